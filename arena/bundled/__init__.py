@@ -1,0 +1,16 @@
+"""Finds the repository's `agents/` and `tournaments/`, which are installed below this package."""
+
+from importlib.resources import files
+from pathlib import Path
+
+
+def bundled_bots() -> dict[str, Path]:
+    return {entry.parent.name: entry.parent for entry in sorted(_folder("agents").glob("*/bot.py"))}
+
+
+def bundled_tournaments() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(_folder("tournaments").glob("*.toml"))}
+
+
+def _folder(name: str) -> Path:
+    return Path(str(files(f"{__name__}.{name}")))

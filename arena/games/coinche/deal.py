@@ -1,0 +1,77 @@
+"""A deal of Coinche: the auction, the duties to follow and trump, and belote."""
+
+from collections.abc import Mapping
+
+from arena.games.cards import Layout, Points, of_suit, partner_of
+from arena.games.coinche.auction import Auction
+from arena.games.coinche.cards import RANKINGS
+from arena.games.coinche.scoring import LAST_TRICK, score_deal
+from arena.games.deal import Deal
+from arena.games.events import Events, announced, moved
+
+
+class CoincheDeal(Deal):
+    def __init__(self, dealer: int, layout: Layout) -> None:
+        super().__init__(dealer, layout)
+        self.ranking = RANKINGS[None]
+        self.auction = Auction(self.eldest)
+        self.phase, self.turn, self.legal = "auction", self.eldest, self.auction.legal()
+        self._belote_team: int | None = None
+        self._belote_cards: tuple[str, ...] = ()
+
+    def face_up(self) -> Mapping[str, object]:
+        contract = self.auction.contract
+        return {"contract": contract and contract._asdict()}
+
+    def _before_play(self, action: str) -> Events:
+        events = moved(self.turn, action)
+        self.auction = auction = self.auction.after(action)
+        if auction.stage != "over":
+            self.turn, self.legal = auction.turn, auction.legal()
+        elif auction.contract is None:
+            self._finish((0, 0, 0, 0))
+        else:
+            self._name_trumps(auction.contract.trump)
+            self._begin_play(self.eldest)
+        return events
+
+    def _name_trumps(self, trump: str) -> None:
+        self.ranking = RANKINGS[trump]
+        king, queen = "K" + trump, "Q" + trump
+        for seat, hand in enumerate(self.hands):
+            if king in hand and queen in hand:
+                self._belote_team, self._belote_cards = seat % 2, (king, queen)
+
+    def _play(self, card: str) -> Events:
+        if card not in self._belote_cards:
+            return super()._play(card)
+        self._belote_cards = tuple(other for other in self._belote_cards if other != card)
+        announcement = announced(self.turn, "belote" if self._belote_cards else "rebelote")
+        move, *trick = super()._play(card)
+        return (move, announcement, *trick)
+
+    def _playable(self, hand: list[str]) -> list[str]:
+        if not self.trick:
+            return hand[:]
+        led, trump = self.trick[0][1][-1], self.ranking.trump
+        winner, best = self._winning
+        if led != trump:
+            if followers := of_suit(hand, led):
+                return followers
+            if winner == partner_of(self.turn):
+                return hand[:]
+        trumps = of_suit(hand, trump)
+        return [card for card in trumps if self.ranking.beats(card, best)] or trumps or hand[:]
+
+    def _settle(self) -> Points:
+        contract = self.auction.contract
+        assert contract is not None
+        takers = (contract.seat, partner_of(contract.seat))
+        pile = self.pile(*takers)
+        trick_points = int(sum(self.ranking.value[card] for card in pile))
+        trick_points += LAST_TRICK * (self.tricks[-1].winner in takers)
+        all_tricks = len(pile) == 4 * len(self.tricks)
+        points, self.winning_team = score_deal(
+            contract, trick_points, all_tricks, self._belote_team
+        )
+        return points

@@ -1,0 +1,107 @@
+"""One deal from auction to points, and the trick mechanics that every game shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
+
+from arena.games.cards import Layout, Play, Points, Ranking
+from arena.games.events import Events, moved, trick_won
+
+
+class IllegalActionError(ValueError):
+    """The action is not one of the legal ones."""
+
+
+class Trick(NamedTuple):
+    """A finished trick: each seat and its card in the order played, and who won."""
+
+    plays: tuple[Play, ...]
+    winner: int
+
+
+class Deal(ABC):
+    """`turn` must choose from `legal`, until `points` is set.
+
+    Only `hands` is changed in place. All other state is immutable, which makes `copy` cheap.
+    """
+
+    phase: str
+    turn: int
+    legal: Sequence[str]
+    ranking: Ranking
+
+    def __init__(self, dealer: int, layout: Layout) -> None:
+        self.dealer = dealer
+        self.eldest = (dealer + 1) % 4
+        self.hands = [list(hand) for hand in layout.hands]
+        self.trick: tuple[Play, ...] = ()
+        self.tricks: tuple[Trick, ...] = ()
+        self.points: Points | None = None
+        self.winning_team: int | None = None
+        self._winning: Play = (self.eldest, "")
+
+    def apply(self, action: str) -> Events:
+        """Make the move for the seat whose turn it is, and return what happened."""
+        if action not in self.legal:
+            raise IllegalActionError(f"{action!r} is not one of {list(self.legal)}")
+        if self.phase == "play":
+            return self._play(action)
+        return self._before_play(action)
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin.hands = [hand[:] for hand in self.hands]
+        return twin
+
+    def face_up(self) -> Mapping[str, object]:
+        """What every seat knows beyond the trick, under the protocol's keys."""
+        return {"contract": None}
+
+    def pile(self, *seats: int) -> list[str]:
+        """The cards in the tricks that these seats have won."""
+        return [card for plays, winner in self.tricks if winner in seats for _, card in plays]
+
+    def _before_play(self, action: str) -> Events:
+        raise NotImplementedError("this game has no auction")
+
+    @abstractmethod
+    def _playable(self, hand: list[str]) -> list[str]:
+        """The cards that the seat on turn may play, as a new list."""
+
+    @abstractmethod
+    def _settle(self) -> Points:
+        """Each seat's points, once play is over."""
+
+    def _decided_early(self) -> bool:
+        return False
+
+    def _begin_play(self, leader: int) -> None:
+        self.phase = "play"
+        self.turn = leader
+        self.legal = self._playable(self.hands[leader])
+
+    def _finish(self, points: Points) -> None:
+        self.points = points
+        self.legal = ()
+
+    def _play(self, card: str) -> Events:
+        seat = self.turn
+        self.hands[seat].remove(card)
+        play = (seat, card)
+        if not self.trick or self.ranking.beats(card, self._winning[1]):
+            self._winning = play
+        self.trick += (play,)
+        if len(self.trick) < 4:
+            self.turn = follower = (seat + 1) % 4
+            self.legal = self._playable(self.hands[follower])
+            return moved(seat, card)
+
+        self.turn = winner = self._winning[0]
+        self.tricks += (Trick(self.trick, winner),)
+        self.trick = ()
+        if not self.hands[winner] or self._decided_early():
+            self._finish(self._settle())
+        else:
+            self.legal = self._playable(self.hands[winner])
+        return (*moved(seat, card), trick_won(winner))

@@ -1,0 +1,1 @@
+"""The bundled tournament files. Installed as `arena.bundled.tournaments`."""
