@@ -1,0 +1,36 @@
+"""Cego's card play: picks the plan for the contract, and plays those decided by card points."""
+
+import cego_wagers
+from arena.sdk import View
+from counting import Count
+from tactics import Weights, best_card
+
+DECLARING = Weights(card_to_come=1.5, later_trick=4, fade=0.7, rescue=0.8, liability=0.3, trump=2)
+DEFENDING = Weights(card_to_come=1.5, later_trick=4, fade=0.7, rescue=0.8, liability=0.3, trump=2)
+CARELESS_TRICKS = 3
+
+
+def play(view: View) -> str:
+    assert view.contract is not None
+    declarer, name = view.contract.seat, view.contract.name
+    count = Count(view, CARELESS_TRICKS if name == "careless-beggars" else 0)
+    declaring = view.seat == declarer
+    match name:
+        case "beggars-play" | "careless-beggars":
+            return cego_wagers.duck(count)
+        case "bitter-end":
+            return cego_wagers.shed_winners(count)
+        case "beggar" if declaring:
+            return cego_wagers.duck(count)
+        case "one-trick" if declaring:
+            return cego_wagers.take_one_trick(count)
+        case "beggar" | "one-trick":
+            return cego_wagers.force_trick_on(count, declarer)
+        case "ultimo" if declaring:
+            return cego_wagers.escort_pagat(count)
+        case "ultimo":
+            return cego_wagers.hunt_pagat(count, declarer)
+    if declaring:
+        return best_card(count, view.legal, [], DECLARING)
+    defenders = [seat for seat in count.others if seat != declarer]
+    return best_card(count, view.legal, defenders, DEFENDING)
