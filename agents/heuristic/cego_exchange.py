@@ -7,34 +7,38 @@ TRUMP = "T"
 TOP_TRUMP = 22
 
 # What a kept trump adds to the declarer's pile, in card points.
-ANY_TRUMP = 2.5
-TRUMP_HEIGHT = 5.0
-"""The Fool adds this much more. Lower trumps add a part of it that falls off quickly."""
+ANY_TRUMP = 3.5
+FULL_HEIGHT = 3.2
+
+CHANCE_OF_CAPTURE = {"22T": 0, "21T": 0.3}
+"""Any other card's points are given up for lost once they are not laid away."""
+VOID_POINTS = 4
 
 
 def exchange(view: View) -> str:
     verb = view.legal[0].split()[0]
-    cards = [action.split()[1] for action in view.legal]
-    if verb == "keep":
-        return f"keep {max(cards, key=lambda card: gain_by_keeping(view, card))}"
-    return f"discard {max(cards, key=lambda card: gain_by_discarding(view, card))}"
+    gain = gain_by_keeping if verb == "keep" else gain_by_discarding
+    return max(view.legal, key=lambda action: gain(view, action.split()[1]))
 
 
 def gain_by_keeping(view: View, card: str) -> float:
     """A kept card may win tricks, but its own points are no longer banked."""
-    if card == "22T":  # Nothing can capture the Fool.
-        return trump_power(view, card)
-    return trump_power(view, card) - (view.value(card) - 1)
-
-
-def trump_power(view: View, card: str) -> float:
-    if suit_of(card) != TRUMP:
-        return 0
-    return ANY_TRUMP + TRUMP_HEIGHT * (view.strength(card) / TOP_TRUMP) ** 3
+    power = ANY_TRUMP + FULL_HEIGHT * height(view, card) if suit_of(card) == TRUMP else 0
+    return power - extra_points(view, card) * CHANCE_OF_CAPTURE.get(card, 1)
 
 
 def gain_by_discarding(view: View, card: str) -> float:
     """Bank points, from a short suit if possible: a void lets us trump the defenders' kings."""
     if suit_of(card) == TRUMP:
         return -view.strength(card)
-    return view.value(card) + 4 / len(of_suit(view.hand, suit_of(card)))
+    return extra_points(view, card) + VOID_POINTS / len(of_suit(view.hand, suit_of(card)))
+
+
+def height(view: View, trump: str) -> float:
+    """From 1 for the Fool down to 0. It falls quickly, as only the top few trumps win by force."""
+    return (view.strength(trump) / TOP_TRUMP) ** 3
+
+
+def extra_points(view: View, card: str) -> float:
+    """What the card counts above a pip."""
+    return view.value(card) - 1

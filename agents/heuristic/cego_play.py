@@ -2,11 +2,13 @@
 
 import cego_wagers
 from arena.sdk import View
+from cards import of_suit
 from counting import Count
 from tactics import Weights, best_card
 
-DECLARING = Weights(card_to_come=1.5, later_trick=4, fade=0.7, rescue=0.8, liability=0.3, trump=2)
-DEFENDING = Weights(card_to_come=1.5, later_trick=4, fade=0.7, rescue=0.8, liability=0.3, trump=2)
+DECLARING = Weights(card_to_come=2, later_trick=5.5, fade=0.75, rescue=0, liability=0.3, trump=6.5)
+DEFENDING = Weights(card_to_come=1.3, later_trick=2, fade=0.75, rescue=0.4, liability=0, trump=6)
+TRUMPS_TO_DRAW_WITH = 5
 CARELESS_TRICKS = 3
 
 
@@ -30,7 +32,16 @@ def play(view: View) -> str:
             return cego_wagers.escort_pagat(count)
         case "ultimo":
             return cego_wagers.hunt_pagat(count, declarer)
+        case "solo" if declaring and can_draw_trumps(count):
+            return min(of_suit(view.legal, view.trump), key=view.value)
     if declaring:
         return best_card(count, view.legal, [], DECLARING)
     defenders = [seat for seat in count.others if seat != declarer]
     return best_card(count, view.legal, defenders, DEFENDING)
+
+
+def can_draw_trumps(count: Count) -> bool:
+    """A low trump from a long holding costs the defenders up to three of theirs."""
+    view = count.view
+    is_long = len(of_suit(view.hand, view.trump)) >= TRUMPS_TO_DRAW_WITH
+    return not view.trick and is_long and bool(count.out[view.trump])

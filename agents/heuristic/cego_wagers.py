@@ -18,16 +18,18 @@ def duck(count: Count) -> str:
 
 def shed_winners(count: Count) -> str:
     """Only the last trick matters in a bitter end, so spend the high cards early."""
-    return highest(count.view, count.view.legal)
+    view = count.view
+    # Whoever wins the last trick but one must lead to the last, where nobody may be able to follow.
+    if len(view.hand) == 2 and not of_suit(view.hand, view.trump):
+        return duck(count)
+    return highest(view, view.legal)
 
 
 def take_one_trick(count: Count) -> str:
-    """Win a trick with the card that is the hardest to lose with, and duck from then on."""
+    """Play high until one card wins, which also sheds the dangerous ones, and then duck."""
     view = count.view
-    best = highest(view, view.legal)
-    if tricks_won(view, view.seat) == 0 and best == highest(view, view.hand):
-        return best
-    return duck(count)
+    has_its_trick = any(trick.winner == view.seat for trick in view.tricks)
+    return duck(count) if has_its_trick else highest(view, view.legal)
 
 
 def force_trick_on(count: Count, declarer: int) -> str:
@@ -80,10 +82,6 @@ def lead_through(count: Count, declarer: int) -> str:
 def losing_cards(view: View) -> list[str]:
     winning = view.winning
     return [card for card in view.legal if winning and not view.beats(card, winning[1])]
-
-
-def tricks_won(view: View, seat: int) -> int:
-    return sum(trick.winner == seat for trick in view.tricks)
 
 
 def highest(view: View, cards: list[str]) -> str:

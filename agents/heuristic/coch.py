@@ -4,7 +4,7 @@ from arena.sdk import View
 from counting import Count
 from tactics import Weights, best_card
 
-WEIGHTS = Weights(card_to_come=0.4, later_trick=1.5, fade=0.6, rescue=1, liability=0.3)
+WEIGHTS = Weights(card_to_come=0.5, later_trick=3, fade=0.65, rescue=0.8, liability=1.5)
 
 
 def play(view: View) -> str:

@@ -42,7 +42,7 @@ def natural_bid(view: View) -> str:
     trump = max(SUITS, key=lambda suit: team_points(view, suit))
     points = team_points(view, trump)
     cheapest = int(contract.bid) + STEP if contract else LOWEST_BID
-    level = min(HIGHEST_BID, (points - OPENING_MARGIN) // STEP * STEP)
+    level = min(HIGHEST_BID, int(points - OPENING_MARGIN) // STEP * STEP)
     partner_has_it = contract is not None and contract.seat == view.partner
     if not partner_has_it and points - COMPETING_MARGIN >= cheapest:
         level = max(level, cheapest)

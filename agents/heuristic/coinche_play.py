@@ -5,7 +5,7 @@ from cards import of_suit
 from counting import Count
 from tactics import Weights, best_card
 
-WEIGHTS = Weights(card_to_come=3, later_trick=10, fade=0.4, rescue=0.8, liability=0.3, trump=8)
+WEIGHTS = Weights(card_to_come=3, later_trick=10, fade=0.55, rescue=0.7, liability=-0.5, trump=20)
 
 
 def play(view: View) -> str:
