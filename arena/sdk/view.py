@@ -8,7 +8,7 @@ from arena.games.deal import Trick
 
 
 class Contract(NamedTuple):
-    """The standing bid. Coinche sets `bid`, `trump` and `multiplier`, and Cego the last two."""
+    """The standing bid. `name` and `against_solo` are Cego's, the three before them Coinche's."""
 
     seat: int
     bid: int | str = 0
