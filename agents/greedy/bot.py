@@ -48,11 +48,18 @@ def exchange(view: View) -> str:
 
 
 def play(view: View) -> str:
-    winning = view.winning
-    takers = [card for card in view.legal if winning is None or view.beats(card, winning[1])]
-    if takers:
+    if takers := cards_that_take(view):
         return max(takers, key=lambda card: power(view, card))
     return min(view.legal, key=lambda card: (view.value(card), power(view, card)))
+
+
+def cards_that_take(view: View) -> list[str]:
+    if view.winning is None:
+        return view.legal
+    winner, best = view.winning
+    if winner == view.partner:  # The trick is ours already.
+        return []
+    return [card for card in view.legal if view.beats(card, best)]
 
 
 def power(view: View, card: str) -> tuple[bool, int]:

@@ -34,8 +34,8 @@ class Rung(NamedTuple):
 PRICES = {
     "solo": Shape(base=-26, trumps=4.4, trump_height=6.8, kings=5.6, side_suits=-4.6),
     "ultimo": Shape(base=-130, trumps=18, trump_height=27, side_suits=-15),
-    "beggar": Shape(base=42, trumps=-7, trump_height=-48, side_height=-6.7),
-    "one-trick": Shape(base=12, trumps=-3, trump_height=-10, side_height=-2.5),
+    "beggar": Shape(base=39, trumps=-7, trump_height=-48, side_height=-6.7),
+    "one-trick": Shape(base=8, trumps=-3, trump_height=-10, side_height=-2.5),
     "beggars-play": Shape(base=31, trumps=-3, trump_height=-5, side_height=-3),
     "careless-beggars": Shape(base=36, trumps=-4, trump_height=-4, side_height=-3.8),
     "bitter-end": Shape(base=30, trumps=-3.3, trump_height=-0.7, side_height=-3.7),

@@ -6,8 +6,12 @@ from cards import of_suit
 from counting import Count
 from tactics import Weights, best_card
 
-DECLARING = Weights(card_to_come=2, later_trick=5.5, fade=0.75, rescue=0, liability=0.3, trump=6.5)
-DEFENDING = Weights(card_to_come=1.3, later_trick=2, fade=0.75, rescue=0.4, liability=0, trump=6)
+DECLARING = Weights(
+    card_to_come=2, later_trick=5.5, fade=0.75, master_point=0, loser_point=-0.3, trump=6.5
+)
+DEFENDING = Weights(
+    card_to_come=1.3, later_trick=2, fade=0.75, master_point=0.4, loser_point=0, trump=6
+)
 TRUMPS_TO_DRAW_WITH = 5
 CARELESS_TRICKS = 3
 

@@ -4,7 +4,8 @@ from arena.sdk import View
 from counting import Count
 from tactics import Weights, best_card
 
-WEIGHTS = Weights(card_to_come=0.5, later_trick=3, fade=0.65, rescue=0.8, liability=1.5)
+# A middling joker counts as much as a Lion but seldom wins, so it goes to the first safe trick.
+WEIGHTS = Weights(card_to_come=0.5, later_trick=3, fade=0.65, master_point=0.8, loser_point=-1.5)
 
 
 def play(view: View) -> str:

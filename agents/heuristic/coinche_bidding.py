@@ -1,4 +1,4 @@
-"""Coinche's auction: estimate the points that the team will take, and bid a little under."""
+"""Coinche's auction: estimate the points that the team will take, and bid safely below."""
 
 from arena.sdk import Contract, View
 from cards import of_suit, rank_of, suit_of
@@ -6,21 +6,20 @@ from cards import of_suit, rank_of, suit_of
 SUITS = "SHDC"
 LOWEST_BID, HIGHEST_BID, STEP = 80, 160, 10
 
-# What each card adds to the team's trick points, counting the tricks that it takes.
-TRUMP_POINTS = {"J": 36, "9": 24, "A": 17, "10": 15, "K": 12, "Q": 12, "8": 11, "7": 11}
-SIDE_POINTS = {"A": 13, "10": 5, "K": 2}
+# What each card adds to the team's trick points, rounded from a fit to simulated deals.
+TRUMP_POINTS = {"J": 34, "9": 28, "A": 22, "10": 17, "K": 16, "Q": 16, "8": 15, "7": 15}
+SIDE_POINTS = {"A": 8, "10": 3, "K": 1}
 BELOTE = 20
-UNKNOWN_PARTNER = 18
+UNKNOWN_PARTNER = 31
 """What a partner who has not bid the suit adds, on average."""
-ASSUMED_SUPPORT = 35
+ASSUMED_SUPPORT = 20
 """What a partner's bid has already counted on finding in our hand."""
 
 # A failed bid costs far more than a higher one earns, so only competition pushes us to the limit.
-OPENING_MARGIN = 15
-COMPETING_MARGIN = 0
-COINCHE_AT = 150
+SAFETY_MARGIN = 28
+COINCHE_AT = 180
 """Double once their bid and our own cards add up to this."""
-SURCOINCHE_MARGIN = 25
+SURCOINCHE_MARGIN = 35
 
 
 def bid(view: View) -> str:
@@ -42,9 +41,9 @@ def natural_bid(view: View) -> str:
     trump = max(SUITS, key=lambda suit: team_points(view, suit))
     points = team_points(view, trump)
     cheapest = int(contract.bid) + STEP if contract else LOWEST_BID
-    level = min(HIGHEST_BID, int(points - OPENING_MARGIN) // STEP * STEP)
+    level = min(HIGHEST_BID, (points - SAFETY_MARGIN) // STEP * STEP)
     partner_has_it = contract is not None and contract.seat == view.partner
-    if not partner_has_it and points - COMPETING_MARGIN >= cheapest:
+    if not partner_has_it and points >= cheapest:
         level = max(level, cheapest)
     wanted = f"bid {level} {trump}"
     return wanted if wanted in view.legal else "pass"

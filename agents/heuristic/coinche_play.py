@@ -5,7 +5,9 @@ from cards import of_suit
 from counting import Count
 from tactics import Weights, best_card
 
-WEIGHTS = Weights(card_to_come=3, later_trick=10, fade=0.55, rescue=0.7, liability=-0.5, trump=20)
+WEIGHTS = Weights(
+    card_to_come=3, later_trick=10, fade=0.55, master_point=0.7, loser_point=0.5, trump=20
+)
 
 
 def play(view: View) -> str:

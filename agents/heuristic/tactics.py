@@ -8,7 +8,7 @@ from counting import Count
 
 
 class Weights(NamedTuple):
-    """A game's rates of exchange, in its own card points."""
+    """A game's rates of exchange, in its own card points. They are tuned on simulated deals."""
 
     card_to_come: float
     """What each seat yet to play is expected to add to the trick."""
@@ -16,10 +16,10 @@ class Weights(NamedTuple):
     """What a master card is expected to win if it is kept."""
     fade: float
     """The part of that promise that survives each stronger card still out."""
-    rescue: float
-    """The part of a master's own value that keeping it will bring home."""
-    liability: float
-    """The part of a loser's own value that keeping it will hand to the other side."""
+    master_point: float
+    """What each point on a master card adds to the worth of keeping it."""
+    loser_point: float
+    """The same for a losing card: negative if its points are likely to fall to the other side."""
     trump: float = 0
     """What any trump is worth for being one."""
 
@@ -46,7 +46,7 @@ def gain_now(count: Count, card: str, friends: Collection[int], weights: Weights
 def worth_later(count: Count, card: str, weights: Weights) -> float:
     view = count.view
     promise = weights.fade ** len(count.stronger(card))
-    as_winner = weights.later_trick + weights.rescue * view.value(card)
-    as_loser = -weights.liability * view.value(card)
+    as_winner = weights.later_trick + weights.master_point * view.value(card)
+    as_loser = weights.loser_point * view.value(card)
     as_trump = weights.trump if suit_of(card) == view.trump else 0
     return promise * as_winner + (1 - promise) * as_loser + as_trump
