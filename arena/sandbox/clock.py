@@ -1,0 +1,64 @@
+"""The time that a process is charged while it owes a reply."""
+
+import time
+
+from arena.errors import FaultError
+from arena.sandbox import usage
+
+TICK = 0.01
+
+# However busy the host, a reply comes within the allowance times this, plus the margin.
+_WALL_FACTOR = 20
+_WALL_MARGIN = 30.0
+# A longer gap between looks means that the referee itself was held up.
+_LONGEST_TICK = 0.25
+
+
+class Clock:
+    """Counts CPU time, plus time asleep or blocked, but not time spent queueing for a processor.
+
+    `start` is the CPU time of the last reply, so work done since then out of turn is charged too.
+    """
+
+    def __init__(self, pid: int, start: float, allowance: float) -> None:
+        self._pid = pid
+        self._start = self.cpu = start
+        self._allowance = allowance
+        self._idle = self._wall = 0.0
+        self._was_idle = False
+        self._looked = time.monotonic()
+
+    @property
+    def used(self) -> float:
+        return self.cpu - self._start + self._idle
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self._looked >= TICK
+
+    def look(self, held_up: bool) -> None:
+        """Sample the process. It is `held_up` if it may be waiting for us to empty a pipe."""
+        now, cpu = time.monotonic(), usage.cpu_seconds(self._pid)
+        interval = min(now - self._looked, _LONGEST_TICK)
+        is_idle = not held_up and not usage.wants_to_run(self._pid)
+        # Idle at one end alone may mean that it has just replied, after a long wait in the queue.
+        if is_idle and self._was_idle:
+            self._idle += max(0.0, interval - (cpu - self.cpu))
+        self._wall += interval
+        self._looked, self.cpu, self._was_idle = now, cpu, is_idle
+        self._enforce()
+
+    def stop(self) -> None:
+        self.cpu = usage.cpu_seconds(self._pid)
+        self._enforce()
+
+    def _enforce(self) -> None:
+        if self.used > self._allowance or (
+            self._wall > self._allowance * _WALL_FACTOR + _WALL_MARGIN
+        ):
+            raise LateError(self._allowance, mostly_idle=self._idle > self.cpu - self._start)
+
+
+class LateError(FaultError):
+    def __init__(self, allowance: float, mostly_idle: bool) -> None:
+        super().__init__("timeout", f"gave no reply within {allowance:g} s")
+        self.mostly_idle = mostly_idle

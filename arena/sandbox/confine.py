@@ -1,0 +1,114 @@
+"""Starts a program. All that can be prepared is prepared before the fork."""
+
+import os
+import resource
+import subprocess
+from collections.abc import Mapping
+from contextlib import ExitStack
+from typing import NamedTuple, NoReturn
+
+from arena.errors import HostError
+from arena.sandbox import files, host, kernel
+from arena.sandbox.program import SCRATCH, Program
+
+_CANNOT_RUN = 127
+
+
+class Pipe(NamedTuple):
+    read: int
+    write: int
+
+
+class Launch(NamedTuple):
+    program: Program
+    scratch: str
+    confined: bool
+    rlimits: Mapping[int, int]
+    build_group: int | None = None
+    """A build joins this process group, may fork, and may write to its folder."""
+
+    def start(self, stdin: int, stdout: int, stderr: Pipe) -> "subprocess.Popen[bytes]":
+        with ExitStack() as resources:
+            child = _ConfinedChild(self, resources) if self.confined else _Child(self)
+            try:
+                return subprocess.Popen(
+                    self.program.argv,
+                    cwd=self.program.folder,
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=stderr.write,
+                    start_new_session=self.build_group is None,
+                    process_group=self.build_group,
+                    preexec_fn=child.become_program,
+                )
+            except subprocess.SubprocessError:
+                os.write(stderr.write, b"\n")  # So that the read cannot block.
+                cause = os.read(stderr.read, 1024).decode(errors="replace").strip()
+                raise HostError(f"the sandbox failed: {cause}.") from None
+
+
+class _Child:
+    """What the forked child does in place of the exec that `subprocess` would make."""
+
+    def __init__(self, launch: Launch) -> None:
+        self._launch = launch
+        self._parent = os.getpid()
+        self._argv = [word.replace(SCRATCH, launch.scratch) for word in launch.program.argv]
+        self._environment = {
+            **launch.program.environment,
+            "HOME": launch.scratch,
+            "TMPDIR": launch.scratch,
+        }
+
+    def become_program(self) -> NoReturn:
+        try:
+            self._restrict()
+        except OSError as error:
+            os.write(2, str(error).encode())
+            raise
+        try:
+            self._execute()
+        except OSError as error:
+            reason = os.strerror(error.errno or 0)
+            os.write(2, os.fsencode(f"cannot run {self._argv[0]}: {reason}\n"))
+        os._exit(_CANNOT_RUN)
+
+    def _restrict(self) -> None:
+        kernel.die_with(self._parent)
+        # A core limit of 0 would still let a dump be piped to the system's crash reporter.
+        for kind, limit in {**self._launch.rlimits, resource.RLIMIT_CORE: 1}.items():
+            ceiling = resource.getrlimit(kind)[1]
+            lowered = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
+            resource.setrlimit(kind, (lowered, lowered))
+
+    def _execute(self) -> None:
+        os.execve(self._argv[0], self._argv, self._environment)
+
+
+class _ConfinedChild(_Child):
+    def __init__(self, launch: Launch, resources: ExitStack) -> None:
+        from arena.sandbox import syscalls  # Importing it needs libseccomp.
+
+        super().__init__(launch)
+        is_build = launch.build_group is not None
+        program = launch.program
+        self._syscalls = syscalls
+        self._filter = syscalls.compiled(may_fork=is_build)
+        self._read_only_mounts = not is_build and host.can_mount_read_only()
+        writable = [launch.scratch, program.folder] if is_build else [launch.scratch]
+        rules = files.ruleset([program.folder, *program.runtime], writable)
+        self._files = resources.enter_context(rules)
+
+    def _restrict(self) -> None:
+        kernel.close_others_on_exec()
+        kernel.write_setting("oom_score_adj", "1000")  # Never the referee in its place.
+        if self._read_only_mounts:
+            kernel.mount_read_only(self._launch.scratch)
+        kernel.drop_privileges()
+        super()._restrict()  # Not sooner: a change of privileges clears the parent-death signal.
+        self._files.restrict()
+        kernel.load_filter(self._syscalls.for_this_process(self._filter))
+
+    def _execute(self) -> None:
+        call, password = self._syscalls.EXECVE, self._syscalls.EXEC_PASSWORD
+        kernel.execute(call, self._argv, self._environment, password)

@@ -1,0 +1,56 @@
+"""Which files a confined program may open."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from glob import glob
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from landlockpy import Ruleset
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+
+_SYSTEM = """
+    /bin /lib /lib32 /lib64
+    /usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/include /usr/share
+    /usr/local/bin /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include
+    /usr/local/share
+    /etc/ld.so.cache /etc/java* /etc/ssl/openssl.cnf /dev/urandom /dev/random
+"""
+
+
+@cache
+def system_paths() -> tuple[str, ...]:
+    return tuple(path for pattern in _SYSTEM.split() for path in glob(pattern))
+
+
+def holder_of(path: Path, readable: Iterable[str]) -> str | None:
+    """The readable path that this one lies in, if any."""
+    real = path.resolve()
+    return next((each for each in readable if real.is_relative_to(Path(each).resolve())), None)
+
+
+def ruleset(readable: Iterable[str], writable: Iterable[str]) -> "Ruleset":
+    from landlockpy import AccessFS, Ruleset, Scope
+
+    run_file = AccessFS.READ_FILE | AccessFS.EXECUTE
+    read = run_file | AccessFS.READ_DIR
+    # No links, which could point the referee at a secret, and no pipes, sockets or devices.
+    write = (
+        AccessFS.WRITE_FILE
+        | AccessFS.TRUNCATE
+        | AccessFS.MAKE_REG
+        | AccessFS.MAKE_DIR
+        | AccessFS.REMOVE_FILE
+        | AccessFS.REMOVE_DIR
+        | AccessFS.REFER
+    )
+    rules = Ruleset(scoped=Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL)
+    rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+    for path in (*system_paths(), *readable):
+        rules.allow_path(path, read if os.path.isdir(path) else run_file)
+    for path in writable:
+        rules.allow_path(path, read | write)
+    return rules

@@ -1,0 +1,93 @@
+"""Runs a build to its end: a program that may start others and write to its folder."""
+
+import os
+import resource
+import select
+import signal
+import subprocess
+import time
+from contextlib import ExitStack, suppress
+from typing import NamedTuple
+
+from arena.sandbox import scratch, usage
+from arena.sandbox.confine import Launch, Pipe
+from arena.sandbox.log import CappedLog
+from arena.sandbox.program import MEGABYTE, Cell, Program
+
+_TICK = 0.02
+# Leads the build's process group from outside the sandbox, and ends the group if we die.
+_KEEPER = ("/bin/sh", "-c", "read line; kill -9 0")
+
+
+class JobLimits(NamedTuple):
+    seconds: float = 300
+    memory_mb: int = 4096
+    threads: int = 512
+    disk_mb: int = 1024
+    files: int = 50_000
+
+
+class JobResult(NamedTuple):
+    failure: str | None
+    output: str
+
+
+def run_job(program: Program, cell: Cell, limits: JobLimits) -> JobResult:
+    rlimits = {
+        resource.RLIMIT_DATA: (2 * limits.memory_mb + 4096) * MEGABYTE,
+        resource.RLIMIT_FSIZE: (limits.disk_mb + 1) * MEGABYTE,
+    }
+    log = CappedLog()
+    with ExitStack() as stack:
+        temporary = str(stack.enter_context(scratch.temporary(cell.workspace)))
+        output = Pipe(*os.pipe())
+        for end in output:
+            stack.callback(os.close, end)
+        keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
+        stack.enter_context(keeper)
+        launch = Launch(program, temporary, cell.confined, rlimits, build_group=keeper.pid)
+        child = stack.enter_context(launch.start(subprocess.DEVNULL, output.write, output))
+        try:
+            failure = _watch(child, launch, limits, output.read, log)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(keeper.pid, signal.SIGKILL)
+        _drain(output.read, log, wait=0)
+        if failure:
+            scratch.require_room(temporary)
+    return JobResult(failure, log.text())
+
+
+def _watch(
+    child: "subprocess.Popen[bytes]", launch: Launch, limits: JobLimits, output: int, log: CappedLog
+) -> str | None:
+    assert launch.build_group is not None
+    folders = [launch.scratch, launch.program.folder]
+    deadline = time.monotonic() + limits.seconds
+    while True:
+        _drain(output, log, wait=_TICK)
+        status = child.poll()
+        members = [usage.footprint(pid) for pid in usage.group_members(launch.build_group)]
+        if sum(member.threads for member in members) > limits.threads:
+            return f"ran more than {limits.threads} processes and threads"
+        if sum(member.memory for member in members) > limits.memory_mb * MEGABYTE:
+            return f"needed more than {limits.memory_mb} MB of memory"
+        deleted = sum(
+            size or 0
+            for member in members
+            if member.task
+            for size in usage.deleted_files(member.task, launch.scratch)
+        )
+        if scratch.exceeds(folders, limits.disk_mb * MEGABYTE - deleted, limits.files):
+            return f"wrote more than {limits.disk_mb} MB or {limits.files:,} files"
+        if status is not None:
+            return f"exited with status {status}" if status else None
+        if time.monotonic() > deadline:
+            return f"took more than {limits.seconds:g} s"
+
+
+def _drain(output: int, log: CappedLog, wait: float) -> None:
+    poller = select.poll()
+    poller.register(output, select.POLLIN)
+    if poller.poll(wait * 1000):
+        log.write(os.read(output, MEGABYTE))

@@ -1,0 +1,155 @@
+"""The seccomp allow-list, which closes what Landlock leaves open. Linux only.
+
+A call that is not listed fails with ENOSYS, so that libraries fall back as on an old kernel.
+"""
+
+import errno
+import fcntl
+import mmap
+import os
+import secrets
+import socket
+import struct
+import termios
+from functools import cache
+
+import pyseccomp
+from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, NE, Arg
+
+EXECVE: int = pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "execve")
+# Lets our one execve through. A second, from another thread, would undo the parent-death signal.
+EXEC_PASSWORD = secrets.randbits(63)
+
+# The filter is compiled once, and each child writes its own id over this one.
+_SOME_PID = 0x7A5E1F1D
+
+_HARMLESS = """
+    read readv pread64 preadv write writev pwrite64 pwritev lseek sendfile close close_range
+    dup dup2 dup3 pipe pipe2 eventfd eventfd2 ftruncate umask
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
+    rename renameat renameat2
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    epoll_pwait2 recvfrom sendto shutdown getsockname getsockopt
+    brk munmap mremap mprotect msync
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
+    sigaltstack restart_syscall pause alarm setitimer getitimer nanosleep
+    timerfd_create timerfd_settime timerfd_gettime gettimeofday time times getrusage
+    getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    getrlimit getrandom getcpu uname sysinfo
+    arch_prctl set_tid_address set_robust_list rseq sched_yield
+    sched_get_priority_max sched_get_priority_min exit exit_group
+"""
+_ABOUT_A_PROCESS = "prlimit64 sched_getaffinity sched_getparam sched_getscheduler getpgid getsid"
+# Landlock does not cover these, so they cannot be allowed for the scratch folder alone.
+_METADATA = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat"
+
+_PR_SET_NAME, _PR_GET_NAME = 15, 16
+_FUTEX_WAIT, _FUTEX_WAKE, _FUTEX_WAIT_BITSET, _FUTEX_PRIVATE, _FUTEX_REALTIME = 0, 1, 9, 128, 256
+_CLONE_FILES, _CLONE_THREAD, _CLONE_NAMESPACES = 0x400, 0x10000, 0x7E020000
+_MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
+_MADV_COLD = 20
+_INT = 0xFFFFFFFF
+
+
+class _Rules:
+    def __init__(self) -> None:
+        self.filter = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
+
+    def allow(self, names: str, *conditions: Arg) -> None:
+        self._add(ALLOW, names, conditions)
+
+    def answer(self, error: int, names: str, *conditions: Arg) -> None:
+        """Skip the call and give this error; 0 pretends success."""
+        self._add(ERRNO(error), names, conditions)
+
+    def _add(self, action: int, names: str, conditions: tuple[Arg, ...]) -> None:
+        for name in names.split():
+            # An older libseccomp does not know the newest names.
+            if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:
+                self.filter.add_rule(action, name, *conditions)
+
+
+@cache
+def compiled(may_fork: bool) -> bytes:
+    rules = _Rules()
+    rules.allow(_HARMLESS)
+    _files(rules)
+    _memory(rules)
+    _own_process(rules)
+    (_build if may_fork else _bot)(rules)
+    with open(os.memfd_create("filter"), "w+b") as file:
+        rules.filter.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def for_this_process(code: bytes) -> bytes:
+    return code.replace(struct.pack("I", _SOME_PID), struct.pack("I", os.getpid()))
+
+
+def _bits(argument: int, mask: int, value: int) -> Arg:
+    return Arg(argument, MASKED_EQ, mask, value)
+
+
+def _files(rules: _Rules) -> None:
+    # A nameless file would escape the scratch folder's limit, and early versions of Landlock let
+    # a read-only open truncate.
+    nameless = os.O_TMPFILE & ~os.O_DIRECTORY
+    for name, flags in (("open", 1), ("openat", 2)):
+        rules.allow(name, _bits(flags, nameless | os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            rules.allow(name, _bits(flags, nameless | os.O_ACCMODE, mode))
+    rules.allow("creat")
+    # No locks or leases, which others can observe, and no signal on input, which ends a pause.
+    for command in ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETPIPE_SZ"):
+        rules.allow("fcntl", _bits(1, _INT, getattr(fcntl, f"F_{command}")))
+    for request in ("FIONREAD", "FIONBIO", "FIOCLEX", "FIONCLEX", "TCGETS", "TIOCGWINSZ"):
+        rules.allow("ioctl", _bits(1, _INT, getattr(termios, request)))
+    rules.answer(0, "fsync fdatasync")  # Flushing the disk would stall other tables.
+    rules.answer(errno.ENOTSUP, "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr")
+    # Event loops wake themselves through a pair. A datagram pair could be aimed elsewhere.
+    for kind in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET):
+        rules.allow("socketpair", Arg(0, EQ, socket.AF_UNIX), _bits(1, 0xF, kind))
+    rules.answer(errno.EPERM, "socket")
+
+
+def _memory(rules: _Rules) -> None:
+    # These kinds of mapping escape the memory limit.
+    uncounted = _MAP_GROWSDOWN | _MAP_HUGETLB
+    rules.allow("mmap", _bits(3, uncounted | mmap.MAP_SHARED, 0))
+    rules.allow("mmap", _bits(3, uncounted | mmap.MAP_ANONYMOUS, 0))
+    rules.allow("madvise", Arg(2, LT, _MADV_COLD))  # Later ones evict pages that others use.
+    # Joining a thread waits on a shared futex. Waking one could signal through a shared library.
+    rules.allow("futex", _bits(1, _FUTEX_PRIVATE, _FUTEX_PRIVATE))
+    operation = _INT & ~_FUTEX_REALTIME
+    for wait in (_FUTEX_WAIT, _FUTEX_WAIT_BITSET):
+        rules.allow("futex", _bits(1, operation, wait))
+    rules.answer(errno.EINVAL, "futex", _bits(1, operation, _FUTEX_WAKE))
+
+
+def _own_process(rules: _Rules) -> None:
+    rules.allow(_ABOUT_A_PROCESS, Arg(0, EQ, 0))
+    rules.allow(f"{_ABOUT_A_PROCESS} kill tgkill", Arg(0, EQ, _SOME_PID))
+    for option in (_PR_SET_NAME, _PR_GET_NAME):
+        rules.allow("prctl", Arg(0, EQ, option))
+    # A negative id names a CPU clock: allow a thread's and this process's, and no other's.
+    for mask, value in ((0xFFFFFFF0, 0), (4, 4), (0xFFFFFFF8, 0xFFFFFFF8)):
+        rules.allow("clock_gettime clock_getres clock_nanosleep", _bits(0, mask, value))
+
+
+def _bot(rules: _Rules) -> None:
+    thread = _CLONE_THREAD | _CLONE_FILES
+    rules.allow("clone", _bits(0, thread | _CLONE_NAMESPACES, thread))
+    rules.answer(errno.EPERM, "clone", _bits(0, _CLONE_THREAD, 0))
+    rules.allow("execve", Arg(3, EQ, EXEC_PASSWORD))
+    rules.answer(errno.EPERM, "execve", Arg(3, NE, EXEC_PASSWORD))
+    rules.answer(errno.EPERM, f"fork vfork {_METADATA}")
+
+
+def _build(rules: _Rules) -> None:
+    # With no setsid or setpgid, every child stays in the group that is killed at the end.
+    rules.allow("clone", _bits(0, _CLONE_NAMESPACES, 0))
+    rules.allow("fork vfork execve wait4 waitid")
+    # Compilers stop if they cannot mark their output, which is marked for them afterwards.
+    rules.answer(0, f"{_METADATA} setuid setgid setresuid setresgid")

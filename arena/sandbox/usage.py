@@ -1,0 +1,90 @@
+"""What a running process uses, as Linux reports it. Elsewhere nothing is reported."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from arena.sandbox.kernel import LINUX
+
+_STATUS_FIELD = re.compile(rb"^(VmHWM|VmRSS|VmSwap|VmPTE|Threads):\s+(\d+)", re.MULTILINE)
+_CPUCLOCK_SCHED = 2
+
+
+class Footprint(NamedTuple):
+    memory: int = 0
+    """The most that it has held, in bytes."""
+    threads: int = 0
+    task: str | None = None
+    """The folder in /proc of one of its living threads."""
+
+
+def cpu_seconds(pid: int) -> float:
+    """Over all of its threads. It can be read until the process is reaped."""
+    return time.clock_gettime(~pid << 3 | _CPUCLOCK_SCHED) if LINUX else 0.0
+
+
+def wants_to_run(pid: int) -> bool:
+    """Whether a thread is running, or is kept from it by the host's processors or disks."""
+    return any(_stat_fields(task)[:1] in ([b"R"], [b"D"]) for task in _tasks(pid))
+
+
+def footprint(pid: int) -> Footprint:
+    # The first thread reports no memory once it has ended, though the others may go on.
+    for task in _tasks(pid):
+        status = {key: int(value) for key, value in _STATUS_FIELD.findall(_read(f"{task}/status"))}
+        if b"VmHWM" in status:
+            held = max(status[b"VmHWM"], status[b"VmRSS"] + status[b"VmSwap"])
+            return Footprint((held + status[b"VmPTE"]) * 1024, status[b"Threads"], task)
+    return Footprint()
+
+
+def deleted_files(task: str, folder: str) -> list[int | None]:
+    """The sizes of the folder's deleted files that still take up room; None where unknown."""
+    inside = os.fsencode(os.path.basename(folder))
+    sizes: dict[int, int | None] = {
+        int(line.split()[4]): None
+        for line in _read(f"{task}/maps").splitlines()
+        if inside in line and line.endswith(b"(deleted)")
+    }
+    for descriptor in _list(f"{task}/fd"):
+        with suppress(OSError):
+            file = os.stat(f"{task}/fd/{descriptor}")
+            if file.st_nlink == 0:
+                sizes[file.st_ino] = file.st_size
+    return list(sizes.values())
+
+
+def group_members(group: int) -> list[int]:
+    pids = filter(str.isdigit, _list("/proc"))
+    return [int(pid) for pid in pids if _stat_fields(f"/proc/{pid}")[2:3] == [b"%d" % group]]
+
+
+def _tasks(pid: int) -> Iterator[str]:
+    yield f"/proc/{pid}/task/{pid}"
+    yield from (f"/proc/{pid}/task/{tid}" for tid in _list(f"/proc/{pid}/task") if tid != str(pid))
+
+
+def _stat_fields(task: str) -> list[bytes]:
+    """From the state onward. The name before it is the program's to choose."""
+    return _read(f"{task}/stat").rpartition(b")")[2].split()
+
+
+# Threads and processes end at any moment, and their entries go with them.
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except (FileNotFoundError, ProcessLookupError, PermissionError):
+        return b""
+
+
+def _list(path: str) -> list[str]:
+    try:
+        return os.listdir(path)
+    except (FileNotFoundError, ProcessLookupError, PermissionError):
+        return []

@@ -1,0 +1,54 @@
+"""Names as people type them, and strangers' text made safe to show."""
+
+import difflib
+import unicodedata
+from collections.abc import Collection
+
+from arena.errors import InputError
+
+_QUOTED_CHARACTERS = 200
+_LISTED_CHOICES = 12
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Spell out control characters, except those in `keep`, so that no terminal obeys them."""
+    return "".join(
+        char if char.isprintable() or char in keep else char.encode("unicode_escape").decode()
+        for char in text
+    )
+
+
+def quoted(text: str) -> str:
+    """The start of the text, on one line."""
+    cut = "..." if len(text) > _QUOTED_CHARACTERS else ""
+    return f"'{printable(text[:_QUOTED_CHARACTERS])}{cut}'"
+
+
+def counted(number: int, noun: str) -> str:
+    ending = "" if number == 1 else "es" if noun.endswith(("ch", "s")) else "s"
+    return f"{number:,} {noun}{ending}"
+
+
+def fold(word: str) -> str:
+    """One spelling for `Cöch`, `COCH` and `coch`, or for `Move-Seconds` and `move_seconds`."""
+    letters = unicodedata.normalize("NFKD", word.strip().casefold().replace("-", "_"))
+    return "".join(char for char in letters if not unicodedata.combining(char))
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """A sentence that offers the nearest known word, or else lists them."""
+    by_folded = {fold(choice): choice for choice in known}
+    if nearest := difflib.get_close_matches(fold(word[:_QUOTED_CHARACTERS]), by_folded, n=1):
+        return f"Did you mean {quoted(by_folded[nearest[0]])}?"
+    more = ", ..." if len(known) > _LISTED_CHOICES else "."
+    return f"Choose from: {', '.join(list(known)[:_LISTED_CHOICES])}{more}"
+
+
+def one_of(word: str, known: Collection[str], what: str) -> str:
+    """The known word that this one spells."""
+    if word in known:
+        return word
+    matches = [choice for choice in known if fold(choice) == fold(word)]
+    if len(matches) != 1:
+        raise InputError(f"unknown {what} {quoted(word)}. {suggestion(word, known)}")
+    return matches[0]
