@@ -1,0 +1,1 @@
+"""Plain frozen data that crosses processes and is stored. A field is never renamed or dropped."""

@@ -1,0 +1,1 @@
+"""Plays matches: plain data in, plain data out, and no database."""

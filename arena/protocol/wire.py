@@ -1,0 +1,48 @@
+"""Messages as lines, and a bot's lines as replies. Whatever a bot sends, the worst is a fault."""
+
+import codecs
+from collections.abc import Sequence
+
+import msgspec
+
+from arena.errors import FaultError
+from arena.protocol.requests import Message
+from arena.text import quoted
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder().decode
+
+
+def line_of(message: Message) -> bytes:
+    return _encode(message) + b"\n"
+
+
+def read_ready(line: bytes) -> None:
+    if _object_in(line).get("type") != "ready":
+        raise _malformed('answered hello without "type":"ready"', line)
+
+
+def read_action(line: bytes, request_id: int, legal: Sequence[str]) -> str:
+    reply = _object_in(line)
+    given_id, action = reply.get("id"), reply.get("action")
+    if given_id != request_id or isinstance(given_id, bool):
+        raise _malformed(f'answered request {request_id} without "id":{request_id}', line)
+    if not isinstance(action, str):
+        raise _malformed('gave no "action" as a string', line)
+    if action not in legal:
+        raise FaultError("illegal", f"chose {quoted(action)}, not one of: {', '.join(legal)}")
+    return action
+
+
+def _object_in(line: bytes) -> dict[str, object]:
+    try:
+        reply = _decode(line.removeprefix(codecs.BOM_UTF8))
+    except (ValueError, RecursionError):
+        reply = None
+    if not isinstance(reply, dict):
+        raise _malformed("wrote a line that is not a JSON object", line)
+    return reply
+
+
+def _malformed(what: str, line: bytes) -> FaultError:
+    return FaultError("malformed", f"{what}: {quoted(line.decode(errors='backslashreplace'))}")

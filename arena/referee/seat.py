@@ -1,0 +1,72 @@
+"""One bot at one seat of one table, through as many processes as its faults allow."""
+
+from arena.errors import FaultError
+from arena.games.board import Board
+from arena.protocol import wire
+from arena.protocol.requests import Briefing
+from arena.records.match import Fault, SeatReport
+from arena.records.settings import Limits
+from arena.sandbox.log import CappedLog
+from arena.sandbox.process import Process
+from arena.sandbox.program import Cell, Program
+
+MAX_FAULTS = 3
+
+
+class Seat:
+    def __init__(self, number: int, program: Program, limits: Limits, cell: Cell) -> None:
+        self.number = number
+        self.log = CappedLog()
+        self.decisions = 0
+        self.slowest_seconds = 0.0
+        self._program = program
+        self._limits = limits
+        self._cell = cell
+        self._process: Process | None = None
+        self._briefing = Briefing(number)
+        self._faults: list[tuple[int, Fault]] = []
+        self._seconds = 0.0
+
+    def join(self, board: Board) -> None:
+        """Be ready to play the board, in a fresh process if there is none. Raises `FaultError`."""
+        if len(self._faults) >= MAX_FAULTS:
+            kind = self._faults[-1][1].kind
+            raise FaultError(kind, f"was not started again after {MAX_FAULTS} faults")
+        if self._process is None:
+            limits = self._limits
+            self._process = Process(self._program, self._cell, limits.memory_mb, self.log)
+            self._briefing = Briefing(self.number)
+            hello = self._briefing.hello(board.game.name, limits.move_seconds, limits.memory_mb)
+            wire.read_ready(self._ask(self._process, wire.line_of(hello), limits.start_seconds))
+        self._briefing.follow(board)
+
+    def choose(self, board: Board) -> str:
+        process = self._process
+        assert process is not None
+        reply = self._ask(process, wire.line_of(self._briefing.act()), self._limits.move_seconds)
+        self.decisions += 1
+        self._seconds += process.last_reply_seconds
+        self.slowest_seconds = max(self.slowest_seconds, process.last_reply_seconds)
+        return wire.read_action(reply, self._briefing.requests, board.deal.legal)
+
+    def charge(self, error: FaultError, board: Board, board_number: int) -> Fault:
+        self.close()
+        fault = Fault(self.number, error.kind, len(board.finished), len(board.moves), error.detail)
+        if len(self._faults) < MAX_FAULTS:
+            self._faults.append((board_number, fault))
+        return fault
+
+    def leave(self) -> SeatReport:
+        if self._process is not None:
+            self._process.dismiss(wire.line_of(self._briefing.bye()))
+        self.close()
+        log = self.log.text()
+        return SeatReport(log, self._faults, self.decisions, self._seconds, self.slowest_seconds)
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            process.close()
+
+    def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
+        return process.exchange(request, seconds)
