@@ -1,0 +1,33 @@
+"""What a bot and its owner may be called."""
+
+import re
+import unicodedata
+
+from arena.errors import InputError
+from arena.text import quoted
+
+MAX_NAME = 64
+MAX_OWNER = 200
+
+
+def valid_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    if len(name) > MAX_NAME or not re.fullmatch(r"[^\W_][\w.-]*", name):
+        raise InputError(
+            f"{quoted(name)} cannot be a bot's name. Use up to {MAX_NAME} letters, digits, "
+            "`-`, `_` and `.`, starting with a letter or a digit."
+        )
+    return name
+
+
+def name_from_file(file_name: str) -> str:
+    """`Ana Silva (2)` becomes `Ana-Silva-2`."""
+    words = re.findall(r"[\w.-]+", unicodedata.normalize("NFC", file_name))
+    return "-".join(words).lstrip("._-")[:MAX_NAME] or "bot"
+
+
+def valid_owner(owner: str) -> str:
+    owner = unicodedata.normalize("NFC", owner.strip())
+    if len(owner) > MAX_OWNER or re.search(r"[\ud800-\udfff]", owner):
+        raise InputError(f"an owner is UTF-8 text of at most {MAX_OWNER} characters.")
+    return owner

@@ -1,0 +1,108 @@
+"""Turns a bot's commands into programs that the sandbox can start on this host."""
+
+import os
+import shlex
+import shutil
+import site
+import sys
+from pathlib import Path
+
+from arena.bots import toolchains
+from arena.bots.languages import Command
+from arena.bots.toolchains import PYTHONS, Tool
+from arena.errors import InputError
+from arena.protocol.requests import PROTOCOL
+from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
+from arena.sandbox.program import SCRATCH, Program
+from arena.text import quoted
+
+_INTERPRETERS = {".py": ("python",), ".js": ("node",), ".jar": ("java", "-jar")}
+_RUNTIME_OVERHEAD_MB = 128
+_LONGEST_SHEBANG = 256
+
+
+def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> Program:
+    name, *arguments = _with_interpreter(run, folder)
+    tool = Tool(name, ()) if name.startswith("./") else _tool(name, SYSTEM_PATH, confined)
+    if name.startswith("./") and not os.access(folder / name, os.X_OK):
+        raise InputError("the home's disk is mounted noexec. Name another home with --home.")
+    # Left alone, collectors size the heap by the host's memory, and so pass the limit on garbage.
+    heap_mb = max(memory_mb - _RUNTIME_OVERHEAD_MB, memory_mb // 2)
+    if name == "java":
+        # One processor also means the serial collector, and few threads.
+        quiet = ["-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr"]
+        logs = ["-Xlog:disable", "-Xlog:all=warning:stderr"]
+        arguments[:0] = [f"-Xmx{heap_mb}m", *quiet, *logs, f"-Djava.io.tmpdir={SCRATCH}"]
+    environment = {
+        **_environment(SYSTEM_PATH, confined),
+        "ARENA_PROTOCOL": str(PROTOCOL),
+        "NODE_OPTIONS": f"--max-old-space-size={heap_mb} --max-semi-space-size={heap_mb // 32}",
+        "PYTHONHASHSEED": "0",  # The order of a set of cards would otherwise vary between runs.
+        "PYTHONDONTWRITEBYTECODE": "1",
+        # Idle threads in these pools spin, and the bot would be charged for it.
+        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    }
+    return Program((tool.executable, *arguments), str(folder), environment, tool.readable)
+
+
+def build_program(build: Command | str, folder: Path, confined: bool) -> Program:
+    tools = toolchains.installed_tools()
+    added = (str(Path(tool.executable).parent) for tool in tools if tool.readable)
+    search_path = ":".join(dict.fromkeys((*added, *SYSTEM_PATH.split(":"))))
+    if isinstance(build, str):
+        first_word = next(iter(build.split()), "")
+        if toolchains.is_known(first_word):
+            _tool(first_word, search_path, confined)
+        aliases = "".join(
+            f'{name}() {{ {shlex.quote(sys.executable)} "$@"; }}; ' for name in PYTHONS
+        )
+        argv: Command = ("/bin/sh", "-c", aliases + build)
+    else:
+        name, *arguments = _with_interpreter(build, folder)
+        executable = name if name.startswith("./") else _tool(name, search_path, confined)[0]
+        argv = (executable, *arguments)
+    readable = tuple(dict.fromkeys(path for tool in tools for path in tool.readable))
+    return Program(argv, str(folder), _environment(search_path, confined), readable)
+
+
+def _environment(search_path: str, confined: bool) -> dict[str, str]:
+    environment = {"PATH": _searched(search_path, confined), "LANG": "C.UTF-8"}
+    if toolchains.user_packages():
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    return environment
+
+
+def _searched(search_path: str, confined: bool) -> str:
+    return search_path if confined else f"{search_path}:{os.environ.get('PATH', '')}"
+
+
+def _with_interpreter(command: Command, folder: Path) -> Command:
+    """Name a script's interpreter outright, since `env` could not start it in the sandbox."""
+    name, *arguments = command
+    file = Path(os.path.normpath(folder / name))
+    is_own = file.is_relative_to(folder) and os.path.isfile(file)
+    if name.startswith("/") or toolchains.is_known(name) or ("/" not in name and not is_own):
+        return command
+    if not is_own:
+        raise InputError(f"its command names {quoted(name)}, which is not among its files.")
+    with file.open("rb") as script:
+        first_line = script.readline(_LONGEST_SHEBANG).decode("utf-8-sig", errors="replace")
+    interpreter = list(_INTERPRETERS.get(file.suffix.lower(), ()))
+    if not interpreter and first_line.startswith("#!") and "\0" not in first_line:
+        words = first_line[2:].split()
+        interpreter = [word for word in words if Path(word).name != "env" and word != "-S"]
+        interpreter[:1] = [Path(word).name for word in interpreter[:1]]
+    return (*interpreter, f"./{file.relative_to(folder)}", *arguments)
+
+
+def _tool(name: str, search_path: str, confined: bool) -> Tool:
+    if toolchains.is_known(name):
+        tool = toolchains.find_tool(name)
+    else:
+        found = shutil.which(name, path=_searched(search_path, confined))
+        usable = found and (not confined or holder_of(Path(found), system_paths()))
+        tool = Tool(found, ()) if found and usable else None
+    if tool is None:
+        cure = toolchains.CURES.get(name, "Install it under /usr, where the sandbox can read it")
+        raise InputError(f"it needs {quoted(name)}, which this host does not have. {cure}.")
+    return tool

@@ -1,0 +1,128 @@
+"""Reads the TOML that people write. Each complaint names the file and the key."""
+
+import tomllib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NoReturn
+
+from arena.errors import InputError
+from arena.text import fold, one_of, printable, quoted
+
+MAX_BYTES = 256 * 1024
+MAX_DOTS_A_KEY = 100
+
+
+class Section:
+    """A TOML table whose keys are all known, in any letter case.
+
+    `places` says where each key belongs, for one that is found in the wrong table.
+    """
+
+    def __init__(
+        self,
+        values: dict[str, object],
+        keys: Collection[str],
+        file: str,
+        places: Mapping[str, str],
+        prefix: str = "",
+    ) -> None:
+        self._file = file
+        self._places = places
+        self._prefix = prefix
+        self._values: dict[str, object] = {}
+        for spelling, value in values.items():
+            with self.about(spelling):
+                if fold(spelling) in places and fold(spelling) not in keys:
+                    raise InputError(f"this key belongs {places[fold(spelling)]}.")
+                key = one_of(spelling, keys, "key")
+                if key in self._values:
+                    raise InputError(f"{key} is given twice. Keep one.")
+            self._values[key] = value
+
+    @classmethod
+    def parse(
+        cls, content: bytes, keys: Collection[str], file: str, places: Mapping[str, str]
+    ) -> "Section":
+        if len(content) > MAX_BYTES:
+            raise InputError(f"{file} is larger than the limit of {MAX_BYTES // 1024} KiB.")
+        # The parser's memory grows with the square of a dotted key's length.
+        assignments = (line.partition(b"=") for line in content.splitlines())
+        if any(
+            key.count(b".") > MAX_DOTS_A_KEY and (equals or key.lstrip().startswith(b"["))
+            for key, equals, _ in assignments
+        ):
+            raise InputError(f"{file} nests its keys too deeply.")
+        try:
+            return cls(tomllib.loads(content.decode("utf-8-sig")), keys, file, places)
+        except UnicodeDecodeError:
+            raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+        except RecursionError:
+            raise InputError(f"{file} nests its values too deeply.") from None
+        except ValueError as error:
+            raise InputError(
+                f"{file} is not valid TOML: {error}. Write each key once, as `key = value`, "
+                'with text in straight quotes: games = ["coch"].'
+            ) from None
+
+    @contextmanager
+    def about(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(
+                f"{self._file}: {self._prefix}{printable(key[:80])}: {error}"
+            ) from None
+
+    def get(self, key: str) -> object:
+        return self._values.get(key)
+
+    def section(self, key: str, keys: Collection[str]) -> "Section":
+        value = self._values.get(key, {})
+        if not isinstance(value, dict):
+            self.refuse(key, f"a table, under a [{key}] line")
+        return Section(value, keys, self._file, self._places, f"{self._prefix}{key}.")
+
+    def text(self, key: str) -> str | None:
+        value = self.get(key)
+        if value is not None and not isinstance(value, str):
+            self.refuse(key, "text in quotes")
+        return value
+
+    def texts(self, key: str) -> list[str] | None:
+        """A list that is not empty. One item may be written without the brackets."""
+        value = self.get(key)
+        if value is None:
+            return None
+        items = value if isinstance(value, list) else [value]
+        if not items or not all(isinstance(item, str) and "\0" not in item for item in items):
+            self.refuse(key, 'a list of one or more texts in quotes, such as ["a", "b"]')
+        return list(map(str, items))
+
+    def choices(self, key: str, known: Collection[str], what: str) -> tuple[str, ...] | None:
+        """Some of the known words, in their own order."""
+        words = self.texts(key)
+        if words is None:
+            return None
+        with self.about(key):
+            chosen = {one_of(word, known, what) for word in words}
+        return tuple(word for word in known if word in chosen)
+
+    def whole_number(self, key: str, default: int, least: int, most: int) -> int:
+        value = self._values.get(key, default)
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not least <= value <= most:
+            self.refuse(key, f"a whole number from {least:,} to {most:,}")
+        return value
+
+    def number(self, key: str, default: float, least: float, most: float) -> float:
+        value = self._values.get(key, default)
+        if (type(value) is not int and type(value) is not float) or not least <= value <= most:
+            self.refuse(key, f"a number from {least:g} to {most:g}")
+        return float(value)
+
+    def refuse(self, key: str, expected: str) -> NoReturn:
+        value = self._values[key]
+        found = f"the text {quoted(value)}" if isinstance(value, str) else quoted(str(value))[1:-1]
+        with self.about(key):
+            raise InputError(f"expected {expected}, but found {found}.")
