@@ -1,0 +1,1 @@
+"""From results to standings. docs/ratings.md explains the method."""

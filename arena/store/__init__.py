@@ -1,0 +1,1 @@
+"""The home: its folders, its locks and its SQLite database."""

@@ -1,0 +1,57 @@
+"""Turns one game's matches into what TrueSkill is told: who outscored whom on the same cards."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from arena.records.match import MatchResult
+from arena.records.settings import HOUSE
+
+Observation = tuple[tuple[str, float], ...]
+"""One board of one match: each rated bot, and its mean score over the seats where it played it."""
+
+
+class _Match(NamedTuple):
+    round: int
+    bots: tuple[str, ...]
+    scores: list[tuple[float, ...]]
+    """By board, then bot."""
+
+
+class Observations:
+    """Interleaved: if matches came one after another, the last would weigh far too much."""
+
+    def __init__(self, results: Iterable[MatchResult]) -> None:
+        self._matches = sorted(map(_means, results))
+
+    def __iter__(self) -> Iterator[Observation]:
+        for round_number, group in groupby(self._matches, key=lambda match: match.round):
+            matches = list(group)
+            for board in range(len(matches[0].scores)):
+                for match in matches:
+                    label = f"{round_number} {board} {' '.join(match.bots)}"
+                    yield _shuffled(zip(match.bots, match.scores[board], strict=True), label)
+
+
+def _means(result: MatchResult) -> _Match:
+    fixture = result.fixture
+    rated = [index for index, name in enumerate(fixture.bots) if name != HOUSE]
+    columns = []
+    for bot in rated:
+        seats = [
+            [scores[seat] for scores in table.scores]
+            for table in result.tables
+            for seat, sitting in enumerate(table.seating)
+            if sitting == bot
+        ]
+        columns.append([sum(scores) / len(scores) for scores in zip(*seats, strict=True)])
+    names = tuple(fixture.bots[bot] for bot in rated)
+    return _Match(fixture.round, names, list(zip(*columns, strict=True)))
+
+
+def _shuffled(scores: Iterable[tuple[str, float]], label: str) -> Observation:
+    """In a tie of three or more, TrueSkill favours bots by their place in the list."""
+    return tuple(
+        sorted(scores, key=lambda score: hashlib.sha256(f"{label} {score[0]}".encode()).digest())
+    )

@@ -1,0 +1,75 @@
+"""The submitted bots."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import msgspec
+
+from arena.errors import InputError
+from arena.records.settings import Entry
+from arena.store.database import Database
+from arena.text import fold, quoted
+
+_LATEST = """
+    SELECT entry, submitted_at, withdrawn, count(*), max(id)
+    FROM bots JOIN submissions USING (key) WHERE ?1 IS NULL OR key = ?1
+    GROUP BY key ORDER BY key
+"""
+
+
+class Submitted(NamedTuple):
+    entry: Entry
+    submitted_at: str
+    withdrawn: bool
+    versions: int
+
+
+class Roster:
+    """Names that differ only in case, accents or `-` and `_` are one name."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Submitted]:
+        return self._latest(None)
+
+    def find(self, name: str) -> Submitted | None:
+        return next(iter(self._latest(fold(name))), None)
+
+    def require_free(self, name: str, owner: str) -> None:
+        known = self.find(name)
+        if known is not None and known.entry.owner != owner:
+            holder = known.entry.owner
+            cure = f"give --owner {quoted(holder)}" if holder else "leave out --owner"
+            raise InputError(
+                f"the name {quoted(known.entry.name)} belongs to another owner. Choose another "
+                f"with --name; or, if this is a new version of that bot, {cure}."
+            )
+
+    def add(self, entry: Entry) -> bool:
+        """Enter the bot, even if it was withdrawn. True if the version is new to it."""
+        key = fold(entry.name)
+        with self._database.writing():
+            self.require_free(entry.name, entry.owner)
+            known = self.find(entry.name)
+            self._database.execute(
+                "INSERT INTO bots VALUES (?, 0) ON CONFLICT (key) DO UPDATE SET withdrawn = 0",
+                (key,),
+            )
+            if known is not None and known.entry.version == entry.version:
+                return False
+            now = datetime.now(UTC).isoformat(timespec="seconds")
+            self._database.execute(
+                "INSERT INTO submissions (key, entry, submitted_at) VALUES (?, ?, ?)",
+                (key, msgspec.json.encode(entry), now),
+            )
+        return True
+
+    def withdraw(self, name: str) -> None:
+        self._database.execute("UPDATE bots SET withdrawn = 1 WHERE key = ?", (fold(name),))
+
+    def _latest(self, key: str | None) -> list[Submitted]:
+        return [
+            Submitted(msgspec.json.decode(entry, type=Entry), at, bool(withdrawn), versions)
+            for entry, at, withdrawn, versions, _ in self._database.execute(_LATEST, (key,))
+        ]
