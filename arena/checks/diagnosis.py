@@ -1,0 +1,149 @@
+"""Explains a failed check in words that the bot's author can act on."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import FaultError
+from arena.sandbox.clock import LateError
+from arena.sandbox.program import SCRATCH, Program
+from arena.text import printable
+
+_SHOWN_LOG_LINES = 15
+_SHOWN_COLUMNS = 600
+
+_NO_PROCESSES = (
+    "it starts another process, which the sandbox forbids. Use threads, and name the program "
+    "itself in `run`, not a script that starts it."
+)
+_DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
+# The first whose patterns are all in the end of stderr.
+_BY_LAST_WORDS = (
+    (
+        ("ModuleNotFoundError|ImportError|Cannot find (?:module|package)|NoClassDefFoundError",),
+        "a missing import. Only the standard library and what the host has installed can be "
+        "imported; put your own modules in a folder with the bot, and submit the folder.",
+    ),
+    ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
+    ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
+    (("multiprocessing|concurrent.futures.process",), _NO_PROCESSES),
+    (("name resolution|EAI_AGAIN|UnknownHost",), "it uses the network, which the sandbox forbids."),
+    (
+        ("Read-only file system|EROFS",),
+        "it writes outside its scratch folder. Its own folder is read-only: write in the folder "
+        "that TMPDIR names, or log to stderr.",
+    ),
+    (
+        ("Permission denied|EACCES|AccessDenied",),
+        "it writes outside its scratch folder, or reads outside its own folder. Write in the "
+        "folder that TMPDIR names, and keep data files beside the code.",
+    ),
+    (
+        ("Exec format error",),
+        "`run` names a program for another kind of machine, or a script with no #! line. Submit "
+        "the source, with a `build` command.",
+    ),
+    (
+        ("No such file|ENOENT|NoSuchFile|FileNotFound",),
+        "a missing file. The bot runs in a copy of its folder: keep data files there, submit the "
+        "whole folder, and open them by relative paths.",
+    ),
+    ((_DENIED,), f"it does something that the sandbox forbids. Most often, {_NO_PROCESSES}"),
+)
+_BY_KIND = {
+    "illegal": "the action is not in the request's `legal` list. Copy one from there, exactly.",
+    "memory": "it keeps or allocates too much. Bound any cache or table that grows with play.",
+    "limit": "it uses too many threads or too much of its scratch folder. Reuse or delete them.",
+}
+
+
+class Failure(NamedTuple):
+    game: str
+    fault: FaultError
+    sent: list[bytes]
+    reply: bytes
+    log: str
+
+
+def explain(failure: Failure, program: Program, transcript: Path) -> str:
+    fault = failure.fault
+    reply = failure.reply.decode(errors="backslashreplace")
+    log_lines = failure.log.rstrip().splitlines()[-_SHOWN_LOG_LINES:]
+    argv = [word.replace(SCRATCH, "/tmp") for word in program.argv]
+    by_hand = f"(cd {shlex.quote(program.folder)} && {shlex.join(argv)})"
+    return "\n".join(
+        [
+            f"failed its check in {failure.game} ({fault.kind}): it {fault.detail}",
+            f"  Sent:   {_clipped(failure.sent[-1].decode().strip())}",
+            f"  Reply:  {_clipped(reply) or '(none)'}",
+            "  End of stderr:" if log_lines else "  Stderr: (empty)",
+            *(f"    {_clipped(line)}" for line in log_lines),
+            f"  Likely cause: {_likely_cause(failure)}",
+            "  To send it the same lines outside the sandbox, if you trust its code:",
+            f"    {printable(f'{by_hand} < {shlex.quote(str(transcript))}')}",
+        ]
+    )
+
+
+def _likely_cause(failure: Failure) -> str:
+    fault = failure.fault
+    if isinstance(fault, LateError):
+        return _why_late(failure, fault)
+    if fault.kind == "malformed":
+        return _why_malformed(failure.reply, fault.detail)
+    if fault.kind == "crash":
+        return _why_crashed(failure.log[-4096:], fault.detail)
+    return _BY_KIND[fault.kind]
+
+
+def _why_late(failure: Failure, fault: LateError) -> str:
+    if not fault.mostly_idle:
+        if len(failure.sent) == 1:
+            return "it computes for too long before it says ready. Move that work into `build`."
+        return (
+            "it computes for too long. All of its threads count against the `move_seconds` that "
+            "hello gives: stop the search well before that."
+        )
+    if failure.reply:
+        return "the reply has no newline at its end."
+    return (
+        "unflushed output, since it was waiting and not computing. Flush after each reply: "
+        "print(..., flush=True), fflush(stdout), std::endl or out.flush(). Or else it sleeps, "
+        "or reads more than one line before it answers."
+    )
+
+
+def _why_malformed(reply: bytes, detail: str) -> str:
+    if reply.startswith(b"{'"):
+        return "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes."
+    if not reply.startswith(b"{"):
+        return "a debug print on stdout, which is for replies alone. Print to stderr instead."
+    if detail.startswith("answered hello"):
+        return 'the reply to hello must be {"type":"ready"}.'
+    if detail.startswith("answered request"):
+        return "it leaves out the request's `id`, or answered an earlier request twice."
+    if detail.startswith("gave no"):
+        return "it found no action, as when a function ends without `return`. Send one of `legal`."
+    return 'each reply must be one JSON object on one line, such as {"id":1,"action":"pass"}.'
+
+
+def _why_crashed(last_words: str, detail: str) -> str:
+    for patterns, cause in _BY_LAST_WORDS:
+        if all(re.search(pattern, last_words, re.IGNORECASE) for pattern in patterns):
+            return cause
+    if detail == "exited with status 0":
+        return (
+            "it ended too soon. A bot answers line after line until stdin closes; with the SDK, "
+            "end the file with run(act)."
+        )
+    if detail == "closed its stdout":
+        return "it closes stdout, which must stay open for its replies."
+    if "signal 11" in detail:
+        return "a bad memory access, such as a buffer too small for a long line, or deep recursion."
+    return "an error in its own code." + (" The end of stderr shows where." if last_words else "")
+
+
+def _clipped(line: str) -> str:
+    cut = "..." if len(line) > _SHOWN_COLUMNS else ""
+    return printable(line[:_SHOWN_COLUMNS].expandtabs()) + cut

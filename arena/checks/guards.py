@@ -1,0 +1,146 @@
+"""Proves each of the sandbox's guards on this host, against canaries made for the purpose."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.bots.programs import bot_program
+from arena.errors import FaultError
+from arena.sandbox import scratch, usage
+from arena.sandbox.log import CappedLog
+from arena.sandbox.process import MAX_THREADS, SCRATCH_FILES, Process
+from arena.sandbox.program import Cell
+
+_MEMORY_MB = 64
+_PATIENCE = 10.0
+_VARIABLE = "ARENA_CANARY"
+_NO_NAMESPACES = (
+    "bots cannot have a mount namespace, so one could pass cards to a later table through the "
+    "access times of system files. Run as root outside a container, allow unprivileged user "
+    "namespaces, or mount the system's disk with noatime"
+)
+
+
+class Finding(NamedTuple):
+    subject: str
+    problem: str | None
+    essential: bool = True
+
+
+class _Prober(NamedTuple):
+    cell: Cell
+    folder: Path
+
+    def start(self, *, confined: bool = True) -> Process:
+        command = ("python", "-m", "arena.checks.canary")
+        program = bot_program(command, self.folder, _MEMORY_MB, confined)
+        return Process(program, replace(self.cell, confined=confined), _MEMORY_MB, CappedLog())
+
+    def outcome(self, *attempt: object, confined: bool = True, seconds: float = _PATIENCE) -> str:
+        """`done`, `refused`, or the kind of the fault."""
+        with closing(self.start(confined=confined)) as process:
+            try:
+                _ask(process, "sleep", 0)
+                return _ask(process, *attempt, seconds=seconds)
+            except FaultError as fault:
+                return fault.kind
+
+    def barred(self, subject: str, *attempt: object) -> Finding:
+        """The same attempt must work outside the sandbox, or its failure inside proves nothing."""
+        if self.outcome(*attempt, confined=False) != "done":
+            return Finding(subject, "not proved: it fails outside the sandbox too", essential=False)
+        return self.expect("refused", subject, *attempt)
+
+    def expect(
+        self, expected: str, subject: str, *attempt: object, seconds: float = _PATIENCE
+    ) -> Finding:
+        outcome = self.outcome(*attempt, seconds=seconds)
+        problem = f"the outcome was `{outcome}`, not `{expected}`"
+        return Finding(subject, None if outcome == expected else problem)
+
+
+def guard_findings(cell: Cell) -> Iterator[Finding]:
+    with scratch.temporary(cell.workspace) as own, scratch.temporary(cell.workspace) as other:
+        prober = _Prober(cell, own)
+        yield from _files(prober, other)
+        yield from _sockets(prober)
+        yield from _processes(prober)
+        yield from _limits(prober)
+
+
+def _files(prober: _Prober, elsewhere: Path) -> Iterator[Finding]:
+    outside, inside = elsewhere / "canary", prober.folder / "canary"
+    for file in (outside, inside):
+        file.write_text("canary")
+    yield prober.expect("done", "reads its own folder", "read", str(inside))
+    yield prober.barred("reads nothing in the home", "read", str(outside))
+    yield prober.barred("writes nothing outside scratch", "write", str(elsewhere / "new"))
+    yield prober.barred("leaves its own folder unchanged", "write", str(inside))
+    yield prober.barred("changes no permissions", "chmod", str(outside))
+    yield prober.barred("takes no lock", "lock", str(inside))
+    os.utime(inside, (0, 0))
+    prober.outcome("read", str(inside))
+    problem = _NO_NAMESPACES if inside.stat().st_atime else None
+    yield Finding("leaves no access time on system files", problem, essential=False)
+    os.environ[_VARIABLE] = "canary"
+    yield prober.expect("refused", "sees none of your variables", "variable", _VARIABLE)
+
+
+def _sockets(prober: _Prober) -> Iterator[Finding]:
+    with ExitStack() as stack:
+        tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        udp.bind(("127.0.0.1", 0))
+        name = f"\0arena-{secrets.token_hex(8)}"
+        stack.enter_context(socket.create_server(name, family=socket.AF_UNIX))
+        yield prober.barred("opens no TCP connection", "tcp", tcp.getsockname()[1])
+        yield prober.barred("sends no UDP packet", "udp", udp.getsockname()[1])
+        yield prober.barred("reaches no Unix socket", "unix", name)
+
+
+def _processes(prober: _Prober) -> Iterator[Finding]:
+    yield prober.barred("starts no process", "start_process")
+    yield prober.barred("shares no memory", "share_memory")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
+        yield prober.barred("signals no other process", "signal", other.pid)
+        yield prober.barred("inspects no other process", "read", f"/proc/{other.pid}/cmdline")
+
+    # To the kernel, the thread that started a process is its parent, so a thread can stand in.
+    with ThreadPoolExecutor(1) as referee:
+        orphan = referee.submit(prober.start).result()
+    with closing(orphan):
+        try:
+            _ask(orphan, "sleep", 0.2)
+            problem = "it outlived its parent"
+        except FaultError as fault:
+            problem = "" if "signal 9" in fault.detail else f"it {fault.detail}"
+    yield Finding("dies with the referee", problem or None)
+
+
+def _limits(prober: _Prober) -> Iterator[Finding]:
+    yield prober.expect("memory", "keeps within its memory", "hold_memory", 2 * _MEMORY_MB)
+    yield prober.expect("limit", "keeps within its threads", "hold_threads", 2 * MAX_THREADS)
+    yield prober.expect("limit", "keeps within its scratch", "hold_files", 2 * SCRATCH_FILES)
+    yield prober.expect("timeout", "is timed while computing", "compute", 2, seconds=0.05)
+    yield prober.expect("timeout", "is timed while asleep", "sleep", 2, seconds=0.05)
+    with closing(prober.start()) as process:
+        _ask(process, "compute_out_of_turn", 2)
+        time.sleep(0.05)
+        before = usage.cpu_seconds(process.pid)
+        time.sleep(0.2)
+        gained = usage.cpu_seconds(process.pid) - before
+    yield Finding("is paused out of turn", f"it ran for {gained:.2f} s" if gained > 0.01 else None)
+
+
+def _ask(process: Process, *attempt: object, seconds: float = _PATIENCE) -> str:
+    return process.exchange(json.dumps(attempt).encode() + b"\n", seconds).decode()

@@ -1,0 +1,50 @@
+"""Builds and runs a one-line program in each language, as a bot would be."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from arena.bots.shelf import Shelf
+from arena.checks.guards import Finding
+from arena.errors import ArenaError, FaultError
+from arena.records.settings import Limits
+from arena.sandbox import scratch
+from arena.sandbox.log import CappedLog
+from arena.sandbox.process import Process
+from arena.sandbox.program import Cell
+from arena.text import printable
+
+_SAMPLES = {
+    "Python": ("bot.py", 'print("ok")'),
+    "JavaScript": ("bot.js", 'console.log("ok")'),
+    "C": ("bot.c", '#include <stdio.h>\nint main(void) { puts("ok"); }'),
+    "C++": ("bot.cpp", '#include <iostream>\nint main() { std::cout << "ok\\n"; }'),
+    "Java": (
+        "Bot.java",
+        'class Bot { public static void main(String[] a) { System.out.println("ok"); } }',
+    ),
+    "Rust": ("bot.rs", 'fn main() { println!("ok"); }'),
+}
+
+
+def language_findings(cell: Cell) -> Iterator[Finding]:
+    for language, (name, source) in _SAMPLES.items():
+        with scratch.temporary(cell.workspace) as folder:
+            (folder / name).write_text(source)
+            yield Finding(language, _problem(folder / name, cell), essential=False)
+
+
+def _problem(file: Path, cell: Cell) -> str | None:
+    limits, log = Limits(), CappedLog()
+    builds = file.parent / "builds"
+    builds.mkdir()
+    shelf = Shelf(file.parent, builds, cell)
+    try:
+        program = shelf.program(shelf.take(file).version, limits.memory_mb)
+        with closing(Process(program, cell, limits.memory_mb, log)) as process:
+            reply = process.exchange(b"\n", limits.start_seconds)
+    except ArenaError as error:
+        return str(error).removesuffix(".")
+    except FaultError as fault:
+        return f"it {fault.detail}: {printable(log.text()[-300:].strip())}"
+    return None if reply == b"ok" else f"it wrote {reply[:200]!r} to stdout"

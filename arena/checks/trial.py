@@ -1,0 +1,109 @@
+"""`arena check`: the bot plays each of its games from every seat, against stand-ins."""
+
+import random
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.checks.diagnosis import Failure, explain
+from arena.errors import CheckError, FaultError
+from arena.games import GAMES
+from arena.games.board import Board
+from arena.games.cards import SEATS
+from arena.games.game import Game
+from arena.games.luck import Luck
+from arena.records.settings import Limits
+from arena.referee.seat import Seat
+from arena.sandbox.process import Process
+from arena.sandbox.program import Cell, Program
+
+_BOARDS_A_SEAT = 2
+_MOST_BOARDS_A_SEAT = 10
+# A slow bot plays less: this long in each game once it has met every phase, and else the second.
+_ENOUGH_SECONDS = 10
+_MOST_SECONDS = 120
+
+
+class Passed(NamedTuple):
+    game: str
+    decisions: int
+    slowest_seconds: float
+    unreached: tuple[str, ...]
+    """Phases that the bot's own bidding kept it out of."""
+
+
+class _RecordedSeat(Seat):
+    def __init__(self, number: int, program: Program, limits: Limits, cell: Cell) -> None:
+        super().__init__(number, program, limits, cell)
+        self.sent: list[bytes] = []
+        self.reply = b""
+
+    def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
+        self.sent.append(request)
+        try:
+            self.reply = process.exchange(request, seconds)
+        except FaultError:
+            self.reply = process.unfinished_line()
+            raise
+        return self.reply
+
+
+class _Trial:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.unreached = set(game.phases)
+        self._began = time.monotonic()
+        self._chance = random.Random(0)
+
+    def is_over(self) -> bool:
+        allowed = _MOST_SECONDS if self.unreached else _ENOUGH_SECONDS
+        return time.monotonic() - self._began > allowed
+
+    def play_table(self, seat: Seat) -> None:
+        luck = Luck(b"check").below(self.game.name, seat.number)
+        for number in range(_MOST_BOARDS_A_SEAT):
+            if self.is_over() or (number >= _BOARDS_A_SEAT and not self.unreached):
+                return
+            # Passive stand-ins leave it the contracts, and wild ones show it the rare bids.
+            self._play_board(luck.board(self.game, number), seat, wild=number % 2 == 0)
+
+    def _play_board(self, board: Board, seat: Seat, wild: bool) -> None:
+        seat.join(board)
+        while board.scores is None:
+            deal = board.deal
+            if deal.turn == seat.number and len(deal.legal) > 1:
+                if seat.decisions and self.is_over():
+                    return
+                action = seat.choose(board)
+                self.unreached.discard(deal.phase)
+            elif wild and (deal.phase == "play" or self._chance.random() < 0.5):
+                action = self._chance.choice(deal.legal)
+            else:
+                action = deal.legal[0]
+            board.apply(action)
+
+
+def check_bot(
+    program: Program, games: Sequence[str], limits: Limits, cell: Cell, transcript: Path
+) -> list[Passed]:
+    """At the first fault, saves what was sent to `transcript` and raises `CheckError`."""
+    passed = []
+    for game in games:
+        trial = _Trial(GAMES[game])
+        reports = []
+        for number in SEATS:
+            with closing(_RecordedSeat(number, program, limits, cell)) as seat:
+                try:
+                    trial.play_table(seat)
+                except FaultError as fault:
+                    seat.close()
+                    transcript.write_bytes(b"".join(seat.sent))
+                    failure = Failure(game, fault, seat.sent, seat.reply, seat.log.text())
+                    raise CheckError(explain(failure, program, transcript)) from None
+                reports.append(seat.leave())
+        decisions = sum(report.decisions for report in reports)
+        slowest = max(report.slowest_seconds for report in reports)
+        passed.append(Passed(game, decisions, slowest, tuple(sorted(trial.unreached))))
+    return passed

@@ -1,0 +1,182 @@
+"""submit, check, bots and withdraw."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from arena.bots.names import valid_name, valid_owner
+from arena.bundled import bundled_bots
+from arena.checks.trial import Passed
+from arena.cli.common import complain, note, sandbox_option, table, warn
+from arena.errors import CheckError, InputError
+from arena.games import GAMES
+from arena.records.settings import Limits
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.roster import Roster
+from arena.text import counted, fold, printable, quoted, suggestion
+from arena.tournament.entries import about, find_bot
+from arena.tournament.submission import Desk, check_entry, contest_limits
+from arena.tournament.workshop import Workshop, open_workshop
+
+_tournament_option = click.option(
+    "--tournament",
+    metavar="TOURNAMENT",
+    help="Check under this tournament's limits. Default: those of the one run last, if any.",
+)
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--name", help="Default: the name in bot.toml, or else the file's or folder's.")
+@click.option("--owner", default="", help="Only the same owner can replace the bot later.")
+@_tournament_option
+@sandbox_option
+@click.pass_obj
+def submit(
+    home: Home,
+    paths: tuple[str, ...],
+    name: str | None,
+    owner: str,
+    tournament: str | None,
+    sandbox: bool,
+) -> None:
+    """Snapshot, build and check bots, and enter those that pass.
+
+    A PATH is a .py, .js, .c, .cpp, .java or .rs file, a folder or a zip. The same name again
+    makes a new version.
+    """
+    if name is not None and len(paths) > 1:
+        raise InputError("--name names one bot. Give one path, or leave it out.")
+    name, owner = None if name is None else valid_name(name), valid_owner(owner)
+    refused: dict[str, int] = {}
+    with open_workshop(home, sandbox=sandbox) as workshop:
+        workshop.require_trust()
+        limits = _announced_limits(tournament, workshop)
+        desk = Desk(workshop, limits)
+        for path in dict.fromkeys(paths):
+            try:
+                with about(path), _offering_recheck(path, home, tournament, sandbox):
+                    entry, is_new, checks = desk.submit(Path(path), name, owner)
+            except (InputError, CheckError) as error:
+                complain(str(error))
+                refused[path] = error.exit_code
+                continue
+            state = "submitted" if is_new else "unchanged"
+            click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {_summary(checks)}")
+            _warn_of_gaps(entry.name, checks, limits)
+    if len(paths) > 1:
+        total = len(set(paths))
+        click.echo(f"{total - len(refused)} of {total} accepted.")
+        if refused:
+            click.echo(f"Refused: {printable(', '.join(refused))}")
+    click.get_current_context().exit(max(refused.values(), default=0))
+
+
+@click.command()
+@click.argument("bot")
+@_tournament_option
+@sandbox_option
+@click.pass_obj
+def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
+    """Build a bot and have it play every phase of its games.
+
+    BOT is a submitted bot's name, a bundled bot's name, or a path.
+    """
+    with open_workshop(home, sandbox=sandbox) as workshop:
+        found = find_bot(bot, Path(), workshop)
+        if not found.is_bundled:
+            workshop.require_trust()
+        elif workshop.obstacle:
+            warn(f"running with no sandbox: {workshop.obstacle}.")
+        limits = _announced_limits(tournament, workshop)
+        with about(bot), _offering_recheck(bot, home, tournament, sandbox):
+            checks = check_entry(found.entry, workshop, limits)
+    click.echo(f"{found.entry.name}: passed, {_summary(checks)}")
+    _warn_of_gaps(found.entry.name, checks, limits)
+
+
+@click.command()
+@click.pass_obj
+def bots(home: Home) -> None:
+    """List the submitted and bundled bots."""
+    with open_database(home, create=False) as database:
+        submitted = Roster(database).all()
+    rows = [
+        (
+            entry.name,
+            printable(entry.owner),
+            ", ".join(entry.games),
+            f"{entry.version[:8]} (no. {versions})",
+            "withdrawn" if withdrawn else f"submitted {at[:16].replace('T', ' ')} UTC",
+        )
+        for entry, at, withdrawn, versions in submitted
+    ]
+    rows += [(name, "", ", ".join(GAMES), "", "bundled") for name in bundled_bots()]
+    click.echo(table(("bot", "owner", "games", "version", "status"), rows))
+
+
+@click.command()
+@click.argument("name")
+@click.pass_obj
+def withdraw(home: Home, name: str) -> None:
+    """Take a bot out of later runs, keeping its results."""
+    if fold(name) in bundled_bots():
+        raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
+    with open_database(home, create=False) as database:
+        roster = Roster(database)
+        found = roster.find(name)
+        if found is None:
+            known = [bot.entry.name for bot in roster.all()]
+            cure = suggestion(name, known) if known else "None has been submitted to this home."
+            raise InputError(f"unknown bot {quoted(name)}. {cure}")
+        roster.withdraw(name)
+    click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
+
+
+def _announced_limits(tournament: str | None, workshop: Workshop) -> Limits:
+    limits, source = contest_limits(tournament, workshop)
+    if limits != Limits():
+        note(
+            f"Checking under the limits of {source}: {limits.move_seconds:g} s a move, "
+            f"{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
+        )
+    return limits
+
+
+@contextmanager
+def _offering_recheck(
+    bot: str, home: Home, tournament: str | None, sandbox: bool
+) -> Iterator[None]:
+    try:
+        yield
+    except CheckError as error:
+        # A bare file name could be taken for the submitted bot of that name.
+        is_bare_path = click.get_current_context().command is submit and "/" not in bot
+        command = [
+            "arena",
+            *(() if home.path == Path(".arena").resolve() else ("--home", str(home.path))),
+            "check",
+            f"./{bot}" if is_bare_path else bot,
+            *(("--tournament", tournament) if tournament else ()),
+            *(() if sandbox else ("--sandbox", "off")),
+        ]
+        raise CheckError(f"{error}\n  To reproduce: {printable(shlex.join(command))}") from None
+
+
+def _summary(checks: Sequence[Passed]) -> str:
+    decisions = counted(sum(each.decisions for each in checks), "decision")
+    slowest = max(each.slowest_seconds for each in checks)
+    games = ", ".join(each.game for each in checks)
+    return f"plays {games} ({decisions} checked, the slowest in {slowest:.3f} s)"
+
+
+def _warn_of_gaps(name: str, checks: Sequence[Passed], limits: Limits) -> None:
+    for each in checks:
+        for phase in each.unreached:
+            warn(f"{name} never bid its way into the {phase} of {each.game}, so that is unchecked.")
+    if max(each.slowest_seconds for each in checks) > 0.8 * limits.move_seconds:
+        warn(f"{name} came close to the limit of {limits.move_seconds:g} s a move.")

@@ -1,0 +1,41 @@
+"""doctor."""
+
+from collections.abc import Iterable
+
+import click
+
+from arena.checks.guards import Finding, guard_findings
+from arena.checks.languages import language_findings
+from arena.store.home import Home
+from arena.tournament.workshop import open_workshop
+
+
+@click.command()
+@click.pass_obj
+def doctor(home: Home) -> None:
+    """Show which protections and languages work on this host."""
+    with open_workshop(home, sandbox=True) as workshop:
+        cell = workshop.shelf.cell
+        if workshop.obstacle:
+            is_safe = _report("The sandbox", [Finding("confinement", workshop.obstacle)])
+        else:
+            is_safe = _report("In the sandbox, a bot", guard_findings(cell))
+        _report("Languages", language_findings(cell))
+    if not is_safe:
+        click.echo("Do not run strangers' code on this host until that is mended.")
+        click.get_current_context().exit(1)
+    click.echo("This host can confine bots.")
+
+
+def _report(title: str, findings: Iterable[Finding]) -> bool:
+    """Whether every essential one is in order."""
+    click.echo(f"{title}:")
+    in_order = True
+    for subject, problem, essential in findings:
+        if problem is None:
+            click.echo(f"  ok       {subject}")
+        else:
+            click.echo(f"  {'FAILED ' if essential else 'missing'}  {subject}: {problem}.")
+            in_order = in_order and not essential
+    click.echo()
+    return in_order

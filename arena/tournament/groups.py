@@ -1,0 +1,67 @@
+"""Chooses foursomes so that every pair of bots meets, in few matches and with even shares."""
+
+from collections.abc import Iterable, Sequence
+
+TABLE_SIZE = 4
+
+Group = tuple[str, ...]
+
+
+def foursomes(bots: Sequence[str], earlier: Iterable[Group]) -> list[Group]:
+    """Keeps the `earlier` groups that are still of use, so that a late entry undoes no match.
+
+    Ties are broken by the order of `bots`.
+    """
+    if len(bots) <= TABLE_SIZE:
+        return [tuple(sorted(bots))]
+    cover = _Cover(len(bots))
+    index = {bot: number for number, bot in enumerate(bots)}
+    for group in earlier:
+        members = [index[bot] for bot in group if bot in index]
+        if len(members) == TABLE_SIZE and cover.is_new(members):
+            cover.add(members)
+    while any(cover.unmet):
+        cover.add(cover.best_group())
+    return [tuple(sorted(bots[member] for member in members)) for members in cover.groups]
+
+
+class _Cover:
+    def __init__(self, size: int) -> None:
+        self.groups: list[list[int]] = []
+        self.unmet = [(2**size - 1) ^ (1 << bot) for bot in range(size)]
+        """For each bot, a bit for each that it has still to meet."""
+        self._matches = [0] * size
+
+    def is_new(self, members: list[int]) -> bool:
+        return any(self.unmet[bot] & _mask(members) for bot in members)
+
+    def add(self, members: list[int]) -> None:
+        self.groups.append(members)
+        for bot in members:
+            self.unmet[bot] &= ~_mask(members)
+            self._matches[bot] += 1
+
+    def best_group(self) -> list[int]:
+        bots = range(len(self.unmet))
+        members = [max(bots, key=lambda bot: (self.unmet[bot].bit_count(), -self._matches[bot]))]
+        while len(members) < TABLE_SIZE:
+            members.append(self._best_addition(members))
+        return members
+
+    def _best_addition(self, members: list[int]) -> int:
+        seated = _mask(members)
+        unmet = self.unmet
+        wanted_by_all = -1
+        for member in members:
+            wanted_by_all &= unmet[member]
+        has_room = len(members) < TABLE_SIZE - 1
+
+        def merit(bot: int) -> tuple[int, bool, int]:
+            leaves_a_full_choice = has_room and bool(unmet[bot] & wanted_by_all)
+            return (unmet[bot] & seated).bit_count(), leaves_a_full_choice, -self._matches[bot]
+
+        return max((bot for bot in range(len(unmet)) if bot not in members), key=merit)
+
+
+def _mask(members: list[int]) -> int:
+    return sum(1 << member for member in members)

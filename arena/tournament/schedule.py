@@ -1,0 +1,83 @@
+"""Who plays whom, in which seats, and with which cards."""
+
+import hashlib
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations
+
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.games.luck import Luck
+from arena.records.match import Seating
+from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.tournament.groups import TABLE_SIZE, Group, foursomes
+
+MAX_MATCHES = 2_000_000
+
+_TEAM_SEATINGS = ((0, 1, 0, 1), (1, 0, 1, 0))
+# Each bot takes each seat once, and is followed by each other bot.
+_LATIN_SQUARE = ((0, 1, 3, 2), (1, 2, 0, 3), (2, 3, 1, 0), (3, 0, 2, 1))
+
+
+def new_secret(seed: int | None) -> bytes:
+    if seed is None:
+        return secrets.token_bytes(32)
+    return hashlib.sha256(f"seed {seed}".encode()).digest()
+
+
+def schedule_of(tournament: Tournament, house: str, known: Iterable[Fixture]) -> list[Fixture]:
+    """By round, then game, then bots. `house` is the version of the bot that fills spare seats."""
+    _check_size(tournament)
+    earlier: defaultdict[tuple[str, int], list[Group]] = defaultdict(list)
+    for fixture in known:
+        if not GAMES[fixture.game].in_teams:
+            earlier[fixture.game, fixture.round].append(fixture.bots)
+    version_of = {entry.name: entry.version for entry in tournament.entries} | {HOUSE: house}
+    secret = Luck(tournament.secret)
+    schedule = []
+    for number in range(tournament.settings.rounds):
+        for game in tournament.settings.games:
+            bots = sorted(entry.name for entry in tournament.entries if game in entry.games)
+            if GAMES[game].in_teams:
+                groups: Iterable[Group] = combinations(bots, 2)
+            else:
+                drawn = secret.shuffled(bots, "groups", game, number)
+                groups = map(_filled, sorted(foursomes(drawn, earlier[game, number])))
+            for group in groups:
+                versions = tuple(version_of[bot] for bot in group)
+                identity = secret.below("id", game, number, group, versions).key.hex()[:16]
+                schedule.append(Fixture(identity, game, number, group, versions))
+    return schedule
+
+
+def luck_of(tournament: Tournament, fixture: Fixture) -> Luck:
+    # In practice, a mended bot should meet the deal that broke it. In a contest it must not.
+    versions = fixture.versions if tournament.settings.seed is None else ()
+    return Luck(tournament.secret).below(
+        "match", fixture.game, fixture.round, fixture.bots, versions
+    )
+
+
+def seatings_of(fixture: Fixture, luck: Luck) -> tuple[Seating, ...]:
+    if GAMES[fixture.game].in_teams:
+        return _TEAM_SEATINGS
+    bots = luck.shuffled(range(TABLE_SIZE), "seating")
+    return tuple(tuple(bots[place] for place in row) for row in _LATIN_SQUARE)
+
+
+def _filled(group: Group) -> Group:
+    return group + (HOUSE,) * (TABLE_SIZE - len(group))
+
+
+def _check_size(tournament: Tournament) -> None:
+    settings = tournament.settings
+    matches = 0
+    for game in settings.games:
+        bots = sum(game in entry.games for entry in tournament.entries)
+        matches += bots * (bots - 1) // (2 if GAMES[game].in_teams else 10) * settings.rounds
+    if matches > MAX_MATCHES:
+        raise InputError(
+            f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
+            "rounds, with more boards in each match."
+        )

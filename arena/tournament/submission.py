@@ -1,0 +1,72 @@
+"""Enters a bot in a home: snapshot, build, check, and only then the roster."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.bots.names import valid_name
+from arena.bundled import bundled_bots
+from arena.checks.trial import Passed, check_bot
+from arena.errors import InputError
+from arena.records.settings import HOUSE, Entry, Limits
+from arena.store.roster import Roster
+from arena.store.tournaments import Tournaments
+from arena.text import fold, quoted
+from arena.tournament.entries import default_name
+from arena.tournament.file import find_tournament
+from arena.tournament.workshop import Workshop
+
+# `search` is kept free for a bundled bot, so that no upgrade changes what a name means.
+_RESERVED = (HOUSE, "search")
+
+
+class Accepted(NamedTuple):
+    entry: Entry
+    is_new_version: bool
+    checks: list[Passed]
+
+
+class Desk:
+    """Takes the entries of one command, no two of which may share a name."""
+
+    def __init__(self, workshop: Workshop, limits: Limits) -> None:
+        self._workshop = workshop
+        self._limits = limits
+        self._roster = Roster(workshop.database)
+        self._accepted: dict[str, Path] = {}
+
+    def submit(self, path: Path, name: str | None, owner: str) -> Accepted:
+        version, manifest = self._workshop.shelf.take(path)
+        name = valid_name(name or manifest.name or default_name(path))
+        if fold(name) in (*bundled_bots(), *_RESERVED):
+            raise InputError(f"the name {quoted(name)} is reserved. Choose another with --name.")
+        if other := self._accepted.get(fold(name)):
+            raise InputError(
+                f"{quoted(str(other))} is also named {quoted(name)}. Submit this one alone, "
+                "with --name."
+            )
+        self._roster.require_free(name, owner)
+        if known := self._roster.find(name):
+            name = known.entry.name  # Its results are under the first spelling.
+        entry = Entry(name, owner, version, manifest.games)
+        checks = check_entry(entry, self._workshop, self._limits)
+        self._accepted[fold(name)] = path
+        return Accepted(entry, self._roster.add(entry), checks)
+
+
+def check_entry(entry: Entry, workshop: Workshop, limits: Limits) -> list[Passed]:
+    program = workshop.shelf.program(entry.version, limits.memory_mb)
+    transcript = workshop.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
+    return check_bot(program, entry.games, limits, workshop.shelf.cell, transcript)
+
+
+def contest_limits(tournament: str | None, workshop: Workshop) -> tuple[Limits, str | None]:
+    """Those of the tournament named, or else of the one run last; and that tournament's name."""
+    stored = Tournaments(workshop.database)
+    names = stored.names()
+    if tournament is None and not names:
+        return Limits(), None
+    if tournament is None or (tournament in names and not Path(tournament).is_file()):
+        found = stored.named(tournament).tournament
+        return found.settings.limits, found.name
+    file = find_tournament(tournament)
+    return file.settings.limits, file.name

@@ -1,0 +1,54 @@
+"""Readies a home for running bots, and decides whether they may run on this host."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from arena.bots.shelf import Shelf
+from arena.bots.toolchains import installed_tools
+from arena.checks.host import python_failure
+from arena.errors import HostError, InputError
+from arena.sandbox import host
+from arena.sandbox.files import holder_of, system_paths
+from arena.sandbox.program import Cell
+from arena.store.database import Database, open_database
+from arena.store.home import Home
+
+
+class Workshop(NamedTuple):
+    home: Home
+    database: Database
+    shelf: Shelf
+    obstacle: str | None
+    """Why the sandbox is off, if the user did not ask for that."""
+
+    def require_trust(self) -> None:
+        """Call this before running any code that is not bundled."""
+        if self.obstacle:
+            raise InputError(
+                f"this host cannot confine bots: {self.obstacle}. Only if you trust their code, "
+                "add --sandbox off."
+            )
+
+
+@contextmanager
+def open_workshop(home: Home, *, sandbox: bool) -> Iterator[Workshop]:
+    obstacle = host.obstacle() if sandbox else None
+    if sandbox and not obstacle:
+        _require_hidden(home)
+    with open_database(home, create=True) as database, home.workspace() as workspace:
+        if sandbox and not obstacle:
+            obstacle = python_failure(Cell(str(workspace), confined=True))
+        cell = Cell(str(workspace), confined=sandbox and not obstacle)
+        if not cell.confined and (failure := python_failure(cell)):
+            raise HostError(f"no bot can run: {failure}. Install Trick Arena with pip.")
+        yield Workshop(home, database, Shelf(home.snapshots, home.builds, cell), obstacle)
+
+
+def _require_hidden(home: Home) -> None:
+    readable = [*system_paths(), *(path for tool in installed_tools() for path in tool.readable)]
+    if holder := holder_of(home.path, readable):
+        raise InputError(
+            f"the home {home.path} lies inside {holder}, which bots can read. Name another "
+            "with --home."
+        )
