@@ -1,5 +1,7 @@
 """Reads the TOML that people write. Each complaint names the file and the key."""
 
+import re
+import reprlib
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -53,7 +55,7 @@ class Section:
         ):
             raise InputError(f"{file} nests its keys too deeply.")
         try:
-            return cls(tomllib.loads(content.decode("utf-8-sig")), keys, file, places)
+            return cls(_loads(content.decode("utf-8-sig")), keys, file, places)
         except UnicodeDecodeError:
             raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
         except RecursionError:
@@ -123,6 +125,20 @@ class Section:
 
     def refuse(self, key: str, expected: str) -> NoReturn:
         value = self._values[key]
-        found = f"the text {quoted(value)}" if isinstance(value, str) else quoted(str(value))[1:-1]
+        try:
+            found = f"the text {quoted(value)}" if isinstance(value, str) else reprlib.repr(value)
+        except ValueError:
+            found = "a number too long to show"
         with self.about(key):
             raise InputError(f"expected {expected}, but found {found}.")
+
+
+def _loads(text: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        # TOML wants quotes round a key such as Cöch, and people leave them out.
+        bare_key = r"(?:^|(?<=[\s{,.]))[\w\u0300-\u036f]++(?=[ \t]*=)"
+        return tomllib.loads(
+            re.sub(bare_key, lambda key: key[0] if key[0].isascii() else fold(key[0]), text)
+        )

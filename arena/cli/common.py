@@ -5,12 +5,21 @@ from collections.abc import Collection, Iterable, Sequence
 import click
 from tabulate import tabulate
 
+from arena.sandbox.cores import usable_cores
+from arena.tournament.pool import MAX_WORKERS
+
 sandbox_option = click.option(
     "--sandbox",
     type=click.Choice(["on", "off"], case_sensitive=False),
     default="on",
     callback=lambda context, option, value: value == "on",
     help="off runs bots with all of your rights: only for code that you trust.",
+)
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    default=lambda: min(usable_cores(), MAX_WORKERS),
+    help="How many matches to play at once. Default: one for each core.",
 )
 
 

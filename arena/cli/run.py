@@ -1,6 +1,5 @@
 """run."""
 
-import os
 import shlex
 import sys
 import time
@@ -9,31 +8,20 @@ from contextlib import closing
 import click
 from tqdm import tqdm
 
-from arena.cli.common import note, sandbox_option, warn
+from arena.cli.common import note, sandbox_option, warn, workers_option
 from arena.cli.tables import rendered
 from arena.store.home import Home
 from arena.text import counted, printable
 from arena.tournament.file import find_tournament
-from arena.tournament.pool import MAX_WORKERS
 from arena.tournament.runner import Run, begin_run
 from arena.tournament.workshop import open_workshop
 
 _BAR = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
 
 
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, MAX_WORKERS)
-
-
 @click.command()
 @click.argument("tournament", required=False)
-@click.option(
-    "--workers",
-    type=click.IntRange(1, MAX_WORKERS),
-    default=_cores,
-    help="How many matches to play at once. Default: one for each core.",
-)
+@workers_option
 @click.option("--restart", is_flag=True, help="Set the results so far aside, and start afresh.")
 @sandbox_option
 @click.pass_obj

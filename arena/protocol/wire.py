@@ -9,8 +9,15 @@ from arena.errors import FaultError
 from arena.protocol.requests import Message
 from arena.text import quoted
 
+
+class _Reply(msgspec.Struct):
+    type: object = None
+    id: object = None
+    action: object = None
+
+
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder().decode
+_decode = msgspec.json.Decoder(_Reply).decode
 
 
 def line_of(message: Message) -> bytes:
@@ -18,13 +25,13 @@ def line_of(message: Message) -> bytes:
 
 
 def read_ready(line: bytes) -> None:
-    if _object_in(line).get("type") != "ready":
+    if _object_in(line).type != "ready":
         raise _malformed('answered hello without "type":"ready"', line)
 
 
 def read_action(line: bytes, request_id: int, legal: Sequence[str]) -> str:
     reply = _object_in(line)
-    given_id, action = reply.get("id"), reply.get("action")
+    given_id, action = reply.id, reply.action
     if given_id != request_id or isinstance(given_id, bool):
         raise _malformed(f'answered request {request_id} without "id":{request_id}', line)
     if not isinstance(action, str):
@@ -34,14 +41,11 @@ def read_action(line: bytes, request_id: int, legal: Sequence[str]) -> str:
     return action
 
 
-def _object_in(line: bytes) -> dict[str, object]:
+def _object_in(line: bytes) -> _Reply:
     try:
-        reply = _decode(line.removeprefix(codecs.BOM_UTF8))
+        return _decode(line.removeprefix(codecs.BOM_UTF8))
     except (ValueError, RecursionError):
-        reply = None
-    if not isinstance(reply, dict):
-        raise _malformed("wrote a line that is not a JSON object", line)
-    return reply
+        raise _malformed("wrote a line that is not a JSON object", line) from None
 
 
 def _malformed(what: str, line: bytes) -> FaultError:

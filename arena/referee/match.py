@@ -23,6 +23,7 @@ from arena.records.match import (
 )
 from arena.referee.forfeits import after_forfeits
 from arena.referee.seat import Seat
+from arena.sandbox.cores import own_core
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     fixture = spec.fixture
     bots = ", ".join(fixture.bots)
     logger.info("match %s: %s, round %d: %s", fixture.id, fixture.game, fixture.round, bots)
-    results, records = zip(*(_play_table(spec, each) for each in spec.seatings), strict=True)
+    with own_core():
+        results, records = zip(*(_play_table(spec, each) for each in spec.seatings), strict=True)
     rules = GAMES[fixture.game].rules
     return MatchRecord(MatchResult(fixture, rules, results, spec.cell.confined), records)
 
