@@ -11,6 +11,8 @@ from tests.games.positions import play, sorted_layout
 
 CASES = Path(__file__).resolve().parents[3] / "shared" / "cases"
 
+pytestmark = pytest.mark.outside_files
+
 
 def cases(name, count):
     if not CASES.is_dir():

@@ -1,0 +1,58 @@
+import pytest
+
+from arena.bots.manifest import read_manifest
+from arena.bots.programs import bot_program
+from arena.errors import InputError
+from tests.bots.test_intake import folder_of
+
+CLEAN = 'name = "ace"\ngames = ["coch"]\nbuild = "make"\nrun = "python play.py --fast"\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("bot.toml", CLEAN),
+        ("Bot.TOML", "\ufeff" + CLEAN.replace("\n", "\r\n")),
+        ("bot.toml", CLEAN.replace("coch", "Cöch").replace("name", "Name")),
+        ("bot.toml", CLEAN.replace('"python play.py --fast"', '["python", "play.py", "--fast"]')),
+    ],
+)
+def test_bot_toml_as_people_write_it(tmp_path, name, content):
+    expected = ("ace", ("coch",), ("make", ("python", "play.py", "--fast")))
+    assert read_manifest(folder_of(tmp_path, {name: content})) == expected
+
+
+@pytest.mark.parametrize(
+    ("files", "run"),
+    [
+        ({"random.py": ""}, "python -P ./random.py"),
+        ({"Main.py": "", "cards.py": ""}, "python ./Main.py"),
+        ({"README.md": "", "src/bot.js": "", "src/cards.js": ""}, "node ./src/bot.js"),
+        ({"Cargo.toml": "", "src/main.rs": ""}, "./bot"),
+        (
+            {"a.java": "package x.y; /* class No {} */ class A { class In {} void main() {} }"},
+            "java -cp classes x.y.A",
+        ),
+    ],
+)
+def test_with_no_bot_toml_the_obvious_file_is_run(tmp_path, files, run):
+    assert " ".join(read_manifest(folder_of(tmp_path, files)).recipe.run) == run
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"bot.py": "", "main.py": ""}, "not clear which file to run, of 'bot.py, main.py'"),
+        ({"notes.txt": ""}, "add a bot.toml"),
+        ({"bot.toml": 'game = "coch"'}, "bot.toml: game: unknown key 'game'. Did you mean 'games'"),
+        ({"bot.toml": "run = 3"}, "bot.toml: run: expected"),
+        ({"bot.toml": 'run = ""'}, "bot.toml: run: expected a command"),
+        ({"bot.toml": 'run = "make && ./bot"'}, "other steps go in `build`"),
+        ({"bot.toml": 'run = "python \'x"'}, "quotes are closed"),
+        ({"bot.toml": 'name = "a/b"'}, "bot.toml: name: 'a/b' cannot be"),
+        ({"bot.toml": 'run = "../other/bot"'}, "not among its files"),
+    ],
+)
+def test_an_unclear_bot_is_refused(tmp_path, files, message):
+    with pytest.raises(InputError, match=message):
+        bot_program(read_manifest(folder_of(tmp_path, files)).recipe.run, tmp_path, 512, True)

@@ -1,0 +1,109 @@
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from arena.checks.trial import check_bot
+from arena.errors import CheckError
+from arena.games import GAMES
+from arena.records.settings import Limits
+from tests.support.sources import PLAIN, bot
+
+SDK = "from arena.sdk import run\nrun(lambda view: {})"
+
+
+def check(referee, source, games=tuple(GAMES), name="bot.py"):
+    program = referee.program(source, name)
+    limits = Limits(move_seconds=0.3, start_seconds=1)
+    return check_bot(program, games, limits, referee.shelf.cell, referee.folder / "sent")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (PLAIN.replace(", flush=True", ""), "unflushed output"),
+        (PLAIN.replace(", flush=True", ", end='', flush=True"), "no newline"),
+        (bot(act="print('my hand', flush=True)"), "a debug print on stdout"),
+        (PLAIN.replace("json.dumps", "str"), "Use json.dumps"),
+        (bot(act="reply(message)"), "answered an earlier request twice"),
+        (bot(start="import no_such_module"), "a missing import"),
+        (bot(start="import subprocess; subprocess.run('true')"), "starts another process"),
+        (bot(start="import multiprocessing; multiprocessing.Pool(2)"), "starts another process"),
+        (bot(start="import socket; socket.socket()"), "uses the network"),
+        (bot(act="open('debug.log', 'w')"), "writes outside its scratch folder"),
+        (bot(start="open('weights.bin')"), "a missing file"),
+        (bot(act="compute(9)"), "computes for too long"),
+        (bot(act="reply(message, 'AH!')"), "not in the request's `legal` list"),
+        (bot(act="1 / 0"), "an error in its own code"),
+        ("def act(view): pass", "end the file with run(act)"),
+        (SDK.format("None"), "without `return`"),
+    ],
+    ids=lambda value: value[:30] if "\n" not in value else "",
+)
+def test_a_failure_is_explained(referee, source, cause):
+    with pytest.raises(CheckError) as failure:
+        check(referee, source)
+    assert cause in re.search("Likely cause: .*", str(failure.value))[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "phase"), [(game.name, phase) for game in GAMES.values() for phase in game.phases]
+)
+def test_a_fault_in_any_phase_is_found(referee, game, phase):
+    source = bot(act=f"assert (hello['game'], message['phase']) != {game, phase}")
+    with pytest.raises(CheckError, match=f'failed its check in {game}(?s:.*)"phase":"{phase}"'):
+        check(referee, source, [game])
+
+
+def test_a_fault_in_one_seat_is_found(referee):
+    with pytest.raises(CheckError):
+        check(referee, bot(act="assert hello['seat'] != 3"), ["coch"])
+
+
+def test_a_phase_that_the_bot_avoids_is_reported(referee):
+    source = SDK.format("'beggar' if 'beggar' in view.legal else view.legal[0]")
+    assert [each.unreached for each in check(referee, source, ["cego"])] == [("exchange",)]
+
+
+def test_the_report_has_all_that_is_needed_and_its_commands_reproduce_the_failure(arena):
+    arena.write("my bot.py", bot(act="if message['id'] == 3: say('lost'); reply(message, 'oops')"))
+    report = arena("submit", "my bot.py", status=1).stderr
+    assert re.search(r'Sent: +{"type":"act","id":3,', report)
+    assert re.search(r'Reply: +{"id": 3, "action": "oops"}', report)
+    assert "End of stderr:\n    lost\n" in report
+
+    again = shlex.split(re.search("To reproduce: arena (.*)", report)[1])
+    assert arena(*again, status=1).stderr.splitlines()[1:] == report.splitlines()[1:]
+    by_hand = re.search(r"\(cd .*", report)[0]
+    assert "oops" in subprocess.run(by_hand, shell=True, capture_output=True, text=True).stdout
+
+
+def test_the_check_uses_the_contests_limits(arena):
+    arena.write("slow/bot.toml", 'games = "coch"')
+    arena.write("slow/bot.py", bot(act="if message['id'] == 1: compute(0.2)"))
+    arena.write(
+        "t.toml",
+        'games = "coch"\nboards = 1\nbots = ["random", "passive"]\nlimits.move_seconds = 0.1',
+    )
+    arena("check", "slow")
+    assert "within 0.1 s" in arena("check", "slow", "--tournament", "t.toml", status=1).stderr
+    arena("run", "t.toml")
+    assert "under the limits of t" in arena("submit", "slow", status=1).stderr
+
+
+@pytest.mark.needs("cc")
+def test_a_compilers_errors_are_shown(arena):
+    report = arena("check", arena.write("a.c", "int main() { return oops; }"), status=1).stderr
+    assert "a.c:1:" in report
+    assert "oops" in report
+
+
+@pytest.mark.needs("cc", "c++", "node", "javac", "rustc")
+def test_the_doctor_proves_each_guard_and_language(arena):
+    findings = [line for line in arena("doctor").stdout.splitlines() if line.startswith("  ")]
+    assert len(findings) == 28
+    # That one guard needs a mount namespace, which not every host allows.
+    assert [
+        line for line in findings if line.split()[0] != "ok" and "access time" not in line
+    ] == []

@@ -1,0 +1,48 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from arena.sandbox import host
+from tests.support.command import Arena
+from tests.support.matches import Referee
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """CI installs all that the tests need, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("outside_files"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped in CI: {report.longrepr[2]}"
+    return report
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("needs"):
+        for program in marker.args:
+            if not shutil.which(program):
+                pytest.skip(f"{program} is not installed")
+
+
+@pytest.fixture
+def sandbox():
+    if obstacle := host.obstacle():
+        pytest.skip(obstacle)
+
+
+@pytest.fixture
+def arena(tmp_path, sandbox):
+    """The command, in an empty folder."""
+    command = Arena(tmp_path)
+    yield command
+    command.stop_all()
+
+
+@pytest.fixture
+def referee(tmp_path, sandbox):
+    return Referee(tmp_path)

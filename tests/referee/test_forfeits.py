@@ -1,0 +1,10 @@
+from arena.games import GAMES
+from arena.referee.forfeits import after_forfeits
+
+
+def test_a_fault_never_improves_a_score():
+    assert after_forfeits(GAMES["cego"], (-300, 100, 100, 100), {0, 1}) == (-300, -240, 100, 100)
+
+
+def test_a_draw_goes_to_the_team_with_no_fault():
+    assert after_forfeits(GAMES["coch"], (0, 0, 0, 0), {3}) == (1, -1, 1, -1)

@@ -1,0 +1,114 @@
+"""Runs the installed `arena` command as a user would."""
+
+import json
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+ARENA = str(Path(sys.executable).with_name("arena"))
+PATIENCE = 240
+
+
+class Arena:
+    def __init__(self, folder):
+        folder.mkdir(exist_ok=True)
+        self.folder = folder
+        self.home = folder / ".arena"
+        self.environment = {k: v for k, v in os.environ.items() if k != "ARENA_HOME"}
+        self._started = []
+
+    def __call__(self, *arguments, status=0, prefix=(), **options):
+        done = subprocess.run(
+            [*prefix, ARENA, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+            **options,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        # A bot's own traceback is quoted with an indent.
+        assert "\nTraceback" not in "\n" + done.stderr, done.stderr
+        return done
+
+    def refusal(self, *arguments):
+        done = self(*arguments, status=2)
+        assert done.stdout == ""
+        return done.stderr
+
+    def start(self, *arguments):
+        def as_in_a_terminal():
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        process = subprocess.Popen(
+            [ARENA, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            preexec_fn=as_in_a_terminal,
+        )
+        self._started.append(process)
+        return process
+
+    def stop_all(self):
+        for process in self._started:
+            with process:
+                process.kill()
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def rankings(self, *arguments):
+        return json.loads(self("rankings", *arguments, "--format", "json").stdout)
+
+    def export(self, *arguments):
+        header, *boards = map(json.loads, self("export", *arguments).stdout.splitlines())
+        return header, boards
+
+    def stored_matches(self):
+        uri = f"file:{self.home}/arena.db?mode=ro"
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(uri, uri=True)) as db:
+            return db.execute("SELECT count(*) FROM matches").fetchone()[0]
+        return 0
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def children(pid):
+    found = []
+    for entry in filter(str.isdigit, os.listdir("/proc")):
+        if _stat(entry)[1:2] == [str(pid)]:
+            found.append(int(entry))
+    return found
+
+
+def descendants(pid):
+    return [each for child in children(pid) for each in (child, *descendants(child))]
+
+
+def is_alive(pid):
+    return _stat(pid)[:1] not in ([], ["Z"])
+
+
+def _stat(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(")")[2].split()
+    return []

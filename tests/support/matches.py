@@ -1,0 +1,74 @@
+"""Plays a table in this process, with real bots in the real sandbox."""
+
+from typing import NamedTuple
+
+from arena.bots.shelf import Shelf
+from arena.records.match import MatchSpec, unpack_boards
+from arena.records.settings import Fixture, Limits
+from arena.referee.match import play_match
+from arena.sandbox.program import Cell
+from arena.store.home import Home
+from tests.support.sources import PLAIN
+
+
+class Table(NamedTuple):
+    boards: list
+    seats: tuple
+
+    @property
+    def faults(self):
+        return [fault for board in self.boards for fault in board.faults]
+
+    @property
+    def kinds(self):
+        return [(fault.seat, fault.kind) for fault in self.faults]
+
+    @property
+    def log(self):
+        return self.seats[0].log
+
+
+class Referee:
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = Home(folder / "home")
+        self.home.create()
+        self.workspace = self.home.path / "scratch"
+        self.shelf = Shelf(self.home.snapshots, self.home.builds, Cell(str(self.workspace), True))
+
+    def program(self, source, name="bot.py", memory_mb=512, confined=True):
+        """`source` is one file's text, or a folder's texts by name."""
+        path = self.folder / f"source-{len(list(self.folder.iterdir()))}"
+        files = source if isinstance(source, dict) else {name: source}
+        for file, text in files.items():
+            (path / file).parent.mkdir(parents=True, exist_ok=True)
+            (path / file).write_text(text)
+        shelf = self.shelf._replace(cell=Cell(str(self.workspace), confined))
+        version = shelf.take(path if isinstance(source, dict) else path / name).version
+        return shelf.program(version, memory_mb)
+
+    def tables(
+        self, source, seatings, others=PLAIN, name="bot.py", game="coch", boards=1, **options
+    ):
+        """In a seating, 0 is the bot under test and 1 is the other."""
+        confined = options.pop("confined", True)
+        limits = Limits(**options)
+        spec = MatchSpec(
+            fixture=Fixture("match", game, 0, ("tested", "other"), ("1", "2")),
+            programs=(
+                self.program(source, name, limits.memory_mb, confined),
+                self.program(others, confined=confined),
+            ),
+            seatings=seatings,
+            boards=boards,
+            luck=b"tests",
+            limits=limits,
+            cell=Cell(str(self.workspace), confined),
+        )
+        record = play_match(spec)
+        assert list(self.workspace.iterdir()) == [], "a scratch folder was left behind"
+        return [Table(list(unpack_boards(table.boards)), table.seats) for table in record.tables]
+
+    def table(self, source, **options):
+        """The bot under test in seat 0, alone."""
+        return self.tables(source, ((0, 1, 1, 1),), **options)[0]

@@ -1,0 +1,68 @@
+from collections import Counter
+from itertools import combinations, pairwise
+
+import pytest
+
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.records.settings import Entry, Limits, Settings, Tournament
+from arena.tournament.schedule import luck_of, schedule_of, seatings_of
+
+
+def tournament(bots, games=("cego",), rounds=1, secret=b"secret"):
+    entries = tuple(Entry(f"bot{number:02}", "", "v1", tuple(GAMES)) for number in range(bots))
+    return Tournament("t", secret, Settings(games, rounds, {}, None, Limits()), entries)
+
+
+def schedule(*arguments, known=(), **options):
+    return schedule_of(tournament(*arguments, **options), "house-version", known)
+
+
+def test_in_a_team_game_each_pair_meets_once_a_round_with_the_teams_swapped():
+    fixtures = schedule(5, games=("coinche",), rounds=2)
+    assert Counter(fixture.bots for fixture in fixtures) == dict.fromkeys(
+        combinations([f"bot{number:02}" for number in range(5)], 2), 2
+    )
+    assert len({fixture.id for fixture in fixtures}) == 20
+    luck = luck_of(tournament(5), fixtures[0])
+    assert seatings_of(fixtures[0], luck) == ((0, 1, 0, 1), (1, 0, 1, 0))
+
+
+@pytest.mark.parametrize("bots", [4, 5, 6, 7, 11, 16, 33, 60])
+def test_in_cego_every_pair_meets_and_all_play_about_equally(bots):
+    fixtures = schedule(bots)
+    assert all(len(set(fixture.bots)) == 4 for fixture in fixtures)
+    pairs = {pair for fixture in fixtures for pair in combinations(fixture.bots, 2)}
+    assert len(pairs) == bots * (bots - 1) // 2
+    shares = Counter(bot for fixture in fixtures for bot in fixture.bots).values()
+    assert max(shares) - min(shares) <= max(1, bots // 12)
+    assert len(fixtures) < 400
+
+
+def test_spare_seats_go_to_the_house():
+    assert [fixture.bots for fixture in schedule(2)] == [("bot00", "bot01", "house", "house")]
+
+
+def test_a_late_entry_keeps_every_foursome():
+    before = schedule(10)
+    after = schedule(11, known=before)
+    assert set(before) < set(after)
+    assert all("bot10" in fixture.bots for fixture in set(after) - set(before))
+    assert schedule(11, known=[*after, *before]) == after
+
+
+def test_cego_seatings_are_a_latin_square_drawn_by_the_secret():
+    (fixture,) = schedule(4)
+    squares = {
+        seatings_of(fixture, luck_of(tournament(4, secret=bytes([number])), fixture))
+        for number in range(20)
+    }
+    assert len(squares) > 5
+    for square in squares:
+        assert all(sorted(column) == [0, 1, 2, 3] for column in zip(*square, strict=True))
+        assert len({pair for row in square for pair in pairwise(row)}) == 12
+
+
+def test_too_many_matches_are_refused_at_once():
+    with pytest.raises(InputError, match="the limit is 2,000,000"):
+        schedule(100, games=("coch",), rounds=1000)
