@@ -12,5 +12,10 @@ def bundled_tournaments() -> dict[str, Path]:
     return {file.stem: file for file in sorted(_folder("tournaments").glob("*.toml"))}
 
 
+def starter_files(language: str) -> list[Path]:
+    folder = _folder("agents") / "starters" / language
+    return sorted(entry for entry in folder.iterdir() if entry.is_file())
+
+
 def _folder(name: str) -> Path:
     return Path(str(files(f"{__name__}.{name}")))

@@ -1,0 +1,59 @@
+// A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+//
+// In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
+// and the messages are in docs/protocol.md. System.out is for replies: log to System.err.
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Random;
+
+public class Bot {
+    private final Random random = new Random(0);
+    private final String game; // "coch", "coinche" or "cego"
+    private final int seat;
+
+    Bot(Json hello) {
+        game = hello.get("game").text();
+        seat = hello.get("seat").integer();
+    }
+
+    /** Returns one of `legal`. In an auction, the most passive action comes first. */
+    String choose(Json request) {
+        String phase = request.get("phase").text(); // "auction", "exchange" or "play"
+        List<String> hand = request.get("hand").texts(); // such as ["7S", "10H"]
+        List<String> legal = request.get("legal").texts();
+        List<Json> trick = request.get("trick").items(); // the [seat, card] pairs so far
+        Json contract = request.get("contract"); // the standing bid, unless it isNull()
+
+        if (phase.equals("auction")) return legal.get(0);
+        return legal.get(random.nextInt(legal.size()));
+    }
+
+    /** Hears of each event once, in order: the place to remember which cards have gone. */
+    void note(Json event) {
+        if (event.get("type").text().equals("board")) {
+            random.setSeed(event.get("seed").integer()); // So that a match can be repeated.
+        }
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        Bot bot = null;
+        for (String line; (line = input.readLine()) != null; ) {
+            Json message = Json.parse(line);
+            String type = message.get("type").text();
+            if (type.equals("hello")) {
+                bot = new Bot(message);
+                System.out.println("{\"type\":\"ready\"}");
+            } else if (type.equals("act")) {
+                for (Json event : message.get("events").items()) bot.note(event);
+                int id = message.get("id").integer();
+                System.out.println("{\"id\":" + id + ",\"action\":\"" + bot.choose(message) + "\"}");
+            }
+            System.out.flush();
+        }
+    }
+}

@@ -1,0 +1,44 @@
+// A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+//
+// In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
+// and the messages are in docs/protocol.md. stdout is for replies: log with console.error.
+"use strict";
+
+const readline = require("node:readline");
+
+// Returns one of `legal`.
+//
+//   game      "coch", "coinche" or "cego"
+//   phase     "auction", "exchange" or "play"
+//   hand      your cards, such as ["7S", "10H"]
+//   legal     the actions open to you; in an auction, the most passive comes first
+//   trick     the [seat, card] pairs in this trick so far
+//   contract  the standing bid, or null
+function choose({ game, seat }, { phase, hand, legal, trick, contract }) {
+  if (phase === "auction") return legal[0];
+  return legal[randomBelow(legal.length)];
+}
+
+// Hears of each event once, in order: the place to remember which cards have gone.
+function note(event) {
+  if (event.type === "board") randomState = event.seed; // So that a match can be repeated.
+}
+
+// Math.random takes no seed.
+let randomState = 0;
+function randomBelow(bound) {
+  randomState = (Math.imul(randomState, 1664525) + 1013904223) >>> 0;
+  return Math.floor((randomState / 2 ** 32) * bound);
+}
+
+let hello;
+readline.createInterface({ input: process.stdin }).on("line", (line) => {
+  const message = JSON.parse(line);
+  if (message.type === "hello") {
+    hello = message;
+    console.log(JSON.stringify({ type: "ready" }));
+  } else if (message.type === "act") {
+    message.events.forEach(note);
+    console.log(JSON.stringify({ id: message.id, action: choose(hello, message) }));
+  }
+});

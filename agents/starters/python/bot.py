@@ -1,0 +1,28 @@
+"""A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+
+In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
+and all that a view holds is in docs/bots.md. Whatever you print goes to `arena logs`.
+"""
+
+import random
+
+from arena.sdk import View, run
+
+
+def choose(view: View) -> str:
+    """Return one of `view.legal`.
+
+    view.game      "coch", "coinche" or "cego"
+    view.phase     "auction", "exchange" or "play"
+    view.hand      your cards, such as ["7S", "10H"]
+    view.legal     the actions open to you; in an auction, the most passive comes first
+    view.trick     the (seat, card) pairs in this trick so far
+    view.contract  the standing bid, or None
+    """
+    if view.phase == "auction":
+        return view.legal[0]
+    return random.choice(view.legal)  # `run` seeds it at each board, so a match can be repeated.
+
+
+if __name__ == "__main__":
+    run(choose)

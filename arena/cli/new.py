@@ -1,0 +1,91 @@
+"""new."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from arena.bots.names import valid_name
+from arena.bots.toolchains import CURES, find_tool
+from arena.bundled import bundled_bots, starter_files
+from arena.cli.common import warn
+from arena.errors import InputError
+from arena.records.settings import HOUSE
+from arena.store.home import Home
+from arena.text import fold, printable, quoted
+
+
+class _Starter(NamedTuple):
+    main_file: str
+    tools: tuple[str, ...] = ()
+
+
+_STARTERS = {
+    "python": _Starter("bot.py"),
+    "javascript": _Starter("bot.js", ("node",)),
+    "c": _Starter("bot.c", ("cc",)),
+    "java": _Starter("Bot.java", ("javac", "java")),
+    "rust": _Starter("main.rs", ("rustc",)),
+}
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.option(
+    "--language",
+    type=click.Choice(list(_STARTERS), case_sensitive=False),
+    default="python",
+    help="Default: python.",
+)
+@click.pass_obj
+def new(home: Home, folder: str, language: str) -> None:
+    """Write a starter bot that plays all three games.
+
+    DIR is a new or empty folder, and the bot is named after it.
+    """
+    if not folder.strip():
+        raise InputError("name a folder for the bot, as in: arena new mybot")
+    path = Path(os.path.expanduser(folder))
+    name = _bot_name(path)
+    _write(starter_files(language), path)
+
+    main_file, tools = _STARTERS[language]
+    if missing := next((tool for tool in tools if find_tool(tool) is None), None):
+        warn(f"{name} needs {quoted(missing)}, which this host does not have. {CURES[missing]}.")
+    click.echo(f"{name}: written. Improve `choose` in {printable(str(path / main_file))}. Next:")
+    for command in _next_commands(path, home):
+        click.echo(f"  {printable(shlex.join(command))}")
+
+
+def _bot_name(folder: Path) -> str:
+    """The name under which `submit` will enter it."""
+    name = valid_name("-".join(Path(os.path.abspath(folder)).name.split()))
+    if fold(name) in (*bundled_bots(), HOUSE):
+        raise InputError(f"the name {quoted(name)} is reserved. Give the folder another name.")
+    return name
+
+
+def _write(files: list[Path], folder: Path) -> None:
+    shown = quoted(str(folder))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # Names that start with a dot, such as .git, are no part of a bot.
+        if any(not entry.name.startswith(".") for entry in folder.iterdir()):
+            raise InputError(f"{shown} is not empty. Name a new or empty folder.")
+        for file in files:
+            with (folder / file.name).open("xb") as copy:
+                copy.write(file.read_bytes())
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"a file is in the way of {shown}. Name a new or empty folder.") from None
+    except PermissionError:
+        raise InputError(f"cannot write to {shown}: permission denied. Name another.") from None
+
+
+def _next_commands(folder: Path, home: Home) -> list[list[str]]:
+    is_usual_home = home.path == Path(".arena").resolve()
+    arena = ["arena"] if is_usual_home else ["arena", "--home", str(home.path)]
+    # Once it is submitted, a bare name would mean that snapshot and not the folder.
+    bot = os.path.join(".", folder) if folder.parts else "."
+    return [[*arena, "check", bot], [*arena, "submit", bot], [*arena, "run"]]
