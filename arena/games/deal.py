@@ -1,7 +1,7 @@
 """One deal from auction to points, and the trick mechanics that every game shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from arena.games.cards import Layout, Play, Points, Ranking
@@ -44,13 +44,41 @@ class Deal(ABC):
         """Make the move for the seat whose turn it is, and return what happened."""
         if action not in self.legal:
             raise IllegalActionError(f"{action!r} is not one of {list(self.legal)}")
+        if self.phase != "play":
+            return self._before_play(action)
+        seat = self.turn
+        self._play(action)
+        events = moved(seat, action) + self._announcements(seat, action)
+        return events if self.trick else (*events, trick_won(self.turn))
+
+    def force(self, action: str) -> None:
+        """`apply` for speed or supposition: nothing is checked, and nobody is told."""
         if self.phase == "play":
-            return self._play(action)
-        return self._before_play(action)
+            self._play(action)
+        else:
+            self._before_play(action)
+
+    def play_out(self, random: Callable[[], float]) -> None:
+        """Play random cards to the end of a deal whose play has begun."""
+        play = self._play
+        while legal := self.legal:
+            play(legal[int(random() * len(legal))])
+
+    def denied_by(self, card: str, others: Sequence[str]) -> set[str]:
+        """Those of `others` that the seat on turn cannot hold if it may play `card`.
+
+        Every duty in play ranks the cards in groups, and allows the first group that is held.
+        """
+        denied: set[str] = set()
+        hand = [card, *others]
+        while card not in (owed := self._playable(hand)):
+            denied.update(owed)
+            hand = [held for held in hand if held not in denied]
+        return denied
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
+        twin.__dict__ = self.__dict__.copy()
         twin.hands = [hand[:] for hand in self.hands]
         return twin
 
@@ -73,6 +101,10 @@ class Deal(ABC):
     def _settle(self) -> Points:
         """Each seat's points, once play is over."""
 
+    def _announcements(self, seat: int, card: str) -> Events:
+        """What the referee says of the card just played."""
+        return ()
+
     def _decided_early(self) -> bool:
         return False
 
@@ -85,23 +117,22 @@ class Deal(ABC):
         self.points = points
         self.legal = ()
 
-    def _play(self, card: str) -> Events:
-        seat = self.turn
-        self.hands[seat].remove(card)
+    def _play(self, card: str) -> None:
+        seat, trick, hands = self.turn, self.trick, self.hands
+        hands[seat].remove(card)
         play = (seat, card)
-        if not self.trick or self.ranking.beats(card, self._winning[1]):
+        if not trick or self.ranking.beats(card, self._winning[1]):
             self._winning = play
-        self.trick += (play,)
-        if len(self.trick) < 4:
+        if len(trick) < 3:
+            self.trick = (*trick, play)
             self.turn = follower = (seat + 1) % 4
-            self.legal = self._playable(self.hands[follower])
-            return moved(seat, card)
+            self.legal = self._playable(hands[follower])
+            return
 
         self.turn = winner = self._winning[0]
-        self.tricks += (Trick(self.trick, winner),)
+        self.tricks += (Trick((*trick, play), winner),)
         self.trick = ()
-        if not self.hands[winner] or self._decided_early():
+        if not hands[winner] or self._decided_early():
             self._finish(self._settle())
         else:
-            self.legal = self._playable(self.hands[winner])
-        return (*moved(seat, card), trick_won(winner))
+            self.legal = self._playable(hands[winner])

@@ -32,10 +32,9 @@ def run(act: Callable[[View], str]) -> None:
 
 def view_of(request: dict[str, Any], memory: Memory) -> View:
     for event in request["events"]:
-        memory.note(event)
         if event["type"] == "board":
             _seed(event["seed"])
-    return View(request, memory)
+    return memory.view(request)
 
 
 def _seed(seed: int) -> None:

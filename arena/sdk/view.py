@@ -1,10 +1,14 @@
 """What a seat knows when it is asked to act."""
 
-from typing import Any, NamedTuple
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.games import GAMES
 from arena.games.cards import Play, partner_of
 from arena.games.deal import Trick
+
+if TYPE_CHECKING:
+    from arena.sdk.sample import Sample, Source
 
 
 class Contract(NamedTuple):
@@ -23,6 +27,7 @@ class Memory:
 
     def __init__(self, hello: dict[str, Any]) -> None:
         self.hello = hello
+        self.rules = GAMES[hello["game"]]  # Loads the game on the start-up clock.
         self.seed = 0
         self._begin_deal(())
 
@@ -32,6 +37,11 @@ class Memory:
         self.tricks: tuple[Trick, ...] = ()
         self.pickup: tuple[str, ...] = ()
         self.announcements: tuple[tuple[int, str], ...] = ()
+
+    def view(self, request: dict[str, Any]) -> "View":
+        for event in request["events"]:
+            self.note(event)
+        return View(request, self)
 
     def note(self, event: dict[str, Any]) -> None:
         match event["type"]:
@@ -73,8 +83,9 @@ class View:
         self.pickup: tuple[str, ...] = memory.pickup
         self.announcements: tuple[tuple[int, str], ...] = memory.announcements
 
-        self._rules = GAMES[self.game]
+        self._rules = memory.rules
         self._ranking = self._rules.ranking((self._contract or {}).get("trump"))
+        self._source: Source | None = None
 
     def __repr__(self) -> str:
         return (
@@ -117,6 +128,14 @@ class View:
             if card in cards:  # Bids are not, nor is a shown card once it is accounted for.
                 cards.remove(card)
         return cards
+
+    def sample(self, rng: Random | None = None) -> "Sample":
+        """A whole deal, at this decision, drawn from those that fit all that this seat knows."""
+        if self._source is None:
+            from arena.sdk.sample import Source
+
+            self._source = Source(self)
+        return self._source.draw(rng)
 
     def strength(self, card: str) -> int:
         """The card's place in its suit under the current trump, from 1 for the weakest."""

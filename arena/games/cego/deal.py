@@ -103,10 +103,10 @@ class CegoDeal(Deal):
         self.shown = tuple(PACK.sort((*self.shown, card)))
         return moved(self.turn, f"{verb} {card}")
 
-    def _play(self, card: str) -> Events:
+    def _play(self, card: str) -> None:
         if card in self.shown:
             self.shown = tuple(other for other in self.shown if other != card)
-        return super()._play(card)
+        super()._play(card)
 
     def _playable(self, hand: list[str]) -> list[str]:
         led = self.trick[0][1][-1] if self.trick else None

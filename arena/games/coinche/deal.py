@@ -1,6 +1,6 @@
 """A deal of Coinche: the auction, the duties to follow and trump, and belote."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from arena.games.cards import Layout, Points, of_suit, partner_of
 from arena.games.coinche.auction import Auction
@@ -31,24 +31,24 @@ class CoincheDeal(Deal):
         elif auction.contract is None:
             self._finish((0, 0, 0, 0))
         else:
-            self._name_trumps(auction.contract.trump)
+            self.ranking = RANKINGS[auction.contract.trump]
+            self.find_belote(self.hands)
             self._begin_play(self.eldest)
         return events
 
-    def _name_trumps(self, trump: str) -> None:
-        self.ranking = RANKINGS[trump]
-        king, queen = "K" + trump, "Q" + trump
-        for seat, hand in enumerate(self.hands):
+    def find_belote(self, dealt: Sequence[Sequence[str]]) -> None:
+        """Note who was dealt the king and queen of trumps, if trumps are known."""
+        self._belote_team, self._belote_cards = None, ()
+        king, queen = f"K{self.ranking.trump}", f"Q{self.ranking.trump}"
+        for seat, hand in enumerate(dealt):
             if king in hand and queen in hand:
                 self._belote_team, self._belote_cards = seat % 2, (king, queen)
 
-    def _play(self, card: str) -> Events:
+    def _announcements(self, seat: int, card: str) -> Events:
         if card not in self._belote_cards:
-            return super()._play(card)
-        self._belote_cards = tuple(other for other in self._belote_cards if other != card)
-        announcement = announced(self.turn, "belote" if self._belote_cards else "rebelote")
-        move, *trick = super()._play(card)
-        return (move, announcement, *trick)
+            return ()
+        holds_other = any(other in self.hands[seat] for other in self._belote_cards)
+        return (announced(seat, "belote" if holds_other else "rebelote"),)
 
     def _playable(self, hand: list[str]) -> list[str]:
         if not self.trick:

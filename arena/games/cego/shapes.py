@@ -1,0 +1,62 @@
+"""What a seat's bids reveal. A rung asks only for the Pagat, or for pips of a certain shape."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from arena.games.cards import SEATS, Play
+from arena.games.cego.auction import Auction
+from arena.games.cego.cards import PAGAT
+
+SIDE_SUITS = "SHDC"
+
+
+class Shape(NamedTuple):
+    """A hand's pips. No rung asks for more than two, so counting stops there."""
+
+    suits: int = 0
+    longest: int = 0
+
+    def with_suit(self, pips: int) -> "Shape":
+        return Shape(min(2, self.suits + bool(pips)), min(2, max(self.longest, pips)))
+
+
+_EXAMPLES = {
+    Shape(0, 0): ("KS", "KH"),
+    Shape(1, 1): ("7S", "KH"),
+    Shape(1, 2): ("7S", "8S"),
+    Shape(2, 1): ("7S", "4H"),
+    Shape(2, 2): ("7S", "8S", "4H"),
+}
+ANY_SHAPE = frozenset(_EXAMPLES)
+FULL_SHAPE = Shape(2, 2)
+"""That of most hands. It has the pips for every rung."""
+
+
+class Revealed(NamedTuple):
+    auction: Auction
+    """As it stands after the moves."""
+    shapes: Sequence[frozenset[Shape]]
+    """Those that each seat can have been dealt."""
+    pagat_seat: int | None
+
+
+def revealed_by(eldest: int, moves: Iterable[Play]) -> Revealed:
+    auction = Auction(eldest, eldest, "first round")
+    shapes, pagat_seat = [ANY_SHAPE for _ in SEATS], None
+    for seat, action in moves:
+        if auction.stage == "over":
+            break
+        if action != "pass":
+            shapes[seat] &= _shapes_allowing(auction, action, PAGAT)
+            if not _shapes_allowing(auction, action):
+                pagat_seat = seat
+        auction = auction.after(action)
+    return Revealed(auction, shapes, pagat_seat)
+
+
+@cache
+def _shapes_allowing(auction: Auction, action: str, *also_held: str) -> frozenset[Shape]:
+    return frozenset(
+        shape for shape, hand in _EXAMPLES.items() if action in auction.legal(hand + also_held)
+    )
