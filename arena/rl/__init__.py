@@ -1,0 +1,21 @@
+"""Train a policy in a PettingZoo environment, and enter it as a bot. See docs/learning.md."""
+
+from typing import TYPE_CHECKING
+
+from arena.rl.extra import needing_the_extra
+
+with needing_the_extra():
+    from arena.rl.encoding import ENCODING_VERSION, action_names, encode
+
+if TYPE_CHECKING:
+    from arena.rl.environment import Environment
+
+__all__ = ["ENCODING_VERSION", "action_names", "encode", "make_env"]
+
+
+def make_env(game: str) -> "Environment":
+    """A PettingZoo AEC environment in which an episode is one board of the game."""
+    # Imported late, so that a bot needs numpy alone.
+    from arena.rl.environment import Environment
+
+    return Environment(game)

@@ -1,0 +1,154 @@
+"""A board as a PettingZoo episode. Each agent is told what a bot in its seat would be told."""
+
+import operator
+import secrets
+from collections.abc import Iterable
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.games.board import Board
+from arena.games.cards import SEATS
+from arena.games.luck import Luck
+from arena.protocol.requests import Briefing, Message
+from arena.records.settings import Limits
+from arena.rl.encoding import ENCODING_VERSION, Observation, encoding_of
+from arena.rl.extra import needing_the_extra
+from arena.sdk.view import Memory, View
+from arena.text import one_of
+
+with needing_the_extra():
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+
+_AGENTS = [f"seat_{seat}" for seat in SEATS]
+
+
+class _Viewer:
+    """One seat's knowledge of one board."""
+
+    def __init__(self, board: Board, seat: int) -> None:
+        self._board, self._seat = board, seat
+        self._briefing = Briefing(seat)
+        self._briefing.follow(board)
+        limits = Limits()
+        hello = self._briefing.hello(board.game.name, limits.move_seconds, limits.memory_mb)
+        self._memory = Memory(hello)
+
+    def view(self) -> View:
+        is_asked = self._board.scores is None and self._board.deal.turn == self._seat
+        return self._memory.view(self._briefing.act() if is_asked else self._while_waiting())
+
+    def _while_waiting(self) -> Message:
+        """PettingZoo may observe any agent at any time, but the protocol speaks only in turn."""
+        deal = self._board.deal
+        return {
+            "phase": deal.phase,
+            "hand": deal.hands[self._seat],
+            "legal": (),
+            "trick": deal.trick,
+            "dealer": deal.dealer,
+            "totals": self._board.totals,
+            **deal.face_up(),
+            "events": self._briefing.bye()["events"],
+        }
+
+
+class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no types.
+    def __init__(self, game: str) -> None:
+        super().__init__()
+        self._game = GAMES[one_of(game, GAMES, "game")]
+        self._encoding = encoding_of(self._game.name)
+        self.metadata = {
+            "name": f"{self._game.name}_v{ENCODING_VERSION}",
+            "render_modes": [],
+            "is_parallelizable": False,
+        }
+        self.render_mode = None
+        self.possible_agents = _AGENTS[:]
+        self.agents: list[str] = []
+        self.agent_selection = _AGENTS[0]
+        actions = len(self._encoding.actions)
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in _AGENTS}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(*self._encoding.bounds(), dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in _AGENTS
+        }
+        self._luck = Luck(secrets.token_bytes())
+        self._boards_begun = 0
+        self._viewers: dict[str, _Viewer] = {}
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Begin the seed's first board or, with no seed, the next one."""
+        if seed is not None:
+            self._luck = Luck(b"learning").below(operator.index(seed))
+            self._boards_begun = 0
+        self._board = self._luck.board(self._game, self._boards_begun)
+        self._boards_begun += 1
+        self._viewers = {agent: _Viewer(self._board, seat) for seat, agent in enumerate(_AGENTS)}
+        self.agents = _AGENTS[:]
+        self.rewards = dict.fromkeys(_AGENTS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(_AGENTS, 0.0)
+        self.terminations = dict.fromkeys(_AGENTS, False)
+        self.truncations = dict.fromkeys(_AGENTS, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _AGENTS}
+        self._go_to_next_decision()
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
+        self._require_reset()  # Or else the loop would end at once, in silence.
+        agents: Iterable[str] = super().agent_iter(max_iter)
+        return agents
+
+    def view(self, agent: str) -> View:
+        """What a Python bot in this seat would be given. `legal` is empty out of turn."""
+        self._require_reset()
+        return self._viewers[one_of(str(agent), _AGENTS, "agent")].view()
+
+    def observe(self, agent: str) -> Observation:
+        return self._encoding.encode(self.view(agent))
+
+    def step(self, action: SupportsIndex | None) -> None:
+        if not self.agents:
+            raise InputError("no board is being played. Call reset() first.")
+        if self._board.scores is not None:
+            self._was_dead_step(action)
+            return
+        self._board.apply(self._legal_name(action))
+        self._go_to_next_decision()
+
+    def _require_reset(self) -> None:
+        if not self._viewers:
+            raise InputError("no board has begun. Call reset() first.")
+
+    def _legal_name(self, action: Any) -> str:
+        names, legal = self._encoding.actions, self._board.deal.legal
+        is_known = action in self.action_spaces[self.agent_selection]
+        if is_known and names[action] in legal:
+            return str(names[action])
+        choices = ", ".join(f"{names.index(name)} ({name})" for name in legal)
+        raise InputError(
+            f"{action!r} is not legal for {self.agent_selection}. Give a number from its "
+            f"action_mask: {choices}."
+        )
+
+    def _go_to_next_decision(self) -> None:
+        """As the referee does, make each forced move without asking."""
+        board = self._board
+        while len(board.deal.legal) == 1:
+            board.apply(board.deal.legal[0])
+        self.agent_selection = _AGENTS[board.deal.turn]
+        if board.scores is not None:
+            self.rewards = dict(zip(_AGENTS, map(float, board.scores), strict=True))
+            self._accumulate_rewards()
+            self.terminations = dict.fromkeys(_AGENTS, True)
