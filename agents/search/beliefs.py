@@ -1,0 +1,121 @@
+"""The SDK's samples fit the rules. These also fit the bidding: seats tend to mean what they say."""
+
+import random
+from collections.abc import Callable, Iterator
+from math import exp, prod
+
+from arena.sdk import Sample, View
+
+Hint = Callable[[Sample], float]
+"""The chance that some seat would have acted as it did, had the cards been these."""
+
+DRAWS_A_SAMPLE = 6
+BLUFF = 0.01
+"""No hand is ruled out, since another bot may bid on anything."""
+
+COINCHE_RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")
+AS_TRUMP = dict(zip(COINCHE_RANKS, (11, 11, 22, 13, 30, 11, 11, 16), strict=True))
+AS_PLAIN = dict(zip(COINCHE_RANKS, (0, 0, 0, 4, 0, 0, 1, 9), strict=True))
+COINCHE_FORCE = {
+    trump: {
+        rank + suit: (AS_TRUMP if suit == trump else AS_PLAIN)[rank]
+        for suit in "SHDC"
+        for rank in COINCHE_RANKS
+    }
+    for trump in "SHDC"
+}
+"""How much each card helps a contract, by its trump. An average hand has about 40."""
+
+
+def likely_samples(view: View) -> Iterator[Sample]:
+    """A Metropolis chain: each draw replaces the sample in hand, with the odds of their chances."""
+    hints = list(coinche_hints(view) if view.game == "coinche" else cego_hints(view))
+    current, chance = view.sample(), 0.0
+    while True:
+        for _ in range(DRAWS_A_SAMPLE if hints else 1):
+            drawn = view.sample()
+            drawn_chance = prod([hint(drawn) for hint in hints])
+            if random.random() * chance <= drawn_chance:
+                current, chance = drawn, drawn_chance
+        yield current
+
+
+def above(amount: float, threshold: float, blur: float) -> float:
+    return BLUFF + 1 / (1 + exp((threshold - amount) / blur))
+
+
+def force(hand: tuple[str, ...], trump: str) -> int:
+    return sum(map(COINCHE_FORCE[trump].__getitem__, hand))
+
+
+def coinche_hints(view: View) -> Iterator[Hint]:
+    """Only a seat's first word on a suit counts. Later raises are mostly forced by the others."""
+    named: set[tuple[int, str]] = set()
+    spoken, level = set(), 70
+    for seat, action in view.moves:
+        partner = (seat + 2) % 4
+        match action.split():
+            case ["bid", bid, trump]:
+                level, supports = int(bid), (partner, trump) in named
+                if seat != view.seat and (seat, trump) not in named:
+                    needed = 30 + (level - 90) * 0.4 if supports else 48 + (level - 80) * 0.7
+                    yield has_force(seat, trump, needed)
+                named.add((seat, trump))
+                spoken.add(seat)
+            case ["pass"] if seat != view.seat and seat not in spoken:
+                yield lacks_force(seat, 64 + (level - 70) * 0.8)
+                spoken.add(seat)
+
+
+def has_force(seat: int, trump: str, needed: float) -> Hint:
+    return lambda sample: above(force(sample.dealt[seat], trump), needed, blur=6)
+
+
+def lacks_force(seat: int, enough: float) -> Hint:
+    return lambda sample: above(enough, max([force(sample.dealt[seat], s) for s in "SHDC"]), blur=8)
+
+
+def cego_hints(view: View) -> Iterator[Hint]:
+    contract = view.contract
+    for seat, action in view.moves:
+        if seat == view.seat:
+            continue
+        if action in ("solo", "ultimo"):
+            yield is_long_in_trumps(seat)
+        elif action in ("beggar", "one-trick"):
+            yield is_low(view, seat)
+    if contract and contract.seat != view.seat and (contract.seat, "keep") in view.moves:
+        yield kept_its_best_trumps(view, contract.seat)
+
+
+def is_long_in_trumps(seat: int) -> Hint:
+    return lambda sample: above(sum(card[-1] == "T" for card in sample.dealt[seat]), 6.6, blur=0.5)
+
+
+def is_low(view: View, seat: int) -> Hint:
+    def chance(sample: Sample) -> float:
+        heights = [
+            view.strength(card) / (11 if card[-1] == "T" else 8) for card in sample.dealt[seat]
+        ]
+        return exp(-sum(height**2 for height in heights) / 1.5)
+
+    return chance
+
+
+def kept_its_best_trumps(view: View, declarer: int) -> Hint:
+    """So each trump laid away should be below as many trumps in its hand as it kept."""
+    keeps = view.moves.count((declarer, "keep"))
+    played = [card for seat, card in view.moves if seat == declarer and card[-1] == "T"]
+
+    def chance(sample: Sample) -> float:
+        held = [*played, *sample.hands[declarer]]
+        away = [
+            int(card[:-1])
+            for card in sample.dealt[declarer]
+            if card[-1] == "T" and card not in held
+        ]
+        best_away = max(away, default=0)
+        better = sum(card[-1] == "T" and int(card[:-1]) > best_away for card in held)
+        return 0.1 ** max(0, keeps - better)
+
+    return chance

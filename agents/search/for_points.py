@@ -1,0 +1,65 @@
+"""Quick play for card points, with all four hands face up. It looks no further than the trick."""
+
+from collections.abc import Sequence
+
+from card_tables import Cards
+
+from arena.sdk import Sample
+
+LATER = 0.1
+"""Of two equal cards the earlier wins, so each place in the trick takes this off a card's power."""
+
+
+class ForPoints:
+    def __init__(self, cards: Cards, sides: Sequence[bool], draws_trumps: bool) -> None:
+        """`sides` is true for the seats that have the contract."""
+        self.cards, self.sides, self.draws_trumps = cards, sides, draws_trumps
+
+    def __call__(self, sample: Sample, legal: Sequence[str]) -> str:
+        seat, trick, hands = sample.turn, sample.trick, sample.hands
+        if not trick:
+            return self.lead(seat, legal, hands)
+        cards, sides = self.cards, self.sides
+        led, side = trick[0][1][-1], sides[seat]
+        power, highest = cards.power[led], cards.highest[led]
+
+        best = [0.0, 0.0]  # That each side can put into this trick without us.
+        for other, card in trick:
+            if power(card) > best[0] and power(card) > best[1]:
+                best[sides[other]] = power(card)
+        for step in range(1, 4 - len(trick)):
+            other = (seat + step) % 4
+            reach = power(max(hands[other], key=highest)) - LATER * (step + 1)
+            if reach > best[sides[other]]:
+                best[sides[other]] = reach
+
+        to_beat = best[not side]
+        if best[side] > to_beat:
+            return max(legal, key=cards.gift)
+        if winners := [card for card in legal if power(card) > to_beat]:
+            return max(winners, key=cards.gift)
+        return min(legal, key=cards.loss)
+
+    def lead(self, seat: int, legal: Sequence[str], hands: Sequence[Sequence[str]]) -> str:
+        """Draw trumps if that is our job, or else cash a trick, or else give up the least."""
+        cards, sides = self.cards, self.sides
+        side, winners = sides[seat], []
+        for suit in dict.fromkeys([card[-1] for card in legal]):
+            power, highest = cards.power[suit], cards.highest[suit]
+            best = [0.0, 0.0]
+            for step in (1, 2, 3):
+                other = (seat + step) % 4
+                reach = power(max(hands[other], key=highest)) - LATER * step
+                if reach > best[sides[other]]:
+                    best[sides[other]] = reach
+            to_beat = 0 if best[side] > best[not side] else best[not side]
+            winning = [card for card in legal if card[-1] == suit and power(card) > to_beat]
+            if suit != cards.trump:
+                winners += winning
+            elif side and best[not side] and self.draws_trumps:
+                if winning:
+                    return max(winning, key=cards.gift)
+                trumps = [card for card in legal if card[-1] == suit]
+                if len(trumps) * 2 > len(legal):
+                    return min(trumps, key=cards.loss)
+        return max(winners, key=cards.value) if winners else min(legal, key=cards.loss)

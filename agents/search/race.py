@@ -1,0 +1,40 @@
+"""Finds the best action with few playouts, by dropping those that fall behind."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from math import sqrt
+from operator import sub
+
+from arena.sdk import Sample
+
+Judge = Callable[[Sample, list[str]], list[float]]
+"""What each of the actions earns on one sample."""
+
+FIRST_LAP, LAP = 10, 5
+STANDARD_ERRORS_BEHIND = 1.8
+
+
+def best_action(actions: list[str], samples: Iterator[Sample], judge: Judge, playouts: int) -> str:
+    """All actions meet the same samples, so the luck of the cards cancels. Ties go to the first."""
+    results: dict[str, list[float]] = {action: [] for action in actions}
+    leader, lap = actions[0], FIRST_LAP
+    while len(results) > 1 and playouts > 0:
+        running = list(results)
+        for sample in islice(samples, lap):
+            for action, result in zip(running, judge(sample, running), strict=True):
+                results[action].append(result)
+        playouts -= lap * len(running)
+        lap = LAP
+        leader = max(running, key=lambda action: sum(results[action]))
+        for action in running:
+            if action != leader and is_beaten(results[action], results[leader]):
+                del results[action]
+    return leader
+
+
+def is_beaten(own: list[float], leaders: list[float]) -> bool:
+    """An action that has always tied is beaten too: it is the same move by another name."""
+    gaps = list(map(sub, leaders, own))
+    mean = sum(gaps) / len(gaps)
+    variance = sum((gap - mean) ** 2 for gap in gaps) / (len(gaps) - 1)
+    return mean >= STANDARD_ERRORS_BEHIND * sqrt(variance / len(gaps))

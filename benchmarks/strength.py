@@ -1,0 +1,83 @@
+"""The margin of each bundled bot over the next, on duplicate boards, and its time a move."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from math import sqrt
+from statistics import fmean, stdev
+from time import process_time
+
+import click
+from tabulate import tabulate
+
+from arena.bundled import bundled_bots
+from arena.games import GAMES
+from arena.sdk import View, play_table
+
+PAIRS = (("search", "heuristic"), ("heuristic", "greedy"), ("greedy", "random"))
+SEARCH_BOARDS = {"coch": 200, "coinche": 40, "cego": 100}
+OTHERS_PLAY_MORE = 5
+"""The bots that do not search are quick enough to play this many times as many boards."""
+
+
+class Timed:
+    """A bundled bot's `act`, which notes the CPU time of each move."""
+
+    def __init__(self, name: str) -> None:
+        sys.path.append(str(bundled_bots()[name]))
+        self._act: Callable[[View], str] = import_module(f"agents.{name}.bot").act
+        self.seconds: list[float] = []
+
+    def __call__(self, view: View) -> str:
+        start = process_time()
+        action = self._act(view)
+        self.seconds.append(process_time() - start)
+        return action
+
+
+def margins(game: str, first: Timed, second: Timed, boards: int, seed: int) -> list[float]:
+    """For each board, `first`'s mean score over the four seats. `second` has the opposite."""
+    even = play_table(game, [first, second] * 2, boards=boards, seed=seed)
+    odd = play_table(game, [second, first] * 2, boards=boards, seed=seed)
+    return [fmean(one[0::2] + other[1::2]) for one, other in zip(even, odd, strict=True)]
+
+
+def measure(game: str, stronger: str, weaker: str, scale: float, seed: int) -> list[str]:
+    usual = SEARCH_BOARDS[game] * (1 if stronger == "search" else OTHERS_PLAY_MORE)
+    boards = max(2, round(usual * scale))
+    bot = Timed(stronger)
+    results = margins(game, bot, Timed(weaker), boards, seed)
+    mean, error = fmean(results), 1.96 * stdev(results) / sqrt(boards)
+    return [
+        GAMES[game].title,
+        stronger,
+        weaker,
+        str(boards),
+        f"{mean:+.2f}",
+        f"{mean - error:+.2f} to {mean + error:+.2f}",
+        f"{1000 * fmean(bot.seconds):.2f}",
+        f"{1000 * max(bot.seconds):.1f}",
+    ]
+
+
+@click.command(help=__doc__)
+@click.option("--game", "games", multiple=True, default=list(GAMES), type=click.Choice(list(GAMES)))
+@click.option("--scale", default=1.0, help="Multiplies the number of boards.")
+@click.option("--seed", default=0, help="Chooses the boards. Tune on another.")
+def main(games: list[str], scale: float, seed: int) -> None:
+    rows = [measure(game, *pair, scale, seed) for game in games for pair in PAIRS]
+    headers = [
+        "game",
+        "bot",
+        "against",
+        "boards",
+        "margin",
+        "95% interval",
+        "mean ms",
+        "slowest ms",
+    ]
+    click.echo(tabulate(rows, headers, disable_numparse=True))
+
+
+if __name__ == "__main__":
+    main()
