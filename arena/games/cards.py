@@ -12,6 +12,13 @@ Points = tuple[float, ...]
 """A number for each seat."""
 
 
+class Trick(NamedTuple):
+    """A finished trick: each seat and its card in the order played, and who won."""
+
+    plays: tuple[Play, ...]
+    winner: int
+
+
 class Layout(NamedTuple):
     """One deal's cards as dealt. The blind is what no seat was given."""
 

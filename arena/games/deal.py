@@ -2,21 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
-from arena.games.cards import Layout, Play, Points, Ranking
+from arena.games.cards import Layout, Play, Points, Ranking, Trick
 from arena.games.events import Events, moved, trick_won
 
 
 class IllegalActionError(ValueError):
     """The action is not one of the legal ones."""
-
-
-class Trick(NamedTuple):
-    """A finished trick: each seat and its card in the order played, and who won."""
-
-    plays: tuple[Play, ...]
-    winner: int
 
 
 class Deal(ABC):

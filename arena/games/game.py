@@ -1,10 +1,12 @@
 """All that the rest of the program knows about a game."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.games.cards import Layout, Pack, Points, Ranking
-from arena.games.deal import Deal
+
+if TYPE_CHECKING:
+    from arena.games.deal import Deal
 
 
 class Game(NamedTuple):
@@ -17,9 +19,9 @@ class Game(NamedTuple):
     phases: tuple[str, ...]
     forfeit_score: int
     default_boards: int
-    new_deal: Callable[[int, Layout], Deal]
-    """From the dealer and the cards."""
-    board_scores: Callable[[int, Points, Deal], Points | None]
+    new_deal: Callable[[int, Layout], "Deal"]
+    """From the dealer and the cards. It may import the engine late, as most bots never need it."""
+    board_scores: Callable[[int, Points, "Deal"], Points | None]
     """From the number of deals played, the totals and the last deal; None if the board goes on."""
     ranking: Callable[[str | None], Ranking]
     """From the trump that the contract names, in a game whose contracts name one."""

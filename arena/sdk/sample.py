@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 
 from arena.games.board import Board
-from arena.games.cards import Play, Points
-from arena.games.deal import Deal, IllegalActionError, Trick
+from arena.games.cards import Play, Points, Trick
+from arena.games.deal import Deal, IllegalActionError
 from arena.games.samplers import SAMPLERS
 from arena.games.sampling import History, Origin
 from arena.protocol.requests import Briefing

@@ -4,8 +4,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.games import GAMES
-from arena.games.cards import Play, partner_of
-from arena.games.deal import Trick
+from arena.games.cards import Play, Trick, partner_of
 
 if TYPE_CHECKING:
     from arena.sdk.sample import Sample, Source

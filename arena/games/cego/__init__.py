@@ -1,10 +1,22 @@
 """Cego: a tarot game for four individuals, with a blind to bid for. See seeds/cego.md."""
 
+from typing import TYPE_CHECKING
+
+from arena.games.cards import Layout
 from arena.games.cego.cards import PACK, RANKING
-from arena.games.cego.deal import CegoDeal
 from arena.games.game import Game
 
+if TYPE_CHECKING:
+    from arena.games.deal import Deal
+
 DEALS_A_BOARD = 4
+
+
+def _new_deal(dealer: int, layout: Layout) -> "Deal":
+    from arena.games.cego.deal import CegoDeal
+
+    return CegoDeal(dealer, layout)
+
 
 CEGO = Game(
     name="cego",
@@ -15,7 +27,7 @@ CEGO = Game(
     phases=("auction", "exchange", "play"),
     forfeit_score=-240,
     default_boards=20,
-    new_deal=CegoDeal,
+    new_deal=_new_deal,
     board_scores=lambda deals, totals, last: totals if deals == DEALS_A_BOARD else None,
     ranking=lambda trump: RANKING,
 )

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from arena.games.cards import Points
+from arena.games.cards import Points, Trick
 from arena.games.cego import payments
 from arena.games.cego.cards import PAGAT, PIPS
-from arena.games.deal import Trick
 
 
 class Exchange(NamedTuple):

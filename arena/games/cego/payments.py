@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.cards import SEATS, Points
+from arena.games.cards import SEATS, Points, Trick
 from arena.games.cego.cards import PAGAT, pile_worth
-from arena.games.deal import Trick
 
 HALF_THE_PACK = 35
 TRICKS = 11

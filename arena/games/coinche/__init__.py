@@ -1,9 +1,21 @@
 """Coinche: an auction for trumps, eight tricks, and a game to 2000. See seeds/coinche.md."""
 
+from typing import TYPE_CHECKING
+
+from arena.games.cards import Layout
 from arena.games.coinche.cards import PACK, RANKINGS
-from arena.games.coinche.deal import CoincheDeal
 from arena.games.coinche.scoring import board_scores
 from arena.games.game import Game
+
+if TYPE_CHECKING:
+    from arena.games.deal import Deal
+
+
+def _new_deal(dealer: int, layout: Layout) -> "Deal":
+    from arena.games.coinche.deal import CoincheDeal
+
+    return CoincheDeal(dealer, layout)
+
 
 COINCHE = Game(
     name="coinche",
@@ -14,7 +26,7 @@ COINCHE = Game(
     phases=("auction", "play"),
     forfeit_score=-1,
     default_boards=10,
-    new_deal=CoincheDeal,
+    new_deal=_new_deal,
     board_scores=board_scores,
     ranking=RANKINGS.__getitem__,
 )

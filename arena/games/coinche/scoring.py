@@ -1,8 +1,12 @@
 """What a deal is worth, and when the board ends."""
 
+from typing import TYPE_CHECKING
+
 from arena.games.cards import Points, team_ahead, team_scores
-from arena.games.coinche.auction import Contract
-from arena.games.deal import Deal
+
+if TYPE_CHECKING:
+    from arena.games.coinche.auction import Contract
+    from arena.games.deal import Deal
 
 DEAL_TOTAL = 162
 LAST_TRICK = 10
@@ -16,7 +20,7 @@ MOST_DEALS = 100
 
 
 def score_deal(
-    contract: Contract, trick_points: int, all_tricks: bool, belote_team: int | None
+    contract: "Contract", trick_points: int, all_tricks: bool, belote_team: int | None
 ) -> tuple[Points, int]:
     """Each seat's points and the winning team, from what the takers won in tricks."""
     takers = contract.seat % 2
@@ -37,7 +41,7 @@ def score_deal(
     return tuple((total + 5) // 10 * 10 for total in totals) * 2, takers if made else 1 - takers
 
 
-def board_scores(deals: int, totals: Points, last: Deal) -> Points | None:
+def board_scores(deals: int, totals: Points, last: "Deal") -> Points | None:
     ahead = team_ahead(totals[0], totals[1])
     if max(totals) >= TARGET:
         return team_scores(last.winning_team if ahead is None else ahead)
