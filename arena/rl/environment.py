@@ -3,6 +3,7 @@
 import operator
 import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -133,9 +134,10 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
 
     def _legal_name(self, action: Any) -> str:
         names, legal = self._encoding.actions, self._board.deal.legal
-        is_known = action in self.action_spaces[self.agent_selection]
-        if is_known and names[action] in legal:
-            return str(names[action])
+        with suppress(TypeError):
+            number = operator.index(action)
+            if 0 <= number < len(names) and names[number] in legal:
+                return names[number]
         choices = ", ".join(f"{names.index(name)} ({name})" for name in legal)
         raise InputError(
             f"{action!r} is not legal for {self.agent_selection}. Give a number from its "

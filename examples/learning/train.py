@@ -1,0 +1,80 @@
+"""Teaches a linear policy Cöch by self-play, and writes it to a new folder as a bot."""
+
+import argparse
+import shlex
+import shutil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.rl import action_names, make_env
+
+GAME = "coch"
+TABLES_A_BOARD = 4
+LEARNING_RATE = 0.3
+# The blocks `trick`, `leader` and `winning`. With all of them, a minute is too short to learn in.
+INPUTS = np.r_[40:120, 288:296]
+
+Array = NDArray[Any]
+
+
+def play(env: Any, seed: int, weights: Array, chance: np.random.Generator) -> tuple[Array, Array]:
+    """For each seat: the gradient of the log-probability of its choices, and its points."""
+    env.reset(seed=seed)
+    gradients = np.zeros((4, *weights.shape))
+    for agent in env.agent_iter():
+        seen, _, is_over, _, _ = env.last()
+        if is_over:
+            break
+        liking = np.where(seen["action_mask"], weights @ seen["observation"], -np.inf)
+        odds = np.exp(liking - liking.max())
+        odds /= odds.sum()
+        action = chance.choice(len(odds), p=odds)
+        env.step(action)
+        odds[action] -= 1
+        gradients[env.possible_agents.index(agent)] -= np.outer(odds, seen["observation"])
+    # The points say more than the reward, which is only who won.
+    return gradients, np.array(env.view("seat_0").totals)
+
+
+def train(boards: int) -> Array:
+    """REINFORCE, with AdaGrad's step sizes."""
+    env: Any = make_env(GAME)
+    chance = np.random.default_rng(0)
+    (size,) = env.observation_space("seat_0")["observation"].shape
+    weights = np.zeros((len(action_names(GAME)), size))
+    squares = np.full_like(weights, 1.0)
+    for seed in range(boards):
+        tables = [play(env, seed, weights, chance) for _ in range(TABLES_A_BOARD)]
+        gradients, points = map(np.array, zip(*tables, strict=True))
+        # Set against the other tables with the same cards, a result owes nothing to the deal.
+        gradient = np.tensordot(points - points.mean(axis=0), gradients)
+        squares += gradient**2
+        weights[:, INPUTS] += LEARNING_RATE * (gradient / np.sqrt(squares))[:, INPUTS]
+    return weights
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a new folder for the bot")
+    parser.add_argument("--boards", type=int, default=4000, help="default: %(default)s")
+    options = parser.parse_args()
+    folder = options.folder
+    if options.boards < 1:
+        parser.error("--boards must be 1 or more.")
+    try:
+        folder.mkdir(parents=True)
+    except OSError as error:
+        parser.error(f"cannot make {folder}: {error.strerror}.")
+
+    print(f"Training on {options.boards:,} boards...", flush=True)
+    np.save(folder / "weights.npy", train(options.boards))
+    shutil.copy(Path(__file__).with_name("bot.py"), folder)
+    (folder / "bot.toml").write_text(f'games = ["{GAME}"]\n')
+    print(f"Next: arena submit {shlex.quote(str(folder))}")
+
+
+if __name__ == "__main__":
+    main()
