@@ -51,7 +51,8 @@ public class Bot {
             } else if (type.equals("act")) {
                 for (Json event : message.get("events").items()) bot.note(event);
                 int id = message.get("id").integer();
-                System.out.println("{\"id\":" + id + ",\"action\":\"" + bot.choose(message) + "\"}");
+                String action = bot.choose(message);
+                System.out.println("{\"id\":" + id + ",\"action\":\"" + action + "\"}");
             }
             System.out.flush();
         }

@@ -92,7 +92,9 @@ final class Json {
         /** Starts after the opening quote. */
         private String string() {
             StringBuilder string = new StringBuilder();
-            for (char next; (next = next()) != '"'; ) string.append(next == '\\' ? escaped() : next);
+            for (char next; (next = next()) != '"'; ) {
+                string.append(next == '\\' ? escaped() : next);
+            }
             return string.toString();
         }
 
