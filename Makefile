@@ -15,6 +15,7 @@ lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy agents/search/bot.py
 	$(BIN)/lint-imports
 
 .venv/installed: pyproject.toml constraints.txt
