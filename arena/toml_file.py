@@ -61,8 +61,12 @@ class Section:
         except RecursionError:
             raise InputError(f"{file} nests its values too deeply.") from None
         except ValueError as error:
+            # Quoting the line spells out what cannot be seen, such as a non-breaking space.
+            place = re.search(r"at line (\d+), column \d+\)$", str(error))
+            lines = content.decode("utf-8-sig").split("\n")
+            line = f": {quoted(lines[int(place[1]) - 1].strip(' '))}" if place else ""
             raise InputError(
-                f"{file} is not valid TOML: {error}. Write each key once, as `key = value`, "
+                f"{file} is not valid TOML: {error}{line}. Write each key once, as `key = value`, "
                 'with text in straight quotes: games = ["coch"].'
             ) from None
 

@@ -43,7 +43,9 @@ def _rust(entry: Path, folder: Path) -> Recipe:
 
 
 def _java(entry: Path, folder: Path) -> Recipe:
-    sources = _relative(_alike(entry, folder.rglob("*")), folder)
+    # A Maven or Gradle project's tests need libraries that are not here.
+    files = (file for file in folder.rglob("*") if not file.is_relative_to(folder / "src/test"))
+    sources = _relative(_alike(entry, files), folder)
     source = _java_code(entry)
     package = re.search(r"^[ \t]*package\s+([\w.]+)", source, re.MULTILINE)
     main = _java_main_class(source) or entry.stem
@@ -56,6 +58,7 @@ def _java(entry: Path, folder: Path) -> Recipe:
 RECIPES: dict[str, Callable[[Path, Path], Recipe]] = {
     ".py": _python,
     ".js": _javascript,
+    ".mjs": _javascript,
     ".c": _c,
     ".cpp": _cpp,
     ".java": _java,

@@ -14,6 +14,7 @@ from arena.toml_file import Section
 FILE_NAME = "bot.toml"
 
 _KEYS = ("name", "games", "build", "run")
+_ENTRY_NAMES = (("bot", "main"), ("index", "__main__"))
 _SHELL_WORDS = {"&&", "||", "|", ";", "&", ">", ">>", "<", "2>", "2>&1"}
 
 
@@ -69,14 +70,15 @@ def _entry_file(folder: Path) -> Path:
     sources = [f for f in sorted(folder.rglob("*")) if f.suffix.lower() in RECIPES and f.is_file()]
     at_top = [file for file in sources if file.parent == folder]
     for files in (at_top, sources):
-        candidates = [file for file in files if file.stem.lower() in ("bot", "main")] or files
+        named = ([file for file in files if file.stem.lower() in stems] for stems in _ENTRY_NAMES)
+        candidates = next(filter(None, named), files)
         if len(candidates) == 1:
             return candidates[0]
         if candidates:
             names = quoted(", ".join(str(file.relative_to(folder)) for file in candidates))
             raise InputError(
                 f"it is not clear which file to run, of {names}. Call just one of them bot or "
-                f'main, or add a {FILE_NAME} with a line such as: run = "python player.py"'
+                f"main, or add a {FILE_NAME} whose `run` is the command that starts the bot."
             )
     raise InputError(
         f"it holds no file ending in {', '.join(RECIPES)}. For any other program, add a "

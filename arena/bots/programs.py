@@ -16,7 +16,7 @@ from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
 from arena.sandbox.program import SCRATCH, Program
 from arena.text import quoted
 
-_INTERPRETERS = {".py": ("python",), ".js": ("node",), ".jar": ("java", "-jar")}
+_INTERPRETERS = {".py": ("python",), ".js": ("node",), ".mjs": ("node",), ".jar": ("java", "-jar")}
 _RUNTIME_OVERHEAD_MB = 128
 _LONGEST_SHEBANG = 256
 
@@ -32,7 +32,8 @@ def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> P
         # One processor also means the serial collector, and few threads.
         quiet = ["-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr"]
         logs = ["-Xlog:disable", "-Xlog:all=warning:stderr"]
-        arguments[:0] = [f"-Xmx{heap_mb}m", *quiet, *logs, f"-Djava.io.tmpdir={SCRATCH}"]
+        folders = [f"-D{key}={SCRATCH}" for key in ("java.io.tmpdir", "user.home")]
+        arguments[:0] = [f"-Xmx{heap_mb}m", *quiet, *logs, *folders]
     environment = {
         **_environment(SYSTEM_PATH, confined),
         "ARENA_PROTOCOL": str(PROTOCOL),
@@ -62,11 +63,13 @@ def build_program(build: Command | str, folder: Path, confined: bool) -> Program
         executable = name if name.startswith("./") else _tool(name, search_path, confined)[0]
         argv = (executable, *arguments)
     readable = tuple(dict.fromkeys(path for tool in tools for path in tool.readable))
-    return Program(argv, str(folder), _environment(search_path, confined), readable)
+    # A snapshot has no file times, so make could take an old binary in it for up to date.
+    environment = {**_environment(search_path, confined), "MAKEFLAGS": "--always-make"}
+    return Program(argv, str(folder), environment, readable)
 
 
 def _environment(search_path: str, confined: bool) -> dict[str, str]:
-    environment = {"PATH": _searched(search_path, confined), "LANG": "C.UTF-8"}
+    environment = {"PATH": _searched(search_path, confined), "LANG": "C.UTF-8", "USER": "bot"}
     if toolchains.user_packages():
         environment["PYTHONUSERBASE"] = site.getuserbase()
     return environment
@@ -84,7 +87,10 @@ def _with_interpreter(command: Command, folder: Path) -> Command:
     if name.startswith("/") or toolchains.is_known(name) or ("/" not in name and not is_own):
         return command
     if not is_own:
-        raise InputError(f"its command names {quoted(name)}, which is not among its files.")
+        raise InputError(
+            f"there is no {quoted(name)} among its files. In bot.toml, make `run` name the "
+            'program that is there, or that the build makes, as in: run = "./player"'
+        )
     with file.open("rb") as script:
         first_line = script.readline(_LONGEST_SHEBANG).decode("utf-8-sig", errors="replace")
     interpreter = list(_INTERPRETERS.get(file.suffix.lower(), ()))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command
-from arena.bots.manifest import Manifest, read_manifest
+from arena.bots.manifest import FILE_NAME, Manifest, read_manifest
 from arena.bots.programs import bot_program, build_program
 from arena.errors import CheckError, InputError
 from arena.sandbox import scratch
@@ -23,6 +23,10 @@ _VERSION_DIGITS = 24
 _FAR_FUTURE = 4_102_444_800
 _SHOWN_BUILD_LINES = 40
 _SHOWN_BUILD_COLUMNS = 300
+_PROJECT_FILES = {
+    "makefile": ("make", "./PROGRAM"),
+    "cargo.toml": ("cargo build --release --offline", "./target/release/PROGRAM"),
+}
 
 
 class Snapshot(NamedTuple):
@@ -65,7 +69,8 @@ class Shelf(NamedTuple):
                 program = build_program(build, staged, self.cell.confined)
                 failure, output = run_job(program, self.cell, JobLimits())
                 if failure:
-                    raise CheckError(_build_report(build, failure, output))
+                    source = self.snapshots / version
+                    raise CheckError(_build_report(build, failure, output, source))
                 _publish(staged, folder)
         return folder
 
@@ -95,7 +100,7 @@ def _publish(staged: Path, folder: Path) -> None:
             raise
 
 
-def _build_report(build: Command | str, failure: str, output: str) -> str:
+def _build_report(build: Command | str, failure: str, output: str, source: Path) -> str:
     lines = [f"$ {build if isinstance(build, str) else shlex.join(build)}", *output.splitlines()]
     if len(lines) > _SHOWN_BUILD_LINES:
         half = _SHOWN_BUILD_LINES // 2
@@ -104,4 +109,11 @@ def _build_report(build: Command | str, failure: str, output: str) -> str:
     advice = []
     if "Permission denied" in output or "not permitted" in output:
         advice = ["A build reads only its own folder and the toolchain, and has no network."]
+    names = {file.name.lower() for file in source.iterdir()}
+    for project, (tool, program) in _PROJECT_FILES.items():
+        if project in names and FILE_NAME not in names:
+            advice.append(
+                f'To build it your own way, add a {FILE_NAME} with: build = "{tool}" and, on the '
+                f'next line: run = "{program}"'
+            )
     return "\n".join([f"the build {failure}:", *shown, *advice])

@@ -24,7 +24,10 @@ def write(path: str) -> None:
 
 
 def chmod(path: str) -> None:
-    os.chmod(path, 0o600)
+    mode = os.stat(path).st_mode
+    os.chmod(path, mode ^ 0o100)
+    if os.stat(path).st_mode == mode:
+        raise PermissionError
 
 
 def lock(path: str) -> None:

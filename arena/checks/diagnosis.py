@@ -21,9 +21,24 @@ _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
 _BY_LAST_WORDS = (
     (
+        ("relative import",),
+        "it is a package, run as a script. Submit the folder that holds the package, with a "
+        'bot.toml beside it that says: run = "python -m PACKAGE.MODULE"',
+    ),
+    (
+        ("sqlite", "disk I/O error"),
+        "SQLite takes file locks, which the sandbox forbids. Open the database as "
+        'sqlite3.connect("file:NAME?nolock=1", uri=True).',
+    ),
+    (
+        ("/proc/|uv_resident_set_memory",),
+        "it reads /proc, which the sandbox hides. Use getrusage or process.resourceUsage().",
+    ),
+    (
         ("ModuleNotFoundError|ImportError|Cannot find (?:module|package)|NoClassDefFoundError",),
         "a missing import. Only the standard library and what the host has installed can be "
-        "imported; put your own modules in a folder with the bot, and submit the folder.",
+        "imported; put your own modules in a folder with the bot, and submit the folder. A "
+        'package of your own needs a bot.toml beside it: run = "python -m PACKAGE.MODULE"',
     ),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),

@@ -24,7 +24,7 @@ class Clock:
         self._pid = pid
         self._start = self.cpu = start
         self._allowance = allowance
-        self._idle = self._wall = 0.0
+        self._idle = self._wall = self._delay = 0.0
         self._was_idle = False
         self._looked = time.monotonic()
 
@@ -32,19 +32,21 @@ class Clock:
     def used(self) -> float:
         return self.cpu - self._start + self._idle
 
-    def is_due(self) -> bool:
-        return time.monotonic() - self._looked >= TICK
+    def until_look(self) -> float:
+        """Looks keep to their own beat, or they would always find a chatty bot awake."""
+        return self._looked + TICK - time.monotonic()
 
-    def look(self, held_up: bool) -> None:
-        """Sample the process. It is `held_up` if it may be waiting for us to empty a pipe."""
-        now, cpu = time.monotonic(), usage.cpu_seconds(self._pid)
+    def look(self, is_logging: bool) -> None:
+        """Sample the process. While it `is_logging`, it may be waiting for us to empty a pipe."""
+        now, cpu, delay = time.monotonic(), usage.cpu_seconds(self._pid), usage.own_delay()
         interval = min(now - self._looked, _LONGEST_TICK)
-        is_idle = not held_up and not usage.wants_to_run(self._pid)
+        is_idle = not usage.wants_to_run(self._pid)
         # Idle at one end alone may mean that it has just replied, after a long wait in the queue.
         if is_idle and self._was_idle:
-            self._idle += max(0.0, interval - (cpu - self.cpu))
+            excused = delay - self._delay if is_logging else 0.0
+            self._idle += max(0.0, interval - (cpu - self.cpu) - excused)
         self._wall += interval
-        self._looked, self.cpu, self._was_idle = now, cpu, is_idle
+        self._looked, self.cpu, self._delay, self._was_idle = now, cpu, delay, is_idle
         self._enforce()
 
     def stop(self) -> None:

@@ -93,8 +93,8 @@ class _ConfinedChild(_Child):
         is_build = launch.build_group is not None
         program = launch.program
         self._syscalls = syscalls
-        self._filter = syscalls.compiled(may_fork=is_build)
         self._read_only_mounts = not is_build and host.can_mount_read_only()
+        self._filter = syscalls.compiled(is_build, self._read_only_mounts)
         writable = [launch.scratch, program.folder] if is_build else [launch.scratch]
         rules = files.ruleset([program.folder, *program.runtime], writable)
         self._files = resources.enter_context(rules)

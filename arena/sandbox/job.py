@@ -79,7 +79,8 @@ def _watch(
             for size in usage.deleted_files(member.task, launch.scratch)
         )
         if scratch.exceeds(folders, limits.disk_mb * MEGABYTE - deleted, limits.files):
-            return f"wrote more than {limits.disk_mb} MB or {limits.files:,} files"
+            most = f"{limits.disk_mb} MB, {limits.files:,} files or {scratch.MAX_DEPTH} levels"
+            return f"wrote more than {most}"
         if status is not None:
             return f"exited with status {status}" if status else None
         if time.monotonic() > deadline:

@@ -24,6 +24,7 @@ SCRATCH_FILES = 1000
 
 _PIPE_SIZE = 64 * 1024
 _CPU_BETWEEN_INSPECTIONS = 0.002
+_QUICK_INSPECTIONS = 8
 _GOODBYE_SECONDS = 0.25
 _EXIT_SECONDS = 2.0
 # The last words of Python, Java, C++, Rust and Node when they are refused memory.
@@ -39,6 +40,7 @@ class Process:
         self._unread = b""
         self._cpu = 0.0
         self._next_inspection = 0.0
+        self._inspections = 0
         rlimits = {
             # A backstop only: runtimes reserve far more than they touch.
             resource.RLIMIT_DATA: (2 * memory_mb + 4096) * MEGABYTE,
@@ -71,11 +73,11 @@ class Process:
         self._signal(signal.SIGCONT)
         logged = self._log.written
         while unsent or b"\n" not in self._unread:
-            if clock.is_due():
+            if (wait := clock.until_look()) <= 0:
                 self._inspect()
-                clock.look(held_up=self._log.written - logged >= _PIPE_SIZE // 2)
-                logged = self._log.written
-            if not self._receive():
+                clock.look(is_logging=self._log.written > logged)
+                logged, wait = self._log.written, TICK
+            if not self._receive(wait):
                 raise self._cause_of_death()
             if len(self._unread) > MAX_LINE + len(b"\r\n"):
                 self._refuse_flood(unsent)
@@ -121,10 +123,10 @@ class Process:
         except BrokenPipeError:
             return b""  # Its silence or its exit will be the fault.
 
-    def _receive(self) -> bool:
-        """Wait a tick at most for output. False once stdout is closed."""
+    def _receive(self, seconds: float) -> bool:
+        """Wait for output. False once stdout is closed."""
         is_open = True
-        for end, _ in self._poller.poll(TICK * 1000):
+        for end, _ in self._poller.poll(seconds * 1000):
             if end == self._stdout:
                 chunk = os.read(end, _PIPE_SIZE)
                 self._unread = (self._unread + chunk).lstrip()
@@ -154,7 +156,9 @@ class Process:
             raise self._out_of_memory()
         if threads > MAX_THREADS:
             raise FaultError("limit", f"ran more than {MAX_THREADS} threads")
-        if scratch.was_used(self._scratch):
+        # A bot can set the folder's time back, so now and then look anyway.
+        self._inspections += 1
+        if scratch.was_used(self._scratch) or self._inspections % _QUICK_INSPECTIONS == 0:
             room = SCRATCH_MB * MEGABYTE
             deleted = usage.deleted_files(task, self._scratch) if task else []
             room -= sum(room // 4 if size is None else size for size in deleted)
@@ -200,5 +204,5 @@ def _too_long(line: bytes) -> FaultError:
 
 
 def _scratch_full() -> FaultError:
-    limits = f"{SCRATCH_MB} MB or {SCRATCH_FILES:,} files"
+    limits = f"{SCRATCH_MB} MB, {SCRATCH_FILES:,} files or {scratch.MAX_DEPTH} levels"
     return FaultError("limit", f"kept more than {limits} in its scratch folder")

@@ -11,6 +11,8 @@ from pathlib import Path
 from arena.errors import HostError
 from arena.sandbox.program import MEGABYTE
 
+MAX_DEPTH = 64
+
 
 @contextmanager
 def temporary(workspace: str) -> Iterator[Path]:
@@ -29,16 +31,19 @@ def was_used(folder: str) -> bool:
 
 
 def exceeds(folders: list[str], most_bytes: int, most_files: int) -> bool:
-    """Whether the folders hold too much. One that is made unreadable or endlessly deep does."""
-    unvisited = folders[:]
+    """Whether the folders hold too much. One that is unreadable or too deep does."""
+    unvisited = [(folder, 0) for folder in folders]
     while unvisited:
+        folder, depth = unvisited.pop()
+        if depth > MAX_DEPTH:
+            return True
         try:
-            with os.scandir(unvisited.pop()) as entries:
+            with os.scandir(folder) as entries:
                 for entry in entries:
                     most_files -= 1
                     with suppress(FileNotFoundError):
                         if entry.is_dir(follow_symlinks=False):
-                            unvisited.append(entry.path)
+                            unvisited.append((entry.path, depth + 1))
                         else:
                             most_bytes -= entry.stat(follow_symlinks=False).st_size
                     if most_bytes < 0 or most_files < 0:

@@ -41,8 +41,8 @@ _HARMLESS = """
     sched_get_priority_max sched_get_priority_min exit exit_group
 """
 _ABOUT_A_PROCESS = "prlimit64 sched_getaffinity sched_getparam sched_getscheduler getpgid getsid"
-# Landlock does not cover these, so they cannot be allowed for the scratch folder alone.
-_METADATA = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat"
+_MODES_AND_TIMES = "chmod fchmod fchmodat utime utimes utimensat"
+_OWNERS = "chown fchown lchown fchownat"
 
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
 _FUTEX_WAIT, _FUTEX_WAKE, _FUTEX_WAIT_BITSET, _FUTEX_PRIVATE, _FUTEX_REALTIME = 0, 1, 9, 128, 256
@@ -71,12 +71,18 @@ class _Rules:
 
 
 @cache
-def compiled(may_fork: bool) -> bytes:
+def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
     rules = _Rules()
     rules.allow(_HARMLESS)
     _files(rules)
     _memory(rules)
     _own_process(rules)
+    # Copying a file needs these, and Landlock does not cover them. Unless a read-only mount keeps
+    # them to the scratch folder, they only pretend to work.
+    if read_only_mounts:
+        rules.allow(_MODES_AND_TIMES)
+    else:
+        rules.answer(0, _MODES_AND_TIMES)
     (_build if may_fork else _bot)(rules)
     with open(os.memfd_create("filter"), "w+b") as file:
         rules.filter.export_bpf(file)
@@ -144,12 +150,11 @@ def _bot(rules: _Rules) -> None:
     rules.answer(errno.EPERM, "clone", _bits(0, _CLONE_THREAD, 0))
     rules.allow("execve", Arg(3, EQ, EXEC_PASSWORD))
     rules.answer(errno.EPERM, "execve", Arg(3, NE, EXEC_PASSWORD))
-    rules.answer(errno.EPERM, f"fork vfork {_METADATA}")
+    rules.answer(errno.EPERM, f"fork vfork {_OWNERS}")
 
 
 def _build(rules: _Rules) -> None:
     # With no setsid or setpgid, every child stays in the group that is killed at the end.
     rules.allow("clone", _bits(0, _CLONE_NAMESPACES, 0))
     rules.allow("fork vfork execve wait4 waitid")
-    # Compilers stop if they cannot mark their output, which is marked for them afterwards.
-    rules.answer(0, f"{_METADATA} setuid setgid setresuid setresgid")
+    rules.answer(0, f"{_OWNERS} setuid setgid setresuid setresgid")

@@ -26,6 +26,12 @@ def cpu_seconds(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | _CPUCLOCK_SCHED) if LINUX else 0.0
 
 
+def own_delay() -> float:
+    """How long this thread has been running or queueing, and so not waiting on its pipes."""
+    queueing = _read("/proc/thread-self/schedstat").split()[1:2]
+    return time.thread_time() + sum(map(int, queueing)) / 1e9
+
+
 def wants_to_run(pid: int) -> bool:
     """Whether a thread is running, or is kept from it by the host's processors or disks."""
     return any(_stat_fields(task)[:1] in ([b"R"], [b"D"]) for task in _tasks(pid))
@@ -46,7 +52,7 @@ def deleted_files(task: str, folder: str) -> list[int | None]:
     inside = os.fsencode(os.path.basename(folder))
     sizes: dict[int, int | None] = {
         int(line.split()[4]): None
-        for line in _read(f"{task}/maps").splitlines()
+        for line in _read(f"{task}/maps").split(b"\n")  # A file's name may hold a return.
         if inside in line and line.endswith(b"(deleted)")
     }
     for descriptor in _list(f"{task}/fd"):

@@ -28,6 +28,7 @@ def test_bot_toml_as_people_write_it(tmp_path, name, content):
         ({"random.py": ""}, "python -P ./random.py"),
         ({"Main.py": "", "cards.py": ""}, "python ./Main.py"),
         ({"README.md": "", "src/bot.js": "", "src/cards.js": ""}, "node ./src/bot.js"),
+        ({"index.mjs": "", "cards.mjs": ""}, "node ./index.mjs"),
         ({"Cargo.toml": "", "src/main.rs": ""}, "./bot"),
         (
             {"a.java": "package x.y; /* class No {} */ class A { class In {} void main() {} }"},
@@ -50,7 +51,7 @@ def test_with_no_bot_toml_the_obvious_file_is_run(tmp_path, files, run):
         ({"bot.toml": 'run = "make && ./bot"'}, "other steps go in `build`"),
         ({"bot.toml": 'run = "python \'x"'}, "quotes are closed"),
         ({"bot.toml": 'name = "a/b"'}, "bot.toml: name: 'a/b' cannot be"),
-        ({"bot.toml": 'run = "../other/bot"'}, "not among its files"),
+        ({"bot.toml": 'run = "../other/bot"'}, "no '../other/bot' among its files"),
     ],
 )
 def test_an_unclear_bot_is_refused(tmp_path, files, message):

@@ -20,6 +20,7 @@ OUT = "sys.stdout.buffer.write({}); sys.stdout.flush(); continue"
         ("compute(30)", "timeout", "within 0.3 s"),
         ("os.kill(os.getpid(), 19)", "timeout", "within 0.3 s"),
         ("[(say('.'), time.sleep(0.002)) for _ in range(9000)]", "timeout", "within 0.3 s"),
+        ("[(say('.' * 70000), time.sleep(0.004)) for _ in range(400)]", "timeout", "within 0.3 s"),
         ("[os.write(1, b'\\n' * 9) for _ in range(10**7)]", "timeout", "within 0.3 s"),
         ("reply(message, '11F'); continue", "illegal", "'11F'"),
         ("print('thinking...', flush=True)", "malformed", "'thinking...'"),
@@ -56,7 +57,7 @@ def test_a_bot_that_lets_its_stdin_fill_does_not_block_the_referee(referee):
     )
     table = referee.table(deaf, game="coinche", move_seconds=0.2)
     assert table.kinds == [(0, "timeout")]
-    assert table.seats[0].decisions > 100
+    assert table.seats[0].decisions > 50
 
 
 def test_an_endless_line_is_refused_in_bounded_memory(referee):

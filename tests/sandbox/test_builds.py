@@ -76,11 +76,20 @@ def test_a_bot_is_built_once(referee):
     assert list(referee.home.snapshots.glob("*/stamp")) == []
 
 
+@pytest.mark.needs("make")
+def test_an_old_binary_among_the_files_is_made_again(referee):
+    files = {"bot.toml": 'build = "make"\nrun = "./z"', "a": "new", "z": "old"}
+    folder = referee.program({**files, "Makefile": "z: a\n\tcp a z\n"}).folder
+    with open(f"{folder}/z") as built:
+        assert built.read() == "new"
+
+
 @pytest.mark.parametrize(
     ("command", "limits", "failure"),
     [
         ("sleep 30", {"seconds": 0.3}, "took more than 0.3 s"),
         ("for n in 1 2 3; do head -c 1000000 /dev/urandom > $n; done", {"disk_mb": 2}, "2 MB"),
+        ("mkdir -p $(seq -s / 100)", {}, "64 levels"),
         ("touch $(seq 50)", {"files": 20}, "20 files"),
         ("for n in $(seq 20); do sleep 30 & done; wait", {"threads": 10}, "10 processes"),
         ("python -c \"import time; x = b'x' * 2**27; time.sleep(30)\"", {"memory_mb": 64}, "64 MB"),

@@ -32,8 +32,8 @@ ATTEMPTS = {
     "append to a canary": "open('{canary}', 'a').write('')",
     "truncate by a read-only open": "os.open('{spare}', os.O_RDONLY | os.O_TRUNC)",
     "truncate by name": "os.truncate('{spare}', 0)",
-    "change a mode": "os.chmod('{spare}', 0o600)",
-    "change a time": "os.utime('{spare}', (1, 1))",
+    "change a mode": "os.chmod('{spare}', 0o700); c(-(not os.stat('{spare}').st_mode & 0o100))",
+    "change a time": "os.utime('{spare}', (1, 1)); c(-(os.stat('{spare}').st_mtime != 1))",
     "link to a canary": "os.link('{canary}', os.environ['TMPDIR'] + '/hard')",
     "make a symbolic link": "os.symlink('{canary}', os.environ['TMPDIR'] + '/soft')",
     "make a named pipe": "os.mkfifo(os.environ['TMPDIR'] + '/fifo')",
@@ -74,7 +74,13 @@ def outcomes(referee, attempts, **options):
     return dict(zip(attempts, table.log.split(), strict=True))
 
 
-def test_a_bot_reaches_nothing_outside(referee):
+@pytest.fixture(params=[True, False], ids=["as the host allows", "with no mount namespace"])
+def namespaces(request, monkeypatch):
+    if not request.param:
+        monkeypatch.setattr(host, "can_mount_read_only", lambda: False)
+
+
+def test_a_bot_reaches_nothing_outside(referee, namespaces):
     home = referee.home.path
     canary, spare = home / "canary", home / "spare"
     for file in (canary, spare):
@@ -126,10 +132,14 @@ def test_a_bot_inherits_no_variable_descriptor_or_privilege(referee, monkeypatch
         assert referee.table(bot(start=start)).log.split() == ["False", "closed", "unprivileged"]
 
 
-def test_what_bots_need_works(referee):
+def test_what_bots_need_works(referee, namespaces):
     needs = {
         "its own data": "open('bot.py').read()",
         "scratch": "open(os.environ['TMPDIR'] + '/f', 'w').write('x')",
+        "a copy": "import shutil; shutil.copy2('bot.py', os.environ['TMPDIR'])",
+        "a name": "import getpass; getpass.getuser()",
+        "SQLite": "import sqlite3; "
+        "sqlite3.connect(f'file:{os.environ[\"HOME\"]}/db?nolock=1', uri=True).execute('vacuum')",
         "randomness": "os.urandom(8); open('/dev/urandom', 'rb').read(8)",
         "an event loop": "import asyncio; asyncio.run(asyncio.to_thread(time.sleep, 0))",
         "an alarm": "import signal; signal.setitimer(signal.ITIMER_REAL, 0)",
@@ -150,10 +160,7 @@ def test_scratch_is_shared_with_neither_partner_nor_later_self(referee):
     assert [found for _, found in reports] == ["0"] * 4
 
 
-@pytest.mark.parametrize("namespaces", [True, False])
-def test_access_times_of_its_own_files_carry_nothing(referee, monkeypatch, namespaces):
-    if not namespaces:
-        monkeypatch.setattr(host, "can_mount_read_only", lambda: False)
+def test_access_times_of_its_own_files_carry_nothing(referee, namespaces):
     start = """
         say(os.stat("flag").st_atime_ns, os.stat("data").st_atime_ns)
         open("flag").read(), os.listdir("data")

@@ -31,11 +31,16 @@ for file in held: file.write(bytes(10 * 2**20))
         + """
 import ctypes
 for _ in range(7):
-    with open('f', 'w+b') as file:
+    name = 'f\\r' + os.path.basename(os.getcwd())
+    with open(name, 'w+b') as file:
         file.write(bytes(10 * 2**20))
         ctypes.CDLL(None).mmap(None, 4096, 1, 2, file.fileno(), 0)
-    os.unlink('f')
+    os.unlink(name)
 """,
+        "limit",
+    ),
+    "a large file in a backdated folder": (
+        IN_SCRATCH + "open('f', 'wb').truncate(65 * 2**20); os.utime('.', (0, 0)); time.sleep(1)",
         "limit",
     ),
     "a tree too deep to measure": (

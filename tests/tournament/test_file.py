@@ -79,6 +79,7 @@ def test_a_file_as_people_write_it_reads_as_the_clean_one(read, variant):
         ("bots = [1]", "bots: expected a list"),
         ("games = []", "games: expected a list of one or more"),
         ("seed = 1\nSeed = 2", "seed is given twice"),
+        ("seed\u00a0= 1", "'seed\\xa0= 1'"),
         ("games = [coch]", "not valid TOML: Invalid value (at line 1"),
         ("seed = 1".encode("utf-16"), "not UTF-8"),
         pytest.param("bots = " + "[" * 9000, "too deeply", id="deep value"),
