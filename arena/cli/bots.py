@@ -1,6 +1,5 @@
 """submit, check, bots and withdraw."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,15 @@ import click
 from arena.bots.names import valid_name, valid_owner
 from arena.bundled import bundled_bots
 from arena.checks.trial import Passed
-from arena.cli.common import complain, note, sandbox_option, table, warn
+from arena.cli.common import (
+    command_line,
+    complain,
+    contest_option,
+    note,
+    sandbox_option,
+    table,
+    warn,
+)
 from arena.errors import CheckError, InputError
 from arena.games import GAMES
 from arena.records.settings import Limits
@@ -22,18 +29,12 @@ from arena.tournament.entries import about, find_bot
 from arena.tournament.submission import Desk, check_entry, contest_limits
 from arena.tournament.workshop import Workshop, open_workshop
 
-_tournament_option = click.option(
-    "--tournament",
-    metavar="TOURNAMENT",
-    help="Check under this tournament's limits. Default: those of the one run last, if any.",
-)
-
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--name", help="Default: the name in bot.toml, or else the file's or folder's.")
 @click.option("--owner", default="", help="Only the same owner can replace the bot later.")
-@_tournament_option
+@contest_option
 @sandbox_option
 @click.pass_obj
 def submit(
@@ -56,17 +57,19 @@ def submit(
     with open_workshop(home, sandbox=sandbox) as workshop:
         workshop.require_trust()
         limits = _announced_limits(tournament, workshop)
-        desk = Desk(workshop, limits)
+        desk = Desk(workshop, limits, list(map(Path, paths)))
         for path in dict.fromkeys(paths):
             try:
                 with about(path), _offering_recheck(path, home, tournament, sandbox):
-                    entry, is_new, checks = desk.submit(Path(path), name, owner)
+                    entry, is_new, earlier, checks = desk.submit(Path(path), name, owner)
             except (InputError, CheckError) as error:
                 complain(str(error))
                 refused[path] = error.exit_code
                 continue
             state = "submitted" if is_new else "unchanged"
             click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {_summary(checks)}")
+            if is_new and earlier:
+                click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
             _warn_of_gaps(entry.name, checks, limits)
     if len(paths) > 1:
         total = len(set(paths))
@@ -78,7 +81,7 @@ def submit(
 
 @click.command()
 @click.argument("bot")
-@_tournament_option
+@contest_option
 @sandbox_option
 @click.pass_obj
 def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
@@ -113,7 +116,7 @@ def bots(home: Home) -> None:
             f"{entry.version[:8]} (no. {versions})",
             "withdrawn" if withdrawn else f"submitted {at[:16].replace('T', ' ')} UTC",
         )
-        for entry, at, withdrawn, versions in submitted
+        for entry, _, at, withdrawn, versions in submitted
     ]
     rows += [(name, "", ", ".join(GAMES), "", "bundled") for name in bundled_bots()]
     click.echo(table(("bot", "owner", "games", "version", "status"), rows))
@@ -157,14 +160,12 @@ def _offering_recheck(
         # A bare file name could be taken for the submitted bot of that name.
         is_bare_path = click.get_current_context().command is submit and "/" not in bot
         command = [
-            "arena",
-            *(() if home.path == Path(".arena").resolve() else ("--home", str(home.path))),
             "check",
             f"./{bot}" if is_bare_path else bot,
             *(("--tournament", tournament) if tournament else ()),
             *(() if sandbox else ("--sandbox", "off")),
         ]
-        raise CheckError(f"{error}\n  To reproduce: {printable(shlex.join(command))}") from None
+        raise CheckError(f"{error}\n  To reproduce: {command_line(home, *command)}") from None
 
 
 def _summary(checks: Sequence[Passed]) -> str:

@@ -1,13 +1,32 @@
 """What several commands share."""
 
-from collections.abc import Collection, Iterable, Sequence
+import os
+import shlex
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 import click
 from tabulate import tabulate
 
+from arena.errors import InputError
+from arena.games import GAMES
 from arena.sandbox.cores import usable_cores
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.results import Results
+from arena.store.tournaments import Tournaments
+from arena.text import one_of, printable
 from arena.tournament.pool import MAX_WORKERS
 
+SEED = click.IntRange(-(2**63), 2**63 - 1)
+
+game_option = click.option("--game", metavar="GAME", help=f"Only this one: {', '.join(GAMES)}.")
+contest_option = click.option(
+    "--tournament",
+    metavar="TOURNAMENT",
+    help="Use this tournament's limits. Default: those of the one run last, if any.",
+)
 sandbox_option = click.option(
     "--sandbox",
     type=click.Choice(["on", "off"], case_sensitive=False),
@@ -33,6 +52,33 @@ def warn(message: str) -> None:
 
 def complain(message: str) -> None:
     note(f"Error: {message}")
+
+
+def command_line(home: Home, *words: str) -> str:
+    """A command for the user to type next, in the same home."""
+    is_usual = home.path == Path(os.environ.get("ARENA_HOME") or ".arena").resolve()
+    return printable(
+        shlex.join(["arena", *(() if is_usual else ("--home", str(home.path))), *words])
+    )
+
+
+@contextmanager
+def reading(home: Home, tournament: str | None) -> Iterator[Results]:
+    with open_database(home, create=False) as database, database.reading():
+        yield Tournaments(database).named(tournament)
+
+
+def played_games(results: Results, only: str | None) -> tuple[str, ...]:
+    played = results.tournament.settings.games
+    if only is None:
+        return played
+    if (game := one_of(only, GAMES, "game")) not in played:
+        raise InputError(f"{results.tournament.name} has no {game}, only {', '.join(played)}.")
+    return (game,)
+
+
+def bot_in(results: Results, name: str) -> str:
+    return one_of(name, [entry.name for entry in results.tournament.entries], "bot")
 
 
 def table(

@@ -1,68 +1,46 @@
-"""rankings, logs and export. They only read, so they work beside a run."""
+"""rankings, export, close and verify."""
 
+import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import IO
 
 import click
-from msgspec.structs import replace
 
-from arena.cli.common import note
-from arena.cli.tables import FORMATS, rendered
+from arena.cli.common import game_option, note, played_games, reading, warn
+from arena.cli.formats import format_option, print_rankings
 from arena.errors import InputError
-from arena.games import GAMES
-from arena.records.match import SeatReport
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import one_of, printable
+from arena.text import counted, printable
 from arena.tournament.export import export_lines
-from arena.tournament.rankings import latest_standings
-
-_game_option = click.option("--game", metavar="GAME", help=f"Only this one: {', '.join(GAMES)}.")
+from arena.tournament.rankings import Report, latest_standings, report_of
 
 
 @click.command()
 @click.argument("tournament", required=False)
-@_game_option
+@game_option
+@format_option
+@click.option("--head-to-head", is_flag=True, help="Add how each bot did against each other.")
 @click.option(
-    "--format", "style", type=click.Choice(FORMATS, case_sensitive=False), default="table"
+    "--by",
+    type=click.Choice(["rating", "score"], case_sensitive=False),
+    default="rating",
+    help="What each game's table is ordered by, and its ranges of ranks judged on.",
 )
 @click.pass_obj
-def rankings(home: Home, tournament: str | None, game: str | None, style: str) -> None:
+def rankings(
+    home: Home, tournament: str | None, game: str | None, style: str, head_to_head: bool, by: str
+) -> None:
     """Print a table for each game, and one overall.
 
     TOURNAMENT is a name. Default: the one run last.
     """
-    with _reading(home, tournament) as results:
-        game = _played_game(game, results)
+    with reading(home, tournament) as results:
+        only = None if game is None else played_games(results, game)
         standings = latest_standings(results, home)
-    if game is not None:
-        standings = replace(standings, games={game: standings.games.get(game, [])}, overall=[])
-    click.echo(rendered(results.tournament.name, standings, style))
-
-
-@click.command()
-@click.argument("bot")
-@click.option("--tournament", metavar="TOURNAMENT", help="Default: the one run last.")
-@_game_option
-@click.pass_obj
-def logs(home: Home, bot: str, tournament: str | None, game: str | None) -> None:
-    """Print a bot's faults and stderr, table by table."""
-    is_silent = True
-    with _reading(home, tournament) as results:
-        bot = one_of(bot, [entry.name for entry in results.tournament.entries], "bot")
-        for result in results.counting(_played_game(game, results)):
-            fixture = result.fixture
-            for number, table in enumerate(result.tables if bot in fixture.bots else ()):
-                for seat, report in enumerate(results.seats(fixture.id, number)):
-                    if fixture.bots[table.seating[seat]] == bot and (lines := _log_lines(report)):
-                        place = f"match {fixture.id}, table {number}, seat {seat}"
-                        click.echo("\n".join([f"== {fixture.game}, {place}", *lines]))
-                        is_silent = False
-    if is_silent:
-        note(f"{bot} had no fault, and wrote nothing to stderr.")
+        report = report_of(results, standings, only, by == "score", head_to_head)
+    print_rankings(report, style)
 
 
 @click.command()
@@ -73,30 +51,52 @@ def export(home: Home, tournament: str | None) -> None:
 
     TOURNAMENT is a name. Default: the one run last.
     """
-    with _reading(home, tournament) as results:
+    with reading(home, tournament) as results:
         sys.stdout.buffer.writelines(export_lines(results))
         sys.stdout.flush()
 
 
-@contextmanager
-def _reading(home: Home, tournament: str | None) -> Iterator[Results]:
-    with open_database(home, create=False) as database, database.reading():
-        yield Tournaments(database).named(tournament)
+@click.command()
+@click.argument("tournament")
+@click.pass_obj
+def close(home: Home, tournament: str) -> None:
+    """End a tournament for good, and print the secret behind its deals."""
+    with open_database(home, create=False) as database:
+        name = Tournaments(database).named(tournament).tournament.name
+        with home.sole_run(name):
+            results = Tournaments(database).named(name)
+            results.close()
+            if missing := results.scheduled_count() - results.counting_count():
+                warn(f"{counted(missing, 'match')} will never be played.")
+    note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
+    click.echo(results.tournament.secret.hex())
 
 
-def _played_game(game: str | None, results: Results) -> str | None:
-    if game is None:
-        return None
-    game, played = one_of(game, GAMES, "game"), results.tournament.settings.games
-    if game not in played:
-        raise InputError(f"{results.tournament.name} has no {game}, only {', '.join(played)}.")
-    return game
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--secret", help="As `arena close` printed it. Checks its hash, and every deal.")
+@format_option
+def verify(file: IO[bytes], secret: str | None, style: str) -> None:
+    """Referee an export again, and print the rankings that follow from it.
 
+    It needs no home. FILE may be - for stdin.
+    """
+    from arena.tournament.verification import verify as verified  # Loads numpy.
 
-def _log_lines(report: SeatReport) -> list[str]:
-    faults = [
-        f"{fault.kind} on board {board}, deal {fault.deal}, move {fault.move}: it {fault.detail}"
-        for board, fault in report.first_faults
-    ]
-    # Set off, so that a bot cannot pass its own words off as the referee's.
-    return [*faults, *(f"  | {printable(line.expandtabs())}" for line in report.log.splitlines())]
+    if secret is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", secret.strip()):
+        raise InputError("--secret takes the 64 hex digits that `arena close` printed.")
+    key = None if secret is None else bytes.fromhex(secret)
+    header, boards, deals_checked, standings = verified(file, key)
+    name = printable(header.name)
+    note(
+        f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
+        f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
+    )
+    note(
+        "Every deal is the one that the secret gives.\n"
+        if deals_checked
+        else "With --secret, the deals would be checked against the hash too.\n"
+    )
+    hashed = printable(header.secret_hash)
+    report = Report(name, hashed, None, standings, standings.games, standings.overall, {})
+    print_rankings(report, style)

@@ -9,10 +9,11 @@ import click
 from tqdm import tqdm
 
 from arena.cli.common import note, sandbox_option, warn, workers_option
-from arena.cli.tables import rendered
+from arena.cli.formats import print_rankings
 from arena.store.home import Home
 from arena.text import counted, printable
 from arena.tournament.file import find_tournament
+from arena.tournament.rankings import report_of
 from arena.tournament.runner import Run, begin_run
 from arena.tournament.workshop import open_workshop
 
@@ -40,14 +41,14 @@ def run(home: Home, tournament: str | None, workers: int, restart: bool, sandbox
             warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
         try:
             _play(begun, workers)
-            standings = begun.standings()
+            report = report_of(begun.results, begun.standings())
         except KeyboardInterrupt:
             # With --restart once more, the finished matches would be set aside too.
             again = ["arena", *(word for word in sys.argv[1:] if word != "--restart")]
             raise KeyboardInterrupt(
                 f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
             ) from None
-    click.echo(rendered(file.name, standings, "table"))
+    print_rankings(report, "table")
 
 
 def _play(begun: Run, workers: int) -> None:
@@ -62,6 +63,7 @@ def _play(begun: Run, workers: int) -> None:
         + (f" ({stored:,} already stored)" if stored else "")
         + f", on {counted(min(workers, len(begun.missing)), 'worker')}."
     )
+    note(f"Hash of the secret: {tournament.secret_hash}")
     started = time.monotonic()
     faults = 0
     with (

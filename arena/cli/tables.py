@@ -1,103 +1,122 @@
-"""The rankings in each format. In every one, names and owners stay text."""
+"""The rankings for people to read: plain or in Markdown. Names and owners stay text."""
 
-import csv
-import io
-import json
 import re
-from collections.abc import Callable
-
-import msgspec
+import statistics
+import textwrap
+from collections.abc import Callable, Iterator
 
 from arena.cli.common import table
 from arena.games import GAMES
-from arena.records.standings import Row, Standings
-from arena.text import printable
+from arena.records.standings import HeadToHead, Ranking, Row, Unsettled
+from arena.text import counted, printable
+from arena.tournament.rankings import Report
 
-FORMATS = ("table", "markdown", "csv", "json")
+_WIDTH = 100
+_SMALL_SAMPLE = "* Too few boards, or too lopsided for their number, to trust the interval."
+_MATRIX = "Head to head: how often the row outscored the column, in percent, with ties as half."
+
+
+def _span(row: Row) -> str:
+    best, worst = row.rank_range
+    return str(best) if best == worst else f"{best}-{worst}"
+
+
+def _interval(row: Row) -> str:
+    bounds = "{:+z.2f} to {:+z.2f}".format(*row.interval) if row.interval else ""
+    return bounds + "*" * row.small_sample
+
 
 _COLUMNS: dict[str, Callable[[Row], str]] = {
     "rank": lambda row: str(row.rank),
+    "range": _span,
     "bot": lambda row: row.bot,
     "owner": lambda row: printable(row.owner),
-    "rating": lambda row: f"{row.rating:.2f}",
-    "mu": lambda row: f"{row.mu:.2f}",
+    "rating": lambda row: f"{row.rating:z.2f}",
+    "mu": lambda row: f"{row.mu:z.2f}",
     "sigma": lambda row: f"{row.sigma:.2f}",
     "boards": lambda row: str(row.boards),
     "won-drawn-lost": lambda row: f"{row.won}-{row.drawn}-{row.lost}",
     "mean score": lambda row: "" if row.mean_score is None else f"{row.mean_score:+z.2f}",
+    "95% interval": _interval,
     "faults": lambda row: str(row.faults),
 }
-_TEXT_COLUMNS = ("bot", "owner")
+_TEXT_COLUMNS = ("bot", "owner", "95% interval")
 
 
-def rendered(name: str, standings: Standings, style: str) -> str:
-    if style == "json":
-        return _as_json(name, standings)
-    if style == "csv":
-        return _as_csv(standings)
-    sections = {GAMES[game].title: rows for game, rows in standings.games.items()}
-    if len(sections) > 1 and standings.overall:
-        sections["Overall"] = standings.overall
-    as_section = _markdown_section if style == "markdown" else _plain_section
-    return "\n\n".join([*(as_section(*each) for each in sections.items()), *_remarks(standings)])
+def as_tables(report: Report, markdown: bool) -> str:
+    escaped = _escaped if markdown else str
+    style, gap = ("pipe", "\n\n") if markdown else ("simple", "\n")
+
+    def sentence(text: str) -> str:
+        return _escaped(text) if markdown else textwrap.fill(text, _WIDTH, break_on_hyphens=False)
+
+    def section(title: str, ranking: Ranking, meetings: HeadToHead | None) -> Iterator[str]:
+        rows = ranking.rows
+        shown = {header: cell for header, cell in _COLUMNS.items() if any(map(cell, rows))}
+        cells = ([escaped(cell(row)) for cell in shown.values()] for row in rows)
+        yield f"## {title}" if markdown else title
+        yield table(list(shown), cells, shown.keys() - _TEXT_COLUMNS, style)
+        if any(row.small_sample for row in rows):
+            yield sentence(_SMALL_SAMPLE)
+        if ranking.unsettled:
+            yield sentence(f"Not yet separated: {'; '.join(map(_told, _runs(ranking.unsettled)))}.")
+        if meetings is not None:
+            yield ("" if markdown else "\n") + sentence(_MATRIX)
+            names = [escaped(row.bot) for row in rows]
+            lines = zip(names, _matrix(rows, meetings), strict=True)
+            yield table(["", *names], ([name, *line] for name, line in lines), names, style)
+
+    sections = [
+        section(GAMES[game].title, ranking, report.head_to_head.get(game))
+        for game, ranking in report.games.items()
+    ]
+    if len(sections) > 1 and report.overall.rows:
+        sections.append(section("Overall", report.overall, None))
+    secret = f"Secret: {report.secret}" if report.secret else None
+    closing = [*map(sentence, caveats(report)), f"Hash of the secret: {report.secret_hash}", secret]
+    return "\n\n".join([*map(gap.join, sections), gap.join(filter(None, closing))])
 
 
-def _plain_section(title: str, rows: list[Row]) -> str:
-    return f"{title}\n{_table(rows, 'simple', str)}"
-
-
-def _markdown_section(title: str, rows: list[Row]) -> str:
-    def escaped(text: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)
-
-    return f"## {title}\n\n{_table(rows, 'pipe', escaped)}"
-
-
-def _table(rows: list[Row], style: str, escaped: Callable[[str], str]) -> str:
-    shown = {header: cell for header, cell in _COLUMNS.items() if any(map(cell, rows))}
-    cells = ([escaped(cell(row)) for cell in shown.values()] for row in rows)
-    return table(list(shown), cells, shown.keys() - _TEXT_COLUMNS, style)
-
-
-def _remarks(standings: Standings) -> list[str]:
+def caveats(report: Report) -> Iterator[str]:
+    standings = report.standings
     played, scheduled = standings.matches_played, standings.matches_scheduled
-    remarks = []
     if played < scheduled:
-        remarks.append(
-            f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
-        )
+        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
     if standings.matches_unconfined:
-        remarks.append(
+        yield (
             f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
             "bots could have cheated."
         )
-    return remarks
 
 
-def _as_json(name: str, standings: Standings) -> str:
-    whole = {"tournament": name, "sandbox": _sandbox(standings), **msgspec.to_builtins(standings)}
-    return json.dumps(whole, indent=2)
+def _runs(unsettled: list[Unsettled]) -> list[list[Unsettled]]:
+    """Joins the pairs that follow one another down the table."""
+    runs: list[list[Unsettled]] = []
+    for pair in unsettled:
+        if not runs or runs[-1][-1].bots[1] != pair.bots[0]:
+            runs.append([])
+        runs[-1].append(pair)
+    return runs
 
 
-def _as_csv(standings: Standings) -> str:
-    def as_text(value: object) -> object:
-        if isinstance(value, float):
-            return f"{value:z.4f}"
-        if not isinstance(value, str):
-            return value
-        # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
-        return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))
-
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["game", *Row.__struct_fields__, "sandbox"])
-    for game, rows in {**standings.games, "overall": standings.overall}.items():
-        for row in rows:
-            writer.writerow(
-                [game, *map(as_text, msgspec.structs.astuple(row)), _sandbox(standings)]
-            )
-    return text.getvalue().removesuffix("\n")
+def _told(run: list[Unsettled]) -> str:
+    bots = f"{', '.join(pair.bots[0] for pair in run)} and {run[-1].bots[1]}"
+    needed = [pair.more_rounds for pair in run if pair.more_rounds is not None]
+    if not needed:
+        return f"{bots} (too close so far to say how many more rounds would do it)"
+    rough = statistics.median_low(needed)
+    settled = sum(rounds <= rough for rounds in needed)
+    if settled == len(run):
+        return f"{bots} (about {counted(rough, 'more round')} would do it)"
+    gaps = f"{settled} of these {len(run)} gaps"
+    return f"{bots} (about {counted(rough, 'more round')} would settle {gaps})"
 
 
-def _sandbox(standings: Standings) -> str:
-    return "off" if standings.matches_unconfined else "on"
+def _matrix(rows: list[Row], meetings: HeadToHead) -> Iterator[list[str]]:
+    for row in rows:
+        met = meetings.get(row.bot, {})
+        yield [f"{100 * met[other.bot].share:.0f}" if other.bot in met else "" for other in rows]
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)

@@ -3,6 +3,7 @@
 import hmac
 import json
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from arena.games.board import Board
@@ -36,12 +37,13 @@ class Luck(NamedTuple):
             order[last], order[other] = order[other], order[last]
         return order
 
+    def dealer(self, board: int) -> int:
+        return (self.number("dealer") + board) % 4
+
+    def layout(self, game: Game, board: int, deal: int) -> Layout:
+        return game.pack.lay_out(self.shuffled(game.pack.cards, "deal", board, deal))
+
     def board(self, game: Game, number: int) -> Board:
         """The match's board of that number, which is the same at each of its tables."""
-
-        def layout_of(deal: int) -> Layout:
-            return game.pack.lay_out(self.shuffled(game.pack.cards, "deal", number, deal))
-
-        dealer = (self.number("dealer") + number) % 4
         seeds = [self.number("seed", number, seat) % 2**31 for seat in SEATS]
-        return Board(game, dealer, layout_of, seeds)
+        return Board(game, self.dealer(number), partial(self.layout, game, number), seeds)

@@ -1,12 +1,15 @@
 """Turns one game's matches into what TrueSkill is told: who outscored whom on the same cards."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import combinations, groupby, permutations
+from operator import eq, gt
 from typing import NamedTuple
 
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE
+from arena.records.standings import HeadToHead, Meeting
 
 Observation = tuple[tuple[str, float], ...]
 """One board of one match: each rated bot, and its mean score over the seats where it played it."""
@@ -30,8 +33,36 @@ class Observations:
             matches = list(group)
             for board in range(len(matches[0].scores)):
                 for match in matches:
-                    label = f"{round_number} {board} {' '.join(match.bots)}"
-                    yield _shuffled(zip(match.bots, match.scores[board], strict=True), label)
+                    scores = tuple(zip(match.bots, match.scores[board], strict=True))
+                    if len(scores) > 2:
+                        scores = _shuffled(scores, f"{round_number} {board} {' '.join(match.bots)}")
+                    yield scores
+
+    def by_group(self) -> dict[tuple[str, ...], list[tuple[float, ...]]]:
+        """The scores of each group of bots that met, over all of its matches."""
+        groups: dict[tuple[str, ...], list[tuple[float, ...]]] = defaultdict(list)
+        for match in self._matches:
+            groups[match.bots] += match.scores
+        return groups
+
+    def share_of_ties(self) -> float:
+        pairs = ties = 0
+        for match in self._matches:
+            for one, other in combinations(zip(*match.scores, strict=True), 2):
+                pairs += len(one)
+                ties += sum(map(eq, one, other))
+        return ties / max(pairs, 1)
+
+    def head_to_head(self) -> HeadToHead:
+        meetings: HeadToHead = defaultdict(dict)
+        for match in self._matches:
+            columns = zip(match.bots, zip(*match.scores, strict=True), strict=True)
+            for (bot, own), (other, theirs) in permutations(columns, 2):
+                meeting = meetings[bot].setdefault(other, Meeting())
+                meeting.won += sum(map(gt, own, theirs))
+                meeting.drawn += sum(map(eq, own, theirs))
+                meeting.lost += sum(map(gt, theirs, own))
+        return dict(meetings)
 
 
 def _means(result: MatchResult) -> _Match:

@@ -3,29 +3,25 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
+import numpy as np
+
+from arena.games import GAMES
+from arena.rating.estimates import Estimates, Groups, combined, estimate, shares, too_few_boards
 from arena.rating.observations import Observations
+from arena.rating.ranks import ranked
 from arena.rating.skill import Skill, rate
 from arena.records.match import MatchResult
 from arena.records.settings import Entry, Tournament
-from arena.records.standings import Row, Standings
+from arena.records.standings import Ranking, Row, Standings
 
 
-@dataclass
-class _Tally:
-    entry: Entry
-    skill: Skill
-    faults: int
-    won: int = 0
-    drawn: int = 0
-    lost: int = 0
-    total_score: float | None = None
-
-    @property
-    def boards(self) -> int:
-        return self.won + self.drawn + self.lost
+class _Game(NamedTuple):
+    rows: dict[str, Row]
+    outscoring: Estimates
+    scoring: Estimates
 
 
 def standings_of(
@@ -34,21 +30,22 @@ def standings_of(
     """`results_of` gives the matches that count in a game."""
     confined: Counter[bool] = Counter()
     games = {
-        game: _game_tallies(
-            [entry for entry in tournament.entries if game in entry.games],
-            results_of(game),
-            confined,
-        )
-        for game in tournament.settings.games
+        name: _game(name, tournament.entries, results_of(name), confined)
+        for name in tournament.settings.games
     }
-    overall = [
-        _overall([tallies[entry.name] for tallies in games.values()])
-        for entry in tournament.entries
-        if all(entry.name in tallies for tallies in games.values())
-    ]
+    rounds = tournament.settings.rounds * confined.total() / max(scheduled, 1)
     return Standings(
-        games={game: _ranked(tallies.values()) for game, tallies in games.items()},
-        overall=_ranked(overall),
+        games={
+            name: ranked([*game.rows.values()], lambda row: row.rating, game.outscoring, rounds)
+            for name, game in games.items()
+        },
+        games_by_score={
+            name: ranked(
+                [*game.rows.values()], lambda row: row.mean_score or 0, game.scoring, rounds
+            )
+            for name, game in games.items()
+        },
+        overall=_overall(tournament.entries, list(games.values()), rounds),
         matches_played=confined.total(),
         matches_scheduled=scheduled,
         matches_unconfined=confined[False],
@@ -56,9 +53,9 @@ def standings_of(
     )
 
 
-def _game_tallies(
-    entries: Sequence[Entry], results: Iterable[MatchResult], confined: Counter[bool]
-) -> dict[str, _Tally]:
+def _game(
+    name: str, entries: Sequence[Entry], results: Iterable[MatchResult], confined: Counter[bool]
+) -> _Game:
     faults: Counter[str] = Counter()
 
     def noting_faults() -> Iterator[MatchResult]:
@@ -69,49 +66,81 @@ def _game_tallies(
                     faults[result.fixture.bots[bot]] += count
             yield result
 
+    entries = [entry for entry in entries if name in entry.games]
+    bots = [entry.name for entry in entries]
     observations = Observations(noting_faults())
-    skills = rate((entry.name for entry in entries), observations)
-    tallies = {each.name: _Tally(each, skills[each.name], faults[each.name]) for each in entries}
-    for observation in observations:
-        second, best = sorted(score for _, score in observation)[-2:]
-        for bot, score in observation:
-            tally = tallies[bot]
-            tally.total_score = (tally.total_score or 0) + score
-            tally.won += score > second
-            tally.drawn += score == best == second
-            tally.lost += score < best
-    return tallies
+    skills = rate(bots, observations)
+    groups = {names: np.array(scores) for names, scores in observations.by_group().items()}
+    most = 1.0 if GAMES[name].in_teams else math.inf
+    scoring = estimate(bots, groups, unit=1 if GAMES[name].in_teams else None)
+    outscoring = estimate(bots, {names: shares(each) for names, each in groups.items()}, unit=1)
+    outcomes, too_few = _outcomes(bots, groups), too_few_boards(bots, groups)
 
-
-def _overall(tallies: Sequence[_Tally]) -> _Tally:
-    mu = sum(tally.skill.mu for tally in tallies) / len(tallies)
-    sigma = math.hypot(*(tally.skill.sigma for tally in tallies)) / len(tallies)
-    return _Tally(
-        tallies[0].entry,
-        Skill(mu, sigma),
-        faults=sum(tally.faults for tally in tallies),
-        won=sum(tally.won for tally in tallies),
-        drawn=sum(tally.drawn for tally in tallies),
-        lost=sum(tally.lost for tally in tallies),
-    )
-
-
-def _ranked(tallies: Iterable[_Tally]) -> list[Row]:
-    order = sorted(tallies, key=lambda t: (not t.boards, -t.skill.rating, t.entry.name))
-    return [
-        Row(
-            rank=rank,
-            bot=tally.entry.name,
-            owner=tally.entry.owner,
-            rating=tally.skill.rating,
-            mu=tally.skill.mu,
-            sigma=tally.skill.sigma,
-            boards=tally.boards,
-            won=tally.won,
-            drawn=tally.drawn,
-            lost=tally.lost,
-            mean_score=None if tally.total_score is None else tally.total_score / tally.boards,
-            faults=tally.faults,
+    rows = {}
+    for number, entry in enumerate(entries):
+        bot = entry.name
+        mean, reach = float(scoring.means[number]), scoring.half_width(number)
+        rows[bot] = _row(
+            entry,
+            skills[bot],
+            outcomes[bot],
+            faults[bot],
+            small_sample=bot in too_few,
+            mean_score=min(max(mean, -most), most) if scoring.boards[number] else None,
+            interval=None if reach is None else (max(mean - reach, -most), min(mean + reach, most)),
         )
-        for rank, tally in enumerate(order, start=1)
-    ]
+    return _Game(rows, outscoring, scoring)
+
+
+def _outcomes(bots: Sequence[str], groups: Groups) -> dict[str, list[int]]:
+    """How many boards each won, drew and lost."""
+    outcomes = {bot: np.zeros(3, dtype=int) for bot in bots}
+    for names, scores in groups.items():
+        second, best = np.sort(scores, axis=1)[:, -2:].T
+        for bot, own in zip(names, scores.T, strict=True):
+            won, lost = (own > second).sum(), (own < best).sum()
+            outcomes[bot] += (won, len(own) - won - lost, lost)
+    return {bot: counts.tolist() for bot, counts in outcomes.items()}
+
+
+def _overall(entries: Sequence[Entry], games: Sequence[_Game], rounds: float) -> Ranking:
+    rows = []
+    for entry in entries:
+        if all(entry.name in game.rows for game in games):
+            own = [game.rows[entry.name] for game in games]
+            mu = sum(row.mu for row in own) / len(own)
+            sigma = math.hypot(*(row.sigma for row in own)) / len(own)
+            outcomes = np.sum([(row.won, row.drawn, row.lost) for row in own], axis=0).tolist()
+            rows.append(_row(entry, Skill(mu, sigma), outcomes, sum(row.faults for row in own)))
+    evidence = combined([row.bot for row in rows], [game.outscoring for game in games])
+    return ranked(rows, lambda row: row.rating, evidence, rounds)
+
+
+def _row(
+    entry: Entry,
+    skill: Skill,
+    outcomes: Sequence[int],
+    faults: int,
+    small_sample: bool = False,
+    mean_score: float | None = None,
+    interval: tuple[float, float] | None = None,
+) -> Row:
+    """Not yet ranked."""
+    won, drawn, lost = outcomes
+    return Row(
+        rank=0,
+        rank_range=(0, 0),
+        bot=entry.name,
+        owner=entry.owner,
+        rating=skill.rating,
+        mu=skill.mu,
+        sigma=skill.sigma,
+        boards=won + drawn + lost,
+        won=won,
+        drawn=drawn,
+        lost=lost,
+        mean_score=mean_score,
+        interval=interval,
+        small_sample=small_sample,
+        faults=faults,
+    )

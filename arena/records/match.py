@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from arena.errors import FaultKind
+from arena.games.cards import Layout
 from arena.records.settings import Fixture, Limits
 from arena.sandbox.program import Cell, Program
 
@@ -40,6 +41,10 @@ class DealRecord(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     cego: tuple[str, ...] = ()
     moves: list[tuple[int, str]]
     points: tuple[Number, ...]
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.hands, self.cego)
 
 
 class BoardRecord(msgspec.Struct, frozen=True):
@@ -85,6 +90,7 @@ class TableRecord(msgspec.Struct, frozen=True):
 class MatchRecord(msgspec.Struct, frozen=True):
     result: MatchResult
     tables: tuple[TableRecord, ...]
+    luck: bytes
 
 
 def pack_boards(boards: Iterable[BoardRecord]) -> bytes:

@@ -4,14 +4,10 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 
-from arena.errors import FaultError
-from arena.games import GAMES, events
-from arena.games.board import Board
+from arena.games import GAMES
 from arena.games.luck import Luck
 from arena.records.match import (
     BoardRecord,
-    DealRecord,
-    Fault,
     MatchRecord,
     MatchResult,
     MatchSpec,
@@ -21,7 +17,7 @@ from arena.records.match import (
     TableResult,
     pack_boards,
 )
-from arena.referee.forfeits import after_forfeits
+from arena.referee.board import play_board
 from arena.referee.seat import Seat
 from arena.sandbox.cores import own_core
 
@@ -35,7 +31,7 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     with own_core():
         results, records = zip(*(_play_table(spec, each) for each in spec.seatings), strict=True)
     rules = GAMES[fixture.game].rules
-    return MatchRecord(MatchResult(fixture, rules, results, spec.cell.confined), records)
+    return MatchRecord(MatchResult(fixture, rules, results, spec.cell.confined), records, spec.luck)
 
 
 def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRecord]:
@@ -45,7 +41,7 @@ def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRe
 
     def boards(seats: Sequence[Seat]) -> Iterator[BoardRecord]:
         for number in range(spec.boards):
-            record = _play_board(luck.board(game, number), number, seats)
+            record = play_board(luck.board(game, number), seats)
             scores.append(record.scores)
             for fault in record.faults:
                 faults[fault.seat] += 1
@@ -63,30 +59,3 @@ def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRe
             where = f"match {spec.fixture.id}, board {number}, seat {fault.seat}"
             logger.warning("%s: %s: %s %s", where, fault.kind, spec.fixture.bots[bot], fault.detail)
     return TableResult(seating, scores, tuple(faults)), TableRecord(packed, reports)
-
-
-def _play_board(board: Board, number: int, seats: Sequence[Seat]) -> BoardRecord:
-    faults: dict[int, Fault] = {}
-    for seat in seats:
-        try:
-            seat.join(board)
-        except FaultError as error:
-            faults[seat.number] = seat.charge(error, board, number)
-
-    while board.scores is None:
-        turn, legal = board.deal.turn, board.deal.legal
-        action = legal[0]
-        if len(legal) > 1 and turn not in faults:
-            try:
-                action = seats[turn].choose(board)
-            except FaultError as error:
-                faults[turn] = seats[turn].charge(error, board, number)
-        board.apply(action)
-
-    scores = after_forfeits(board.game, board.scores, faults)
-    board.events[-1] = events.board_ended(scores)  # The seats are told the scores that count.
-    deals = [
-        DealRecord(dealer=dealer, hands=layout.hands, cego=layout.blind, moves=moves, points=points)
-        for dealer, layout, moves, points in board.finished
-    ]
-    return BoardRecord(deals, scores, list(faults.values()))

@@ -6,11 +6,10 @@ from arena.protocol import wire
 from arena.protocol.requests import Briefing
 from arena.records.match import Fault, SeatReport
 from arena.records.settings import Limits
+from arena.referee.board import MAX_FAULTS, NOT_RESTARTED
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
 from arena.sandbox.program import Cell, Program
-
-MAX_FAULTS = 3
 
 
 class Seat:
@@ -25,13 +24,14 @@ class Seat:
         self._process: Process | None = None
         self._briefing = Briefing(number)
         self._faults: list[tuple[int, Fault]] = []
+        self._board_number = -1
         self._seconds = 0.0
 
     def join(self, board: Board) -> None:
         """Be ready to play the board, in a fresh process if there is none. Raises `FaultError`."""
+        self._board_number += 1
         if len(self._faults) >= MAX_FAULTS:
-            kind = self._faults[-1][1].kind
-            raise FaultError(kind, f"was not started again after {MAX_FAULTS} faults")
+            raise FaultError(self._faults[-1][1].kind, NOT_RESTARTED)
         if self._process is None:
             limits = self._limits
             self._process = Process(self._program, self._cell, limits.memory_mb, self.log)
@@ -49,12 +49,10 @@ class Seat:
         self.slowest_seconds = max(self.slowest_seconds, process.last_reply_seconds)
         return wire.read_action(reply, self._briefing.requests, board.deal.legal)
 
-    def charge(self, error: FaultError, board: Board, board_number: int) -> Fault:
+    def charge(self, fault: Fault) -> None:
         self.close()
-        fault = Fault(self.number, error.kind, len(board.finished), len(board.moves), error.detail)
         if len(self._faults) < MAX_FAULTS:
-            self._faults.append((board_number, fault))
-        return fault
+            self._faults.append((self._board_number, fault))
 
     def leave(self) -> SeatReport:
         if self._process is not None:

@@ -21,16 +21,19 @@ CREATE TABLE submissions (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL REFERENCES bots,
     entry BLOB NOT NULL,
+    source TEXT NOT NULL,  -- the name of its file or folder
     submitted_at TEXT NOT NULL
 );
 CREATE INDEX submissions_by_bot ON submissions (key);
 CREATE TABLE tournaments (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
+    file TEXT NOT NULL,  -- the path that it was last run from
     secret BLOB NOT NULL,  -- 32 bytes
     settings BLOB NOT NULL,
     entries BLOB NOT NULL,
-    run_order INTEGER NOT NULL,  -- highest for the one run last
+    run_order INTEGER,  -- highest for the one run last, and null for a comparison
+    closed INTEGER NOT NULL DEFAULT 0,
     standings BLOB,
     standings_are_current INTEGER NOT NULL DEFAULT 0
 );
@@ -48,6 +51,7 @@ CREATE TABLE matches (
     match TEXT NOT NULL,
     fixture BLOB NOT NULL,
     finished_at TEXT NOT NULL,
+    luck BLOB NOT NULL,  -- the key to its deals
     result BLOB NOT NULL,
     UNIQUE (tournament, match)
 );

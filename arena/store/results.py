@@ -7,12 +7,14 @@ from datetime import UTC, datetime
 
 from msgspec.json import Decoder, decode, encode
 
+from arena.games.luck import Luck
 from arena.records.match import BoardRecord, MatchRecord, MatchResult, SeatReport, unpack_boards
 from arena.records.settings import Fixture, Tournament
 from arena.records.standings import Standings
 from arena.store.database import Database
 
 _COUNTING = "FROM schedule JOIN matches USING (tournament, match) WHERE tournament = ?"
+_ONE_MATCH = "FROM matches WHERE tournament = ? AND match = ?"
 
 _fixture = Decoder(Fixture).decode
 
@@ -33,8 +35,20 @@ class Results:
             ),
         )
 
+    def file(self) -> str:
+        return str(self._query("SELECT file FROM tournaments WHERE id = ?").fetchone()[0])
+
+    def is_closed(self) -> bool:
+        return bool(self._query("SELECT closed FROM tournaments WHERE id = ?").fetchone()[0])
+
+    def close(self) -> None:
+        self._query("UPDATE tournaments SET closed = 1 WHERE id = ?")
+
     def scheduled_count(self) -> int:
         return int(self._query("SELECT count(*) FROM schedule WHERE tournament = ?").fetchone()[0])
+
+    def counting_count(self) -> int:
+        return int(self._query(f"SELECT count(*) {_COUNTING}").fetchone()[0])
 
     def known_fixtures(self) -> Iterator[Fixture]:
         """The last schedule, then every match that was ever played."""
@@ -46,21 +60,21 @@ class Results:
         return {match for (match,) in self._query("SELECT match FROM matches WHERE tournament = ?")}
 
     def add(self, record: MatchRecord) -> None:
+        """Call it while writing."""
         fixture = record.result.fixture
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        with self._database.writing():
-            match = self._query(
-                "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?)",
-                *(fixture.id, encode(fixture), now, encode(record.result)),
-            ).lastrowid
-            self._database.executemany(
-                "INSERT INTO tables VALUES (?, ?, ?, ?)",
-                (
-                    (match, number, zlib.compress(encode(table.seats)), table.boards)
-                    for number, table in enumerate(record.tables)
-                ),
-            )
-            self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
+        match = self._query(
+            "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            *(fixture.id, encode(fixture), now, record.luck, encode(record.result)),
+        ).lastrowid
+        self._database.executemany(
+            "INSERT INTO tables VALUES (?, ?, ?, ?)",
+            (
+                (match, number, zlib.compress(encode(table.seats)), table.boards)
+                for number, table in enumerate(record.tables)
+            ),
+        )
+        self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
 
     def counting(self, game: str | None = None) -> Iterator[MatchResult]:
         """In the schedule's order."""
@@ -68,6 +82,14 @@ class Results:
             f"SELECT result {_COUNTING} AND game = coalesce(?, game) ORDER BY position", game
         )
         return (decode(result, type=MatchResult) for (result,) in rows)
+
+    def match(self, match: str) -> MatchResult | None:
+        """Whether or not it still counts."""
+        row = self._query(f"SELECT result {_ONE_MATCH}", match).fetchone()
+        return row and decode(row[0], type=MatchResult)
+
+    def luck(self, match: str) -> Luck:
+        return Luck(self._query(f"SELECT luck {_ONE_MATCH}", match).fetchone()[0])
 
     def boards(self, match: str, table: int) -> Iterator[BoardRecord]:
         return unpack_boards(self._of_table("boards", match, table))

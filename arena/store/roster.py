@@ -11,7 +11,7 @@ from arena.store.database import Database
 from arena.text import fold, quoted
 
 _LATEST = """
-    SELECT entry, submitted_at, withdrawn, count(*), max(id)
+    SELECT entry, source, submitted_at, withdrawn, count(*), max(id)
     FROM bots JOIN submissions USING (key) WHERE ?1 IS NULL OR key = ?1
     GROUP BY key ORDER BY key
 """
@@ -19,6 +19,7 @@ _LATEST = """
 
 class Submitted(NamedTuple):
     entry: Entry
+    source: str
     submitted_at: str
     withdrawn: bool
     versions: int
@@ -46,7 +47,7 @@ class Roster:
                 f"with --name; or, if this is a new version of that bot, {cure}."
             )
 
-    def add(self, entry: Entry) -> bool:
+    def add(self, entry: Entry, source: str) -> bool:
         """Enter the bot, even if it was withdrawn. True if the version is new to it."""
         key = fold(entry.name)
         with self._database.writing():
@@ -60,8 +61,8 @@ class Roster:
                 return False
             now = datetime.now(UTC).isoformat(timespec="seconds")
             self._database.execute(
-                "INSERT INTO submissions (key, entry, submitted_at) VALUES (?, ?, ?)",
-                (key, msgspec.json.encode(entry), now),
+                "INSERT INTO submissions (key, entry, source, submitted_at) VALUES (?, ?, ?, ?)",
+                (key, msgspec.json.encode(entry), source, now),
             )
         return True
 
@@ -69,7 +70,8 @@ class Roster:
         self._database.execute("UPDATE bots SET withdrawn = 1 WHERE key = ?", (fold(name),))
 
     def _latest(self, key: str | None) -> list[Submitted]:
+        rows = self._database.execute(_LATEST, (key,))
         return [
-            Submitted(msgspec.json.decode(entry, type=Entry), at, bool(withdrawn), versions)
-            for entry, at, withdrawn, versions, _ in self._database.execute(_LATEST, (key,))
+            Submitted(msgspec.json.decode(entry, type=Entry), source, at, bool(withdrawn), versions)
+            for entry, source, at, withdrawn, versions, _ in rows
         ]

@@ -7,19 +7,26 @@ import msgspec
 from msgspec.json import decode, encode
 
 from arena.errors import InputError
+from arena.records.match import MatchRecord
 from arena.records.settings import Entry, Fixture, Settings, Tournament
 from arena.store.database import Database
 from arena.store.results import Results
 from arena.text import one_of
 
 _SAVE = """
-    INSERT INTO tournaments (name, secret, settings, entries, run_order)
-    VALUES (?, ?, ?, ?, (SELECT coalesce(max(run_order), 0) + 1 FROM tournaments))
+    INSERT INTO tournaments (name, file, secret, settings, entries, run_order)
+    VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(run_order), 0) + 1 FROM tournaments))
     ON CONFLICT (name) DO UPDATE
-    SET settings = excluded.settings, entries = excluded.entries, run_order = excluded.run_order,
+    SET file = excluded.file,
+        settings = excluded.settings, entries = excluded.entries, run_order = excluded.run_order,
         standings_are_current = standings_are_current
             AND settings = excluded.settings AND entries = excluded.entries
 """
+_ITS_MATCHES = "FROM matches WHERE tournament IN (SELECT id FROM tournaments WHERE name = ?)"
+_FORGET = (
+    f"DELETE FROM tables WHERE match IN (SELECT id {_ITS_MATCHES})",
+    f"DELETE {_ITS_MATCHES}",
+)
 
 
 class Tournaments:
@@ -28,8 +35,18 @@ class Tournaments:
 
     def names(self) -> list[str]:
         """The one run last comes first."""
-        rows = self._database.execute("SELECT name FROM tournaments ORDER BY run_order DESC")
+        rows = self._database.execute(
+            "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY run_order DESC"
+        )
         return [name for (name,) in rows]
+
+    def holding(self, match: str) -> list[Results]:
+        rows = self._database.execute(
+            "SELECT name FROM tournaments JOIN matches ON tournament = tournaments.id "
+            "WHERE match = ? ORDER BY run_order DESC",
+            (match,),
+        )
+        return [results for (name,) in rows.fetchall() if (results := self.find(name))]
 
     def find(self, name: str) -> Results | None:
         row = self._database.execute(
@@ -57,15 +74,25 @@ class Tournaments:
     def set_aside(self, name: str) -> str:
         """Rename a tournament, and return its new name. Call it while writing."""
         taken = set(self.names())
-        free = next(each for number in count(1) if (each := f"{name}-{number}") not in taken)
+        free = next(each for number in count(1) if (each := f"{name}@{number}") not in taken)
         self._database.execute("UPDATE tournaments SET name = ? WHERE name = ?", (free, name))
         return free
 
-    def save(self, tournament: Tournament, schedule: Sequence[Fixture]) -> Results:
+    def save(self, tournament: Tournament, file: str, schedule: Sequence[Fixture]) -> Results:
         """Record what a run is about to play. Call it while writing."""
         name, secret, settings, entries = msgspec.structs.astuple(tournament)
-        self._database.execute(_SAVE, (name, secret, encode(settings), encode(entries)))
+        self._database.execute(_SAVE, (name, file, secret, encode(settings), encode(entries)))
         results = self.find(name)
         assert results is not None
         results.replace_schedule(schedule)
         return results
+
+    def keep_unlisted(self, tournament: Tournament, record: MatchRecord) -> None:
+        """Store one match so that its boards can be replayed, in place of any of that name."""
+        with self._database.writing():
+            for statement in _FORGET:
+                self._database.execute(statement, (tournament.name,))
+            self.save(tournament, "", []).add(record)
+            self._database.execute(
+                "UPDATE tournaments SET run_order = NULL WHERE name = ?", (tournament.name,)
+            )

@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.bots.languages import RECIPES
 from arena.bots.names import name_from_file
 from arena.bundled import bundled_bots
 from arena.errors import CheckError, InputError
-from arena.records.settings import HOUSE, Entry
+from arena.records.settings import HOUSE, Entry, Limits
+from arena.sandbox.program import Program
 from arena.store.roster import Roster
 from arena.text import fold, printable, quoted, suggestion
 from arena.tournament.file import TournamentFile
@@ -45,9 +48,24 @@ def find_bot(given: str, folder: Path, workshop: Workshop) -> Found:
     return Found(Entry(default_name(path), "", version, manifest.games))
 
 
+def ready_bot(given: str, game: str, limits: Limits, workshop: Workshop) -> tuple[Entry, Program]:
+    """A bot that is to play one game outside a tournament, built."""
+    entry, is_bundled, _ = find_bot(given, Path(), workshop)
+    if not is_bundled:
+        workshop.require_trust()
+    with about(given):
+        if game not in entry.games:
+            raise InputError(f"it does not play {game}, only {', '.join(entry.games)}.")
+        return entry, workshop.shelf.program(entry.version, limits.memory_mb)
+
+
 def bundled_bot(name: str, workshop: Workshop) -> Found:
     version, manifest = workshop.shelf.take(bundled_bots()[name])
     return Found(Entry(name, "", version, manifest.games), is_bundled=True)
+
+
+def house_bot(workshop: Workshop) -> Entry:
+    return replace(bundled_bot("heuristic", workshop).entry, name=HOUSE)
 
 
 def default_name(path: Path) -> str:
@@ -62,7 +80,7 @@ def entries_of(file: TournamentFile, workshop: Workshop, warn: Warn) -> tuple[En
     with about(f"{file.label}: bots"):
         if len(names) > MAX_BOTS:
             raise InputError(f"there are more than the limit of {MAX_BOTS:,}.")
-        found = [find_bot(name, file.folder, workshop) for name in (*names, *file.also)]
+        found = [find_bot(name, file.path.parent, workshop) for name in (*names, *file.also)]
         _require_distinct([bot.entry.name for bot in found])
     entries = []
     for entry, is_bundled, is_withdrawn in found:

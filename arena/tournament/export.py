@@ -1,15 +1,16 @@
-"""The records of the matches that count, as JSON lines. docs/records.md describes them."""
+"""The records of the matches that count, as JSON lines."""
 
 import json
 from collections.abc import Iterator
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from arena.games.luck import DEALING_VERSION
+from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.match import MatchResult
 from arena.store.results import Results
-
-FORMAT = 1
+from arena.tournament.boards import board_id
 
 
 def export_lines(results: Results) -> Iterator[bytes]:
@@ -20,44 +21,39 @@ def export_lines(results: Results) -> Iterator[bytes]:
         yield from (msgspec.json.encode(board) + b"\n" for board in _boards(results, result))
 
 
-def _header(results: Results) -> dict[str, object]:
+def _header(results: Results) -> Header:
     tournament = results.tournament
     settings = tournament.settings
-    boards = {game: settings.boards[game] for game in settings.games}
-    return {
-        "type": "tournament",
-        "format": FORMAT,
-        "name": tournament.name,
-        "secret_hash": tournament.secret_hash,
-        "dealing": DEALING_VERSION,
-        "settings": msgspec.structs.replace(settings, boards=boards),
-        "bots": tournament.entries,
-        "scheduled": results.scheduled_count(),
-        "matches": [
-            {
-                **msgspec.structs.asdict(result.fixture),
-                "tables": len(result.tables),
-                "sandbox": result.confined,
-            }
-            for result in results.counting()
+    return Header(
+        type="tournament",
+        format=FORMAT,
+        name=tournament.name,
+        secret_hash=tournament.secret_hash,
+        dealing=DEALING_VERSION,
+        settings=replace(settings, boards={game: settings.boards[game] for game in settings.games}),
+        bots=tournament.entries,
+        scheduled=results.scheduled_count(),
+        matches=[
+            ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
+            for each in results.counting()
         ],
-    }
+    )
 
 
-def _boards(results: Results, result: MatchResult) -> Iterator[dict[str, object]]:
+def _boards(results: Results, result: MatchResult) -> Iterator[BoardLine]:
     fixture = result.fixture
     for table_number, table in enumerate(result.tables):
         for number, board in enumerate(results.boards(fixture.id, table_number)):
-            yield {
-                "type": "board",
-                "id": f"{fixture.id}-{table_number}-{number}",
-                "game": fixture.game,
-                "rules": result.rules,
-                "round": fixture.round,
-                "match": fixture.id,
-                "table": table_number,
-                "board": number,
-                "seats": [fixture.bots[bot] for bot in table.seating],
-                "versions": [fixture.versions[bot] for bot in table.seating],
-                **msgspec.structs.asdict(board),
-            }
+            yield BoardLine(
+                type="board",
+                id=board_id(fixture.id, table_number, number),
+                game=fixture.game,
+                rules=result.rules,
+                round=fixture.round,
+                match=fixture.id,
+                table=table_number,
+                board=number,
+                seats=[fixture.bots[bot] for bot in table.seating],
+                versions=[fixture.versions[bot] for bot in table.seating],
+                **asdict(board),
+            )

@@ -27,7 +27,7 @@ class TournamentFile(NamedTuple):
     name: str
     label: str
     """What to call it in a message."""
-    folder: Path
+    path: Path
     settings: Settings
     bots: list[str] | None
     """None for every submitted bot."""
@@ -42,7 +42,7 @@ def find_tournament(given: str | None) -> TournamentFile:
             if path.is_file():
                 return read_tournament(path)
     if given is None or fold(given) == OPEN:
-        default = _parse(b"", OPEN, f"the tournament {OPEN}", Path())
+        default = _parse(b"", OPEN, f"the tournament {OPEN}", Path("/", OPEN))
         return default._replace(also=("random", "heuristic"))
     bundled = bundled_tournaments()
     if fold(given) in bundled:
@@ -58,10 +58,10 @@ def read_tournament(path: Path) -> TournamentFile:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {label}: {error.strerror}.") from None
-    return _parse(content, printable(unicodedata.normalize("NFC", path.stem)), label, path.parent)
+    return _parse(content, printable(unicodedata.normalize("NFC", path.stem)), label, path)
 
 
-def _parse(content: bytes, name: str, label: str, folder: Path) -> TournamentFile:
+def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
     top = Section.parse(content, _KEYS, label, _PLACES)
     games = top.choices("games", GAMES, "game")
     has_seed = top.get("seed") is not None
@@ -72,7 +72,7 @@ def _parse(content: bytes, name: str, label: str, folder: Path) -> TournamentFil
         seed=top.whole_number("seed", 0, -(2**63), 2**63 - 1) if has_seed else None,
         limits=_limits(top.section("limits", _LIMITS)),
     )
-    return TournamentFile(name, label, folder, settings, top.texts("bots"), (), games is not None)
+    return TournamentFile(name, label, path, settings, top.texts("bots"), (), games is not None)
 
 
 def _boards(top: Section, games: tuple[str, ...]) -> dict[str, int]:

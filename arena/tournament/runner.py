@@ -9,20 +9,19 @@ from msgspec.structs import asdict, replace
 
 from arena.errors import CheckError, InputError
 from arena.records.match import MatchResult, MatchSpec
-from arena.records.settings import HOUSE, Entry, Fixture, Settings, Tournament
+from arena.records.settings import Entry, Fixture, Settings, Tournament
 from arena.records.standings import Standings
 from arena.sandbox.program import Program
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import quoted
-from arena.tournament.entries import Warn, about, bundled_bot, entries_of, playable_games
+from arena.text import printable, quoted
+from arena.tournament.entries import Warn, about, entries_of, house_bot, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.pool import play_all
 from arena.tournament.rankings import computed_standings
 from arena.tournament.schedule import luck_of, new_secret, schedule_of, seatings_of
 from arena.tournament.workshop import Workshop
 
-_HOUSE_BOT = "heuristic"
 # Standings are stored for readers this often at most, and take at most a twentieth of the time.
 _REFRESH_SECONDS = 5
 _REFRESH_SHARE = 20
@@ -43,7 +42,8 @@ class Run(NamedTuple):
         next_refresh = 0.0
         with closing(records):
             for record in records:
-                self.results.add(record)
+                with self.workshop.database.writing():
+                    self.results.add(record)
                 yield record.result
                 if (started := time.monotonic()) >= next_refresh:
                     self.standings()
@@ -79,14 +79,25 @@ def begin_run(file: TournamentFile, workshop: Workshop, restart: bool, warn: War
         stored = tournaments.find(file.name)
         earlier = None if restart else stored
         settings = file.settings
+        path = printable(str(file.path.resolve()))
         if earlier:
+            if earlier.is_closed():
+                raise InputError(
+                    f"the tournament {quoted(file.name)} is closed: its secret is known, so no "
+                    "more can be played. Add --restart to set it aside and start afresh."
+                )
+            if earlier.file() != path:
+                warn(
+                    f"this goes on with the tournament {quoted(file.name)}, last run from "
+                    f"{earlier.file()}. For a separate one, give the file another name."
+                )
             settings = _continued(earlier.tournament.settings, file)
         entries = entries_of(file, workshop, warn)
         settings = replace(settings, games=playable_games(file, entries, warn))
         secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
         tournament = Tournament(file.name, secret, settings, entries)
 
-        house = replace(bundled_bot(_HOUSE_BOT, workshop).entry, name=HOUSE)
+        house = house_bot(workshop)
         programs = {each.name: _program(each, file, workshop) for each in (*entries, house)}
         with about(file.label):
             known = earlier.known_fixtures() if earlier else ()
@@ -96,7 +107,7 @@ def begin_run(file: TournamentFile, workshop: Workshop, restart: bool, warn: War
             if stored and restart:
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
-            results = tournaments.save(tournament, schedule)
+            results = tournaments.save(tournament, path, schedule)
         played = results.played_ids()
         missing = [fixture for fixture in schedule if fixture.id not in played]
         yield Run(workshop, results, programs, len(schedule), missing)

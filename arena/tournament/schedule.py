@@ -3,8 +3,8 @@
 import hashlib
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import combinations, permutations
 
 from arena.errors import InputError
 from arena.games import GAMES
@@ -46,9 +46,15 @@ def schedule_of(tournament: Tournament, house: str, known: Iterable[Fixture]) ->
                 groups = map(_filled, sorted(foursomes(drawn, earlier[game, number])))
             for group in groups:
                 versions = tuple(version_of[bot] for bot in group)
-                identity = secret.below("id", game, number, group, versions).key.hex()[:16]
-                schedule.append(Fixture(identity, game, number, group, versions))
+                schedule.append(fixture_of(tournament, game, number, group, versions))
     return schedule
+
+
+def fixture_of(
+    tournament: Tournament, game: str, round_number: int, bots: Group, versions: tuple[str, ...]
+) -> Fixture:
+    key = Luck(tournament.secret).below("id", game, round_number, bots, versions).key
+    return Fixture(key.hex()[:16], game, round_number, bots, versions)
 
 
 def luck_of(tournament: Tournament, fixture: Fixture) -> Luck:
@@ -64,6 +70,17 @@ def seatings_of(fixture: Fixture, luck: Luck) -> tuple[Seating, ...]:
         return _TEAM_SEATINGS
     bots = luck.shuffled(range(TABLE_SIZE), "seating")
     return tuple(tuple(bots[place] for place in row) for row in _LATIN_SQUARE)
+
+
+def is_fair(fixture: Fixture, seatings: Sequence[Seating]) -> bool:
+    """Whether a match's first tables could be these, under some secret."""
+    if GAMES[fixture.game].in_teams:
+        return tuple(seatings) == _TEAM_SEATINGS[: len(seatings)]
+    names = [[fixture.bots[bot] for bot in seating] for seating in seatings]
+    return any(
+        names == [[order[place] for place in row] for row in _LATIN_SQUARE[: len(names)]]
+        for order in permutations(fixture.bots)
+    )
 
 
 def _filled(group: Group) -> Group:

@@ -1,5 +1,6 @@
 """Enters a bot in a home: snapshot, build, check, and only then the roster."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,27 +9,26 @@ from arena.bundled import bundled_bots
 from arena.checks.trial import Passed, check_bot
 from arena.errors import InputError
 from arena.records.settings import HOUSE, Entry, Limits
-from arena.store.roster import Roster
+from arena.store.roster import Roster, Submitted
 from arena.store.tournaments import Tournaments
 from arena.text import fold, quoted
 from arena.tournament.entries import default_name
 from arena.tournament.file import find_tournament
 from arena.tournament.workshop import Workshop
 
-# `search` is kept free for a bundled bot, so that no upgrade changes what a name means.
-_RESERVED = (HOUSE, "search")
-
 
 class Accepted(NamedTuple):
     entry: Entry
     is_new_version: bool
+    earlier: Submitted | None
     checks: list[Passed]
 
 
 class Desk:
     """Takes the entries of one command, no two of which may share a name."""
 
-    def __init__(self, workshop: Workshop, limits: Limits) -> None:
+    def __init__(self, workshop: Workshop, limits: Limits, paths: Sequence[Path]) -> None:
+        self._batch = {fold(default_name(path)) for path in paths} if len(paths) > 1 else set()
         self._workshop = workshop
         self._limits = limits
         self._roster = Roster(workshop.database)
@@ -36,8 +36,9 @@ class Desk:
 
     def submit(self, path: Path, name: str | None, owner: str) -> Accepted:
         version, manifest = self._workshop.shelf.take(path)
-        name = valid_name(name or manifest.name or default_name(path))
-        if fold(name) in (*bundled_bots(), *_RESERVED):
+        source = default_name(path)
+        name = valid_name(name or manifest.name or source)
+        if fold(name) in (*bundled_bots(), HOUSE):
             raise InputError(f"the name {quoted(name)} is reserved. Choose another with --name.")
         if other := self._accepted.get(fold(name)):
             raise InputError(
@@ -45,12 +46,20 @@ class Desk:
                 "with --name."
             )
         self._roster.require_free(name, owner)
-        if known := self._roster.find(name):
+        known = self._roster.find(name)
+        # In a class's batch all have one owner, so a copied bot.toml could take another's place.
+        is_taken = fold(name) in self._batch or (known and fold(known.source) != fold(source))
+        if self._batch and fold(name) != fold(source) and is_taken:
+            raise InputError(
+                f"its bot.toml claims the name {quoted(name)}, which is another entry's. Submit "
+                "this one alone, with --name."
+            )
+        if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, owner, version, manifest.games)
         checks = check_entry(entry, self._workshop, self._limits)
         self._accepted[fold(name)] = path
-        return Accepted(entry, self._roster.add(entry), checks)
+        return Accepted(entry, self._roster.add(entry, source), known, checks)
 
 
 def check_entry(entry: Entry, workshop: Workshop, limits: Limits) -> list[Passed]:

@@ -41,7 +41,7 @@ def open_workshop(home: Home, *, sandbox: bool) -> Iterator[Workshop]:
             obstacle = python_failure(Cell(str(workspace), confined=True))
         cell = Cell(str(workspace), confined=sandbox and not obstacle)
         if not cell.confined and (failure := python_failure(cell)):
-            raise HostError(f"no bot can run: {failure}. Install Trick Arena with pip.")
+            raise HostError(f"no bot can run: {failure}. Try a fresh virtual environment.")
         yield Workshop(home, database, Shelf(home.snapshots, home.builds, cell), obstacle)
 
 

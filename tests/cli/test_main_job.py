@@ -19,7 +19,7 @@ def test_the_readme_bot_in_an_empty_folder(arena):
     assert "mybot: submitted" in arena("submit", "mybot.py").stdout
     printed = arena("run").stdout
     assert printed == arena("rankings").stdout
-    headings = "rank bot rating mu sigma boards won-drawn-lost mean score faults"
+    headings = "rank range bot rating mu sigma boards won-drawn-lost mean score 95% interval faults"
     assert printed.splitlines()[1].split() == headings.split()
 
     rankings = arena.rankings()
@@ -101,7 +101,7 @@ def test_bad_bots_are_charged_and_the_tournament_goes_on(arena):
     best = arena.rankings()["games"]["coch"][0]
     assert (best["bot"], best["faults"], best["won"]) == ("random", 0, 12)
     logs = arena("logs", "crashes").stdout
-    assert "crash on board 0, deal 0, move 0: it exited with status 1" in logs
+    assert "-0-0, deal 0, move 0: it exited with status 1 (before it was ready)" in logs
     assert "| no heart for it" in logs
     assert "crashes exited with status 1" in (arena.home / "arena.log").read_text()
 
@@ -182,9 +182,9 @@ def test_changed_settings_are_refused_until_a_restart(arena):
         assert "--restart" in refusal
     assert arena("export").stdout == export
 
-    assert "'t-1'" in arena("run", "t.toml", "--restart").stderr
-    assert arena("export", "t-1").stdout == export.replace('"name":"t"', '"name":"t-1"')
-    assert arena.export()[0]["secret_hash"] != arena.export("t-1")[0]["secret_hash"]
+    assert "'t@1'" in arena("run", "t.toml", "--restart").stderr
+    assert arena("export", "t@1").stdout == export.replace('"name":"t"', '"name":"t@1"')
+    assert arena.export()[0]["secret_hash"] != arena.export("t@1")[0]["secret_hash"]
 
 
 def test_an_entry_in_the_current_folder_is_never_imported(arena):

@@ -76,3 +76,12 @@ def test_strangers_text_stays_text(arena):
     assert {row["bot"]: row["owner"] for row in arena.rankings()["overall"]} == owners
     cells = {row["bot"]: row["owner"] for row in csv.DictReader(io.StringIO(outputs[-1].stdout))}
     assert cells == {"007": "'=1+1", "red": "\\x1b[31m<b>|\\x9b\\r\\n@x;'=2"}
+
+
+def test_in_a_batch_a_bot_toml_cannot_take_another_entrys_name(arena):
+    for student, settings in (("aaron", 'name = "zoe"'), ("mia", ""), ("zoe", "")):
+        arena.write(f"{student}/bot.py", f"{PLAIN}# {student}")
+        arena.write(f"{student}/bot.toml", f"{ONE_GAME}\n{settings}")
+    assert "Refused: aaron\n" in arena("submit", "aaron", "zoe", status=2).stdout
+    assert "Refused: aaron\n" in arena("submit", "aaron", "mia", status=2).stdout
+    assert ", from zoe\n" in arena("submit", "aaron").stdout

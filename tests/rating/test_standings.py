@@ -63,7 +63,7 @@ def test_ratings_equal_a_direct_computation_in_the_stated_order():
             [(ratings[one],), (ratings[other],)], ranks=[margin < 0, margin > 0]
         )
 
-    rows = standings(results).games["coch"]
+    rows = standings(results).games["coch"].rows
     assert [row.bot for row in rows] == sorted("abc", key=lambda bot: -model.expose(ratings[bot]))
     for row in rows:
         assert (row.mu, row.sigma) == pytest.approx(tuple(ratings[row.bot]), abs=1e-9)
@@ -72,13 +72,15 @@ def test_ratings_equal_a_direct_computation_in_the_stated_order():
 
 def test_a_board_is_judged_over_both_tables():
     table = standings([team_match(("a", "b"), [(1, 1), (1, -1), (1, 0), (-1, -1)])])
-    first, second = sorted(table.games["coch"], key=lambda row: row.bot)
+    first, second = sorted(table.games["coch"].rows, key=lambda row: row.bot)
     assert (first.bot, first.boards, first.won, first.drawn, first.lost) == ("a", 4, 2, 1, 1)
     assert (first.mean_score, second.mean_score) == (0.125, -0.125)
 
 
 def test_bots_that_always_tie_end_level():
-    rows = standings([cego_match(("a", "b", "c", "house"), [(5, 5, 5, -15)] * 400)]).games["cego"]
+    rows = (
+        standings([cego_match(("a", "b", "c", "house"), [(5, 5, 5, -15)] * 400)]).games["cego"].rows
+    )
     assert [row.drawn for row in rows] == [400] * 3
     assert rows[0].mu - rows[-1].mu < rows[0].sigma
 
@@ -91,14 +93,16 @@ def test_overall_is_for_bots_that_play_every_game():
             team_match(("a", "b"), [(-1, -1)], game="coinche"),
         ]
     )
-    assert {row.bot for row in table.overall} == {"a", "b"}
-    for row in table.overall:
-        one, other = (next(r for r in rows if r.bot == row.bot) for rows in table.games.values())
+    assert {row.bot for row in table.overall.rows} == {"a", "b"}
+    for row in table.overall.rows:
+        one, other = (
+            next(r for r in each.rows if r.bot == row.bot) for each in table.games.values()
+        )
         assert row.mu == pytest.approx((one.mu + other.mu) / 2)
         assert row.sigma == pytest.approx(math.sqrt(one.sigma**2 + other.sigma**2) / 2)
 
 
 def test_a_great_upset_is_rated_without_a_numerical_error():
     boards = [(300, 100, -100, -300)] * 1500 + [(-300, -100, 100, 300), (0, 0, 0, 0)]
-    rows = standings([cego_match(tuple("abcd"), boards)]).games["cego"]
+    rows = standings([cego_match(tuple("abcd"), boards)]).games["cego"].rows
     assert [row.bot for row in rows] == list("abcd")

@@ -1,0 +1,66 @@
+"""The list of commands, and how their failures are reported."""
+
+import errno
+from pathlib import Path
+
+import click
+
+from arena.cli import INTERRUPTED, bots, compare, doctor, new, play, results, review, run
+from arena.cli.common import complain
+from arena.errors import ArenaError
+from arena.store.home import Home
+from arena.text import printable
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ArenaError as error:
+            complain(str(error))
+            ctx.exit(error.exit_code)
+        except KeyboardInterrupt as interruption:
+            click.echo(f"\nInterrupted. {interruption}".rstrip(), err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            raise  # As in `arena export | head`. Click ends quietly.
+        except OSError as error:
+            place = f": {printable(str(error.filename))}" if error.filename else ""
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                complain(f"the disk is full{place}. Free some space and run the command again.")
+            else:
+                complain(f"{error.strerror or error}{place}.")
+            ctx.exit(2 if error.errno == errno.ENAMETOOLONG else 1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--home",
+    type=click.Path(path_type=Path),
+    default=".arena",
+    envvar="ARENA_HOME",
+    help="The folder for the database, bots and logs. Default: $ARENA_HOME, or .arena here.",
+)
+@click.version_option(package_name="trick-arena")
+@click.pass_context
+def arena(context: click.Context, home: Path) -> None:
+    """Tournaments for programs that play Cöch, Coinche and Cego.
+
+    \b
+      arena submit mybot.py
+      arena run
+      arena rankings
+    """
+    context.obj = Home(home)
+
+
+for _command in (
+    *(new.new, bots.submit, run.run, results.rankings),
+    *(bots.check, bots.bots, bots.withdraw, doctor.doctor),
+    *(review.boards, review.replay, review.logs, play.play, compare.compare),
+    *(results.export, results.close, results.verify),
+):
+    arena.add_command(_command)

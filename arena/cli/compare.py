@@ -1,0 +1,165 @@
+"""compare."""
+
+import json
+import secrets
+from collections.abc import Iterator
+
+import click
+from tqdm import tqdm
+
+from arena.cli.cards import readable, readable_hand
+from arena.cli.common import (
+    SEED,
+    command_line,
+    contest_option,
+    sandbox_option,
+    warn,
+    workers_option,
+)
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.rating.sequential import SequentialTest
+from arena.store.home import Home
+from arena.text import counted, one_of
+from arena.tournament import comparison
+from arena.tournament.comparison import Answer, Costly, Question
+from arena.tournament.duel import Measure
+from arena.tournament.submission import contest_limits
+from arena.tournament.workshop import open_workshop
+
+_BUDGET_IN_MATCHES = 100
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--game", required=True, metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
+@click.option(
+    "--by",
+    type=click.Choice(["score", "points"], case_sensitive=False),
+    default="score",
+    help="The boards' scores, or the deals' points, which show a difference sooner.",
+)
+@click.option(
+    "--max-boards",
+    type=click.IntRange(1, comparison.MAX_BOARDS),
+    help="Default: 10,000 in coch, 1,000 in coinche and 2,000 in cego.",
+)
+@click.option("--margin", type=float, help="The difference a board within which they are even.")
+@click.option("--seed", type=SEED, help="The same seed gives the same deals and verdict.")
+@click.option(
+    "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
+)
+@workers_option
+@contest_option
+@sandbox_option
+@click.pass_obj
+def compare(
+    home: Home,
+    a: str,
+    b: str,
+    game: str,
+    by: Measure,
+    max_boards: int | None,
+    margin: float | None,
+    seed: int | None,
+    style: str,
+    workers: int,
+    tournament: str | None,
+    sandbox: bool,
+) -> None:
+    """Play two bots on the same cards until it is clear which is stronger.
+
+    A and B are submitted names, bundled names or paths.
+    """
+    rules = GAMES[one_of(game, GAMES, "game")]
+    if margin is not None and not 0 <= margin <= 10**6:
+        raise InputError("--margin is a number from 0 to 1,000,000.")
+    with open_workshop(home, sandbox=sandbox) as workshop:
+        if not workshop.shelf.cell.confined:
+            warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
+        question = Question(
+            bots=(a, b),
+            game=rules,
+            by=by,
+            seed=secrets.randbits(63) if seed is None else seed,
+            max_boards=max_boards or _BUDGET_IN_MATCHES * rules.default_boards,
+            margin=comparison.default_margin(rules, by) if margin is None else margin,
+            limits=contest_limits(tournament, workshop)[0],
+        )
+        layout = "{n_fmt} of at most {total_fmt} boards{postfix}"
+        with tqdm(total=question.max_boards, bar_format=layout, disable=None, leave=False) as bar:
+
+            def show(test: SequentialTest) -> None:
+                bar.set_postfix_str("{:+.3f} to {:+.3f}".format(*test.interval), refresh=False)
+                bar.update()
+
+            answer = comparison.compare(question, workshop, workers, show)
+    if style == "json":
+        click.echo(json.dumps(_as_data(question, answer), indent=2))
+    else:
+        click.echo("\n".join(_told(question, answer, home)))
+
+
+def _as_data(question: Question, answer: Answer) -> dict[str, object]:
+    return {
+        "a": answer.names[0],
+        "b": answer.names[1],
+        "game": question.game.name,
+        "by": question.by,
+        "seed": question.seed,
+        "margin": question.margin,
+        "verdict": answer.verdict,
+        "boards": answer.boards,
+        "difference": answer.difference,
+        "interval": answer.interval,
+        "faults": dict(zip("ab", answer.faults, strict=True)),
+        "costliest": [
+            {
+                "bot": "ab"[answer.trailing],
+                "id": each.id,
+                "seat": each.seat,
+                "cost": each.cost,
+                "fault": each.loser_faulted,
+                "parting": each.parting and each.parting._asdict(),
+            }
+            for each in answer.costliest
+        ],
+    }
+
+
+def _told(question: Question, answer: Answer, home: Home) -> Iterator[str]:
+    a, b = answer.names
+    low, high = answer.interval
+    boards = f"{counted(answer.boards, 'board')} of {question.game.title}"
+    yield {
+        "a": f"{a} is stronger than {b}, after {boards}.",
+        "b": f"{b} is stronger than {a}, after {boards}.",
+        "even": f"{a} and {b} are even to within {question.margin:g} a board, after {boards}.",
+        "undecided": f"Undecided after {boards}. Raise --max-boards"
+        + (", or try --by points." if question.by == "score" and question.game.in_teams else "."),
+    }[answer.verdict]
+    yield (
+        f"{question.by.capitalize()} a board, {a} less {b}: {answer.difference:+z.3f} "
+        f"(95% interval {low:+z.3f} to {high:+z.3f}). To repeat it: --seed {question.seed}"
+    )
+    for name, faults in zip(answer.names, answer.faults, strict=True):
+        if faults:
+            yield f"{name} had {counted(faults, 'fault')}, and forfeited those boards."
+    if answer.costliest:
+        yield f"\nThe boards that cost {answer.names[answer.trailing]} most:"
+    for each in answer.costliest:
+        yield from _costly(each, answer)
+        yield f"        {command_line(home, 'replay', each.id, '--seat', str(each.seat))}"
+
+
+def _costly(costly: Costly, answer: Answer) -> Iterator[str]:
+    cost, parting = f"{-costly.cost:>6g}  ", costly.parting
+    if parting is None:
+        yield cost + ("A fault." if costly.loser_faulted else "Another seat's play made the gap.")
+        return
+    choices = zip(answer.names, parting.choices, strict=True)
+    chose = ", and ".join(f"{name} chose {readable(action)}" for name, action in choices)
+    trick = f", after {' '.join(map(readable, parting.trick))}" if parting.trick else ""
+    yield f"{cost}Deal {parting.deal}, move {parting.move} ({parting.phase}){trick}: {chose}."
+    yield f"        Hand: {readable_hand(parting.hand)}"

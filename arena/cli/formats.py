@@ -1,0 +1,103 @@
+"""The rankings in each format. JSON and CSV are for programs and gradebooks."""
+
+import csv
+import io
+import json
+import re
+
+import click
+import msgspec
+
+from arena.cli.common import warn
+from arena.cli.tables import as_tables, caveats
+from arena.records.standings import Row
+from arena.text import printable
+from arena.tournament.rankings import Report
+
+format_option = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["table", "markdown", "csv", "json"], case_sensitive=False),
+    default="table",
+)
+
+
+def print_rankings(report: Report, style: str) -> None:
+    if style in ("table", "markdown"):
+        click.echo(as_tables(report, markdown=style == "markdown"))
+        return
+    for caveat in caveats(report):
+        warn(caveat)
+    click.echo(_as_json(report) if style == "json" else _as_csv(report))
+
+
+def _as_json(report: Report) -> str:
+    standings = report.standings
+    tables = {**report.games, "overall": report.overall}
+    whole = {
+        "tournament": report.name,
+        "games": {game: ranking.rows for game, ranking in report.games.items()},
+        "overall": report.overall.rows,
+        "not_separated": {name: ranking.unsettled for name, ranking in tables.items()},
+        **({"head_to_head": report.head_to_head} if report.head_to_head else {}),
+        "secret_hash": report.secret_hash,
+        "secret": report.secret,
+        "sandbox": _sandbox(report),
+        "matches_played": standings.matches_played,
+        "matches_scheduled": standings.matches_scheduled,
+        "computed_at": standings.computed_at,
+    }
+    return json.dumps(msgspec.to_builtins(whole), indent=2)
+
+
+def _as_csv(report: Report) -> str:
+    opponents = sorted({bot for meetings in report.head_to_head.values() for bot in meetings})
+    lines = []
+    for game, ranking in {**report.games, "overall": report.overall}.items():
+        above = {pair.bots[0]: pair for pair in ranking.unsettled}
+        for row in ranking.rows:
+            pair = above.get(row.bot)
+            met = report.head_to_head.get(game, {}).get(row.bot, {})
+            line = {
+                "game": game,
+                **_flattened(row),
+                "not_separated_from": pair and pair.bots[1],
+                "more_rounds": pair and pair.more_rounds,
+                "sandbox": _sandbox(report),
+                "secret_hash": report.secret_hash,
+                **{f"vs {bot}": met[bot].share if bot in met else None for bot in opponents},
+            }
+            lines.append({column: _cell(value) for column, value in line.items()})
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(lines[0]) if lines else ["game"], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(lines)
+    return text.getvalue().removesuffix("\n")
+
+
+def _flattened(row: Row) -> dict[str, object]:
+    ends = {
+        "rank_range": ("best_rank", "worst_rank"),
+        "interval": ("interval_low", "interval_high"),
+    }
+    cells: dict[str, object] = {}
+    for field, value in msgspec.structs.asdict(row).items():
+        cells |= (
+            zip(ends[field], value or (None, None), strict=True)
+            if field in ends
+            else {field: value}
+        )
+    return cells
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:z.4f}"
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
+    return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))
+
+
+def _sandbox(report: Report) -> str:
+    return "off" if report.standings.matches_unconfined else "on"

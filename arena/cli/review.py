@@ -1,0 +1,168 @@
+"""boards, replay and logs: seeing what happened."""
+
+import heapq
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import get_args
+
+import click
+
+from arena.cli.common import bot_in, game_option, note, played_games, reading, table
+from arena.cli.story import LEGEND, Story
+from arena.errors import FaultKind, InputError
+from arena.games import GAMES
+from arena.protocol.wire import line_of
+from arena.records.match import SeatReport
+from arena.referee.replay import replayed, requests_sent
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.tournaments import Tournaments
+from arena.text import printable
+from arena.tournament.boards import Listed, StoredBoard, board_id, find_board, matching_boards
+
+_tournament_option = click.option(
+    "--tournament", metavar="TOURNAMENT", help="Default: the one run last."
+)
+
+
+@click.command()
+@click.option("--bot", metavar="BOT", help="Only boards that this bot played.")
+@game_option
+@click.option(
+    "--fault",
+    type=click.Choice(["any", *get_args(FaultKind)], case_sensitive=False),
+    is_flag=False,
+    flag_value="any",
+    help="Only boards with a fault, or with one of this kind. With --bot, its own.",
+)
+@click.option("--worst", is_flag=True, help="Lowest score first: the bot's, or else any seat's.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0, 10**9),
+    default=20,
+    help="How many to list for each game; 0 for all. Default: 20.",
+)
+@_tournament_option
+@click.pass_obj
+def boards(
+    home: Home,
+    bot: str | None,
+    game: str | None,
+    fault: str | None,
+    worst: bool,
+    limit: int,
+    tournament: str | None,
+) -> None:
+    """Find boards, and their ids for `arena replay`."""
+    found: list[Listed] = []
+    with reading(home, tournament) as results:
+        bot = None if bot is None else bot_in(results, bot)
+        for each in played_games(results, game):
+            matching = matching_boards(results, each, bot, fault)
+            if worst:
+                found += heapq.nsmallest(limit or sys.maxsize, matching, key=Listed.badness)
+            else:
+                found += islice(matching, limit or None)
+    if not found:
+        note("No board matches.")
+        return
+    of_one_seat = ("seat", "score", "at other tables")
+    headers = ("id", "game", "seats", *(of_one_seat if bot or worst else ("scores",)), "faults")
+    click.echo(table(headers, (_row(each, bool(bot or worst)) for each in found), of_one_seat))
+
+
+@click.command()
+@click.argument("board", metavar="ID")
+@click.option("--seat", type=click.IntRange(0, 3), help="Show only what this seat saw.")
+@click.option(
+    "--lines",
+    is_flag=True,
+    help="Print the exact lines sent to --seat, from its hello to this board's end, to pipe into "
+    "a bot.",
+)
+@click.option("--tournament", metavar="TOURNAMENT", help="Default: the latest that has the board.")
+@click.pass_obj
+def replay(home: Home, board: str, seat: int | None, lines: bool, tournament: str | None) -> None:
+    """Show a board: hands, auction, tricks, and how the points came about."""
+    if lines and seat is None:
+        raise InputError("--lines needs --seat, to say whose lines.")
+    with open_database(home, create=False) as database, database.reading():
+        found = find_board(Tournaments(database), board, tournament)
+        if lines and seat is not None:
+            _print_lines(found, seat)
+        else:
+            click.echo("\n".join(_told(found, seat)))
+
+
+@click.command()
+@click.argument("bot")
+@game_option
+@_tournament_option
+@click.pass_obj
+def logs(home: Home, bot: str, game: str | None, tournament: str | None) -> None:
+    """Print a bot's faults and stderr, table by table."""
+    is_silent = True
+    with reading(home, tournament) as results:
+        bot = bot_in(results, bot)
+        for result in (r for each in played_games(results, game) for r in results.counting(each)):
+            fixture = result.fixture
+            for number, played in enumerate(result.tables if bot in fixture.bots else ()):
+                for seat, report in enumerate(results.seats(fixture.id, number)):
+                    lines = _log_lines(report, fixture.id, number)
+                    if fixture.bots[played.seating[seat]] == bot and lines:
+                        place = f"match {fixture.id}, table {number}, seat {seat}"
+                        click.echo("\n".join([f"== {fixture.game}, {place}", *lines]))
+                        is_silent = False
+    if is_silent:
+        note(f"{bot} had no fault, and wrote nothing to stderr.")
+
+
+def _row(listed: Listed, of_one_seat: bool) -> list[str]:
+    board, seat, faults = listed
+    if of_one_seat:
+        scores = [str(seat), f"{board.scores[seat]:g}", f"{board.score_elsewhere(seat):z.1f}"]
+    else:
+        scores = [" ".join(f"{score:g}" for score in board.scores)]
+    kinds = ", ".join(f"seat {fault.seat} {fault.kind}" for fault in faults)
+    return [board.id, board.match.fixture.game, " ".join(board.seats), *scores, kinds]
+
+
+def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
+    fixture = found.match.fixture
+    game = GAMES[fixture.game]
+    record = next(islice(found.results.boards(fixture.id, found.table), found.number, None))
+    yield f"{game.title}, board {found.id} of {found.results.tournament.name}. {LEGEND}"
+    names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
+    yield from Story(replayed(game, record)[0], names, seat, record.faults).news()
+    others = (found._replace(table=each) for each in range(len(found.match.tables)))
+    yield ""
+    yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
+
+
+def _print_lines(found: StoredBoard, seat: int) -> None:
+    results, fixture = found.results, found.match.fixture
+    requests = requests_sent(
+        GAMES[fixture.game],
+        results.luck(fixture.id),
+        results.tournament.settings.limits,
+        seat,
+        lambda: islice(results.boards(fixture.id, found.table), found.number + 1),
+        is_last=found.number + 1 == len(found.match.tables[found.table].scores),
+    )
+    hello = next(requests, None)
+    if hello is None:
+        raise InputError("nothing was sent: that seat had used up its faults on earlier boards.")
+    sys.stdout.buffer.write(line_of(hello))
+    sys.stdout.buffer.writelines(map(line_of, requests))
+    sys.stdout.flush()
+
+
+def _log_lines(report: SeatReport, match: str, table_number: int) -> list[str]:
+    faults = [
+        f"{fault.kind} on board {board_id(match, table_number, board)}, deal {fault.deal}, "
+        f"move {fault.move}: it {fault.detail}"
+        for board, fault in report.first_faults
+    ]
+    # Set off, so that a bot cannot pass its own words off as the referee's.
+    return [*faults, *(f"  | {printable(line.expandtabs())}" for line in report.log.splitlines())]

@@ -1,0 +1,174 @@
+"""Each bot's mean over the boards, with how far luck may have moved it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Groups = Mapping[tuple[str, ...], Array]
+"""For each group of bots that met: a row for each board, and a column for each bot."""
+
+ERROR_RATE = 0.05
+FEWEST_BOARDS = 30
+# Cochran's rule: a mean of skewed values is near normal from this many times the skewness squared.
+_BOARDS_FOR_SKEW = 25
+
+
+class Estimates(NamedTuple):
+    bots: Sequence[str]
+    means: Array
+    covariance: Array
+    boards: Array
+    unit: float
+    """The size of a typical value."""
+    is_connected: bool
+    """Whether every bot has met every other, if only through tablemates in common."""
+
+    def half_width(self, bot: int) -> float | None:
+        """Of the 95% interval."""
+        boards = self.boards[bot]
+        if boards < 2:
+            return None
+        # The rule of three: what has never happened in n boards may yet have a chance of 3 / n.
+        unseen = 3 * self.unit / boards
+        spread = float(critical_value(ERROR_RATE, boards - 1)) * math.sqrt(
+            self.covariance[bot, bot]
+        )
+        return math.hypot(spread, unseen)
+
+    def leads(self, growth: float = 1) -> Array:
+        """How far each bot is ahead of each other, as a multiple of the least lead that settles it.
+
+        The error rate is shared among a bot's rivals, so that its whole range of ranks holds.
+        With `growth`, it is what the same leads would be after that many times the boards.
+        """
+        boards = np.maximum(self.boards * growth, 2)
+        rate = ERROR_RATE / max(len(self.bots) - 1, 1)
+        critical = critical_value(rate, np.minimum.outer(boards, boards) - 1)
+        own = np.diag(self.covariance)
+        variance = np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0) / growth
+        # A few boards that all went one way show no spread, and prove little.
+        doubt = (
+            NormalDist().inv_cdf(1 - rate / 2) * self.unit * np.add.outer(1 / boards, 1 / boards)
+        )
+        needed = critical * np.sqrt(variance + 2 * doubt**2)
+        leads = np.subtract.outer(self.means, self.means) / np.where(needed > 0, needed, np.inf)
+        return leads if self.is_connected else np.zeros_like(leads)
+
+
+def critical_value(error_rate: float, freedom: Array | float) -> Array:
+    """Student's two-sided t, by its expansion about the normal."""
+    z = NormalDist().inv_cdf(1 - error_rate / 2)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return np.asarray(z + sum(term / freedom ** (n + 1) for n, term in enumerate(terms)))
+
+
+def shares(scores: Array) -> Array:
+    """What the rating measures: from +1 for outscoring every tablemate to -1 for the reverse."""
+    signs = np.sign(scores[:, :, None] - scores[:, None, :])
+    return np.asarray(signs.sum(axis=2) / (scores.shape[1] - 1))
+
+
+def estimate(bots: Sequence[str], groups: Groups, unit: float | None = None) -> Estimates:
+    """A bot's plain mean, corrected for having met stronger or weaker tablemates than the field.
+
+    The correction comes from a least-squares fit of each bot's effect within its matches. It is
+    zero when all have met equally often.
+    """
+    count = len(bots)
+    index = {bot: number for number, bot in enumerate(bots)}
+    size = max(map(len, groups), default=2)
+    centre = np.eye(size) - 1 / size
+    members = {names: [index[bot] for bot in names] for names in groups}
+    totals, centred, meetings = np.zeros(count), np.zeros(count), np.zeros((count, count))
+    for names, values in groups.items():
+        totals[members[names]] += values.sum(axis=0)
+        centred[members[names]] += centre @ values.sum(axis=0)
+        meetings[np.ix_(members[names], members[names])] += len(values)
+    boards = np.diag(meetings).copy()
+    each = np.diag(1 / np.maximum(boards, 1))
+    information = np.diag(boards) - meetings / size
+    rank = np.linalg.matrix_rank(information, hermitian=True, rtol=1e-10) if groups else 0
+    fit = np.linalg.pinv(information, hermitian=True, rtol=1e-10)
+    met = each @ (meetings - np.diag(boards)) / (size - 1)
+    field = (1 - np.eye(count)) / max(count - 1, 1)
+    correction = (met - field) * (size - 1) / size @ fit
+
+    # The board is the unit: its tables share their cards, and its bots' results are opposed.
+    spreads = {names: _covariance(values) for names, values in groups.items()}
+    chemistry = 0.0
+    if len(groups) < math.comb(count, size):
+        effects = {names: (fit @ centred)[members[names]] for names in groups}
+        chemistry = _unexplained(groups, effects, spreads, int(rank))
+    plain, mixed, fitted = (np.zeros((count, count)) for _ in range(3))
+    for names, values in groups.items():
+        cells = np.ix_(members[names], members[names])
+        of_total = len(values) * spreads[names] + len(values) ** 2 * chemistry * centre
+        plain[cells] += of_total
+        mixed[cells] += of_total @ centre
+        fitted[cells] += centre @ of_total @ centre
+    cross = each @ mixed @ correction.T
+    covariance = each @ plain @ each + cross + cross.T + correction @ fitted @ correction.T
+    np.fill_diagonal(covariance, np.maximum(np.diag(covariance), 0))
+    if unit is None:
+        unit = math.sqrt(sum((each**2).sum() for each in groups.values()) / max(boards.sum(), 1))
+    means = each @ totals + correction @ centred
+    return Estimates(bots, means, covariance, boards, unit, bool(rank == count - 1))
+
+
+def combined(bots: Sequence[str], games: Sequence[Estimates]) -> Estimates:
+    """The mean over several games, which are independent."""
+    means, covariance = np.zeros(len(bots)), np.zeros((len(bots), len(bots)))
+    weights = np.zeros(len(bots))
+    for game in games:
+        chosen = [game.bots.index(bot) for bot in bots]
+        means += game.means[chosen] / len(games)
+        covariance += game.covariance[np.ix_(chosen, chosen)] / len(games) ** 2
+        weights += (len(games) * np.maximum(game.boards[chosen], 1)) ** -2.0
+    is_connected = all(game.is_connected for game in games)
+    return Estimates(bots, means, covariance, weights**-0.5, games[0].unit, is_connected)
+
+
+def too_few_boards(bots: Sequence[str], groups: Groups) -> set[str]:
+    """The bots whose boards are too few, or too lopsided for their number, to trust an interval."""
+    moments = {bot: np.zeros(3) for bot in bots}
+    for names, values in groups.items():
+        deviations = values - values.mean(axis=0)
+        sums = np.array([(deviations**power).sum(axis=0) for power in (0, 2, 3)])
+        for column, bot in enumerate(names):
+            moments[bot] += sums[:, column]
+    return {
+        bot
+        for bot, (boards, second, third) in moments.items()
+        if boards < FEWEST_BOARDS or (second > 1e-9 and _BOARDS_FOR_SKEW * third**2 > second**3)
+    }
+
+
+def _covariance(values: Array) -> Array:
+    """One board shows no spread, so its whole size stands in."""
+    return np.cov(values, rowvar=False) if len(values) > 1 else np.outer(values[0], values[0])
+
+
+def _unexplained(groups: Groups, effects: Groups, spreads: Groups, fitted: int) -> float:
+    """The variance that particular tablemates add to a bot's mean, beyond effects and cards.
+
+    More boards among the same groups would not average it out.
+    """
+    size = len(next(iter(groups), "ab"))
+    freedom = len(groups) * (size - 1) - fitted
+    if freedom <= 0:
+        return 0.0
+    centre = np.eye(size) - 1 / size
+    misfit = by_luck = 0.0
+    for names, values in groups.items():
+        misfit += float(((centre @ (values.mean(axis=0) - effects[names])) ** 2).sum())
+        by_luck += float(np.trace(centre @ spreads[names])) / len(values)
+    return max(0.0, misfit / freedom - by_luck / (len(groups) * (size - 1)))

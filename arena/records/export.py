@@ -1,0 +1,48 @@
+"""The lines of an export. docs/records.md describes them."""
+
+from typing import Literal
+
+import msgspec
+
+from arena.records.match import DealRecord, Fault, Number
+from arena.records.settings import Entry, Settings
+
+FORMAT = 1
+
+
+class ListedMatch(msgspec.Struct, frozen=True):
+    id: str
+    game: str
+    round: int
+    bots: tuple[str, ...]
+    versions: tuple[str, ...]
+    tables: int
+    sandbox: bool
+
+
+class Header(msgspec.Struct, frozen=True):
+    type: Literal["tournament"]
+    format: int
+    name: str
+    secret_hash: str
+    dealing: int
+    settings: Settings
+    bots: tuple[Entry, ...]
+    scheduled: int
+    matches: list[ListedMatch]
+
+
+class BoardLine(msgspec.Struct, frozen=True):
+    type: Literal["board"]
+    id: str
+    game: str
+    rules: int
+    round: int
+    match: str
+    table: int
+    board: int
+    seats: list[str]
+    versions: list[str]
+    deals: list[DealRecord]
+    scores: tuple[Number, ...]
+    faults: list[Fault]

@@ -1,0 +1,103 @@
+"""Plays recorded boards again, through the same referee."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from arena.errors import FaultError
+from arena.games.board import Board
+from arena.games.cards import SEATS, Layout
+from arena.games.game import Game
+from arena.games.luck import Luck
+from arena.protocol.requests import Briefing, Message
+from arena.records.match import BoardRecord, Fault
+from arena.records.settings import Limits
+from arena.referee.board import MAX_FAULTS, error_on_joining, play_board
+from arena.text import quoted
+
+
+class RecordError(Exception):
+    """The record cannot have come from the referee."""
+
+
+class _Understudy:
+    """Does what the record says that the seat did."""
+
+    def __init__(self, seat: int, record: BoardRecord) -> None:
+        self._record = record
+        self._fault = next((fault for fault in record.faults if fault.seat == seat), None)
+
+    def join(self, board: Board) -> None:
+        if self._fault and (error := error_on_joining(self._fault)):
+            raise error
+
+    def choose(self, board: Board) -> str:
+        deal, move = len(board.finished), len(board.moves)
+        if self._fault and (self._fault.deal, self._fault.move) == (deal, move):
+            raise FaultError(self._fault.kind, self._fault.detail)
+        moves = self._record.deals[deal].moves
+        if move >= len(moves):
+            raise RecordError(f"deal {deal} stops at move {move}, before its end")
+        action = moves[move][1]
+        if action not in board.deal.legal:
+            raise RecordError(f"deal {deal}, move {move}: {quoted(action)} is not legal there")
+        return action
+
+    def charge(self, fault: Fault) -> None:
+        pass
+
+
+class _Listener(_Understudy):
+    """Also keeps the requests that the seat was sent."""
+
+    def __init__(self, record: BoardRecord, briefing: Briefing) -> None:
+        super().__init__(briefing.seat, record)
+        self.requests: list[Message] = []
+        self._briefing = briefing
+
+    def join(self, board: Board) -> None:
+        super().join(board)
+        self._briefing.follow(board)
+
+    def choose(self, board: Board) -> str:
+        self.requests.append(self._briefing.act())
+        return super().choose(board)
+
+
+def replayed(game: Game, record: BoardRecord) -> tuple[Board, BoardRecord]:
+    """The finished board, and the record that the referee makes of it now."""
+
+    def layout_of(deal: int) -> Layout:
+        if deal >= len(record.deals):
+            raise RecordError(f"the board stops after {deal} deals, before its end")
+        return record.deals[deal].layout
+
+    layout_of(0)
+    board = Board(game, record.deals[0].dealer, layout_of, seeds=(0, 0, 0, 0))
+    return board, play_board(board, [_Understudy(seat, record) for seat in SEATS])
+
+
+def requests_sent(
+    game: Game,
+    luck: Luck,
+    limits: Limits,
+    seat: int,
+    records: Callable[[], Iterable[BoardRecord]],
+    is_last: bool,
+) -> Iterator[Message]:
+    """All that one process was sent, from its hello to the end of the last of these boards.
+
+    `records` gives the table's boards from the first, and `is_last` says that it had no more.
+    """
+    *earlier, ends_in_fault = (any(f.seat == seat for f in each.faults) for each in records())
+    faulted = [number for number, has_fault in enumerate(earlier) if has_fault]
+    if len(faulted) >= MAX_FAULTS:
+        return
+    briefing = Briefing(seat)
+    yield briefing.hello(game.name, limits.move_seconds, limits.memory_mb)
+    for number, record in islice(enumerate(records()), max(faulted, default=-1) + 1, None):
+        listener = _Listener(record, briefing)
+        players = [listener if each == seat else _Understudy(each, record) for each in SEATS]
+        play_board(luck.board(game, number), players)
+        yield from listener.requests
+    if is_last and not ends_in_fault:
+        yield briefing.bye()
