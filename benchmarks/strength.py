@@ -15,7 +15,7 @@ from arena.games import GAMES
 from arena.sdk import View, play_table
 
 PAIRS = (("search", "heuristic"), ("heuristic", "greedy"), ("greedy", "random"))
-SEARCH_BOARDS = {"coch": 200, "coinche": 40, "cego": 100}
+SEARCH_BOARDS = {"coch": 100, "coinche": 30, "cego": 180}
 OTHERS_PLAY_MORE = 5
 """The bots that do not search are quick enough to play this many times as many boards."""
 

@@ -9,9 +9,12 @@ from arena.sdk import Sample, View
 Hint = Callable[[Sample], float]
 """The chance that some seat would have acted as it did, had the cards been these."""
 
-DRAWS_A_SAMPLE = 6
+DRAWS_A_SAMPLE = 10
 BLUFF = 0.01
 """No hand is ruled out, since another bot may bid on anything."""
+
+EAGER = {"stay", "hold", "just-one", "one-pip", "two-pips", "different-pips", "pagat-first"}
+"""The actions by which a seat shows that it wants the cego."""
 
 COINCHE_RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")
 AS_TRUMP = dict(zip(COINCHE_RANKS, (11, 11, 22, 13, 30, 11, 11, 16), strict=True))
@@ -84,12 +87,18 @@ def cego_hints(view: View) -> Iterator[Hint]:
             yield is_long_in_trumps(seat)
         elif action in ("beggar", "one-trick"):
             yield is_low(view, seat)
+    for seat in {seat for seat, action in view.moves if action in EAGER} - {view.seat}:
+        yield has_points_to_lay_away(view, seat)
     if contract and contract.seat != view.seat and (contract.seat, "keep") in view.moves:
         yield kept_its_best_trumps(view, contract.seat)
 
 
 def is_long_in_trumps(seat: int) -> Hint:
     return lambda sample: above(sum(card[-1] == "T" for card in sample.dealt[seat]), 6.6, blur=0.5)
+
+
+def has_points_to_lay_away(view: View, seat: int) -> Hint:
+    return lambda sample: above(sum(map(view.value, sample.dealt[seat])), 24, blur=3)
 
 
 def is_low(view: View, seat: int) -> Hint:

@@ -1,39 +1,48 @@
 """Plays all three games by search: it guesses the hidden cards, and tries each action on them.
 
 beliefs.py makes the guesses, playouts.py finishes each one, and race.py finds the action that does
-best. Effort is counted in cards played and never in time, so the bot's play can be repeated.
+best. Effort is counted in playouts and never in time, so the bot's play can be repeated.
 """
 
+import cego_auction
 import coinche_auction
 from beliefs import likely_samples
-from playouts import gain, play_out, shortlist
+from playouts import cards_of, exchanges, play_out
 from race import best_action
 
 from arena.sdk import Sample, View, run
 
-CARDS_A_DECISION = 6000
+AUCTIONS = {"coinche": coinche_auction.bid, "cego": cego_auction.bid}
+
+TRICKS_A_DECISION = 1500
+"""Playouts get shorter as the deal goes on, so there can be more of them."""
 MOST_PLAYOUTS = 400
-WORTH_OF_WAITING = 8
-"""In Cego a pass leaves later chances to bid, which a playout does not take."""
+EXCHANGES_TRIED = 4
 
 
 def act(view: View) -> str:
-    if view.game == "coinche" and view.phase == "auction":
-        return coinche_auction.bid(view)
+    if view.phase == "auction":
+        return AUCTIONS[view.game](view)
 
     def judge(sample: Sample, actions: list[str]) -> list[float]:
         return [merit(view, sample.copy(), action) for action in actions]
 
-    playouts = min(MOST_PLAYOUTS, CARDS_A_DECISION // (4 * len(view.hand)))
-    return best_action(shortlist(view), likely_samples(view), judge, playouts)
+    playouts = min(MOST_PLAYOUTS, TRICKS_A_DECISION // len(view.hand))
+    return best_action(candidates(view), likely_samples(view), judge, playouts)
+
+
+def candidates(view: View) -> list[str]:
+    """With the cheapest first, since that one wins a tie."""
+    cards = cards_of(view.game, view.sample())
+    if view.phase == "exchange":
+        return exchanges(cards, view.legal)[:EXCHANGES_TRIED]
+    return sorted(view.legal, key=cards.loss)
 
 
 def merit(view: View, sample: Sample, action: str) -> float:
-    if action == "pass" and view.contract is None:
-        return WORTH_OF_WAITING
     sample.apply(action)
-    play_out(view.game, sample)
-    return gain(view, sample) + WORTH_OF_WAITING * (action == "pass")
+    points = play_out(view.game, sample)
+    return points[view.seat] - (0 if view.partner is None else points[view.seat - 1])
 
 
 if __name__ == "__main__":

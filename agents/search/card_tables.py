@@ -53,14 +53,14 @@ def coch_promise(view: View, card: str) -> float:
 
 def coinche_promise(view: View, card: str) -> float:
     if card[-1] == view.trump:
-        return 12 + 24 * (view.strength(card) / 8) ** 4
-    return 16 * (view.strength(card) / 8) ** 6
+        return 12 + 36 * (view.strength(card) / 8) ** 4
+    return 12 * (view.strength(card) / 8) ** 6
 
 
 def cego_promise(view: View, card: str) -> float:
     if card[-1] == view.trump:
-        return 4 + 7 * (view.strength(card) / 22) ** 3
-    return 3 * (view.strength(card) / 8) ** 4
+        return 4 + 14 * (view.strength(card) / 22) ** 3
+    return 1.5 * (view.strength(card) / 8) ** 4
 
 
 PROMISE = {"coch": coch_promise, "coinche": coinche_promise, "cego": cego_promise}

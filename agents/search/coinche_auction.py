@@ -9,11 +9,13 @@ from race import best_action
 
 from arena.sdk import Contract, Sample, View
 
-PLAYOUTS = 500
+PLAYOUTS = 400
 """Counted for each action, though those in one suit share theirs."""
 LEVELS_TRIED = 4
 FORCE_TO_BID = 42
-CAUTION = {"bid": 15, "slam": 80, "coinche": 25, "surcoinche": 50}
+RISK_OF_DOUBLE = 0.4
+"""How often a bid that is going to fail gets doubled."""
+CAUTION = {"bid": 35, "slam": 150, "coinche": 80, "surcoinche": 300}
 """A bid needs to beat silence by this much, since some will look good by luck alone."""
 
 
@@ -35,7 +37,8 @@ def bid(view: View) -> str:
         merits = []
         for action in actions:
             contract, opening = outcome(view, action)
-            earned = takers_lead(contract, haul_after(opening)) if contract else 0
+            risk = RISK_OF_DOUBLE if action.startswith("bid") else 0
+            earned = takers_lead(contract, haul_after(opening), risk) if contract else 0
             sign = 1 if contract and contract.seat in (view.seat, view.partner) else -1
             merits.append(sign * earned - CAUTION.get(action.split()[0], 0))
         return merits
@@ -82,12 +85,12 @@ def haul(view: View, sample: Sample, action: str) -> Haul:
     return Haul(points + 10 * (sample.tricks[-1].winner in takers), len(won) == 8, belote)
 
 
-def takers_lead(contract: Contract, haul: Haul) -> float:
+def takers_lead(contract: Contract, haul: Haul, risk: float) -> float:
     """The takers' points for the deal, less the defenders'."""
     if isinstance(contract.bid, str):
         return haul.belote + (500 if haul.every_trick else -500)
     stake = contract.bid * contract.multiplier
     counted = 250 if haul.every_trick else haul.points
     if counted + max(0, haul.belote) < max(contract.bid, 82):
-        return haul.belote - 160 - stake
+        return haul.belote - 160 - stake * (1 + risk)
     return haul.belote + counted + stake - (162 - haul.points)

@@ -6,28 +6,29 @@ from card_tables import Cards
 from for_points import ForPoints
 from for_wagers import ForWagers
 
-from arena.sdk import Sample, View
+from arena.sdk import Sample
 
 Policy = Callable[[Sample, Sequence[str]], str]
 
-EXCHANGES_TRIED = 4
 SEATS = range(4)
 
 _cards: dict[tuple[str, str | None], Cards] = {}
 
 
-def play_out(game: str, sample: Sample) -> None:
-    """Nobody bids any further."""
+def play_out(game: str, sample: Sample) -> Sequence[float]:
+    """Each seat's points, if nobody bids any further."""
     while sample.phase == "auction" and sample.legal:
         sample.apply(sample.legal[0])
-    if not sample.legal:
-        return
+    if sample.points is not None:
+        return sample.points
     cards = cards_of(game, sample)
     while sample.phase == "exchange":
         sample.apply(exchanges(cards, sample.legal)[0])
     policy = policy_for(game, sample, cards)
     while legal := sample.legal:
         sample.apply(policy(sample, legal) if len(legal) > 1 else legal[0])
+    assert sample.points is not None
+    return sample.points
 
 
 def cards_of(game: str, sample: Sample) -> Cards:
@@ -54,27 +55,10 @@ def policy_for(game: str, sample: Sample, cards: Cards) -> Policy:
             return wagers.bitter_end
         case "ultimo":
             return wagers.ultimo
-    return ForPoints(cards, [seat == bidder for seat in SEATS], contract.name == "solo")
+    return ForPoints(cards, [seat == bidder for seat in SEATS], draws_trumps=False)
 
 
 def exchanges(cards: Cards, legal: Sequence[str]) -> list[str]:
     """Best first. Points are safest laid away, and high trumps are worth more in the hand."""
     keeping = legal[0].startswith("keep")
     return sorted(legal, key=lambda action: cards.gift(action.split()[1]), reverse=not keeping)
-
-
-def shortlist(view: View) -> list[str]:
-    """The actions that are worth a search, with the likeliest first."""
-    if view.phase == "auction":
-        return view.legal
-    cards = cards_of(view.game, view.sample())
-    if view.phase == "exchange":
-        return exchanges(cards, view.legal)[:EXCHANGES_TRIED]
-    return sorted(view.legal, key=cards.loss)
-
-
-def gain(view: View, sample: Sample) -> float:
-    """What a finished sample is worth to the seat."""
-    assert sample.points is not None
-    ours, theirs = sample.points[view.seat], sample.points[view.seat - 1]
-    return ours if view.partner is None else ours - theirs

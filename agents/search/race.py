@@ -11,6 +11,7 @@ Judge = Callable[[Sample, list[str]], list[float]]
 """What each of the actions earns on one sample."""
 
 FIRST_LAP, LAP = 10, 5
+MOST_SAMPLES = 90
 STANDARD_ERRORS_BEHIND = 1.8
 
 
@@ -18,7 +19,7 @@ def best_action(actions: list[str], samples: Iterator[Sample], judge: Judge, pla
     """All actions meet the same samples, so the luck of the cards cancels. Ties go to the first."""
     results: dict[str, list[float]] = {action: [] for action in actions}
     leader, lap = actions[0], FIRST_LAP
-    while len(results) > 1 and playouts > 0:
+    while len(results) > 1 and playouts > 0 and len(results[leader]) < MOST_SAMPLES:
         running = list(results)
         for sample in islice(samples, lap):
             for action, result in zip(running, judge(sample, running), strict=True):

@@ -1,0 +1,43 @@
+"""Cego's auction. Each bid is played out as if it ended the bidding."""
+
+from beliefs import likely_samples
+from playouts import play_out
+from race import best_action
+
+from arena.sdk import Sample, View
+
+PLAYOUTS = 200
+WORTH_OF_WAITING = 3
+"""What a pass earns while the contract is still anyone's guess."""
+DECLARERS_EDGE = {
+    "cego": 2.5,
+    "just-one": 5,
+    "one-pip": 6,
+    "two-pips": 8,
+    "different-pips": 10,
+    "pagat-first": 12,
+    "solo": 3,
+    "ultimo": 25,
+}
+"""What each defender pays beyond a playout's result, in which it could see every card."""
+
+
+def bid(view: View) -> str:
+    def judge(sample: Sample, actions: list[str]) -> list[float]:
+        return [merit(view, sample.copy(), action) for action in actions]
+
+    return best_action(view.legal, likely_samples(view), judge, PLAYOUTS)
+
+
+def merit(view: View, sample: Sample, action: str) -> float:
+    # Eldest's `cego` is forced, and it will switch to another game if that suits it better.
+    standing = view.contract
+    undecided = standing is None or (standing.name == "cego" and not standing.against_solo)
+    if undecided and action in ("pass", "cego"):
+        return WORTH_OF_WAITING if action == "pass" else 0
+    sample.apply(action)
+    points = play_out(view.game, sample)[view.seat]
+    contract = sample.contract
+    assert contract is not None
+    edge = DECLARERS_EDGE.get(contract.name, 0)
+    return points + (3 * edge if contract.seat == view.seat else -edge)

@@ -1,0 +1,49 @@
+"""A bot loads only what it uses, since it pays for its imports at every table."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import arena.games
+import arena.sdk
+from arena.games import GAMES
+from arena.protocol.requests import Briefing
+from tests.games.random_play import new_board
+
+BOT = """
+import sys
+from arena.sdk import run
+
+def act(view):
+    view.unseen, view.contract, view.winning
+    return " ".join(sys.modules)
+
+run(act)
+"""
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_bot_that_does_not_sample_loads_its_own_game_and_no_more(name):
+    board = new_board(name, 0)
+    briefing = Briefing(board.deal.turn)
+    briefing.follow(board)
+    lines = "\n".join(map(json.dumps, [briefing.hello(name, 1.0, 512), briefing.act()]))
+    replies = subprocess.check_output([sys.executable, "-c", BOT], input=lines, text=True)
+    modules = set(json.loads(replies.splitlines()[-1])["action"].split())
+    assert {game for game in GAMES if f"arena.games.{game}" in modules} == {name}
+    unused = {"games.sampling", "games.board", "sdk.sample", "sdk.testing", f"games.{name}.deal"}
+    assert not modules & {f"arena.{module}" for module in unused}
+
+
+def test_every_public_name_is_there():
+    assert [getattr(arena.sdk, name).__name__ for name in arena.sdk.__all__] == arena.sdk.__all__
+    assert not hasattr(arena.sdk, "nonsense")
+
+
+def test_the_games_are_a_mapping():
+    assert [game.name for game in GAMES.values()] == list(GAMES) == ["coch", "coinche", "cego"]
+    assert (len(GAMES), GAMES.get("deal"), "board" in GAMES) == (3, None, False)
+    assert arena.games.CEGO is GAMES["cego"]
+    assert not hasattr(arena.games, "CHESS")
