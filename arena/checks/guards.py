@@ -17,8 +17,9 @@ from msgspec.structs import replace
 from arena.bots.programs import bot_program
 from arena.errors import FaultError
 from arena.sandbox import scratch, usage
+from arena.sandbox.limits import MAX_THREADS, SCRATCH_FILES
 from arena.sandbox.log import CappedLog
-from arena.sandbox.process import MAX_THREADS, SCRATCH_FILES, Process
+from arena.sandbox.process import Process
 from arena.sandbox.program import Cell
 
 _MEMORY_MB = 64

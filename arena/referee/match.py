@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 from arena.games import GAMES
 from arena.games.luck import Luck
@@ -20,6 +20,7 @@ from arena.records.match import (
 from arena.referee.board import play_board
 from arena.referee.seat import Seat
 from arena.sandbox.cores import own_core
+from arena.sandbox.process import Awake
 
 logger = logging.getLogger(__name__)
 
@@ -48,10 +49,13 @@ def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRe
             yield record
 
     with ExitStack() as stack:
+        awake: Awake = set()
         seats = [
-            stack.enter_context(closing(Seat(number, spec.programs[bot], spec.limits, spec.cell)))
+            Seat(number, spec.programs[bot], spec.limits, spec.cell, awake)
             for number, bot in enumerate(seating)
         ]
+        for seat in seats:
+            stack.callback(seat.close)
         packed = pack_boards(boards(seats))
         reports = tuple(seat.leave() for seat in seats)
     for bot, report in zip(seating, reports, strict=True):

@@ -8,12 +8,14 @@ from arena.records.match import Fault, SeatReport
 from arena.records.settings import Limits
 from arena.referee.board import MAX_FAULTS, NOT_RESTARTED
 from arena.sandbox.log import CappedLog
-from arena.sandbox.process import Process
+from arena.sandbox.process import Awake, Process
 from arena.sandbox.program import Cell, Program
 
 
 class Seat:
-    def __init__(self, number: int, program: Program, limits: Limits, cell: Cell) -> None:
+    def __init__(
+        self, number: int, program: Program, limits: Limits, cell: Cell, awake: Awake | None = None
+    ) -> None:
         self.number = number
         self.log = CappedLog()
         self.decisions = 0
@@ -21,6 +23,7 @@ class Seat:
         self._program = program
         self._limits = limits
         self._cell = cell
+        self._awake = awake
         self._process: Process | None = None
         self._briefing = Briefing(number)
         self._faults: list[tuple[int, Fault]] = []
@@ -34,7 +37,9 @@ class Seat:
             raise FaultError(self._faults[-1][1].kind, NOT_RESTARTED)
         if self._process is None:
             limits = self._limits
-            self._process = Process(self._program, self._cell, limits.memory_mb, self.log)
+            self._process = Process(
+                self._program, self._cell, limits.memory_mb, self.log, self._awake
+            )
             self._briefing = Briefing(self.number)
             hello = self._briefing.hello(board.game.name, limits.move_seconds, limits.memory_mb)
             wire.read_ready(self._ask(self._process, wire.line_of(hello), limits.start_seconds))
@@ -45,8 +50,9 @@ class Seat:
         assert process is not None
         reply = self._ask(process, wire.line_of(self._briefing.act()), self._limits.move_seconds)
         self.decisions += 1
-        self._seconds += process.last_reply_seconds
-        self.slowest_seconds = max(self.slowest_seconds, process.last_reply_seconds)
+        self._seconds += (seconds := process.last_reply_seconds)
+        if seconds > self.slowest_seconds:
+            self.slowest_seconds = seconds
         return wire.read_action(reply, self._briefing.requests, board.deal.legal)
 
     def charge(self, fault: Fault) -> None:

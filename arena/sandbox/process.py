@@ -1,8 +1,11 @@
-"""A program that answers each line with a line, and is paused in between."""
+"""A program that answers each line with a line, and is paused in between.
+
+Pausing costs more than a trivial bot's whole move, so a process that keeps answering at once is
+left awake. That gains it nothing: what it computes out of turn is charged to its next reply, one
+slow reply brings the pauses back, and all are paused as soon as any of them keeps us waiting.
+"""
 
 import os
-import re
-import resource
 import select
 import signal
 import time
@@ -12,43 +15,47 @@ from arena.errors import FaultError
 from arena.sandbox import scratch, usage
 from arena.sandbox.clock import TICK, Clock
 from arena.sandbox.confine import Launch, Pipe
+from arena.sandbox.kernel import LINUX
+from arena.sandbox.limits import Watch
 from arena.sandbox.log import CappedLog
-from arena.sandbox.program import MEGABYTE, Cell, Program
+from arena.sandbox.program import Cell, Program
 from arena.text import quoted
 
 MAX_LINE = 64 * 1024
-MAX_THREADS = 64
-MAX_OPEN_FILES = 256
-SCRATCH_MB = 64
-SCRATCH_FILES = 1000
 
 _PIPE_SIZE = 64 * 1024
+_USUAL_LINE = 400
+_QUICK_SECONDS = 0.0009  # Below the least that a move may be allowed.
+_QUICK_REPLIES_TO_STAY_AWAKE = 16
 _CPU_BETWEEN_INSPECTIONS = 0.002
-_QUICK_INSPECTIONS = 8
 _GOODBYE_SECONDS = 0.25
 _EXIT_SECONDS = 2.0
-# The last words of Python, Java, C++, Rust and Node when they are refused memory.
-_OUT_OF_MEMORY = re.compile(rb"MemoryError|bad_alloc|memory allocation of|heap out of memory")
+
+Awake = set["Process"]
+"""Those of one table's processes that are not paused."""
 
 
 class Process:
-    def __init__(self, program: Program, cell: Cell, memory_mb: int, log: CappedLog) -> None:
+    def __init__(
+        self,
+        program: Program,
+        cell: Cell,
+        memory_mb: int,
+        log: CappedLog,
+        awake: Awake | None = None,
+    ) -> None:
+        """With no `awake` to join, it is always paused."""
         self.last_reply_seconds = 0.0
-        self._memory_mb = memory_mb
         self._log = log
         self._log_start = log.written
+        self._awake = set() if awake is None else awake
+        self._may_stay_awake = awake is not None and LINUX
+        self._quick_replies = 0
         self._unread = b""
-        self._cpu = 0.0
-        self._next_inspection = 0.0
-        self._inspections = 0
-        rlimits = {
-            # A backstop only: runtimes reserve far more than they touch.
-            resource.RLIMIT_DATA: (2 * memory_mb + 4096) * MEGABYTE,
-            resource.RLIMIT_FSIZE: (SCRATCH_MB + 1) * MEGABYTE,
-            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
-        }
+        self._cpu = self._next_inspection = 0.0
         with ExitStack() as ours, ExitStack() as childs:
-            self._scratch = str(ours.enter_context(scratch.temporary(cell.workspace)))
+            folder = str(ours.enter_context(scratch.temporary(cell.workspace)))
+            self._watch = Watch(folder, memory_mb)
             stdin, stdout, stderr = (Pipe(*os.pipe()) for _ in range(3))
             self._stdin = ours.enter_context(open(stdin.write, "wb", buffering=0))
             self._stdout, self._stderr = stdout.read, stderr.read
@@ -56,11 +63,13 @@ class Process:
                 ours.callback(os.close, end)
             for end in (stdin.read, stdout.write, stderr.write):
                 childs.callback(os.close, end)
-            launch = Launch(program, self._scratch, cell.confined, rlimits)
+            launch = Launch(program, folder, cell.confined, self._watch.rlimits())
             self._child = launch.start(stdin.read, stdout.write, stderr)
             self._resources = ours.pop_all()
         self.pid = self._child.pid
+        self._cpu_now = usage.cpu_clock(self.pid)
         self._poller = select.poll()
+        self._only_a_reply = [(self._stdout, select.POLLIN)]
         for end in (stdin.write, stdout.read, stderr.read):
             os.set_blocking(end, False)
         for end in (stdout.read, stderr.read):
@@ -68,32 +77,24 @@ class Process:
 
     def exchange(self, request: bytes, seconds: float) -> bytes:
         """Send a line, and return the next one that is not blank. Raises `FaultError`."""
-        clock = Clock(self.pid, self._cpu, seconds)
-        unsent = self._send(request)
-        self._signal(signal.SIGCONT)
-        logged = self._log.written
-        while unsent or b"\n" not in self._unread:
-            if (wait := clock.until_look()) <= 0:
-                self._inspect()
-                clock.look(is_logging=self._log.written > logged)
-                logged, wait = self._log.written, TICK
-            if not self._receive(wait):
-                raise self._cause_of_death()
-            if len(self._unread) > MAX_LINE + len(b"\r\n"):
-                self._refuse_flood(unsent)
-            if unsent:
-                unsent = self._send(unsent)
-        self._signal(signal.SIGSTOP)
-        clock.stop()
-        self._cpu, self.last_reply_seconds = clock.cpu, clock.used
-        if self._cpu >= self._next_inspection:
-            self._next_inspection = self._cpu + _CPU_BETWEEN_INSPECTIONS
-            self._inspect()
-        line, _, rest = self._unread.partition(b"\n")
-        self._unread = rest.lstrip()
-        if len(line := line.rstrip(b"\r")) > MAX_LINE:
-            raise _too_long(line)
-        return line
+        try:
+            unsent = request[self._stdin.write(request) or 0 :]
+        except BrokenPipeError:
+            unsent = b""  # Its silence or its exit will be the fault.
+        if self not in self._awake and self._quick_replies > _QUICK_REPLIES_TO_STAY_AWAKE:
+            self._signal(signal.SIGCONT)
+            self._awake.add(self)
+        if self in self._awake and not unsent and self._poller.poll(1) == self._only_a_reply:
+            line = os.read(self._stdout, _USUAL_LINE)
+            cpu = self._cpu_now()
+            used = cpu - self._cpu
+            if used < _QUICK_SECONDS and line.find(b"\n") == len(line) - 1 and line[:1] == b"{":
+                self._cpu, self.last_reply_seconds = cpu, used
+                if cpu >= self._next_inspection:
+                    self._inspect()
+                return line[:-1]
+            self._unread = line.lstrip()
+        return self._await_reply(unsent, seconds)
 
     def unfinished_line(self) -> bytes:
         return self._unread
@@ -102,15 +103,50 @@ class Process:
         """Send a last line and close stdin, and give the program a moment to exit."""
         self._send(last_line)
         self._stdin.close()
-        self._signal(signal.SIGCONT)
+        self._wake_alone()
         with suppress(FaultError):
             self._await_exit(_GOODBYE_SECONDS)
 
     def close(self) -> None:
+        self._awake.discard(self)
         self._signal(signal.SIGKILL)
         self._child.wait()
         self._read_log()
         self._resources.close()
+
+    def _await_reply(self, unsent: bytes, seconds: float) -> bytes:
+        clock = Clock(self.pid, self._cpu, seconds)
+        self._wake_alone()
+        logged = self._log.written
+        while unsent or b"\n" not in self._unread:
+            if (wait := clock.until_look()) <= 0:
+                self._watch.inspect(self.pid)
+                clock.look(is_logging=self._log.written > logged)
+                logged, wait = self._log.written, TICK
+            if not self._receive(wait):
+                raise self._cause_of_death()
+            if len(self._unread) > MAX_LINE + len(b"\r\n"):
+                self._refuse_flood(unsent)
+            if unsent:
+                unsent = self._send(unsent)
+        line, _, rest = self._unread.partition(b"\n")
+        self._unread = rest.lstrip()
+        self._signal(signal.SIGSTOP)
+        clock.stop()
+        is_quick = self._may_stay_awake and clock.used < _QUICK_SECONDS and not self._unread
+        self._quick_replies = self._quick_replies + 1 if is_quick else 0
+        self._cpu, self.last_reply_seconds = clock.cpu, clock.used
+        if self._cpu >= self._next_inspection:
+            self._inspect()
+        if len(line := line.rstrip(b"\r")) > MAX_LINE:
+            raise _too_long(line)
+        return line
+
+    def _wake_alone(self) -> None:
+        for other in self._awake - {self}:
+            other._signal(signal.SIGSTOP)
+        self._awake.clear()
+        self._signal(signal.SIGCONT)
 
     def _signal(self, number: int) -> None:
         # macOS gives the second error for a group whose last member has just exited.
@@ -151,19 +187,8 @@ class Process:
             raise FaultError("malformed", "kept writing to stdout without reading stdin")
 
     def _inspect(self) -> None:
-        memory, threads, task = usage.footprint(self.pid)
-        if memory > self._memory_mb * MEGABYTE:
-            raise self._out_of_memory()
-        if threads > MAX_THREADS:
-            raise FaultError("limit", f"ran more than {MAX_THREADS} threads")
-        # A bot can set the folder's time back, so now and then look anyway.
-        self._inspections += 1
-        if scratch.was_used(self._scratch) or self._inspections % _QUICK_INSPECTIONS == 0:
-            room = SCRATCH_MB * MEGABYTE
-            deleted = usage.deleted_files(task, self._scratch) if task else []
-            room -= sum(room // 4 if size is None else size for size in deleted)
-            if scratch.exceeds([self._scratch], room, SCRATCH_FILES):
-                raise _scratch_full()
+        self._next_inspection = self._cpu + _CPU_BETWEEN_INSPECTIONS
+        self._watch.inspect(self.pid)
 
     def _await_exit(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
@@ -181,28 +206,11 @@ class Process:
         if not self._await_exit(_EXIT_SECONDS):
             return FaultError("crash", "closed its stdout")
         self._inspect()
-        scratch.require_room(self._scratch)
-        status = self._child.wait()
         self._read_log()
-        if status == -signal.SIGXFSZ:
-            return _scratch_full()
-        if _OUT_OF_MEMORY.search(self._log.last(min(4096, self._log.written - self._log_start))):
-            return self._out_of_memory()
-        if status < 0:
-            return FaultError(
-                "crash", f"was ended by signal {-status}: {signal.strsignal(-status)}"
-            )
-        return FaultError("crash", f"exited with status {status}")
-
-    def _out_of_memory(self) -> FaultError:
-        return FaultError("memory", f"needed more than {self._memory_mb} MB of memory")
+        last_words = self._log.last(min(4096, self._log.written - self._log_start))
+        return self._watch.cause_of_death(self._child.wait(), last_words)
 
 
 def _too_long(line: bytes) -> FaultError:
     start = quoted(line[:1024].decode(errors="backslashreplace"))
     return FaultError("malformed", f"wrote a line longer than {MAX_LINE // 1024} KiB: {start}")
-
-
-def _scratch_full() -> FaultError:
-    limits = f"{SCRATCH_MB} MB, {SCRATCH_FILES:,} files or {scratch.MAX_DEPTH} levels"
-    return FaultError("limit", f"kept more than {limits} in its scratch folder")

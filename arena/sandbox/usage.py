@@ -3,8 +3,9 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from arena.sandbox.kernel import LINUX
@@ -21,9 +22,13 @@ class Footprint(NamedTuple):
     """The folder in /proc of one of its living threads."""
 
 
+def cpu_clock(pid: int) -> Callable[[], float]:
+    """Seconds over all of its threads. It can be read until the process is reaped."""
+    return partial(time.clock_gettime, ~pid << 3 | _CPUCLOCK_SCHED) if LINUX else lambda: 0.0
+
+
 def cpu_seconds(pid: int) -> float:
-    """Over all of its threads. It can be read until the process is reaped."""
-    return time.clock_gettime(~pid << 3 | _CPUCLOCK_SCHED) if LINUX else 0.0
+    return cpu_clock(pid)()
 
 
 def own_delay() -> float:

@@ -76,3 +76,38 @@ def test_a_thread_that_spins_out_of_turn_gets_no_time(referee):
     assert table.faults == []
     spent_by_others = sum(seat.seconds for seat in table.seats[1:])
     assert float(table.log.split()[-1]) < spent_by_others / 5
+
+
+def test_a_quick_bot_that_was_left_awake_is_paused_once_it_computes_out_of_turn(referee):
+    turncoat = bot(
+        start="import threading; sys.setswitchinterval(0.0001)",
+        act="""
+        if message["id"] == 60:
+            say(time.process_time())
+            threading.Thread(target=compute, args=(20,), daemon=True).start()
+        """,
+        bye="say(time.process_time())",
+    )
+    others = bot(act="if message['id'] > 62: compute(0.05)")
+    table = referee.table(turncoat, others=others, boards=9, move_seconds=0.1)
+    assert table.faults == []
+    before, after = map(float, table.log.split())
+    assert after - before < sum(seat.seconds for seat in table.seats[1:]) / 5
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        ("compute(1)", "timeout"),
+        ("time.sleep(1)", "timeout"),
+        ("os._exit(0)", "crash"),
+        ("reply(message)", "malformed"),
+        ("print('x' * 70000, flush=True)", "malformed"),
+        (
+            'os.write(1, b\'\\n {"id":60,\'); time.sleep(0.02); os.write(1, b\'"action":""}\\n\')',
+            "illegal",
+        ),
+    ],
+)
+def test_a_bot_that_was_left_awake_is_held_to_the_same_rules(referee, code, kind):
+    assert referee.table(at_request(60, code), boards=9, move_seconds=0.2).kinds == [(0, kind)]

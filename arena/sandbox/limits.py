@@ -1,0 +1,68 @@
+"""The limits on a running bot that the kernel cannot keep for us, and so are watched."""
+
+import re
+import resource
+import signal
+
+from arena.errors import FaultError
+from arena.sandbox import scratch, usage
+from arena.sandbox.program import MEGABYTE
+
+MAX_THREADS = 64
+MAX_OPEN_FILES = 256
+SCRATCH_MB = 64
+SCRATCH_FILES = 1000
+
+_QUICK_INSPECTIONS = 8
+# The last words of Python, Java, C++, Rust and Node when they are refused memory.
+_OUT_OF_MEMORY = re.compile(rb"MemoryError|bad_alloc|memory allocation of|heap out of memory")
+
+
+class Watch:
+    def __init__(self, folder: str, memory_mb: int) -> None:
+        self._scratch = folder
+        self._memory_mb = memory_mb
+        self._inspections = 0
+
+    def rlimits(self) -> dict[int, int]:
+        return {
+            # A backstop only: runtimes reserve far more than they touch.
+            resource.RLIMIT_DATA: (2 * self._memory_mb + 4096) * MEGABYTE,
+            resource.RLIMIT_FSIZE: (SCRATCH_MB + 1) * MEGABYTE,
+            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+        }
+
+    def inspect(self, pid: int) -> None:
+        memory, threads, task = usage.footprint(pid)
+        if memory > self._memory_mb * MEGABYTE:
+            raise self._out_of_memory()
+        if threads > MAX_THREADS:
+            raise FaultError("limit", f"ran more than {MAX_THREADS} threads")
+        # A bot can set the folder's time back, so now and then look anyway.
+        self._inspections += 1
+        if scratch.was_used(self._scratch) or self._inspections % _QUICK_INSPECTIONS == 0:
+            room = SCRATCH_MB * MEGABYTE
+            deleted = usage.deleted_files(task, self._scratch) if task else []
+            room -= sum(room // 4 if size is None else size for size in deleted)
+            if scratch.exceeds([self._scratch], room, SCRATCH_FILES):
+                raise _scratch_full()
+
+    def cause_of_death(self, status: int, last_words: bytes) -> FaultError:
+        scratch.require_room(self._scratch)
+        if status == -signal.SIGXFSZ:
+            return _scratch_full()
+        if _OUT_OF_MEMORY.search(last_words):
+            return self._out_of_memory()
+        if status < 0:
+            return FaultError(
+                "crash", f"was ended by signal {-status}: {signal.strsignal(-status)}"
+            )
+        return FaultError("crash", f"exited with status {status}")
+
+    def _out_of_memory(self) -> FaultError:
+        return FaultError("memory", f"needed more than {self._memory_mb} MB of memory")
+
+
+def _scratch_full() -> FaultError:
+    limits = f"{SCRATCH_MB} MB, {SCRATCH_FILES:,} files or {scratch.MAX_DEPTH} levels"
+    return FaultError("limit", f"kept more than {limits} in its scratch folder")
