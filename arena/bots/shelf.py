@@ -2,9 +2,11 @@
 
 import errno
 import hashlib
+import io
 import os
 import shlex
 import shutil
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,11 +48,20 @@ class Shelf(NamedTuple):
             _publish(staged, self.snapshots / snapshot.version)
         return snapshot
 
+    def archive(self, version: str) -> bytes:
+        """A zip from which `take` makes the same snapshot elsewhere."""
+        folder = self._snapshot(version)
+        content = io.BytesIO()
+        with zipfile.ZipFile(
+            content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
+        ) as archive:
+            for file in folder.rglob("*"):
+                archive.write(file, file.relative_to(folder))
+        return content.getvalue()
+
     def program(self, version: str, memory_mb: int) -> Program:
         """Builds the bot first, unless that has been done."""
-        folder = self.snapshots / version
-        if not folder.is_dir():
-            raise InputError(f"its snapshot {folder} is missing. Submit it again.")
+        folder = self._snapshot(version)
         build, run = read_manifest(folder).recipe
         if build is not None:
             folder = self._built(version, build)
@@ -58,6 +69,12 @@ class Shelf(NamedTuple):
             path.chmod(0o700 if path.is_dir() else 0o500)
             os.utime(path, (_FAR_FUTURE, path.stat().st_mtime))
         return bot_program(run, folder, memory_mb, self.cell.confined)
+
+    def _snapshot(self, version: str) -> Path:
+        folder = self.snapshots / version
+        if not folder.is_dir():
+            raise InputError(f"its snapshot {folder} is missing. Submit it again.")
+        return folder
 
     def _built(self, version: str, build: Command | str) -> Path:
         folder = self.builds / version

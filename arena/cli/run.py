@@ -3,18 +3,28 @@
 import shlex
 import sys
 import time
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from importlib.util import find_spec
 
 import click
+from click.core import ParameterSource
 from tqdm import tqdm
 
-from arena.cli.common import note, sandbox_option, warn, workers_option
+from arena.cli.common import note, sandbox_option, table, warn, workers_option
 from arena.cli.formats import print_rankings
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.sandbox.program import MEGABYTE
 from arena.store.home import Home
 from arena.text import counted, printable
 from arena.tournament.file import find_tournament
+from arena.tournament.plan import Plan, plan_of
+from arena.tournament.pool import Pool
 from arena.tournament.rankings import report_of
-from arena.tournament.runner import Run, begin_run
+from arena.tournament.runner import Executor, Run, begin_run
+from arena.tournament.workload import thinking_so_far, workload_of
 from arena.tournament.workshop import open_workshop
 
 _BAR = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
@@ -23,24 +33,46 @@ _BAR = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{
 @click.command()
 @click.argument("tournament", required=False)
 @workers_option
+@click.option("--dry-run", is_flag=True, help="Play nothing: estimate the work, time and disk.")
 @click.option("--restart", is_flag=True, help="Set the results so far aside, and start afresh.")
 @sandbox_option
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this dask.distributed cluster.")
 @click.pass_obj
-def run(home: Home, tournament: str | None, workers: int, restart: bool, sandbox: bool) -> None:
+def run(
+    home: Home,
+    tournament: str | None,
+    workers: int,
+    dry_run: bool,
+    restart: bool,
+    sandbox: bool,
+    scheduler: str | None,
+) -> None:
     """Play a tournament's missing matches, and print its rankings.
 
     TOURNAMENT is a file's path, or a bundled name such as demo. Without it, the tournament
     `open` enters every submitted bot, random and heuristic, in all games.
     """
     file = find_tournament(tournament)
-    with (
-        open_workshop(home, sandbox=sandbox) as workshop,
-        begin_run(file, workshop, restart, warn) as begun,
-    ):
-        if not workshop.shelf.cell.confined:
+    if scheduler is not None:
+        _check_cluster_options()
+    with ExitStack() as stack:
+        # With a cluster no bot runs here, and each worker answers for its own sandbox.
+        runs_bots = scheduler is None and not dry_run
+        workshop = stack.enter_context(open_workshop(home, sandbox=sandbox and runs_bots))
+        executor: Executor = Pool(workshop, workers)
+        if scheduler is not None:
+            from arena.tournament.cluster import open_cluster
+
+            executor = stack.enter_context(open_cluster(scheduler, workshop, sandbox, warn))
+        if dry_run:
+            plan = plan_of(file, workshop, restart, warn)
+            click.echo("\n".join(_estimate(plan, executor.workers)))
+            return
+        begun = stack.enter_context(begin_run(file, workshop, executor, restart, warn))
+        if not executor.cell.confined:
             warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
         try:
-            _play(begun, workers)
+            _play(begun)
             report = report_of(begun.results, begun.standings())
         except KeyboardInterrupt:
             # With --restart once more, the finished matches would be set aside too.
@@ -51,7 +83,16 @@ def run(home: Home, tournament: str | None, workers: int, restart: bool, sandbox
     print_rankings(report, "table")
 
 
-def _play(begun: Run, workers: int) -> None:
+def _check_cluster_options() -> None:
+    if click.get_current_context().get_parameter_source("workers") != ParameterSource.DEFAULT:
+        raise InputError("--workers is for this machine. With --scheduler, leave it out.")
+    if not find_spec("distributed"):
+        raise InputError(
+            '--scheduler needs the cluster extra. In a clone: pip install ".[cluster]"'
+        )
+
+
+def _play(begun: Run) -> None:
     tournament = begun.results.tournament
     heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
     if not begun.missing:
@@ -61,20 +102,54 @@ def _play(begun: Run, workers: int) -> None:
     note(
         f"{heading}, {counted(len(begun.missing), 'match')} to play"
         + (f" ({stored:,} already stored)" if stored else "")
-        + f", on {counted(min(workers, len(begun.missing)), 'worker')}."
+        + f", on {counted(begun.executor.workers, 'worker')}."
     )
     note(f"Hash of the secret: {tournament.secret_hash}")
     started = time.monotonic()
     faults = 0
-    with (
-        tqdm(
-            total=begun.scheduled, initial=stored, bar_format=_BAR, smoothing=0, disable=None
-        ) as bar,
-        closing(begun.play(workers)) as results,
-    ):
+    bar = tqdm(total=begun.scheduled, initial=stored, bar_format=_BAR, smoothing=0, disable=None)
+    with bar, closing(begun.play()) as results:
         for result in results:
             faults += sum(sum(table.faults) for table in result.tables)
             bar.set_postfix_str(counted(faults, "fault") if faults else "", refresh=False)
             bar.update()
     explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
     note(f"Played in {time.monotonic() - started:.1f} s.{explained}\n")
+
+
+def _estimate(plan: Plan, workers: int) -> Iterator[str]:
+    tournament = plan.tournament
+    counts = Counter(fixture.game for fixture in plan.missing)
+    loads = {game: workload_of(game, counts[game], tournament.settings) for game in counts}
+    yield (
+        f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
+        f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play."
+    )
+    if not loads:
+        return
+    rows = {GAMES[game].title: [*load] for game, load in loads.items()}
+    rows["all"] = [sum(column) for column in zip(*loads.values(), strict=True)]
+    headers = ("matches", "tables", "boards", "decisions", "disk")
+    cells = (
+        [title, *(f"{count:,}" for count in figures), f"{size / MEGABYTE:,.1f} MB"]
+        for title, (*figures, size) in rows.items()
+    )
+    yield table(("game", *headers), cells, headers)
+    workers = min(workers, rows["all"][1])
+
+    def duration(seconds: float) -> str:
+        for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+            if seconds / workers >= 2 * length:
+                return counted(round(seconds / workers / length), unit)
+        return counted(max(1, round(seconds / workers)), "second")
+
+    at_once = sum(load.seconds() for load in loads.values())
+    yield (
+        f"About {duration(at_once)} on {counted(workers, 'worker')} if the bots answer at once, "
+        f"and {duration(rows['all'][3] / 1000)} more for each millisecond that they think a move."
+    )
+    thinking = {game: plan.earlier and thinking_so_far(plan.earlier, game) for game in loads}
+    if any(thinking.values()):
+        seconds = sum(load.seconds(thinking[game] or 0) for game, load in loads.items())
+        yield f"At the pace of the stored matches, about {duration(seconds)}."
+    yield "Decisions and disk depend on how the bots bid, and their logs take more."

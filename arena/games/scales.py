@@ -1,4 +1,4 @@
-"""Rough sizes of each game's results, for comparing two bots."""
+"""Rough sizes of each game's results, and of its boards between sensible bots."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,13 @@ class Scale(NamedTuple):
     """The same, for their points."""
     rout: float
     """A difference in points that no loss on one board is likely to pass."""
+    decisions: int
+    """That bots are asked for, on one board at one table."""
+    stored_bytes: int
 
 
 SCALES = {
-    "coch": Scale(score=1, points=2, rout=19),
-    "coinche": Scale(score=1, points=400, rout=2500),
-    "cego": Scale(score=40, points=40, rout=240),
+    "coch": Scale(score=1, points=2, rout=19, decisions=32, stored_bytes=260),
+    "coinche": Scale(score=1, points=400, rout=2500, decisions=430, stored_bytes=3000),
+    "cego": Scale(score=40, points=40, rout=240, decisions=160, stored_bytes=1300),
 }

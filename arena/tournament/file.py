@@ -34,6 +34,10 @@ class TournamentFile(NamedTuple):
     also: tuple[str, ...] = ()
     names_games: bool = False
 
+    @property
+    def location(self) -> str:
+        return printable(str(self.path.resolve()))
+
 
 def find_tournament(given: str | None) -> TournamentFile:
     """By a path, a bundled name, or nothing for the tournament `open`."""

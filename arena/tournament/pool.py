@@ -16,22 +16,55 @@ from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from queue import Queue
+from typing import NamedTuple
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from arena.errors import HostError
+from arena.errors import CheckError, HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
+from arena.records.settings import Entry, Limits
 from arena.referee.match import play_match
 from arena.sandbox.kernel import die_with
+from arena.sandbox.program import Cell, Program
+from arena.tournament.workshop import Workshop
 
 MAX_TRIES = 3
 MAX_WORKERS = 512
 
-_LOG_FORMAT = logging.Formatter("%(asctime)s %(levelname)s [%(process)d] %(message)s")
+LOG_FORMAT = logging.Formatter("%(asctime)s %(levelname)s [%(process)d] %(message)s")
 _STOP_SECONDS = 2
 _FILES_A_WORKER = 8
 
 logger = logging.getLogger(__name__)
+
+
+class Pool(NamedTuple):
+    workshop: Workshop
+    workers: int
+
+    @property
+    def cell(self) -> Cell:
+        return self.workshop.shelf.cell
+
+    def prepare(self, entries: Iterable[Entry], limits: Limits) -> dict[str, Program]:
+        programs = {}
+        for entry in entries:
+            try:
+                programs[entry.name] = self.workshop.shelf.program(entry.version, limits.memory_mb)
+            except (InputError, CheckError) as error:
+                raise InputError(f"{entry.name}: {error}") from None
+        return programs
+
+    def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
+        return play_all(specs, self.workers, self.workshop.home.log)
+
+
+def giving_up(spec: MatchSpec, cause: str, log: Path) -> HostError:
+    return HostError(
+        f"the {spec.fixture.game} match of {', '.join(spec.fixture.bots)} failed {MAX_TRIES} "
+        f"times, through no fault of theirs: {cause}\nFinished matches are stored, and the same "
+        f"command goes on from them. The log is {log}."
+    )
 
 
 def play_all(
@@ -49,7 +82,7 @@ def play_all(
 
     unplayed = iter(specs)
     again: deque[MatchSpec] = deque()
-    tries: Counter[str] = Counter()
+    tries: Counter[object] = Counter()
     busy: dict[object, _Worker] = {}
     idle: list[_Worker] = []
 
@@ -76,13 +109,9 @@ def play_all(
             fixture = worker.spec.fixture
             worker.note(f"match {fixture.id} failed: {outcome}")
             worker.stop()
-            tries[fixture.id] += 1
-            if tries[fixture.id] >= MAX_TRIES:
-                raise HostError(
-                    f"the {fixture.game} match of {', '.join(fixture.bots)} failed {MAX_TRIES} "
-                    f"times, through no fault of theirs: {outcome}\nFinished matches are stored, "
-                    f"and the same command goes on from them. The log is {log}."
-                )
+            tries[fixture.id, worker.spec.seatings] += 1
+            if tries[fixture.id, worker.spec.seatings] >= MAX_TRIES:
+                raise giving_up(worker.spec, outcome, log)
             again.append(worker.spec)
             dispatch()
     finally:
@@ -98,7 +127,7 @@ class _Worker:
 
     def __init__(self, log: Path) -> None:
         file = logging.FileHandler(log, encoding="utf-8")
-        file.setFormatter(_LOG_FORMAT)
+        file.setFormatter(LOG_FORMAT)
         self._log = MultiProcessingHandler("arena-log", file)
         self.connection, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.Process(
@@ -153,10 +182,10 @@ def _serve(connection: Connection, log_queue: "Queue[logging.LogRecord]", parent
     )
     with suppress(EOFError, ConnectionError):
         while True:
-            connection.send(_attempt(connection.recv()))
+            connection.send(attempt(connection.recv()))
 
 
-def _attempt(spec: MatchSpec) -> MatchRecord | str:
+def attempt(spec: MatchSpec) -> MatchRecord | str:
     try:
         return play_match(spec)
     except Exception as error:

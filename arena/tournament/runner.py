@@ -1,47 +1,70 @@
-"""A run: settle who plays, refuse what cannot work, then play and store what is missing."""
+"""A run: play what the plan lacks on any executor, and store each match as it ends."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from msgspec.structs import asdict, replace
-
-from arena.errors import CheckError, InputError
-from arena.records.match import MatchResult, MatchSpec
-from arena.records.settings import Entry, Fixture, Settings, Tournament
+from arena.errors import InputError
+from arena.records.match import MatchRecord, MatchResult, MatchSpec
+from arena.records.settings import Entry, Fixture, Limits
 from arena.records.standings import Standings
-from arena.sandbox.program import Program
+from arena.sandbox.program import Cell, Program
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import printable, quoted
-from arena.tournament.entries import Warn, about, entries_of, house_bot, playable_games
+from arena.text import quoted
+from arena.tournament.entries import Warn
 from arena.tournament.file import TournamentFile
-from arena.tournament.pool import play_all
+from arena.tournament.plan import plan_of
 from arena.tournament.rankings import computed_standings
-from arena.tournament.schedule import luck_of, new_secret, schedule_of, seatings_of
+from arena.tournament.schedule import luck_of, seatings_of
+from arena.tournament.workload import in_parts, joined, playing_order, tables_of
 from arena.tournament.workshop import Workshop
 
-# Standings are stored for readers this often at most, and take at most a twentieth of the time.
+# Standings are stored for readers this often at most, and take at most a fiftieth of the time.
 _REFRESH_SECONDS = 5
-_REFRESH_SHARE = 20
+_REFRESH_SHARE = 50
+
+
+class Executor(Protocol):
+    """Where matches are played: a pool of processes here, or a cluster."""
+
+    @property
+    def workers(self) -> int: ...
+
+    @property
+    def cell(self) -> Cell: ...
+
+    def prepare(self, entries: Iterable[Entry], limits: Limits) -> dict[str, Program]:
+        """Build the bots. Gives each one's program, where that is the same for all workers."""
+
+    def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
+        """Yields each spec's record once, in any order."""
 
 
 class Run(NamedTuple):
     workshop: Workshop
+    executor: Executor
     results: Results
     programs: dict[str, Program]
     scheduled: int
     missing: list[Fixture]
 
-    def play(self, workers: int) -> Generator[MatchResult, None, None]:
+    def play(self) -> Generator[MatchResult, None, None]:
         """Yields each match once it is stored."""
-        # Ids are random, so this mixes the games, and the pace so far predicts the rest.
-        order = sorted(self.missing, key=lambda fixture: (fixture.round, fixture.id))
-        records = play_all(map(self._spec, order), workers, self.workshop.home.log)
+        workers = self.executor.workers
+        order = playing_order(self.missing, self.results.tournament.settings, workers)
+        parts: defaultdict[Fixture, list[MatchRecord]] = defaultdict(list)
         next_refresh = 0.0
-        with closing(records):
-            for record in records:
+        specs = in_parts(map(self._spec, order), len(order), workers)
+        with closing(self.executor.play(specs)) as records:
+            for part in records:
+                fixture = part.result.fixture
+                parts[fixture].append(part)
+                if sum(len(each.tables) for each in parts[fixture]) < tables_of(fixture.game):
+                    continue
+                record = joined(parts.pop(fixture), self._spec(fixture))
                 with self.workshop.database.writing():
                     self.results.add(record)
                 yield record.result
@@ -62,80 +85,31 @@ class Run(NamedTuple):
         luck = luck_of(tournament, fixture)
         return MatchSpec(
             fixture=fixture,
-            programs=tuple(self.programs[bot] for bot in fixture.bots),
+            programs=tuple(self.programs[bot] for bot in fixture.bots if self.programs),
             seatings=seatings_of(fixture, luck),
             boards=tournament.settings.boards[fixture.game],
             luck=luck.key,
             limits=tournament.settings.limits,
-            cell=self.workshop.shelf.cell,
+            cell=self.executor.cell,
         )
 
 
 @contextmanager
-def begin_run(file: TournamentFile, workshop: Workshop, restart: bool, warn: Warn) -> Iterator[Run]:
+def begin_run(
+    file: TournamentFile, workshop: Workshop, executor: Executor, restart: bool, warn: Warn
+) -> Iterator[Run]:
     """The stored tournament is changed only once nothing is left to refuse."""
     tournaments = Tournaments(workshop.database)
     with workshop.home.sole_run(file.name):
-        stored = tournaments.find(file.name)
-        earlier = None if restart else stored
-        settings = file.settings
-        path = printable(str(file.path.resolve()))
-        if earlier:
-            if earlier.is_closed():
-                raise InputError(
-                    f"the tournament {quoted(file.name)} is closed: its secret is known, so no "
-                    "more can be played. Add --restart to set it aside and start afresh."
-                )
-            if earlier.file() != path:
-                warn(
-                    f"this goes on with the tournament {quoted(file.name)}, last run from "
-                    f"{earlier.file()}. For a separate one, give the file another name."
-                )
-            settings = _continued(earlier.tournament.settings, file)
-        entries = entries_of(file, workshop, warn)
-        settings = replace(settings, games=playable_games(file, entries, warn))
-        secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
-        tournament = Tournament(file.name, secret, settings, entries)
-
-        house = house_bot(workshop)
-        programs = {each.name: _program(each, file, workshop) for each in (*entries, house)}
-        with about(file.label):
-            known = earlier.known_fixtures() if earlier else ()
-            schedule = schedule_of(tournament, house.version, known)
-
+        plan = plan_of(file, workshop, restart, warn)
+        try:
+            bots = (*plan.tournament.entries, plan.house)
+            programs = executor.prepare(bots, file.settings.limits)
+        except InputError as error:
+            raise InputError(f"{file.label}: bots: {error}") from None
         with workshop.database.writing():
-            if stored and restart:
+            if restart and tournaments.find(file.name):
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
-            results = tournaments.save(tournament, path, schedule)
-        played = results.played_ids()
-        missing = [fixture for fixture in schedule if fixture.id not in played]
-        yield Run(workshop, results, programs, len(schedule), missing)
-
-
-def _program(entry: Entry, file: TournamentFile, workshop: Workshop) -> Program:
-    try:
-        return workshop.shelf.program(entry.version, file.settings.limits.memory_mb)
-    except (InputError, CheckError) as error:
-        raise InputError(f"{file.label}: bots: {entry.name}: {error}") from None
-
-
-def _continued(old: Settings, file: TournamentFile) -> Settings:
-    """Results under other settings could not share a table with the stored ones."""
-    before, now = _fixed(old), _fixed(file.settings)
-    for key, value in now.items():
-        if before.get(key, value) != value:
-            raise InputError(
-                f"{file.label}: {key}: it was {before[key]} when this tournament began, and is "
-                f"now {value}. Change it back, or add --restart to set the results aside and "
-                "start afresh."
-            )
-    return replace(file.settings, boards=old.boards | file.settings.boards)
-
-
-def _fixed(settings: Settings) -> dict[str, object]:
-    return {
-        "seed": "unset" if settings.seed is None else settings.seed,
-        **{f"boards.{game}": count for game, count in settings.boards.items()},
-        **{f"limits.{key}": value for key, value in asdict(settings.limits).items()},
-    }
+            results = tournaments.save(plan.tournament, file.location, plan.schedule)
+        yield Run(workshop, executor, results, programs, len(plan.schedule), plan.missing)

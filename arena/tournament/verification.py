@@ -26,8 +26,8 @@ from arena.text import printable, quoted
 from arena.tournament.boards import board_id
 from arena.tournament.entries import MAX_BOTS
 from arena.tournament.file import MAX_BOARDS, MAX_ROUNDS
-from arena.tournament.groups import TABLE_SIZE
 from arena.tournament.schedule import fixture_of, is_fair, luck_of, new_secret, seatings_of
+from arena.tournament.workload import tables_of
 
 MAX_HEADER_MB = 512
 MAX_BOARD_MB = 4
@@ -116,7 +116,7 @@ def _check_matches(header: Header, tournament: Tournament) -> None:
         where = f"the match {quoted(match.id)}"
         _require(match.game in versions, f"{where} is in none of the tournament's games")
         _require(0 <= match.round < settings.rounds, f"{where} is in none of its rounds")
-        entered, size = versions[match.game], 2 if GAMES[match.game].in_teams else TABLE_SIZE
+        entered, size = versions[match.game], tables_of(match.game)  # One table for each bot.
         rated = sorted(set(match.bots) & entered.keys())
         is_whole = len(rated) == min(size, len(entered)) and len(match.versions) == size
         expected = (*rated, *[HOUSE] * (size - len(rated)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.shelf import Shelf
@@ -33,19 +34,24 @@ class Workshop(NamedTuple):
 
 @contextmanager
 def open_workshop(home: Home, *, sandbox: bool) -> Iterator[Workshop]:
-    obstacle = host.obstacle() if sandbox else None
-    if sandbox and not obstacle:
-        _require_hidden(home)
+    if sandbox:
+        require_hidden(home)
     with open_database(home, create=True) as database, home.workspace() as workspace:
-        if sandbox and not obstacle:
-            obstacle = python_failure(Cell(str(workspace), confined=True))
-        cell = Cell(str(workspace), confined=sandbox and not obstacle)
-        if not cell.confined and (failure := python_failure(cell)):
-            raise HostError(f"no bot can run: {failure}. Try a fresh virtual environment.")
-        yield Workshop(home, database, Shelf(home.snapshots, home.builds, cell), obstacle)
+        yield Workshop(home, database, *shelf_in(home, workspace, sandbox=sandbox))
 
 
-def _require_hidden(home: Home) -> None:
+def shelf_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[Shelf, str | None]:
+    """And why its sandbox is off, if that was not asked for."""
+    obstacle = None
+    if sandbox:
+        obstacle = host.obstacle() or python_failure(Cell(str(workspace), confined=True))
+    cell = Cell(str(workspace), confined=sandbox and not obstacle)
+    if not cell.confined and (failure := python_failure(cell)):
+        raise HostError(f"no bot can run: {failure}. Try a fresh virtual environment.")
+    return Shelf(home.snapshots, home.builds, cell), obstacle
+
+
+def require_hidden(home: Home) -> None:
     readable = [*system_paths(), *(path for tool in installed_tools() for path in tool.readable)]
     if holder := holder_of(home.path, readable):
         raise InputError(

@@ -204,3 +204,18 @@ def test_the_home_comes_from_the_option_then_the_variable(arena):
     assert sorted(path.name for path in arena.folder.iterdir()) == ["a.py", "second"]
     arena.environment["ARENA_HOME"] = "second"
     assert "submitted" in arena("bots").stdout
+
+
+def test_a_dry_run_counts_what_is_missing_and_plays_nothing(arena):
+    arena.write("t.toml", 'boards = 10\nrounds = 2\nbots = ["random", "greedy", "passive"]')
+    told = arena("run", "t.toml", "--dry-run", "--workers", 2).stdout
+    assert "14 of 14 matches" in told
+    assert re.search(r"\nall +14 +32 +140 +[\d,]+ +[\d.]+ MB\nAbout \d+ seconds on 2 workers", told)
+    assert "no tournament yet" in arena.refusal("rankings")
+
+    small = 'games = "coch"\nboards = 1\nbots = ["random", "passive"]\n'
+    arena("run", arena.write("u.toml", small))
+    told = arena("run", arena.write("u.toml", small + "rounds = 3"), "--dry-run").stdout
+    assert "2 of 3 matches" in told
+    assert "At the pace of the stored matches" in told
+    assert arena.rankings()["matches_scheduled"] == 1

@@ -1,0 +1,116 @@
+"""What runs on a cluster's worker: it keeps its own snapshots and builds, in its own sandbox."""
+
+import logging
+import tempfile
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import distributed
+from msgspec.structs import replace
+
+from arena.bots.shelf import Shelf
+from arena.errors import ArenaError, CheckError, HostError, InputError
+from arena.games import GAMES
+from arena.games.luck import DEALING_VERSION
+from arena.records.match import MatchRecord, MatchSpec
+from arena.records.settings import Limits
+from arena.sandbox import host, scratch
+from arena.sandbox.program import Program
+from arena.store.home import Home
+from arena.tournament.pool import LOG_FORMAT, attempt
+from arena.tournament.workshop import require_hidden, shelf_in
+
+_one_at_a_time = threading.Lock()
+
+
+class Terms(NamedTuple):
+    release: str
+    confined: bool
+
+
+class _ThreadLog(logging.Handler):
+    """Collects one task's records, to go back with its result."""
+
+    def __init__(self, worker: str) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self._worker = worker
+        self._thread = threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self.lines.append(f"{LOG_FORMAT.format(record)} (on {self._worker})")
+
+
+def release() -> str:
+    rules = ".".join(str(game.rules) for game in GAMES.values())
+    return f"{version('trick-arena')} (rules {rules}, dealing {DEALING_VERSION})"
+
+
+def refusal(terms: Terms) -> str | None:
+    """Why this worker cannot play on these terms."""
+    if terms.release != release():
+        return f"it has Trick Arena {release()}, and this run has {terms.release}"
+    return host.obstacle() if terms.confined else None
+
+
+def build(terms: Terms, bot_version: str, archive: bytes, limits: Limits) -> str | None:
+    """Why the bot cannot run here, if it cannot."""
+    shelf = _shelf(terms)
+    try:
+        _program(shelf, bot_version, archive, limits)
+    except (InputError, CheckError) as error:
+        return str(error)
+    return None
+
+
+def play(
+    terms: Terms, spec: MatchSpec, archives: Sequence[bytes]
+) -> tuple[MatchRecord | str, list[str]]:
+    """The record, or why there is none; and the lines for the run's log."""
+    worker = distributed.get_worker().address
+    log, logger = _ThreadLog(worker), logging.getLogger("arena")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(log)
+    try:
+        shelf = _shelf(terms)
+        bots = zip(spec.fixture.versions, archives, strict=True)
+        programs = tuple(_program(shelf, each, archive, spec.limits) for each, archive in bots)
+        outcome = attempt(replace(spec, programs=programs, cell=shelf.cell))
+    except (ArenaError, OSError) as error:
+        logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
+        outcome = str(error)
+    finally:
+        logger.removeHandler(log)
+    return f"on {worker}: {outcome}" if isinstance(outcome, str) else outcome, log.lines
+
+
+def _shelf(terms: Terms) -> Shelf:
+    with _one_at_a_time:
+        return _shelf_in(distributed.get_worker().local_directory, terms)
+
+
+@cache
+def _shelf_in(folder: str, terms: Terms) -> Shelf:
+    if not (cause := refusal(terms)):
+        home = Home(Path(folder, "trick-arena"))
+        require_hidden(home)
+        home.create()  # Dask deletes it with the worker.
+        shelf, cause = shelf_in(home, Path(tempfile.mkdtemp(dir=home.path)), sandbox=terms.confined)
+        if not cause:
+            return shelf
+    raise HostError(f"a worker refuses to play: {cause}.")
+
+
+def _program(shelf: Shelf, bot_version: str, archive: bytes, limits: Limits) -> Program:
+    with _one_at_a_time:
+        if not (shelf.snapshots / bot_version).is_dir():
+            with scratch.temporary(shelf.cell.workspace) as folder:
+                (folder / "bot.zip").write_bytes(archive)
+                if shelf.take(folder / "bot.zip").version != bot_version:
+                    raise HostError(f"the files of version {bot_version} do not have that hash.")
+        return shelf.program(bot_version, limits.memory_mb)
