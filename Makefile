@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: .venv/installed
 	$(BIN)/arena run demo
@@ -17,6 +17,9 @@ lint: .venv/installed-lint
 	$(BIN)/mypy
 	$(BIN)/mypy agents/search/bot.py
 	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.speed $(BENCH)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Trick Arena needs Python 3.11 or newer. Try: make PYTHON=python3.11")'

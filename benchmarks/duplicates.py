@@ -1,0 +1,66 @@
+"""Real duplicate boards between bundled bots, played in this process, for other benchmarks."""
+
+import random
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from arena.bundled import bundled_bots
+from arena.games.board import Board
+from arena.games.game import Game
+from arena.games.luck import Luck
+from arena.protocol.requests import Briefing
+from arena.records.match import BoardRecord, Fault, Seating
+from arena.referee.board import play_board
+from arena.sdk import View
+from arena.sdk.loop import view_of
+from arena.sdk.view import Memory
+
+Act = Callable[[View], str]
+
+
+def bundled_act(name: str) -> Act:
+    if name == "passive":  # It has no function to import.
+        return lambda view: view.legal[0]
+    sys.path.append(str(bundled_bots()[name]))
+    act: Act = import_module(f"agents.{name}.bot").act
+    return act
+
+
+def careless(act: Act, rate: float, chance: random.Random) -> Act:
+    """A copy that plays this share of its cards at random."""
+
+    def slipping(view: View) -> str:
+        if view.phase == "play" and chance.random() < rate:
+            return chance.choice(view.legal)
+        return act(view)
+
+    return slipping
+
+
+class _InProcess:
+    def __init__(self, seat: int, act: Act) -> None:
+        self._act = act
+        self._briefing = Briefing(seat)
+
+    def join(self, board: Board) -> None:
+        self._memory = Memory(self._briefing.hello(board.game.name, 1, 512))
+        self._briefing.follow(board)
+
+    def choose(self, board: Board) -> str:
+        return self._act(view_of(self._briefing.act(), self._memory))
+
+    def charge(self, fault: Fault) -> None:
+        raise AssertionError(fault)
+
+
+def duplicate_board(
+    game: Game, bots: Sequence[Act], seatings: Sequence[Seating], luck: Luck, number: int
+) -> list[BoardRecord]:
+    return [
+        play_board(
+            luck.board(game, number),
+            [_InProcess(seat, bots[bot]) for seat, bot in enumerate(seats)],
+        )
+        for seats in seatings
+    ]

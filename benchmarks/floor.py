@@ -1,0 +1,54 @@
+"""The most that any referee could do: feed ready-made lines to four bots, on one core."""
+
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cache
+
+from arena.games import GAMES
+from arena.games.cards import SEATS
+from arena.games.luck import Luck
+from arena.protocol.requests import Briefing
+from arena.protocol.wire import line_of
+from arena.sandbox.cores import own_core
+
+_REQUESTS = 60_000
+
+
+def floor_rate(game: str, argv: Sequence[str]) -> float:
+    """Decisions a second, leaving out the bots' start."""
+    with own_core(), ExitStack() as stack:
+        pipes = []
+        for seat in SEATS:
+            bot = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            stack.enter_context(bot)
+            assert bot.stdin
+            assert bot.stdout
+            pipes.append((bot.stdin.fileno(), bot.stdout.fileno()))
+            os.write(pipes[seat][0], line_of(Briefing(seat).hello(game, 1, 512)))
+            os.read(pipes[seat][1], 400)
+        script = [(*pipes[seat], line) for seat, line in _requests(game)]
+        started = time.perf_counter()
+        for stdin, stdout, line in script:
+            os.write(stdin, line)
+            os.read(stdout, 400)
+        return len(script) / (time.perf_counter() - started)
+
+
+@cache
+def _requests(game: str) -> list[tuple[int, bytes]]:
+    """What bots that take the first legal action are sent."""
+    briefings = [Briefing(seat) for seat in SEATS]
+    requests: list[tuple[int, bytes]] = []
+    while len(requests) < _REQUESTS:
+        board = Luck(b"floor").board(GAMES[game], len(requests))
+        for briefing in briefings:
+            briefing.follow(board)
+        while board.scores is None:
+            seat, legal = board.deal.turn, board.deal.legal
+            if len(legal) > 1:
+                requests.append((seat, line_of(briefings[seat].act())))
+            board.apply(legal[0])
+    return requests

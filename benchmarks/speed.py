@@ -1,0 +1,157 @@
+"""Whole runs through the command line, beside the floor and a peer. Each figure is a median."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+import click
+from tabulate import tabulate
+
+from arena.bundled import bundled_bots
+from arena.games import GAMES
+from arena.protocol.requests import Briefing
+from arena.protocol.wire import line_of
+from arena.sandbox.log import CappedLog
+from arena.sandbox.process import Process
+from arena.sandbox.program import MEGABYTE
+from arena.store.home import Home
+from arena.tournament.workshop import Workshop, open_workshop
+from benchmarks.floor import floor_rate
+from benchmarks.whole_run import ARENA, TRIVIAL, Measured, whole_run
+
+BOARDS = {"coch": 4000, "coinche": 200, "cego": 250}
+Rows = Iterator[list[str]]
+
+
+class Benchmark:
+    def __init__(self, folder: Path, workshop: Workshop, repeats: int, peer: str) -> None:
+        self.folder = folder
+        self.workshop = workshop
+        self.repeats = range(repeats)
+        self.peer = peer
+
+    def run(
+        self, language: str, game: str, boards: int, workers: int = 1, rounds: int = 1
+    ) -> Measured:
+        # In Cego four are needed to keep the house out of it.
+        bots = 2 if GAMES[game].in_teams else 4
+        settings = f'games = "{game}"\nboards = {boards}\nrounds = {rounds}'
+        measured = whole_run(self.folder, language, bots, settings, workers)
+        assert not measured.faults
+        return measured
+
+    def floor(self) -> Rows:
+        peer = self._peer_rate()
+        for language, source in TRIVIAL.items():
+            program = self.workshop.shelf.program(self.workshop.shelf.take(source).version, 512)
+            argv = [str(Path(program.folder, w)) if w.startswith("./") else w for w in program.argv]
+            for game, boards in BOARDS.items():
+                # In turn, so that a change in the machine's pace meets both alike.
+                pairs = [
+                    (self.run(language, game, boards).rate, floor_rate(game, argv))
+                    for _ in self.repeats
+                ]
+                ours, floor = map(median, zip(*pairs, strict=True))
+                share = median(rate / most for rate, most in pairs)
+                times = f"{ours / peer:.0f}" if peer else ""
+                yield [language, game, f"{ours:,.0f}", f"{floor:,.0f}", f"{share:.0%}", times]
+        yield ["kaggle-environments", "hearts", f"{peer:,.0f}" if peer else "not installed"]
+
+    def scaling(self) -> Rows:
+        def ratios(title: str, one: Callable[[], Measured], other: Callable[[], Measured]) -> Rows:
+            pairs = [(one(), other()) for _ in self.repeats]
+            for field, unit in (("seconds", "s"), ("parent_mb", "MB")):
+                before, after = (median(getattr(p[side], field) for p in pairs) for side in (0, 1))
+                yield [
+                    title,
+                    f"{before:.1f} {unit}",
+                    f"{after:.1f} {unit}",
+                    f"{after / before:.2f}",
+                ]
+
+        yield next(
+            ratios(
+                "two workers, then one",
+                lambda: self.run("Python", "coch", 1000, workers=2, rounds=5),
+                lambda: self.run("Python", "coch", 1000, workers=1, rounds=5),
+            )
+        )
+        yield from ratios(
+            "800 boards, then 8,000",
+            lambda: self.run("C", "coch", 800),
+            lambda: self.run("C", "coch", 8000),
+        )
+        starts = [(self._start("passive"), self._start("random")) for _ in range(40)]
+        bare, sdk = (1000 * median(each) for each in zip(*starts, strict=True))
+        yield [
+            "start: bare json, then the SDK",
+            f"{bare:.1f} ms",
+            f"{sdk:.1f} ms",
+            f"{sdk / bare:.2f}",
+        ]
+
+    def sixty(self) -> Rows:
+        folder = self.folder / "sixty"
+        folder.mkdir()
+        run = whole_run(folder, "C", 60, "", workers=2)
+        started = time.perf_counter()
+        command = [ARENA, "--home", str(folder / "home"), "rankings"]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        rankings = time.perf_counter() - started
+        disk = sum(file.stat().st_size for file in folder.glob("home/**/*")) / MEGABYTE
+        figures = (run.seconds, run.decisions, run.faults, disk, run.parent_mb)
+        yield [*(f"{figure:,.0f}" for figure in figures), f"{rankings:.2f}"]
+
+    def _start(self, bot: str) -> float:
+        """From the fork to `ready`, in the sandbox."""
+        shelf = self.workshop.shelf
+        program = shelf.program(shelf.take(bundled_bots()[bot]).version, 512)
+        started = time.perf_counter()
+        with closing(Process(program, shelf.cell, 512, CappedLog())) as process:
+            process.exchange(line_of(Briefing(0).hello("coinche", 1, 512)), 10)
+            return time.perf_counter() - started
+
+    def _peer_rate(self) -> float | None:
+        def python(*arguments: str) -> subprocess.CompletedProcess[str]:
+            return subprocess.run([self.peer, *arguments], capture_output=True, text=True)
+
+        look = "import importlib.util as u; exit(not u.find_spec('kaggle_environments'))"
+        if python("-c", look).returncode:
+            return None
+        runs = [python(str(Path(__file__).with_name("kaggle_hearts.py"))) for _ in self.repeats]
+        if runs[0].returncode:
+            sys.exit(runs[0].stderr)
+        return median(float(run.stdout.split()[-1]) for run in runs)
+
+
+HEADERS = {
+    "floor": ["bots", "game", "decisions/s", "floor", "share of the floor", "times the peer"],
+    "scaling": ["measure", "first", "second", "ratio"],
+    "sixty": ["60 C bots: seconds", "decisions", "faults", "disk MB", "parent MB", "rankings s"],
+}
+
+
+@click.command(help=__doc__)
+@click.option(
+    "--part", "parts", multiple=True, default=["floor", "scaling"], type=click.Choice([*HEADERS])
+)
+@click.option("--repeats", default=3)
+@click.option("--peer", default=sys.executable, help="A Python that has kaggle-environments.")
+def main(parts: list[str], repeats: int, peer: str) -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_workshop(Home(Path(folder, "home")), sandbox=True) as workshop,
+    ):
+        benchmark = Benchmark(Path(folder), workshop, repeats, peer)
+        for part in parts:
+            rows = list(getattr(benchmark, part)())
+            click.echo(tabulate(rows, HEADERS[part], disable_numparse=True) + "\n")
+
+
+if __name__ == "__main__":
+    main()
