@@ -21,7 +21,7 @@ def load(name):
         return import_module(f"agents.{name}.bot").act
 
 
-BOTS = {name: load(name) for name in ("heuristic", "greedy", "random")}
+BOTS = {name: load(name) for name in ("search", "heuristic", "greedy", "random")}
 # The passive bot reads stdin as soon as it is imported, so its one rule is repeated here.
 BOTS["passive"] = lambda view: view.legal[0]
 

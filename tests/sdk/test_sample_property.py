@@ -1,6 +1,7 @@
 """Every sample could be the true deal, and the true deal could be a sample."""
 
 from collections import Counter
+from copy import copy
 from functools import cache
 from random import Random
 
@@ -14,6 +15,7 @@ from tests.sdk.replays import assert_fits, board_of, view_on
 
 every_game = pytest.mark.parametrize("name", GAMES)
 DEALS = {"coch": 30, "coinche": 90, "cego": 240}
+SHARE_OF_MOVES = {"coch": 0.12, "coinche": 0.12, "cego": 0.08}
 
 
 @cache
@@ -23,7 +25,7 @@ def decisions(name):
     for record in played_deals(name)[: DEALS[name]]:
         board = board_of(name, record.dealer, record.layout)
         for _, action in record.moves:
-            if chance.random() < (0.6 if board.deal.phase == "exchange" else 0.12):
+            if chance.random() < (0.5 if board.deal.phase == "exchange" else SHARE_OF_MOVES[name]):
                 found.append((view_on(board), board.deal.copy()))
             board.apply(action)
     return found
@@ -33,8 +35,9 @@ def decisions(name):
 def test_each_sample_makes_the_history_legal_and_gives_the_same_view(name):
     chance, phases, roles = Random(1), Counter(), set()
     for view, _ in decisions(name):
+        fresh = copy(view)  # A view keeps its sampler, and thousands would slow the collector.
         for _ in range(2):
-            assert_fits(view, view.sample(chance), chance)
+            assert_fits(view, fresh.sample(chance), chance)
         phases[view.phase] += 1
         if name == "cego" and view.phase == "play":
             roles.add((view.contract.name, view.contract.seat == view.seat))

@@ -11,7 +11,7 @@ from arena.games.cards import SEATS, Layout, of_suit
 from arena.games.cego.cards import PAGAT, PIPS, RANKING, TRUMP
 from arena.games.cego.contracts import LADDER, Exchange
 from arena.games.cego.deal import CegoDeal
-from arena.games.cego.shapes import ANY_SHAPE, FULL_SHAPE, SIDE_SUITS, Shape, revealed_by
+from arena.games.cego.shapes import ANY_SHAPE, FULL_SHAPE, SIDE_SUITS, Shape, revealed_by, simplest
 from arena.games.deal import Deal
 from arena.games.sampling import FACE_DOWN, Origin, Sampler
 from arena.games.shares import Lot, Random, Shares, Split
@@ -100,18 +100,18 @@ class CegoSampler(Sampler):
             # No rule tells two hidden pips of one suit apart.
             lots.append(Lot(pips, self.open_to(pips[0]) if pips else frozenset()))
         lots += self.lots(card for card in self.hidden if card not in PIPS)
-        sources = [
-            (pile, [len(of_suit(known, suit)) for suit in SIDE_SUITS])
-            for pile, known in (self._dealt_pips[seat] for seat in self._wanted)
-        ]
+        sources = []
+        for seat, wanted in self._wanted.items():
+            pile, pips = self._dealt_pips[seat]
+            sources.append((pile, [len(of_suit(pips, suit)) for suit in SIDE_SUITS], wanted))
 
         @cache
         def note(shapes: _Shapes, index: int, split: Split) -> _Shapes | None:
             if index >= len(SIDE_SUITS):
                 return ()
             grown = tuple(
-                shape.with_suit(known[index] + split[pile])
-                for shape, (pile, known) in zip(shapes, sources, strict=True)
+                simplest(shape.with_suit(known[index] + split[pile]), wanted)
+                for shape, (pile, known, wanted) in zip(shapes, sources, strict=True)
             )
             if index < len(SIDE_SUITS) - 1:
                 return grown

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import ge
 from typing import NamedTuple
 
 from arena.games.cards import SEATS, Play
@@ -31,6 +32,12 @@ _EXAMPLES = {
 ANY_SHAPE = frozenset(_EXAMPLES)
 FULL_SHAPE = Shape(2, 2)
 """That of most hands. It has the pips for every rung."""
+
+
+def simplest(shape: Shape, wanted: frozenset[Shape]) -> Shape:
+    """A shape that is wanted however it grows is as good as full, which leaves fewer to count."""
+    grown = (each for each in ANY_SHAPE if all(map(ge, each, shape)))
+    return FULL_SHAPE if wanted.issuperset(grown) else shape
 
 
 class Revealed(NamedTuple):
