@@ -3,7 +3,6 @@
 import os
 import subprocess
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
 
@@ -13,16 +12,23 @@ from arena.games.luck import Luck
 from arena.protocol.requests import Briefing
 from arena.protocol.wire import line_of
 from arena.sandbox.cores import own_core
+from arena.sandbox.program import Program
 
 _REQUESTS = 60_000
 
 
-def floor_rate(game: str, argv: Sequence[str]) -> float:
+def floor_rate(game: str, program: Program) -> float:
     """Decisions a second, leaving out the bots' start."""
     with own_core(), ExitStack() as stack:
         pipes = []
         for seat in SEATS:
-            bot = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            bot = subprocess.Popen(
+                program.argv,
+                cwd=program.folder,
+                env=program.environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+            )
             stack.enter_context(bot)
             assert bot.stdin
             assert bot.stdout

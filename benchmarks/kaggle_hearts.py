@@ -18,7 +18,9 @@ def stay_offline(event: str, arguments: object) -> None:
 
 def main() -> None:
     sys.addaudithook(stay_offline)
-    environment = import_module("kaggle_environments").make("open_spiel_hearts")
+    environment = import_module("kaggle_environments").make(
+        "open_spiel_hearts", {"includeLegalActions": True}
+    )
     decisions = 0
 
     def first_legal(observation: Any) -> dict[str, int]:
@@ -31,6 +33,7 @@ def main() -> None:
     while (seconds := time.perf_counter() - started) < _SECONDS:
         last = environment.run([first_legal] * 4)[-1]
         assert all(agent.status == "DONE" for agent in last), last
+    assert decisions
     print(decisions / seconds)
 
 

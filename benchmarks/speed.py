@@ -49,11 +49,10 @@ class Benchmark:
         peer = self._peer_rate()
         for language, source in TRIVIAL.items():
             program = self.workshop.shelf.program(self.workshop.shelf.take(source).version, 512)
-            argv = [str(Path(program.folder, w)) if w.startswith("./") else w for w in program.argv]
             for game, boards in BOARDS.items():
                 # In turn, so that a change in the machine's pace meets both alike.
                 pairs = [
-                    (self.run(language, game, boards).rate, floor_rate(game, argv))
+                    (self.run(language, game, boards).rate, floor_rate(game, program))
                     for _ in self.repeats
                 ]
                 ours, floor = map(median, zip(*pairs, strict=True))

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from arena.sandbox import kernel
+
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -20,7 +22,8 @@ def own_core() -> Iterator[None]:
     allowed = os.sched_getaffinity(0)
     # An abstract socket's name is a claim that all users' runs see, and that a death releases.
     with socket.socket(socket.AF_UNIX) as claim:
-        for core in sorted(allowed):
+        # The scheduler put us where other programs leave most room, so try that core first.
+        for core in dict.fromkeys((kernel.current_core(), *sorted(allowed))):
             try:
                 claim.bind(f"\0trick-arena-core-{core}")
             except OSError:

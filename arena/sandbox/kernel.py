@@ -38,6 +38,10 @@ def die_with(parent: int) -> None:
         os._exit(1)
 
 
+def current_core() -> int:
+    return int(_libc.sched_getcpu())
+
+
 def drop_privileges() -> None:
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24))
