@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/arena run demo
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
@@ -25,6 +25,8 @@ bench: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Trick Arena needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(INSTALL) --editable .
+	@# As a wheel's install would. A sandboxed bot cannot save the SDK's bytecode for the next.
+	@$(BIN)/python -m compileall -q arena
 	@touch $@
 
 .venv/installed-%: .venv/installed

@@ -1,9 +1,13 @@
 """The `arena` command. Commands are thin: they read options, call the layers below, and print."""
 
+import os
+
 INTERRUPTED = 130
 
 
 def main() -> None:
+    # The ratings' matrices are small, and a pool of threads would only take cores from bots.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load them at all.
     try:
         from arena.cli.commands import arena

@@ -63,6 +63,7 @@ class Home:
 
     @contextmanager
     def sole_run(self, tournament: str) -> Iterator[None]:
+        self.create()
         with self._lock_file(tournament).open("w") as lock:
             try:
                 os.lockf(lock.fileno(), os.F_TLOCK, 0)

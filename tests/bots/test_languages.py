@@ -20,16 +20,18 @@ int main(void) {
 }
 """
 CPP = r"""
-#include <future>
 #include <iostream>
-#include <regex>
+#include <thread>
+std::string after(const std::string &line, const std::string &key) {
+    auto start = line.find(key) + key.size();
+    return line.substr(start, line.find(',', start) - start);
+}
 int main() {
-    std::regex request(R"x("id":(\d+).*?"legal":\[("[^"]*"))x");
-    std::smatch found;
-    std::async(std::launch::async, [] { std::cout << R"({"type":"ready"})" << std::endl; }).get();
+    std::thread([] { std::cout << R"({"type":"ready"})" << std::endl; }).join();
     for (std::string line; std::getline(std::cin, line);)
-        if (std::regex_search(line, found, request))
-            std::cout << found.format(R"({"id":$1,"action":$2})") << std::endl;
+        if (line.starts_with(R"({"type":"act")"))
+            std::cout << R"({"id":)" << after(line, R"("id":)") << R"(,"action":)"
+                      << after(line, R"("legal":[)") << "}" << std::endl;
 }
 """
 JAVASCRIPT = """

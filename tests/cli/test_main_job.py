@@ -50,7 +50,7 @@ def test_with_a_seed_the_number_of_workers_changes_nothing(tmp_path, sandbox):
     for workers, bots in ((1, '"random", "greedy", "x.py"'), (2, '"x.py", "greedy", "random"')):
         arena = Arena(tmp_path / str(workers))
         arena.write("x.py", at_request(9, "reply(message, 'nonsense')"))
-        arena.write("t.toml", f"{SMALL}seed = 3\nrounds = 2\nbots = [{bots}]")
+        arena.write("t.toml", f"{SMALL}seed = 3\nbots = [{bots}]")
         arena("run", "t.toml", "--workers", workers)
         outputs.append((arena("export").stdout, arena("rankings", "--format", "csv").stdout))
     assert outputs[0] == outputs[1]

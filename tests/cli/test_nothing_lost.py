@@ -30,7 +30,7 @@ def stuck_run(arena):
     arena.write(
         "t.toml", 'games = "coch"\nbots = ["stuck.py", "passive"]\nlimits.move_seconds = 1000'
     )
-    run = arena.start("run", "t.toml", "--restart")
+    run = arena.start("run", "t.toml", "--restart", "--workers", 1)
     wait_until(lambda: any(len(children(worker)) == 4 for worker in children(run.pid)))
     return run
 
@@ -45,7 +45,7 @@ def test_ctrl_c_stops_everything_and_says_how_to_go_on(arena):
     os.killpg(run.pid, signal.SIGINT)
     _, stderr = run.communicate(timeout=PATIENCE)
     assert run.returncode == 130
-    assert stderr.endswith("To go on: arena run t.toml\n")
+    assert stderr.endswith("To go on: arena run t.toml --workers 1\n")
     assert "Traceback" not in stderr
     wait_until(lambda: not any(map(is_alive, family)))
     assert list((arena.home / "scratch").iterdir()) == []
