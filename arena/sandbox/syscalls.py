@@ -41,7 +41,7 @@ _HARMLESS = """
     sched_get_priority_max sched_get_priority_min exit exit_group
 """
 _ABOUT_A_PROCESS = "prlimit64 sched_getaffinity sched_getparam sched_getscheduler getpgid getsid"
-_MODES_AND_TIMES = "chmod fchmod fchmodat utime utimes utimensat"
+_MODES_AND_TIMES = "chmod fchmod fchmodat utime utimes"
 _OWNERS = "chown fchown lchown fchownat"
 
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
@@ -80,9 +80,12 @@ def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
     # Copying a file needs these, and Landlock does not cover them. Unless a read-only mount keeps
     # them to the scratch folder, they only pretend to work.
     if read_only_mounts:
-        rules.allow(_MODES_AND_TIMES)
+        rules.allow(f"{_MODES_AND_TIMES} utimensat")
     else:
         rules.answer(0, _MODES_AND_TIMES)
+        # Not "set this path to now": Python's touch takes success to mean that the file exists.
+        rules.answer(0, "utimensat", Arg(1, EQ, 0))
+        rules.answer(0, "utimensat", Arg(2, NE, 0))
     (_build if may_fork else _bot)(rules)
     with open(os.memfd_create("filter"), "w+b") as file:
         rules.filter.export_bpf(file)

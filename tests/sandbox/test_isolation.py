@@ -137,6 +137,7 @@ def test_what_bots_need_works(referee, namespaces):
         "its own data": "open('bot.py').read()",
         "scratch": "open(os.environ['TMPDIR'] + '/f', 'w').write('x')",
         "a copy": "import shutil; shutil.copy2('bot.py', os.environ['TMPDIR'])",
+        "touch": "from pathlib import Path; new = Path.home() / 'new'; new.touch(); new.stat()",
         "a name": "import getpass; getpass.getuser()",
         "SQLite": "import sqlite3; "
         "sqlite3.connect(f'file:{os.environ[\"HOME\"]}/db?nolock=1', uri=True).execute('vacuum')",
