@@ -93,7 +93,9 @@ class _ConfinedChild(_Child):
         is_build = launch.build_group is not None
         program = launch.program
         self._syscalls = syscalls
-        self._read_only_mounts = not is_build and host.can_mount_read_only()
+        self._read_only_mounts = not is_build and host.can_mount_read_only(
+            os.path.dirname(launch.scratch)
+        )
         self._filter = syscalls.compiled(is_build, self._read_only_mounts)
         writable = [launch.scratch, program.folder] if is_build else [launch.scratch]
         rules = files.ruleset([program.folder, *program.runtime], writable)

@@ -1,7 +1,8 @@
 """What this machine can do to confine a program."""
 
 import subprocess
-from functools import cache
+import tempfile
+from functools import cache, partial
 
 from arena.sandbox import kernel
 
@@ -33,10 +34,11 @@ def landlock_version() -> int:
 
 
 @cache
-def can_mount_read_only() -> bool:
+def can_mount_read_only(workspace: str) -> bool:
     """Whether a bot can have a mount namespace, which containers and some systems forbid."""
     try:
-        subprocess.run(["true"], preexec_fn=lambda: kernel.mount_read_only("/dev"), check=True)
+        with tempfile.TemporaryDirectory(dir=workspace) as folder:
+            subprocess.run(["true"], preexec_fn=partial(kernel.mount_read_only, folder), check=True)
     except subprocess.SubprocessError:
         return False
     return True

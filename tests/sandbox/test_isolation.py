@@ -77,7 +77,7 @@ def outcomes(referee, attempts, **options):
 @pytest.fixture(params=[True, False], ids=["as the host allows", "with no mount namespace"])
 def namespaces(request, monkeypatch):
     if not request.param:
-        monkeypatch.setattr(host, "can_mount_read_only", lambda: False)
+        monkeypatch.setattr(host, "can_mount_read_only", lambda workspace: False)
 
 
 def test_a_bot_reaches_nothing_outside(referee, namespaces):
