@@ -1,5 +1,6 @@
 """Whole runs through the command line, beside the floor and a peer. Each figure is a median."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -97,13 +98,15 @@ class Benchmark:
     def sixty(self) -> Rows:
         folder = self.folder / "sixty"
         folder.mkdir()
+        before = os.times()
         run = whole_run(folder, "C", 60, "", workers=2)
+        cpu = sum(os.times()[2:4]) - sum(before[2:4])  # Of the parent, the workers and the bots.
         started = time.perf_counter()
         command = [ARENA, "--home", str(folder / "home"), "rankings"]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
         rankings = time.perf_counter() - started
         disk = sum(file.stat().st_size for file in folder.glob("home/**/*")) / MEGABYTE
-        figures = (run.seconds, run.decisions, run.faults, disk, run.parent_mb)
+        figures = (run.seconds, cpu, run.decisions, run.faults, disk, run.parent_mb)
         yield [*(f"{figure:,.0f}" for figure in figures), f"{rankings:.2f}"]
 
     def _start(self, bot: str) -> float:
@@ -131,7 +134,7 @@ class Benchmark:
 HEADERS = {
     "floor": ["bots", "game", "decisions/s", "floor", "share of the floor", "times the peer"],
     "scaling": ["measure", "first", "second", "ratio"],
-    "sixty": ["60 C bots: seconds", "decisions", "faults", "disk MB", "parent MB", "rankings s"],
+    "sixty": ["60 C bots: s", "CPU s", "decisions", "faults", "disk MB", "parent MB", "rankings s"],
 }
 
 
