@@ -1,4 +1,4 @@
-"""Finds the repository's `agents/` and `tournaments/`, which are installed below this package."""
+"""Finds the repository's `agents/`, `seeds/` and `tournaments/`, installed below this package."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +10,10 @@ def bundled_bots() -> dict[str, Path]:
 
 def bundled_tournaments() -> dict[str, Path]:
     return {file.stem: file for file in sorted(_folder("tournaments").glob("*.toml"))}
+
+
+def rule_sheet(game: str) -> str:
+    return (_folder("seeds") / f"{game}.md").read_text("utf-8")
 
 
 def starter_files(language: str) -> list[Path]:

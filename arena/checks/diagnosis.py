@@ -10,6 +10,8 @@ from arena.sandbox.clock import LateError
 from arena.sandbox.program import SCRATCH, Program
 from arena.text import printable
 
+BY_HAND = "  To send it the same lines outside the sandbox, if you trust its code:"
+
 _SHOWN_LOG_LINES = 15
 _SHOWN_COLUMNS = 600
 
@@ -95,7 +97,7 @@ def explain(failure: Failure, program: Program, transcript: Path) -> str:
             "  End of stderr:" if log_lines else "  Stderr: (empty)",
             *(f"    {_clipped(line)}" for line in log_lines),
             f"  Likely cause: {_likely_cause(failure)}",
-            "  To send it the same lines outside the sandbox, if you trust its code:",
+            BY_HAND,
             f"    {printable(f'{by_hand} < {shlex.quote(str(transcript))}')}",
         ]
     )

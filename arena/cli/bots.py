@@ -8,6 +8,7 @@ import click
 
 from arena.bots.names import valid_name, valid_owner
 from arena.bundled import bundled_bots
+from arena.checks.passes import gaps_in, summary_of
 from arena.checks.trial import Passed
 from arena.cli.common import (
     command_line,
@@ -24,7 +25,7 @@ from arena.records.settings import Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.text import counted, fold, printable, quoted, suggestion
+from arena.text import fold, printable, quoted, suggestion
 from arena.tournament.entries import about, find_bot
 from arena.tournament.submission import Desk, check_entry, contest_limits
 from arena.tournament.workshop import Workshop, open_workshop
@@ -67,7 +68,7 @@ def submit(
                 refused[path] = error.exit_code
                 continue
             state = "submitted" if is_new else "unchanged"
-            click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {_summary(checks)}")
+            click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}")
             if is_new and earlier:
                 click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
             _warn_of_gaps(entry.name, checks, limits)
@@ -98,7 +99,7 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         limits = _announced_limits(tournament, workshop)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
             checks = check_entry(found.entry, workshop, limits)
-    click.echo(f"{found.entry.name}: passed, {_summary(checks)}")
+    click.echo(f"{found.entry.name}: passed, {summary_of(checks)}")
     _warn_of_gaps(found.entry.name, checks, limits)
 
 
@@ -168,16 +169,6 @@ def _offering_recheck(
         raise CheckError(f"{error}\n  To reproduce: {command_line(home, *command)}") from None
 
 
-def _summary(checks: Sequence[Passed]) -> str:
-    decisions = counted(sum(each.decisions for each in checks), "decision")
-    slowest = max(each.slowest_seconds for each in checks)
-    games = ", ".join(each.game for each in checks)
-    return f"plays {games} ({decisions} checked, the slowest in {slowest:.3f} s)"
-
-
 def _warn_of_gaps(name: str, checks: Sequence[Passed], limits: Limits) -> None:
-    for each in checks:
-        for phase in each.unreached:
-            warn(f"{name} never bid its way into the {phase} of {each.game}, so that is unchecked.")
-    if max(each.slowest_seconds for each in checks) > 0.8 * limits.move_seconds:
-        warn(f"{name} came close to the limit of {limits.move_seconds:g} s a move.")
+    for gap in gaps_in(checks, name, limits):
+        warn(gap)

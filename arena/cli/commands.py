@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli import INTERRUPTED, bots, compare, doctor, new, play, results, review, run
+from arena.cli import INTERRUPTED, bots, compare, doctor, new, play, results, review, run, web
 from arena.cli.common import complain
 from arena.errors import ArenaError
 from arena.store.home import Home
@@ -62,5 +62,6 @@ for _command in (
     *(bots.check, bots.bots, bots.withdraw, doctor.doctor),
     *(review.boards, review.replay, review.logs, play.play, compare.compare),
     *(results.export, results.close, results.verify),
+    *(web.report, web.serve, web.invite),
 ):
     arena.add_command(_command)

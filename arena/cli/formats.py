@@ -2,17 +2,16 @@
 
 import csv
 import io
-import json
 import re
 
 import click
 import msgspec
 
 from arena.cli.common import warn
-from arena.cli.tables import as_tables, caveats
+from arena.cli.tables import as_tables
 from arena.records.standings import Row
 from arena.text import printable
-from arena.tournament.rankings import Report
+from arena.tournament.rankings import Report, as_json, caveats
 
 format_option = click.option(
     "--format",
@@ -28,26 +27,7 @@ def print_rankings(report: Report, style: str) -> None:
         return
     for caveat in caveats(report):
         warn(caveat)
-    click.echo(_as_json(report) if style == "json" else _as_csv(report))
-
-
-def _as_json(report: Report) -> str:
-    standings = report.standings
-    tables = {**report.games, "overall": report.overall}
-    whole = {
-        "tournament": report.name,
-        "games": {game: ranking.rows for game, ranking in report.games.items()},
-        "overall": report.overall.rows,
-        "not_separated": {name: ranking.unsettled for name, ranking in tables.items()},
-        **({"head_to_head": report.head_to_head} if report.head_to_head else {}),
-        "secret_hash": report.secret_hash,
-        "secret": report.secret,
-        "sandbox": _sandbox(report),
-        "matches_played": standings.matches_played,
-        "matches_scheduled": standings.matches_scheduled,
-        "computed_at": standings.computed_at,
-    }
-    return json.dumps(msgspec.to_builtins(whole), indent=2)
+    click.echo(as_json(report) if style == "json" else _as_csv(report))
 
 
 def _as_csv(report: Report) -> str:
@@ -63,7 +43,7 @@ def _as_csv(report: Report) -> str:
                 **_flattened(row),
                 "not_separated_from": pair and pair.bots[1],
                 "more_rounds": pair and pair.more_rounds,
-                "sandbox": _sandbox(report),
+                "sandbox": report.sandbox,
                 "secret_hash": report.secret_hash,
                 **{f"vs {bot}": met[bot].share if bot in met else None for bot in opponents},
             }
@@ -97,7 +77,3 @@ def _cell(value: object) -> object:
         return value
     # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
     return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))
-
-
-def _sandbox(report: Report) -> str:
-    return "off" if report.standings.matches_unconfined else "on"

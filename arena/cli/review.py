@@ -131,11 +131,11 @@ def _row(listed: Listed, of_one_seat: bool) -> list[str]:
 def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
     fixture = found.match.fixture
     game = GAMES[fixture.game]
-    record = next(islice(found.results.boards(fixture.id, found.table), found.number, None))
+    record = found.record()
     yield f"{game.title}, board {found.id} of {found.results.tournament.name}. {LEGEND}"
     names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
     yield from Story(replayed(game, record)[0], names, seat, record.faults).news()
-    others = (found._replace(table=each) for each in range(len(found.match.tables)))
+    others = found.at_every_table()
     yield ""
     yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
 

@@ -9,7 +9,7 @@ from arena.cli.common import table
 from arena.games import GAMES
 from arena.records.standings import HeadToHead, Ranking, Row, Unsettled
 from arena.text import counted, printable
-from arena.tournament.rankings import Report
+from arena.tournament.rankings import Report, caveats
 
 _WIDTH = 100
 _SMALL_SAMPLE = "* Too few boards, or too lopsided for their number, to trust the interval."
@@ -75,18 +75,6 @@ def as_tables(report: Report, markdown: bool) -> str:
     secret = f"Secret: {report.secret}" if report.secret else None
     closing = [*map(sentence, caveats(report)), f"Hash of the secret: {report.secret_hash}", secret]
     return "\n\n".join([*map(gap.join, sections), gap.join(filter(None, closing))])
-
-
-def caveats(report: Report) -> Iterator[str]:
-    standings = report.standings
-    played, scheduled = standings.matches_played, standings.matches_scheduled
-    if played < scheduled:
-        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
-    if standings.matches_unconfined:
-        yield (
-            f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
-            "bots could have cheated."
-        )
 
 
 def _runs(unsettled: list[Unsettled]) -> list[list[Unsettled]]:

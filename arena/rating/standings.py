@@ -15,13 +15,14 @@ from arena.rating.ranks import ranked
 from arena.rating.skill import Skill, rate
 from arena.records.match import MatchResult
 from arena.records.settings import Entry, Tournament
-from arena.records.standings import Ranking, Row, Standings
+from arena.records.standings import HeadToHead, Ranking, Row, Standings
 
 
 class _Game(NamedTuple):
     rows: dict[str, Row]
     outscoring: Estimates
     scoring: Estimates
+    head_to_head: HeadToHead
 
 
 def standings_of(
@@ -46,6 +47,7 @@ def standings_of(
             for name, game in games.items()
         },
         overall=_overall(tournament.entries, list(games.values()), rounds),
+        head_to_head={name: game.head_to_head for name, game in games.items()},
         matches_played=confined.total(),
         matches_scheduled=scheduled,
         matches_unconfined=confined[False],
@@ -89,7 +91,7 @@ def _game(
             mean_score=min(max(mean, -most), most) if scoring.boards[number] else None,
             interval=None if reach is None else (max(mean - reach, -most), min(mean + reach, most)),
         )
-    return _Game(rows, outscoring, scoring)
+    return _Game(rows, outscoring, scoring, observations.head_to_head())
 
 
 def _outcomes(bots: Sequence[str], groups: Groups) -> dict[str, list[int]]:

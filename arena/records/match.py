@@ -87,10 +87,30 @@ class TableRecord(msgspec.Struct, frozen=True):
     seats: tuple[SeatReport, ...]
 
 
+class ContractTally(msgspec.Struct):
+    bid: int = 0
+    made: int = 0
+    points: Number = 0
+
+
+class Summary(msgspec.Struct):
+    """One bot's part in one match, so that a page need not unpack its boards."""
+
+    decisions: int = 0
+    seconds: float = 0.0
+    slowest_seconds: float = 0.0
+    has_log: bool = False
+    contracts: dict[str, ContractTally] = {}
+    faults: dict[FaultKind, int] = {}
+    first_fault: tuple[int, int, Fault] | None = None
+    """With the numbers of its table and its board."""
+
+
 class MatchRecord(msgspec.Struct, frozen=True):
     result: MatchResult
     tables: tuple[TableRecord, ...]
     luck: bytes
+    summaries: dict[str, Summary]
 
 
 def pack_boards(boards: Iterable[BoardRecord]) -> bytes:

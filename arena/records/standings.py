@@ -35,16 +35,6 @@ class Ranking(msgspec.Struct, frozen=True):
     unsettled: list[Unsettled]
 
 
-class Standings(msgspec.Struct, frozen=True):
-    games: dict[str, Ranking]
-    games_by_score: dict[str, Ranking]
-    overall: Ranking
-    matches_played: int
-    matches_scheduled: int
-    matches_unconfined: int
-    computed_at: str
-
-
 class Meeting(msgspec.Struct):
     """One bot's boards against another, by which scored more."""
 
@@ -58,3 +48,14 @@ class Meeting(msgspec.Struct):
 
 
 HeadToHead = dict[str, dict[str, Meeting]]
+
+
+class Standings(msgspec.Struct, frozen=True):
+    games: dict[str, Ranking]
+    games_by_score: dict[str, Ranking]
+    overall: Ranking
+    head_to_head: dict[str, HeadToHead]
+    matches_played: int
+    matches_scheduled: int
+    matches_unconfined: int
+    computed_at: str

@@ -19,6 +19,7 @@ from arena.records.match import (
 )
 from arena.referee.board import play_board
 from arena.referee.seat import Seat
+from arena.referee.summary import summaries_of
 from arena.sandbox.cores import own_core
 from arena.sandbox.process import Awake
 
@@ -32,7 +33,8 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     with own_core():
         results, records = zip(*(_play_table(spec, each) for each in spec.seatings), strict=True)
     rules = GAMES[fixture.game].rules
-    return MatchRecord(MatchResult(fixture, rules, results, spec.cell.confined), records, spec.luck)
+    result = MatchResult(fixture, rules, results, spec.cell.confined)
+    return MatchRecord(result, records, spec.luck, summaries_of(result, records))
 
 
 def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRecord]:

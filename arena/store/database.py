@@ -61,6 +61,32 @@ CREATE TABLE tables (
     seats BLOB NOT NULL,  -- JSON, compressed with zlib
     boards BLOB NOT NULL,  -- JSON lines, compressed with gzip
     PRIMARY KEY (match, number)
+);
+CREATE TABLE summaries (
+    match INTEGER NOT NULL REFERENCES matches,
+    bot TEXT NOT NULL,
+    fault_kinds TEXT NOT NULL,  -- those in the summary, joined by spaces, to search by
+    summary BLOB NOT NULL,
+    PRIMARY KEY (match, bot)
+) WITHOUT ROWID;
+CREATE TABLE invitations (
+    owner TEXT PRIMARY KEY,
+    token_hash TEXT NOT NULL UNIQUE
+);
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL REFERENCES invitations,
+    token_hash TEXT NOT NULL,  -- of the token that it came with
+    file_name TEXT NOT NULL,
+    bot TEXT,  -- the name asked for, if any
+    received_at TEXT NOT NULL,
+    state TEXT NOT NULL,  -- waiting, checking, accepted or refused
+    report TEXT NOT NULL
+);
+CREATE INDEX uploads_by_owner ON uploads (owner);
+CREATE TABLE upload_queue (
+    upload INTEGER PRIMARY KEY REFERENCES uploads,
+    content BLOB NOT NULL  -- the file as it came
 )
 """
 

@@ -25,6 +25,7 @@ class Home:
         self.checks = self.path / "checks"
         self._scratch = self.path / "scratch"
         self._locks = self.path / "locks"
+        self.uploads_lock = self._locks / "uploads"
 
     def create(self) -> None:
         try:

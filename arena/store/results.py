@@ -12,6 +12,7 @@ from arena.records.match import BoardRecord, MatchRecord, MatchResult, SeatRepor
 from arena.records.settings import Fixture, Tournament
 from arena.records.standings import Standings
 from arena.store.database import Database
+from arena.store.summaries import Summaries
 
 _COUNTING = "FROM schedule JOIN matches USING (tournament, match) WHERE tournament = ?"
 _ONE_MATCH = "FROM matches WHERE tournament = ? AND match = ?"
@@ -22,6 +23,7 @@ _fixture = Decoder(Fixture).decode
 class Results:
     def __init__(self, database: Database, number: int, tournament: Tournament) -> None:
         self.tournament = tournament
+        self.summaries = Summaries(database, number)
         self._database = database
         self._id = number
 
@@ -74,6 +76,7 @@ class Results:
                 for number, table in enumerate(record.tables)
             ),
         )
+        self.summaries.add(fixture.id, record.summaries)
         self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
 
     def counting(self, game: str | None = None) -> Iterator[MatchResult]:

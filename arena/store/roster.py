@@ -1,5 +1,6 @@
 """The submitted bots."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -47,10 +48,22 @@ class Roster:
                 f"with --name; or, if this is a new version of that bot, {cure}."
             )
 
-    def add(self, entry: Entry, source: str) -> bool:
-        """Enter the bot, even if it was withdrawn. True if the version is new to it."""
+    def history(self, name: str) -> list[tuple[Entry, str]]:
+        """Each version with the time of its submission, the latest first."""
+        rows = self._database.execute(
+            "SELECT entry, submitted_at FROM submissions WHERE key = ? ORDER BY id DESC",
+            (fold(name),),
+        )
+        return [(msgspec.json.decode(entry, type=Entry), at) for entry, at in rows]
+
+    def add(self, entry: Entry, source: str, admit: Callable[[str], None]) -> bool:
+        """Enter the bot, even if it was withdrawn. True if the version is new to it.
+
+        `admit` is given its name inside the transaction, and may refuse it by raising.
+        """
         key = fold(entry.name)
         with self._database.writing():
+            admit(entry.name)
             self.require_free(entry.name, entry.owner)
             known = self.find(entry.name)
             self._database.execute(

@@ -25,6 +25,7 @@ _SAVE = """
 _ITS_MATCHES = "FROM matches WHERE tournament IN (SELECT id FROM tournaments WHERE name = ?)"
 _FORGET = (
     f"DELETE FROM tables WHERE match IN (SELECT id {_ITS_MATCHES})",
+    f"DELETE FROM summaries WHERE match IN (SELECT id {_ITS_MATCHES})",
     f"DELETE {_ITS_MATCHES}",
 )
 

@@ -1,9 +1,11 @@
 """A stored tournament's standings, and the part of them that a reader asks for."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from arena.rating.observations import Observations
+import msgspec
+
 from arena.records.standings import HeadToHead, Ranking, Standings
 from arena.store.home import Home
 from arena.store.results import Results
@@ -20,6 +22,10 @@ class Report(NamedTuple):
     games: Mapping[str, Ranking]
     overall: Ranking
     head_to_head: Mapping[str, HeadToHead]
+
+    @property
+    def sandbox(self) -> str:
+        return "off" if self.standings.matches_unconfined else "on"
 
 
 def computed_standings(results: Results) -> Standings:
@@ -54,9 +60,36 @@ def report_of(
         standings,
         games,
         _NO_RANKING if only else standings.overall,
-        {
-            game: Observations(results.counting(game)).head_to_head()
-            for game in games
-            if head_to_head
-        },
+        {game: standings.head_to_head.get(game, {}) for game in games if head_to_head},
     )
+
+
+def caveats(report: Report) -> Iterator[str]:
+    standings = report.standings
+    played, scheduled = standings.matches_played, standings.matches_scheduled
+    if played < scheduled:
+        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
+    if standings.matches_unconfined:
+        yield (
+            f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
+            "bots could have cheated."
+        )
+
+
+def as_json(report: Report) -> str:
+    standings = report.standings
+    tables = {**report.games, "overall": report.overall}
+    whole = {
+        "tournament": report.name,
+        "games": {game: ranking.rows for game, ranking in report.games.items()},
+        "overall": report.overall.rows,
+        "not_separated": {name: ranking.unsettled for name, ranking in tables.items()},
+        **({"head_to_head": report.head_to_head} if report.head_to_head else {}),
+        "secret_hash": report.secret_hash,
+        "secret": report.secret,
+        "sandbox": report.sandbox,
+        "matches_played": standings.matches_played,
+        "matches_scheduled": standings.matches_scheduled,
+        "computed_at": standings.computed_at,
+    }
+    return json.dumps(msgspec.to_builtins(whole), indent=2)

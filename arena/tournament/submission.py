@@ -1,6 +1,6 @@
 """Enters a bot in a home: snapshot, build, check, and only then the roster."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,11 +34,19 @@ class Desk:
         self._roster = Roster(workshop.database)
         self._accepted: dict[str, Path] = {}
 
-    def submit(self, path: Path, name: str | None, owner: str) -> Accepted:
+    def submit(
+        self,
+        path: Path,
+        name: str | None,
+        owner: str,
+        admit: Callable[[str], None] = lambda name: None,
+    ) -> Accepted:
+        """`admit` may refuse the bot by raising: before its check, and again as it is entered."""
         version, manifest = self._workshop.shelf.take(path)
         source = default_name(path)
         name = valid_name(name or manifest.name or source)
-        if fold(name) in (*bundled_bots(), HOUSE):
+        admit(name)
+        if is_reserved(name):
             raise InputError(f"the name {quoted(name)} is reserved. Choose another with --name.")
         if other := self._accepted.get(fold(name)):
             raise InputError(
@@ -59,7 +67,11 @@ class Desk:
         entry = Entry(name, owner, version, manifest.games)
         checks = check_entry(entry, self._workshop, self._limits)
         self._accepted[fold(name)] = path
-        return Accepted(entry, self._roster.add(entry, source), known, checks)
+        return Accepted(entry, self._roster.add(entry, source, admit), known, checks)
+
+
+def is_reserved(name: str) -> bool:
+    return fold(name) in (*bundled_bots(), HOUSE)
 
 
 def check_entry(entry: Entry, workshop: Workshop, limits: Limits) -> list[Passed]:

@@ -1,0 +1,22 @@
+"""What to say of a bot that passed its check."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.checks.trial import Passed
+from arena.records.settings import Limits
+from arena.text import counted
+
+
+def summary_of(checks: Sequence[Passed]) -> str:
+    decisions = counted(sum(each.decisions for each in checks), "decision")
+    slowest = max(each.slowest_seconds for each in checks)
+    games = ", ".join(each.game for each in checks)
+    return f"plays {games} ({decisions} checked, the slowest in {slowest:.3f} s)"
+
+
+def gaps_in(checks: Sequence[Passed], name: str, limits: Limits) -> Iterator[str]:
+    for each in checks:
+        for phase in each.unreached:
+            yield f"{name} never bid its way into the {phase} of {each.game}, so that is unchecked."
+    if max(each.slowest_seconds for each in checks) > 0.8 * limits.move_seconds:
+        yield f"{name} came close to the limit of {limits.move_seconds:g} s a move."

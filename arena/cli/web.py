@@ -1,0 +1,146 @@
+"""report, serve and invite. Each loads arena.web late, so that no other command pays for it."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from arena.bots.names import valid_owner
+from arena.cli.common import note, warn
+from arena.errors import InputError
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.invitations import Invitations
+from arena.store.roster import Roster
+from arena.store.tournaments import Tournaments
+from arena.text import counted, fold, printable, quoted
+from arena.tournament.entries import MAX_BOTS
+from arena.tournament.file import find_tournament
+from arena.tournament.rankings import latest_standings
+
+MAX_REPLAYS = 1000
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="A new or empty folder, or an earlier report.",
+)
+@click.option(
+    "--replays",
+    type=click.IntRange(0, MAX_REPLAYS),
+    default=10,
+    help="How many boards of each game to include, each at all of its tables. Default: 10.",
+)
+@click.pass_obj
+def report(home: Home, tournament: str | None, folder: Path, replays: int) -> None:
+    """Write a static site: the leaderboard, each bot's page, the rules and some replays.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+    from arena.web.report import write_report
+
+    with open_database(home, create=False) as database, database.reading():
+        results = Tournaments(database).named(tournament)
+        standings = latest_standings(results, home)
+        boards = write_report(results, Roster(database), standings, folder, replays)
+    note(f"{results.tournament.name}: written, with replays of {counted(boards, 'board')}.")
+    click.echo(printable(str(folder / "index.html")))
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1, for this machine alone.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="0 for any. Default: 8000."
+)
+@click.option(
+    "--deadline",
+    metavar="TIME",
+    help="Enter no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time.",
+)
+@click.option(
+    "--bots-per-owner",
+    type=click.IntRange(1, MAX_BOTS),
+    default=1,
+    help="Default: 1, since an owner's bots could throw boards to each other.",
+)
+@click.pass_obj
+def serve(
+    home: Home,
+    tournament: str | None,
+    host: str,
+    port: int,
+    deadline: str | None,
+    bots_per_owner: int,
+) -> None:
+    """Serve the pages live, and take uploads from invited owners.
+
+    TOURNAMENT is a name, or the file of one that may not have been run yet. Default: whichever
+    was run last.
+    """
+    if not all(map(find_spec, ("flask", "waitress"))):
+        raise InputError(
+            'serve needs Flask and waitress. In a clone of Trick Arena, run: pip install ".[web]"'
+        )
+    from arena.web import server
+    from arena.web.contest import Contest
+    from arena.web.rendering import moment
+
+    ends = None if deadline is None else _time(deadline)
+    contest = Contest(str(home.path), *_name_and_file(home, tournament), ends, bots_per_owner)
+    if ends:
+        note(f"The deadline is {moment(ends)}.")
+    server.serve(contest, host, port, click.echo, warn)
+    raise KeyboardInterrupt("Uploads in the queue are kept for the next `arena serve`.")
+
+
+@click.command()
+@click.argument("owner")
+@click.pass_obj
+def invite(home: Home, owner: str) -> None:
+    """Print a token with which OWNER can upload. It revokes any earlier one of theirs."""
+    if not (owner := valid_owner(owner)):
+        raise InputError("the owner is empty. Give a name, as in: arena invite team-1")
+    with open_database(home, create=True) as database, database.writing():
+        invitations = Invitations(database)
+        known = invitations.owners()
+        # A slip in the spelling would otherwise leave the old token working.
+        if alike := [other for other in known if other != owner and fold(other) == fold(owner)]:
+            raise InputError(
+                f"{quoted(alike[0])} is already invited. Spell it the same to replace that "
+                "token, or choose a name that differs by more."
+            )
+        token = invitations.issue(owner)
+    revoked = " The earlier one no longer works." if owner in known else ""
+    note(f"The token for {quoted(owner)} is shown only this once.{revoked}")
+    click.echo(token)
+
+
+def _time(given: str) -> datetime:
+    try:
+        if ":" not in given:  # A bare date could mean its first moment or its last.
+            raise ValueError
+        return datetime.fromisoformat(given.strip()).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"--deadline: {quoted(given)} is not a date with a time. Write it as "
+            "2031-05-30T18:00, or with an offset as 2031-05-30T18:00+02:00."
+        ) from None
+
+
+def _name_and_file(home: Home, given: str | None) -> tuple[str | None, str | None]:
+    if given is None:
+        return None, None
+    if not Path(given).is_file():
+        with open_database(home, create=False) as database, suppress(InputError):
+            return Tournaments(database).named(given).tournament.name, None
+    file = find_tournament(given)
+    return file.name, str(file.path.resolve()) if file.path.is_file() else None

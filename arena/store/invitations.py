@@ -1,0 +1,41 @@
+"""Who may upload. Only the hash of an owner's token is kept."""
+
+import hashlib
+import secrets
+from typing import NamedTuple
+
+from arena.store.database import Database
+
+
+class Invitation(NamedTuple):
+    owner: str
+    token_hash: str
+
+
+def hash_of(token: str) -> str:
+    # A token is 256 random bits, so a slow or salted hash would add nothing.
+    return hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()
+
+
+class Invitations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def owners(self) -> list[str]:
+        return [owner for (owner,) in self._database.execute("SELECT owner FROM invitations")]
+
+    def issue(self, owner: str) -> str:
+        """A new token, which takes the place of the owner's last one."""
+        token = secrets.token_hex(32)
+        self._database.execute(
+            "INSERT INTO invitations VALUES (?1, ?2) "
+            "ON CONFLICT (owner) DO UPDATE SET token_hash = ?2",
+            (owner, hash_of(token)),
+        )
+        return token
+
+    def find(self, token_hash: str) -> Invitation | None:
+        row = self._database.execute(
+            "SELECT owner, token_hash FROM invitations WHERE token_hash = ?", (token_hash,)
+        ).fetchone()
+        return row and Invitation(*row)

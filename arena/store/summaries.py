@@ -1,0 +1,54 @@
+"""Each bot's summary of each match that counts, and the searches that these make quick."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.json import decode, encode
+
+from arena.records.match import Summary
+from arena.store.database import Database
+
+_COUNTING = """
+    FROM schedule CROSS JOIN matches USING (tournament, match)
+    CROSS JOIN summaries ON summaries.match = matches.id WHERE tournament = :tournament
+"""
+_SEARCH = f"""
+    SELECT schedule.match {_COUNTING}
+        AND game = coalesce(:game, game) AND bot = coalesce(:bot, bot)
+        AND (:fault IS NULL OR instr(fault_kinds, :fault) OR :fault = 'any' AND fault_kinds != '')
+        AND position >= coalesce(
+            (SELECT position FROM schedule WHERE tournament = :tournament AND match = :start), 0
+        )
+    GROUP BY position ORDER BY position
+"""
+
+
+class Summaries:
+    def __init__(self, database: Database, tournament: int) -> None:
+        self._database = database
+        self._tournament = tournament
+
+    def add(self, match: str, summaries: Mapping[str, Summary]) -> None:
+        self._database.executemany(
+            "INSERT INTO summaries SELECT id, ?, ?, ? FROM matches "
+            "WHERE tournament = ? AND match = ?",
+            (
+                (bot, " ".join(summary.faults), encode(summary), self._tournament, match)
+                for bot, summary in summaries.items()
+            ),
+        )
+
+    def of(self, bot: str) -> Iterator[tuple[str, str, Summary]]:
+        """With each match's id and game, in the schedule's order."""
+        rows = self._database.execute(
+            f"SELECT schedule.match, game, summary {_COUNTING} AND bot = :bot ORDER BY position",
+            {"tournament": self._tournament, "bot": bot},
+        )
+        return ((match, game, decode(summary, type=Summary)) for match, game, summary in rows)
+
+    def search(
+        self, game: str | None, bot: str | None, fault: str | None, start: str | None
+    ) -> Iterator[str]:
+        """The ids of matches, from the match `start` on. `fault` is a kind, or `any`."""
+        terms = {"game": game, "bot": bot, "fault": fault, "start": start}
+        rows = self._database.execute(_SEARCH, {"tournament": self._tournament, **terms})
+        return (match for (match,) in rows)

@@ -1,0 +1,67 @@
+"""Uploads and their reports. A file stays in the queue until its report is stored."""
+
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from arena.store.database import Database
+from arena.store.invitations import Invitation
+
+State = Literal["waiting", "checking", "accepted", "refused"]
+
+
+class Upload(NamedTuple):
+    id: int
+    owner: str
+    token_hash: str
+    file_name: str
+    bot: str | None
+    received_at: str
+    state: State
+    report: str
+
+    @property
+    def is_queued(self) -> bool:
+        return self.state in ("waiting", "checking")
+
+
+class Uploads:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, sender: Invitation, file_name: str, bot: str | None, content: bytes) -> int:
+        """Call it while writing."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        number = self._database.execute(
+            "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', '')",
+            (sender.owner, sender.token_hash, file_name, bot, now),
+        ).lastrowid
+        assert number is not None
+        self._database.execute("INSERT INTO upload_queue VALUES (?, ?)", (number, content))
+        return number
+
+    def latest_of(self, owner: str, limit: int) -> list[Upload]:
+        rows = self._database.execute(
+            "SELECT * FROM uploads WHERE owner = ? ORDER BY id DESC LIMIT ?", (owner, limit)
+        )
+        return [Upload(*row) for row in rows]
+
+    def queue(self) -> list[int]:
+        rows = self._database.execute("SELECT upload FROM upload_queue ORDER BY upload")
+        return [number for (number,) in rows]
+
+    def begin(self, number: int) -> tuple[Upload, bytes]:
+        self._database.execute("UPDATE uploads SET state = 'checking' WHERE id = ?", (number,))
+        *row, content = self._database.execute(
+            "SELECT uploads.*, content FROM uploads JOIN upload_queue ON upload = id WHERE id = ?",
+            (number,),
+        ).fetchone()
+        return Upload(*row), content
+
+    def finish(self, number: int, state: State, report: str) -> None:
+        """Only an upload's first report is kept."""
+        execute = self._database.execute
+        with self._database.writing():
+            if execute("DELETE FROM upload_queue WHERE upload = ?", (number,)).rowcount:
+                execute(
+                    "UPDATE uploads SET state = ?, report = ? WHERE id = ?", (state, report, number)
+                )

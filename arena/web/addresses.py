@@ -1,0 +1,23 @@
+"""Where each page lies below the site's root. A static site and a live one agree on these."""
+
+import hashlib
+
+_LONGEST_NAME_BYTES = 200
+
+
+def bot_page(name: str) -> str:
+    if len(name.encode()) > _LONGEST_NAME_BYTES:  # It would not fit a file's name.
+        name = f"~{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    return f"bots/{name}.html"
+
+
+def replay_page(board: str) -> str:
+    return f"boards/{board}.html"
+
+
+def head_to_head_page(game: str) -> str:
+    return f"head-to-head/{game}.html"
+
+
+def rules_page(game: str) -> str:
+    return f"rules/{game}.html"

@@ -1,0 +1,55 @@
+"""The geometry of the leaderboard's intervals, and the shades of the heat map."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.records.standings import HeadToHead, Meeting, Row
+
+_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
+_MOST_TICKS = 6
+_MARGIN_PERCENT = 4
+_SHADE_EDGES = (0.02, 0.08, 0.16, 0.28)
+
+
+class Axis:
+    """Spans mu ± 3 sigma of every bot that has played."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        played = [row for row in rows if row.boards] or rows
+        self._low = min((row.rating for row in played), default=0)
+        self._high = max((row.mu + 3 * row.sigma for row in played), default=1)
+
+    def ticks(self) -> list[float]:
+        span = self._high - self._low
+        step = next((step for step in _STEPS if span / step <= _MOST_TICKS), _STEPS[-1])
+        first, last = math.ceil(self._low / step), math.floor(self._high / step)
+        return [step * number for number in range(first, last + 1)]
+
+    def place(self, skill: float) -> str:
+        share = (skill - self._low) / (self._high - self._low)
+        return f"{_MARGIN_PERCENT + share * (100 - 2 * _MARGIN_PERCENT):.1f}%"
+
+
+class Cell(NamedTuple):
+    percent: int
+    shade: str
+    title: str
+
+
+def heat_map(bots: Sequence[str], meetings: HeadToHead) -> dict[str, list[Cell | None]]:
+    def cell(bot: str, other: str, met: Meeting | None) -> Cell | None:
+        if met is None:
+            return None
+        title = f"{bot} against {other}: won {met.won}, drew {met.drawn}, lost {met.lost}"
+        return Cell(round(100 * met.share), shade(met.share), title)
+
+    return {
+        bot: [cell(bot, other, meetings.get(bot, {}).get(other)) for other in bots] for bot in bots
+    }
+
+
+def shade(share: float) -> str:
+    """The CSS class for a share of boards won."""
+    depth = sum(abs(share - 0.5) > edge for edge in _SHADE_EDGES)
+    return f"{'ahead' if share > 0.5 else 'behind'}-{depth}" if depth else "level"

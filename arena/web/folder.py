@@ -1,0 +1,48 @@
+"""Writes a site into a folder, and replaces or removes only the files that an earlier one wrote."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.text import quoted
+
+LIST_NAME = ".arena-report"
+
+
+def publish(files: Mapping[str, Callable[[], str]], folder: Path) -> None:
+    earlier = _earlier_files(folder)
+    for name in files.keys() - earlier:
+        if os.path.lexists(folder / name):
+            raise InputError(
+                f"{quoted(str(folder / name))} is in the way, and is not from an earlier report. "
+                "Move it, or name another folder with --out."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    _write_list(folder, {*earlier, *files})  # First, so that an interrupted report can be redone.
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(content(), "utf-8")
+    for name in earlier - files.keys():
+        (folder / name).unlink()
+    _write_list(folder, files)
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    if not os.path.lexists(folder):
+        return set()
+    if not (folder / LIST_NAME).is_file():
+        if folder.is_dir() and not any(folder.iterdir()):
+            return set()
+        raise InputError(
+            f"{quoted(str(folder))} is neither an empty folder nor an earlier report. Name "
+            "another with --out."
+        )
+    listed = (folder / LIST_NAME).read_text("utf-8", errors="replace").splitlines()
+    # The list could have been edited, so it counts only for plain files found inside the folder.
+    found = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    return {path.relative_to(folder).as_posix() for path in found}.intersection(listed)
+
+
+def _write_list(folder: Path, names: Iterable[str]) -> None:
+    (folder / LIST_NAME).write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")

@@ -1,0 +1,1 @@
+"""The rule sheets, installed as `arena.bundled.seeds`."""
