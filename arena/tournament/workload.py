@@ -10,6 +10,7 @@ from arena.games import GAMES
 from arena.games.scales import SCALES
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Fixture, Settings
+from arena.referee.summary import summaries_of
 from arena.store.results import Results
 
 # With SDK bots that answer at once, on the machine of docs/speed.md.
@@ -72,10 +73,13 @@ def in_parts(specs: Iterable[MatchSpec], count: int, workers: int) -> Iterator[M
 
 
 def joined(parts: Sequence[MatchRecord], spec: MatchSpec) -> MatchRecord:
+    if len(parts) == 1:
+        return parts[0]
     tables = {
         result.seating: (result, record)
         for part in parts
         for result, record in zip(part.result.tables, part.tables, strict=True)
     }
     results, records = zip(*(tables[seating] for seating in spec.seatings), strict=True)
-    return replace(parts[0], result=replace(parts[0].result, tables=results), tables=records)
+    whole = replace(parts[0].result, tables=results)
+    return MatchRecord(whole, records, spec.luck, summaries_of(whole, records))

@@ -49,7 +49,7 @@ _TEMPLATES.filters.update(
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
-def render(template: str, address: str, masthead: Masthead, **context: object) -> str:
+def render(template: str, address: str, masthead: Masthead, /, **context: object) -> str:
     """Links are relative to the page's `address`, so the site works wherever it is put."""
     root = "../" * address.count("/")
     return _TEMPLATES.get_template(template).render(root=root, masthead=masthead, **context)

@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+
+from arena.sandbox import host
+from tests.support.command import Arena
+from tests.web.homes import ANA, ANAS_BOT, BENS_BOT, TOURNAMENT, LiveSite
+
+
+@pytest.fixture(scope="session")
+def played(tmp_path_factory):
+    """The command, in a folder with a played tournament and its report. Only for reading."""
+    if obstacle := host.obstacle():
+        pytest.skip(obstacle)
+    arena = Arena(tmp_path_factory.mktemp("played"))
+    arena("submit", arena.write("ana.py", ANAS_BOT), "--owner", ANA)
+    arena("submit", arena.write("ben.py", BENS_BOT), "--owner", "Ben")
+    # With this many workers, some matches are played whole and some a table at a time.
+    arena("run", arena.write("cup.toml", TOURNAMENT), "--workers", 2)
+    arena("report", "--out", "site", "--replays", 3)
+    return arena
+
+
+@pytest.fixture(scope="session")
+def records(played):
+    """The exported boards, by id."""
+    return {board["id"]: board for board in played.export()[1]}
+
+
+@pytest.fixture
+def home(played, arena):
+    """A copy of the played home, which is the `arena` fixture's."""
+    return shutil.copytree(played.home, arena.home)
+
+
+@pytest.fixture
+def site(home):
+    return LiveSite(home)

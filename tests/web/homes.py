@@ -1,0 +1,89 @@
+"""One small played tournament, and ways to reach its site."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.invitations import Invitations
+from arena.web.app import create_app
+from arena.web.contest import Contest
+from tests.support.sources import PLAIN, bot
+
+MARKUP = "</script></pre><img src=x id=injected>"
+ANA = f"Ana {MARKUP}"
+SEED = 918273645
+TOURNAMENT = f"""
+bots = ["ana", "ben", "heuristic"]
+boards = {{ coch = 10, coinche = 1, cego = 1 }}
+seed = {SEED}
+limits.move_seconds = 2.0
+"""
+# It passes its check under the usual limits, and faults once in seat 0 under the tournament's.
+ANAS_BOT = bot(
+    start=f"say('ana-private-log {MARKUP} \\x1b[31m')  # ana-private-code",
+    act=f"""
+    if (hello["game"], hello["move_seconds"], hello["seat"], message["id"]) == ("coch", 2, 0, 50):
+        print("{MARKUP}", flush=True)
+    """,
+)
+BENS_BOT = bot(start="say('ben-private-log')")
+BROWSER = {"Accept": "text/html"}
+
+
+def coch_zip(source=PLAIN, manifest=""):
+    """A bot that plays one game is quick to check."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("bot.py", source)
+        archive.writestr("bot.toml", f'games = ["coch"]\n{manifest}')
+    return packed.getvalue()
+
+
+def serving(arena, *options):
+    """The process, and the site's address."""
+    process = arena.start("serve", "--port", "0", *options)
+    address = process.stdout.readline().strip()
+    assert address.startswith("http://127.0.0.1:"), process.stderr.read()
+    return process, address
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+class LiveSite:
+    """The real application on a real home. A test runs the background jobs itself."""
+
+    def __init__(self, home, takes_uploads=True, **terms):
+        self.home = Home(home)
+        self.contest = Contest(str(self.home.path), **terms)
+        self.jobs = []
+        check = (lambda: self.jobs.append("uploads")) if takes_uploads else None
+        app = create_app(self.contest, check, lambda: self.jobs.append("standings"))
+        self.client = app.test_client()
+
+    def database(self):
+        return open_database(self.home, create=True)
+
+    def invite(self, owner):
+        with self.database() as database:
+            return Invitations(database).issue(owner)
+
+    def get(self, address, token=None, **headers):
+        return self.client.get(address, headers=_with_token(token, headers), buffered=True)
+
+    def page(self, address, token=None):
+        response = self.get(address, token, **BROWSER)
+        assert response.status_code == 200, response.text
+        return response.text
+
+    def upload(self, token, content=b"", file_name="mine.zip", headers=None, **fields):
+        form = {"file": (io.BytesIO(content), file_name), **fields}
+        return self.client.post("/upload", data=form, headers=_with_token(token, headers or {}))
+
+
+def _with_token(token, headers):
+    return headers if token is None else {"Authorization": f"Bearer {token}", **headers}

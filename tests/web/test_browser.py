@@ -1,0 +1,206 @@
+"""The pages in real Chromium."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from arena.web.faces import face_of
+from tests.support.command import PATIENCE
+from tests.support.sources import bot
+from tests.web.homes import MARKUP, coch_zip, serving
+
+pytestmark = pytest.mark.needs("chromium")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page()
+        tab.set_default_timeout(1000 * PATIENCE)
+        yield tab
+        browser.close()
+
+
+@pytest.fixture
+def page(tab):
+    """A test fails if anything reaches the console, as a breach of the content policy does."""
+    errors = []
+
+    def note(error):
+        errors.append(str(error))
+
+    for event in ("console", "pageerror"):
+        tab.on(event, note)
+    yield tab
+    tab.goto("about:blank")
+    for event in ("console", "pageerror"):
+        tab.remove_listener(event, note)
+    assert errors == []
+
+
+@pytest.fixture
+def open_replay(page, played, records):
+    """Opens from disk the first of the report's boards that is wanted, and gives its record."""
+
+    def opened(is_wanted, fragment=""):
+        files = sorted((played.folder / "site/boards").iterdir())
+        file = next(file for file in files if is_wanted(records[file.stem]))
+        page.goto(file.as_uri() + fragment)
+        return records[file.stem]
+
+    return opened
+
+
+def cards(page, place):
+    return page.locator(f"{place} .card").evaluate_all("cards => cards.map(card => card.title)")
+
+
+def named(hand):
+    return [face_of(card).name for card in hand]
+
+
+def numbers(row):
+    return [float(cell) for cell in row.locator("td").all_inner_texts()]
+
+
+def test_an_entrant_goes_from_a_token_to_the_leaderboard(page, arena):
+    token = arena("invite", MARKUP).stdout.strip()
+    arena.write("cup.toml", 'games = ["coch"]\nboards = 2\nbots = ["mine", "passive"]')
+    _, address = serving(arena, "cup.toml")
+
+    def upload(source):
+        arena.write("mine.zip", coch_zip(source))
+        page.get_by_label("File or zip").set_input_files(arena.folder / "mine.zip")
+        page.get_by_role("button", name="Upload", exact=True).click()
+        return page.locator(".upload").first
+
+    page.goto(address)
+    page.get_by_role("link", name="upload a bot").click()
+    page.get_by_label("Token").fill(token)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_text(f"Signed in as {MARKUP}")).to_be_visible()
+
+    report = upload(bot(act=f"print('{MARKUP}', flush=True)"))
+    expect(report).to_contain_text("Likely cause: a debug print on stdout")
+    expect(report).to_contain_text(f"Reply: {MARKUP}")
+    report = upload(bot(act=f"say('{MARKUP}')"))
+    expect(report).to_contain_text("mine: entered")
+    assert token not in page.url + page.content()
+
+    page.get_by_role("link", name="Leaderboard").click()
+    expect(page.get_by_text("No match has been played yet")).to_be_visible()
+    arena("run", "cup.toml", "--workers", 1)
+    row = page.get_by_role("row").filter(has_text="mine")  # It appears with no reload.
+    [rating] = [each["rating"] for each in arena.rankings()["overall"] if each["bot"] == "mine"]
+    expect(row).to_contain_text(f"{rating:.2f}")
+    expect(row).to_contain_text(MARKUP)
+
+    page.get_by_role("link", name="Upload").click()
+    page.get_by_role("link", name="logs").click()
+    expect(page.locator("pre").first).to_contain_text(MARKUP)
+    page.get_by_role("link", name="Boards").click()
+    page.get_by_label("Bot").select_option("mine")
+    page.get_by_role("button", name="Search").click()
+    page.wait_for_url(re.compile("bot=mine"))
+    page.locator("a.id").first.click()
+    expect(page.locator("#seat-0 .card")).to_have_count(10)
+
+
+@pytest.mark.parametrize("game", ["coch", "coinche", "cego"])
+def test_a_replay_steps_through_every_move_to_the_final_score(page, open_replay, game):
+    record = open_replay(lambda board: board["game"] == game and "heuristic" in board["seats"])
+    for deal in record["deals"]:
+        assert [cards(page, f"#seat-{seat}") for seat in range(4)] == list(
+            map(named, deal["hands"])
+        )
+        assert page.locator("#scoring .final").count() == 0
+        # One call for all of a deal's steps, or the browser would paint hundreds of frames.
+        captions = page.evaluate(
+            """moves => moves.map(() => {
+                document.getElementById("forward").click();
+                return document.getElementById("caption").textContent;
+            })""",
+            deal["moves"],
+        )
+        for caption, (seat, action) in zip(captions, deal["moves"], strict=True):
+            plain = caption.translate(str.maketrans("♠♥♦♣", "SHDC"))
+            assert plain.startswith(f"{record['seats'][seat]} ({seat}): {action}")
+        assert numbers(page.locator("#scoring tr").first) == deal["points"]
+        assert page.locator("#account").inner_text()
+        page.keyboard.press("ArrowRight")
+    assert numbers(page.locator("#scoring .final")) == record["scores"]
+
+
+def test_a_seats_view_shows_only_what_that_seat_saw(page, open_replay):
+    def is_kept(move):
+        return move[1].startswith("keep")
+
+    record = open_replay(lambda board: sum(map(is_kept, board["deals"][0]["moves"])) == 2)
+    deal = record["deals"][0]
+    kept = [number for number, move in enumerate(deal["moves"], 1) if is_kept(move)]
+    declarer, action = deal["moves"][kept[-1] - 1]
+    other = (declarer + 1) % 4
+
+    page.keyboard.press(str(declarer))
+    assert cards(page, "#aside") == ["face down"] * 10
+    page.locator("#scrub").fill(str(kept[-1]))
+    assert set(named(deal["cego"])) < set(cards(page, f"#seat-{declarer}"))
+    assert set(cards(page, "#aside")) < set(named(deal["hands"][declarer]))
+    expect(page.locator("#caption")).to_contain_text(action[:-1])
+
+    page.get_by_label("View").select_option(str(other))
+    page.reload()
+    assert page.url.endswith(f"#move={kept[-1]}&seat={other}")
+    face_up = [card for card in cards(page, ".felt") if card != "face down"]
+    assert face_up == named(deal["hands"][other])
+    assert page.locator("#moves a").all_inner_texts()[-2:] == ["keep", "keep"]
+
+
+def test_the_controls_and_links_move_about_the_board(page, open_replay):
+    record = open_replay(lambda board: board["game"] == "cego", "#move=nonsense&seat=9")
+    first_deal = len(record["deals"][0]["moves"])
+    last = sum(len(deal["moves"]) + 1 for deal in record["deals"]) - 1
+    scrub = page.locator("#scrub")
+    for key, move in (("End", last), ("ArrowLeft", last - 1), ("Home", 0), ("ArrowLeft", 0)):
+        page.keyboard.press(key)
+        expect(scrub).to_have_value(str(move))
+    page.keyboard.press("Space")
+    expect(scrub).not_to_have_value("0")
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_role("button", name="First move").click()
+    page.keyboard.press("Shift+ArrowRight")
+    expect(scrub).to_have_value(str(first_deal + 1))
+    page.get_by_role("button", name="Previous move").click()
+    page.locator("#moves a").nth(2).click()
+    expect(scrub).to_have_value("3")
+
+    page.get_by_label("Deal").select_option("2")
+    page.get_by_role("link", name="Table 3").click()
+    expect(page.locator("h1")).to_contain_text(f"{record['match']}-3-0")
+    expect(page.locator("#caption")).to_contain_text("Deal 2")
+    assert cards(page, "#seat-1") == named(record["deals"][2]["hands"][1])
+
+
+def test_a_faults_detail_stays_text_and_only_its_seat_sees_it(page, site, records, tmp_path):
+    board = next(each for each, board in records.items() if board["faults"])
+    shutil.copytree(site.client.application.static_folder, tmp_path / "static")
+    (tmp_path / "boards").mkdir()
+    (file := tmp_path / "boards/board.html").write_text(site.page(f"/boards/{board}.html"))
+    page.goto(file.as_uri() + "#move=40")
+    expect(page.locator("#account")).to_contain_text(MARKUP)
+    page.keyboard.press("1")
+    expect(page.locator("#account")).to_contain_text("Fault (malformed) by ana (0). The referee")
+    assert page.locator("#injected").count() == 0
+
+
+def test_no_page_is_wider_than_a_phone(page, played):
+    page.set_viewport_size({"width": 360, "height": 700})
+    folder = played.folder / "site"
+    pages = ("index", "boards", "bots/ana", "head-to-head/cego", "rules/cego")
+    for file in (*(folder / f"{name}.html" for name in pages), min(folder.glob("boards/*"))):
+        page.goto(file.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, file
