@@ -1,5 +1,6 @@
 """The pages in real Chromium."""
 
+import os
 import re
 import shutil
 
@@ -13,6 +14,18 @@ from tests.web.homes import MARKUP, coch_zip, serving
 
 pytestmark = pytest.mark.needs("chromium")
 expect.set_options(timeout=30_000)
+
+STEP_TO_THE_END = """() => Array.from({length: Number(byId("scrub").max) + 1}, () => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const [label, ...cells] = all("#scoring tr:first-child > *").map((cell) => cell.textContent);
+    const step = {
+        cards: all(".seat .card").map((card) => card.title),
+        caption: all("#caption")[0].textContent,
+        points: label === "points" ? cells.map(Number) : null,
+    };
+    all("#forward")[0].click();
+    return step;
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -44,10 +57,10 @@ def page(tab):
 
 @pytest.fixture
 def open_replay(page, played, records):
-    """Opens from disk the first of the report's boards that is wanted, and gives its record."""
+    """Opens from disk the shortest of the report's boards that is wanted, and gives its record."""
 
     def opened(is_wanted, fragment=""):
-        files = sorted((played.folder / "site/boards").iterdir())
+        files = sorted((played.folder / "site/boards").iterdir(), key=os.path.getsize)
         file = next(file for file in files if is_wanted(records[file.stem]))
         page.goto(file.as_uri() + fragment)
         return records[file.stem]
@@ -113,25 +126,19 @@ def test_an_entrant_goes_from_a_token_to_the_leaderboard(page, arena):
 @pytest.mark.parametrize("game", ["coch", "coinche", "cego"])
 def test_a_replay_steps_through_every_move_to_the_final_score(page, open_replay, game):
     record = open_replay(lambda board: board["game"] == game and "heuristic" in board["seats"])
+    # One call for the whole board, or the browser would paint hundreds of frames.
+    steps = iter(page.evaluate(STEP_TO_THE_END))
     for deal in record["deals"]:
-        assert [cards(page, f"#seat-{seat}") for seat in range(4)] == list(
-            map(named, deal["hands"])
-        )
-        assert page.locator("#scoring .final").count() == 0
-        # One call for all of a deal's steps, or the browser would paint hundreds of frames.
-        captions = page.evaluate(
-            """moves => moves.map(() => {
-                document.getElementById("forward").click();
-                return document.getElementById("caption").textContent;
-            })""",
-            deal["moves"],
-        )
-        for caption, (seat, action) in zip(captions, deal["moves"], strict=True):
-            plain = caption.translate(str.maketrans("♠♥♦♣", "SHDC"))
-            assert plain.startswith(f"{record['seats'][seat]} ({seat}): {action}")
-        assert numbers(page.locator("#scoring tr").first) == deal["points"]
-        assert page.locator("#account").inner_text()
-        page.keyboard.press("ArrowRight")
+        dealt = next(steps)
+        assert dealt["cards"] == [name for hand in deal["hands"] for name in named(hand)]
+        assert dealt["points"] is None
+        for seat, action in deal["moves"]:
+            step = next(steps)
+            caption = step["caption"].translate(str.maketrans("♠♥♦♣", "SHDC"))
+            assert caption.startswith(f"{record['seats'][seat]} ({seat}): {action}")
+        assert step["points"] == deal["points"]
+    assert next(steps, None) is None
+    assert page.locator("#account").inner_text()
     assert numbers(page.locator("#scoring .final")) == record["scores"]
 
 
