@@ -128,7 +128,8 @@ class Entrants:
                 raise RefusalError(
                     HTTPStatus.NOT_FOUND, f"these logs have {counted(len(pages), 'page')}."
                 )
-            logs = [log for match in pages[page - 1] for log in logs_in(results, match, bot)]
+            home = self._contest.home
+            logs = [log for match in pages[page - 1] for log in logs_in(results, match, bot, home)]
             masthead = masthead_of(self._contest, database)
             return reply("logs", masthead, bot=bot, logs=logs, page=page, pages=len(pages))
 

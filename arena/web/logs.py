@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.records.match import Fault
+from arena.store.home import Home
 from arena.store.results import Results
 from arena.text import printable
 from arena.tournament.boards import board_id
+from arena.web.redaction import without_host_folders
 
 MATCHES_A_PAGE = 5
 
@@ -27,7 +29,7 @@ def log_pages(results: Results, bot: str) -> list[list[str]]:
     return [matches[at : at + MATCHES_A_PAGE] for at in range(0, len(matches) or 1, MATCHES_A_PAGE)]
 
 
-def logs_in(results: Results, match_id: str, bot: str) -> Iterator[SeatLog]:
+def logs_in(results: Results, match_id: str, bot: str, home: Home) -> Iterator[SeatLog]:
     match = results.match(match_id)
     assert match is not None
     for number, table in enumerate(match.tables):
@@ -35,7 +37,8 @@ def logs_in(results: Results, match_id: str, bot: str) -> Iterator[SeatLog]:
             is_own = match.fixture.bots[table.seating[seat]] == bot
             if is_own and (report.log or report.first_faults):
                 faults = [(board_id(match_id, number, at), f) for at, f in report.first_faults]
-                lines = [_shown(line.expandtabs()) for line in report.log.splitlines()]
+                log = without_host_folders(report.log, home)
+                lines = [_shown(line.expandtabs()) for line in log.splitlines()]
                 yield SeatLog(match.fixture.game, match_id, number, seat, faults, lines)
 
 

@@ -28,7 +28,7 @@ ANAS_BOT = bot(
         print("{MARKUP}", flush=True)
     """,
 )
-BENS_BOT = bot(start="say('ben-private-log')")
+BENS_BOT = bot(start="say('ben-private-log', sys.prefix)")
 BROWSER = {"Accept": "text/html"}
 
 

@@ -64,6 +64,7 @@ def test_an_owner_sees_their_own_logs_and_reports_and_nobody_elses(site):
     assert "malformed on board" in first
     assert first.count("== coch") + first.count("== coinche") + first.count("== cego") == 20
     assert second == "Error: These logs have 1 page.\n"
+    assert "  | ben-private-log ...\n" in site.get("/logs/ben", ben).text
     for bot in ("ana", "heuristic", "house", "nobody"):
         assert_refused(site.get(f"/logs/{bot}", ben), 403, "You have no bot")
     site.upload(ana, file_name="anas-file.py")
