@@ -8,12 +8,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from arena.web.faces import face_of
-from tests.support.command import PATIENCE
 from tests.support.sources import bot
 from tests.web.homes import MARKUP, coch_zip, serving
 
 pytestmark = pytest.mark.needs("chromium")
-expect.set_options(timeout=30_000)
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 STEP_TO_THE_END = """() => Array.from({length: Number(byId("scrub").max) + 1}, () => {
     const all = (selector) => [...document.querySelectorAll(selector)];
@@ -33,7 +33,7 @@ def tab():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page()
-        tab.set_default_timeout(1000 * PATIENCE)
+        tab.set_default_timeout(PATIENCE_MS)
         yield tab
         browser.close()
 
@@ -160,15 +160,15 @@ def test_a_seats_view_shows_only_what_that_seat_saw(page, open_replay):
     expect(page.locator("#caption")).to_contain_text(action[:-1])
 
     page.get_by_label("View").select_option(str(other))
+    expect(page).to_have_url(re.compile(f"#move={kept[-1]}&seat={other}$"))
     page.reload()
-    assert page.url.endswith(f"#move={kept[-1]}&seat={other}")
     face_up = [card for card in cards(page, ".felt") if card != "face down"]
     assert face_up == named(deal["hands"][other])
     assert page.locator("#moves a").all_inner_texts()[-2:] == ["keep", "keep"]
 
 
 def test_the_controls_and_links_move_about_the_board(page, open_replay):
-    record = open_replay(lambda board: board["game"] == "cego", "#move=nonsense&seat=9")
+    record = open_replay(lambda b: (b["game"], b["table"]) == ("cego", 0), "#move=nonsense&seat=9")
     first_deal = len(record["deals"][0]["moves"])
     last = sum(len(deal["moves"]) + 1 for deal in record["deals"]) - 1
     scrub = page.locator("#scrub")

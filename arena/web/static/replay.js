@@ -2,10 +2,12 @@
 "use strict";
 
 const MOVE_MILLISECONDS = 800;
+const ADDRESS_MILLISECONDS = 100;
 const LAST = FRAMES.length - 1;
 let position = 0;
 let viewer = null;
 let timer = null;
+let addressTimer = null;
 
 function show(wanted) {
   position = Math.max(0, Math.min(wanted, LAST));
@@ -21,7 +23,9 @@ function show(wanted) {
 
 function go(wanted) {
   show(wanted);
-  history.replaceState(null, "", linkTo(position, viewer));
+  // Browsers limit how often the address may change, and a held key would pass that.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(position, viewer)), ADDRESS_MILLISECONDS);
 }
 
 function setPlaying(isPlaying) {
@@ -77,9 +81,7 @@ byId("back").addEventListener("click", KEYS.ArrowLeft);
 byId("play").addEventListener("click", KEYS[" "]);
 byId("forward").addEventListener("click", KEYS.ArrowRight);
 byId("last").addEventListener("click", KEYS.End);
-// Browsers limit how often the address may change, so a drag sets it only at its end.
-byId("scrub").addEventListener("input", ({ target }) => show(Number(target.value)));
-byId("scrub").addEventListener("change", () => stopAt(position));
+byId("scrub").addEventListener("input", ({ target }) => stopAt(Number(target.value)));
 byId("deal").addEventListener("change", ({ target }) => stopAtDeal(Number(target.value)));
 byId("view").addEventListener("change", ({ target }) => changeView(target.value));
 addEventListener("hashchange", followAddress);
