@@ -1,0 +1,40 @@
+"""A small home from each release opens whole. Never make one again: add another beside it."""
+
+import csv
+import gzip
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+
+from arena.store.database import SCHEMA_VERSION
+
+HOMES = Path(__file__).with_name("homes")
+
+
+def figures(sheet):
+    kept = ("game", "rank", "bot", "owner", "rating", "boards", "mean_score", "faults")
+    return [[row[column] for column in kept] for row in csv.DictReader(io.StringIO(sheet))]
+
+
+@pytest.mark.parametrize("version", range(1, SCHEMA_VERSION + 1))
+def test_a_stored_home_opens_and_its_tournament_goes_on(arena, version):
+    stored = HOMES / str(version)
+    shutil.copytree(stored / "home", arena.home)
+    export = gzip.decompress((stored / "export.jsonl.gz").read_bytes()).decode()
+    rankings = figures((stored / "rankings.csv").read_text())
+
+    assert arena("export").stdout == export
+    assert figures(arena("rankings", "--format", "csv").stdout) == rankings
+    assert figures(arena("verify", "-", "--format", "csv", input=export).stdout) == rankings
+    assert arena("bots").stdout.count("submitted") == 4
+    assert "| started" in arena("logs", "north").stdout
+    board = arena("boards", "--fault").stdout.splitlines()[2].split()[0]
+    assert "Fault (crash) by west" in arena("replay", board).stdout
+
+    matches = arena.stored_matches()
+    assert "no match is missing" in arena("run", stored / "cup.toml").stderr
+    cego_again = (stored / "cup.toml").read_text() + 'games = "cego"\nrounds = 2'
+    arena("run", arena.write("cup.toml", cego_again))
+    assert arena.stored_matches() == matches + 1
