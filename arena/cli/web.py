@@ -64,7 +64,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 @click.option(
     "--deadline",
     metavar="TIME",
-    help="Enter no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time.",
+    help="Take no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time.",
 )
 @click.option(
     "--bots-per-owner",

@@ -43,12 +43,12 @@ def require_in_time(contest: Contest) -> None:
     if contest.deadline and is_late(contest):
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
-            f"the deadline was {moment(contest.deadline)}, and no bot is entered after it.",
+            f"the deadline was {moment(contest.deadline)}, and no upload is taken after it.",
         )
 
 
 def require_admissible(contest: Contest, database: Database, sender: Invitation, name: str) -> None:
-    require_in_time(contest)
+    """Not the deadline, which is met by arriving in time, however long the queue."""
     if Invitations(database).find(sender.token_hash) is None:
         raise RefusalError(HTTPStatus.FORBIDDEN, "the token that it came with has been revoked.")
     roster = Roster(database)

@@ -170,10 +170,14 @@ def test_bot_toml_cannot_claim_anothers_name(site):
     assert owners(site)["ben"] == "Ben"
 
 
-def test_the_terms_hold_for_an_upload_that_is_already_queued(site):
+def test_an_upload_that_came_in_time_is_entered_after_the_deadline(site):
+    token = site.invite("Punctual")
+    site.upload(token, coch_zip(manifest='name = "punctual"'))
+    assert "punctual: entered" in checked(site, token, replace(site.contest, deadline=PAST))
+
+
+def test_revoking_a_token_stops_an_upload_that_is_already_queued(site):
     token = site.invite("Cy")
-    site.upload(token, coch_zip())
-    assert "the deadline was" in checked(site, token, replace(site.contest, deadline=PAST))
     site.upload(token, coch_zip())
     assert "has been revoked" in checked(site, site.invite("Cy"))
     assert "mine" not in owners(site)
