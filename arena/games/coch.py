@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from arena.games.cards import Layout, Pack, Points, Ranking, of_suit, team_ahead, team_scores
+from arena.games.cards import Layout, Pack, Points, Ranking, team_ahead, team_scores
 from arena.games.deal import Deal
 from arena.games.game import Game
 
@@ -26,9 +26,12 @@ class CochDeal(Deal):
         self._begin_play(self.eldest)
 
     def _playable(self, hand: list[str]) -> list[str]:
+        # Keys, since twin cards are one action.
         if self.trick:
-            hand = of_suit(hand, self.trick[0][1][-1]) or hand
-        return list(dict.fromkeys(hand))  # Twin cards are one action.
+            led = self.trick[0][1][-1]
+            if followers := {card: None for card in hand if card[-1] == led}:
+                return [*followers]
+        return [*dict.fromkeys(hand)]
 
     def _settle(self) -> Points:
         counts = self._count(FIRST_COUNT)
@@ -37,7 +40,11 @@ class CochDeal(Deal):
         return tuple(count if count % 1 else int(count) for count in counts) * 2
 
     def _count(self, value: Mapping[str, float]) -> list[float]:
-        return [sum(value[card] for card in self.pile(team, team + 2)) for team in (0, 1)]
+        counts: list[float] = [0, 0]
+        for plays, winner in self.tricks:
+            for _, card in plays:
+                counts[winner % 2] += value[card]
+        return counts
 
 
 COCH = Game(
