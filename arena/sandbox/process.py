@@ -119,11 +119,13 @@ class Process:
         self._wake_alone()
         logged = self._log.written
         while unsent or b"\n" not in self._unread:
-            if (wait := clock.until_look()) <= 0:
+            # Straight after some output a bot is always awake, so wait a little for a quiet moment.
+            wait = clock.until_look()
+            if wait <= -TICK or (wait <= 0 and not self._poller.poll(1)):
                 self._watch.inspect(self.pid)
                 clock.look(is_logging=self._log.written > logged)
                 logged, wait = self._log.written, TICK
-            if not self._receive(wait):
+            if not self._receive(max(wait, 0)):
                 raise self._cause_of_death()
             if len(self._unread) > MAX_LINE + len(b"\r\n"):
                 self._refuse_flood(unsent)
