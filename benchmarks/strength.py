@@ -1,8 +1,5 @@
 """The margin of each bundled bot over the next, on duplicate boards, and its time a move."""
 
-import sys
-from collections.abc import Callable
-from importlib import import_module
 from math import sqrt
 from statistics import fmean, stdev
 from time import process_time
@@ -10,9 +7,9 @@ from time import process_time
 import click
 from tabulate import tabulate
 
-from arena.bundled import bundled_bots
 from arena.games import GAMES
 from arena.sdk import View, play_table
+from benchmarks.duplicates import bundled_act
 
 PAIRS = (("search", "heuristic"), ("heuristic", "greedy"), ("greedy", "random"))
 SEARCH_BOARDS = {"coch": 100, "coinche": 30, "cego": 180}
@@ -24,8 +21,7 @@ class Timed:
     """A bundled bot's `act`, which notes the CPU time of each move."""
 
     def __init__(self, name: str) -> None:
-        sys.path.append(str(bundled_bots()[name]))
-        self._act: Callable[[View], str] = import_module(f"agents.{name}.bot").act
+        self._act = bundled_act(name)
         self.seconds: list[float] = []
 
     def __call__(self, view: View) -> str:

@@ -77,10 +77,7 @@ class Process:
 
     def exchange(self, request: bytes, seconds: float) -> bytes:
         """Send a line, and return the next one that is not blank. Raises `FaultError`."""
-        try:
-            unsent = request[self._stdin.write(request) or 0 :]
-        except BrokenPipeError:
-            unsent = b""  # Its silence or its exit will be the fault.
+        unsent = self._send(request)
         if self not in self._awake and self._quick_replies > _QUICK_REPLIES_TO_STAY_AWAKE:
             self._signal(signal.SIGCONT)
             self._awake.add(self)
