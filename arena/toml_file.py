@@ -2,16 +2,18 @@
 
 import re
 import reprlib
-import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NoReturn
+
+import tomli
 
 from arena.errors import InputError
 from arena.text import fold, one_of, printable, quoted
 
 MAX_BYTES = 256 * 1024
-MAX_DOTS_A_KEY = 100
+# The parser limits each key, but a file full of keys just within its limit takes over 1 GB.
+MAX_DOTS = 10_000
 
 
 class Section:
@@ -47,19 +49,17 @@ class Section:
     ) -> "Section":
         if len(content) > MAX_BYTES:
             raise InputError(f"{file} is larger than the limit of {MAX_BYTES // 1024} KiB.")
-        # The parser's memory grows with the square of a dotted key's length.
-        assignments = (line.partition(b"=") for line in content.splitlines())
-        if any(
-            key.count(b".") > MAX_DOTS_A_KEY and (equals or key.lstrip().startswith(b"["))
-            for key, equals, _ in assignments
-        ):
-            raise InputError(f"{file} nests its keys too deeply.")
+        if content.count(b".") > MAX_DOTS:
+            raise InputError(
+                f"{file} has more than the limit of {MAX_DOTS:,} dots, with which it could nest "
+                "its keys too deeply."
+            )
         try:
             return cls(_loads(content.decode("utf-8-sig")), keys, file, places)
         except UnicodeDecodeError:
             raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
         except RecursionError:
-            raise InputError(f"{file} nests its values too deeply.") from None
+            raise InputError(f"{file} nests its keys or values too deeply.") from None
         except ValueError as error:
             # Quoting the line spells out what cannot be seen, such as a non-breaking space.
             place = re.search(r"at line (\d+), column \d+\)$", str(error))
@@ -139,10 +139,10 @@ class Section:
 
 def _loads(text: str) -> dict[str, object]:
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError:
         # TOML wants quotes round a key such as Cöch, and people leave them out.
         bare_key = r"(?:^|(?<=[\s{,.]))[\w\u0300-\u036f]++(?=[ \t]*=)"
-        return tomllib.loads(
+        return tomli.loads(
             re.sub(bare_key, lambda key: key[0] if key[0].isascii() else fold(key[0]), text)
         )

@@ -1,3 +1,5 @@
+import resource
+
 import pytest
 
 from arena.bots.manifest import read_manifest
@@ -57,3 +59,22 @@ def test_with_no_bot_toml_the_obvious_file_is_run(tmp_path, files, run):
 def test_an_unclear_bot_is_refused(tmp_path, files, message):
     with pytest.raises(InputError, match=message):
         bot_program(read_manifest(folder_of(tmp_path, files)).recipe.run, tmp_path, 512, True)
+
+
+def limited_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pytest.param(form.format(".a" * parts), id=f"{form} with {parts} parts")
+        for form in ('"a="{}=1', '["a="{}]', 'x = {{"a="{}=1}}')
+        for parts in (5_000, 120_000)
+    ]
+    + [pytest.param("".join(f'"={n}"{".a" * 990}=1\n' for n in range(128)), id="many long keys")],
+)
+def test_deep_keys_are_refused_in_bounded_memory(arena, content):
+    arena.write("deep/bot.py", "")
+    arena.write("deep/bot.toml", content)
+    assert "too deeply" in arena("submit", "deep", status=2, preexec_fn=limited_memory).stderr
