@@ -79,7 +79,12 @@ class _Child:
         for kind, limit in {**self._launch.rlimits, resource.RLIMIT_CORE: 1}.items():
             ceiling = resource.getrlimit(kind)[1]
             lowered = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
-            resource.setrlimit(kind, (lowered, lowered))
+            try:
+                resource.setrlimit(kind, (lowered, lowered))
+            except ValueError:
+                # macOS refuses this one, which is only a backstop.
+                if self._launch.confined or kind != resource.RLIMIT_DATA:
+                    raise
 
     def _execute(self) -> None:
         os.execve(self._argv[0], self._argv, self._environment)

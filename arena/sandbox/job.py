@@ -50,7 +50,7 @@ def run_job(program: Program, cell: Cell, limits: JobLimits) -> JobResult:
         try:
             failure = _watch(child, launch, limits, output.read, log)
         finally:
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, PermissionError):  # The second is macOS's.
                 os.killpg(keeper.pid, signal.SIGKILL)
         _drain(output.read, log, wait=0)
         if failure:

@@ -15,6 +15,7 @@ _PR_SET_NO_NEW_PRIVS = 38
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _CLOSE_RANGE_CLOEXEC = 4
+_MFD_CLOEXEC = 1
 _CLONE_NEWNS = 0x20000
 _CLONE_NEWUSER = 0x10000000
 _MS_BIND = 0x1000
@@ -63,6 +64,11 @@ def execute(call: int, argv: Sequence[str], environment: Mapping[str, str], pass
     _call("syscall", call, os.fsencode(argv[0]), _strings(argv), _strings(variables), password)
 
 
+def memory_file(call: int) -> int:
+    """Make a file with `memfd_create`, which Pythons built against an old C library lack."""
+    return _call("syscall", call, b"arena", _MFD_CLOEXEC)
+
+
 def mount_read_only(writable: str) -> None:
     """Move to a private view of the file system, in which reading leaves no access time."""
     user, group = os.geteuid(), os.getegid()
@@ -92,8 +98,10 @@ def _strings(items: Sequence[str]) -> "ctypes.Array[ctypes.c_char_p]":
     return (ctypes.c_char_p * (len(items) + 1))(*map(os.fsencode, items), None)
 
 
-def _call(function: str, *arguments: object) -> None:
+def _call(function: str, *arguments: object) -> int:
     words = (ctypes.c_long(each) if isinstance(each, int) else each for each in arguments)
-    if getattr(_libc, function)(*words) == -1:
+    result: int = getattr(_libc, function)(*words)
+    if result == -1:
         number = ctypes.get_errno()
         raise OSError(number, f"{function}: {os.strerror(number)}")
+    return result

@@ -16,7 +16,14 @@ from functools import cache
 import pyseccomp
 from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, NE, Arg
 
-EXECVE: int = pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "execve")
+from arena.sandbox import kernel
+
+
+def _number_of(name: str) -> int:
+    return int(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name))
+
+
+EXECVE = _number_of("execve")
 # Lets our one execve through. A second, from another thread, would undo the parent-death signal.
 EXEC_PASSWORD = secrets.randbits(63)
 
@@ -66,7 +73,7 @@ class _Rules:
     def _add(self, action: int, names: str, conditions: tuple[Arg, ...]) -> None:
         for name in names.split():
             # An older libseccomp does not know the newest names.
-            if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:
+            if _number_of(name) != -1:
                 self.filter.add_rule(action, name, *conditions)
 
 
@@ -87,7 +94,7 @@ def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
         rules.answer(0, "utimensat", Arg(1, EQ, 0))
         rules.answer(0, "utimensat", Arg(2, NE, 0))
     (_build if may_fork else _bot)(rules)
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with open(kernel.memory_file(_number_of("memfd_create")), "w+b") as file:
         rules.filter.export_bpf(file)
         file.seek(0)
         return file.read()

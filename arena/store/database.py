@@ -120,7 +120,8 @@ def open_database(home: Home, *, create: bool) -> Iterator[Database]:
         home.database.touch(0o600)
     path = home.database if create or exists else ":memory:"
     try:
-        with closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)) as connection:
+        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+        with closing(connection):
             database = Database(connection)
             _prepare(database, home)
             if create:
