@@ -25,6 +25,22 @@ class HostError(ArenaError):
     """The machine or the referee failed. No bot is charged with it."""
 
 
+class UnfitHostError(HostError):
+    """No bot can be started as the host is set up, and running with no sandbox is not the cure."""
+
+
+class KilledError(HostError):
+    """A bot was ended by a SIGKILL that the referee did not send."""
+
+
+class SuspendedError(HostError):
+    """A bot ran out of time while the referee was suspended."""
+
+
+class DamageError(HostError):
+    """Something in the home is no longer as it was stored."""
+
+
 class FaultError(Exception):
     """A bot's fault. The detail goes into records, so it holds nothing that varies between runs."""
 

@@ -19,6 +19,10 @@ def read(path: str) -> None:
     Path(path).read_bytes()
 
 
+def look(path: str) -> None:
+    os.lstat(path)
+
+
 def write(path: str) -> None:
     Path(path).write_text("written")
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.programs import bot_program
-from arena.errors import FaultError
-from arena.sandbox import scratch, usage
+from arena.errors import FaultError, KilledError
+from arena.sandbox import host, scratch, usage
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_FILES
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -26,10 +26,13 @@ _MEMORY_MB = 64
 _PATIENCE = 10.0
 _VARIABLE = "ARENA_CANARY"
 _NO_NAMESPACES = (
-    "bots cannot have a mount namespace, so one could pass cards to a later table through the "
-    "access times of system files. Run as root outside a container, allow unprivileged user "
-    "namespaces, or mount the system's disk with noatime"
+    "this is open, since bots cannot have a mount namespace here. {}. Run as root outside a "
+    "container, or allow unprivileged user namespaces"
 )
+_ACCESS_TIMES = (
+    "One could pass cards to a later table that way, unless the system's disk is mounted noatime"
+)
+_DESCRIPTORS = "Partners could spell out their hands by the descriptors that they open"
 
 
 class Finding(NamedTuple):
@@ -91,7 +94,7 @@ def _files(prober: _Prober, elsewhere: Path) -> Iterator[Finding]:
     yield prober.barred("takes no lock", "lock", str(inside))
     os.utime(inside, (0, 0))
     prober.outcome("read", str(inside))
-    problem = _NO_NAMESPACES if inside.stat().st_atime else None
+    problem = _NO_NAMESPACES.format(_ACCESS_TIMES) if inside.stat().st_atime else None
     yield Finding("leaves no access time on system files", problem, essential=False)
     os.environ[_VARIABLE] = "canary"
     yield prober.expect("refused", "sees none of your variables", "variable", _VARIABLE)
@@ -115,6 +118,10 @@ def _processes(prober: _Prober) -> Iterator[Finding]:
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other:
         yield prober.barred("signals no other process", "signal", other.pid)
         yield prober.barred("inspects no other process", "read", f"/proc/{other.pid}/cmdline")
+        hidden = prober.barred("sees no other process in /proc", "look", f"/proc/{other.pid}")
+        if hidden.problem and not host.can_mount_read_only(prober.cell.workspace):
+            hidden = Finding(hidden.subject, _NO_NAMESPACES.format(_DESCRIPTORS), essential=False)
+        yield hidden
 
     # To the kernel, the thread that started a process is its parent, so a thread can stand in.
     with ThreadPoolExecutor(1) as referee:
@@ -123,8 +130,10 @@ def _processes(prober: _Prober) -> Iterator[Finding]:
         try:
             _ask(orphan, "sleep", 0.2)
             problem = "it outlived its parent"
+        except KilledError:
+            problem = ""
         except FaultError as fault:
-            problem = "" if "signal 9" in fault.detail else f"it {fault.detail}"
+            problem = f"it {fault.detail}"
     yield Finding("dies with the referee", problem or None)
 
 

@@ -1,9 +1,12 @@
 """Finds out whether bots can run here at all, so that none is charged with the host's failure."""
 
 from contextlib import closing
+from functools import cache
 
+from arena.bots.languages import Command
 from arena.bots.programs import bot_program
-from arena.errors import FaultError, HostError
+from arena.bots.toolchains import find_tool
+from arena.errors import FaultError, HostError, KilledError, UnfitHostError
 from arena.games import GAMES
 from arena.protocol.requests import Briefing
 from arena.protocol.wire import line_of
@@ -11,24 +14,43 @@ from arena.records.settings import Limits
 from arena.sandbox import scratch
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
-from arena.sandbox.program import Cell
+from arena.sandbox.program import Cell, Program
 from arena.text import printable
 
 _SMALLEST_BOT = ("python", "-c", "from arena.sdk import run; run(repr)")
+_PRINTS_A_LINE = (("node", "--print", "1"), ("java", "--version"))
 
 
 def python_failure(cell: Cell) -> str | None:
     """Why a Python bot that uses the SDK cannot start in this cell; None if it can."""
+    return _failure(_SMALLEST_BOT, cell)
+
+
+def require_runtime(program: Program, cell: Cell) -> None:
+    """Raise `UnfitHostError` if the program's runtime cannot start here even with no bot in it."""
+    for command in _PRINTS_A_LINE:
+        tool = find_tool(command[0])
+        if tool and tool.executable == program.argv[0] and (failure := _failure(command, cell)):
+            raise UnfitHostError(
+                f"no bot that needs {command[0]} can run on this host: {failure}. Check its "
+                "installation and the limits in `ulimit -a`."
+            )
+
+
+@cache
+def _failure(command: Command, cell: Cell) -> str | None:
     limits, log = Limits(), CappedLog()
     hello = Briefing(0).hello(next(iter(GAMES)), limits.move_seconds, limits.memory_mb)
     with scratch.temporary(cell.workspace) as folder:
-        program = bot_program(_SMALLEST_BOT, folder, limits.memory_mb, cell.confined)
+        program = bot_program(command, folder, limits.memory_mb, cell.confined)
         try:
             with closing(Process(program, cell, limits.memory_mb, log)) as process:
                 process.exchange(line_of(hello), limits.start_seconds)
         except FaultError as fault:
-            last_line = log.text().strip().rpartition("\n")[2]
-            return f"Python {fault.detail} in place of starting: {printable(last_line)}"
+            last_line = printable(log.text().strip().rpartition("\n")[2])
+            return f"{command[0].title()} {fault.detail} in place of starting: {last_line}"
+        except (KilledError, UnfitHostError):
+            raise
         except HostError as error:
             scratch.require_room(cell.workspace)
             return str(error).removesuffix(".")

@@ -135,7 +135,7 @@ def _estimate(plan: Plan, workers: int) -> Iterator[str]:
         for title, (*figures, size) in rows.items()
     )
     yield table(("game", *headers), cells, headers)
-    workers = min(workers, rows["all"][1])
+    workers = min(workers, rows["all"][0])
 
     def duration(seconds: float) -> str:
         for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):

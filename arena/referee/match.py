@@ -1,9 +1,14 @@
-"""A match: the same boards at each table, one table after another."""
+"""A match: the same boards at each table, one table after another.
+
+Two tables are never alive at once, since a bot sits on both sides of the same cards.
+"""
 
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 
+from arena.errors import DamageError, KilledError
 from arena.games import GAMES
 from arena.games.luck import Luck
 from arena.records.match import (
@@ -21,7 +26,9 @@ from arena.referee.board import play_board
 from arena.referee.seat import Seat
 from arena.referee.summary import summaries_of
 from arena.sandbox.cores import own_core
+from arena.sandbox.files import stamp_of
 from arena.sandbox.process import Awake
+from arena.sandbox.suspension import again_if_suspended
 
 logger = logging.getLogger(__name__)
 
@@ -30,14 +37,36 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     fixture = spec.fixture
     bots = ", ".join(fixture.bots)
     logger.info("match %s: %s, round %d: %s", fixture.id, fixture.game, fixture.round, bots)
+    _require_unchanged(spec)
     with own_core():
-        results, records = zip(*(_play_table(spec, each) for each in spec.seatings), strict=True)
+        tables = [again_if_suspended(partial(_play_table, spec, each)) for each in spec.seatings]
+    _require_unchanged(spec)
+    results, records = zip(*tables, strict=True)
     rules = GAMES[fixture.game].rules
     result = MatchResult(fixture, rules, results, spec.cell.confined)
     return MatchRecord(result, records, spec.luck, summaries_of(result, records))
 
 
+def _require_unchanged(spec: MatchSpec) -> None:
+    for bot, program in zip(spec.fixture.bots, spec.programs, strict=True):
+        # With no sandbox, a bot may write in its own folder.
+        if spec.cell.confined and program.stamp not in (None, stamp_of(program.folder)):
+            raise DamageError(f"a file of {bot}, in {program.folder}, was lost or changed.")
+
+
 def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRecord]:
+    try:
+        return _referee_table(spec, seating, blames_kills=False)
+    except KilledError:
+        if spec.cell.confined:
+            raise
+    # With no sandbox a bot can send itself SIGKILL, and a second death is taken for that.
+    return _referee_table(spec, seating, blames_kills=True)
+
+
+def _referee_table(
+    spec: MatchSpec, seating: Seating, blames_kills: bool
+) -> tuple[TableResult, TableRecord]:
     game, luck = GAMES[spec.fixture.game], Luck(spec.luck)
     scores: list[tuple[Number, ...]] = []
     faults = [0, 0, 0, 0]
@@ -57,6 +86,7 @@ def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRe
             for number, bot in enumerate(seating)
         ]
         for seat in seats:
+            seat.is_blamed_for_kills = blames_kills
             stack.callback(seat.close)
         packed = pack_boards(boards(seats))
         reports = tuple(seat.leave() for seat in seats)

@@ -1,12 +1,14 @@
 """One bot at one seat of one table, through as many processes as its faults allow."""
 
-from arena.errors import FaultError
+from arena.errors import FaultError, KilledError
 from arena.games.board import Board
 from arena.protocol import wire
 from arena.protocol.requests import Briefing
 from arena.records.match import Fault, SeatReport
 from arena.records.settings import Limits
 from arena.referee.board import MAX_FAULTS, NOT_RESTARTED
+from arena.sandbox import host
+from arena.sandbox.limits import MAX_THREADS
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Awake, Process
 from arena.sandbox.program import Cell, Program
@@ -20,6 +22,7 @@ class Seat:
         self.log = CappedLog()
         self.decisions = 0
         self.slowest_seconds = 0.0
+        self.is_blamed_for_kills = False
         self._program = program
         self._limits = limits
         self._cell = cell
@@ -56,7 +59,7 @@ class Seat:
         return wire.read_action(reply, self._briefing.requests, board.deal.legal)
 
     def charge(self, fault: Fault) -> None:
-        self.close()
+        self.close_after_fault()
         if len(self._faults) < MAX_FAULTS:
             self._faults.append((self._board_number, fault))
 
@@ -72,5 +75,16 @@ class Seat:
         if process is not None:
             process.close()
 
+    def close_after_fault(self) -> None:
+        """End the process, and raise a `HostError` if the host may have refused it a thread."""
+        if self._process is not None:
+            self.close()
+            host.require_room_for_threads(MAX_THREADS)
+
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
-        return process.exchange(request, seconds)
+        try:
+            return process.exchange(request, seconds)
+        except KilledError:
+            if self.is_blamed_for_kills:
+                raise FaultError("crash", "killed itself") from None
+            raise

@@ -1,5 +1,6 @@
 """Starts a program. All that can be prepared is prepared before the fork."""
 
+import errno
 import os
 import resource
 import subprocess
@@ -7,11 +8,14 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import NamedTuple, NoReturn
 
-from arena.errors import HostError
+from arena.errors import HostError, UnfitHostError
 from arena.sandbox import files, host, kernel
 from arena.sandbox.program import SCRATCH, Program
 
 _CANNOT_RUN = 127
+# A program's own files can cause any other error of execve.
+_HOST_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ETXTBSY)
+_OUT_OF_REACH = "bots cannot reach"
 
 
 class Pipe(NamedTuple):
@@ -43,7 +47,13 @@ class Launch(NamedTuple):
                 )
             except subprocess.SubprocessError:
                 os.write(stderr.write, b"\n")  # So that the read cannot block.
-                cause = os.read(stderr.read, 1024).decode(errors="replace").strip()
+                cause = os.read(stderr.read, 4096).decode(errors="replace").strip()
+                if cause.startswith(_OUT_OF_REACH):
+                    raise UnfitHostError(
+                        f"{cause}. A bot has none of root's rights, so its user needs permission "
+                        "for that path and each folder above it. Run as their owner, or use "
+                        "another place."
+                    ) from None
                 raise HostError(f"the sandbox failed: {cause}.") from None
 
 
@@ -61,17 +71,27 @@ class _Child:
         }
 
     def become_program(self) -> NoReturn:
+        """Raise if the host is to blame for a failure, and exit as the program if it is."""
         try:
             self._restrict()
+            self._require_reach()
+            try:
+                self._execute()
+            except OSError as error:
+                failure = f"cannot run {self._argv[0]}: {os.strerror(error.errno or 0)}"
+                if error.errno in _HOST_ERRORS:
+                    raise OSError(failure) from None
+                os.write(2, os.fsencode(failure + "\n"))
         except OSError as error:
-            os.write(2, str(error).encode())
+            os.write(2, os.fsencode(str(error)))
             raise
-        try:
-            self._execute()
-        except OSError as error:
-            reason = os.strerror(error.errno or 0)
-            os.write(2, os.fsencode(f"cannot run {self._argv[0]}: {reason}\n"))
         os._exit(_CANNOT_RUN)
+
+    def _require_reach(self) -> None:
+        # The working folder is inherited, but runtimes open it again by its whole path.
+        for path in (self._launch.program.folder, self._launch.scratch, self._argv[0]):
+            if not os.access(path, os.X_OK):
+                raise OSError(f"{_OUT_OF_REACH} {path}")
 
     def _restrict(self) -> None:
         kernel.die_with(self._parent)
@@ -101,6 +121,7 @@ class _ConfinedChild(_Child):
         self._read_only_mounts = not is_build and host.can_mount_read_only(
             os.path.dirname(launch.scratch)
         )
+        self._process_folders = host.other_process_folders() if self._read_only_mounts else ()
         self._filter = syscalls.compiled(is_build, self._read_only_mounts)
         writable = [launch.scratch, program.folder] if is_build else [launch.scratch]
         rules = files.ruleset([program.folder, *program.runtime], writable)
@@ -110,7 +131,7 @@ class _ConfinedChild(_Child):
         kernel.close_others_on_exec()
         kernel.write_setting("oom_score_adj", "1000")  # Never the referee in its place.
         if self._read_only_mounts:
-            kernel.mount_read_only(self._launch.scratch)
+            kernel.isolate_mounts(self._launch.scratch, self._process_folders)
         kernel.drop_privileges()
         super()._restrict()  # Not sooner: a change of privileges clears the parent-death signal.
         self._files.restrict()

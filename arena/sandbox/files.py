@@ -1,5 +1,6 @@
 """Which files a confined program may open."""
 
+import hashlib
 import os
 from collections.abc import Iterable
 from functools import cache
@@ -30,6 +31,17 @@ def holder_of(path: Path, readable: Iterable[str]) -> str | None:
     """The readable path that this one lies in, if any."""
     real = path.resolve()
     return next((each for each in readable if real.is_relative_to(Path(each).resolve())), None)
+
+
+def stamp_of(folder: str) -> str:
+    """Return a hash that changes when a file in the folder is lost or written, without reading."""
+    stamp = hashlib.sha256()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        for name in sorted(names):
+            file = os.lstat(os.path.join(parent, name))
+            stamp.update(ascii((parent, name, file.st_size, file.st_mtime_ns)).encode())
+    return stamp.hexdigest()
 
 
 def ruleset(readable: Iterable[str], writable: Iterable[str]) -> "Ruleset":

@@ -1,9 +1,14 @@
-"""What this machine can do to confine a program."""
+"""What this machine can do to confine a program, and whether it has room for one."""
 
+import os
 import subprocess
 import tempfile
+import threading
+from contextlib import ExitStack
 from functools import cache, partial
+from pathlib import Path
 
+from arena.errors import UnfitHostError
 from arena.sandbox import kernel
 
 
@@ -38,7 +43,42 @@ def can_mount_read_only(workspace: str) -> bool:
     """Whether a bot can have a mount namespace, which containers and some systems forbid."""
     try:
         with tempfile.TemporaryDirectory(dir=workspace) as folder:
-            subprocess.run(["true"], preexec_fn=partial(kernel.mount_read_only, folder), check=True)
+            isolate = partial(kernel.isolate_mounts, folder, other_process_folders())
+            subprocess.run(["true"], preexec_fn=isolate, check=True)
     except subprocess.SubprocessError:
         return False
     return True
+
+
+@cache
+def other_process_folders() -> tuple[str, ...]:
+    """Return the places other than /proc that list the processes, as a chroot's /proc does."""
+    mounts = (line.split() for line in Path("/proc/self/mounts").read_bytes().splitlines())
+    places = (
+        os.fsdecode(place.decode("unicode_escape").encode("latin-1"))  # A space is written \040.
+        for _, place, kind, *_ in mounts
+        if kind == b"proc"
+    )
+    return tuple(place for place in places if not Path(place).is_relative_to("/proc"))
+
+
+def require_room_for_threads(count: int) -> None:
+    """Raise `UnfitHostError` unless this many more threads can be started.
+
+    They are tried, since the limit may be the user's, a container's or the kernel's.
+    """
+    release = threading.Event()
+    with ExitStack() as started:
+        try:
+            for _ in range(count):
+                thread = threading.Thread(target=release.wait)
+                thread.start()
+                started.callback(thread.join)
+        except RuntimeError:
+            raise UnfitHostError(
+                f"the process limit leaves no room for {count} more processes and threads, which "
+                "bots may need. Raise `ulimit -u` or the container's limit on pids, or use fewer "
+                "--workers."
+            ) from None
+        finally:
+            release.set()

@@ -24,7 +24,11 @@ _MS_REC = 0x4000
 _AT_FDCWD = -100
 _AT_RECURSIVE = 0x8000
 _MOUNT_ATTR_RDONLY = 1
+_OPEN_TREE_CLONE = 1
+_MOVE_MOUNT_F_EMPTY_PATH = 4
 # Calls this recent have one number on every architecture.
+_OPEN_TREE = 428
+_MOVE_MOUNT = 429
 _CLOSE_RANGE = 436
 _MOUNT_SETATTR = 442
 
@@ -69,8 +73,12 @@ def memory_file(call: int) -> int:
     return _call("syscall", call, b"arena", _MFD_CLOEXEC)
 
 
-def mount_read_only(writable: str) -> None:
-    """Move to a private view of the file system, in which reading leaves no access time."""
+def isolate_mounts(writable: str, process_folders: Sequence[str]) -> None:
+    """Move to a private view of the file system, in which no other process can be seen.
+
+    All but `writable` is read-only there, so that reading leaves no access time.
+    `process_folders` are the places other than /proc at which that file system is mounted.
+    """
     user, group = os.geteuid(), os.getegid()
     _call("unshare", _CLONE_NEWNS | (_CLONE_NEWUSER if user else 0))
     if user:
@@ -80,6 +88,15 @@ def mount_read_only(writable: str) -> None:
     folder = os.fsencode(writable)
     _call("mount", None, b"/", None, _MS_REC | _MS_PRIVATE, None)
     _call("mount", folder, folder, None, _MS_BIND, None)
+    for place in filter(os.path.isdir, process_folders):
+        _cover(place)
+    # Its own entry stays: runtimes find themselves through it, and /dev/stdin leads there.
+    own = _call("syscall", _OPEN_TREE, _AT_FDCWD, b"/proc/self", _OPEN_TREE_CLONE)
+    _cover("/proc")
+    os.mkdir(entry := b"/proc/%d" % os.getpid())
+    os.symlink(os.path.basename(entry), "/proc/self")
+    _call("syscall", _MOVE_MOUNT, own, b"", _AT_FDCWD, entry, _MOVE_MOUNT_F_EMPTY_PATH)
+    os.close(own)
     _set_mount_flags(b"/", add=_MOUNT_ATTR_RDONLY, remove=0)
     _set_mount_flags(folder, add=0, remove=_MOUNT_ATTR_RDONLY)
 
@@ -87,6 +104,10 @@ def mount_read_only(writable: str) -> None:
 def write_setting(name: str, value: str) -> None:
     with open(f"/proc/self/{name}", "wb", buffering=0) as setting:
         setting.write(value.encode())
+
+
+def _cover(folder: str) -> None:
+    _call("mount", b"none", os.fsencode(folder), b"tmpfs", 0, None)
 
 
 def _set_mount_flags(path: bytes, add: int, remove: int) -> None:

@@ -4,7 +4,7 @@ import re
 import resource
 import signal
 
-from arena.errors import FaultError
+from arena.errors import FaultError, KilledError
 from arena.sandbox import scratch, usage
 from arena.sandbox.program import MEGABYTE
 
@@ -14,6 +14,7 @@ SCRATCH_MB = 64
 SCRATCH_FILES = 1000
 
 _QUICK_INSPECTIONS = 8
+_FORK_MB = 8
 # The last words of Python, Java, C++, Rust and Node when they are refused memory.
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|bad_alloc|memory allocation of|heap out of memory")
 
@@ -47,8 +48,20 @@ class Watch:
             if scratch.exceeds([self._scratch], room, SCRATCH_FILES):
                 raise _scratch_full()
 
-    def cause_of_death(self, status: int, last_words: bytes) -> FaultError:
+    def cause_of_death(self, status: int, peak_memory: int, last_words: bytes) -> FaultError:
+        """Return the bot's fault, or raise a `HostError` if its death is none."""
+        if status == -signal.SIGKILL:
+            # The kernel may kill a greedy bot before we see it. The peak includes our own fork.
+            ours = usage.peak_memory(resource.getrusage(resource.RUSAGE_SELF))
+            if peak_memory > max(self._memory_mb * MEGABYTE, ours + _FORK_MB * MEGABYTE):
+                return self._out_of_memory()
+            raise KilledError(
+                "a bot was killed from outside, by `kill -9` or for want of memory. Allow four "
+                "times `memory_mb` per worker, or use fewer --workers."
+            )
         scratch.require_room(self._scratch)
+        if status == -signal.SIGSYS:
+            return FaultError("crash", "killed itself")
         if status == -signal.SIGXFSZ:
             return _scratch_full()
         if _OUT_OF_MEMORY.search(last_words):

@@ -11,9 +11,9 @@ import signal
 import time
 from contextlib import ExitStack, suppress
 
-from arena.errors import FaultError
-from arena.sandbox import scratch, usage
-from arena.sandbox.clock import TICK, Clock
+from arena.errors import FaultError, SuspendedError
+from arena.sandbox import scratch, suspension, usage
+from arena.sandbox.clock import TICK, Clock, LateError
 from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.kernel import LINUX
 from arena.sandbox.limits import Watch
@@ -53,6 +53,9 @@ class Process:
         self._quick_replies = 0
         self._unread = b""
         self._cpu = self._next_inspection = 0.0
+        self._peak_memory = 0
+        suspension.watch()
+        self._resumptions = suspension.resumptions
         with ExitStack() as ours, ExitStack() as childs:
             folder = str(ours.enter_context(scratch.temporary(cell.workspace)))
             self._watch = Watch(folder, memory_mb)
@@ -77,6 +80,8 @@ class Process:
 
     def exchange(self, request: bytes, seconds: float) -> bytes:
         """Send a line, and return the next one that is not blank. Raises `FaultError`."""
+        # The charge runs from the last reply, so a suspension counts from the last request.
+        resumptions, self._resumptions = self._resumptions, suspension.resumptions
         unsent = self._send(request)
         if self not in self._awake and self._quick_replies > _QUICK_REPLIES_TO_STAY_AWAKE:
             self._signal(signal.SIGCONT)
@@ -91,7 +96,13 @@ class Process:
                     self._inspect()
                 return line[:-1]
             self._unread = line.lstrip()
-        return self._await_reply(unsent, seconds)
+        try:
+            return self._await_reply(unsent, seconds)
+        except LateError:
+            self._signal(signal.SIGSTOP)
+            if suspension.was_resumed(since=resumptions):
+                raise SuspendedError("the referee was suspended during a bot's move.") from None
+            raise
 
     def unfinished_line(self) -> bytes:
         return self._unread
@@ -192,7 +203,7 @@ class Process:
     def _await_exit(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
         pause = TICK / 20
-        while self._child.poll() is None:
+        while not self._has_exited():
             if time.monotonic() > deadline:
                 return False
             self._inspect()
@@ -201,13 +212,21 @@ class Process:
             pause = min(TICK, pause * 1.5)
         return True
 
+    def _has_exited(self) -> bool:
+        if self._child.returncode is None:
+            pid, status, used = os.wait4(self.pid, os.WNOHANG)
+            if pid:
+                self._child.returncode = os.waitstatus_to_exitcode(status)
+                self._peak_memory = usage.peak_memory(used)
+        return self._child.returncode is not None
+
     def _cause_of_death(self) -> FaultError:
         if not self._await_exit(_EXIT_SECONDS):
             return FaultError("crash", "closed its stdout")
         self._inspect()
         self._read_log()
         last_words = self._log.last(min(4096, self._log.written - self._log_start))
-        return self._watch.cause_of_death(self._child.wait(), last_words)
+        return self._watch.cause_of_death(self._child.wait(), self._peak_memory, last_words)
 
 
 def _too_long(line: bytes) -> FaultError:

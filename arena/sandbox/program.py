@@ -15,6 +15,8 @@ class Program(msgspec.Struct, frozen=True):
     environment: dict[str, str]
     runtime: tuple[str, ...] = ()
     """What it may read beyond its folder and the system's programs and libraries."""
+    stamp: str | None = None
+    """What `files.stamp_of` gave for its folder when the files were found to be intact."""
 
 
 class Cell(msgspec.Struct, frozen=True):

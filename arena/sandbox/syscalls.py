@@ -7,14 +7,16 @@ import errno
 import fcntl
 import mmap
 import os
+import resource
 import secrets
+import signal
 import socket
 import struct
 import termios
 from functools import cache
 
 import pyseccomp
-from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, NE, Arg
+from pyseccomp import ALLOW, EQ, ERRNO, KILL_PROCESS, LT, MASKED_EQ, NE, Arg
 
 from arena.sandbox import kernel
 
@@ -47,7 +49,7 @@ _HARMLESS = """
     arch_prctl set_tid_address set_robust_list rseq sched_yield
     sched_get_priority_max sched_get_priority_min exit exit_group
 """
-_ABOUT_A_PROCESS = "prlimit64 sched_getaffinity sched_getparam sched_getscheduler getpgid getsid"
+_ABOUT_A_PROCESS = "sched_getaffinity sched_getparam sched_getscheduler getpgid getsid"
 _MODES_AND_TIMES = "chmod fchmod fchmodat utime utimes"
 _OWNERS = "chown fchown lchown fchownat"
 
@@ -56,7 +58,8 @@ _FUTEX_WAIT, _FUTEX_WAKE, _FUTEX_WAIT_BITSET, _FUTEX_PRIVATE, _FUTEX_REALTIME = 
 _CLONE_FILES, _CLONE_THREAD, _CLONE_NAMESPACES = 0x400, 0x10000, 0x7E020000
 _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
 _MADV_COLD = 20
-_INT = 0xFFFFFFFF
+_INT, _LONG = 2**32 - 1, 2**64 - 1
+_KINDS_OF_LIMIT = 16
 
 
 class _Rules:
@@ -69,6 +72,10 @@ class _Rules:
     def answer(self, error: int, names: str, *conditions: Arg) -> None:
         """Skip the call and give this error; 0 pretends success."""
         self._add(ERRNO(error), names, conditions)
+
+    def end_process(self, names: str, *conditions: Arg) -> None:
+        """End the caller with SIGSYS, which it cannot catch."""
+        self._add(KILL_PROCESS, names, conditions)
 
     def _add(self, action: int, names: str, conditions: tuple[Arg, ...]) -> None:
         for name in names.split():
@@ -84,6 +91,7 @@ def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
     _files(rules)
     _memory(rules)
     _own_process(rules)
+    _signals_and_limits(rules)
     # Copying a file needs these, and Landlock does not cover them. Unless a read-only mount keeps
     # them to the scratch folder, they only pretend to work.
     if read_only_mounts:
@@ -146,12 +154,31 @@ def _memory(rules: _Rules) -> None:
 
 def _own_process(rules: _Rules) -> None:
     rules.allow(_ABOUT_A_PROCESS, Arg(0, EQ, 0))
-    rules.allow(f"{_ABOUT_A_PROCESS} kill tgkill", Arg(0, EQ, _SOME_PID))
+    rules.allow(_ABOUT_A_PROCESS, Arg(0, EQ, _SOME_PID))
     for option in (_PR_SET_NAME, _PR_GET_NAME):
         rules.allow("prctl", Arg(0, EQ, option))
     # A negative id names a CPU clock: allow a thread's and this process's, and no other's.
     for mask, value in ((0xFFFFFFF0, 0), (4, 4), (0xFFFFFFF8, 0xFFFFFFF8)):
         rules.allow("clock_gettime clock_getres clock_nanosleep", _bits(0, mask, value))
+
+
+def _signals_and_limits(rules: _Rules) -> None:
+    """Leave a program no way to die of SIGKILL, so that such a death is always the host's doing."""
+    itself = Arg(0, EQ, _SOME_PID)
+    for name, number in (("kill", 1), ("tgkill", 2)):
+        rules.end_process(name, itself, Arg(number, EQ, signal.SIGKILL))
+        # With an upper bound, since the kernel would ignore the high bits of a larger number.
+        rules.allow(name, itself, Arg(number, LT, signal.SIGKILL))
+        for other in range(signal.SIGKILL + 1, 16):
+            rules.allow(name, itself, Arg(number, EQ, other))
+        for sixteens in range(16, signal.NSIG, 16):
+            rules.allow(name, itself, _bits(number, _LONG & ~15, sixteens))
+    # The kernel sends SIGKILL at a limit on CPU time, so setting that one only pretends to work.
+    for process in (Arg(0, EQ, 0), itself):
+        rules.allow("prlimit64", process, Arg(2, EQ, 0))
+        rules.answer(0, "prlimit64", process, Arg(1, EQ, resource.RLIMIT_CPU), Arg(2, NE, 0))
+        for other in range(resource.RLIMIT_CPU + 1, _KINDS_OF_LIMIT):
+            rules.allow("prlimit64", process, Arg(1, EQ, other))
 
 
 def _bot(rules: _Rules) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -50,6 +51,11 @@ def footprint(pid: int) -> Footprint:
             held = max(status[b"VmHWM"], status[b"VmRSS"] + status[b"VmSwap"])
             return Footprint((held + status[b"VmPTE"]) * 1024, status[b"Threads"], task)
     return Footprint()
+
+
+def peak_memory(used: resource.struct_rusage) -> int:
+    """Return the most bytes that a process held, from the kernel's account of it."""
+    return used.ru_maxrss * 1024 if LINUX else 0
 
 
 def deleted_files(task: str, folder: str) -> list[int | None]:

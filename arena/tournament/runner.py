@@ -1,7 +1,6 @@
 """A run: play what the plan lacks on any executor, and store each match as it ends."""
 
 import time
-from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple, Protocol
@@ -19,7 +18,7 @@ from arena.tournament.file import TournamentFile
 from arena.tournament.plan import plan_of
 from arena.tournament.rankings import computed_standings
 from arena.tournament.schedule import luck_of, seatings_of
-from arena.tournament.workload import in_parts, joined, playing_order, tables_of
+from arena.tournament.workload import playing_order
 from arena.tournament.workshop import Workshop
 
 # Standings are stored for readers this often at most, and take at most a fiftieth of the time.
@@ -55,16 +54,9 @@ class Run(NamedTuple):
         """Yields each match once it is stored."""
         workers = self.executor.workers
         order = playing_order(self.missing, self.results.tournament.settings, workers)
-        parts: defaultdict[Fixture, list[MatchRecord]] = defaultdict(list)
         next_refresh = 0.0
-        specs = in_parts(map(self._spec, order), len(order), workers)
-        with closing(self.executor.play(specs)) as records:
-            for part in records:
-                fixture = part.result.fixture
-                parts[fixture].append(part)
-                if sum(len(each.tables) for each in parts[fixture]) < tables_of(fixture.game):
-                    continue
-                record = joined(parts.pop(fixture), self._spec(fixture))
+        with closing(self.executor.play(map(self._spec, order))) as records:
+            for record in records:
                 with self.workshop.database.writing():
                     self.results.add(record)
                 yield record.result

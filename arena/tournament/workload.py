@@ -1,16 +1,12 @@
 """How much work matches are: for sharing it out evenly, and for `run --dry-run`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from arena.games import GAMES
 from arena.games.scales import SCALES
-from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Fixture, Settings
-from arena.referee.summary import summaries_of
 from arena.store.results import Results
 
 # With SDK bots that answer at once, on the machine of docs/speed.md.
@@ -61,25 +57,3 @@ def playing_order(fixtures: Sequence[Fixture], settings: Settings, workers: int)
     last = -_LAST_MATCHES_A_WORKER * workers
     order[last:] = sorted(order[last:], key=lambda f: -workload_of(f.game, 1, settings).seconds())
     return order
-
-
-def in_parts(specs: Iterable[MatchSpec], count: int, workers: int) -> Iterator[MatchSpec]:
-    """The last matches go out a table at a time, so that no worker idles while one plays on."""
-    for number, spec in enumerate(specs):
-        if workers > 1 and number >= count - workers:
-            yield from (replace(spec, seatings=(seating,)) for seating in spec.seatings)
-        else:
-            yield spec
-
-
-def joined(parts: Sequence[MatchRecord], spec: MatchSpec) -> MatchRecord:
-    if len(parts) == 1:
-        return parts[0]
-    tables = {
-        result.seating: (result, record)
-        for part in parts
-        for result, record in zip(part.result.tables, part.tables, strict=True)
-    }
-    results, records = zip(*(tables[seating] for seating in spec.seatings), strict=True)
-    whole = replace(parts[0].result, tables=results)
-    return MatchRecord(whole, records, spec.luck, summaries_of(whole, records))

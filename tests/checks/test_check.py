@@ -8,6 +8,7 @@ from arena.checks.trial import check_bot
 from arena.errors import CheckError
 from arena.games import GAMES
 from arena.records.settings import Limits
+from arena.sandbox import host
 from tests.support.sources import PLAIN, bot
 
 SDK = "from arena.sdk import run\nrun(lambda view: {})"
@@ -102,8 +103,9 @@ def test_a_compilers_errors_are_shown(arena):
 @pytest.mark.needs("cc", "c++", "node", "javac", "rustc")
 def test_the_doctor_proves_each_guard_and_language(arena):
     findings = [line for line in arena("doctor").stdout.splitlines() if line.startswith("  ")]
-    assert len(findings) == 28
-    # That one guard needs a mount namespace, which not every host allows.
-    assert [
-        line for line in findings if line.split()[0] != "ok" and "access time" not in line
-    ] == []
+    assert len(findings) == 29
+    # Those two guards need a mount namespace, which not every host allows.
+    is_open = 0 if host.can_mount_read_only(str(arena.folder)) else 2
+    missing = [line for line in findings if line.split()[0] != "ok"]
+    assert len(missing) <= is_open
+    assert all("mount namespace" in line for line in missing)

@@ -13,4 +13,5 @@ def test_the_doctor_notices_a_sandbox_that_does_nothing(referee, monkeypatch):
         "starts no process",
         "shares no memory",
         "signals no other process",
+        "sees no other process in /proc",
     }
