@@ -40,7 +40,7 @@ FULL_LOG = "a line that a talkative bot wrote to stderr, with <markup> in it\n" 
 
 
 def begun(file: Path, workshop: Workshop) -> AbstractContextManager[Run]:
-    return begin_run(read_tournament(file), workshop, Pool(workshop, 2), False, print)
+    return begin_run(read_tournament(file), workshop, Pool(workshop, 2), False, (), print)
 
 
 def played_models(folder: Path, workshop: Workshop) -> list[MatchRecord]:
@@ -75,7 +75,7 @@ def fabricate(folder: Path, home: Home, bots: int) -> str:
         with begun(folder / "large.toml", workshop) as run:
             boards = 0
             with workshop.database.writing():
-                for fixture in run.missing:
+                for fixture in run.plan.missing:
                     alike = [each for each in models if each.result.fixture.game == fixture.game]
                     result, tables, luck, summaries = astuple(random.choice(alike))
                     renamed = dict(zip(fixture.bots, summaries.values(), strict=True))
@@ -83,7 +83,9 @@ def fabricate(folder: Path, home: Home, bots: int) -> str:
                     run.results.add(copy)
                     boards += sum(len(table.scores) for table in result.tables)
             run.standings()
-            click.echo(f"{bots} bots, {run.scheduled:,} matches, {boards:,} boards at tables")
+            click.echo(
+                f"{bots} bots, {len(run.plan.schedule):,} matches, {boards:,} boards at tables"
+            )
         return Invitations(workshop.database).issue("team-00")
 
 

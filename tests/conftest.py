@@ -23,6 +23,8 @@ def pytest_runtest_makereport(item):
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("as_root") and os.geteuid():
+        pytest.skip("it needs root, to act as another user")
     for marker in item.iter_markers("needs"):
         for program in marker.args:
             if not shutil.which(program):

@@ -3,17 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.records.settings import Recipe
 
 Command = tuple[str, ...]
-
-
-class Recipe(NamedTuple):
-    build: Command | str | None
-    """A string is for the shell."""
-    run: Command
 
 
 def _python(entry: Path, folder: Path) -> Recipe:

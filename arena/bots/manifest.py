@@ -4,10 +4,11 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.languages import RECIPES, Command, Recipe
+from arena.bots.languages import RECIPES, Command
 from arena.bots.names import valid_name
 from arena.errors import InputError
 from arena.games import GAMES
+from arena.records.settings import Recipe
 from arena.text import quoted
 from arena.toml_file import Section
 

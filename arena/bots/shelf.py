@@ -1,34 +1,35 @@
 """Snapshots, each named by the hash of its files and never changed, and their builds."""
 
-import errno
+import fcntl
 import hashlib
 import io
+import logging
 import os
-import shlex
 import shutil
 import zipfile
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from arena.bots.build_report import build_report
+from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command
-from arena.bots.manifest import FILE_NAME, Manifest, read_manifest
+from arena.bots.manifest import Manifest, read_manifest
 from arena.bots.programs import bot_program, build_program
 from arena.errors import CheckError, InputError
+from arena.records.settings import Recipe
 from arena.sandbox import scratch
+from arena.sandbox.files import stamp_of
 from arena.sandbox.job import JobLimits, run_job
 from arena.sandbox.program import Cell, Program
-from arena.text import printable
 
-_VERSION_DIGITS = 24
 # A read updates an access time only if it is in the past, and a bot could read it back later.
-_FAR_FUTURE = 4_102_444_800
-_SHOWN_BUILD_LINES = 40
-_SHOWN_BUILD_COLUMNS = 300
-_PROJECT_FILES = {
-    "makefile": ("make", "./PROGRAM"),
-    "cargo.toml": ("cargo build --release --offline", "./target/release/PROGRAM"),
-}
+_FAR_FUTURE_NS = 4_102_444_800 * 10**9
+
+logger = logging.getLogger(__name__)
 
 
 class Snapshot(NamedTuple):
@@ -42,10 +43,12 @@ class Shelf(NamedTuple):
     cell: Cell
 
     def take(self, source: Path) -> Snapshot:
+        """Store a snapshot of a bot's files, in place of any damaged one of that version."""
         with scratch.temporary(self.cell.workspace) as staged:
             copy_bot(source, staged)
-            snapshot = Snapshot(_hash_of(staged), read_manifest(staged))
-            _publish(staged, self.snapshots / snapshot.version)
+            files = digests_of(staged)
+            snapshot = Snapshot(version_of(files), read_manifest(staged))
+            self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot
 
     def archive(self, version: str) -> bytes:
@@ -59,78 +62,84 @@ class Shelf(NamedTuple):
                 archive.write(file, file.relative_to(folder))
         return content.getvalue()
 
-    def program(self, version: str, memory_mb: int) -> Program:
-        """Builds the bot first, unless that has been done."""
+    def recipe(self, version: str) -> Recipe:
+        return read_manifest(self._snapshot(version)).recipe
+
+    def program(self, version: str, memory_mb: int, recipe: Recipe | None = None) -> Program:
+        """Check the bot's files, and build it unless it has an intact build by this recipe."""
         folder = self._snapshot(version)
-        build, run = read_manifest(folder).recipe
+        build, run = recipe or read_manifest(folder).recipe
         if build is not None:
             folder = self._built(version, build)
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o700 if path.is_dir() else 0o500)
-            os.utime(path, (_FAR_FUTURE, path.stat().st_mtime))
-        return bot_program(run, folder, memory_mb, self.cell.confined)
+            os.utime(path, ns=(_FAR_FUTURE_NS, path.stat().st_mtime_ns))
+        program = bot_program(run, folder, memory_mb, self.cell.confined)
+        return replace(program, stamp=stamp_of(str(folder)))
 
     def _snapshot(self, version: str) -> Path:
         folder = self.snapshots / version
-        if not folder.is_dir():
-            raise InputError(f"its snapshot {folder} is missing. Submit it again.")
+        listing = read_listing(folder)
+        if listing is None or version_of(listing.files) != version:
+            # It has no list yet, or a damaged one, and its name is the only check.
+            files: dict[bytes, bytes] = {}
+            with suppress(PermissionError):
+                files = digests_of(folder)
+            listing = Listing({name: files[name] for name in files if b"__pycache__/" not in name})
+            if version_of(listing.files) == version:
+                write_listing(folder, listing)
+        if version_of(listing.files) != version or not holds(folder, listing.files):
+            raise InputError(
+                f"its snapshot {folder} is damaged: a file is missing or has changed. Submit the "
+                "same files again to mend it, or restore that folder from a copy."
+            )
         return folder
 
     def _built(self, version: str, build: Command | str) -> Path:
         folder = self.builds / version
-        if not folder.is_dir():
-            with scratch.temporary(self.cell.workspace) as staged:
-                shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
-                for path in staged.rglob("*"):
-                    path.chmod(0o700)
-                program = build_program(build, staged, self.cell.confined)
-                failure, output = run_job(program, self.cell, JobLimits())
-                if failure:
-                    source = self.snapshots / version
-                    raise CheckError(_build_report(build, failure, output, source))
-                _publish(staged, folder)
+        listing = read_listing(folder)
+        if listing and listing.build != build:  # Tournaments may keep different recipes.
+            folder = (
+                self.builds / f"{version}_{hashlib.sha256(ascii(build).encode()).hexdigest()[:8]}"
+            )
+            listing = read_listing(folder)
+        if listing and folder.is_dir():
+            if holds(folder, listing.files):
+                return folder
+            logger.warning("a file in %s is missing or has changed. Building it again.", folder)
+        with scratch.temporary(self.cell.workspace) as staged:
+            shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
+            for path in staged.rglob("*"):
+                path.chmod(0o700)
+            program = build_program(build, staged, self.cell.confined)
+            failure, output = run_job(program, self.cell, JobLimits())
+            if failure:
+                raise CheckError(build_report(build, failure, output, self.snapshots / version))
+            for path in (staged, *staged.rglob("*")):
+                path.chmod(0o700)
+            self._publish(staged, folder, Listing(digests_of(staged), build))
         return folder
 
-
-def _hash_of(folder: Path) -> str:
-    files = {os.fsencode(f.relative_to(folder)): f for f in folder.rglob("*") if f.is_file()}
-    whole = hashlib.sha256()
-    for name, file in sorted(files.items()):
-        with file.open("rb") as content:
-            whole.update(name + b"\0" + hashlib.file_digest(content, "sha256").digest())
-    return whole.hexdigest()[:_VERSION_DIGITS]
-
-
-def _publish(staged: Path, folder: Path) -> None:
-    """All at once, so that no crash leaves half of a bot."""
-    if folder.is_dir():
-        return
-    for path in (staged, *staged.rglob("*")):
-        path.chmod(0o700)
-        descriptor = os.open(path, os.O_RDONLY)
-        os.fsync(descriptor)
-        os.close(descriptor)
-    try:
-        staged.rename(folder)
-    except OSError as error:
-        if error.errno != errno.ENOTEMPTY:  # Another command got there first.
-            raise
-
-
-def _build_report(build: Command | str, failure: str, output: str, source: Path) -> str:
-    lines = [f"$ {build if isinstance(build, str) else shlex.join(build)}", *output.splitlines()]
-    if len(lines) > _SHOWN_BUILD_LINES:
-        half = _SHOWN_BUILD_LINES // 2
-        lines[half:-half] = ["..."]
-    shown = (f"    {printable(line[:_SHOWN_BUILD_COLUMNS].expandtabs())}" for line in lines)
-    advice = []
-    if "Permission denied" in output or "not permitted" in output:
-        advice = ["A build reads only its own folder and the toolchain, and has no network."]
-    names = {file.name.lower() for file in source.iterdir()}
-    for project, (tool, program) in _PROJECT_FILES.items():
-        if project in names and FILE_NAME not in names:
-            advice.append(
-                f'To build it your own way, add a {FILE_NAME} with: build = "{tool}" and, on the '
-                f'next line: run = "{program}"'
-            )
-    return "\n".join([f"the build {failure}:", *shown, *advice])
+    def _publish(self, staged: Path, folder: Path, listing: Listing) -> None:
+        """Move the files into place at once, so that no crash leaves half of a bot."""
+        with ExitStack() as stack:
+            parent = os.open(folder.parent, os.O_RDONLY)
+            stack.callback(os.close, parent)
+            fcntl.flock(parent, fcntl.LOCK_EX)
+            # Another command may have got here first, with a build that differs from ours.
+            known = read_listing(folder) if listing.build else listing
+            if known and folder.is_dir() and holds(folder, known.files):
+                if read_listing(folder) != known:
+                    write_listing(folder, known)
+                return
+            for path in (staged, *staged.rglob("*")):
+                path.chmod(0o700)
+                descriptor = os.open(path, os.O_RDONLY)
+                os.fsync(descriptor)
+                os.close(descriptor)
+            if folder.exists():
+                discarded = stack.enter_context(scratch.temporary(self.cell.workspace))
+                folder.chmod(0o700)
+                folder.rename(discarded / folder.name)
+            write_listing(folder, listing)
+            staged.rename(folder)

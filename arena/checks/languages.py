@@ -36,9 +36,9 @@ def language_findings(cell: Cell) -> Iterator[Finding]:
 
 def _problem(file: Path, cell: Cell) -> str | None:
     limits, log = Limits(), CappedLog()
-    builds = file.parent / "builds"
-    builds.mkdir()
-    shelf = Shelf(file.parent, builds, cell)
+    shelf = Shelf(file.with_name("bots"), file.with_name("builds"), cell)
+    for folder in (shelf.snapshots, shelf.builds):
+        folder.mkdir()
     try:
         program = shelf.program(shelf.take(file).version, limits.memory_mb)
         with closing(Process(program, cell, limits.memory_mb, log)) as process:

@@ -1,5 +1,6 @@
 """`arena check`: the bot plays each of its games from every seat, against stand-ins."""
 
+import math
 import random
 import time
 from collections.abc import Sequence
@@ -14,8 +15,11 @@ from arena.games.board import Board
 from arena.games.cards import SEATS
 from arena.games.game import Game
 from arena.games.luck import Luck
+from arena.protocol import wire
+from arena.records.match import SeatReport
 from arena.records.settings import Limits
 from arena.referee.seat import Seat
+from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
 from arena.sandbox.program import Cell, Program
 
@@ -32,6 +36,8 @@ class Passed(NamedTuple):
     slowest_seconds: float
     unreached: tuple[str, ...]
     """Phases that the bot's own bidding kept it out of."""
+    repeats: bool
+    """Whether a fresh process made the same choices from the same lines."""
 
 
 class _RecordedSeat(Seat):
@@ -39,6 +45,31 @@ class _RecordedSeat(Seat):
         super().__init__(number, program, limits, cell)
         self.sent: list[bytes] = []
         self.reply = b""
+        self.chosen: list[str] = []
+        self.left_at = 0.0
+
+    def choose(self, board: Board) -> str:
+        self.chosen.append(super().choose(board))
+        return self.chosen[-1]
+
+    def leave(self) -> SeatReport:
+        self.left_at = time.time()
+        return super().leave()
+
+    def chooses_the_same_again(self, deadline: float) -> bool:
+        """Send a fresh process the same lines, for as long as the `deadline` allows."""
+        limits = self._limits
+        with closing(Process(self._program, self._cell, limits.memory_mb, CappedLog())) as process:
+            try:
+                process.exchange(self.sent[0], limits.start_seconds)
+                for number, chosen in enumerate(self.chosen, start=1):
+                    if time.monotonic() > deadline:
+                        break
+                    reply = process.exchange(self.sent[number], limits.move_seconds)
+                    wire.read_action(reply, number, legal=[chosen])
+            except FaultError:
+                return False
+        return True
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
         self.sent.append(request)
@@ -89,21 +120,34 @@ def check_bot(
     program: Program, games: Sequence[str], limits: Limits, cell: Cell, transcript: Path
 ) -> list[Passed]:
     """At the first fault, saves what was sent to `transcript` and raises `CheckError`."""
+    played = [_play_game(GAMES[game], program, limits, cell, transcript) for game in games]
+    # A bot that seeds itself from the time of day would repeat within the same second.
+    time.sleep(max(0.0, math.ceil(played[0][1][0].left_at) - time.time()))
     passed = []
-    for game in games:
-        trial = _Trial(GAMES[game])
-        reports = []
-        for number in SEATS:
-            with closing(_RecordedSeat(number, program, limits, cell)) as seat:
-                try:
-                    trial.play_table(seat)
-                except FaultError as fault:
-                    seat.close()
-                    transcript.write_bytes(b"".join(seat.sent))
-                    failure = Failure(game, fault, seat.sent, seat.reply, seat.log.text())
-                    raise CheckError(explain(failure, program, transcript)) from None
-                reports.append(seat.leave())
-        decisions = sum(report.decisions for report in reports)
-        slowest = max(report.slowest_seconds for report in reports)
-        passed.append(Passed(game, decisions, slowest, tuple(sorted(trial.unreached))))
+    for result, seats in played:
+        deadline = time.monotonic() + _ENOUGH_SECONDS
+        asked = (seat for seat in seats if seat.chosen and time.monotonic() < deadline)
+        repeats = all(seat.chooses_the_same_again(deadline) for seat in asked)
+        passed.append(result._replace(repeats=repeats))
     return passed
+
+
+def _play_game(
+    game: Game, program: Program, limits: Limits, cell: Cell, transcript: Path
+) -> tuple[Passed, list[_RecordedSeat]]:
+    trial = _Trial(game)
+    seats = [_RecordedSeat(number, program, limits, cell) for number in SEATS]
+    for seat in seats:
+        with closing(seat):
+            try:
+                trial.play_table(seat)
+            except FaultError as fault:
+                seat.close_after_fault()
+                transcript.write_bytes(b"".join(seat.sent))
+                failure = Failure(game.name, fault, seat.sent, seat.reply, seat.log.text())
+                raise CheckError(explain(failure, program, transcript)) from None
+            seat.leave()
+    decisions = sum(seat.decisions for seat in seats)
+    slowest = max(seat.slowest_seconds for seat in seats)
+    unreached = tuple(sorted(trial.unreached))
+    return Passed(game.name, decisions, slowest, unreached, repeats=False), seats

@@ -1,11 +1,24 @@
 """The list of commands, and how their failures are reported."""
 
 import errno
+import logging
 from pathlib import Path
 
 import click
 
-from arena.cli import INTERRUPTED, bots, compare, doctor, new, play, results, review, run, web
+from arena.cli import (
+    INTERRUPTED,
+    audit,
+    bots,
+    compare,
+    doctor,
+    new,
+    play,
+    results,
+    review,
+    run,
+    web,
+)
 from arena.cli.common import complain
 from arena.errors import ArenaError
 from arena.store.home import Home
@@ -55,13 +68,18 @@ def arena(context: click.Context, home: Path) -> None:
       arena rankings
     """
     context.obj = Home(home)
+    # These layers go on past damage or wait for a lock, and say so through their loggers.
+    warnings = logging.StreamHandler()
+    warnings.setFormatter(logging.Formatter("Warning: %(message)s"))
+    for layer in ("arena.bots", "arena.store"):
+        logging.getLogger(layer).handlers = [warnings]
 
 
 for _command in (
     *(new.new, bots.submit, run.run, results.rankings),
     *(bots.check, bots.bots, bots.withdraw, doctor.doctor),
     *(review.boards, review.replay, review.logs, play.play, compare.compare),
-    *(results.export, results.close, results.verify),
+    *(results.export, results.close, results.verify, audit.audit),
     *(web.report, web.serve, web.invite),
 ):
     arena.add_command(_command)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 
 import click
 import msgspec
@@ -32,6 +33,7 @@ def print_rankings(report: Report, style: str) -> None:
 
 def _as_csv(report: Report) -> str:
     opponents = sorted({bot for meetings in report.head_to_head.values() for bot in meetings})
+    redone = Counter(bot for each in report.standings.redone for bot in each.bots)
     lines = []
     for game, ranking in {**report.games, "overall": report.overall}.items():
         above = {pair.bots[0]: pair for pair in ranking.unsettled}
@@ -45,6 +47,7 @@ def _as_csv(report: Report) -> str:
                 "more_rounds": pair and pair.more_rounds,
                 "sandbox": report.sandbox,
                 "secret_hash": report.secret_hash,
+                **({"redone": redone[row.bot]} if report.standings.redone else {}),
                 **{f"vs {bot}": met[bot].share if bot in met else None for bot in opponents},
             }
             lines.append({column: _cell(value) for column, value in line.items()})

@@ -14,7 +14,7 @@ from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.text import counted, printable
 from arena.tournament.export import export_lines
-from arena.tournament.rankings import Report, latest_standings, report_of
+from arena.tournament.rankings import Report, refreshed_standings, report_of
 
 
 @click.command()
@@ -36,9 +36,9 @@ def rankings(
 
     TOURNAMENT is a name. Default: the one run last.
     """
-    with reading(home, tournament) as results:
+    with open_database(home, create=False) as database:
+        results, standings = refreshed_standings(database, home, tournament)
         only = None if game is None else played_games(results, game)
-        standings = latest_standings(results, home)
         report = report_of(results, standings, only, by == "score", head_to_head)
     print_rankings(report, style)
 
@@ -75,22 +75,32 @@ def close(home: Home, tournament: str) -> None:
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--secret", help="As `arena close` printed it. Checks its hash, and every deal.")
+@click.option(
+    "--plan",
+    metavar="HEX",
+    help="The hash that `arena run` printed before play. Checks that this is that plan, finished.",
+)
 @format_option
-def verify(file: IO[bytes], secret: str | None, style: str) -> None:
+def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) -> None:
     """Referee an export again, and print the rankings that follow from it.
 
     It needs no home. FILE may be - for stdin.
     """
     from arena.tournament.verification import verify as verified  # Loads numpy.
 
-    if secret is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", secret.strip()):
-        raise InputError("--secret takes the 64 hex digits that `arena close` printed.")
+    secret = _hex(secret, "--secret", "`arena close` printed")
+    plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
     key = None if secret is None else bytes.fromhex(secret)
-    header, boards, deals_checked, standings = verified(file, key)
+    header, boards, deals_checked, standings = verified(file, key, plan)
     name = printable(header.name)
     note(
         f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
         f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
+    )
+    note(
+        "It is the plan with that hash, finished."
+        if plan
+        else "With --plan, its settings and entries would be checked against the plan's hash."
     )
     note(
         "Every deal is the one that the secret gives.\n"
@@ -100,3 +110,9 @@ def verify(file: IO[bytes], secret: str | None, style: str) -> None:
     hashed = printable(header.secret_hash)
     report = Report(name, hashed, None, standings, standings.games, standings.overall, {})
     print_rankings(report, style)
+
+
+def _hex(given: str | None, option: str, source: str) -> str | None:
+    if given is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", given.strip()):
+        raise InputError(f"{option} takes the 64 hex digits that {source}.")
+    return given and given.strip().lower()

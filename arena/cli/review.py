@@ -13,10 +13,11 @@ from arena.cli.story import LEGEND, Story
 from arena.errors import FaultKind, InputError
 from arena.games import GAMES
 from arena.protocol.wire import line_of
-from arena.records.match import SeatReport
+from arena.records.match import MatchResult, SeatReport
 from arena.referee.replay import replayed, requests_sent
 from arena.store.database import open_database
 from arena.store.home import Home
+from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import printable
 from arena.tournament.boards import Listed, StoredBoard, board_id, find_board, matching_boards
@@ -106,14 +107,10 @@ def logs(home: Home, bot: str, game: str | None, tournament: str | None) -> None
     with reading(home, tournament) as results:
         bot = bot_in(results, bot)
         for result in (r for each in played_games(results, game) for r in results.counting(each)):
-            fixture = result.fixture
-            for number, played in enumerate(result.tables if bot in fixture.bots else ()):
-                for seat, report in enumerate(results.seats(fixture.id, number)):
-                    lines = _log_lines(report, fixture.id, number)
-                    if fixture.bots[played.seating[seat]] == bot and lines:
-                        place = f"match {fixture.id}, table {number}, seat {seat}"
-                        click.echo("\n".join([f"== {fixture.game}, {place}", *lines]))
-                        is_silent = False
+            with results.skipping_damage():
+                for text in _logs_in(results, result, bot):
+                    click.echo(text)
+                    is_silent = False
     if is_silent:
         note(f"{bot} had no fault, and wrote nothing to stderr.")
 
@@ -156,6 +153,16 @@ def _print_lines(found: StoredBoard, seat: int) -> None:
     sys.stdout.buffer.write(line_of(hello))
     sys.stdout.buffer.writelines(map(line_of, requests))
     sys.stdout.flush()
+
+
+def _logs_in(results: Results, result: MatchResult, bot: str) -> Iterator[str]:
+    fixture = result.fixture
+    for number, played in enumerate(result.tables if bot in fixture.bots else ()):
+        for seat, report in enumerate(results.seats(fixture.id, number)):
+            lines = _log_lines(report, fixture.id, number)
+            if fixture.bots[played.seating[seat]] == bot and lines:
+                place = f"match {fixture.id}, table {number}, seat {seat}"
+                yield "\n".join([f"== {fixture.game}, {place}", *lines])
 
 
 def _log_lines(report: SeatReport, match: str, table_number: int) -> list[str]:

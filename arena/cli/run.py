@@ -35,6 +35,13 @@ _BAR = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{
 @workers_option
 @click.option("--dry-run", is_flag=True, help="Play nothing: estimate the work, time and disk.")
 @click.option("--restart", is_flag=True, help="Set the results so far aside, and start afresh.")
+@click.option(
+    "--redo",
+    multiple=True,
+    metavar="BOT",
+    help="Play the matches in which this bot had a fault again, on the same deals. The old "
+    "records are kept, and the rankings say so.",
+)
 @sandbox_option
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this dask.distributed cluster.")
 @click.pass_obj
@@ -44,6 +51,7 @@ def run(
     workers: int,
     dry_run: bool,
     restart: bool,
+    redo: tuple[str, ...],
     sandbox: bool,
     scheduler: str | None,
 ) -> None:
@@ -53,6 +61,8 @@ def run(
     `open` enters every submitted bot, random and heuristic, in all games.
     """
     file = find_tournament(tournament)
+    if redo and restart:
+        raise InputError("--restart plays every match afresh, so leave out --redo.")
     if scheduler is not None:
         _check_cluster_options()
     with ExitStack() as stack:
@@ -65,10 +75,10 @@ def run(
 
             executor = stack.enter_context(open_cluster(scheduler, workshop, sandbox, warn))
         if dry_run:
-            plan = plan_of(file, workshop, restart, warn)
+            plan = plan_of(file, workshop, restart, redo, warn)
             click.echo("\n".join(_estimate(plan, executor.workers)))
             return
-        begun = stack.enter_context(begin_run(file, workshop, executor, restart, warn))
+        begun = stack.enter_context(begin_run(file, workshop, executor, restart, redo, warn))
         if not executor.cell.confined:
             warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
         try:
@@ -95,19 +105,26 @@ def _check_cluster_options() -> None:
 def _play(begun: Run) -> None:
     tournament = begun.results.tournament
     heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
-    if not begun.missing:
+    missing, scheduled = len(begun.plan.missing), len(begun.plan.schedule)
+    stored = scheduled - missing
+    if missing:
+        note(
+            f"{heading}, {counted(missing, 'match')} to play"
+            + (f", {len(begun.plan.again):,} of them again" if begun.plan.again else "")
+            + (f" ({stored:,} already stored)" if stored else "")
+            + f", on {counted(begun.executor.workers, 'worker')}."
+        )
+        note(f"Hash of the secret: {tournament.secret_hash}")
+    else:
         note(f"{heading}, and no match is missing. For more play, raise `rounds` or add --restart.")
+    if begun.change_of_plan:
+        note(f"{begun.change_of_plan} Publish its new hash.")
+    note(f"Hash of the plan: {begun.plan_hash}")
+    if not missing:
         return
-    stored = begun.scheduled - len(begun.missing)
-    note(
-        f"{heading}, {counted(len(begun.missing), 'match')} to play"
-        + (f" ({stored:,} already stored)" if stored else "")
-        + f", on {counted(begun.executor.workers, 'worker')}."
-    )
-    note(f"Hash of the secret: {tournament.secret_hash}")
     started = time.monotonic()
     faults = 0
-    bar = tqdm(total=begun.scheduled, initial=stored, bar_format=_BAR, smoothing=0, disable=None)
+    bar = tqdm(total=scheduled, initial=stored, bar_format=_BAR, smoothing=0, disable=None)
     with bar, closing(begun.play()) as results:
         for result in results:
             faults += sum(sum(table.faults) for table in result.tables)

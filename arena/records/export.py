@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from arena.records.match import DealRecord, Fault, Number
-from arena.records.settings import Entry, Settings
+from arena.records.settings import Entry, Redone, Settings
 
 FORMAT = 1
 
@@ -20,7 +20,7 @@ class ListedMatch(msgspec.Struct, frozen=True):
     sandbox: bool
 
 
-class Header(msgspec.Struct, frozen=True):
+class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     type: Literal["tournament"]
     format: int
     name: str
@@ -30,6 +30,7 @@ class Header(msgspec.Struct, frozen=True):
     bots: tuple[Entry, ...]
     scheduled: int
     matches: list[ListedMatch]
+    redone: tuple[Redone, ...] = ()
 
 
 class BoardLine(msgspec.Struct, frozen=True):

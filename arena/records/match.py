@@ -9,7 +9,7 @@ import msgspec
 from arena.errors import FaultKind
 from arena.games.cards import Layout
 from arena.records.settings import Fixture, Limits
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import MEGABYTE, Cell, Program
 
 Number = int | float
 Seating = tuple[int, ...]
@@ -124,3 +124,10 @@ def pack_boards(boards: Iterable[BoardRecord]) -> bytes:
 def unpack_boards(packed: bytes) -> Iterator[BoardRecord]:
     with gzip.open(io.BytesIO(packed)) as lines:
         yield from map(msgspec.json.Decoder(BoardRecord).decode, lines)
+
+
+def check_packing(packed: bytes) -> None:
+    """Raise if the bytes are damaged, which unpacking would notice only after the last board."""
+    with gzip.open(io.BytesIO(packed)) as content:
+        while content.read(MEGABYTE):
+            pass

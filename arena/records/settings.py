@@ -1,6 +1,7 @@
 """What a tournament is: its settings, its entries and its schedule."""
 
 import hashlib
+from typing import NamedTuple
 
 import msgspec
 
@@ -30,11 +31,29 @@ class Entry(msgspec.Struct, frozen=True):
     games: tuple[str, ...]
 
 
+class Recipe(NamedTuple):
+    """The commands that build and start a bot."""
+
+    build: tuple[str, ...] | str | None
+    """A string is for the shell."""
+    run: tuple[str, ...]
+
+
+class Pins(msgspec.Struct, frozen=True):
+    """What a tournament began with, and a later release might otherwise change."""
+
+    bundled: dict[str, Entry] = {}
+    """The bundled bots and the house bot, by name."""
+    recipes: dict[str, Recipe] = {}
+    """By the version of the bot."""
+
+
 class Tournament(msgspec.Struct, frozen=True):
     name: str
     secret: bytes
     settings: Settings
     entries: tuple[Entry, ...]
+    pins: Pins = Pins()
 
     @property
     def secret_hash(self) -> str:
@@ -50,3 +69,13 @@ class Fixture(msgspec.Struct, frozen=True):
     bots: tuple[str, ...]
     """Sorted, then `house` for each spare seat."""
     versions: tuple[str, ...]
+
+
+class Redone(msgspec.Struct, frozen=True):
+    """A match that was played again on the same deals."""
+
+    match: str
+    kept_as: str
+    """The id under which the earlier record is stored."""
+    bots: tuple[str, ...]
+    """Those for whose faults `--redo` was given. Empty if the earlier record was damaged."""

@@ -2,6 +2,8 @@
 
 import msgspec
 
+from arena.records.settings import Redone
+
 
 class Row(msgspec.Struct, frozen=True):
     rank: int
@@ -59,3 +61,4 @@ class Standings(msgspec.Struct, frozen=True):
     matches_scheduled: int
     matches_unconfined: int
     computed_at: str
+    redone: tuple[Redone, ...] = ()

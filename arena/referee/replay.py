@@ -19,7 +19,7 @@ class RecordError(Exception):
     """The record cannot have come from the referee."""
 
 
-class _Understudy:
+class RecordedPlayer:
     """Does what the record says that the seat did."""
 
     def __init__(self, seat: int, record: BoardRecord) -> None:
@@ -46,7 +46,7 @@ class _Understudy:
         pass
 
 
-class _Listener(_Understudy):
+class _Listener(RecordedPlayer):
     """Also keeps the requests that the seat was sent."""
 
     def __init__(self, record: BoardRecord, briefing: Briefing) -> None:
@@ -73,7 +73,7 @@ def replayed(game: Game, record: BoardRecord) -> tuple[Board, BoardRecord]:
 
     layout_of(0)
     board = Board(game, record.deals[0].dealer, layout_of, seeds=(0, 0, 0, 0))
-    return board, play_board(board, [_Understudy(seat, record) for seat in SEATS])
+    return board, play_board(board, [RecordedPlayer(seat, record) for seat in SEATS])
 
 
 def requests_sent(
@@ -96,7 +96,7 @@ def requests_sent(
     yield briefing.hello(game.name, limits.move_seconds, limits.memory_mb)
     for number, record in islice(enumerate(records()), max(faulted, default=-1) + 1, None):
         listener = _Listener(record, briefing)
-        players = [listener if each == seat else _Understudy(each, record) for each in SEATS]
+        players = [listener if each == seat else RecordedPlayer(each, record) for each in SEATS]
         play_board(luck.board(game, number), players)
         yield from listener.requests
     if is_last and not ends_in_fault:

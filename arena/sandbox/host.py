@@ -10,6 +10,11 @@ from pathlib import Path
 
 from arena.errors import UnfitHostError
 from arena.sandbox import kernel
+from arena.sandbox.limits import MAX_THREADS
+
+# The worker, its four bots, and the threads that carry its log.
+_TASKS_PER_WORKER = 8
+_SMALL_STACK = 512 * 1024  # So that a limit on memory is not taken for one on threads.
 
 
 @cache
@@ -62,6 +67,11 @@ def other_process_folders() -> tuple[str, ...]:
     return tuple(place for place in places if not Path(place).is_relative_to("/proc"))
 
 
+def require_room_for_workers(workers: int) -> None:
+    """Raise `UnfitHostError` unless one bot could start all of its threads beside these workers."""
+    require_room_for_threads(MAX_THREADS + _TASKS_PER_WORKER * workers)
+
+
 def require_room_for_threads(count: int) -> None:
     """Raise `UnfitHostError` unless this many more threads can be started.
 
@@ -69,6 +79,7 @@ def require_room_for_threads(count: int) -> None:
     """
     release = threading.Event()
     with ExitStack() as started:
+        started.callback(threading.stack_size, threading.stack_size(_SMALL_STACK))
         try:
             for _ in range(count):
                 thread = threading.Thread(target=release.wait)

@@ -1,94 +1,23 @@
-"""Opens the database, at the one schema that this release knows."""
+"""Opens the database: it migrates an older one, and can read one that it cannot write."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 
-from arena.errors import HostError, InputError
+from arena.errors import ArenaError, DamageError, HostError, InputError
 from arena.store.home import Home
-
-SCHEMA_VERSION = 1
+from arena.store.schema import SCHEMA_VERSION, migrate, version_of
+from arena.text import printable
 
 _BUSY_SECONDS = 60
+# Long enough for a command that only looks at the version, or for a page, to let go.
+_MIGRATION_WAIT_MS = 2000
+_SMALLEST_DATABASE = 512
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_NO_PERMISSION = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
-# Columns of type BLOB hold the JSON of a record, unless a comment says otherwise.
-_SCHEMA = """
-CREATE TABLE bots (
-    key TEXT PRIMARY KEY,  -- the name, folded
-    withdrawn INTEGER NOT NULL
-);
-CREATE TABLE submissions (
-    id INTEGER PRIMARY KEY,
-    key TEXT NOT NULL REFERENCES bots,
-    entry BLOB NOT NULL,
-    source TEXT NOT NULL,  -- the name of its file or folder
-    submitted_at TEXT NOT NULL
-);
-CREATE INDEX submissions_by_bot ON submissions (key);
-CREATE TABLE tournaments (
-    id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE,
-    file TEXT NOT NULL,  -- the path that it was last run from
-    secret BLOB NOT NULL,  -- 32 bytes
-    settings BLOB NOT NULL,
-    entries BLOB NOT NULL,
-    run_order INTEGER,  -- highest for the one run last, and null for a comparison
-    closed INTEGER NOT NULL DEFAULT 0,
-    standings BLOB,
-    standings_are_current INTEGER NOT NULL DEFAULT 0
-);
-CREATE TABLE schedule (
-    tournament INTEGER NOT NULL REFERENCES tournaments,
-    position INTEGER NOT NULL,
-    match TEXT NOT NULL,
-    game TEXT NOT NULL,
-    fixture BLOB NOT NULL,
-    PRIMARY KEY (tournament, position)
-) WITHOUT ROWID;
-CREATE TABLE matches (
-    id INTEGER PRIMARY KEY,
-    tournament INTEGER NOT NULL REFERENCES tournaments,
-    match TEXT NOT NULL,
-    fixture BLOB NOT NULL,
-    finished_at TEXT NOT NULL,
-    luck BLOB NOT NULL,  -- the key to its deals
-    result BLOB NOT NULL,
-    UNIQUE (tournament, match)
-);
-CREATE TABLE tables (
-    match INTEGER NOT NULL REFERENCES matches,
-    number INTEGER NOT NULL,
-    seats BLOB NOT NULL,  -- JSON, compressed with zlib
-    boards BLOB NOT NULL,  -- JSON lines, compressed with gzip
-    PRIMARY KEY (match, number)
-);
-CREATE TABLE summaries (
-    match INTEGER NOT NULL REFERENCES matches,
-    bot TEXT NOT NULL,
-    fault_kinds TEXT NOT NULL,  -- those in the summary, joined by spaces, to search by
-    summary BLOB NOT NULL,
-    PRIMARY KEY (match, bot)
-) WITHOUT ROWID;
-CREATE TABLE invitations (
-    owner TEXT PRIMARY KEY,
-    token_hash TEXT NOT NULL UNIQUE
-);
-CREATE TABLE uploads (
-    id INTEGER PRIMARY KEY,
-    owner TEXT NOT NULL REFERENCES invitations,
-    token_hash TEXT NOT NULL,  -- of the token that it came with
-    file_name TEXT NOT NULL,
-    bot TEXT,  -- the name asked for, if any
-    received_at TEXT NOT NULL,
-    state TEXT NOT NULL,  -- waiting, checking, accepted or refused
-    report TEXT NOT NULL
-);
-CREATE INDEX uploads_by_owner ON uploads (owner);
-CREATE TABLE upload_queue (
-    upload INTEGER PRIMARY KEY REFERENCES uploads,
-    content BLOB NOT NULL  -- the file as it came
-)
-"""
+logger = logging.getLogger(__name__)
 
 
 class Database:
@@ -96,6 +25,7 @@ class Database:
         self.execute = connection.execute
         self.executemany = connection.executemany
         self._connection = connection
+        self._reported: set[str] = set()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -110,61 +40,152 @@ class Database:
             self.execute("BEGIN")
             yield
 
+    @contextmanager
+    def skipping_damage(self) -> Iterator[None]:
+        """Leave the block at a damaged record, with one warning per record."""
+        try:
+            yield
+        except DamageError as error:
+            if str(error) not in self._reported:
+                self._reported.add(str(error))
+                logger.warning("%s", error)
+
 
 @contextmanager
 def open_database(home: Home, *, create: bool) -> Iterator[Database]:
     """Without `create`, a home that does not exist reads as an empty one."""
-    exists = home.database.exists()
-    if create and not exists:
-        home.create()
-        home.database.touch(0o600)
-    path = home.database if create or exists else ":memory:"
     try:
-        connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
-        with closing(connection):
-            database = Database(connection)
-            _prepare(database, home)
+        with closing(_connection_to(home, create)) as connection:
             if create:
                 home.create()
-            yield database
+            yield Database(connection)
     except sqlite3.Error as error:
         raise _explained(error, home) from None
 
 
-def _prepare(database: Database, home: Home) -> None:
-    version = _version(database)
+def _connection_to(home: Home, create: bool) -> sqlite3.Connection:
+    if home.database.exists():
+        # Before SQLite sees it, since it would take it for a new one and delete its journal.
+        if home.snapshots.exists() and home.database.stat().st_size < _SMALLEST_DATABASE:
+            raise _damaged(home, "it has been emptied, though this home has been used")
+    elif create:
+        home.create_folder()
+        home.database.touch(0o600)
+    else:
+        empty = _connect(":memory:")
+        migrate(empty)
+        return empty
+    try:
+        return _for_writing(home)
+    except sqlite3.Error as error:
+        if create or _code_of(error) not in (*_NO_ROOM, *_NO_PERMISSION):
+            raise
+    return _for_reading(home)
+
+
+def _for_writing(home: Home) -> sqlite3.Connection:
+    with ExitStack() as on_failure:
+        connection = on_failure.enter_context(closing(_connect(str(home.database))))
+        if _known_version(connection, home) < SCHEMA_VERSION:
+            connection.close()  # Or it would hold up another command's migration.
+            _migrate_alone(home)
+            connection = on_failure.enter_context(closing(_connect(str(home.database))))
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = FULL")
+        on_failure.pop_all()
+    return connection
+
+
+def _migrate_alone(home: Home) -> None:
+    with home.alone(), closing(_connect(str(home.database))) as connection:
+        version = _known_version(connection, home)
+        if version == SCHEMA_VERSION:  # Another command got here first.
+            return
+        connection.execute("PRAGMA synchronous = FULL")
+        if version == 0:
+            connection.execute("PRAGMA journal_mode = WAL")
+        elif home.is_held() or not _lock_out_others(connection):
+            raise InputError(
+                f"{home.path} is from an earlier Trick Arena, and cannot be upgraded while an "
+                "earlier `arena run` or `arena serve` is still running in it. Stop that, and "
+                "give this command again."
+            )
+        migrate(connection)
+
+
+def _lock_out_others(connection: sqlite3.Connection) -> bool:
+    """Take the database until the connection closes. False if another has it open at all."""
+    connection.execute(f"PRAGMA busy_timeout = {_MIGRATION_WAIT_MS}")
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    try:
+        connection.executescript("BEGIN IMMEDIATE; COMMIT")
+    except sqlite3.Error as error:
+        if _code_of(error) == sqlite3.SQLITE_BUSY:
+            return False
+        raise
+    return True
+
+
+def _for_reading(home: Home) -> sqlite3.Connection:
+    """Open the database without the files that SQLite usually makes beside it, even to read."""
+    journal = home.database.with_name(f"{home.database.name}-wal")
+    # A killed run leaves matches in the journal. Alone and with no locks, its index is in memory.
+    has_journal = journal.exists() and journal.stat().st_size > 0
+    options = "mode=ro&vfs=unix-none" if has_journal else "immutable=1"
+    with ExitStack() as on_failure:
+        address = f"{home.database.as_uri()}?{options}"
+        connection = on_failure.enter_context(closing(_connect(address, uri=True)))
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        connection.execute("PRAGMA temp_store = MEMORY")
+        if _known_version(connection, home) == SCHEMA_VERSION:
+            on_failure.pop_all()
+            return connection
+        copy = _connect(":memory:")
+        connection.backup(copy)
+    migrate(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
+
+
+def _connect(address: str, uri: bool = False) -> sqlite3.Connection:
+    return sqlite3.connect(address, timeout=_BUSY_SECONDS, isolation_level=None, uri=uri)
+
+
+def _known_version(connection: sqlite3.Connection, home: Home) -> int:
+    version = version_of(connection)
     if version > SCHEMA_VERSION:
         raise InputError(
             f"{home.database} was written by a newer Trick Arena (schema {version}; this one "
             f"reads {SCHEMA_VERSION}). Upgrade, or name another home with --home."
         )
-    database.execute("PRAGMA foreign_keys = ON")
-    database.execute("PRAGMA synchronous = FULL")
-    if version == 0:
-        # SQLite does not wait its turn for this change, so two first commands would collide.
-        with home.alone() if home.database.exists() else nullcontext():
-            database.execute("PRAGMA journal_mode = WAL")
-        with database.writing():
-            if _version(database) == 0:  # Another command may have got here first.
-                for statement in _SCHEMA.split(";"):
-                    database.execute(statement)
-                database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+    if version < 0:
+        raise _damaged(home, f"there is no schema {version}")
+    return version
 
 
-def _version(database: Database) -> int:
-    return int(database.execute("PRAGMA user_version").fetchone()[0])
+def _code_of(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def _explained(error: sqlite3.Error, home: Home) -> Exception:
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-            return HostError(
-                f"cannot write to {home.database}: the disk is full or failing ({error}). What "
-                "was stored before is safe. Free some space and run the same command again."
-            )
-        case sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_CORRUPT:
-            return InputError(
-                f"{home.database} is damaged or is not a database ({error}). Restore it from a "
-                "copy, or name another home with --home."
-            )
-    return HostError(f"cannot use {home.database}: {error}.")
+def _explained(error: sqlite3.Error, home: Home) -> ArenaError:
+    code, cause = _code_of(error), printable(str(error)[:200])
+    if code in _NO_ROOM:
+        return HostError(
+            f"cannot write to {home.database}: the disk is full or failing ({cause}). What "
+            "was stored before is safe. Free some space and run the same command again."
+        )
+    if code in _NO_PERMISSION:
+        return HostError(
+            f"cannot write to {home.database}: the home is read-only, is another user's or is on "
+            f"a full disk ({cause}). Make it writable, or copy it and name the copy with --home."
+        )
+    if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+        return _damaged(home, cause)
+    return HostError(f"cannot use {home.database}: {cause}.")
+
+
+def _damaged(home: Home, cause: str) -> InputError:
+    return InputError(
+        f"{home.database} is damaged or is not a database ({cause}). Restore it from a copy, or "
+        "name another home with --home."
+    )

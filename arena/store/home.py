@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import logging
 import os
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from arena.sandbox import scratch
 from arena.text import quoted
 
 DATABASE_NAME = "arena.db"
+
+logger = logging.getLogger(__name__)
 
 
 class Home:
@@ -28,17 +31,18 @@ class Home:
         self.uploads_lock = self._locks / "uploads"
 
     def create(self) -> None:
-        try:
+        self.create_folder()
+        with self._making_folders():
+            for folder in (self.snapshots, self.builds, self.checks, self._scratch, self._locks):
+                folder.mkdir(0o700, exist_ok=True)
+
+    def create_folder(self) -> None:
+        """Make the home without its folders, which mark one whose database has been set up."""
+        with self._making_folders():
             if not self.path.is_dir():
                 self.path.mkdir(0o700, parents=True, exist_ok=True)
                 # It holds the secret and the entrants' code.
                 (self.path / ".gitignore").write_text("*\n")
-            for folder in (self.snapshots, self.builds, self.checks, self._scratch, self._locks):
-                folder.mkdir(0o700, exist_ok=True)
-        except (FileExistsError, NotADirectoryError, PermissionError) as error:
-            raise InputError(
-                f"cannot use {self.path} as the home: {error.strerror}. Name another with --home."
-            ) from None
 
     @contextmanager
     def alone(self) -> Iterator[None]:
@@ -63,6 +67,22 @@ class Home:
             os.close(held)
 
     @contextmanager
+    def running_bots(self, *, alone: bool) -> Iterator[None]:
+        """Hold the right to start bots: shared with other commands, or `alone` for an audit."""
+        with (self._locks / "bots").open("w") as lock:
+            try:
+                fcntl.flock(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+            except BlockingIOError:
+                if alone:
+                    raise InputError(
+                        "another command is running bots in this home, and an audit needs each "
+                        "bot to be alone. Wait for that command, or stop it."
+                    ) from None
+                logger.warning("an audit is running in this home. Waiting for it to end.")
+                fcntl.flock(lock, fcntl.LOCK_SH)
+            yield
+
+    @contextmanager
     def sole_run(self, tournament: str) -> Iterator[None]:
         self.create()
         with self._lock_file(tournament).open("w") as lock:
@@ -77,17 +97,41 @@ class Home:
 
     def is_running(self, tournament: str) -> bool:
         """Only for other processes to ask: closing the file would release one's own lock."""
+        return _is_locked(self._lock_file(tournament))
+
+    def is_held(self) -> bool:
+        """Whether another process is running a tournament or taking uploads in this home."""
         try:
-            with _opened(self._lock_file(tournament)) as lock:
-                os.lockf(lock, os.F_TEST, 0)
+            with _opened(self.uploads_lock) as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except FileNotFoundError:
-            return False
-        except (BlockingIOError, PermissionError):
+            pass
+        except BlockingIOError:
             return True
-        return False
+        return any(map(_is_locked, self._locks.glob("*")))
 
     def _lock_file(self, tournament: str) -> Path:
         return self._locks / hashlib.sha256(tournament.encode()).hexdigest()[:16]
+
+    @contextmanager
+    def _making_folders(self) -> Iterator[None]:
+        try:
+            yield
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InputError(
+                f"cannot use {self.path} as the home: {error.strerror}. Name another with --home."
+            ) from None
+
+
+def _is_locked(file: Path) -> bool:
+    try:
+        with _opened(file) as lock:
+            os.lockf(lock, os.F_TEST, 0)
+    except FileNotFoundError:
+        return False
+    except (BlockingIOError, PermissionError):
+        return True
+    return False
 
 
 def _remove_if_abandoned(workspace: Path) -> None:

@@ -1,21 +1,34 @@
 """One stored tournament. The matches that count are those both on its schedule and played."""
 
+import hashlib
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from msgspec.json import Decoder, decode, encode
+from msgspec.structs import replace
 
+from arena.errors import DamageError
 from arena.games.luck import Luck
-from arena.records.match import BoardRecord, MatchRecord, MatchResult, SeatReport, unpack_boards
-from arena.records.settings import Fixture, Tournament
+from arena.records.match import (
+    BoardRecord,
+    MatchRecord,
+    MatchResult,
+    SeatReport,
+    check_packing,
+    unpack_boards,
+)
+from arena.records.settings import Fixture, Redone, Tournament
 from arena.records.standings import Standings
+from arena.store.damage import UNREADABLE, checksum, decoding_match, require_checksum
 from arena.store.database import Database
 from arena.store.summaries import Summaries
 
 _COUNTING = "FROM schedule JOIN matches USING (tournament, match) WHERE tournament = ?"
 _ONE_MATCH = "FROM matches WHERE tournament = ? AND match = ?"
+_CHECKED = "matches.checksum, matches.fixture, luck, result"
 
 _fixture = Decoder(Fixture).decode
 
@@ -24,6 +37,7 @@ class Results:
     def __init__(self, database: Database, number: int, tournament: Tournament) -> None:
         self.tournament = tournament
         self.summaries = Summaries(database, number)
+        self.skipping_damage = database.skipping_damage
         self._database = database
         self._id = number
 
@@ -52,11 +66,18 @@ class Results:
     def counting_count(self) -> int:
         return int(self._query(f"SELECT count(*) {_COUNTING}").fetchone()[0])
 
-    def known_fixtures(self) -> Iterator[Fixture]:
-        """The last schedule, then every match that was ever played."""
-        for table, order in (("schedule", "position"), ("matches", "match")):
-            rows = self._query(f"SELECT fixture FROM {table} WHERE tournament = ? ORDER BY {order}")
-            yield from (_fixture(fixture) for (fixture,) in rows)
+    def last_match_number(self) -> int:
+        """Return a number that grows whenever a match is stored."""
+        return int(
+            self._query("SELECT max(id) FROM matches WHERE tournament = ?").fetchone()[0] or 0
+        )
+
+    def schedule(self) -> list[Fixture]:
+        return list(self._fixtures("schedule", "position"))
+
+    def played_fixtures(self) -> Iterator[Fixture]:
+        """Yield every match that was ever played, whether or not it still counts."""
+        return self._fixtures("matches", "match")
 
     def played_ids(self) -> set[str]:
         return {match for (match,) in self._query("SELECT match FROM matches WHERE tournament = ?")}
@@ -65,9 +86,11 @@ class Results:
         """Call it while writing."""
         fixture = record.result.fixture
         now = datetime.now(UTC).isoformat(timespec="seconds")
+        checked = (encode(fixture), record.luck, encode(record.result))
         match = self._query(
-            "INSERT INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            *(fixture.id, encode(fixture), now, record.luck, encode(record.result)),
+            "INSERT INTO matches (tournament, match, finished_at, checksum, fixture, luck, result) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(fixture.id, now, checksum(*checked), *checked),
         ).lastrowid
         self._database.executemany(
             "INSERT INTO tables VALUES (?, ?, ?, ?)",
@@ -79,39 +102,91 @@ class Results:
         self.summaries.add(fixture.id, record.summaries)
         self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
 
-    def counting(self, game: str | None = None) -> Iterator[MatchResult]:
-        """In the schedule's order."""
-        rows = self._query(
-            f"SELECT result {_COUNTING} AND game = coalesce(?, game) ORDER BY position", game
+    def set_aside(self, match: str, bots: Sequence[str]) -> None:
+        """Keep a match's record under a new id, to make way for another. Call it while writing."""
+        label = f"{match} {self.last_match_number()}"
+        kept_as = hashlib.sha256(label.encode()).hexdigest()[: len(match)]
+        self._query(
+            "UPDATE matches SET match = ?3 WHERE tournament = ?1 AND match = ?2", match, kept_as
         )
-        return (decode(result, type=MatchResult) for (result,) in rows)
+        self._query("INSERT INTO redone VALUES (NULL, ?, ?, ?, ?)", match, kept_as, " ".join(bots))
+
+    def redone(self) -> tuple[Redone, ...]:
+        """Return each time that a match which counts was played again, the earliest first."""
+        rows = self._query(
+            "SELECT match, kept_as, bots FROM redone WHERE tournament = ?1 "
+            "AND match IN (SELECT match FROM schedule WHERE tournament = ?1) ORDER BY id"
+        )
+        return tuple(Redone(match, kept_as, tuple(bots.split())) for match, kept_as, bots in rows)
+
+    def counting(self, game: str | None = None) -> Iterator[MatchResult]:
+        """Yield the results in the schedule's order, and warn of those that are damaged."""
+        rows = self._query(
+            f"SELECT match, {_CHECKED} {_COUNTING} AND game = coalesce(?, game) ORDER BY position",
+            game,
+        )
+        for row in rows:
+            with self.skipping_damage():
+                yield _result_in(*row)
+
+    def damaged_ids(self) -> list[str]:
+        """Read the whole of each match that counts, and return those that are damaged."""
+        rows = self._query(f"SELECT match {_COUNTING} ORDER BY position").fetchall()
+        return [match for (match,) in rows if not self.is_intact(match)]
+
+    def is_intact(self, match: str) -> bool:
+        with suppress(DamageError):
+            if result := self.match(match):
+                for table in range(len(result.tables)):
+                    self.boards(match, table)
+                    self.seats(match, table)
+                self.summaries.check(match)
+                return True
+        return False
 
     def match(self, match: str) -> MatchResult | None:
         """Whether or not it still counts."""
-        row = self._query(f"SELECT result {_ONE_MATCH}", match).fetchone()
-        return row and decode(row[0], type=MatchResult)
+        row = self._query(f"SELECT match, {_CHECKED} {_ONE_MATCH}", match).fetchone()
+        return row and _result_in(*row)
 
     def luck(self, match: str) -> Luck:
         return Luck(self._query(f"SELECT luck {_ONE_MATCH}", match).fetchone()[0])
 
     def boards(self, match: str, table: int) -> Iterator[BoardRecord]:
-        return unpack_boards(self._of_table("boards", match, table))
+        with decoding_match(match):
+            packed = self._of_table("boards", match, table)
+            check_packing(packed)
+        return unpack_boards(packed)
 
     def seats(self, match: str, table: int) -> list[SeatReport]:
-        return decode(zlib.decompress(self._of_table("seats", match, table)), type=list[SeatReport])
+        with decoding_match(match):
+            content = zlib.decompress(self._of_table("seats", match, table))
+            return decode(content, type=list[SeatReport])
 
     def stored_standings(self) -> tuple[Standings | None, bool]:
-        """And whether they are current."""
-        standings, are_current = self._query(
-            "SELECT standings, standings_are_current FROM tournaments WHERE id = ?"
+        """Return the stored standings, and whether they include every stored match."""
+        standings, stored_checksum, are_current = self._query(
+            "SELECT standings, standings_checksum, standings_are_current FROM tournaments "
+            "WHERE id = ?"
         ).fetchone()
-        return standings and decode(standings, type=Standings), bool(are_current)
+        with suppress(*UNREADABLE):  # They can be computed again.
+            require_checksum(stored_checksum, standings)
+            return decode(standings, type=Standings), bool(are_current)
+        return None, False
 
     def store_standings(self, standings: Standings) -> None:
+        content = encode(standings)
         self._query(
-            "UPDATE tournaments SET standings = ?2, standings_are_current = 1 WHERE id = ?1",
-            encode(standings),
+            "UPDATE tournaments SET standings = ?2, standings_checksum = ?3, "
+            "standings_are_current = 1 WHERE id = ?1",
+            *(content, checksum(content)),
         )
+
+    def _fixtures(self, table: str, order: str) -> Iterator[Fixture]:
+        rows = self._query(f"SELECT fixture FROM {table} WHERE tournament = ? ORDER BY {order}")
+        for (fixture,) in rows:
+            with suppress(*UNREADABLE):  # The next run draws up the schedule afresh.
+                yield _fixture(fixture)
 
     def _of_table(self, column: str, match: str, table: int) -> bytes:
         (value,) = self._query(
@@ -124,3 +199,14 @@ class Results:
 
     def _query(self, statement: str, *arguments: object) -> sqlite3.Cursor:
         return self._database.execute(statement, (self._id, *arguments))
+
+
+def _result_in(
+    match: str, stored_checksum: int, fixture: bytes, luck: bytes, content: bytes
+) -> MatchResult:
+    with decoding_match(match):
+        require_checksum(stored_checksum, fixture, luck, content)
+        result = decode(content, type=MatchResult)
+    if result.fixture.id != match:  # It was set aside.
+        return replace(result, fixture=replace(result.fixture, id=match))
+    return result

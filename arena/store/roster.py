@@ -8,11 +8,12 @@ import msgspec
 
 from arena.errors import InputError
 from arena.records.settings import Entry
+from arena.store.damage import decoding
 from arena.store.database import Database
 from arena.text import fold, quoted
 
 _LATEST = """
-    SELECT entry, source, submitted_at, withdrawn, count(*), max(id)
+    SELECT key, entry, source, submitted_at, withdrawn, count(*), max(id)
     FROM bots JOIN submissions USING (key) WHERE ?1 IS NULL OR key = ?1
     GROUP BY key ORDER BY key
 """
@@ -54,7 +55,11 @@ class Roster:
             "SELECT entry, submitted_at FROM submissions WHERE key = ? ORDER BY id DESC",
             (fold(name),),
         )
-        return [(msgspec.json.decode(entry, type=Entry), at) for entry, at in rows]
+        history = []
+        for entry, at in rows:
+            with self._database.skipping_damage():
+                history.append((_entry_in(fold(name), entry), at))
+        return history
 
     def add(self, entry: Entry, source: str, admit: Callable[[str], None]) -> bool:
         """Enter the bot, even if it was withdrawn. True if the version is new to it.
@@ -83,8 +88,16 @@ class Roster:
         self._database.execute("UPDATE bots SET withdrawn = 1 WHERE key = ?", (fold(name),))
 
     def _latest(self, key: str | None) -> list[Submitted]:
+        latest = []
         rows = self._database.execute(_LATEST, (key,))
-        return [
-            Submitted(msgspec.json.decode(entry, type=Entry), source, at, bool(withdrawn), versions)
-            for entry, source, at, withdrawn, versions, _ in rows
-        ]
+        for name, entry, source, at, withdrawn, versions, _ in rows:
+            with self._database.skipping_damage():
+                latest.append(
+                    Submitted(_entry_in(name, entry), source, at, bool(withdrawn), versions)
+                )
+        return latest
+
+
+def _entry_in(key: str, content: bytes) -> Entry:
+    with decoding(f"the bot {quoted(key)}", "submit that bot again"):
+        return msgspec.json.decode(content, type=Entry)

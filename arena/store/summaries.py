@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.json import decode, encode
 
 from arena.records.match import Summary
+from arena.store.damage import decoding_match
 from arena.store.database import Database
 
 _COUNTING = """
@@ -43,7 +44,18 @@ class Summaries:
             f"SELECT schedule.match, game, summary {_COUNTING} AND bot = :bot ORDER BY position",
             {"tournament": self._tournament, "bot": bot},
         )
-        return ((match, game, decode(summary, type=Summary)) for match, game, summary in rows)
+        for match, game, summary in rows:
+            with self._database.skipping_damage():
+                yield match, game, _summary_in(match, summary)
+
+    def check(self, match: str) -> None:
+        """Raise `DamageError` if one of the match's summaries cannot be read."""
+        for (summary,) in self._database.execute(
+            "SELECT summary FROM matches JOIN summaries ON summaries.match = matches.id "
+            "WHERE tournament = ? AND matches.match = ?",
+            (self._tournament, match),
+        ).fetchall():
+            _summary_in(match, summary)
 
     def search(
         self, game: str | None, bot: str | None, fault: str | None, start: str | None
@@ -52,3 +64,8 @@ class Summaries:
         terms = {"game": game, "bot": bot, "fault": fault, "start": start}
         rows = self._database.execute(_SEARCH, {"tournament": self._tournament, **terms})
         return (match for (match,) in rows)
+
+
+def _summary_in(match: str, content: bytes) -> Summary:
+    with decoding_match(match):
+        return decode(content, type=Summary)

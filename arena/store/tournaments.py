@@ -8,17 +8,19 @@ from msgspec.json import decode, encode
 
 from arena.errors import InputError
 from arena.records.match import MatchRecord
-from arena.records.settings import Entry, Fixture, Settings, Tournament
+from arena.records.settings import Entry, Fixture, Pins, Settings, Tournament
+from arena.store.damage import checksum, decoding, require_checksum
 from arena.store.database import Database
 from arena.store.results import Results
-from arena.text import one_of
+from arena.text import one_of, quoted
 
 _SAVE = """
-    INSERT INTO tournaments (name, file, secret, settings, entries, run_order)
-    VALUES (?, ?, ?, ?, ?, (SELECT coalesce(max(run_order), 0) + 1 FROM tournaments))
+    INSERT INTO tournaments (name, file, checksum, secret, settings, entries, pins, run_order)
+    VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT coalesce(max(run_order), 0) + 1 FROM tournaments))
     ON CONFLICT (name) DO UPDATE
-    SET file = excluded.file,
-        settings = excluded.settings, entries = excluded.entries, run_order = excluded.run_order,
+    SET file = excluded.file, checksum = excluded.checksum, secret = excluded.secret,
+        settings = excluded.settings, entries = excluded.entries, pins = excluded.pins,
+        run_order = excluded.run_order,
         standings_are_current = standings_are_current
             AND settings = excluded.settings AND entries = excluded.entries
 """
@@ -51,14 +53,21 @@ class Tournaments:
 
     def find(self, name: str) -> Results | None:
         row = self._database.execute(
-            "SELECT id, secret, settings, entries FROM tournaments WHERE name = ?", (name,)
+            "SELECT id, checksum, secret, settings, entries, pins FROM tournaments WHERE name = ?",
+            (name,),
         ).fetchone()
         if row is None:
             return None
-        number, secret, settings, entries = row
-        tournament = Tournament(
-            name, secret, decode(settings, type=Settings), decode(entries, type=tuple[Entry, ...])
-        )
+        number, stored_checksum, secret, settings, entries, pins = row
+        with decoding(f"the tournament {quoted(name)}", "start afresh with `arena run --restart`"):
+            require_checksum(stored_checksum, secret, settings, entries, pins)
+            tournament = Tournament(
+                name,
+                secret,
+                decode(settings, type=Settings),
+                decode(entries, type=tuple[Entry, ...]),
+                decode(pins, type=Pins),
+            )
         return Results(self._database, number, tournament)
 
     def named(self, name: str | None) -> Results:
@@ -81,8 +90,9 @@ class Tournaments:
 
     def save(self, tournament: Tournament, file: str, schedule: Sequence[Fixture]) -> Results:
         """Record what a run is about to play. Call it while writing."""
-        name, secret, settings, entries = msgspec.structs.astuple(tournament)
-        self._database.execute(_SAVE, (name, file, secret, encode(settings), encode(entries)))
+        name, secret, *records = msgspec.structs.astuple(tournament)
+        checked = (secret, *map(encode, records))
+        self._database.execute(_SAVE, (name, file, checksum(*checked), *checked))
         results = self.find(name)
         assert results is not None
         results.replace_schedule(schedule)

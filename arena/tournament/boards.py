@@ -80,7 +80,8 @@ def matching_boards(
 ) -> Iterator[Listed]:
     """`fault` is a kind, or `any`. With a bot, the fault must be its own."""
     for match in results.counting(game):
-        yield from boards_of(results, match, bot, fault)
+        with results.skipping_damage():
+            yield from boards_of(results, match, bot, fault)
 
 
 def boards_of(

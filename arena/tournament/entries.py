@@ -1,7 +1,7 @@
 """Finds the bots that a user names: submitted, bundled, or given by path."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from arena.bots.languages import RECIPES
 from arena.bots.names import name_from_file
 from arena.bundled import bundled_bots
+from arena.checks.host import require_runtime
 from arena.errors import CheckError, InputError
 from arena.records.settings import HOUSE, Entry, Limits
 from arena.sandbox.program import Program
@@ -56,7 +57,9 @@ def ready_bot(given: str, game: str, limits: Limits, workshop: Workshop) -> tupl
     with about(given):
         if game not in entry.games:
             raise InputError(f"it does not play {game}, only {', '.join(entry.games)}.")
-        return entry, workshop.shelf.program(entry.version, limits.memory_mb)
+        program = workshop.shelf.program(entry.version, limits.memory_mb)
+    require_runtime(program, workshop.shelf.cell)
+    return entry, program
 
 
 def bundled_bot(name: str, workshop: Workshop) -> Found:
@@ -72,8 +75,14 @@ def default_name(path: Path) -> str:
     return name_from_file(Path(os.path.abspath(path)).name if path.is_dir() else path.stem)
 
 
-def entries_of(file: TournamentFile, workshop: Workshop, warn: Warn) -> tuple[Entry, ...]:
-    """Sorted by name, so that the order in the file changes nothing."""
+def entries_of(
+    file: TournamentFile, workshop: Workshop, pinned: Mapping[str, Entry], warn: Warn
+) -> tuple[tuple[Entry, ...], dict[str, Entry]]:
+    """Return the entries, and the bundled ones among them by name.
+
+    A bundled bot that is `pinned` keeps that version. The entries are sorted by name, so that the
+    order in the file changes nothing.
+    """
     names = file.bots
     if names is None:
         names = [bot.entry.name for bot in Roster(workshop.database).all() if not bot.withdrawn]
@@ -82,8 +91,16 @@ def entries_of(file: TournamentFile, workshop: Workshop, warn: Warn) -> tuple[En
             raise InputError(f"there are more than the limit of {MAX_BOTS:,}.")
         found = [find_bot(name, file.path.parent, workshop) for name in (*names, *file.also)]
         _require_distinct([bot.entry.name for bot in found])
-    entries = []
+    entries, bundled = [], {}
     for entry, is_bundled, is_withdrawn in found:
+        if is_bundled:
+            bundled[entry.name] = pinned.get(entry.name, entry)
+            if bundled[entry.name] != entry:
+                warn(
+                    f"{entry.name} has changed since this tournament began, which keeps the "
+                    "version that it began with. With --restart, the new one plays."
+                )
+            entry = bundled[entry.name]
         if is_withdrawn:
             warn(f"{entry.name} was withdrawn, and is left out. Submit it again to bring it back.")
         elif set(entry.games).isdisjoint(file.settings.games):
@@ -92,7 +109,7 @@ def entries_of(file: TournamentFile, workshop: Workshop, warn: Warn) -> tuple[En
             if not is_bundled:
                 workshop.require_trust()
             entries.append(entry)
-    return tuple(sorted(entries, key=lambda entry: entry.name))
+    return tuple(sorted(entries, key=lambda entry: entry.name)), bundled
 
 
 def playable_games(file: TournamentFile, entries: Sequence[Entry], warn: Warn) -> tuple[str, ...]:

@@ -1,42 +1,59 @@
 """The records of the matches that count, as JSON lines."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
+from arena.errors import DamageError
 from arena.games.luck import DEALING_VERSION
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.match import MatchResult
 from arena.store.results import Results
+from arena.text import counted, printable
 from arena.tournament.boards import board_id
+from arena.tournament.plan_hash import as_published
 
 
 def export_lines(results: Results) -> Iterator[bytes]:
+    """Yield the intact matches, and then raise `DamageError` if any was left out."""
+    damaged = results.damaged_ids()
+
+    def intact() -> Iterator[MatchResult]:
+        return (result for result in results.counting() if result.fixture.id not in damaged)
+
     # As ASCII, since owners are strangers' text and this may go to a terminal.
-    header = json.dumps(msgspec.to_builtins(_header(results)), separators=(",", ":"))
+    header = json.dumps(msgspec.to_builtins(_header(results, intact())), separators=(",", ":"))
     yield header.encode() + b"\n"
-    for result in results.counting():
+    for result in intact():
         yield from (msgspec.json.encode(board) + b"\n" for board in _boards(results, result))
+    if damaged:
+        raise DamageError(
+            f"the export leaves out {counted(len(damaged), 'match')} whose record is damaged: "
+            f"{printable(', '.join(damaged))}. Restore the home from a copy, or have `arena run` "
+            "play what is damaged again."
+        )
 
 
-def _header(results: Results) -> Header:
+def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
     tournament = results.tournament
-    settings = tournament.settings
+    listed = [
+        ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
+        for each in matches
+    ]
+    ids = {match.id for match in listed}
     return Header(
         type="tournament",
         format=FORMAT,
         name=tournament.name,
         secret_hash=tournament.secret_hash,
         dealing=DEALING_VERSION,
-        settings=replace(settings, boards={game: settings.boards[game] for game in settings.games}),
+        settings=as_published(tournament.settings),
         bots=tournament.entries,
         scheduled=results.scheduled_count(),
-        matches=[
-            ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
-            for each in results.counting()
-        ],
+        matches=listed,
+        redone=tuple(each for each in results.redone() if each.match in ids),
     )
 
 

@@ -7,19 +7,23 @@ TABLE_SIZE = 4
 Group = tuple[str, ...]
 
 
-def foursomes(bots: Sequence[str], earlier: Iterable[Group]) -> list[Group]:
-    """Keeps the `earlier` groups that are still of use, so that a late entry undoes no match.
+def foursomes(
+    bots: Sequence[str], earlier: Iterable[Group], kept: Iterable[Group] = ()
+) -> list[Group]:
+    """Return the `kept` groups, the `earlier` ones that are still of use, and new ones as needed.
 
-    Ties are broken by the order of `bots`.
+    So a late entry undoes no match, and planning again changes nothing. Ties are broken by the
+    order of `bots`.
     """
     if len(bots) <= TABLE_SIZE:
         return [tuple(sorted(bots))]
     cover = _Cover(len(bots))
     index = {bot: number for number, bot in enumerate(bots)}
-    for group in earlier:
-        members = [index[bot] for bot in group if bot in index]
-        if len(members) == TABLE_SIZE and cover.is_new(members):
-            cover.add(members)
+    for groups, is_kept in ((dict.fromkeys(kept), True), (earlier, False)):
+        for group in groups:
+            members = [index[bot] for bot in dict.fromkeys(group) if bot in index]
+            if len(members) == TABLE_SIZE and (is_kept or cover.is_new(members)):
+                cover.add(members)
     while any(cover.unmet):
         cover.add(cover.best_group())
     return [tuple(sorted(bots[member] for member in members)) for members in cover.groups]

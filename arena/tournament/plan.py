@@ -1,14 +1,16 @@
 """What a run would play: the entries, the schedule, and which of its matches are missing."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from arena.errors import InputError
-from arena.records.settings import Entry, Fixture, Settings, Tournament
+from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import quoted
+from arena.text import one_of, quoted
 from arena.tournament.entries import Warn, about, entries_of, house_bot, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.schedule import new_secret, schedule_of
@@ -17,27 +19,76 @@ from arena.tournament.workshop import Workshop
 
 class Plan(NamedTuple):
     tournament: Tournament
-    house: Entry
     schedule: list[Fixture]
     missing: list[Fixture]
+    """The matches to play, those in `again` included."""
+    again: dict[str, tuple[str, ...]]
+    """The stored matches to play again, each with the bots for whose faults, or none for damage."""
     earlier: Results | None
 
+    def bots_to_play(self) -> list[Entry]:
+        needed = {bot for fixture in self.missing for bot in fixture.bots}
+        everyone = (*self.tournament.entries, self.tournament.pins.bundled[HOUSE])
+        return [entry for entry in everyone if entry.name in needed]
 
-def plan_of(file: TournamentFile, workshop: Workshop, restart: bool, warn: Warn) -> Plan:
+
+def plan_of(
+    file: TournamentFile, workshop: Workshop, restart: bool, redo: Sequence[str], warn: Warn
+) -> Plan:
     """Changes no stored tournament."""
     earlier = None if restart else Tournaments(workshop.database).find(file.name)
+    if redo and earlier is None:
+        raise InputError(f"--redo: the tournament {quoted(file.name)} has no stored match.")
     settings = _continued(earlier, file, warn) if earlier else file.settings
-    entries = entries_of(file, workshop, warn)
+    pins = earlier.tournament.pins if earlier else Pins()
+    entries, bundled = entries_of(file, workshop, pins.bundled, warn)
     settings = replace(settings, games=playable_games(file, entries, warn))
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
-    tournament = Tournament(file.name, secret, settings, entries)
-    house = house_bot(workshop)
+    bundled = {HOUSE: house_bot(workshop)} | bundled | pins.bundled
+    recipes = _recipes((*entries, bundled[HOUSE]), pins.recipes, workshop)
+    tournament = Tournament(file.name, secret, settings, entries, Pins(bundled, recipes))
     with about(file.label):
-        known = earlier.known_fixtures() if earlier else ()
-        schedule = schedule_of(tournament, house.version, known)
+        known = (earlier.played_fixtures(), earlier.schedule()) if earlier else ((), ())
+        schedule = schedule_of(tournament, bundled[HOUSE].version, *known)
     played = earlier.played_ids() if earlier else set()
-    missing = [fixture for fixture in schedule if fixture.id not in played]
-    return Plan(tournament, house, schedule, missing, earlier)
+    with about("--redo"):
+        redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
+    stored = [fixture for fixture in schedule if fixture.id in played]
+    again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
+    missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
+    return Plan(tournament, schedule, missing, again, earlier)
+
+
+def _recipes(
+    entries: Iterable[Entry], pinned: dict[str, Recipe], workshop: Workshop
+) -> dict[str, Recipe]:
+    recipes = dict(pinned)
+    for version in sorted({entry.version for entry in entries} - pinned.keys()):
+        with suppress(InputError):  # A damaged snapshot matters only if the bot is to play.
+            recipes[version] = workshop.shelf.recipe(version)
+    return recipes
+
+
+def _to_play_again(
+    earlier: Results, stored: Iterable[Fixture], redo: Sequence[str], warn: Warn
+) -> dict[str, tuple[str, ...]]:
+    again: dict[str, tuple[str, ...]] = {}
+    for fixture in stored:
+        if not earlier.is_intact(fixture.id):
+            warn(f"the record of the match {fixture.id} is damaged, so it is to be played again.")
+            again[fixture.id] = ()
+        elif set(redo) & set(fixture.bots) and (result := earlier.match(fixture.id)):
+            faulted = {
+                fixture.bots[bot]
+                for table in result.tables
+                for bot, faults in zip(table.seating, table.faults, strict=True)
+                if faults
+            }
+            if named := faulted.intersection(redo):
+                again[fixture.id] = tuple(sorted(named))
+    for bot in sorted(set(redo).difference(*again.values())):
+        warn(f"{bot} has no fault in the matches that count, so there is nothing to redo.")
+    return again
 
 
 def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:

@@ -20,9 +20,10 @@ from typing import NamedTuple
 
 from multiprocessing_logging import MultiProcessingHandler
 
+from arena.checks.host import require_runtime
 from arena.errors import CheckError, HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
-from arena.records.settings import Entry, Limits
+from arena.records.settings import Entry, Tournament
 from arena.referee.match import play_match
 from arena.sandbox.kernel import die_with
 from arena.sandbox.program import Cell, Program
@@ -46,13 +47,17 @@ class Pool(NamedTuple):
     def cell(self) -> Cell:
         return self.workshop.shelf.cell
 
-    def prepare(self, entries: Iterable[Entry], limits: Limits) -> dict[str, Program]:
+    def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
         programs = {}
         for entry in entries:
+            recipe = tournament.pins.recipes.get(entry.version)
             try:
-                programs[entry.name] = self.workshop.shelf.program(entry.version, limits.memory_mb)
+                programs[entry.name] = self.workshop.shelf.program(
+                    entry.version, tournament.settings.limits.memory_mb, recipe
+                )
             except (InputError, CheckError) as error:
                 raise InputError(f"{entry.name}: {error}") from None
+            require_runtime(programs[entry.name], self.cell)
         return programs
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:

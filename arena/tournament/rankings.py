@@ -1,14 +1,20 @@
 """A stored tournament's standings, and the part of them that a reader asks for."""
 
 import json
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.records.standings import HeadToHead, Ranking, Standings
+from arena.store.database import Database
 from arena.store.home import Home
 from arena.store.results import Results
+from arena.store.tournaments import Tournaments
+from arena.text import counted
 
 _NO_RANKING = Ranking([], [])
 
@@ -31,7 +37,8 @@ class Report(NamedTuple):
 def computed_standings(results: Results) -> Standings:
     from arena.rating.standings import standings_of  # Most commands do without numpy.
 
-    return standings_of(results.tournament, results.counting, results.scheduled_count())
+    standings = standings_of(results.tournament, results.counting, results.scheduled_count())
+    return replace(standings, redone=results.redone())
 
 
 def latest_standings(results: Results, home: Home) -> Standings:
@@ -40,6 +47,25 @@ def latest_standings(results: Results, home: Home) -> Standings:
     if stored and (are_current or home.is_running(results.tournament.name)):
         return stored
     return computed_standings(results)
+
+
+def refreshed_standings(
+    database: Database, home: Home, name: str | None
+) -> tuple[Results, Standings]:
+    """Return a tournament with its `latest_standings`, and store those if the home allows it."""
+    with database.reading():
+        before = Tournaments(database).named(name)
+        were_current, last_match = before.stored_standings()[1], before.last_match_number()
+        standings = latest_standings(before, home)
+    name = before.tournament.name
+    if not were_current and not home.is_running(name):
+        with suppress(sqlite3.OperationalError), database.writing():
+            now = Tournaments(database).named(name)
+            # A run may have come between, and a damaged match must be reported each time.
+            is_same = (now.tournament, now.last_match_number()) == (before.tournament, last_match)
+            if is_same and now.counting_count() == standings.matches_played:
+                now.store_standings(standings)
+    return before, standings
 
 
 def report_of(
@@ -74,6 +100,16 @@ def caveats(report: Report) -> Iterator[str]:
             f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
             "bots could have cheated."
         )
+    if for_faults := [each for each in standings.redone if each.bots]:
+        matches = len({each.match for each in for_faults})
+        bots = ", ".join(sorted({bot for each in for_faults for bot in each.bots}))
+        repeats = f", {len(for_faults):,} times in all" if len(for_faults) > matches else ""
+        yield (
+            f"Redone: {counted(matches, 'match')} with faults of {bots}, played again with --redo "
+            f"on the same deals{repeats}."
+        )
+    if for_damage := {each.match for each in standings.redone if not each.bots}:
+        yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
 
 
 def as_json(report: Report) -> str:
@@ -88,6 +124,7 @@ def as_json(report: Report) -> str:
         "secret_hash": report.secret_hash,
         "secret": report.secret,
         "sandbox": report.sandbox,
+        **({"redone": standings.redone} if standings.redone else {}),
         "matches_played": standings.matches_played,
         "matches_scheduled": standings.matches_scheduled,
         "computed_at": standings.computed_at,

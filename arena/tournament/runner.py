@@ -1,13 +1,13 @@
 """A run: play what the plan lacks on any executor, and store each match as it ends."""
 
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple, Protocol
 
 from arena.errors import InputError
 from arena.records.match import MatchRecord, MatchResult, MatchSpec
-from arena.records.settings import Entry, Fixture, Limits
+from arena.records.settings import Entry, Fixture, Tournament
 from arena.records.standings import Standings
 from arena.sandbox.program import Cell, Program
 from arena.store.results import Results
@@ -15,7 +15,8 @@ from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.entries import Warn
 from arena.tournament.file import TournamentFile
-from arena.tournament.plan import plan_of
+from arena.tournament.plan import Plan, plan_of
+from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.rankings import computed_standings
 from arena.tournament.schedule import luck_of, seatings_of
 from arena.tournament.workload import playing_order
@@ -35,7 +36,7 @@ class Executor(Protocol):
     @property
     def cell(self) -> Cell: ...
 
-    def prepare(self, entries: Iterable[Entry], limits: Limits) -> dict[str, Program]:
+    def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
         """Build the bots. Gives each one's program, where that is the same for all workers."""
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
@@ -47,17 +48,22 @@ class Run(NamedTuple):
     executor: Executor
     results: Results
     programs: dict[str, Program]
-    scheduled: int
-    missing: list[Fixture]
+    plan: Plan
+    plan_hash: str
+    change_of_plan: str | None
+    """How the plan differs from the last run's, if it does."""
 
     def play(self) -> Generator[MatchResult, None, None]:
         """Yields each match once it is stored."""
         workers = self.executor.workers
-        order = playing_order(self.missing, self.results.tournament.settings, workers)
+        order = playing_order(self.plan.missing, self.results.tournament.settings, workers)
         next_refresh = 0.0
         with closing(self.executor.play(map(self._spec, order))) as records:
             for record in records:
+                match = record.result.fixture.id
                 with self.workshop.database.writing():
+                    if match in self.plan.again:
+                        self.results.set_aside(match, self.plan.again[match])
                     self.results.add(record)
                 yield record.result
                 if (started := time.monotonic()) >= next_refresh:
@@ -88,20 +94,27 @@ class Run(NamedTuple):
 
 @contextmanager
 def begin_run(
-    file: TournamentFile, workshop: Workshop, executor: Executor, restart: bool, warn: Warn
+    file: TournamentFile,
+    workshop: Workshop,
+    executor: Executor,
+    restart: bool,
+    redo: Sequence[str],
+    warn: Warn,
 ) -> Iterator[Run]:
     """The stored tournament is changed only once nothing is left to refuse."""
     tournaments = Tournaments(workshop.database)
     with workshop.home.sole_run(file.name):
-        plan = plan_of(file, workshop, restart, warn)
+        plan = plan_of(file, workshop, restart, redo, warn)
+        hashed, change = hash_of(plan.tournament, plan.schedule), None
+        if plan.earlier and hash_of(plan.earlier.tournament, plan.earlier.schedule()) != hashed:
+            change = change_of_plan(plan.earlier.tournament, plan.tournament)
         try:
-            bots = (*plan.tournament.entries, plan.house)
-            programs = executor.prepare(bots, file.settings.limits)
+            programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
             raise InputError(f"{file.label}: bots: {error}") from None
         with workshop.database.writing():
-            if restart and tournaments.find(file.name):
+            if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
-        yield Run(workshop, executor, results, programs, len(plan.schedule), plan.missing)
+        yield Run(workshop, executor, results, programs, plan, hashed, change)

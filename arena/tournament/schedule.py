@@ -26,13 +26,15 @@ def new_secret(seed: int | None) -> bytes:
     return hashlib.sha256(f"seed {seed}".encode()).digest()
 
 
-def schedule_of(tournament: Tournament, house: str, known: Iterable[Fixture]) -> list[Fixture]:
-    """By round, then game, then bots. `house` is the version of the bot that fills spare seats."""
+def schedule_of(
+    tournament: Tournament, house: str, played: Iterable[Fixture], planned: Iterable[Fixture] = ()
+) -> list[Fixture]:
+    """By round, then game, then bots. `house` is the version of the bot that fills spare seats.
+
+    Groups that were `planned` by the last run are kept, and those `played` before are preferred.
+    """
     _check_size(tournament)
-    earlier: defaultdict[tuple[str, int], list[Group]] = defaultdict(list)
-    for fixture in known:
-        if not GAMES[fixture.game].in_teams:
-            earlier[fixture.game, fixture.round].append(fixture.bots)
+    kept, earlier = _groups_in(planned), _groups_in(played)
     version_of = {entry.name: entry.version for entry in tournament.entries} | {HOUSE: house}
     secret = Luck(tournament.secret)
     schedule = []
@@ -43,7 +45,8 @@ def schedule_of(tournament: Tournament, house: str, known: Iterable[Fixture]) ->
                 groups: Iterable[Group] = combinations(bots, 2)
             else:
                 drawn = secret.shuffled(bots, "groups", game, number)
-                groups = map(_filled, sorted(foursomes(drawn, earlier[game, number])))
+                chosen = foursomes(drawn, earlier[game, number], kept[game, number])
+                groups = map(_filled, sorted(chosen))
             for group in groups:
                 versions = tuple(version_of[bot] for bot in group)
                 schedule.append(fixture_of(tournament, game, number, group, versions))
@@ -81,6 +84,14 @@ def is_fair(fixture: Fixture, seatings: Sequence[Seating]) -> bool:
         names == [[order[place] for place in row] for row in _LATIN_SQUARE[: len(names)]]
         for order in permutations(fixture.bots)
     )
+
+
+def _groups_in(fixtures: Iterable[Fixture]) -> defaultdict[tuple[str, int], list[Group]]:
+    groups: defaultdict[tuple[str, int], list[Group]] = defaultdict(list)
+    for fixture in fixtures:
+        if len(fixture.bots) == TABLE_SIZE:
+            groups[fixture.game, fixture.round].append(fixture.bots)
+    return groups
 
 
 def _filled(group: Group) -> Group:

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import IO, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.bots.names import valid_name
 from arena.errors import CheckError, InputError
@@ -26,6 +27,7 @@ from arena.text import printable, quoted
 from arena.tournament.boards import board_id
 from arena.tournament.entries import MAX_BOTS
 from arena.tournament.file import MAX_BOARDS, MAX_ROUNDS
+from arena.tournament.plan_hash import plan_hash
 from arena.tournament.schedule import fixture_of, is_fair, luck_of, new_secret, seatings_of
 from arena.tournament.workload import tables_of
 
@@ -58,7 +60,7 @@ class _Lines:
                 return line
 
 
-def verify(file: IO[bytes], secret: bytes | None) -> Verified:
+def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Verified:
     """Raises `CheckError` at the first line that is wrong."""
     lines = _Lines(file)
     try:
@@ -68,6 +70,8 @@ def verify(file: IO[bytes], secret: bytes | None) -> Verified:
         if secret is not None:
             matches_hash = hashlib.sha256(secret).hexdigest() == header.secret_hash
             _require(matches_hash, "its secret_hash is not the hash of this secret")
+        if plan is not None:
+            _check_plan(header, plan)
         tournament = Tournament(header.name, secret or b"", header.settings, header.bots)
         _check_matches(header, tournament)
         results = [_match(listed, tournament, lines) for listed in header.matches]
@@ -78,7 +82,7 @@ def verify(file: IO[bytes], secret: bytes | None) -> Verified:
     standings = standings_of(
         tournament, lambda game: (r for r in results if r.fixture.game == game), header.scheduled
     )
-    return Verified(header, boards, secret is not None, standings)
+    return Verified(header, boards, secret is not None, replace(standings, redone=header.redone))
 
 
 def _header(line: bytes) -> Header:
@@ -101,6 +105,16 @@ def _header(line: bytes) -> Header:
     _require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
     _require(0 < settings.rounds <= MAX_ROUNDS, "its rounds are out of range")
     return header
+
+
+def _check_plan(header: Header, plan: str) -> None:
+    played, scheduled = len(header.matches), header.scheduled
+    _require(played >= scheduled, f"it is unfinished, with {played:,} of {scheduled:,} matches")
+    _require(
+        plan_hash(header.secret_hash, header.settings, header.bots, header.matches) == plan,
+        "it is not the plan with that hash: its settings, entries, matches or secret differ. If "
+        "the plan grew during the contest, give its last hash",
+    )
 
 
 def _check_matches(header: Header, tournament: Tournament) -> None:
@@ -133,6 +147,10 @@ def _check_matches(header: Header, tournament: Tournament) -> None:
         Counter((match.game, match.round, match.bots) for match in header.matches),
     ):
         _require(len(identities) == len(header.matches), "it lists a match twice")
+    listed = {match.id: match.bots for match in header.matches}
+    for redone in header.redone:
+        is_known = redone.match in listed and set(redone.bots) <= set(listed[redone.match])
+        _require(is_known, f"it has no match {quoted(redone.match)} of those bots to redo")
     _require(len(header.matches) <= header.scheduled, "it lists more matches than were scheduled")
     if len(header.matches) == header.scheduled:
         for game, entered in versions.items():

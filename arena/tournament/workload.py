@@ -42,11 +42,10 @@ def workload_of(game: str, matches: int, settings: Settings) -> Workload:
 
 def thinking_so_far(results: Results, game: str) -> float | None:
     """The mean seconds a decision in some of the stored matches, if there are any."""
-    seats = [
-        seat
-        for match in islice(results.counting(game), _MATCHES_SAMPLED)
-        for seat in results.seats(match.fixture.id, 0)
-    ]
+    seats = []
+    for match in islice(results.counting(game), _MATCHES_SAMPLED):
+        with results.skipping_damage():
+            seats += results.seats(match.fixture.id, 0)
     decisions = sum(seat.decisions for seat in seats)
     return sum(seat.seconds for seat in seats) / decisions if decisions else None
 

@@ -33,10 +33,16 @@ class Workshop(NamedTuple):
 
 
 @contextmanager
-def open_workshop(home: Home, *, sandbox: bool) -> Iterator[Workshop]:
+def open_workshop(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[Workshop]:
+    """With `alone`, no other command starts a bot in this home meanwhile."""
+    host.require_room_for_workers(1)
     if sandbox:
         require_hidden(home)
-    with open_database(home, create=True) as database, home.workspace() as workspace:
+    with (
+        open_database(home, create=True) as database,
+        home.running_bots(alone=alone),
+        home.workspace() as workspace,
+    ):
         yield Workshop(home, database, *shelf_in(home, workspace, sandbox=sandbox))
 
 

@@ -10,7 +10,7 @@ from flask import Flask, Response, abort, redirect, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.wrappers import Response as BaseResponse
 
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, DamageError, InputError
 from arena.games import GAMES
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
@@ -73,8 +73,11 @@ def create_app(
 
     @app.errorhandler(ArenaError)
     def host_error(error: ArenaError) -> Response:
-        app.logger.error("%s", error)  # It names the organiser's paths.
-        return _error_page(HTTPStatus.SERVICE_UNAVAILABLE, "the server cannot use its database.")
+        app.logger.error("%s", error)  # It may name the organiser's paths.
+        cause = (
+            str(error) if isinstance(error, DamageError) else "the server cannot use its database."
+        )
+        return _error_page(HTTPStatus.SERVICE_UNAVAILABLE, cause)
 
     return app
 

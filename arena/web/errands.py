@@ -16,7 +16,7 @@ from arena.sandbox import kernel, scratch
 from arena.store.database import open_database
 from arena.store.invitations import Invitation
 from arena.store.uploads import Uploads
-from arena.tournament.rankings import latest_standings
+from arena.tournament.rankings import refreshed_standings
 from arena.tournament.submission import Desk, contest_limits
 from arena.tournament.workshop import open_workshop
 from arena.web.admission import require_admissible
@@ -60,22 +60,10 @@ def check_upload(contest: Contest, number: int) -> None:
 
 
 def store_standings(contest: Contest) -> None:
-    """Those that an interrupted run left out of date."""
+    """Recompute the standings that an interrupted run left out of date."""
     with open_database(contest.home, create=False) as database:
-        with database.reading():
-            if (before := contest.results(database)) is None:
-                return
-            standings = latest_standings(before, contest.home)
-        with database.writing():
-            now = contest.results(database)
-            # A run may have begun meanwhile.
-            if (
-                now is not None
-                and now.tournament == before.tournament
-                and now.counting_count() == standings.matches_played
-                and not contest.home.is_running(now.tournament.name)
-            ):
-                now.store_standings(standings)
+        if results := contest.results(database):
+            refreshed_standings(database, contest.home, results.tournament.name)
 
 
 def _main() -> None:

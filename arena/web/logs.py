@@ -30,6 +30,11 @@ def log_pages(results: Results, bot: str) -> list[list[str]]:
 
 
 def logs_in(results: Results, match_id: str, bot: str, home: Home) -> Iterator[SeatLog]:
+    with results.skipping_damage():
+        yield from _logs_in(results, match_id, bot, home)
+
+
+def _logs_in(results: Results, match_id: str, bot: str, home: Home) -> Iterator[SeatLog]:
     match = results.match(match_id)
     assert match is not None
     for number, table in enumerate(match.tables):

@@ -39,6 +39,8 @@ class Search(NamedTuple):
 
         first = start.match.fixture.id if start else None
         for match_id in results.summaries.search(self.game, self.bot, self.fault, first):
-            match = results.match(match_id)
-            assert match is not None
-            yield from dropwhile(is_before_start, boards_of(results, match, self.bot, self.fault))
+            with results.skipping_damage():
+                match = results.match(match_id)
+                assert match is not None
+                listed = boards_of(results, match, self.bot, self.fault)
+                yield from dropwhile(is_before_start, listed)

@@ -9,7 +9,7 @@ from functools import partial
 
 from waitress.server import create_server
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.store.home import Home
@@ -39,7 +39,8 @@ def serve(
     """Returns after Ctrl-C."""
     with ExitStack() as stack:
         listener = stack.enter_context(_listener(host, port))
-        stack.enter_context(open_database(contest.home, create=True))
+        # Kept open, which also tells a later release not to migrate it.
+        stack.enter_context(open_database(contest.home, create=not contest.home.database.exists()))
         check_uploads = None
         if obstacle := _sandbox_obstacle(contest.home) or _claim_uploads(contest.home, stack):
             warn(f"taking no uploads: {obstacle.removesuffix('.')}.")
@@ -78,7 +79,7 @@ def _sandbox_obstacle(home: Home) -> str | None:
     try:
         with open_workshop(home, sandbox=True) as workshop:
             return workshop.obstacle and f"this host cannot confine bots: {workshop.obstacle}"
-    except InputError as error:
+    except (ArenaError, OSError) as error:
         return str(error)
 
 

@@ -18,6 +18,7 @@ def showcase(results: Results, game: str, ranking: Ranking, count: int) -> list[
         return sum(ranks.get(bot, len(ranks)) for bot in match.fixture.bots)
 
     matches = heapq.nsmallest(count, results.counting(game), key=standing)
+    matches = [match for match in matches if results.is_intact(match.fixture.id)]
     in_turn = chain.from_iterable(zip_longest(*(_by_swing(results, match) for match in matches)))
     return list(islice(filter(None, in_turn), count))
 

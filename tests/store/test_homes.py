@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.store.database import SCHEMA_VERSION
+from arena.store.schema import SCHEMA_VERSION
 
 HOMES = Path(__file__).with_name("homes")
 

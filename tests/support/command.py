@@ -9,6 +9,9 @@ import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from textwrap import dedent
+
+import pytest
 
 ARENA = str(Path(sys.executable).with_name("arena"))
 PATIENCE = 240
@@ -42,19 +45,26 @@ class Arena:
         assert done.stdout == ""
         return done.stderr
 
-    def start(self, *arguments):
+    def patched(self, code, *arguments, **options):
+        """Runs the command after this code, which stands for another release or host."""
+        script = f"{dedent(code)}\nimport sys; del sys.argv[1]\nfrom arena.cli import main; main()"
+        return self(*arguments, prefix=[sys.executable, "-P", "-c", script], **options)
+
+    def start(self, *arguments, prefix=(), start_new_session=True, **options):
         def as_in_a_terminal():
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            for number in (signal.SIGINT, signal.SIGTSTP):
+                signal.signal(number, signal.SIG_DFL)
 
         process = subprocess.Popen(
-            [ARENA, *map(str, arguments)],
+            [*prefix, ARENA, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            start_new_session=True,
+            start_new_session=start_new_session,
             preexec_fn=as_in_a_terminal,
+            **options,
         )
         self._started.append(process)
         return process
@@ -112,3 +122,21 @@ def _stat(pid):
     with suppress(OSError):
         return Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(")")[2].split()
     return []
+
+
+def private_mounts(folder):
+    """The words that run a command with mounts of its own, or else skip the test."""
+    words = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])]
+    if subprocess.run([*words, "mount", "-t", "tmpfs", "none", folder]).returncode:
+        pytest.skip("this host allows no private mount")
+    return words
+
+
+def bots_of(run):
+    return [bot for worker in children(run.pid) for bot in children(worker)]
+
+
+def faults_in(arena):
+    """Each stored fault, as its bot and its kind."""
+    boards = arena.export()[1]
+    return [(b["seats"][fault["seat"]], fault["kind"]) for b in boards for fault in b["faults"]]

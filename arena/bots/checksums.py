@@ -1,0 +1,67 @@
+"""Lists the files of a snapshot or a build with their hashes, to notice one lost or changed."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from arena.bots.languages import Command
+
+_VERSION_DIGITS = 24
+
+Digests = dict[bytes, bytes]
+"""The SHA-256 of each file, by its path in the folder."""
+
+
+class Listing(msgspec.Struct, frozen=True):
+    files: Digests
+    build: Command | str | None = None
+    """The command that made the folder, if it is a build."""
+
+
+def digests_of(folder: Path) -> Digests:
+    digests = {}
+    for file in filter(Path.is_file, folder.rglob("*")):
+        with file.open("rb") as content:
+            name = os.fsencode(file.relative_to(folder))
+            digests[name] = hashlib.file_digest(content, "sha256").digest()
+    return digests
+
+
+def version_of(files: Digests) -> str:
+    whole = b"".join(name + b"\0" + digest for name, digest in sorted(files.items()))
+    return hashlib.sha256(whole).hexdigest()[:_VERSION_DIGITS]
+
+
+def read_listing(folder: Path) -> Listing | None:
+    with suppress(FileNotFoundError, ValueError):
+        return msgspec.json.decode(_listing_file(folder).read_bytes(), type=Listing)
+    return None
+
+
+def write_listing(folder: Path, listing: Listing) -> None:
+    file = _listing_file(folder)
+    file.parent.mkdir(0o700, parents=True, exist_ok=True)
+    file.write_bytes(msgspec.json.encode(listing))
+
+
+def holds(folder: Path, files: Digests) -> bool:
+    """Whether the folder has each of these files unchanged. If it has, any others are deleted.
+
+    Python adds files when a bot is run by hand, and so may a bot that runs with no sandbox.
+    """
+    try:
+        found = digests_of(folder)
+    except PermissionError:
+        return False
+    if not files.items() <= found.items():
+        return False
+    for name in found.keys() - files.keys():
+        (folder / os.fsdecode(name)).unlink(missing_ok=True)
+    return True
+
+
+def _listing_file(folder: Path) -> Path:
+    return folder.parent.with_name("checksums") / folder.parent.name / f"{folder.name}.json"

@@ -1,0 +1,36 @@
+"""Tells a stored record from one that has changed on the disk, which SQLite does not notice."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from arena.errors import DamageError
+from arena.text import printable
+
+UNREADABLE = (ValueError, TypeError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error)
+"""What decoding and unpacking raise. A TypeError comes of a row that is lost, or null."""
+
+
+def checksum(*columns: object) -> int:
+    return zlib.crc32(b"\0".join(each if isinstance(each, bytes) else b"" for each in columns))
+
+
+def require_checksum(stored: object, *columns: object) -> None:
+    if checksum(*columns) != stored:
+        raise ValueError("the checksum differs")
+
+
+@contextmanager
+def decoding(record: str, cure: str) -> Iterator[None]:
+    """Turn a failure to decode into a `DamageError` that names the record."""
+    try:
+        yield
+    except UNREADABLE:
+        raise DamageError(
+            f"the record of {record} is damaged. Restore the home from a copy, or {cure}."
+        ) from None
+
+
+def decoding_match(match: str) -> AbstractContextManager[None]:
+    return decoding(f"the match {printable(str(match))}", "have `arena run` play that match again")

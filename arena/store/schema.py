@@ -1,0 +1,167 @@
+"""The database's tables, as the steps that lead from each schema to the next.
+
+A new database takes every step too. A released step is never changed: add another.
+"""
+
+import sqlite3
+from contextlib import suppress
+
+from msgspec.json import decode, encode
+from msgspec.structs import replace
+
+from arena.records.settings import HOUSE, Entry, Fixture, Pins
+from arena.store.damage import UNREADABLE, checksum
+
+# Columns of type BLOB hold the JSON of a record, unless a comment says otherwise.
+_FIRST = """
+CREATE TABLE bots (
+    key TEXT PRIMARY KEY,  -- the name, folded
+    withdrawn INTEGER NOT NULL
+);
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL REFERENCES bots,
+    entry BLOB NOT NULL,
+    source TEXT NOT NULL,  -- the name of its file or folder
+    submitted_at TEXT NOT NULL
+);
+CREATE INDEX submissions_by_bot ON submissions (key);
+CREATE TABLE tournaments (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    file TEXT NOT NULL,  -- the path that it was last run from
+    secret BLOB NOT NULL,  -- 32 bytes
+    settings BLOB NOT NULL,
+    entries BLOB NOT NULL,
+    run_order INTEGER,  -- highest for the one run last, and null for a comparison
+    closed INTEGER NOT NULL DEFAULT 0,
+    standings BLOB,
+    standings_are_current INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE schedule (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    position INTEGER NOT NULL,
+    match TEXT NOT NULL,
+    game TEXT NOT NULL,
+    fixture BLOB NOT NULL,
+    PRIMARY KEY (tournament, position)
+) WITHOUT ROWID;
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    match TEXT NOT NULL,
+    fixture BLOB NOT NULL,
+    finished_at TEXT NOT NULL,
+    luck BLOB NOT NULL,  -- the key to its deals
+    result BLOB NOT NULL,
+    UNIQUE (tournament, match)
+);
+CREATE TABLE tables (
+    match INTEGER NOT NULL REFERENCES matches,
+    number INTEGER NOT NULL,
+    seats BLOB NOT NULL,  -- JSON, compressed with zlib
+    boards BLOB NOT NULL,  -- JSON lines, compressed with gzip
+    PRIMARY KEY (match, number)
+);
+CREATE TABLE summaries (
+    match INTEGER NOT NULL REFERENCES matches,
+    bot TEXT NOT NULL,
+    fault_kinds TEXT NOT NULL,  -- those in the summary, joined by spaces, to search by
+    summary BLOB NOT NULL,
+    PRIMARY KEY (match, bot)
+) WITHOUT ROWID;
+CREATE TABLE invitations (
+    owner TEXT PRIMARY KEY,
+    token_hash TEXT NOT NULL UNIQUE
+);
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY,
+    owner TEXT NOT NULL REFERENCES invitations,
+    token_hash TEXT NOT NULL,  -- of the token that it came with
+    file_name TEXT NOT NULL,
+    bot TEXT,  -- the name asked for, if any
+    received_at TEXT NOT NULL,
+    state TEXT NOT NULL,  -- waiting, checking, accepted or refused
+    report TEXT NOT NULL
+);
+CREATE INDEX uploads_by_owner ON uploads (owner);
+CREATE TABLE upload_queue (
+    upload INTEGER PRIMARY KEY REFERENCES uploads,
+    content BLOB NOT NULL  -- the file as it came
+)
+"""
+
+
+_SECOND = """
+ALTER TABLE tournaments ADD COLUMN pins BLOB;
+ALTER TABLE tournaments ADD COLUMN checksum INTEGER;  -- of secret, settings, entries and pins
+ALTER TABLE tournaments ADD COLUMN standings_checksum INTEGER;
+ALTER TABLE matches ADD COLUMN checksum INTEGER;  -- of fixture, luck and result
+CREATE TABLE redone (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    match TEXT NOT NULL,
+    kept_as TEXT NOT NULL,  -- the id that the earlier record now has in matches
+    bots TEXT NOT NULL  -- those named with --redo, joined by spaces
+)
+"""
+_BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
+
+
+def _to_schema_1(connection: sqlite3.Connection) -> None:
+    _execute(connection, _FIRST)
+
+
+def _to_schema_2(connection: sqlite3.Connection) -> None:
+    _execute(connection, _SECOND)
+    for number, entries in connection.execute("SELECT id, entries FROM tournaments").fetchall():
+        pins = encode(Pins(_bundled_in(connection, number, entries)))
+        connection.execute("UPDATE tournaments SET pins = ? WHERE id = ?", (pins, number))
+    connection.create_function("checksum_of", -1, checksum)
+    connection.execute("UPDATE matches SET checksum = checksum_of(fixture, luck, result)")
+    # Schema 1's standings had wrong means beside a Cego bot that faulted.
+    connection.execute(
+        "UPDATE tournaments SET checksum = checksum_of(secret, settings, entries, pins), "
+        "standings_checksum = checksum_of(standings), standings_are_current = 0"
+    )
+
+
+STEPS = (_to_schema_1, _to_schema_2)
+SCHEMA_VERSION = len(STEPS)
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Take the steps that the database lacks in one transaction, so that a kill changes nothing."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        for step in STEPS[version_of(connection) :]:
+            step(connection)
+        connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def _bundled_in(connection: sqlite3.Connection, number: int, entries: bytes) -> dict[str, Entry]:
+    """Return the bundled bots that a tournament of schema 1 was being played with."""
+    bundled: dict[str, Entry] = {}
+    with suppress(*UNREADABLE):  # Reading the tournament reports that, and the others still open.
+        for entry in decode(entries, type=tuple[Entry, ...]):
+            if entry.name in _BUNDLED_WITH_SCHEMA_1:
+                bundled[entry.name] = entry
+        if "heuristic" in bundled:
+            bundled[HOUSE] = replace(bundled["heuristic"], name=HOUSE)
+        for (stored,) in connection.execute(
+            "SELECT fixture FROM schedule WHERE tournament = ? AND game = 'cego' LIMIT 1", (number,)
+        ).fetchall():
+            fixture = decode(stored, type=Fixture)
+            if fixture.bots[-1:] == (HOUSE,):
+                bundled[HOUSE] = Entry(HOUSE, "", fixture.versions[-1], (fixture.game,))
+    return bundled
+
+
+def _execute(connection: sqlite3.Connection, script: str) -> None:
+    # Not executescript, which would commit first.
+    for statement in script.split(";"):
+        connection.execute(statement)

@@ -1,0 +1,66 @@
+"""The hash that an organiser publishes before play. docs/records.md defines it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from arena.records.export import ListedMatch
+from arena.records.settings import Entry, Fixture, Settings, Tournament
+
+
+def plan_hash(
+    secret_hash: str,
+    settings: Settings,
+    entries: Sequence[Entry],
+    matches: Iterable[Fixture | ListedMatch],
+) -> str:
+    """Hash the schedule too: it fixes the house bot, and a Cego match that repeats pairs."""
+    plan = {
+        "secret_hash": secret_hash,
+        "settings": as_published(settings),
+        "bots": entries,
+        "matches": [(m.id, m.game, m.round, m.bots, m.versions) for m in matches],
+    }
+    text = json.dumps(to_builtins(plan), sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def hash_of(tournament: Tournament, schedule: Iterable[Fixture]) -> str:
+    return plan_hash(tournament.secret_hash, tournament.settings, tournament.entries, schedule)
+
+
+def as_published(settings: Settings) -> Settings:
+    """Return the settings without the boards of games that are no longer played."""
+    return replace(settings, boards={game: settings.boards[game] for game in settings.games})
+
+
+def change_of_plan(before: Tournament, now: Tournament) -> str:
+    """Return a sentence that says how a plan differs from the last run's."""
+    grown, shrunk = list(_additions(before, now)), list(_losses(before, now))
+    how = f" ({'; '.join(grown + shrunk)})" if grown or shrunk else ""
+    return f"The plan has {'grown' if grown and not shrunk else 'changed'} since the last run{how}."
+
+
+def _additions(before: Tournament, now: Tournament) -> Iterator[str]:
+    if now.settings.rounds > before.settings.rounds:
+        yield f"{now.settings.rounds} rounds, from {before.settings.rounds}"
+    if added := _names(now) - _names(before):
+        yield f"added: {', '.join(sorted(added))}"
+
+
+def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
+    if now.settings.rounds < before.settings.rounds:
+        yield f"rounds cut from {before.settings.rounds} to {now.settings.rounds}"
+    if lost := _names(before) - _names(now):
+        yield f"left out: {', '.join(sorted(lost))}"
+    if replaced := {entry.name for entry in set(now.entries) - set(before.entries)} & _names(
+        before
+    ):
+        yield f"a new version of: {', '.join(sorted(replaced))}"
+
+
+def _names(tournament: Tournament) -> set[str]:
+    return {*tournament.settings.games, *(entry.name for entry in tournament.entries)}
