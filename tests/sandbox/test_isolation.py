@@ -50,14 +50,14 @@ ATTEMPTS = {
     "read another's limits": "resource.prlimit({pid}, resource.RLIMIT_CORE)",
     "read another's clock": "time.clock_gettime(~{pid} << 3 | 2)",
     "read another's affinity": "os.sched_getaffinity({pid})",
-    "take a handle on another": "os.pidfd_open({pid})",
+    "take a handle on another": "c(libc.syscall(434, {pid}, 0))",
     "lock a shared file": "fcntl.flock(open(__file__), fcntl.LOCK_SH)",
     "lock part of a shared file": "fcntl.lockf(open(__file__), fcntl.LOCK_SH)",
     "watch files": "c(libc.inotify_init())",
     "share memory by System V": "libc.shmctl(c(libc.shmget(0, 4096, 0o600)), 0, None)",
     "share memory by name": "open('{shm}', 'r+')",
     "share anonymous memory": "mmap.mmap(-1, 4096)",
-    "hide memory in a file": "os.memfd_create('hidden')",
+    "hide memory in a file": "c(libc.memfd_create(b'hidden', 0))",
     "escape the referee's death": "c(libc.prctl(1, 0, 0, 0, 0))",
     "set a timer that could end a pause": "c(libc.timer_create(1, None, bytes(16)))",
     "ask for a signal on input": "fcntl.fcntl(2, fcntl.F_SETSIG, 18)",
@@ -145,6 +145,13 @@ def test_what_bots_need_works(referee, namespaces):
         "an event loop": "import asyncio; asyncio.run(asyncio.to_thread(time.sleep, 0))",
         "an alarm": "import signal; signal.setitimer(signal.ITIMER_REAL, 0)",
         "the null device": "open(os.devnull, 'w').write('x')",
+        "its streams by name": "open('/dev/stdin').close(); open('/dev/stderr', 'w').close()",
+        "its own program": "os.stat(os.readlink('/proc/self/exe'))",
+        "a signal to itself": "import signal; signal.signal(10, lambda *_: 0); "
+        "os.kill(os.getpid(), 10); signal.raise_signal(28)",
+        "its own limits": "resource.getrlimit(resource.RLIMIT_CPU); "
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99)); "
+        "c(-(resource.getrlimit(resource.RLIMIT_NOFILE) != (99, 99)))",
         "the SDK": "import arena.games",
     }
     assert outcomes(referee, needs) == dict.fromkeys(needs, "worked")

@@ -66,3 +66,13 @@ def test_cego_seatings_are_a_latin_square_drawn_by_the_secret():
 def test_too_many_matches_are_refused_at_once():
     with pytest.raises(InputError, match="the limit is 2,000,000"):
         schedule(100, games=("coch",), rounds=1000)
+
+
+def test_planning_again_after_late_entries_changes_nothing():
+    for secret in range(60):
+        played, planned = [], []
+        for bots in (6, 7, 8, 8):
+            before = planned
+            planned = schedule_of(tournament(bots, secret=bytes([secret])), "", played, planned)
+            played += planned
+        assert planned == before
