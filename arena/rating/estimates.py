@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.rating.student import critical_value
+
 Array = NDArray[np.float64]
 Groups = Mapping[tuple[str, ...], Array]
 """For each group of bots that met: a row for each board, and a column for each bot."""
@@ -23,8 +25,8 @@ class Estimates(NamedTuple):
     means: Array
     covariance: Array
     boards: Array
-    unit: float
-    """The size of a typical value."""
+    units: Array
+    """The size of a typical value, for each bot."""
     is_connected: bool
     """Whether every bot has met every other, if only through tablemates in common."""
 
@@ -34,10 +36,8 @@ class Estimates(NamedTuple):
         if boards < 2:
             return None
         # The rule of three: what has never happened in n boards may yet have a chance of 3 / n.
-        unseen = 3 * self.unit / boards
-        spread = float(critical_value(ERROR_RATE, boards - 1)) * math.sqrt(
-            self.covariance[bot, bot]
-        )
+        unseen = 3 * self.units[bot] / boards
+        spread = critical_value(ERROR_RATE, boards - 1) * math.sqrt(self.covariance[bot, bot])
         return math.hypot(spread, unseen)
 
     def leads(self, growth: float = 1) -> Array:
@@ -48,27 +48,16 @@ class Estimates(NamedTuple):
         """
         boards = np.maximum(self.boards * growth, 2)
         rate = ERROR_RATE / max(len(self.bots) - 1, 1)
-        critical = critical_value(rate, np.minimum.outer(boards, boards) - 1)
+        by_bot = [critical_value(rate, count - 1) for count in boards.tolist()]
+        critical = np.maximum.outer(by_bot, by_bot)  # A pair takes that of its fewer boards.
         own = np.diag(self.covariance)
         variance = np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0) / growth
         # A few boards that all went one way show no spread, and prove little.
-        doubt = (
-            NormalDist().inv_cdf(1 - rate / 2) * self.unit * np.add.outer(1 / boards, 1 / boards)
-        )
+        unseen = self.units / boards
+        doubt = NormalDist().inv_cdf(1 - rate / 2) * np.add.outer(unseen, unseen)
         needed = critical * np.sqrt(variance + 2 * doubt**2)
         leads = np.subtract.outer(self.means, self.means) / np.where(needed > 0, needed, np.inf)
         return leads if self.is_connected else np.zeros_like(leads)
-
-
-def critical_value(error_rate: float, freedom: Array | float) -> Array:
-    """Student's two-sided t, by its expansion about the normal."""
-    z = NormalDist().inv_cdf(1 - error_rate / 2)
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-    )
-    return np.asarray(z + sum(term / freedom ** (n + 1) for n, term in enumerate(terms)))
 
 
 def shares(scores: Array) -> Array:
@@ -77,21 +66,27 @@ def shares(scores: Array) -> Array:
     return np.asarray(signs.sum(axis=2) / (scores.shape[1] - 1))
 
 
-def estimate(bots: Sequence[str], groups: Groups, unit: float | None = None) -> Estimates:
+def estimate(
+    bots: Sequence[str], groups: Groups, unit: float | None = None, played_out: Groups | None = None
+) -> Estimates:
     """A bot's plain mean, corrected for having met stronger or weaker tablemates than the field.
 
     The correction comes from a least-squares fit of each bot's effect within its matches. It is
-    zero when all have met equally often.
+    zero when all have met equally often. It is fitted to `played_out`, the values before forfeits,
+    since what a bot forfeits is not paid to its tablemates.
     """
+    played_out = played_out or groups
     count = len(bots)
     index = {bot: number for number, bot in enumerate(bots)}
     size = max(map(len, groups), default=2)
     centre = np.eye(size) - 1 / size
     members = {names: [index[bot] for bot in names] for names in groups}
     totals, centred, meetings = np.zeros(count), np.zeros(count), np.zeros((count, count))
+    forfeit_squares = np.zeros(count)
     for names, values in groups.items():
         totals[members[names]] += values.sum(axis=0)
-        centred[members[names]] += centre @ values.sum(axis=0)
+        centred[members[names]] += centre @ played_out[names].sum(axis=0)
+        forfeit_squares[members[names]] += ((values - played_out[names]) ** 2).sum(axis=0)
         meetings[np.ix_(members[names], members[names])] += len(values)
     boards = np.diag(meetings).copy()
     each = np.diag(1 / np.maximum(boards, 1))
@@ -103,38 +98,46 @@ def estimate(bots: Sequence[str], groups: Groups, unit: float | None = None) -> 
     correction = (met - field) * (size - 1) / size @ fit
 
     # The board is the unit: its tables share their cards, and its bots' results are opposed.
-    spreads = {names: _covariance(values) for names, values in groups.items()}
+    spreads = {
+        names: _covariance(np.hstack((groups[names], played_out[names]))) for names in groups
+    }
+    real, played = slice(size), slice(size, None)
     chemistry = 0.0
     if len(groups) < math.comb(count, size):
         effects = {names: (fit @ centred)[members[names]] for names in groups}
-        chemistry = _unexplained(groups, effects, spreads, int(rank))
+        luck = {names: spread[played, played] for names, spread in spreads.items()}
+        chemistry = _unexplained(played_out, effects, luck, int(rank))
+    of_tablemates = chemistry * np.tile(centre, (2, 2))
     plain, mixed, fitted = (np.zeros((count, count)) for _ in range(3))
     for names, values in groups.items():
         cells = np.ix_(members[names], members[names])
-        of_total = len(values) * spreads[names] + len(values) ** 2 * chemistry * centre
-        plain[cells] += of_total
-        mixed[cells] += of_total @ centre
-        fitted[cells] += centre @ of_total @ centre
+        of_total = len(values) * spreads[names] + len(values) ** 2 * of_tablemates
+        plain[cells] += of_total[real, real]
+        mixed[cells] += of_total[real, played] @ centre
+        fitted[cells] += centre @ of_total[played, played] @ centre
     cross = each @ mixed @ correction.T
     covariance = each @ plain @ each + cross + cross.T + correction @ fitted @ correction.T
     np.fill_diagonal(covariance, np.maximum(np.diag(covariance), 0))
     if unit is None:
-        unit = math.sqrt(sum((each**2).sum() for each in groups.values()) / max(boards.sum(), 1))
+        squares = sum((values**2).sum() for values in played_out.values())
+        unit = math.sqrt(squares / max(boards.sum(), 1))
+    units = np.hypot(unit, np.sqrt(each @ forfeit_squares))
     means = each @ totals + correction @ centred
-    return Estimates(bots, means, covariance, boards, unit, bool(rank == count - 1))
+    return Estimates(bots, means, covariance, boards, units, bool(rank == count - 1))
 
 
 def combined(bots: Sequence[str], games: Sequence[Estimates]) -> Estimates:
     """The mean over several games, which are independent."""
     means, covariance = np.zeros(len(bots)), np.zeros((len(bots), len(bots)))
-    weights = np.zeros(len(bots))
+    weights, units = np.zeros(len(bots)), np.zeros(len(bots))
     for game in games:
         chosen = [game.bots.index(bot) for bot in bots]
         means += game.means[chosen] / len(games)
         covariance += game.covariance[np.ix_(chosen, chosen)] / len(games) ** 2
         weights += (len(games) * np.maximum(game.boards[chosen], 1)) ** -2.0
+        units = np.maximum(units, game.units[chosen])
     is_connected = all(game.is_connected for game in games)
-    return Estimates(bots, means, covariance, weights**-0.5, games[0].unit, is_connected)
+    return Estimates(bots, means, covariance, weights**-0.5, units, is_connected)
 
 
 def too_few_boards(bots: Sequence[str], groups: Groups) -> set[str]:

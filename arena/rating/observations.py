@@ -7,6 +7,7 @@ from itertools import combinations, groupby, permutations
 from operator import eq, gt
 from typing import NamedTuple
 
+from arena.rating.played_out import played_out
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE
 from arena.records.standings import HeadToHead, Meeting
@@ -20,13 +21,15 @@ class _Match(NamedTuple):
     bots: tuple[str, ...]
     scores: list[tuple[float, ...]]
     """By board, then bot."""
+    played_out: list[tuple[float, ...]]
+    """These are the same scores before forfeits."""
 
 
 class Observations:
     """Interleaved: if matches came one after another, the last would weigh far too much."""
 
     def __init__(self, results: Iterable[MatchResult]) -> None:
-        self._matches = sorted(map(_means, results))
+        self._matches = sorted(map(_match, results))
 
     def __iter__(self) -> Iterator[Observation]:
         for round_number, group in groupby(self._matches, key=lambda match: match.round):
@@ -38,11 +41,13 @@ class Observations:
                         scores = _shuffled(scores, f"{round_number} {board} {' '.join(match.bots)}")
                     yield scores
 
-    def by_group(self) -> dict[tuple[str, ...], list[tuple[float, ...]]]:
+    def by_group(
+        self, before_forfeits: bool = False
+    ) -> dict[tuple[str, ...], list[tuple[float, ...]]]:
         """The scores of each group of bots that met, over all of its matches."""
         groups: dict[tuple[str, ...], list[tuple[float, ...]]] = defaultdict(list)
         for match in self._matches:
-            groups[match.bots] += match.scores
+            groups[match.bots] += match.played_out if before_forfeits else match.scores
         return groups
 
     def share_of_ties(self) -> float:
@@ -65,9 +70,16 @@ class Observations:
         return dict(meetings)
 
 
-def _means(result: MatchResult) -> _Match:
+def _match(result: MatchResult) -> _Match:
     fixture = result.fixture
     rated = [index for index, name in enumerate(fixture.bots) if name != HOUSE]
+    scores, played = _means(result, rated), played_out(result)
+    names = tuple(fixture.bots[bot] for bot in rated)
+    before_forfeits = scores if played == result else _means(played, rated)
+    return _Match(fixture.round, names, scores, before_forfeits)
+
+
+def _means(result: MatchResult, rated: Iterable[int]) -> list[tuple[float, ...]]:
     columns = []
     for bot in rated:
         seats = [
@@ -77,8 +89,7 @@ def _means(result: MatchResult) -> _Match:
             if sitting == bot
         ]
         columns.append([sum(scores) / len(scores) for scores in zip(*seats, strict=True)])
-    names = tuple(fixture.bots[bot] for bot in rated)
-    return _Match(fixture.round, names, list(zip(*columns, strict=True)))
+    return list(zip(*columns, strict=True))
 
 
 def _shuffled(scores: Iterable[tuple[str, float]], label: str) -> Observation:

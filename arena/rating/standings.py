@@ -74,7 +74,13 @@ def _game(
     skills = rate(bots, observations)
     groups = {names: np.array(scores) for names, scores in observations.by_group().items()}
     most = 1.0 if GAMES[name].in_teams else math.inf
-    scoring = estimate(bots, groups, unit=1 if GAMES[name].in_teams else None)
+    played_out = observations.by_group(before_forfeits=True)
+    scoring = estimate(
+        bots,
+        groups,
+        unit=1 if GAMES[name].in_teams else None,
+        played_out={names: np.array(scores) for names, scores in played_out.items()},
+    )
     outscoring = estimate(bots, {names: shares(each) for names, each in groups.items()}, unit=1)
     outcomes, too_few = _outcomes(bots, groups), too_few_boards(bots, groups)
 

@@ -2,7 +2,10 @@
 
 import csv
 import io
+import math
 from pathlib import Path
+
+import pytest
 
 from arena.bundled import bundled_bots
 
@@ -48,3 +51,18 @@ def test_every_format_carries_the_same_figures(arena):
     expected = {"best_rank": "1", "worst_rank": "1", "vs passive": f"{share:.4f}"}
     expected |= {"interval_low": f"{low:.4f}", "secret_hash": header["secret_hash"]}
     assert expected.items() <= cells.items()
+
+
+def test_two_boards_take_students_quantile_for_one_degree_of_freedom(arena):
+    arena.write("t.toml", 'seed = 1\ngames = "cego"\nboards = 2\nbots = ["greedy", "random"]')
+    arena("run", "t.toml")
+    scores = {bot: [0, 0] for bot in ("greedy", "random")}
+    for board in arena.export()[1]:
+        for bot, own in scores.items():
+            own[board["board"]] += board["scores"][board["seats"].index(bot)] / 4
+    typical = math.hypot(*scores["greedy"], *scores["random"]) / 2
+    for row in arena.rankings()["games"]["cego"]:
+        first, second = scores[row["bot"]]
+        assert first != second
+        reach = math.hypot(12.7062047 * (first - second) / 2, 3 * typical / 2)
+        assert row["interval"][1] - row["mean_score"] == pytest.approx(reach)

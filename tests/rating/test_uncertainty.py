@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import trueskill
 
-from arena.rating.estimates import critical_value, estimate
+from arena.rating.estimates import estimate
 from arena.rating.observations import Observations
 from arena.rating.sequential import SequentialTest
 from tests.rating.test_standings import cego_match, standings, team_match
@@ -15,11 +15,6 @@ from tests.rating.test_standings import cego_match, standings, team_match
 
 def coch(boards):
     return standings([team_match(("a", "b"), boards)]).games["coch"]
-
-
-@pytest.mark.parametrize(("freedom", "t"), [(5, 2.571), (10, 2.228), (30, 2.042), (1000, 1.962)])
-def test_critical_values_match_the_tables(freedom, t):
-    assert critical_value(0.05, freedom) == pytest.approx(t, abs=0.005)
 
 
 def test_the_interval_takes_the_duplicate_board_as_its_unit():
