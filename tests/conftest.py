@@ -2,13 +2,19 @@ import os
 import shutil
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from arena.sandbox import host
 from tests.support.command import Arena
 from tests.support.matches import Referee
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],  # It reads the wall clock.
+)
 settings.load_profile("seeded")
 
 

@@ -30,7 +30,9 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", method) as archive:
         for name, text in files.items():
-            archive.writestr(name, text)
+            # Given only a name, it would stamp the member with the time.
+            member = zipfile.ZipInfo(name) if isinstance(name, str) else name
+            archive.writestr(member, text, method)
     return content.getvalue()
 
 

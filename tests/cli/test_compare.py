@@ -47,9 +47,8 @@ def test_a_costly_board_shows_where_they_parted_and_can_be_replayed(arena, game)
 
 def test_a_fault_is_reported_and_its_command_shows_it(arena):
     arena.write("flaky.py", bot(act="assert message['id'] < 12"))
-    told = arena(
-        "compare", "flaky.py", "passive", "--game", "coch", "--by", "points", "--max-boards", 4
-    ).stdout
+    question = ("flaky.py", "passive", "--game", "coch", "--by", "points", "--max-boards", 4)
+    told = arena("compare", *question, "--seed", 1).stdout
     assert re.search(r"flaky had \d faults", told)
     command = shlex.split(re.search(r"arena (replay .*)", told)[1])
     assert "Fault (crash) by flaky" in arena(*command).stdout

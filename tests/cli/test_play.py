@@ -56,7 +56,10 @@ def test_a_person_plays_a_board_to_its_end(arena, game):
 
 
 def test_leaving_and_bad_choices_of_bots(arena):
-    assert arena("play", "Cöch", input="quit\n").stdout.endswith("You left the table.\n")
+    told = arena("play", "Cöch", "--seed", 1, input="quit\n").stdout
+    assert told.endswith("You left the table.\n")
     assert "three times" in arena.refusal("play", "coch", "--bot", "random", "--bot", "greedy")
-    told = arena("play", "coch", "--bot", arena.write("broken.py", "1/0"), input="").stdout
+    # With this seed a bot leads, so the seats' names are shown before the person is asked.
+    broken = arena.write("broken.py", "1/0")
+    told = arena("play", "coch", "--seed", 2, "--bot", broken, input="").stdout
     assert "broken (1)" in told

@@ -5,8 +5,6 @@ import io
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from arena.errors import ArenaError, CheckError
 from arena.sandbox import host
@@ -17,6 +15,7 @@ from tests.support.sources import at_request
 
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
+    """Its secret is new each time, so every test here must hold for any deals."""
     if obstacle := host.obstacle():
         pytest.skip(obstacle)
     arena = Arena(tmp_path_factory.mktemp("contest"))
@@ -97,7 +96,9 @@ def test_a_change_is_caught_at_its_line(contest, what):
 
 def test_a_forgiven_fault_is_caught(contest):
     lines = copy.deepcopy(contest[2])
-    number = next(n for n, line in enumerate(lines) if n and line["game"] == "cego")
+    number = next(
+        n for n, line in enumerate(lines) if n and line["game"] == "cego" and line["faults"]
+    )
     seat = lines[number]["faults"][0]["seat"]
     lines[number]["scores"][seat] += 1
     with pytest.raises(CheckError, match=f"^line {number + 1}: its scores"):
@@ -139,22 +140,31 @@ def test_boards_that_hold_together_but_were_not_drawn_need_the_secret(contest):
         verified(lines, secret)
 
 
-junk = st.sampled_from([None, -1, 0, 7, 10**30, 0.5, "", "\x1b", "house", [], [[]], {}])
+JUNK = [None, -1, 0, 7, 10**30, 0.5, "", "\x1b", "house", [], [[]], {}]
 
 
-@given(st.randoms(use_true_random=True), junk)
-def test_any_damage_gives_a_message_or_changes_nothing_that_counts(contest, chance, value):
+def places_in(parent):
+    """Yields every field at every depth, and the two ends of every list, as (parent, key)."""
+    if isinstance(parent, list | dict) and parent:
+        for key in parent if isinstance(parent, dict) else {0, len(parent) - 1}:
+            yield parent, key
+            yield from places_in(parent[key])
+
+
+def test_any_damage_gives_a_message_or_changes_nothing_that_counts(contest):
+    def ratings():
+        rows = verified(lines).standings.games["coch"].rows
+        return [row.rating for row in rows if row.boards]
+
     header, *boards = contest[2]
     lines = copy.deepcopy([{**header, "matches": header["matches"][:1]}, *boards[:4]])
-    whole = verified(lines).standings.games
-    parent, key = lines, chance.choice([0, 0, 1, 4])
-    while isinstance(parent[key], list | dict) and parent[key] and chance.random() < 0.9:
-        parent = parent[key]
-        key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
-    parent[key] = value
-    try:
-        rows = verified(lines).standings.games["coch"].rows
-    except ArenaError as error:
-        assert str(error).isprintable()  # noqa: PT017
-    else:
-        assert [row.rating for row in rows] == [row.rating for row in whole["coch"].rows]
+    whole = ratings()
+    for parent, key in [*places_in(lines), *places_in(lines[1])]:
+        true = parent[key]
+        for junk in JUNK:
+            parent[key] = junk
+            try:
+                assert ratings() == whole, (key, junk)
+            except ArenaError as error:
+                assert str(error).isprintable()  # noqa: PT017
+        parent[key] = true

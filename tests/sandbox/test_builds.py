@@ -102,6 +102,7 @@ def test_a_build_has_limits(build, command, limits, failure):
 def test_a_build_leaves_no_process_behind(build):
     daemon = """
 import os, time
+hear, tell = os.pipe()
 if not os.fork():
     for escape in (os.setsid, os.setpgrp):
         try:
@@ -109,8 +110,9 @@ if not os.fork():
         except OSError:
             pass
     print(os.getpid(), flush=True)
+    os.write(tell, b".")
     time.sleep(600)
-time.sleep(0.3)
+os.read(hear, 1)
 """
     pid = int(build(("python", "-c", daemon)).output)
     wait_until(lambda: not is_alive(pid))

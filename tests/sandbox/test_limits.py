@@ -40,7 +40,7 @@ for _ in range(7):
         "limit",
     ),
     "a large file in a backdated folder": (
-        IN_SCRATCH + "open('f', 'wb').truncate(65 * 2**20); os.utime('.', (0, 0)); time.sleep(1)",
+        IN_SCRATCH + "open('f', 'wb').truncate(65 * 2**20); os.utime('.', (0, 0)); time.sleep(5)",
         "limit",
     ),
     "a tree too deep to measure": (

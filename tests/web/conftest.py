@@ -15,7 +15,6 @@ def played(tmp_path_factory):
     arena = Arena(tmp_path_factory.mktemp("played"))
     arena("submit", arena.write("ana.py", ANAS_BOT), "--owner", ANA)
     arena("submit", arena.write("ben.py", BENS_BOT), "--owner", "Ben")
-    # With this many workers, some matches are played whole and some a table at a time.
     arena("run", arena.write("cup.toml", TOURNAMENT), "--workers", 2)
     arena("report", "--out", "site", "--replays", 3)
     return arena

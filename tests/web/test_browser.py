@@ -29,29 +29,23 @@ STEP_TO_THE_END = """() => Array.from({length: Number(byId("scrub").max) + 1}, (
 
 
 @pytest.fixture(scope="module")
-def tab():
+def browser():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page()
-        tab.set_default_timeout(PATIENCE_MS)
-        yield tab
+        yield browser
         browser.close()
 
 
 @pytest.fixture
-def page(tab):
+def page(browser):
     """A test fails if anything reaches the console, as a breach of the content policy does."""
     errors = []
-
-    def note(error):
-        errors.append(str(error))
-
-    for event in ("console", "pageerror"):
-        tab.on(event, note)
-    yield tab
-    tab.goto("about:blank")
-    for event in ("console", "pageerror"):
-        tab.remove_listener(event, note)
+    with browser.new_page() as page:
+        page.set_default_timeout(PATIENCE_MS)
+        for event in ("console", "pageerror"):
+            page.on(event, lambda error: errors.append(str(error)))
+        yield page
+        page.goto("about:blank")  # This lets the page's last messages arrive.
     assert errors == []
 
 
@@ -60,7 +54,7 @@ def open_replay(page, played, records):
     """Opens from disk the shortest of the report's boards that is wanted, and gives its record."""
 
     def opened(is_wanted, fragment=""):
-        files = sorted((played.folder / "site/boards").iterdir(), key=os.path.getsize)
+        files = sorted(sorted((played.folder / "site/boards").iterdir()), key=os.path.getsize)
         file = next(file for file in files if is_wanted(records[file.stem]))
         page.goto(file.as_uri() + fragment)
         return records[file.stem]
@@ -80,7 +74,8 @@ def numbers(row):
     return [float(cell) for cell in row.locator("td").all_inner_texts()]
 
 
-def test_an_entrant_goes_from_a_token_to_the_leaderboard(page, arena):
+def test_an_entrant_goes_from_a_token_to_the_leaderboard(arena, page):
+    # Fixtures end in reverse order, so the page stops polling before its server is stopped.
     token = arena("invite", MARKUP).stdout.strip()
     arena.write("cup.toml", 'games = ["coch"]\nboards = 2\nbots = ["mine", "passive"]')
     _, address = serving(arena, "cup.toml")
@@ -182,6 +177,8 @@ def test_the_controls_and_links_move_about_the_board(page, open_replay):
     page.keyboard.press("Shift+ArrowRight")
     expect(scrub).to_have_value(str(first_deal + 1))
     page.get_by_role("button", name="Previous move").click()
+    # The address is rewritten after a delay, which could undo a link that was followed just then.
+    expect(page).to_have_url(re.compile(f"#move={first_deal}$"))
     page.locator("#moves a").nth(2).click()
     expect(scrub).to_have_value("3")
 
