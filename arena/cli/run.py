@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -26,6 +27,9 @@ from arena.tournament.rankings import report_of
 from arena.tournament.runner import Executor, Run, begin_run
 from arena.tournament.workload import thinking_so_far, workload_of
 from arena.tournament.workshop import open_workshop
+
+# For every command: the default lock is a semaphore, which a killed process would leak.
+tqdm.set_lock(threading.RLock())
 
 _BAR = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
 

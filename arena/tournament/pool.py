@@ -80,6 +80,8 @@ def play_all(
     multiprocessing.set_start_method("spawn", force=True)
     # Or an entrant's random.py in the current folder would be imported, outside the sandbox.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # If we are killed, the tracker removes the log queues' semaphores, and need not call it a leak.
+    os.environ["PYTHONWARNINGS"] = "ignore:::multiprocessing.resource_tracker"
     logging.raiseExceptions = False  # The database reports a full disk.
     open_files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = min(most, _FILES_A_WORKER * workers + 256)
