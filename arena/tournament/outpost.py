@@ -5,7 +5,6 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +13,14 @@ from msgspec.structs import replace
 
 from arena.bots.shelf import Shelf
 from arena.errors import ArenaError, CheckError, HostError, InputError
-from arena.games import GAMES
-from arena.games.luck import DEALING_VERSION
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Limits
 from arena.sandbox import host, scratch
 from arena.sandbox.program import Program
 from arena.store.home import Home
+from arena.text import printable
+from arena.tournament.cluster_versions import release as release
+from arena.tournament.deal_claim import claim_deals
 from arena.tournament.pool import LOG_FORMAT, attempt
 from arena.tournament.workshop import require_hidden, shelf_in
 
@@ -46,11 +46,6 @@ class _ThreadLog(logging.Handler):
             self.lines.append(f"{LOG_FORMAT.format(record)} (on {self._worker})")
 
 
-def release() -> str:
-    rules = ".".join(str(game.rules) for game in GAMES.values())
-    return f"{version('trick-arena')} (rules {rules}, dealing {DEALING_VERSION})"
-
-
 def refusal(terms: Terms) -> str | None:
     """Why this worker cannot play on these terms."""
     if terms.release != release():
@@ -58,14 +53,18 @@ def refusal(terms: Terms) -> str | None:
     return host.obstacle() if terms.confined else None
 
 
-def build(terms: Terms, bot_version: str, archive: bytes, limits: Limits) -> str | None:
-    """Why the bot cannot run here, if it cannot."""
+def refusing(worker: str, cause: str) -> HostError:
+    return HostError(f"the worker {printable(worker)} refuses to play: {printable(cause)}.")
+
+
+def build(terms: Terms, bot_version: str, archive: bytes, limits: Limits) -> str:
+    """Says why the bot cannot run here, or nothing if it can."""
     shelf = _shelf(terms)
     try:
         _program(shelf, bot_version, archive, limits)
     except (InputError, CheckError) as error:
         return str(error)
-    return None
+    return ""
 
 
 def play(
@@ -80,7 +79,8 @@ def play(
         shelf = _shelf(terms)
         bots = zip(spec.fixture.versions, archives, strict=True)
         programs = tuple(_program(shelf, each, archive, spec.limits) for each, archive in bots)
-        outcome = attempt(replace(spec, programs=programs, cell=shelf.cell))
+        with claim_deals(spec):
+            outcome = attempt(replace(spec, programs=programs, cell=shelf.cell))
     except (ArenaError, OSError) as error:
         logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
         outcome = str(error)
@@ -103,7 +103,7 @@ def _shelf_in(folder: str, terms: Terms) -> Shelf:
         shelf, cause = shelf_in(home, Path(tempfile.mkdtemp(dir=home.path)), sandbox=terms.confined)
         if not cause:
             return shelf
-    raise HostError(f"a worker refuses to play: {cause}.")
+    raise refusing(distributed.get_worker().address, cause)
 
 
 def _program(shelf: Shelf, bot_version: str, archive: bytes, limits: Limits) -> Program:

@@ -1,48 +1,26 @@
-"""A real Dask cluster on loopback, whose workers each have a folder of their own."""
+"""Play on a real Dask cluster, and what happens when a part of it is lost."""
 
-import json
-import subprocess
-import sys
-from contextlib import ExitStack
-from pathlib import Path
+import os
+import signal
+from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from tests.cli.test_refusals import hide_landlock
 from tests.support.command import PATIENCE, Arena, children, wait_until
-from tests.support.sources import LAST_LEGAL
+from tests.support.sources import LAST_LEGAL, bot
+from tests.tournament.dask_cluster import LocalCluster
 
-DASK = str(Path(sys.executable).with_name("dask"))
-ON_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 TOURNAMENT = (
     'seed = 2\ngames = "coch"\nboards = 20\nrounds = 4\nbots = ["random", "passive", "made"]'
 )
 
 
-class LocalCluster:
-    def __init__(self, folder, stack):
-        self.folder, self._stack = folder, stack
-        file = folder / "scheduler.json"
-        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", file)
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        self.address = json.loads(file.read_text())["address"]
-
-    def worker(self, name, **options):
-        arguments = ("--nthreads", "1", "--no-nanny", "--local-directory", self.folder / name)
-        return self._start("worker", self.address, *arguments, **options)
-
-    def _start(self, *arguments, **options):
-        command = [DASK, *arguments, *ON_LOOPBACK]
-        process = subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL, **options)
-        self._stack.enter_context(process)
-        self._stack.callback(process.kill)
-        return process
-
-
 @pytest.fixture
 def cluster(tmp_path_factory):
-    with ExitStack() as stack:
-        yield LocalCluster(tmp_path_factory.mktemp("cluster"), stack)
+    with LocalCluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
 
 
 def prepared(arena):
@@ -85,3 +63,100 @@ def test_a_worker_that_cannot_confine_refuses(arena, cluster):
 
 def test_an_address_that_is_none(arena):
     assert "no Dask scheduler answers" in arena.refusal("run", "demo", "--scheduler", "x://")
+
+
+def assert_reports_the_loss(run, cluster):
+    # Far less than the sleeps that the run would otherwise wait for.
+    *notes, last = run.communicate(timeout=60)[1].splitlines()
+    assert last.startswith(f"Error: the scheduler {cluster.address} was lost.")
+    assert all(note.startswith(("t: ", "Hash of the secret")) for note in notes), notes
+    assert run.returncode == 1
+
+
+def test_a_scheduler_lost_before_any_worker_joins(arena, cluster):
+    run = arena.start("run", prepared(arena), "--scheduler", cluster.address)
+    assert "Waiting for one" in run.stderr.readline()
+    cluster.scheduler.kill()
+    assert_reports_the_loss(run, cluster)
+
+
+def test_a_scheduler_stopped_during_a_build(arena, cluster):
+    worker = cluster.worker("one")
+    prepared(arena)
+    arena.write("made/bot.toml", 'build = "sleep 100"\nrun = "python bot.py"')
+    cluster.joined("one")
+    run = arena.start("run", "t.toml", "--scheduler", cluster.address)
+    wait_until(
+        lambda: list(cluster.folder.glob("one/**/bots/*/source.txt")) and children(worker.pid)
+    )
+    cluster.scheduler.terminate()
+    assert_reports_the_loss(run, cluster)
+
+
+def test_after_a_lost_scheduler_the_run_goes_on_but_never_beside_its_old_match(
+    arena, cluster, tmp_path_factory
+):
+    def is_at_table(worker):
+        return len(children(worker.pid)) == 4
+
+    arena.write("stuck.py", bot(act="time.sleep(900)"))
+    settings = 'seed = 31\ngames = "coch"\nlimits.move_seconds = 1000\n'
+    arena.write("t.toml", settings + 'bots = ["stuck.py", "passive"]')
+    old = cluster.worker("old")
+    with LocalCluster(tmp_path_factory.mktemp("second")) as second:
+        new = second.worker("new")
+        cluster.joined("old")
+        run = arena.start("run", "t.toml", "--scheduler", cluster.address)
+        wait_until(lambda: is_at_table(old))
+        old.send_signal(signal.SIGSTOP)  # Or Dask would end it half a minute after its scheduler.
+        cluster.scheduler.kill()
+        assert_reports_the_loss(run, cluster)
+
+        run = arena.start("run", "t.toml", "--scheduler", second.address)
+        wait_until(lambda: is_at_table(new) or "waits for an earlier try" in second.log("new"))
+        assert is_at_table(old)
+        assert not children(new.pid)
+        old.kill()
+        wait_until(lambda: is_at_table(new))
+
+        os.killpg(run.pid, signal.SIGINT)
+        stderr = run.communicate(timeout=PATIENCE)[1]
+        assert stderr.partition("Hash of the secret")[2].splitlines()[1:] == [
+            "",
+            "Interrupted. Finished matches are stored. "
+            f"To go on: arena run t.toml --scheduler {second.address}",
+        ]
+        assert run.returncode == 130
+
+
+def test_a_run_outlives_all_its_first_workers_and_then_resumes_after_its_scheduler(
+    arena, cluster, tmp_path_factory
+):
+    first = cluster.worker("first")
+    cluster.joined("first")
+    settings = 'seed = 32\ngames = "coch"\nboards = 4\nrounds = 5\n'
+    arena.write("t.toml", settings + 'bots = ["random", "passive"]')
+    run = arena.start("run", "t.toml", "--scheduler", cluster.address)
+    wait_until(lambda: len(children(first.pid)) == 4)
+    first.kill()
+    before = arena.stored_matches()
+    cluster.worker("second")
+    wait_until(lambda: arena.stored_matches() > before)
+    cluster.scheduler.terminate()
+    assert_reports_the_loss(run, cluster)
+
+    stored = arena.stored_matches()
+    with LocalCluster(tmp_path_factory.mktemp("again")) as again:
+        again.worker("third")
+        stderr = arena("run", "t.toml", "--scheduler", again.address).stderr
+    assert f"({stored} already stored)" in stderr
+    assert arena.stored_matches() == 5
+
+
+def test_the_documented_commands_open_only_dasks_own_port_to_the_network(cluster):
+    worker = cluster.worker("one")
+    for process, address in ((cluster.scheduler, cluster.address), (worker, cluster.joined("one"))):
+        sockets = psutil.Process(process.pid).net_connections()
+        bound = [tuple(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN]
+        own = urlsplit(address)
+        assert [each for each in bound if each[0] != "127.0.0.1"] == [(own.hostname, own.port)]
