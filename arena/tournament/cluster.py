@@ -9,7 +9,7 @@ from typing import Any
 
 from arena.errors import HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
-from arena.records.settings import Entry, Limits
+from arena.records.settings import Entry, Limits, Recipe, Tournament
 from arena.sandbox.program import Cell, Program
 from arena.tournament import outpost
 from arena.tournament.cluster_connection import Connection, open_connection
@@ -31,13 +31,16 @@ class Cluster:
         self._watch = connection.start(workers.watch())
         self._workshop = workshop
         self._archives: dict[str, Any] = {}
+        self._recipes: dict[str, Recipe] = {}
 
     @property
     def workers(self) -> int:
         """It changes as machines come and go."""
         return max(1, sum(self._workers.threads.values()))
 
-    def prepare(self, entries: Iterable[Entry], limits: Limits) -> dict[str, Program]:
+    def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
+        self._recipes = tournament.pins.recipes
+        limits = tournament.settings.limits
         builds = {}
         for entry in entries:
             if entry.version not in self._archives:
@@ -56,8 +59,9 @@ class Cluster:
 
         def send(spec: MatchSpec, tries: int) -> None:
             archives = [self._archives[version] for version in spec.fixture.versions]
-            task = self._connection.start(self._workers.call(outpost.play, spec, archives))
-            running[task] = spec, tries
+            recipes = [self._recipes.get(version) for version in spec.fixture.versions]
+            call = self._workers.call(outpost.play, spec, archives, recipes)
+            running[self._connection.start(call)] = spec, tries
 
         while True:
             room = _MATCHES_QUEUED_PER_WORKER * self.workers - len(running)
@@ -86,8 +90,8 @@ class Cluster:
         self._archives[version] = self._connection.client.submit(bytes, archive, key=key)
 
     async def _build(self, entry: Entry, limits: Limits) -> str:
-        archive = self._archives[entry.version]
-        refusal = await self._workers.call(outpost.build, entry.version, archive, limits)
+        archive, recipe = self._archives[entry.version], self._recipes.get(entry.version)
+        refusal = await self._workers.call(outpost.build, entry.version, archive, recipe, limits)
         if refusal is None:
             raise HostError(f"the workers that built {entry.name} died. Their logs may say why.")
         return refusal

@@ -12,9 +12,10 @@ import distributed
 from msgspec.structs import replace
 
 from arena.bots.shelf import Shelf
+from arena.checks.host import require_runtime
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
-from arena.records.settings import Limits
+from arena.records.settings import Limits, Recipe
 from arena.sandbox import host, scratch
 from arena.sandbox.program import Program
 from arena.store.home import Home
@@ -57,18 +58,22 @@ def refusing(worker: str, cause: str) -> HostError:
     return HostError(f"the worker {printable(worker)} refuses to play: {printable(cause)}.")
 
 
-def build(terms: Terms, bot_version: str, archive: bytes, limits: Limits) -> str:
+def build(
+    terms: Terms, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+) -> str:
     """Says why the bot cannot run here, or nothing if it can."""
     shelf = _shelf(terms)
     try:
-        _program(shelf, bot_version, archive, limits)
+        require_runtime(_program(shelf, bot_version, archive, recipe, limits), shelf.cell)
     except (InputError, CheckError) as error:
         return str(error)
+    except HostError as error:
+        raise HostError(f"on {distributed.get_worker().address}: {error}") from None
     return ""
 
 
 def play(
-    terms: Terms, spec: MatchSpec, archives: Sequence[bytes]
+    terms: Terms, spec: MatchSpec, archives: Sequence[bytes], recipes: Sequence[Recipe | None]
 ) -> tuple[MatchRecord | str, list[str]]:
     """The record, or why there is none; and the lines for the run's log."""
     worker = distributed.get_worker().address
@@ -77,8 +82,8 @@ def play(
     logger.addHandler(log)
     try:
         shelf = _shelf(terms)
-        bots = zip(spec.fixture.versions, archives, strict=True)
-        programs = tuple(_program(shelf, each, archive, spec.limits) for each, archive in bots)
+        bots = zip(spec.fixture.versions, archives, recipes, strict=True)
+        programs = tuple(_program(shelf, *bot, spec.limits) for bot in bots)
         with claim_deals(spec):
             outcome = attempt(replace(spec, programs=programs, cell=shelf.cell))
     except (ArenaError, OSError) as error:
@@ -106,11 +111,13 @@ def _shelf_in(folder: str, terms: Terms) -> Shelf:
     raise refusing(distributed.get_worker().address, cause)
 
 
-def _program(shelf: Shelf, bot_version: str, archive: bytes, limits: Limits) -> Program:
+def _program(
+    shelf: Shelf, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+) -> Program:
     with _one_at_a_time:
         if not (shelf.snapshots / bot_version).is_dir():
             with scratch.temporary(shelf.cell.workspace) as folder:
                 (folder / "bot.zip").write_bytes(archive)
                 if shelf.take(folder / "bot.zip").version != bot_version:
                     raise HostError(f"the files of version {bot_version} do not have that hash.")
-        return shelf.program(bot_version, limits.memory_mb)
+        return shelf.program(bot_version, limits.memory_mb, recipe)
