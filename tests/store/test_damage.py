@@ -113,6 +113,12 @@ def test_an_emptied_database_is_not_taken_for_a_new_one(copy):
     assert [file.stat().st_size for file in sorted(copy.home.glob("arena.db*"))] == [0, 23]
 
 
+def test_a_flipped_byte_in_the_schema_is_reported(copy):
+    database = copy.home / "arena.db"
+    database.write_bytes(database.read_bytes().replace(b"TABLE uploads", b"TABL\xc5 uploads"))
+    assert "is damaged" in copy.refusal("rankings")
+
+
 def leave_a_journal(arena):
     """As a killed command does: the last change is in the journal alone."""
     code = """if True:

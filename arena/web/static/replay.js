@@ -53,8 +53,8 @@ function changeView(text) {
   go(position);
 }
 
-function followAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
+function followAddress(address) {
+  const asked = new URLSearchParams(new URL(address).hash.slice(1));
   setPlaying(false);
   setViewer(asked.get("seat"));
   show(Number.parseInt(asked.get("move")) || startOf(Number(asked.get("deal"))));
@@ -84,5 +84,6 @@ byId("last").addEventListener("click", KEYS.End);
 byId("scrub").addEventListener("input", ({ target }) => stopAt(Number(target.value)));
 byId("deal").addEventListener("change", ({ target }) => stopAtDeal(Number(target.value)));
 byId("view").addEventListener("change", ({ target }) => changeView(target.value));
-addEventListener("hashchange", followAddress);
-followAddress();
+// By now the timer above may have written the old place over the new address.
+addEventListener("hashchange", (event) => followAddress(event.newURL));
+followAddress(location.href);
