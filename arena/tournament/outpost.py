@@ -16,7 +16,8 @@ from arena.checks.host import require_runtime
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Limits, Recipe
-from arena.sandbox import host, scratch
+from arena.sandbox import host, scratch, suspension
+from arena.sandbox.files import stamp_of
 from arena.sandbox.program import Program
 from arena.store.home import Home
 from arena.text import printable
@@ -26,6 +27,7 @@ from arena.tournament.pool import LOG_FORMAT, attempt
 from arena.tournament.workshop import require_hidden, shelf_in
 
 _one_at_a_time = threading.Lock()
+_programs: dict[object, Program] = {}
 
 
 class Terms(NamedTuple):
@@ -101,6 +103,7 @@ def _shelf(terms: Terms) -> Shelf:
 
 @cache
 def _shelf_in(folder: str, terms: Terms) -> Shelf:
+    distributed.get_worker().loop.add_callback(suspension.watch)  # That is the main thread's.
     if not (cause := refusal(terms)):
         home = Home(Path(folder, "trick-arena"))
         require_hidden(home)
@@ -114,10 +117,14 @@ def _shelf_in(folder: str, terms: Terms) -> Shelf:
 def _program(
     shelf: Shelf, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
 ) -> Program:
+    key = (shelf, bot_version, recipe, limits.memory_mb)
     with _one_at_a_time:
-        if not (shelf.snapshots / bot_version).is_dir():
+        program = _programs.get(key)
+        # Unpacking it again also mends a snapshot that has been damaged.
+        if program is None or program.stamp != stamp_of(program.folder):
             with scratch.temporary(shelf.cell.workspace) as folder:
                 (folder / "bot.zip").write_bytes(archive)
                 if shelf.take(folder / "bot.zip").version != bot_version:
                     raise HostError(f"the files of version {bot_version} do not have that hash.")
-        return shelf.program(bot_version, limits.memory_mb, recipe)
+            program = _programs[key] = shelf.program(bot_version, limits.memory_mb, recipe)
+        return program

@@ -25,6 +25,7 @@ from arena.errors import CheckError, HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
 from arena.referee.match import play_match
+from arena.sandbox.host import require_room_for_workers
 from arena.sandbox.kernel import die_with
 from arena.sandbox.program import Cell, Program
 from arena.tournament.workshop import Workshop
@@ -76,6 +77,7 @@ def play_all(
     specs: Iterable[MatchSpec], workers: int, log: Path
 ) -> Generator[MatchRecord, None, None]:
     """Yields each match as it ends. Closing the iterator kills the workers, and so their bots."""
+    require_room_for_workers(workers)
     # The log queues take the default method, and forking would share the database's descriptors.
     multiprocessing.set_start_method("spawn", force=True)
     # Or an entrant's random.py in the current folder would be imported, outside the sandbox.

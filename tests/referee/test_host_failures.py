@@ -3,38 +3,19 @@
 import os
 import resource
 import signal
-import subprocess
+from functools import partial
 
 import pytest
 
 from arena.errors import KilledError
 from arena.sandbox.limits import Watch
-from arena.sandbox.usage import cpu_seconds
-from tests.support.command import PATIENCE, bots_of, faults_in, wait_until
+from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiting_at, waiting_bot
+from tests.support.command import PATIENCE, bots_of, faults_in
 from tests.support.sources import PLAIN, at_request, bot
 
 SMALL = 'seed = 1\ngames = "coch"\nboards = 1\nbots = ["x.py", "passive"]\n'
 LIBC = "import ctypes; libc = ctypes.CDLL(None); long = ctypes.c_long\n"
 NOBODY = 65534
-
-
-def waiting_at(gate, wait):
-    """A bot that names itself and then waits, in its first move, until the gate exists."""
-    return at_request(
-        1,
-        LIBC + f"libc.prctl(15, b'waiting')\nwhile not os.path.exists('{gate}'): {wait}",
-    )
-
-
-def waiting_bot(run, besides=()):
-    def find():
-        for pid in set(bots_of(run)) - set(besides):
-            named = subprocess.run(["cat", f"/proc/{pid}/comm"], capture_output=True)
-            if named.stdout == b"waiting\n":
-                return pid
-        return None
-
-    return wait_until(find)
 
 
 @pytest.mark.parametrize("sandbox_is", ["on", "off"])
@@ -97,18 +78,11 @@ def test_a_kill_is_the_bots_own_if_it_had_passed_its_memory(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGSTOP, signal.SIGTSTP])
 def test_a_suspended_run_charges_no_busy_bot(arena, stop):
-    # It idles until told, so that the time which it is then charged is all the suspension's.
-    busy = f"time.sleep(0.001) if not os.path.exists('{arena.folder}/work') else None"
-    arena.write("x.py", waiting_at(arena.folder / "gate", busy))
+    arena.write("x.py", busy_when_told(arena.folder))
     arena.write("t.toml", SMALL + "limits.move_seconds = 2")
     # A group that has a parent in its session, or the kernel would ignore Ctrl-Z.
     run = arena.start("run", "t.toml", start_new_session=False, process_group=0)
-    waiting = waiting_bot(run)
-    os.killpg(run.pid, stop)
-    arena.write("work", "")
-    wait_until(lambda: cpu_seconds(waiting) > 2.2)
-    arena.write("gate", "")
-    os.killpg(run.pid, signal.SIGCONT)
+    suspend_while_busy(arena, waiting_bot(run), partial(os.killpg, run.pid), stop)
     assert run.wait(PATIENCE) == 0
     assert faults_in(arena) == []
 

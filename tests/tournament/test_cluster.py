@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 from tests.cli.test_refusals import hide_landlock
-from tests.support.command import PATIENCE, Arena, children, wait_until
+from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiting_bot
+from tests.support.command import PATIENCE, Arena, children, faults_in, wait_until
 from tests.support.sources import LAST_LEGAL, bot
 from tests.tournament.dask_cluster import LocalCluster
 
@@ -34,8 +35,14 @@ def test_with_a_worker_killed_midway_it_exports_the_same_bytes_as_the_pool(arena
     pool = Arena(arena.folder / "pool")
     pool("run", prepared(pool))
 
+    def workers_in_log():
+        lines = (arena.home / "arena.log").read_text().splitlines()
+        return len({line.rpartition("(on ")[2] for line in lines})
+
+    cluster.joined("one"), cluster.joined("two")
     run = arena.start("run", prepared(arena), "--scheduler", cluster.address)
-    wait_until(lambda: arena.stored_matches() >= 3 and len(children(doomed.pid)) == 4)
+    wait_until(lambda: arena.stored_matches() >= 2 and workers_in_log() == 2)
+    wait_until(lambda: children(doomed.pid))
     doomed.kill()
     assert arena.stored_matches() < 12
     stderr = run.communicate(timeout=PATIENCE)[1]
@@ -45,8 +52,7 @@ def test_with_a_worker_killed_midway_it_exports_the_same_bytes_as_the_pool(arena
 
     assert list((arena.home / "builds").iterdir()) == []
     assert len(list(cluster.folder.glob("two/**/builds/*/bot.py"))) == 1
-    log = (arena.home / "arena.log").read_text()
-    assert len({line.rpartition("(on ")[2] for line in log.splitlines()}) == 2
+    assert workers_in_log() == 2
 
     arena.write("made/bot.toml", 'build = "false"\nrun = "python bot.py"')
     assert "made: the build exited" in arena.refusal(
@@ -134,8 +140,8 @@ def test_a_run_outlives_all_its_first_workers_and_then_resumes_after_its_schedul
 ):
     first = cluster.worker("first")
     cluster.joined("first")
-    settings = 'seed = 32\ngames = "coch"\nboards = 4\nrounds = 5\n'
-    arena.write("t.toml", settings + 'bots = ["random", "passive"]')
+    settings = 'seed = 32\ngames = "coch"\nboards = 4\nbots = ["random", "passive"]\n'
+    arena.write("t.toml", settings + "rounds = 1000")
     run = arena.start("run", "t.toml", "--scheduler", cluster.address)
     wait_until(lambda: len(children(first.pid)) == 4)
     first.kill()
@@ -146,11 +152,23 @@ def test_a_run_outlives_all_its_first_workers_and_then_resumes_after_its_schedul
     assert_reports_the_loss(run, cluster)
 
     stored = arena.stored_matches()
+    arena.write("t.toml", settings + f"rounds = {stored + 4}")  # Matches can end out of order.
     with LocalCluster(tmp_path_factory.mktemp("again")) as again:
         again.worker("third")
         stderr = arena("run", "t.toml", "--scheduler", again.address).stderr
     assert f"({stored} already stored)" in stderr
-    assert arena.stored_matches() == 5
+    assert arena.stored_matches() == stored + 4
+
+
+def test_a_suspended_worker_charges_no_busy_bot(arena, cluster):
+    worker = cluster.worker("one")
+    arena.write("x.py", busy_when_told(arena.folder))
+    settings = 'seed = 33\ngames = "coch"\nboards = 1\nlimits.move_seconds = 2\n'
+    arena.write("t.toml", settings + 'bots = ["x.py", "passive"]')
+    run = arena.start("run", "t.toml", "--scheduler", cluster.address)
+    suspend_while_busy(arena, waiting_bot(worker), worker.send_signal, signal.SIGSTOP)
+    assert run.wait(PATIENCE) == 0
+    assert faults_in(arena) == []
 
 
 def test_the_documented_commands_open_only_dasks_own_port_to_the_network(cluster):
