@@ -1,11 +1,14 @@
 """The `arena` command. Commands are thin: they read options, call the layers below, and print."""
 
 import os
+import sys
 
 INTERRUPTED = 130
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("Error: Trick Arena does not run on Windows itself: use WSL (wsl --install).")
     # The ratings' matrices are small, and a pool of threads would only take cores from bots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load them at all.
