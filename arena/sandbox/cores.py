@@ -1,16 +1,26 @@
-"""Keeps a referee and its bots on one core. They take turns, and waking another core is slow."""
+"""Counts the cores that a run may use, and keeps each referee and its bots on one of them.
 
+They take turns, and waking another core is slow.
+"""
+
+import math
 import os
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from arena.sandbox import kernel
 
+_CGROUPS = Path("/sys/fs/cgroup")
+
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """A container sees all of its host's cores, so its CPU quota counts too, rounded up."""
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    return math.ceil(min([len(os.sched_getaffinity(0)), *_cpu_quotas()]))
 
 
 @contextmanager
@@ -34,3 +44,27 @@ def own_core() -> Iterator[None]:
             yield
         finally:
             os.sched_setaffinity(0, allowed)
+
+
+def _cpu_quotas() -> Iterator[float]:
+    """Yields the quota, in cores, of each cgroup that has one and holds this process."""
+    for membership in _text("/proc/self/cgroup").splitlines():
+        _, controllers, path = membership.split(":", 2)
+        if not controllers:  # Version 2.
+            root, files = _CGROUPS, ["cpu.max"]
+        elif "cpu" in controllers.split(","):
+            root, files = _CGROUPS / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        # A container may have its own group mounted as the root, and the path missing below it.
+        group = Path(path.lstrip("/"))
+        for folder in (group, *group.parents):
+            match " ".join(_text(root / folder / name) for name in files).split():
+                case [quota, period] if quota not in ("max", "-1"):
+                    yield int(quota) / int(period)
+
+
+def _text(file: Path | str) -> str:
+    with suppress(OSError):
+        return Path(file).read_text(errors="surrogateescape")
+    return ""
