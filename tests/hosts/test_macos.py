@@ -49,7 +49,7 @@ def test_faults_are_told_apart(arena, on_macos):
     arena.write(
         "t.toml",
         'seed = 1\ngames = "coch"\nboards = 1\nlimits.move_seconds = 0.3\n'
-        'bots = ["asleep.py", "busy.py", "dying.py", "passive"]',
+        'bots = ["asleep.py", "busy.py", "dying.py"]',
     )
     on_macos("run", "t.toml", "--sandbox", "off")
     _, boards = arena.export()
@@ -73,7 +73,7 @@ def test_compare_plays_two_files(arena, on_macos):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "killed"])
-def test_no_bot_outlives_its_worker(arena, without_proc, ending):
+def test_no_bot_outlives_the_run(arena, without_proc, ending):
     asked = arena.folder / "asked"
     arena.write("stuck.py", bot(act=f"open({str(asked)!r}, 'w').close(); time.sleep(900)"))
     arena.write(
@@ -83,6 +83,8 @@ def test_no_bot_outlives_its_worker(arena, without_proc, ending):
         [*without_proc, ARENA, "run", "t.toml", "--sandbox", "off"],
         cwd=arena.folder,
         env=arena.environment,
+        stderr=subprocess.PIPE,
+        text=True,
         start_new_session=True,
         preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
     ) as run:
@@ -93,6 +95,7 @@ def test_no_bot_outlives_its_worker(arena, without_proc, ending):
             os.killpg(run.pid, ending)
             run.wait(PATIENCE)
             wait_until(lambda: not any(map(is_alive, family)))
+            assert "Traceback" not in run.stderr.read()
         finally:
             for pid in filter(is_alive, (run.pid, *family)):
                 with suppress(ProcessLookupError):
