@@ -11,6 +11,9 @@ def main() -> None:
         sys.exit("Error: Trick Arena does not run on Windows itself: use WSL (wsl --install).")
     # The ratings' matrices are small, and a pool of threads would only take cores from bots.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # From Python 3.14 any multiprocessing lock, even the progress bar's, starts a second Python,
+    # which would import an entrant's pickle.py from the current folder, outside the sandbox.
+    os.environ["PYTHONSAFEPATH"] = "1"
     # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load them at all.
     try:
         from arena.cli.commands import arena
