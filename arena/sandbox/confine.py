@@ -90,7 +90,7 @@ class _Child:
     def _require_reach(self) -> None:
         # The working folder is inherited, but runtimes open it again by its whole path.
         for path in (self._launch.program.folder, self._launch.scratch, self._argv[0]):
-            if not os.access(path, os.X_OK):
+            if not os.access(path, os.X_OK, effective_ids=True):
                 raise OSError(f"{_OUT_OF_REACH} {path}")
 
     def _restrict(self) -> None:

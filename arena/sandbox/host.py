@@ -3,8 +3,6 @@
 import os
 import subprocess
 import tempfile
-import threading
-from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,7 +12,6 @@ from arena.sandbox.limits import MAX_THREADS
 
 # The worker, its four bots, and the threads that carry its log.
 _TASKS_PER_WORKER = 8
-_SMALL_STACK = 512 * 1024  # So that a limit on memory is not taken for one on threads.
 
 
 @cache
@@ -77,19 +74,8 @@ def require_room_for_threads(count: int) -> None:
 
     They are tried, since the limit may be the user's, a container's or the kernel's.
     """
-    release = threading.Event()
-    with ExitStack() as started:
-        started.callback(threading.stack_size, threading.stack_size(_SMALL_STACK))
-        try:
-            for _ in range(count):
-                thread = threading.Thread(target=release.wait)
-                thread.start()
-                started.callback(thread.join)
-        except RuntimeError:
-            raise UnfitHostError(
-                f"the process limit leaves no room for {count} more processes and threads, which "
-                "bots may need. Raise `ulimit -u` or the container's limit on pids, or use fewer "
-                "--workers."
-            ) from None
-        finally:
-            release.set()
+    if kernel.LINUX and not kernel.can_start_threads(count):
+        raise UnfitHostError(
+            f"the process limit leaves no room for {count} more processes and threads, which bots "
+            "may need. Raise `ulimit -u` or the container's limit on pids, or use fewer --workers."
+        )

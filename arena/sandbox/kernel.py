@@ -16,6 +16,8 @@ _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _CLOSE_RANGE_CLOEXEC = 4
 _MFD_CLOEXEC = 1
+_OPAQUE_BYTES = 256
+_SMALL_STACK = 256 * 1024
 _CLONE_NEWNS = 0x20000
 _CLONE_NEWUSER = 0x10000000
 _MS_BIND = 0x1000
@@ -45,6 +47,30 @@ def die_with(parent: int) -> None:
 
 def current_core() -> int:
     return int(_libc.sched_getcpu())
+
+
+def can_start_threads(count: int) -> bool:
+    """Start this many threads side by side, and end them.
+
+    Python's own would each reserve 64 MB of address space for good, and take turns to start.
+    """
+    attributes, gate = (ctypes.create_string_buffer(_OPAQUE_BYTES) for _ in range(2))
+    _libc.pthread_attr_init(attributes)
+    _libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(_SMALL_STACK))
+    _libc.pthread_rwlock_init(gate, None)
+    _libc.pthread_rwlock_wrlock(gate)
+    started = []
+    try:
+        for thread in (ctypes.c_void_p() for _ in range(count)):
+            wait_at = _libc.pthread_rwlock_rdlock
+            if _libc.pthread_create(ctypes.byref(thread), attributes, wait_at, gate):
+                return False
+            started.append(thread)
+        return True
+    finally:
+        _libc.pthread_rwlock_unlock(gate)
+        for thread in started:
+            _libc.pthread_join(thread, None)
 
 
 def drop_privileges() -> None:

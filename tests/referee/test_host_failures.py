@@ -3,6 +3,8 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -16,6 +18,13 @@ from tests.support.sources import PLAIN, at_request, bot
 SMALL = 'seed = 1\ngames = "coch"\nboards = 1\nbots = ["x.py", "passive"]\n'
 LIBC = "import ctypes; libc = ctypes.CDLL(None); long = ctypes.c_long\n"
 NOBODY = 65534
+TAKES_100_TASKS = """
+import sys, threading, time
+for _ in range(99):
+    threading.Thread(target=time.sleep, args=(900,), daemon=True).start()
+print("taken", flush=True)
+sys.stdin.read()
+"""
 
 
 @pytest.mark.parametrize("sandbox_is", ["on", "off"])
@@ -101,10 +110,9 @@ def test_root_with_a_home_in_another_users_folder_stops_with_the_cause(arena):
 
 
 def with_few_tasks(user, most):
-    """The limit binds the real user, unless that is root or has these two capabilities."""
-    dropped = "-sys_admin,-sys_resource"
-    limit = ["prlimit", f"--nproc={most}", "setpriv", f"--ruid={user}"]
-    return [*limit, f"--bounding-set={dropped}", f"--inh-caps={dropped}"]
+    """The limit does not bind root. This user may open root's files, and so may unconfined bots."""
+    rights = [f"--{kind}-caps=+dac_override,+fowner" for kind in ("inh", "ambient")]
+    return ["prlimit", f"--nproc={most}", "setpriv", f"--reuid={user}", *rights]
 
 
 @pytest.mark.as_root
@@ -115,20 +123,24 @@ def test_too_low_a_process_limit_stops_the_run_with_the_cause(arena):
     arena.write("t.toml", SMALL)
     user = 2**20 + os.getpid()  # One with no other process.
     for most in (3, 12, 40):
-        done = arena("run", "t.toml", status=1, prefix=with_few_tasks(user, most))
+        done = arena(
+            "run", "t.toml", "--sandbox", "off", status=1, prefix=with_few_tasks(user, most)
+        )
         assert "the process limit leaves no room" in done.stderr
     assert arena.stored_matches() == 0
 
 
-@pytest.mark.needs("node")
+@pytest.mark.needs("javac")
 def test_a_runtime_that_cannot_start_on_this_host_is_no_bots_fault(arena):
     def little_address_space():
         resource.setrlimit(resource.RLIMIT_AS, (700 * 2**20, resource.RLIM_INFINITY))
 
-    arena("new", "js", "--language", "javascript")
-    arena.write("t.toml", SMALL.replace("x.py", "js"))
+    arena("new", "cup", "--language", "java")
+    arena.write("cup/bot.toml", 'games = "coch"')
+    arena("submit", "cup")
+    arena.write("t.toml", SMALL.replace("x.py", "cup"))
     done = arena("run", "t.toml", status=1, preexec_fn=little_address_space)
-    assert "no bot that needs node can run on this host" in done.stderr
+    assert "no bot that needs java can run on this host" in done.stderr
     assert arena.stored_matches() == 0
 
 
@@ -140,3 +152,23 @@ def test_two_tables_of_a_match_are_never_alive_at_once(arena):
     moments = [float(moment) for life in logged for moment in life]
     assert len(moments) == 8
     assert moments == sorted(moments)
+
+
+@pytest.mark.as_root
+@pytest.mark.needs("prlimit", "setpriv")
+def test_a_process_limit_that_is_reached_during_play_stops_the_run_too(arena):
+    threads = "import threading; [threading.Timer(60, int).start() for _ in range(30)]"
+    arena.write("x.py", waiting_at(arena.folder / "gate", "time.sleep(0.01)", then=threads))
+    arena.write("t.toml", SMALL + "limits.move_seconds = 1000")
+    prefix = with_few_tasks(2**21 + os.getpid(), 120)
+    run = arena.start("run", "t.toml", "--workers", 1, "--sandbox", "off", prefix=prefix)
+    waiting_bot(run)
+    with subprocess.Popen(
+        [*prefix, sys.executable, "-c", TAKES_100_TASKS],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as other_program:
+        assert other_program.stdout.readline() == b"taken\n"
+        arena.write("gate", "")
+        assert "the process limit leaves no room" in run.communicate(timeout=PATIENCE)[1]
+    assert (run.returncode, arena.stored_matches()) == (1, 0)

@@ -11,9 +11,9 @@ from tests.support.sources import at_request
 _NAMES_ITSELF = "import ctypes; ctypes.CDLL(None).prctl(15, b'waiting')"
 
 
-def waiting_at(gate, wait):
+def waiting_at(gate, wait, then=""):
     """A bot that runs the code `wait` until the gate exists."""
-    return at_request(1, f"{_NAMES_ITSELF}\nwhile not os.path.exists('{gate}'): {wait}")
+    return at_request(1, f"{_NAMES_ITSELF}\nwhile not os.path.exists('{gate}'): {wait}\n{then}")
 
 
 def waiting_bot(process, besides=()):
