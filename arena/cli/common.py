@@ -38,7 +38,7 @@ workers_option = click.option(
     "--workers",
     type=click.IntRange(1, MAX_WORKERS),
     default=lambda: min(usable_cores(), MAX_WORKERS),
-    help="How many matches to play at once. Default: one for each core.",
+    help="How many matches to play at once. Default: one per core, within any CPU quota.",
 )
 
 

@@ -9,7 +9,7 @@ def needing_the_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        # Given the module's `name`, Python 3.15 would append a guess at what was meant.
         raise ModuleNotFoundError(
-            f'arena.rl needs {error.name}. In a clone of Trick Arena, run: pip install ".[rl]"',
-            name=error.name,
+            f'arena.rl needs {error.name}. In a clone of Trick Arena, run: pip install ".[rl]"'
         ) from None

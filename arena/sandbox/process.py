@@ -8,6 +8,7 @@ slow reply brings the pauses back, and all are paused as soon as any of them kee
 import os
 import select
 import signal
+import subprocess
 import time
 from contextlib import ExitStack, suppress
 
@@ -30,6 +31,8 @@ _QUICK_REPLIES_TO_STAY_AWAKE = 16
 _CPU_BETWEEN_INSPECTIONS = 0.002
 _GOODBYE_SECONDS = 0.25
 _EXIT_SECONDS = 2.0
+# Only Linux has a parent-death signal. Elsewhere this ends the given process group if we die.
+_KEEPER = ("/bin/sh", "-c", 'read line; kill -9 "-$0"')
 
 Awake = set["Process"]
 """Those of one table's processes that are not paused."""
@@ -68,6 +71,10 @@ class Process:
                 childs.callback(os.close, end)
             launch = Launch(program, folder, cell.confined, self._watch.rlimits())
             self._child = launch.start(stdin.read, stdout.write, stderr)
+            if not LINUX:
+                argv = (*_KEEPER, str(self._child.pid))
+                keeper = subprocess.Popen(argv, stdin=subprocess.PIPE, process_group=0)
+                ours.callback(ours.enter_context(keeper).kill)
             self._resources = ours.pop_all()
         self.pid = self._child.pid
         self._cpu_now = usage.cpu_clock(self.pid)

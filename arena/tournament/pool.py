@@ -178,6 +178,8 @@ class _Worker:
         self._process.join(_STOP_SECONDS)
         self.kill()
         self._process.join()
+        # Closed sooner, the handler asks for the queue's size, which macOS cannot tell.
+        self._log._receive_thread.join(_STOP_SECONDS)
         with suppress(OSError):
             self._log.close()
 

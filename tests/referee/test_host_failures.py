@@ -18,12 +18,10 @@ from tests.support.sources import PLAIN, at_request, bot
 SMALL = 'seed = 1\ngames = "coch"\nboards = 1\nbots = ["x.py", "passive"]\n'
 LIBC = "import ctypes; libc = ctypes.CDLL(None); long = ctypes.c_long\n"
 NOBODY = 65534
-TAKES_100_TASKS = """
+STARTS_THREADS = """
 import sys, threading, time
-for _ in range(99):
+for _ in range({}):
     threading.Thread(target=time.sleep, args=(900,), daemon=True).start()
-print("taken", flush=True)
-sys.stdin.read()
 """
 
 
@@ -118,8 +116,7 @@ def with_few_tasks(user, most):
 @pytest.mark.as_root
 @pytest.mark.needs("prlimit", "setpriv")
 def test_too_low_a_process_limit_stops_the_run_with_the_cause(arena):
-    threads = "import threading\nfor _ in range(30): threading.Timer(60, int).start()"
-    arena.write("x.py", bot(start=threads, bye="os._exit(0)"))
+    arena.write("x.py", bot(start=STARTS_THREADS.format(30)))
     arena.write("t.toml", SMALL)
     user = 2**20 + os.getpid()  # One with no other process.
     for most in (3, 12, 40):
@@ -157,14 +154,15 @@ def test_two_tables_of_a_match_are_never_alive_at_once(arena):
 @pytest.mark.as_root
 @pytest.mark.needs("prlimit", "setpriv")
 def test_a_process_limit_that_is_reached_during_play_stops_the_run_too(arena):
-    threads = "import threading; [threading.Timer(60, int).start() for _ in range(30)]"
+    threads = STARTS_THREADS.format(30)
+    takes_room = STARTS_THREADS.format(99) + "print('taken', flush=True); sys.stdin.read()"
     arena.write("x.py", waiting_at(arena.folder / "gate", "time.sleep(0.01)", then=threads))
     arena.write("t.toml", SMALL + "limits.move_seconds = 1000")
     prefix = with_few_tasks(2**21 + os.getpid(), 120)
     run = arena.start("run", "t.toml", "--workers", 1, "--sandbox", "off", prefix=prefix)
     waiting_bot(run)
     with subprocess.Popen(
-        [*prefix, sys.executable, "-c", TAKES_100_TASKS],
+        [*prefix, sys.executable, "-c", takes_room],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     ) as other_program:
