@@ -86,6 +86,7 @@ SOURCES = {
 
 
 @pytest.mark.needs("node", "cc", "c++", "javac", "rustc")
+@pytest.mark.slow
 def test_six_languages_play_together_with_no_fault(arena):
     for name, source in SOURCES.items():
         arena.write(name, source)

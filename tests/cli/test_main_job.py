@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from arena.games import GAMES
 from arena.games.board import Board
 from arena.games.cards import Layout
@@ -45,6 +47,7 @@ def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
     assert shown.strip() in printed
 
 
+@pytest.mark.slow
 def test_with_a_seed_the_number_of_workers_changes_nothing(tmp_path, sandbox):
     outputs = []
     for workers, bots in ((1, '"random", "greedy", "x.py"'), (2, '"x.py", "greedy", "random"')):
@@ -106,6 +109,7 @@ def test_bad_bots_are_charged_and_the_tournament_goes_on(arena):
     assert "crashes exited with status 1" in (arena.home / "arena.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_crashes_ranks_last_and_is_started_three_times_a_seat(arena):
     arena.write("broken.py", "raise SystemExit('started')")
     arena.write(
@@ -121,6 +125,7 @@ def test_a_bot_that_always_crashes_ranks_last_and_is_started_three_times_a_seat(
     assert arena("logs", "broken").stdout.count("| started") == 3 * seats
 
 
+@pytest.mark.slow
 def test_running_again_plays_only_what_is_missing(arena):
     def run(rounds=1):
         arena.write("t.toml", f'games = ["coch"]\nboards = 2\nrounds = {rounds}')

@@ -47,6 +47,7 @@ def replies_to_boards(arena, folder, seeds):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_a_starter_passes_the_check_and_takes_its_luck_from_the_board(arena, language):
     made = arena("new", "mine", "--language", language.upper())
     assert made.stderr == ""

@@ -16,6 +16,7 @@ from tests.support.command import (
     children,
     descendants,
     is_alive,
+    private_mounts,
     wait_until,
 )
 from tests.support.sources import PLAIN, bot
@@ -76,6 +77,7 @@ def undisturbed(tmp_path_factory):
     return arena("export").stdout
 
 
+@pytest.mark.slow
 def test_killed_three_times_and_resumed(arena, undisturbed):
     arena.write("t.toml", SEEDED)
     for stored in (0, 3, 7):
@@ -91,6 +93,7 @@ def test_killed_three_times_and_resumed(arena, undisturbed):
     assert list((arena.home / "scratch").iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_dead_workers_match_is_played_again(arena, undisturbed):
     run = arena.start("run", arena.write("t.toml", SEEDED), "--workers", 2)
     os.kill(wait_until(lambda: busy_workers(run))[0], signal.SIGKILL)
@@ -115,11 +118,10 @@ def test_after_three_tries_the_run_stops_and_names_the_cause(arena):
 
 
 @pytest.mark.needs("unshare")
+@pytest.mark.slow
 def test_a_full_disk_is_a_clear_error_and_the_run_goes_on_after_it(arena, undisturbed):
     arena.write("t.toml", SEEDED)
-    private = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])]
-    if subprocess.run([*private, "mount", "-t", "tmpfs", "none", arena.folder]).returncode:
-        pytest.skip("this host allows no private mount")
+    private = private_mounts(arena.folder)
     script = f"""
         mkdir small && mount -t tmpfs -o size=3m none small && export ARENA_HOME=small/home
         head -c 2500000 /dev/zero > small/ballast

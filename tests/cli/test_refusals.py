@@ -80,6 +80,7 @@ def hide_landlock():
     rules.load()
 
 
+@pytest.mark.slow
 def test_a_host_that_cannot_confine_runs_only_bundled_bots(arena):
     def bare(*arguments, status=0):
         return arena(*arguments, status=status, preexec_fn=hide_landlock)

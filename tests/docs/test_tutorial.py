@@ -5,10 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 DOCS = Path(__file__).parents[2] / "docs"
 FILES = {"toml": "practice.toml", "python": "mybot/bot.py"}
 
 
+@pytest.mark.slow
 def test_from_arena_new_to_beating_greedy(arena):
     environment = {**arena.environment}
     environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"

@@ -21,6 +21,7 @@ def test_the_allowance_for_starting_is_enforced(referee):
     assert (table.faults[0].deal, table.faults[0].move) == (0, 0)
 
 
+@pytest.mark.slow
 def test_a_loaded_host_causes_no_fault(referee):
     burn = "import time\nend = time.time() + 200\nwhile time.time() < end: pass"
     with ExitStack() as burners:

@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_a_briefly_trained_policy_enters_as_a_bot_and_beats_random(arena):
     train = [sys.executable, ROOT / "examples/learning/train.py", "learner", "--boards", "300"]
     subprocess.run(train, cwd=arena.folder, check=True)

@@ -48,6 +48,7 @@ def test_an_unfinished_tournament_ends_as_it_would_have_in_its_own_release(old):
     assert "varies" not in old("audit", "--bot", "heuristic", "--tables", 1).stdout
 
 
+@pytest.mark.slow
 def test_a_tournament_keeps_its_bundled_bots_and_recipes(arena):
     later = f"""
         from pathlib import Path

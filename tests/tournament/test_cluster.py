@@ -30,6 +30,7 @@ def prepared(arena):
     return arena.write("t.toml", TOURNAMENT)
 
 
+@pytest.mark.slow
 def test_with_a_worker_killed_midway_it_exports_the_same_bytes_as_the_pool(arena, cluster):
     doomed, _ = cluster.worker("one"), cluster.worker("two")
     pool = Arena(arena.folder / "pool")
@@ -135,6 +136,7 @@ def test_after_a_lost_scheduler_the_run_goes_on_but_never_beside_its_old_match(
         assert run.returncode == 130
 
 
+@pytest.mark.slow
 def test_a_run_outlives_all_its_first_workers_and_then_resumes_after_its_scheduler(
     arena, cluster, tmp_path_factory
 ):
