@@ -91,7 +91,8 @@ class Shelf(NamedTuple):
         if version_of(listing.files) != version or not holds(folder, listing.files):
             raise InputError(
                 f"its snapshot {folder} is damaged: a file is missing or has changed. Submit the "
-                "same files again to mend it, or restore that folder from a copy."
+                "same files again to mend it, run a tournament that gives their path, or restore "
+                "that folder from a copy."
             )
         return folder
 
@@ -138,6 +139,8 @@ class Shelf(NamedTuple):
                 os.fsync(descriptor)
                 os.close(descriptor)
             if folder.exists():
+                if listing.build is None:
+                    logger.warning("the snapshot %s was damaged, and is now mended.", folder)
                 discarded = stack.enter_context(scratch.temporary(self.cell.workspace))
                 folder.chmod(0o700)
                 folder.rename(discarded / folder.name)

@@ -8,7 +8,7 @@ import click
 
 from arena.cli.common import game_option, note, played_games, reading, warn
 from arena.cli.formats import format_option, print_rankings
-from arena.errors import InputError
+from arena.errors import DamageError, InputError
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
@@ -58,13 +58,20 @@ def export(home: Home, tournament: str | None) -> None:
 
 @click.command()
 @click.argument("tournament")
+@click.option("--force", is_flag=True, help="Close it even if the record of a match is damaged.")
 @click.pass_obj
-def close(home: Home, tournament: str) -> None:
+def close(home: Home, tournament: str, force: bool) -> None:
     """End a tournament for good, and print the secret behind its deals."""
     with open_database(home, create=False) as database:
         name = Tournaments(database).named(tournament).tournament.name
         with home.sole_run(name):
             results = Tournaments(database).named(name)
+            if not force and (damaged := results.damaged_ids()):
+                raise DamageError(
+                    f"{name} is not closed, since the record of {counted(len(damaged), 'match')} "
+                    f"is damaged: {printable(', '.join(damaged))}. Run it again first, which mends "
+                    "that, or add --force."
+                )
             results.close()
             if missing := results.scheduled_count() - results.counting_count():
                 warn(f"{counted(missing, 'match')} will never be played.")

@@ -121,9 +121,9 @@ def _play(begun: Run) -> None:
         note(f"Hash of the secret: {tournament.secret_hash}")
     else:
         note(f"{heading}, and no match is missing. For more play, raise `rounds` or add --restart.")
-    if begun.change_of_plan:
-        note(f"{begun.change_of_plan} Publish its new hash.")
-    note(f"Hash of the plan: {begun.plan_hash}")
+    if begun.plan.change:
+        note(f"{begun.plan.change} Publish its new hash.")
+    note(f"Hash of the plan: {begun.plan.hash}")
     if not missing:
         return
     started = time.monotonic()
@@ -146,6 +146,8 @@ def _estimate(plan: Plan, workers: int) -> Iterator[str]:
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
         f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play."
     )
+    if plan.change:
+        yield f"{plan.change} A run would print its new hash."
     if not loads:
         return
     rows = {GAMES[game].title: [*load] for game, load in loads.items()}

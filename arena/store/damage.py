@@ -10,6 +10,7 @@ from arena.text import printable
 
 UNREADABLE = (ValueError, TypeError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error)
 """What decoding and unpacking raise. A TypeError comes of a row that is lost, or null."""
+MENDING_A_MATCH = "run the tournament again if it is not closed"
 
 
 def checksum(*columns: object) -> int:
@@ -33,4 +34,4 @@ def decoding(record: str, cure: str) -> Iterator[None]:
 
 
 def decoding_match(match: str) -> AbstractContextManager[None]:
-    return decoding(f"the match {printable(str(match))}", "have `arena run` play that match again")
+    return decoding(f"the match {printable(str(match))}", MENDING_A_MATCH)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.sandbox import scratch
 from arena.text import quoted
 
@@ -85,7 +85,14 @@ class Home:
     @contextmanager
     def sole_run(self, tournament: str) -> Iterator[None]:
         self.create()
-        with self._lock_file(tournament).open("w") as lock:
+        try:
+            lock = self._lock_file(tournament).open("w")
+        except OSError as error:
+            raise HostError(
+                f"cannot write in {self.path}: {error.strerror}. Make the home writable, or copy "
+                "it and name the copy with --home."
+            ) from None
+        with lock:
             try:
                 os.lockf(lock.fileno(), os.F_TLOCK, 0)
             except (BlockingIOError, PermissionError):

@@ -130,9 +130,13 @@ class Results:
                 yield _result_in(*row)
 
     def damaged_ids(self) -> list[str]:
-        """Read the whole of each match that counts, and return those that are damaged."""
-        rows = self._query(f"SELECT match {_COUNTING} ORDER BY position").fetchall()
-        return [match for (match,) in rows if not self.is_intact(match)]
+        """Read the whole of each scheduled match that was played, and return the damaged ones."""
+        rows = self._query(f"SELECT match, game {_COUNTING} ORDER BY position").fetchall()
+        # A change in a key hides a match from the join, while its fixtures still name it.
+        played = set(self.played_fixtures()).intersection(self.schedule())
+        hidden = {(fixture.id, fixture.game) for fixture in played}.difference(rows)
+        unreadable = {match for match, _ in rows if not self.is_intact(match)}
+        return sorted(unreadable | {match for match, _ in hidden})
 
     def is_intact(self, match: str) -> bool:
         with suppress(DamageError):

@@ -59,7 +59,7 @@ class Tournaments:
         if row is None:
             return None
         number, stored_checksum, secret, settings, entries, pins = row
-        with decoding(f"the tournament {quoted(name)}", "start afresh with `arena run --restart`"):
+        with decoding(f"the tournament {quoted(name)}", "run its file with --restart"):
             require_checksum(stored_checksum, secret, settings, entries, pins)
             tournament = Tournament(
                 name,

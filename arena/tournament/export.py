@@ -10,6 +10,7 @@ from arena.errors import DamageError
 from arena.games.luck import DEALING_VERSION
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.match import MatchResult
+from arena.store.damage import MENDING_A_MATCH
 from arena.store.results import Results
 from arena.text import counted, printable
 from arena.tournament.boards import board_id
@@ -31,8 +32,7 @@ def export_lines(results: Results) -> Iterator[bytes]:
     if damaged:
         raise DamageError(
             f"the export leaves out {counted(len(damaged), 'match')} whose record is damaged: "
-            f"{printable(', '.join(damaged))}. Restore the home from a copy, or have `arena run` "
-            "play what is damaged again."
+            f"{printable(', '.join(damaged))}. Restore the home from a copy, or {MENDING_A_MATCH}."
         )
 
 

@@ -1,5 +1,6 @@
 """What a run would play: the entries, the schedule, and which of its matches are missing."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -7,12 +8,14 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from arena.errors import InputError
+from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import one_of, quoted
 from arena.tournament.entries import Warn, about, entries_of, house_bot, playable_games
 from arena.tournament.file import TournamentFile
+from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.schedule import new_secret, schedule_of
 from arena.tournament.workshop import Workshop
 
@@ -25,6 +28,9 @@ class Plan(NamedTuple):
     again: dict[str, tuple[str, ...]]
     """The stored matches to play again, each with the bots for whose faults, or none for damage."""
     earlier: Results | None
+    hash: str
+    change: str | None
+    """How it differs from the last run's plan, if it does."""
 
     def bots_to_play(self) -> list[Entry]:
         needed = {bot for fixture in self.missing for bot in fixture.bots}
@@ -47,16 +53,20 @@ def plan_of(
     bundled = {HOUSE: house_bot(workshop)} | bundled | pins.bundled
     recipes = _recipes((*entries, bundled[HOUSE]), pins.recipes, workshop)
     tournament = Tournament(file.name, secret, settings, entries, Pins(bundled, recipes))
+    planned = earlier.schedule() if earlier else []
     with about(file.label):
-        known = (earlier.played_fixtures(), earlier.schedule()) if earlier else ((), ())
-        schedule = schedule_of(tournament, bundled[HOUSE].version, *known)
+        known = earlier.played_fixtures() if earlier else ()
+        schedule = schedule_of(tournament, bundled[HOUSE].version, known, planned)
     played = earlier.played_ids() if earlier else set()
     with about("--redo"):
         redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
     stored = [fixture for fixture in schedule if fixture.id in played]
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
-    return Plan(tournament, schedule, missing, again, earlier)
+    hashed, change = hash_of(tournament, schedule), None
+    if earlier and hash_of(earlier.tournament, planned) != hashed:
+        change = change_of_plan(earlier.tournament, tournament)
+    return Plan(tournament, schedule, missing, again, earlier, hashed, change)
 
 
 def _recipes(
@@ -73,22 +83,33 @@ def _to_play_again(
     earlier: Results, stored: Iterable[Fixture], redo: Sequence[str], warn: Warn
 ) -> dict[str, tuple[str, ...]]:
     again: dict[str, tuple[str, ...]] = {}
+    faulted: dict[str, list[str]] = {bot: [] for bot in sorted(redo)}
     for fixture in stored:
         if not earlier.is_intact(fixture.id):
             warn(f"the record of the match {fixture.id} is damaged, so it is to be played again.")
             again[fixture.id] = ()
-        elif set(redo) & set(fixture.bots) and (result := earlier.match(fixture.id)):
-            faulted = {
-                fixture.bots[bot]
-                for table in result.tables
-                for bot, faults in zip(table.seating, table.faults, strict=True)
-                if faults
-            }
-            if named := faulted.intersection(redo):
-                again[fixture.id] = tuple(sorted(named))
-    for bot in sorted(set(redo).difference(*again.values())):
-        warn(f"{bot} has no fault in the matches that count, so there is nothing to redo.")
+        elif faulted.keys() & fixture.bots and (result := earlier.match(fixture.id)):
+            for bot in faulted.keys() & _bots_with_faults(result):
+                faulted[bot].append(fixture.id)
+    times = Counter((bot, each.match) for each in earlier.redone() for bot in each.bots)
+    for bot, matches in faulted.items():
+        if not matches:
+            warn(f"{bot} has no fault in the matches that count, so there is nothing to redo.")
+        # So that going on after an interruption gives no match an extra try.
+        fewest = min((times[bot, match] for match in matches), default=0)
+        for match in matches:
+            if times[bot, match] == fewest:
+                again[match] = (*again.get(match, ()), bot)
     return again
+
+
+def _bots_with_faults(result: MatchResult) -> set[str]:
+    return {
+        result.fixture.bots[bot]
+        for table in result.tables
+        for bot, faults in zip(table.seating, table.faults, strict=True)
+        if faults
+    }
 
 
 def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:

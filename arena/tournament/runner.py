@@ -16,7 +16,6 @@ from arena.text import quoted
 from arena.tournament.entries import Warn
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan import Plan, plan_of
-from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.rankings import computed_standings
 from arena.tournament.schedule import luck_of, seatings_of
 from arena.tournament.workload import playing_order
@@ -49,9 +48,6 @@ class Run(NamedTuple):
     results: Results
     programs: dict[str, Program]
     plan: Plan
-    plan_hash: str
-    change_of_plan: str | None
-    """How the plan differs from the last run's, if it does."""
 
     def play(self) -> Generator[MatchResult, None, None]:
         """Yields each match once it is stored."""
@@ -105,9 +101,6 @@ def begin_run(
     tournaments = Tournaments(workshop.database)
     with workshop.home.sole_run(file.name):
         plan = plan_of(file, workshop, restart, redo, warn)
-        hashed, change = hash_of(plan.tournament, plan.schedule), None
-        if plan.earlier and hash_of(plan.earlier.tournament, plan.earlier.schedule()) != hashed:
-            change = change_of_plan(plan.earlier.tournament, plan.tournament)
         try:
             programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
@@ -117,4 +110,4 @@ def begin_run(
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
-        yield Run(workshop, executor, results, programs, plan, hashed, change)
+        yield Run(workshop, executor, results, programs, plan)

@@ -108,6 +108,7 @@ def _header(line: bytes) -> Header:
 
 
 def _check_plan(header: Header, plan: str) -> None:
+    _require(plan != header.secret_hash, "the hash given is that of its secret, not of its plan")
     played, scheduled = len(header.matches), header.scheduled
     _require(played >= scheduled, f"it is unfinished, with {played:,} of {scheduled:,} matches")
     _require(

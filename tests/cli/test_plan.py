@@ -86,6 +86,8 @@ def test_the_whole_export_is_the_plan_and_the_hash_is_as_documented(contest):
     done = arena("verify", "-", "--plan", f" {plan.upper()}\n", input=arena("export").stdout)
     assert "It is the plan with that hash, finished" in done.stderr
     assert "64 hex digits" in arena.refusal("verify", "cup.toml", "--plan", plan[:10])
+    slip = ("verify", "-", "--plan", header["secret_hash"])
+    assert "that of its secret" in arena(*slip, input=arena("export").stdout, status=1).stderr
 
     keys = ("id", "game", "round", "bots", "versions")
     hashed = {key: header[key] for key in ("bots", "secret_hash", "settings")}
@@ -111,6 +113,8 @@ def test_a_plan_that_grows_or_changes_is_announced_with_its_new_hash(arena):
     assert run(rounds=2) == "changed since the last run (left out: greedy; a new version of: x)"
     assert hashes[0] == hashes[1]
     assert len(set(hashes)) == 4
+    arena.write("x.py", PLAIN)
+    assert "a new version of: x" in arena("run", "t.toml", "--dry-run").stdout
     export = arena("export").stdout
     arena("verify", "-", "--plan", hashes[-1], input=export)
     arena("verify", "-", "--plan", hashes[-2], input=export, status=1)

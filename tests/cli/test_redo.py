@@ -7,6 +7,15 @@ from tests.support.command import faults_in
 from tests.support.sources import at_request
 
 CUP = 'games = "coch"\nboards = 1\nbots = ["unlucky.py", "broken.py", "passive"]'
+INTERRUPTED_AFTER_ONE_MATCH = """
+    from arena.tournament.runner import Run
+
+    def play(run, play=Run.play):
+        yield next(play(run))
+        raise KeyboardInterrupt
+
+    Run.play = play
+"""
 
 
 def test_a_bots_faulted_matches_are_played_again_and_that_is_told(arena):
@@ -50,7 +59,9 @@ def test_a_bots_faulted_matches_are_played_again_and_that_is_told(arena):
     assert notice in (arena.folder / "site/index.html").read_text()
 
     assert "nothing to redo" in arena("run", "cup.toml", "--redo", "unlucky").stderr
-    assert "4 times in all" in " ".join(arena("run", "cup.toml", "--redo", "broken").stdout.split())
+    again = ("run", "cup.toml", "--redo", "broken")
+    arena.patched(INTERRUPTED_AFTER_ONE_MATCH, *again, status=130)
+    assert "4 times in all" in " ".join(arena(*again).stdout.split())
     assert arena.stored_matches() == 7
     assert "Did you mean 'broken'?" in arena.refusal("run", "cup.toml", "--redo", "brokn")
     assert "leave out --redo" in arena.refusal("run", "cup.toml", "--redo", "broken", "--restart")

@@ -1,8 +1,8 @@
-import os
-import subprocess
 from pathlib import Path
 
 import pytest
+
+from tests.support.command import private_mounts
 
 
 @pytest.fixture
@@ -18,7 +18,5 @@ def simulate(arena):
 @pytest.fixture
 def after_mounting(tmp_path):
     """Makes the prefix that runs a script, and then a command, in a private mount namespace."""
-    private = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])]
-    if subprocess.run([*private, "mount", "-t", "tmpfs", "none", tmp_path]).returncode:
-        pytest.skip("this host allows no private mount")
+    private = private_mounts(tmp_path)
     return lambda script: [*private, "sh", "-ec", f'{script}\nexec "$@"', "sh"]

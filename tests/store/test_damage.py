@@ -76,6 +76,7 @@ def test_a_flipped_byte_names_its_match_and_a_run_mends_it(played, copy, table, 
     assert boards[0]["id"] in copy("boards").stdout
     copy("report", "--out", "site")
 
+    assert match in copy("close", "cup", status=1).stderr
     assert match in copy("run", "cup.toml").stderr
     assert copy.export()[1] == boards
     done = copy("rankings", "--format", "csv")
@@ -92,6 +93,18 @@ def test_a_damaged_schedule_is_drawn_up_again(played, copy):
     flip(copy, "schedule", "fixture", "position = 0", after=b'"game"')
     assert "no match is missing" in copy("run", "cup.toml").stderr
     assert copy.export() == played[1]
+
+
+@pytest.mark.parametrize("column", ["match", "game"])
+def test_a_match_is_not_lost_in_silence_by_a_damaged_key(played, copy, column):
+    with closing(sqlite3.connect(copy.home / "arena.db")) as database, database:
+        database.execute(f"UPDATE schedule SET {column} = {column} || 'x' WHERE position = 0")
+    assert played[1][0]["matches"][0]["id"] in copy("export", status=1).stderr
+    if column == "game":
+        assert len(copy("close", "cup", "--force").stdout.strip()) == 64
+    else:
+        copy("run", "cup.toml")
+        assert copy.export() == played[1]
 
 
 def test_a_damaged_tournament_or_entry_is_named(copy):
