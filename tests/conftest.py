@@ -37,7 +37,7 @@ def pytest_runtest_setup(item):
                 pytest.skip(f"{program} is not installed")
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def sandbox():
     if obstacle := host.obstacle():
         pytest.skip(obstacle)

@@ -6,8 +6,15 @@ from collections.abc import Iterator, Sequence
 import click
 from tqdm import tqdm
 
-from arena.cli.common import bot_in, command_line, sandbox_option, table, warn
-from arena.store.database import open_database
+from arena.cli.common import (
+    bot_in,
+    command_line,
+    reading,
+    sandbox_option,
+    table,
+    warn,
+    warn_if_unconfined,
+)
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.tournament.audit import USUAL_TABLES, Audited, audit_bot
@@ -47,16 +54,15 @@ def audit(
 
     A bot that used only its messages does. TOURNAMENT is a name. Default: the one run last.
     """
-    with open_database(home, create=False) as database:  # So that a mistake makes no home.
-        name = Tournaments(database).named(tournament).tournament.name
+    with reading(home, tournament) as results:  # So that a mistake makes no home.
+        name = results.tournament.name
     with open_workshop(home, sandbox=sandbox, alone=True) as workshop:
         results = Tournaments(workshop.database).named(name)
         wanted = {bot_in(results, bot) for bot in bots}
         entries = [each for each in results.tournament.entries if each.name in wanted or not bots]
         if any(entry not in results.tournament.pins.bundled.values() for entry in entries):
             workshop.require_trust()
-        if not workshop.shelf.cell.confined:
-            warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
+        warn_if_unconfined(workshop.shelf.cell, workshop.obstacle)
         layout = "{n_fmt} of {total_fmt} bots, {remaining} left"
         with tqdm(entries, bar_format=layout, disable=None, leave=False) as bar:
             audits = [audit_bot(entry, results, workshop, tables) for entry in bar]

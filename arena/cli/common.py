@@ -12,6 +12,7 @@ from tabulate import tabulate
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.sandbox.cores import usable_cores
+from arena.sandbox.program import Cell
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.results import Results
@@ -48,6 +49,11 @@ def note(message: str) -> None:
 
 def warn(message: str) -> None:
     note(f"Warning: {message}")
+
+
+def warn_if_unconfined(cell: Cell, obstacle: str | None) -> None:
+    if not cell.confined:
+        warn(f"running with no sandbox: {obstacle or 'you turned it off'}.")
 
 
 def complain(message: str) -> None:

@@ -13,7 +13,7 @@ from arena.cli.common import (
     command_line,
     contest_option,
     sandbox_option,
-    warn,
+    warn_if_unconfined,
     workers_option,
 )
 from arena.errors import InputError
@@ -76,8 +76,7 @@ def compare(
     if margin is not None and not 0 <= margin <= 10**6:
         raise InputError("--margin is a number from 0 to 1,000,000.")
     with open_workshop(home, sandbox=sandbox) as workshop:
-        if not workshop.shelf.cell.confined:
-            warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
+        warn_if_unconfined(workshop.shelf.cell, workshop.obstacle)
         question = Question(
             bots=(a, b),
             game=rules,

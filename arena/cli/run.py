@@ -13,7 +13,7 @@ import click
 from click.core import ParameterSource
 from tqdm import tqdm
 
-from arena.cli.common import note, sandbox_option, table, warn, workers_option
+from arena.cli.common import note, sandbox_option, table, warn, warn_if_unconfined, workers_option
 from arena.cli.formats import print_rankings
 from arena.errors import InputError
 from arena.games import GAMES
@@ -83,8 +83,7 @@ def run(
             click.echo("\n".join(_estimate(plan, executor.workers)))
             return
         begun = stack.enter_context(begin_run(file, workshop, executor, restart, redo, warn))
-        if not executor.cell.confined:
-            warn(f"running with no sandbox: {workshop.obstacle or 'you turned it off'}.")
+        warn_if_unconfined(executor.cell, workshop.obstacle)
         try:
             _play(begun)
             report = report_of(begun.results, begun.standings())

@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from itertools import count
+from contextlib import suppress
 from typing import TypeVar
 
 from arena.errors import SuspendedError
@@ -35,13 +35,10 @@ def was_resumed(since: int) -> bool:
 
 def again_if_suspended(play: Callable[[], Result]) -> Result:
     """Call `play` until a suspension does not spoil it, up to `MAX_SUSPENSIONS` times."""
-    tries = count(1)
-    while True:
-        try:
+    for _ in range(MAX_SUSPENSIONS - 1):
+        with suppress(SuspendedError):
             return play()
-        except SuspendedError:
-            if next(tries) >= MAX_SUSPENSIONS:
-                raise
+    return play()
 
 
 def _count(number: int, frame: object) -> None:

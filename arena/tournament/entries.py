@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from arena.bots.languages import RECIPES
 from arena.bots.names import name_from_file
 from arena.bundled import bundled_bots
-from arena.checks.host import require_runtime
 from arena.errors import CheckError, InputError
 from arena.records.settings import HOUSE, Entry, Limits
 from arena.sandbox.program import Program
@@ -57,9 +56,7 @@ def ready_bot(given: str, game: str, limits: Limits, workshop: Workshop) -> tupl
     with about(given):
         if game not in entry.games:
             raise InputError(f"it does not play {game}, only {', '.join(entry.games)}.")
-        program = workshop.shelf.program(entry.version, limits.memory_mb)
-    require_runtime(program, workshop.shelf.cell)
-    return entry, program
+        return entry, workshop.program(entry.version, limits)
 
 
 def bundled_bot(name: str, workshop: Workshop) -> Found:

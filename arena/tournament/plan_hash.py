@@ -56,9 +56,8 @@ def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
         yield f"rounds cut from {before.settings.rounds} to {now.settings.rounds}"
     if lost := _names(before) - _names(now):
         yield f"left out: {', '.join(sorted(lost))}"
-    if replaced := {entry.name for entry in set(now.entries) - set(before.entries)} & _names(
-        before
-    ):
+    new = {entry.name for entry in set(now.entries) - set(before.entries)}
+    if replaced := new & _names(before):
         yield f"a new version of: {', '.join(sorted(replaced))}"
 
 

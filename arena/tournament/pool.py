@@ -20,7 +20,6 @@ from typing import NamedTuple
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from arena.checks.host import require_runtime
 from arena.errors import CheckError, HostError, InputError
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
@@ -50,15 +49,13 @@ class Pool(NamedTuple):
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
         programs = {}
+        limits = tournament.settings.limits
         for entry in entries:
             recipe = tournament.pins.recipes.get(entry.version)
             try:
-                programs[entry.name] = self.workshop.shelf.program(
-                    entry.version, tournament.settings.limits.memory_mb, recipe
-                )
+                programs[entry.name] = self.workshop.program(entry.version, limits, recipe)
             except (InputError, CheckError) as error:
                 raise InputError(f"{entry.name}: {error}") from None
-            require_runtime(programs[entry.name], self.cell)
         return programs
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:

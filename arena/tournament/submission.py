@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from arena.bots.names import valid_name
 from arena.bundled import bundled_bots
-from arena.checks.host import require_runtime
 from arena.checks.trial import Passed, check_bot
 from arena.errors import InputError
 from arena.records.settings import HOUSE, Entry, Limits
@@ -76,8 +75,7 @@ def is_reserved(name: str) -> bool:
 
 
 def check_entry(entry: Entry, workshop: Workshop, limits: Limits) -> list[Passed]:
-    program = workshop.shelf.program(entry.version, limits.memory_mb)
-    require_runtime(program, workshop.shelf.cell)
+    program = workshop.program(entry.version, limits)
     transcript = workshop.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
     return check_bot(program, entry.games, limits, workshop.shelf.cell, transcript)
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from arena.bots.shelf import Shelf
 from arena.bots.toolchains import installed_tools
-from arena.checks.host import python_failure
+from arena.checks.host import python_failure, require_runtime
 from arena.errors import HostError, InputError
+from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
 from arena.sandbox.files import holder_of, system_paths
-from arena.sandbox.program import Cell
+from arena.sandbox.program import Cell, Program
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 
@@ -30,6 +31,12 @@ class Workshop(NamedTuple):
                 f"this host cannot confine bots: {self.obstacle}. Only if you trust their code, "
                 "add --sandbox off."
             )
+
+    def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
+        """Return a bot's program, built if need be, once its runtime is known to start here."""
+        program = self.shelf.program(version, limits.memory_mb, recipe)
+        require_runtime(program, self.shelf.cell)
+        return program
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 
-from arena.sandbox import host
 from arena.store.home import Home
 from tests.support.command import PATIENCE, Arena, bots_of, wait_until
 from tests.support.sources import at_request, bot
@@ -37,9 +36,7 @@ def tournament(*bots):
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    if obstacle := host.obstacle():
-        pytest.skip(obstacle)
+def played(tmp_path_factory, sandbox):
     arena = Arena(tmp_path_factory.mktemp("audited"))
     for name, source in BOTS.items():
         arena.write(f"{name}.py", source)

@@ -7,7 +7,6 @@ import re
 
 import pytest
 
-from arena.sandbox import host
 from tests.support.command import Arena
 from tests.support.sources import PLAIN
 
@@ -20,9 +19,7 @@ def printed_hash(done):
 
 
 @pytest.fixture(scope="module")
-def contest(tmp_path_factory):
-    if obstacle := host.obstacle():
-        pytest.skip(obstacle)
+def contest(tmp_path_factory, sandbox):
     arena = Arena(tmp_path_factory.mktemp("planned"))
     plan = printed_hash(arena("run", arena.write("cup.toml", CUP)))
     return arena, plan, arena("close", "cup").stdout.strip(), arena.export()

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from arena.cli.cards import readable
-from arena.sandbox import host
 from tests.support.command import Arena
 from tests.support.sources import bot
 
@@ -16,9 +15,7 @@ ECHO = bot(act="if message['id'] == 20: reply(message, 'zz')").replace(
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    if obstacle := host.obstacle():
-        pytest.skip(obstacle)
+def played(tmp_path_factory, sandbox):
     arena = Arena(tmp_path_factory.mktemp("review"))
     arena.write("echo.py", ECHO)
     boards = "boards = { coch = 5, coinche = 1, cego = 1 }"

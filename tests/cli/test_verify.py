@@ -7,17 +7,14 @@ import json
 import pytest
 
 from arena.errors import ArenaError, CheckError
-from arena.sandbox import host
 from arena.tournament.verification import verify
 from tests.support.command import Arena
 from tests.support.sources import at_request
 
 
 @pytest.fixture(scope="module")
-def contest(tmp_path_factory):
+def contest(tmp_path_factory, sandbox):
     """Its secret is new each time, so every test here must hold for any deals."""
-    if obstacle := host.obstacle():
-        pytest.skip(obstacle)
     arena = Arena(tmp_path_factory.mktemp("contest"))
     arena.write("flaky.py", at_request(9, "sys.exit()"))
     boards = "boards = { coch = 2, coinche = 1, cego = 1 }"

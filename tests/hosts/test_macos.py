@@ -9,7 +9,15 @@ from functools import partial
 
 import pytest
 
-from tests.support.command import ARENA, PATIENCE, children, descendants, is_alive, wait_until
+from tests.support.command import (
+    ARENA,
+    PATIENCE,
+    children,
+    descendants,
+    faults_in,
+    is_alive,
+    wait_until,
+)
 from tests.support.sources import PLAIN, at_request, bot
 
 pytestmark = pytest.mark.needs("unshare")
@@ -52,9 +60,7 @@ def test_faults_are_told_apart(arena, on_macos):
         'bots = ["asleep.py", "busy.py", "dying.py"]',
     )
     on_macos("run", "t.toml", "--sandbox", "off")
-    _, boards = arena.export()
-    faults = {(b["seats"][fault["seat"]], fault["kind"]) for b in boards for fault in b["faults"]}
-    assert faults == {("asleep", "timeout"), ("busy", "timeout"), ("dying", "crash")}
+    assert set(faults_in(arena)) == {("asleep", "timeout"), ("busy", "timeout"), ("dying", "crash")}
 
 
 @pytest.mark.needs("cc")

@@ -9,7 +9,6 @@ from contextlib import closing
 
 import pytest
 
-from arena.sandbox import host
 from tests.store.test_homes import HOMES, figures
 from tests.support.command import ARENA, Arena, private_mounts
 from tests.support.sources import bot
@@ -19,9 +18,7 @@ CUP = 'games = "coch"\nboards = 2\nbots = ["random", "passive", "talker"]'
 
 
 @pytest.fixture(scope="module")
-def played(tmp_path_factory):
-    if obstacle := host.obstacle():
-        pytest.skip(obstacle)
+def played(tmp_path_factory, sandbox):
     arena = Arena(tmp_path_factory.mktemp("whole"))
     arena.write("talker/bot.toml", 'games = "coch"')
     arena.write("talker/bot.py", bot(start="say('started')"))

@@ -2,16 +2,13 @@ import shutil
 
 import pytest
 
-from arena.sandbox import host
 from tests.support.command import Arena
 from tests.web.homes import ANA, ANAS_BOT, BENS_BOT, TOURNAMENT, LiveSite
 
 
 @pytest.fixture(scope="session")
-def played(tmp_path_factory):
+def played(tmp_path_factory, sandbox):
     """The command, in a folder with a played tournament and its report. Only for reading."""
-    if obstacle := host.obstacle():
-        pytest.skip(obstacle)
     arena = Arena(tmp_path_factory.mktemp("played"))
     arena("submit", arena.write("ana.py", ANAS_BOT), "--owner", ANA)
     arena("submit", arena.write("ben.py", BENS_BOT), "--owner", "Ben")
