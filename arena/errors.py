@@ -1,8 +1,10 @@
 """The failures that are reported in words, each kept apart by whose failure it is."""
 
+from collections.abc import Callable
 from typing import Literal
 
 FaultKind = Literal["crash", "timeout", "malformed", "illegal", "memory", "limit"]
+Warn = Callable[[str], None]
 
 
 class ArenaError(Exception):

@@ -2,9 +2,10 @@
 
 import difflib
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
-from arena.errors import InputError
+from arena.errors import CheckError, InputError
 
 _QUOTED_CHARACTERS = 200
 _LISTED_CHOICES = 12
@@ -52,3 +53,12 @@ def one_of(word: str, known: Collection[str], what: str) -> str:
     if len(matches) != 1:
         raise InputError(f"unknown {what} {quoted(word)}. {suggestion(word, known)}")
     return matches[0]
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say which bot or key a failure concerns."""
+    try:
+        yield
+    except (InputError, CheckError) as error:
+        raise type(error)(f"{printable(subject)}: {error}") from None

@@ -10,8 +10,9 @@ import click
 import numpy as np
 from tabulate import tabulate
 
+from arena.compare.duel import A, B, Duel, Measure, duel_seatings
+from arena.engine.keyed_random import Luck
 from arena.games import GAMES
-from arena.games.luck import Luck
 from arena.games.scales import SCALES
 from arena.rating.estimates import Array, Groups, estimate, shares
 from arena.rating.observations import Observations
@@ -19,7 +20,6 @@ from arena.rating.sequential import SequentialTest
 from arena.rating.skill import rate
 from arena.records.match import MatchResult, TableResult
 from arena.records.settings import Fixture
-from arena.tournament.duel import A, B, Duel, Measure, duel_seatings
 from arena.tournament.groups import foursomes
 from arena.tournament.schedule import seatings_of
 from benchmarks.duplicates import bundled_act, careless, duplicate_board

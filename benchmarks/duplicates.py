@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from arena.bundled import bundled_bots
-from arena.games.board import Board
-from arena.games.game import Game
-from arena.games.luck import Luck
+from arena.engine.board import Board
+from arena.engine.game import Game
+from arena.engine.keyed_random import Luck
 from arena.protocol.requests import Briefing
 from arena.records.match import BoardRecord, Fault, Seating
 from arena.referee.board import play_board

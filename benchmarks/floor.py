@@ -6,9 +6,9 @@ import time
 from contextlib import ExitStack
 from functools import cache
 
+from arena.engine.cards import SEATS
+from arena.engine.keyed_random import Luck
 from arena.games import GAMES
-from arena.games.cards import SEATS
-from arena.games.luck import Luck
 from arena.protocol.requests import Briefing
 from arena.protocol.wire import line_of
 from arena.sandbox.cores import own_core

@@ -21,6 +21,8 @@ from msgspec.structs import astuple, replace
 from tabulate import tabulate
 
 from arena.bundled import bundled_bots
+from arena.execution.pool import Pool
+from arena.execution.runtime import Workshop, open_workshop
 from arena.games import GAMES
 from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
@@ -30,9 +32,7 @@ from arena.store.invitations import Invitations
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.tournament.file import read_tournament
-from arena.tournament.pool import Pool
 from arena.tournament.runner import Run, begin_run
-from arena.tournament.workshop import Workshop, open_workshop
 from benchmarks.whole_run import ARENA
 
 MODELS = ("greedy", "heuristic", "passive", "random")

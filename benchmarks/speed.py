@@ -14,6 +14,7 @@ import click
 from tabulate import tabulate
 
 from arena.bundled import bundled_bots
+from arena.execution.runtime import Workshop, open_workshop
 from arena.games import GAMES
 from arena.protocol.requests import Briefing
 from arena.protocol.wire import line_of
@@ -21,7 +22,6 @@ from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
 from arena.sandbox.program import MEGABYTE
 from arena.store.home import Home
-from arena.tournament.workshop import Workshop, open_workshop
 from benchmarks.floor import floor_rate
 from benchmarks.whole_run import ARENA, TRIVIAL, Measured, whole_run
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from arena.bots.shelf import Shelf
+from arena.bots.bot_store import Shelf
 from arena.checks.guards import Finding
 from arena.errors import ArenaError, FaultError
 from arena.records.settings import Limits

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.checks.diagnosis import Failure, explain
+from arena.engine.board import Board
+from arena.engine.cards import SEATS
+from arena.engine.game import Game
+from arena.engine.keyed_random import Luck
 from arena.errors import CheckError, FaultError
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import SEATS
-from arena.games.game import Game
-from arena.games.luck import Luck
 from arena.protocol import wire
 from arena.records.match import SeatReport
 from arena.records.settings import Limits

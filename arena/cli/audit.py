@@ -15,10 +15,10 @@ from arena.cli.common import (
     warn,
     warn_if_unconfined,
 )
+from arena.execution.runtime import open_workshop
+from arena.results.audit import USUAL_TABLES, Audited, audit_bot
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
-from arena.tournament.audit import USUAL_TABLES, Audited, audit_bot
-from arena.tournament.workshop import open_workshop
 
 _MEANINGS = {
     "repeats": "alone, it made the recorded choices at the tables tried.",

@@ -20,15 +20,16 @@ from arena.cli.common import (
     warn,
 )
 from arena.errors import CheckError, InputError
+from arena.execution.runtime import Workshop, open_workshop
 from arena.games import GAMES
 from arena.records.settings import Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.text import fold, printable, quoted, suggestion
-from arena.tournament.entries import about, find_bot
-from arena.tournament.submission import Desk, check_entry, contest_limits
-from arena.tournament.workshop import Workshop, open_workshop
+from arena.submission.lookup import find_bot
+from arena.submission.submitter import Desk, check_entry
+from arena.text import about, fold, printable, quoted, suggestion
+from arena.tournament.contest import contest_limits
 
 
 @click.command()

@@ -10,6 +10,7 @@ import click
 from tabulate import tabulate
 
 from arena.errors import InputError
+from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import Cell
@@ -18,7 +19,6 @@ from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import one_of, printable
-from arena.tournament.pool import MAX_WORKERS
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 

@@ -16,16 +16,16 @@ from arena.cli.common import (
     warn_if_unconfined,
     workers_option,
 )
+from arena.compare import comparison
+from arena.compare.comparison import Answer, Costly, Question
+from arena.compare.duel import Measure
 from arena.errors import InputError
+from arena.execution.runtime import open_workshop
 from arena.games import GAMES
 from arena.rating.sequential import SequentialTest
 from arena.store.home import Home
 from arena.text import counted, one_of
-from arena.tournament import comparison
-from arena.tournament.comparison import Answer, Costly, Question
-from arena.tournament.duel import Measure
-from arena.tournament.submission import contest_limits
-from arena.tournament.workshop import open_workshop
+from arena.tournament.contest import contest_limits
 
 _BUDGET_IN_MATCHES = 100
 

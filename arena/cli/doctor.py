@@ -6,8 +6,8 @@ import click
 
 from arena.checks.guards import Finding, guard_findings
 from arena.checks.languages import language_findings
+from arena.execution.runtime import open_workshop
 from arena.store.home import Home
-from arena.tournament.workshop import open_workshop
 
 
 @click.command()

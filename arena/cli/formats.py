@@ -11,8 +11,8 @@ import msgspec
 from arena.cli.common import warn
 from arena.cli.tables import as_tables
 from arena.records.standings import Row
+from arena.results.rankings import Report, as_json, caveats
 from arena.text import printable
-from arena.tournament.rankings import Report, as_json, caveats
 
 format_option = click.option(
     "--format",

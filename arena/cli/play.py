@@ -7,20 +7,20 @@ import click
 
 from arena.cli.cards import meant, readable, readable_choices, readable_hand
 from arena.cli.common import SEED, sandbox_option
-from arena.cli.story import LEGEND, Story
+from arena.cli.transcript import LEGEND, Story
+from arena.engine.board import Board
+from arena.engine.keyed_random import Luck
 from arena.errors import InputError
+from arena.execution.runtime import open_workshop
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.luck import Luck
 from arena.records.match import Fault
 from arena.records.settings import Limits
 from arena.referee.board import Player, play_board
 from arena.referee.seat import Seat
 from arena.store.home import Home
+from arena.submission.lookup import ready_bot
 from arena.text import one_of, quoted
-from arena.tournament.entries import ready_bot
 from arena.tournament.schedule import new_secret
-from arena.tournament.workshop import open_workshop
 
 _HELP = (
     "Type a card or a bid in any case, such as 10h, h10, queen of spades or 80 h. The start of a "

@@ -9,12 +9,12 @@ import click
 from arena.cli.common import game_option, note, played_games, reading, warn
 from arena.cli.formats import format_option, print_rankings
 from arena.errors import DamageError, InputError
+from arena.results.export import export_lines
+from arena.results.rankings import Report, refreshed_standings, report_of
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.text import counted, printable
-from arena.tournament.export import export_lines
-from arena.tournament.rankings import Report, refreshed_standings, report_of
 
 
 @click.command()
@@ -93,7 +93,7 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
 
     It needs no home. FILE may be - for stdin.
     """
-    from arena.tournament.verification import verify as verified  # Loads numpy.
+    from arena.results.verification import verify as verified  # Loads numpy.
 
     secret = _hex(secret, "--secret", "`arena close` printed")
     plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")

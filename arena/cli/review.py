@@ -9,18 +9,18 @@ from typing import get_args
 import click
 
 from arena.cli.common import bot_in, game_option, note, played_games, reading, table
-from arena.cli.story import LEGEND, Story
+from arena.cli.transcript import LEGEND, Story
 from arena.errors import FaultKind, InputError
 from arena.games import GAMES
 from arena.protocol.wire import line_of
-from arena.records.match import MatchResult, SeatReport
+from arena.records.match import MatchResult, SeatReport, board_id
 from arena.referee.replay import replayed, requests_sent
+from arena.results.boards import Listed, StoredBoard, find_board, matching_boards
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import printable
-from arena.tournament.boards import Listed, StoredBoard, board_id, find_board, matching_boards
 
 _tournament_option = click.option(
     "--tournament", metavar="TOURNAMENT", help="Default: the one run last."

@@ -16,17 +16,18 @@ from tqdm import tqdm
 from arena.cli.common import note, sandbox_option, table, warn, warn_if_unconfined, workers_option
 from arena.cli.formats import print_rankings
 from arena.errors import InputError
+from arena.execution.executor import Executor
+from arena.execution.pool import Pool
+from arena.execution.runtime import open_workshop
 from arena.games import GAMES
+from arena.results.rankings import report_of
 from arena.sandbox.program import MEGABYTE
 from arena.store.home import Home
 from arena.text import counted, printable
 from arena.tournament.file import find_tournament
 from arena.tournament.plan import Plan, plan_of
-from arena.tournament.pool import Pool
-from arena.tournament.rankings import report_of
-from arena.tournament.runner import Executor, Run, begin_run
+from arena.tournament.runner import Run, begin_run
 from arena.tournament.workload import thinking_so_far, workload_of
-from arena.tournament.workshop import open_workshop
 
 # For every command: the default lock is a semaphore, which a killed process would leak.
 tqdm.set_lock(threading.RLock())
@@ -75,7 +76,7 @@ def run(
         workshop = stack.enter_context(open_workshop(home, sandbox=sandbox and runs_bots))
         executor: Executor = Pool(workshop, workers)
         if scheduler is not None:
-            from arena.tournament.cluster import open_cluster
+            from arena.execution.cluster import open_cluster
 
             executor = stack.enter_context(open_cluster(scheduler, workshop, sandbox, warn))
         if dry_run:

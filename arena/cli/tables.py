@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from arena.cli.common import table
 from arena.games import GAMES
 from arena.records.standings import HeadToHead, Ranking, Row, Unsettled
+from arena.results.rankings import Report, caveats
 from arena.text import counted, printable
-from arena.tournament.rankings import Report, caveats
 
 _WIDTH = 100
 _SMALL_SAMPLE = "* Too few boards, or too lopsided for their number, to trust the interval."

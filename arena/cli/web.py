@@ -10,6 +10,7 @@ import click
 from arena.bots.names import valid_owner
 from arena.cli.common import note, warn
 from arena.errors import InputError
+from arena.results.rankings import latest_standings
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.invitations import Invitations
@@ -18,7 +19,6 @@ from arena.store.tournaments import Tournaments
 from arena.text import counted, fold, printable, quoted
 from arena.tournament.entries import MAX_BOTS
 from arena.tournament.file import find_tournament
-from arena.tournament.rankings import latest_standings
 
 MAX_REPLAYS = 1000
 
@@ -45,7 +45,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 
     TOURNAMENT is a name. Default: the one run last.
     """
-    from arena.web.report import write_report
+    from arena.web.report.writing import write_report
 
     with open_database(home, create=False) as database, database.reading():
         results = Tournaments(database).named(tournament)
@@ -90,15 +90,15 @@ def serve(
         raise InputError(
             'serve needs Flask and waitress. In a clone of Trick Arena, run: pip install ".[web]"'
         )
-    from arena.web import server
-    from arena.web.contest import Contest
-    from arena.web.rendering import moment
+    from arena.web.pages.rendering import moment
+    from arena.web.server import listening
+    from arena.web.server.contest import Contest
 
     ends = None if deadline is None else _time(deadline)
     contest = Contest(str(home.path), *_name_and_file(home, tournament), ends, bots_per_owner)
     if ends:
         note(f"The deadline is {moment(ends)}.")
-    server.serve(contest, host, port, click.echo, warn)
+    listening.serve(contest, host, port, click.echo, warn)
     raise KeyboardInterrupt("Uploads in the queue are kept for the next `arena serve`.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
 
-from arena.games.game import Game
+from arena.engine.game import Game
 
 _NAMES = ("coch", "coinche", "cego")
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from arena.engine.game import Game
 from arena.games.cego import CEGO
 from arena.games.cego.contracts import CONTRACTS
 from arena.games.coch import COCH
 from arena.games.coinche import COINCHE
 from arena.games.coinche.cards import SUITS
-from arena.games.game import Game
 
 
 class Vocabulary(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from arena.games.cards import Layout, Play, Points
+from arena.engine.cards import Layout, Play, Points
+from arena.engine.deal import Deal
+from arena.engine.game import Game
 from arena.games.cego.deal import CegoDeal
 from arena.games.coinche.deal import CoincheDeal
 from arena.games.coinche.scoring import BELOTE
-from arena.games.deal import Deal
-from arena.games.game import Game
 
 _DOUBLINGS = {1: "", 2: ", coinched", 4: ", surcoinched"}
 

@@ -1,7 +1,7 @@
 """The messages that the referee sends, built only from what the seat may see."""
 
-from arena.games.board import Board
-from arena.games.events import Body, seen_by
+from arena.engine.board import Board
+from arena.engine.events import Body, seen_by
 
 PROTOCOL = 1
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from arena.engine.cards import Layout
 from arena.errors import FaultKind
-from arena.games.cards import Layout
 from arena.records.settings import Fixture, Limits
 from arena.sandbox.program import MEGABYTE, Cell, Program
 
@@ -131,3 +131,7 @@ def check_packing(packed: bytes) -> None:
     with gzip.open(io.BytesIO(packed)) as content:
         while content.read(MEGABYTE):
             pass
+
+
+def board_id(match: str, table: int, number: int) -> str:
+    return f"{match}-{table}-{number}"

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from arena.engine import events
+from arena.engine.board import Board
 from arena.errors import FaultError
-from arena.games import events
-from arena.games.board import Board
 from arena.records.match import BoardRecord, DealRecord, Fault
 from arena.referee.forfeits import after_forfeits
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from arena.games.cards import SEATS, Points
-from arena.games.game import Game
+from arena.engine.cards import SEATS, Points
+from arena.engine.game import Game
 
 _TEAM_WIN = 1
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
+from arena.engine.board import Board
+from arena.engine.cards import SEATS
+from arena.engine.game import Game
+from arena.engine.keyed_random import Luck
 from arena.errors import FaultError
-from arena.games.board import Board
-from arena.games.cards import SEATS
-from arena.games.game import Game
-from arena.games.luck import Luck
 from arena.records.match import BoardRecord, Fault
 from arena.referee.board import play_board
 from arena.referee.replay import RecordedPlayer

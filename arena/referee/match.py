@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
+from arena.engine.keyed_random import Luck
 from arena.errors import DamageError, KilledError
 from arena.games import GAMES
-from arena.games.luck import Luck
 from arena.records.match import (
     BoardRecord,
     MatchRecord,

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+from arena.engine.board import Board
+from arena.engine.cards import SEATS, Layout
+from arena.engine.game import Game
+from arena.engine.keyed_random import Luck
 from arena.errors import FaultError
-from arena.games.board import Board
-from arena.games.cards import SEATS, Layout
-from arena.games.game import Game
-from arena.games.luck import Luck
 from arena.protocol.requests import Briefing, Message
 from arena.records.match import BoardRecord, Fault
 from arena.records.settings import Limits

@@ -1,7 +1,7 @@
 """One bot at one seat of one table, through as many processes as its faults allow."""
 
+from arena.engine.board import Board
 from arena.errors import FaultError, KilledError
-from arena.games.board import Board
 from arena.protocol import wire
 from arena.protocol.requests import Briefing
 from arena.records.match import Fault, SeatReport

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from arena.engine.game import Game
 from arena.games import GAMES
 from arena.games.declarations import final_declaration
-from arena.games.game import Game
 from arena.records.match import (
     BoardRecord,
     ContractTally,

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.engine.cards import SEATS
 from arena.games import GAMES
 from arena.games.actions import VOCABULARIES
-from arena.games.cards import SEATS
 from arena.sdk import View
 from arena.text import one_of
 

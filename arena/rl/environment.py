@@ -8,11 +8,11 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
+from arena.engine.board import Board
+from arena.engine.cards import SEATS
+from arena.engine.keyed_random import Luck
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import SEATS
-from arena.games.luck import Luck
 from arena.protocol.requests import Briefing, Message
 from arena.records.settings import Limits
 from arena.rl.encoding import ENCODING_VERSION, Observation, encoding_of

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arena.games.cards import Trick
+from arena.engine.cards import Trick
 from arena.sdk.loop import run
 from arena.sdk.view import Contract, View
 

@@ -4,11 +4,11 @@ import random
 from collections.abc import Sequence
 from random import Random
 
-from arena.games.board import Board
-from arena.games.cards import Play, Points, Trick
-from arena.games.deal import Deal, IllegalActionError
+from arena.engine.board import Board
+from arena.engine.cards import Play, Points, Trick
+from arena.engine.deal import Deal, IllegalActionError
+from arena.engine.sampling import History, Origin
 from arena.games.samplers import SAMPLERS
-from arena.games.sampling import History, Origin
 from arena.protocol.requests import Briefing
 from arena.sdk.view import Contract, Memory, View
 

@@ -4,11 +4,11 @@ import json
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from arena.engine.board import Board
+from arena.engine.cards import Points
+from arena.engine.deal import IllegalActionError
+from arena.engine.keyed_random import Luck
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import Points
-from arena.games.deal import IllegalActionError
-from arena.games.luck import Luck
 from arena.protocol.requests import Briefing
 from arena.sdk.loop import view_of
 from arena.sdk.view import Memory, View

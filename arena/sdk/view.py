@@ -3,8 +3,8 @@
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from arena.engine.cards import Play, Trick, partner_of
 from arena.games import GAMES
-from arena.games.cards import Play, Trick, partner_of
 
 if TYPE_CHECKING:
     from arena.sdk.sample import Sample, Source

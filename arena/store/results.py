@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from msgspec.json import Decoder, decode, encode
 from msgspec.structs import replace
 
+from arena.engine.keyed_random import Luck
 from arena.errors import DamageError
-from arena.games.luck import Luck
 from arena.records.match import (
     BoardRecord,
     MatchRecord,

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from arena.errors import InputError
+from arena.errors import InputError, Warn
+from arena.execution.runtime import Workshop
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import one_of, quoted
-from arena.tournament.entries import Warn, about, entries_of, house_bot, playable_games
+from arena.submission.lookup import house_bot
+from arena.text import about, one_of, quoted
+from arena.tournament.entries import entries_of, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.schedule import new_secret, schedule_of
-from arena.tournament.workshop import Workshop
 
 
 class Plan(NamedTuple):

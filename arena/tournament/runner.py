@@ -1,45 +1,29 @@
 """A run: play what the plan lacks on any executor, and store each match as it ends."""
 
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from arena.errors import InputError
-from arena.records.match import MatchRecord, MatchResult, MatchSpec
-from arena.records.settings import Entry, Fixture, Tournament
+from arena.errors import InputError, Warn
+from arena.execution.executor import Executor
+from arena.execution.runtime import Workshop
+from arena.records.match import MatchResult, MatchSpec
+from arena.records.settings import Fixture
 from arena.records.standings import Standings
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import quoted
-from arena.tournament.entries import Warn
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan import Plan, plan_of
-from arena.tournament.rankings import computed_standings
 from arena.tournament.schedule import luck_of, seatings_of
+from arena.tournament.standings import computed_standings
 from arena.tournament.workload import playing_order
-from arena.tournament.workshop import Workshop
 
 # Standings are stored for readers this often at most, and take at most a fiftieth of the time.
 _REFRESH_SECONDS = 5
 _REFRESH_SHARE = 50
-
-
-class Executor(Protocol):
-    """Where matches are played: a pool of processes here, or a cluster."""
-
-    @property
-    def workers(self) -> int: ...
-
-    @property
-    def cell(self) -> Cell: ...
-
-    def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
-        """Build the bots. Gives each one's program, where that is the same for all workers."""
-
-    def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
-        """Yields each spec's record once, in any order."""
 
 
 class Run(NamedTuple):

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
+from arena.engine.keyed_random import Luck
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.games.luck import Luck
 from arena.records.match import Seating
 from arena.records.settings import HOUSE, Fixture, Tournament
 from arena.tournament.groups import TABLE_SIZE, Group, foursomes

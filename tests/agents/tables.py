@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import agents
+from arena.engine.board import Board
+from arena.engine.cards import SEATS
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import SEATS
 from arena.protocol.requests import Briefing
 from arena.sdk.loop import view_of
 from arena.sdk.view import Memory

@@ -7,10 +7,10 @@ from statistics import mean, stdev
 
 import pytest
 
+from arena.engine.cards import SEATS
+from arena.engine.keyed_random import Luck
 from arena.games import GAMES
-from arena.games.cards import SEATS
 from arena.games.cego.contracts import CONTRACTS, LADDER
-from arena.games.luck import Luck
 from tests.agents.tables import BOTS, Seat, play
 
 LUCK = Luck(b"bundled bots")

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.bots import intake
-from arena.bots.shelf import Shelf
+from arena.bots.bot_store import Shelf
 from arena.errors import InputError
 from arena.sandbox.program import Cell
 

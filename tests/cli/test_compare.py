@@ -4,9 +4,9 @@ import shlex
 
 import pytest
 
+from arena.compare.duel import Duel, duel_seatings
 from arena.games import GAMES
 from arena.records.match import BoardRecord, DealRecord, Fault
-from arena.tournament.duel import Duel, duel_seatings
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 
 

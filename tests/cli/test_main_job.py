@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from arena.engine.board import Board
+from arena.engine.cards import Layout
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import Layout
 from tests.support.command import Arena
 from tests.support.sources import LAST_LEGAL, PLAIN, at_request, bot
 

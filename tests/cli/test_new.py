@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from arena.bots.shelf import Shelf
+from arena.bots.bot_store import Shelf
 from arena.bundled import bundled_bots, starter_files
 from arena.cli.commands import arena as command
 from arena.sandbox.program import Cell

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from arena.errors import ArenaError, CheckError
-from arena.tournament.verification import verify
+from arena.results.verification import verify
 from tests.support.command import Arena
 from tests.support.sources import at_request
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from arena.games.cards import SEATS, Layout
-from arena.games.events import seen_by
+from arena.engine.cards import SEATS, Layout
+from arena.engine.events import seen_by
 
 
 def sorted_layout(game, hands, blind=()):

@@ -3,8 +3,8 @@
 import random
 from functools import cache
 
+from arena.engine.keyed_random import Luck
 from arena.games import GAMES
-from arena.games.luck import Luck
 
 # Uniform choices would end nearly every auction at once, on a slam, a solo or a beggar.
 _WEIGHTS = {"slam": 0.15, "coinche": 0.6, "solo": 0.3, "one-trick": 0.2, "beggar": 0.2, "hold": 4}

@@ -3,7 +3,7 @@
 import re
 
 from arena.games import GAMES
-from arena.games.accounts import account_of
+from arena.games.explanations import account_of
 from tests.games.random_play import played_boards
 
 NAMES = ["N", "E", "S", "W"]

@@ -2,8 +2,8 @@
 
 import pytest
 
+from arena.engine.board import Board
 from arena.games import CEGO
-from arena.games.board import Board
 from arena.games.cego.cards import pile_worth
 from tests.games.cego_positions import (
     PASSED,

@@ -2,8 +2,8 @@
 
 import pytest
 
+from arena.engine.board import Board
 from arena.games import COCH
-from arena.games.board import Board
 from arena.games.coch import FIRST_COUNT, SECOND_COUNT
 from tests.games.positions import asked, ending, layout_of_tricks, play, play_tricks
 

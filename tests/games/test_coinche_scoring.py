@@ -2,8 +2,8 @@
 
 import pytest
 
+from arena.engine.board import Board
 from arena.games import COINCHE
-from arena.games.board import Board
 from arena.games.coinche.auction import Contract
 from arena.games.coinche.scoring import score_deal
 from tests.games.positions import full_layout, layout_of_tricks, play, play_out, play_tricks

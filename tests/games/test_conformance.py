@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
+from arena.engine.deal import IllegalActionError
 from arena.games import GAMES
-from arena.games.deal import IllegalActionError
 from tests.games.knowledge import played
 from tests.games.random_play import new_board, played_boards, played_deals, positions, replayed
 

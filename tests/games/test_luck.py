@@ -5,8 +5,8 @@ from itertools import permutations
 
 import pytest
 
+from arena.engine.keyed_random import DEALING_VERSION, Luck
 from arena.games import CEGO, COINCHE, GAMES
-from arena.games.luck import DEALING_VERSION, Luck
 from tests.games.positions import play, play_out
 
 LUCK = Luck(b"golden")

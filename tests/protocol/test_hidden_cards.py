@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
+from arena.engine.board import Board
+from arena.engine.deal import IllegalActionError
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.deal import IllegalActionError
 from arena.protocol.requests import Briefing
 from tests.games.knowledge import SHOWS_TRUMP, cego_contract, picked_up_by, played, unseen_cards
 from tests.games.positions import sorted_layout

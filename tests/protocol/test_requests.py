@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from arena.engine.board import Board
+from arena.engine.events import seen_by
 from arena.games import CEGO, COCH, COINCHE, GAMES
-from arena.games.board import Board
-from arena.games.events import seen_by
 from arena.protocol.requests import Briefing
 from tests.games.cego_positions import LADDER_HANDS, PASSED, TOP_TEN
 from tests.games.positions import full_layout, move, play, play_out

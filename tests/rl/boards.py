@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from arena.games.cards import SEATS
+from arena.engine.cards import SEATS
 from arena.protocol.requests import Briefing
 from arena.sdk.view import Memory
 

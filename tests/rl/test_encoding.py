@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from arena.engine.board import Board
+from arena.engine.cards import SEATS
+from arena.engine.keyed_random import Luck
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import SEATS
-from arena.games.luck import Luck
 from arena.rl import ENCODING_VERSION, action_names, encode
 from arena.rl.encoding import encoding_of
 from tests.rl.boards import Wire, cautious_choice

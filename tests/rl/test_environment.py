@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pettingzoo import test as pettingzoo_tests
 
+from arena.engine.cards import SEATS
+from arena.engine.keyed_random import Luck
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.games.cards import SEATS
-from arena.games.luck import Luck
 from arena.rl import action_names, encode, make_env
 from tests.games.positions import sorted_layout
 from tests.rl.boards import Wire, cautious_choice, same

@@ -2,9 +2,9 @@
 
 import json
 
+from arena.engine.board import Board
+from arena.engine.cards import Layout
 from arena.games import GAMES
-from arena.games.board import Board
-from arena.games.cards import Layout
 from arena.protocol.requests import Briefing
 from arena.sdk.view import Memory
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
+from arena.engine.board import Board
 from arena.games import CEGO, COCH, COINCHE, GAMES
-from arena.games.board import Board
 from arena.protocol.requests import Briefing
 from arena.sdk import Contract
 from arena.sdk.loop import view_of

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.bots.shelf import Shelf
+from arena.bots.bot_store import Shelf
 from arena.records.match import MatchSpec, unpack_boards
 from arena.records.settings import Fixture, Limits
 from arena.referee.match import play_match

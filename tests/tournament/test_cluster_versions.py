@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import arena as package
-from arena.tournament.outpost import release
+from arena.execution.cluster_worker import release
 from tests.support.command import PATIENCE, children, wait_until
 from tests.support.sources import bot
 from tests.tournament.dask_cluster import LocalCluster
@@ -106,6 +106,6 @@ def test_a_worker_that_joins_while_matches_wait(arena, folder, other):
 def test_the_source_has_one_digest_in_a_clone_and_as_a_wheel_lays_it_out(other):
     shutil.copytree(SOURCE, other / "arena")
     shutil.copytree(Path(__file__).parents[2] / "agents", other / "arena/bundled/agents")
-    script = "from arena.tournament import outpost; print(outpost.__file__, outpost.release())"
+    script = "from arena.execution import cluster_worker; print(cluster_worker.__file__, cluster_worker.release())"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=other, text=True)
-    assert printed == f"{other}/arena/tournament/outpost.py {release()}\n"
+    assert printed == f"{other}/arena/execution/cluster_worker.py {release()}\n"

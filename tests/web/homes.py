@@ -7,8 +7,8 @@ from pathlib import Path
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.invitations import Invitations
-from arena.web.app import create_app
-from arena.web.contest import Contest
+from arena.web.server.app import create_app
+from arena.web.server.contest import Contest
 from tests.support.sources import PLAIN, bot
 
 MARKUP = "</script></pre><img src=x id=injected>"

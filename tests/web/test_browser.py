@@ -7,7 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from arena.web.faces import face_of
+from arena.web.pages.faces import face_of
 from tests.support.sources import bot
 from tests.web.homes import MARKUP, coch_zip, serving
 

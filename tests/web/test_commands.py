@@ -7,8 +7,8 @@ import pytest
 
 from arena.sandbox import host
 from arena.store.home import Home
-from arena.web import server
-from arena.web.contest import Contest
+from arena.web.server import listening
+from arena.web.server.contest import Contest
 from tests.support.command import descendants, is_alive, wait_until
 from tests.support.sources import bot
 from tests.web.homes import SEED, coch_zip, serving
@@ -53,7 +53,7 @@ def test_a_host_that_cannot_confine_takes_no_uploads(tmp_path, monkeypatch):
     monkeypatch.setattr(host, "obstacle", lambda: "this kernel has no Landlock")
     warnings = []
     with pytest.raises(KeyboardInterrupt):
-        server.serve(Contest(str(tmp_path)), "127.0.0.1", 0, interrupt, warnings.append)
+        listening.serve(Contest(str(tmp_path)), "127.0.0.1", 0, interrupt, warnings.append)
     assert warnings == [
         "taking no uploads: this host cannot confine bots: this kernel has no Landlock."
     ]

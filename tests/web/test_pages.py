@@ -4,12 +4,12 @@ from collections import Counter
 
 import pytest
 
+from arena.engine.cards import Layout
 from arena.games import GAMES
-from arena.games.cards import Layout
 from arena.store.tournaments import Tournaments
-from arena.web.errands import run_apart
-from arena.web.profile import profile_of
-from arena.web.search import PAGE_SIZE
+from arena.web.pages.profile import profile_of
+from arena.web.server.jobs import run_apart
+from arena.web.server.search import PAGE_SIZE
 from tests.web.homes import ANA, BROWSER, MARKUP, SEED, LiveSite, contents
 
 

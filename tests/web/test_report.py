@@ -6,8 +6,8 @@ from urllib.parse import unquote
 import pytest
 
 from arena.errors import InputError
-from arena.web.addresses import bot_page
-from arena.web.folder import LIST_NAME, publish
+from arena.web.pages.addresses import bot_page
+from arena.web.report.folder import LIST_NAME, publish
 from tests.web.homes import SEED, contents
 
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.admission import MAX_AN_HOUR, MAX_MB, MAX_QUEUED
-from arena.web.background import HOST_FAILED, check_queue
-from arena.web.errands import check_upload
+from arena.web.server.admission import MAX_AN_HOUR, MAX_MB, MAX_QUEUED
+from arena.web.server.background import HOST_FAILED, check_queue
+from arena.web.server.jobs import check_upload
 from tests.web.homes import ANA, BROWSER, LiveSite, coch_zip
 
 PAST = datetime(2020, 2, 3, 4, 5, tzinfo=UTC)

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from arena.games.cards import Layout
+from arena.engine.cards import Layout
+from arena.engine.game import Game
 from arena.games.cego.cards import PACK, RANKING
-from arena.games.game import Game
 
 if TYPE_CHECKING:
-    from arena.games.deal import Deal
+    from arena.engine.deal import Deal
 
 DEALS_A_BOARD = 4
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.games.cards import Pack, Ranking
+from arena.engine.cards import Pack, Ranking
 
 TRUMP = "T"
 PAGAT, MOND, FOOL = "1T", "21T", "22T"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from arena.games.cards import Points, Trick
+from arena.engine.cards import Points, Trick
 from arena.games.cego import payments
 from arena.games.cego.cards import PAGAT, PIPS
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from arena.games.cards import SEATS, Layout, Points, of_suit
+from arena.engine.cards import SEATS, Layout, Points, of_suit
+from arena.engine.deal import Deal
+from arena.engine.events import Events, moved, moved_face_down, picked_up
 from arena.games.cego.auction import Auction, Contract
 from arena.games.cego.cards import FOOL, MOND, PACK, PAGAT, PIPS, RANKING, TRUMP
 from arena.games.cego.contracts import CONTRACTS, Exchange, Terms
 from arena.games.cego.payments import Outcome
-from arena.games.deal import Deal
-from arena.games.events import Events, moved, moved_face_down, picked_up
 
 _HONOURS_DUE = (FOOL, MOND, PAGAT)
 

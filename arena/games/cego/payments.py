@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.games.cards import SEATS, Points, Trick
+from arena.engine.cards import SEATS, Points, Trick
 from arena.games.cego.cards import PAGAT, pile_worth
 
 HALF_THE_PACK = 35

@@ -7,14 +7,14 @@ it laid away, and `_DISCARD` is its discard wherever the rules say something abo
 from functools import cache, cached_property
 from operator import contains
 
-from arena.games.cards import SEATS, Layout, of_suit
+from arena.engine.cards import SEATS, Layout, of_suit
+from arena.engine.deal import Deal
+from arena.engine.sampling import FACE_DOWN, Origin, Sampler
+from arena.engine.shares import Lot, Random, Shares, Split
 from arena.games.cego.cards import PAGAT, PIPS, RANKING, TRUMP
 from arena.games.cego.contracts import LADDER, Exchange
 from arena.games.cego.deal import CegoDeal
 from arena.games.cego.shapes import ANY_SHAPE, FULL_SHAPE, SIDE_SUITS, Shape, revealed_by, simplest
-from arena.games.deal import Deal
-from arena.games.sampling import FACE_DOWN, Origin, Sampler
-from arena.games.shares import Lot, Random, Shares, Split
 
 _DISCARD = 5
 _TRIES_BEFORE_COUNTING = 25

@@ -5,7 +5,7 @@ from functools import cache
 from operator import ge
 from typing import NamedTuple
 
-from arena.games.cards import SEATS, Play
+from arena.engine.cards import SEATS, Play
 from arena.games.cego.auction import Auction
 from arena.games.cego.cards import PAGAT
 

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from arena.games.cards import Layout
+from arena.engine.cards import Layout
+from arena.engine.game import Game
 from arena.games.coinche.cards import PACK, RANKINGS
 from arena.games.coinche.scoring import board_scores
-from arena.games.game import Game
 
 if TYPE_CHECKING:
-    from arena.games.deal import Deal
+    from arena.engine.deal import Deal
 
 
 def _new_deal(dealer: int, layout: Layout) -> "Deal":

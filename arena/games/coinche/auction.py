@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from arena.games.cards import partner_of
+from arena.engine.cards import partner_of
 from arena.games.coinche.cards import SUITS
 
 

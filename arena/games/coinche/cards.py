@@ -1,6 +1,6 @@
 """The 32 cards, and how they rank and count under each trump."""
 
-from arena.games.cards import Pack, Ranking
+from arena.engine.cards import Pack, Ranking
 
 SUITS = "SHDC"
 _RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from arena.games.cards import Layout, Points, of_suit, partner_of
+from arena.engine.cards import Layout, Points, of_suit, partner_of
+from arena.engine.deal import Deal
+from arena.engine.events import Events, announced, moved
 from arena.games.coinche.auction import Auction
 from arena.games.coinche.cards import RANKINGS
 from arena.games.coinche.scoring import LAST_TRICK, score_deal
-from arena.games.deal import Deal
-from arena.games.events import Events, announced, moved
 
 
 class CoincheDeal(Deal):

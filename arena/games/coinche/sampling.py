@@ -1,8 +1,8 @@
 """What belote reveals, whether it is announced or not."""
 
+from arena.engine.deal import Deal
+from arena.engine.sampling import Origin, Sampler
 from arena.games.coinche.deal import CoincheDeal
-from arena.games.deal import Deal
-from arena.games.sampling import Origin, Sampler
 
 
 class CoincheSampler(Sampler):

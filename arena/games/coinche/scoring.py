@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from arena.games.cards import Points, team_ahead, team_scores
+from arena.engine.cards import Points, team_ahead, team_scores
 
 if TYPE_CHECKING:
+    from arena.engine.deal import Deal
     from arena.games.coinche.auction import Contract
-    from arena.games.deal import Deal
 
 DEAL_TOTAL = 162
 LAST_TRICK = 10

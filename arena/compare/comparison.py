@@ -1,0 +1,196 @@
+"""`arena compare`: plays duplicate boards until they say which of two bots is stronger."""
+
+import heapq
+import math
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.compare.duel import A, B, Duel, Measure, Parting, duel_seatings
+from arena.engine.game import Game
+from arena.engine.keyed_random import Luck
+from arena.execution.pool import play_all
+from arena.execution.runtime import Workshop
+from arena.games.scales import SCALES
+from arena.rating.sequential import SequentialTest, Verdict
+from arena.records.match import MatchRecord, MatchSpec, board_id, unpack_boards
+from arena.records.settings import HOUSE, Entry, Fixture, Limits, Settings, Tournament
+from arena.sandbox.program import Program
+from arena.store.tournaments import Tournaments
+from arena.submission.lookup import house_bot, ready_bot
+from arena.text import printable
+from arena.tournament.schedule import new_secret
+
+MAX_BOARDS = 10_000_000
+_COSTLIEST = 5
+_MARGINS_A_TYPICAL_DIFFERENCE = 10
+
+
+class Question(NamedTuple):
+    bots: tuple[str, str]
+    game: Game
+    by: Measure
+    seed: int
+    max_boards: int
+    margin: float
+    limits: Limits
+
+
+class Costly(NamedTuple):
+    cost: float
+    id: str
+    """Of the table at which the loser made the parting choice."""
+    seat: int
+    parting: Parting | None
+    loser_faulted: bool
+
+
+class Answer(NamedTuple):
+    names: tuple[str, str]
+    verdict: Verdict
+    boards: int
+    difference: float
+    interval: tuple[float, float]
+    faults: tuple[int, int]
+    trailing: int
+    """A or B, even if that is not settled."""
+    costliest: list[Costly]
+
+
+class _Played(NamedTuple):
+    difference: float
+    match: MatchRecord
+    number: int
+    duel: Duel
+
+
+def default_margin(game: Game, by: Measure) -> float:
+    return _typical(game, by) / _MARGINS_A_TYPICAL_DIFFERENCE
+
+
+def compare(
+    question: Question, workshop: Workshop, workers: int, on_board: Callable[[SequentialTest], None]
+) -> Answer:
+    game = question.game
+    seated = _seated(question, workshop)
+    test = SequentialTest(_typical(game, question.by), question.margin)
+    faults = [0, 0]
+    worst: tuple[list[_Played], list[_Played]] = ([], [])
+    matches = play_all(_specs(question, seated, workshop), workers, workshop.home.log)
+    with closing(matches):
+        for played in _boards_in_order(question, matches):
+            test.add(played.difference)
+            on_board(test)
+            for bot, sign in ((A, -1), (B, 1)):
+                faults[bot] += played.duel.faults(bot)
+                if sign * played.difference > 0:
+                    ranked = [*worst[bot], played]
+                    worst[bot][:] = heapq.nlargest(_COSTLIEST, ranked, lambda p: abs(p.difference))
+            if test.verdict != "undecided":
+                break
+    trailing = B if test.mean > 0 else A
+    entries = tuple(entry for entry, _ in seated)
+    _keep(question, entries, [played.match for played in worst[trailing]], workshop)
+    return Answer(
+        names=(entries[A].name, entries[B].name),
+        verdict=test.verdict,
+        boards=test.boards,
+        difference=test.mean,
+        interval=test.interval,
+        faults=(faults[A], faults[B]),
+        trailing=trailing,
+        costliest=[_costly(played, trailing) for played in worst[trailing]],
+    )
+
+
+def _typical(game: Game, by: Measure) -> float:
+    scale = SCALES[game.name]
+    return scale.score if by == "score" else scale.points
+
+
+def _seated(question: Question, workshop: Workshop) -> list[tuple[Entry, Program]]:
+    game, limits = question.game, question.limits
+    seated = [ready_bot(bot, game.name, limits, workshop) for bot in question.bots]
+    names = [entry.name for entry, _ in seated]
+    if names[A] == names[B] or HOUSE in names:
+        names = [printable(path) for path in question.bots]
+    if names[A] == names[B]:
+        names = [f"{name} ({letter})" for name, letter in zip(names, "AB", strict=True)]
+    seated = [(replace(e, name=name), p) for (e, p), name in zip(seated, names, strict=True)]
+    if not game.in_teams:
+        house = house_bot(workshop)
+        seated.append((house, workshop.shelf.program(house.version, limits.memory_mb)))
+    return seated
+
+
+def _specs(
+    question: Question, seated: list[tuple[Entry, Program]], workshop: Workshop
+) -> Iterator[MatchSpec]:
+    game = question.game
+    names = tuple(entry.name for entry, _ in seated)
+    versions = tuple(entry.version for entry, _ in seated)
+    # Long enough to pay for starting eight processes, and short enough to waste little at the end.
+    size = game.default_boards // 2
+    for number in range(math.ceil(question.max_boards / size)):
+        # The deals follow from the seed alone, so every version of a bot can meet the same ones.
+        luck = Luck(new_secret(question.seed)).below("compare", game.name, number)
+        boards = min(size, question.max_boards - number * size)
+        identity = luck.below(names, versions, boards, repr(question.limits)).key.hex()[:16]
+        yield MatchSpec(
+            fixture=Fixture(identity, game.name, number, names, versions),
+            programs=tuple(program for _, program in seated),
+            seatings=duel_seatings(game, number),
+            boards=boards,
+            luck=luck.key,
+            limits=question.limits,
+            cell=workshop.shelf.cell,
+        )
+
+
+def _boards_in_order(
+    question: Question, matches: Generator[MatchRecord, None, None]
+) -> Iterator[_Played]:
+    """Whichever match ends first, so that the number of workers changes nothing."""
+    early: dict[int, MatchRecord] = {}
+    due = 0
+    for finished in matches:
+        early[finished.result.fixture.round] = finished
+        while match := early.pop(due, None):
+            due += 1
+            seatings = [table.seating for table in match.result.tables]
+            tables = (unpack_boards(table.boards) for table in match.tables)
+            for number, records in enumerate(zip(*tables, strict=True)):
+                duel = Duel(question.game, seatings, records)
+                yield _Played(duel.difference(question.by), match, number, duel)
+
+
+def _costly(played: _Played, loser: int) -> Costly:
+    duel, parting = played.duel, played.duel.parting()
+    places = [
+        (table, fault.seat)
+        for table, record in enumerate(duel.records)
+        for fault in record.faults
+        if duel.seatings[table][fault.seat] == loser
+    ]
+    has_faulted = bool(places)
+    if parting and not has_faulted:
+        places = [(parting.tables[loser], parting.seat)]
+    table, seat = places[0] if places else (loser, duel.seatings[loser].index(loser))
+    identity = board_id(played.match.result.fixture.id, table, played.number)
+    return Costly(
+        abs(played.difference), identity, seat, None if has_faulted else parting, has_faulted
+    )
+
+
+def _keep(
+    question: Question, entries: tuple[Entry, ...], matches: list[MatchRecord], workshop: Workshop
+) -> None:
+    """Store the matches of the listed boards, for `arena replay`."""
+    settings = Settings((question.game.name,), 0, {}, question.seed, question.limits)
+    for match in {each.result.fixture.id: each for each in matches}.values():
+        # No file's stem holds a slash, so no tournament can take this name.
+        name = f"compare/{match.result.fixture.id}"
+        tournament = Tournament(name, new_secret(question.seed), settings, entries)
+        Tournaments(workshop.database).keep_unlisted(tournament, match)

@@ -1,0 +1,72 @@
+"""Checks that a cluster's machines run the same Python, Dask and Trick Arena as this one."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from distributed.versions import get_versions
+
+import arena
+from arena.errors import HostError
+from arena.text import printable
+
+_DIGEST_DIGITS = 12
+
+
+@cache  # A process keeps running the code that it loaded, whatever is installed after that.
+def release() -> str:
+    """The version number, which several commits share, and a digest of the package's source."""
+    package = Path(arena.__file__).parent
+    # Only a wheel has the bundled bots here, and they go to a worker like any other bot.
+    files = set(package.rglob("[!.]*.py")) - set(package.glob("bundled/*/**/*.py"))
+    digest = hashlib.sha256()
+    for name in sorted(file.relative_to(package).as_posix() for file in files):
+        digest.update(name.encode() + hashlib.sha256((package / name).read_bytes()).digest())
+    return f"{version('trick-arena')} (source {digest.hexdigest()[:_DIGEST_DIGITS]})"
+
+
+def release_reader() -> Callable[[], str | None]:
+    """Makes a function that Dask pickles by value, so that it runs where the package is missing."""
+
+    def installed_release() -> str | None:
+        # The second is where the first release has it.
+        for module in ("arena.execution.cluster_versions", "arena.tournament.outpost"):
+            with suppress(ImportError):
+                return str(import_module(module).release())
+        return None
+
+    return installed_release
+
+
+def require_same_python_and_dask(machine: str, versions: Mapping[str, Any]) -> None:
+    """Takes the machine's answer to Dask's `versions` request, which needs no pickle."""
+    ours, theirs = _compared(get_versions()), _compared(versions)
+    for name in ours:
+        _require_same(machine, name, ours[name], theirs[name])
+
+
+def require_same_release(machine: str, theirs: str | None) -> None:
+    _require_same(machine, "Trick Arena", release(), theirs)
+
+
+def _compared(versions: Mapping[str, Any]) -> dict[str, str]:
+    packages = versions["packages"]
+    return {
+        "Python": ".".join(packages["python"].split(".")[:2]),
+        "dask": packages["dask"],
+        "distributed": packages["distributed"],
+    }
+
+
+def _require_same(machine: str, name: str, ours: str, theirs: str | None) -> None:
+    if theirs != ours:
+        found = f"{name} {theirs}" if theirs else f"no {name}"
+        raise HostError(
+            f"{printable(machine)} has {printable(found)}, and this run has {name} {ours}. "
+            "Install the same on every machine, and restart Dask where you did."
+        )

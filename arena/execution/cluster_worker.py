@@ -1,0 +1,130 @@
+"""What runs on a cluster's worker: it keeps its own snapshots and builds, in its own sandbox."""
+
+import logging
+import tempfile
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import distributed
+from msgspec.structs import replace
+
+from arena.bots.bot_store import Shelf
+from arena.checks.host import require_runtime
+from arena.errors import ArenaError, CheckError, HostError, InputError
+from arena.execution.cluster_versions import release
+from arena.execution.deal_claim import claim_deals
+from arena.execution.pool import LOG_FORMAT, attempt
+from arena.execution.runtime import require_hidden, shelf_in
+from arena.records.match import MatchRecord, MatchSpec
+from arena.records.settings import Limits, Recipe
+from arena.sandbox import host, scratch, suspension
+from arena.sandbox.files import stamp_of
+from arena.sandbox.program import Program
+from arena.store.home import Home
+from arena.text import printable
+
+_one_at_a_time = threading.Lock()
+_programs: dict[object, Program] = {}
+
+
+class Terms(NamedTuple):
+    release: str
+    confined: bool
+
+
+class _ThreadLog(logging.Handler):
+    """Collects one task's records, to go back with its result."""
+
+    def __init__(self, worker: str) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self._worker = worker
+        self._thread = threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self.lines.append(f"{LOG_FORMAT.format(record)} (on {self._worker})")
+
+
+def refusal(terms: Terms) -> str | None:
+    """Why this worker cannot play on these terms."""
+    if terms.release != release():
+        return f"it has Trick Arena {release()}, and this run has {terms.release}"
+    return host.obstacle() if terms.confined else None
+
+
+def refusing(worker: str, cause: str) -> HostError:
+    return HostError(f"the worker {printable(worker)} refuses to play: {printable(cause)}.")
+
+
+def build(
+    terms: Terms, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+) -> str:
+    """Says why the bot cannot run here, or nothing if it can."""
+    shelf = _shelf(terms)
+    try:
+        require_runtime(_program(shelf, bot_version, archive, recipe, limits), shelf.cell)
+    except (InputError, CheckError) as error:
+        return str(error)
+    except HostError as error:
+        raise HostError(f"on {distributed.get_worker().address}: {error}") from None
+    return ""
+
+
+def play(
+    terms: Terms, spec: MatchSpec, archives: Sequence[bytes], recipes: Sequence[Recipe | None]
+) -> tuple[MatchRecord | str, list[str]]:
+    """The record, or why there is none; and the lines for the run's log."""
+    worker = distributed.get_worker().address
+    log, logger = _ThreadLog(worker), logging.getLogger("arena")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(log)
+    try:
+        shelf = _shelf(terms)
+        bots = zip(spec.fixture.versions, archives, recipes, strict=True)
+        programs = tuple(_program(shelf, *bot, spec.limits) for bot in bots)
+        with claim_deals(spec):
+            outcome = attempt(replace(spec, programs=programs, cell=shelf.cell))
+    except (ArenaError, OSError) as error:
+        logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
+        outcome = str(error)
+    finally:
+        logger.removeHandler(log)
+    return f"on {worker}: {outcome}" if isinstance(outcome, str) else outcome, log.lines
+
+
+def _shelf(terms: Terms) -> Shelf:
+    with _one_at_a_time:
+        return _shelf_in(distributed.get_worker().local_directory, terms)
+
+
+@cache
+def _shelf_in(folder: str, terms: Terms) -> Shelf:
+    distributed.get_worker().loop.add_callback(suspension.watch)  # That is the main thread's.
+    if not (cause := refusal(terms)):
+        home = Home(Path(folder, "trick-arena"))
+        require_hidden(home)
+        home.create()  # Dask deletes it with the worker.
+        shelf, cause = shelf_in(home, Path(tempfile.mkdtemp(dir=home.path)), sandbox=terms.confined)
+        if not cause:
+            return shelf
+    raise refusing(distributed.get_worker().address, cause)
+
+
+def _program(
+    shelf: Shelf, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+) -> Program:
+    key = (shelf, bot_version, recipe, limits.memory_mb)
+    with _one_at_a_time:
+        program = _programs.get(key)
+        # Unpacking it again also mends a snapshot that has been damaged.
+        if program is None or program.stamp != stamp_of(program.folder):
+            with scratch.temporary(shelf.cell.workspace) as folder:
+                (folder / "bot.zip").write_bytes(archive)
+                if shelf.take(folder / "bot.zip").version != bot_version:
+                    raise HostError(f"the files of version {bot_version} do not have that hash.")
+            program = _programs[key] = shelf.program(bot_version, limits.memory_mb, recipe)
+        return program

@@ -1,0 +1,24 @@
+"""This module defines the interface that the process pool and the cluster share."""
+
+from collections.abc import Generator, Iterable
+from typing import Protocol
+
+from arena.records.match import MatchRecord, MatchSpec
+from arena.records.settings import Entry, Tournament
+from arena.sandbox.program import Cell, Program
+
+
+class Executor(Protocol):
+    """Where matches are played: a pool of processes here, or a cluster."""
+
+    @property
+    def workers(self) -> int: ...
+
+    @property
+    def cell(self) -> Cell: ...
+
+    def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
+        """Build the bots. Gives each one's program, where that is the same for all workers."""
+
+    def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
+        """Yields each spec's record once, in any order."""

@@ -1,0 +1,73 @@
+"""Readies a home for running bots, and decides whether they may run on this host."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.bots.bot_store import Shelf
+from arena.bots.toolchains import installed_tools
+from arena.checks.host import python_failure, require_runtime
+from arena.errors import HostError, InputError
+from arena.records.settings import Limits, Recipe
+from arena.sandbox import host
+from arena.sandbox.files import holder_of, system_paths
+from arena.sandbox.program import Cell, Program
+from arena.store.database import Database, open_database
+from arena.store.home import Home
+
+
+class Workshop(NamedTuple):
+    home: Home
+    database: Database
+    shelf: Shelf
+    obstacle: str | None
+    """Why the sandbox is off, if the user did not ask for that."""
+
+    def require_trust(self) -> None:
+        """Call this before running any code that is not bundled."""
+        if self.obstacle:
+            raise InputError(
+                f"this host cannot confine bots: {self.obstacle}. Only if you trust their code, "
+                "add --sandbox off."
+            )
+
+    def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
+        """Return a bot's program, built if need be, once its runtime is known to start here."""
+        program = self.shelf.program(version, limits.memory_mb, recipe)
+        require_runtime(program, self.shelf.cell)
+        return program
+
+
+@contextmanager
+def open_workshop(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[Workshop]:
+    """With `alone`, no other command starts a bot in this home meanwhile."""
+    host.require_room_for_workers(1)
+    if sandbox:
+        require_hidden(home)
+    with (
+        open_database(home, create=True) as database,
+        home.running_bots(alone=alone),
+        home.workspace() as workspace,
+    ):
+        yield Workshop(home, database, *shelf_in(home, workspace, sandbox=sandbox))
+
+
+def shelf_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[Shelf, str | None]:
+    """And why its sandbox is off, if that was not asked for."""
+    obstacle = None
+    if sandbox:
+        obstacle = host.obstacle() or python_failure(Cell(str(workspace), confined=True))
+    cell = Cell(str(workspace), confined=sandbox and not obstacle)
+    if not cell.confined and (failure := python_failure(cell)):
+        raise HostError(f"no bot can run: {failure}. Try a fresh virtual environment.")
+    return Shelf(home.snapshots, home.builds, cell), obstacle
+
+
+def require_hidden(home: Home) -> None:
+    readable = [*system_paths(), *(path for tool in installed_tools() for path in tool.readable)]
+    if holder := holder_of(home.path, readable):
+        raise InputError(
+            f"the home {home.path} lies inside {holder}, which bots can read. Name another "
+            "with --home."
+        )

@@ -1,0 +1,1 @@
+"""This package reads a played tournament: its rankings, boards, export, verification and audit."""

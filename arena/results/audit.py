@@ -1,0 +1,129 @@
+"""`arena audit`: tests whether a bot's recorded choices follow from its messages alone."""
+
+import time
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Literal, NamedTuple
+
+from arena.engine.keyed_random import Luck
+from arena.execution.pool import Pool
+from arena.execution.runtime import Workshop
+from arena.games import GAMES
+from arena.records.match import MatchResult, board_id
+from arena.records.settings import Entry
+from arena.referee.lone_run import Difference, LoneRun, run_alone
+from arena.referee.seat import Seat
+from arena.sandbox.cores import own_core
+from arena.sandbox.program import Program
+from arena.sandbox.suspension import again_if_suspended
+from arena.store.results import Results
+
+USUAL_TABLES = 4
+# By default a slow bot gets no further table of a game once its sample has thought this long.
+ENOUGH_SECONDS = 10
+RUNS = 2
+RUNS_BEFORE_SUSPECTING = 6
+
+# A bot that seeds itself from the time of day agrees with itself within one second.
+_SECONDS_APART = 1.0
+
+Verdict = Literal["repeats", "varies", "suspect"]
+
+
+class Place(NamedTuple):
+    """One seat at one stored table."""
+
+    match: MatchResult
+    table: int
+    seat: int
+
+
+class Audited(NamedTuple):
+    entry: Entry
+    verdict: Verdict
+    tables: int
+    decisions: int
+    evidence: tuple[Place, Difference] | None
+    """For a suspect, the first choice that differs from the record."""
+
+    @property
+    def board(self) -> str | None:
+        if self.evidence is None:
+            return None
+        place, difference = self.evidence
+        return board_id(place.match.fixture.id, place.table, difference.board)
+
+
+def audit_bot(entry: Entry, results: Results, workshop: Workshop, tables: int | None) -> Audited:
+    """`tables` is how many to try per game. With None, that depends on how slow the bot is."""
+    program = Pool(workshop, 1).prepare([entry], results.tournament)[entry.name]
+
+    def run(place: Place) -> LoneRun:
+        return again_if_suspended(lambda: _run_at(place, program, results, workshop))
+
+    tried, decisions = set(), 0
+    differing: tuple[Place, LoneRun] | None = None
+    has_varied = False
+    for place in _sample(entry, results, tables):
+        first = run(place)
+        tried.add((place.match.fixture.id, place.table))
+        decisions += len(first.choices)
+        if has_varied := any(run(place) != first for _ in range(RUNS - 1)):
+            break
+        if first.first_difference and not differing:
+            differing = place, first
+    if differing and not has_varied:
+        place, first = differing
+        time.sleep(_SECONDS_APART)
+        has_varied = any(run(place) != first for _ in range(RUNS_BEFORE_SUSPECTING - RUNS))
+        if not has_varied:
+            assert first.first_difference is not None
+            return Audited(entry, "suspect", len(tried), decisions, (place, first.first_difference))
+    return Audited(entry, "varies" if has_varied else "repeats", len(tried), decisions, None)
+
+
+def _run_at(place: Place, program: Program, results: Results, workshop: Workshop) -> LoneRun:
+    fixture = place.match.fixture
+    seat = Seat(place.seat, program, results.tournament.settings.limits, workshop.shelf.cell, set())
+    records = results.boards(fixture.id, place.table)
+    with own_core():
+        return run_alone(GAMES[fixture.game], results.luck(fixture.id), records, seat)
+
+
+def _sample(entry: Entry, results: Results, tables: int | None) -> Iterator[Place]:
+    """Yield all of the bot's seats at each table, since the one that signals may play honestly."""
+    for game in results.tournament.settings.games:
+        seconds = 0.0
+        for places, thought in islice(_tables_of(entry, game, results), tables or USUAL_TABLES):
+            yield from places
+            if (seconds := seconds + thought) > ENOUGH_SECONDS and tables is None:
+                break
+
+
+def _tables_of(entry: Entry, game: str, results: Results) -> Iterator[tuple[list[Place], float]]:
+    """Yield the tables at which the bot made a choice, with the seconds that it took there.
+
+    The order comes from the secret, so no bot can foresee it, and takes each seating in turn.
+    """
+    luck = Luck(results.tournament.secret).below("audit", entry.name)
+    matches = [match for match in results.counting(game) if entry.name in match.fixture.bots]
+    seatings = range(len(matches[0].tables) if matches else 0)
+    by_seating = (
+        [
+            (match, table)
+            for match in sorted(matches, key=lambda m: luck.below(m.fixture.id, table).key)
+        ]
+        for table in luck.shuffled(seatings, game)
+    )
+    for match, table in chain.from_iterable(zip(*by_seating, strict=True)):
+        with results.skipping_damage():
+            results.boards(match.fixture.id, table)
+            reports = results.seats(match.fixture.id, table)
+            seats = [
+                seat
+                for seat, bot in enumerate(match.tables[table].seating)
+                if match.fixture.bots[bot] == entry.name and reports[seat].decisions
+            ]
+            if seats:
+                seconds = sum(reports[seat].seconds for seat in seats)
+                yield [Place(match, table, seat) for seat in seats], seconds

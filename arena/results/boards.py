@@ -1,0 +1,97 @@
+"""Finds stored boards: by id, or by bot, game, fault and score."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.records.match import BoardRecord, Fault, MatchResult, Number, board_id
+from arena.store.results import Results
+from arena.store.tournaments import Tournaments
+from arena.text import printable, quoted
+
+
+class StoredBoard(NamedTuple):
+    results: Results
+    match: MatchResult
+    table: int
+    number: int
+
+    @property
+    def id(self) -> str:
+        return board_id(self.match.fixture.id, self.table, self.number)
+
+    @property
+    def seats(self) -> list[str]:
+        return [self.match.fixture.bots[bot] for bot in self.match.tables[self.table].seating]
+
+    @property
+    def scores(self) -> tuple[Number, ...]:
+        return self.match.tables[self.table].scores[self.number]
+
+    def record(self) -> BoardRecord:
+        records = self.results.boards(self.match.fixture.id, self.table)
+        return next(islice(records, self.number, None))
+
+    def at_every_table(self) -> list["StoredBoard"]:
+        return [self._replace(table=table) for table in range(len(self.match.tables))]
+
+    def score_elsewhere(self, seat: int) -> float:
+        """The mean of what that seat scored, with the same cards, at the match's other tables."""
+        scores = [table.scores[self.number][seat] for table in self.match.tables]
+        return (sum(scores) - scores[self.table]) / (len(scores) - 1)
+
+
+class Listed(NamedTuple):
+    board: StoredBoard
+    seat: int
+    """The bot's, or else the one that scored least."""
+    faults: list[Fault]
+
+    def badness(self) -> tuple[float, float]:
+        """Of equal scores, the worse is the one that the cards least excuse."""
+        return self.board.scores[self.seat], -self.board.score_elsewhere(self.seat)
+
+
+def find_board(tournaments: Tournaments, given: str, tournament: str | None) -> StoredBoard:
+    """Also in matches that no longer count. Where two tournaments share a seed, the later wins."""
+    match = printable(given.strip().lower().partition("-")[0])
+    for results in [tournaments.named(tournament)] if tournament else tournaments.holding(match):
+        if found := board_in(results, given):
+            return found
+    raise InputError(f"there is no board {quoted(given)} here. `arena boards` lists their ids.")
+
+
+def board_in(results: Results, given: str) -> StoredBoard | None:
+    if parts := re.fullmatch(r"([0-9a-f]{16})-([0-9])-([0-9]{1,9})", given.strip().lower()):
+        match, table, number = results.match(parts[1]), int(parts[2]), int(parts[3])
+        if match and table < len(match.tables) and number < len(match.tables[table].scores):
+            return StoredBoard(results, match, table, number)
+    return None
+
+
+def matching_boards(
+    results: Results, game: str, bot: str | None, fault: str | None
+) -> Iterator[Listed]:
+    """`fault` is a kind, or `any`. With a bot, the fault must be its own."""
+    for match in results.counting(game):
+        with results.skipping_damage():
+            yield from boards_of(results, match, bot, fault)
+
+
+def boards_of(
+    results: Results, match: MatchResult, bot: str | None, fault: str | None
+) -> Iterator[Listed]:
+    for index, table in enumerate(match.tables):
+        names = [match.fixture.bots[each] for each in table.seating]
+        seats = [seat for seat, name in enumerate(names) if bot in (name, None)]
+        if not seats or (fault and not any(table.faults[seat] for seat in seats)):
+            continue
+        records = results.boards(match.fixture.id, index) if any(table.faults) else None
+        for number, scores in enumerate(table.scores):
+            faults = next(records).faults if records else []
+            kinds = [each.kind for each in faults if each.seat in seats]
+            if fault is None or fault in kinds or (fault == "any" and kinds):
+                seat = min(seats, key=scores.__getitem__)
+                yield Listed(StoredBoard(results, match, index, number), seat, faults)

@@ -1,0 +1,75 @@
+"""The records of the matches that count, as JSON lines."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec.structs import asdict
+
+from arena.engine.keyed_random import DEALING_VERSION
+from arena.errors import DamageError
+from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
+from arena.records.match import MatchResult, board_id
+from arena.store.damage import MENDING_A_MATCH
+from arena.store.results import Results
+from arena.text import counted, printable
+from arena.tournament.plan_hash import as_published
+
+
+def export_lines(results: Results) -> Iterator[bytes]:
+    """Yield the intact matches, and then raise `DamageError` if any was left out."""
+    damaged = results.damaged_ids()
+
+    def intact() -> Iterator[MatchResult]:
+        return (result for result in results.counting() if result.fixture.id not in damaged)
+
+    # As ASCII, since owners are strangers' text and this may go to a terminal.
+    header = json.dumps(msgspec.to_builtins(_header(results, intact())), separators=(",", ":"))
+    yield header.encode() + b"\n"
+    for result in intact():
+        yield from (msgspec.json.encode(board) + b"\n" for board in _boards(results, result))
+    if damaged:
+        raise DamageError(
+            f"the export leaves out {counted(len(damaged), 'match')} whose record is damaged: "
+            f"{printable(', '.join(damaged))}. Restore the home from a copy, or {MENDING_A_MATCH}."
+        )
+
+
+def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
+    tournament = results.tournament
+    listed = [
+        ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
+        for each in matches
+    ]
+    ids = {match.id for match in listed}
+    return Header(
+        type="tournament",
+        format=FORMAT,
+        name=tournament.name,
+        secret_hash=tournament.secret_hash,
+        dealing=DEALING_VERSION,
+        settings=as_published(tournament.settings),
+        bots=tournament.entries,
+        scheduled=results.scheduled_count(),
+        matches=listed,
+        redone=tuple(each for each in results.redone() if each.match in ids),
+    )
+
+
+def _boards(results: Results, result: MatchResult) -> Iterator[BoardLine]:
+    fixture = result.fixture
+    for table_number, table in enumerate(result.tables):
+        for number, board in enumerate(results.boards(fixture.id, table_number)):
+            yield BoardLine(
+                type="board",
+                id=board_id(fixture.id, table_number, number),
+                game=fixture.game,
+                rules=result.rules,
+                round=fixture.round,
+                match=fixture.id,
+                table=table_number,
+                board=number,
+                seats=[fixture.bots[bot] for bot in table.seating],
+                versions=[fixture.versions[bot] for bot in table.seating],
+                **asdict(board),
+            )

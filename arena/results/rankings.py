@@ -1,0 +1,125 @@
+"""A stored tournament's standings, and the part of them that a reader asks for."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from arena.records.standings import HeadToHead, Ranking, Standings
+from arena.store.database import Database
+from arena.store.home import Home
+from arena.store.results import Results
+from arena.store.tournaments import Tournaments
+from arena.text import counted
+from arena.tournament.standings import computed_standings
+
+_NO_RANKING = Ranking([], [])
+
+
+class Report(NamedTuple):
+    name: str
+    secret_hash: str
+    secret: str | None
+    """Once the tournament is closed."""
+    standings: Standings
+    games: Mapping[str, Ranking]
+    overall: Ranking
+    head_to_head: Mapping[str, HeadToHead]
+
+    @property
+    def sandbox(self) -> str:
+        return "off" if self.standings.matches_unconfined else "on"
+
+
+def latest_standings(results: Results, home: Home) -> Standings:
+    """For a reader. Beside a run these are the last that it stored, which cost nothing to get."""
+    stored, are_current = results.stored_standings()
+    if stored and (are_current or home.is_running(results.tournament.name)):
+        return stored
+    return computed_standings(results)
+
+
+def refreshed_standings(
+    database: Database, home: Home, name: str | None
+) -> tuple[Results, Standings]:
+    """Return a tournament with its `latest_standings`, and store those if the home allows it."""
+    with database.reading():
+        before = Tournaments(database).named(name)
+        were_current, last_match = before.stored_standings()[1], before.last_match_number()
+        standings = latest_standings(before, home)
+    name = before.tournament.name
+    if not were_current and not home.is_running(name):
+        with suppress(sqlite3.OperationalError), database.writing():
+            now = Tournaments(database).named(name)
+            # A run may have come between, and a damaged match must be reported each time.
+            is_same = (now.tournament, now.last_match_number()) == (before.tournament, last_match)
+            if is_same and now.counting_count() == standings.matches_played:
+                now.store_standings(standings)
+    return before, standings
+
+
+def report_of(
+    results: Results,
+    standings: Standings,
+    only: Sequence[str] | None = None,
+    by_score: bool = False,
+    head_to_head: bool = False,
+) -> Report:
+    """`only` names games, and leaves out the overall table."""
+    tournament = results.tournament
+    tables = standings.games_by_score if by_score else standings.games
+    games = {game: tables.get(game, _NO_RANKING) for game in only or tables}
+    return Report(
+        tournament.name,
+        tournament.secret_hash,
+        tournament.secret.hex() if results.is_closed() else None,
+        standings,
+        games,
+        _NO_RANKING if only else standings.overall,
+        {game: standings.head_to_head.get(game, {}) for game in games if head_to_head},
+    )
+
+
+def caveats(report: Report) -> Iterator[str]:
+    standings = report.standings
+    played, scheduled = standings.matches_played, standings.matches_scheduled
+    if played < scheduled:
+        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
+    if standings.matches_unconfined:
+        yield (
+            f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
+            "bots could have cheated."
+        )
+    if for_faults := [each for each in standings.redone if each.bots]:
+        matches = len({each.match for each in for_faults})
+        bots = ", ".join(sorted({bot for each in for_faults for bot in each.bots}))
+        repeats = f", {len(for_faults):,} times in all" if len(for_faults) > matches else ""
+        yield (
+            f"Redone: {counted(matches, 'match')} with faults of {bots}, played again with --redo "
+            f"on the same deals{repeats}."
+        )
+    if for_damage := {each.match for each in standings.redone if not each.bots}:
+        yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
+
+
+def as_json(report: Report) -> str:
+    standings = report.standings
+    tables = {**report.games, "overall": report.overall}
+    whole = {
+        "tournament": report.name,
+        "games": {game: ranking.rows for game, ranking in report.games.items()},
+        "overall": report.overall.rows,
+        "not_separated": {name: ranking.unsettled for name, ranking in tables.items()},
+        **({"head_to_head": report.head_to_head} if report.head_to_head else {}),
+        "secret_hash": report.secret_hash,
+        "secret": report.secret,
+        "sandbox": report.sandbox,
+        **({"redone": standings.redone} if standings.redone else {}),
+        "matches_played": standings.matches_played,
+        "matches_scheduled": standings.matches_scheduled,
+        "computed_at": standings.computed_at,
+    }
+    return json.dumps(msgspec.to_builtins(whole), indent=2)

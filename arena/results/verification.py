@@ -1,0 +1,259 @@
+"""`arena verify`: checks an export from its own lines, trusting nothing in it."""
+
+import codecs
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import IO, NamedTuple, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.bots.names import valid_name
+from arena.engine.cards import SEATS
+from arena.engine.game import Game
+from arena.engine.keyed_random import DEALING_VERSION, Luck
+from arena.errors import CheckError, InputError
+from arena.games import GAMES
+from arena.rating.standings import standings_of
+from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
+from arena.records.match import BoardRecord, MatchResult, Seating, TableResult, board_id
+from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.records.standings import Standings
+from arena.referee.replay import RecordError, replayed
+from arena.sandbox.program import MEGABYTE
+from arena.text import printable, quoted
+from arena.tournament.entries import MAX_BOTS
+from arena.tournament.file import MAX_BOARDS, MAX_ROUNDS
+from arena.tournament.plan_hash import plan_hash
+from arena.tournament.schedule import fixture_of, is_fair, luck_of, new_secret, seatings_of
+from arena.tournament.workload import tables_of
+
+MAX_HEADER_MB = 512
+MAX_BOARD_MB = 4
+
+Record = TypeVar("Record")
+
+
+class Verified(NamedTuple):
+    header: Header
+    boards: int
+    deals_checked: bool
+    standings: Standings
+
+
+class _Lines:
+    """Counts lines as an editor would, and passes over blank ones."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.number = 0
+        self._file = file
+
+    def next(self, megabytes: int) -> bytes:
+        while True:
+            self.number += 1
+            line = self._file.readline(megabytes * MEGABYTE + 1)
+            _require(len(line) <= megabytes * MEGABYTE, f"it is longer than {megabytes} MB")
+            if not line or (line := line.removeprefix(codecs.BOM_UTF8).strip()):
+                return line
+
+
+def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Verified:
+    """Raises `CheckError` at the first line that is wrong."""
+    lines = _Lines(file)
+    try:
+        header = _header(lines.next(MAX_HEADER_MB))
+        if secret is None and header.settings.seed is not None:
+            secret = new_secret(header.settings.seed)
+        if secret is not None:
+            matches_hash = hashlib.sha256(secret).hexdigest() == header.secret_hash
+            _require(matches_hash, "its secret_hash is not the hash of this secret")
+        if plan is not None:
+            _check_plan(header, plan)
+        tournament = Tournament(header.name, secret or b"", header.settings, header.bots)
+        _check_matches(header, tournament)
+        results = [_match(listed, tournament, lines) for listed in header.matches]
+        _require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
+    except RecordError as error:
+        raise CheckError(f"line {lines.number}: {error}.") from None
+    boards = sum(len(table.scores) for result in results for table in result.tables)
+    standings = standings_of(
+        tournament, lambda game: (r for r in results if r.fixture.game == game), header.scheduled
+    )
+    return Verified(header, boards, secret is not None, replace(standings, redone=header.redone))
+
+
+def _header(line: bytes) -> Header:
+    try:
+        header = _decoded(line, Header)
+    except RecordError as error:
+        raise InputError(
+            f"this is not a file that `arena export` wrote, in UTF-8: in its first line, {error}."
+        ) from None
+    if header.format > FORMAT or header.dealing > DEALING_VERSION:
+        raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
+    settings, names = header.settings, [entry.name for entry in header.bots]
+    _require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
+    try:
+        _require(names == list(map(valid_name, names)), "a bot's name is not as it was submitted")
+    except InputError as error:
+        raise RecordError(str(error).removesuffix(".")) from None
+    _require(0 < len(settings.games) == len(GAMES.keys() & settings.games), "its games are unknown")
+    boards = (settings.boards.get(game, 0) for game in settings.games)
+    _require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
+    _require(0 < settings.rounds <= MAX_ROUNDS, "its rounds are out of range")
+    return header
+
+
+def _check_plan(header: Header, plan: str) -> None:
+    _require(plan != header.secret_hash, "the hash given is that of its secret, not of its plan")
+    played, scheduled = len(header.matches), header.scheduled
+    _require(played >= scheduled, f"it is unfinished, with {played:,} of {scheduled:,} matches")
+    _require(
+        plan_hash(header.secret_hash, header.settings, header.bots, header.matches) == plan,
+        "it is not the plan with that hash: its settings, entries, matches or secret differ. If "
+        "the plan grew during the contest, give its last hash",
+    )
+
+
+def _check_matches(header: Header, tournament: Tournament) -> None:
+    """That they are this tournament's, each once, and that a finished one left no pair out."""
+    settings = tournament.settings
+    versions = {
+        game: {entry.name: entry.version for entry in header.bots if game in entry.games}
+        for game in settings.games
+    }
+    _require(all(len(bots) > 1 for bots in versions.values()), "a game has fewer than two bots")
+    pairs = set()
+    for match in header.matches:
+        where = f"the match {quoted(match.id)}"
+        _require(match.game in versions, f"{where} is in none of the tournament's games")
+        _require(0 <= match.round < settings.rounds, f"{where} is in none of its rounds")
+        entered, size = versions[match.game], tables_of(match.game)  # One table for each bot.
+        rated = sorted(set(match.bots) & entered.keys())
+        is_whole = len(rated) == min(size, len(entered)) and len(match.versions) == size
+        expected = (*rated, *[HOUSE] * (size - len(rated)))
+        _require(is_whole and match.bots == expected, f"{where} is not among the entries")
+        is_current = match.versions[: len(rated)] == tuple(entered[bot] for bot in rated)
+        _require(is_current, f"{where} has another version of a bot")
+        _require(match.tables == size, f"{where} should have {size} tables")
+        if tournament.secret:
+            drawn = fixture_of(tournament, match.game, match.round, match.bots, match.versions)
+            _require(drawn.id == match.id, f"{where} has an id that the secret does not give")
+        pairs |= {(match.game, match.round, pair) for pair in combinations(rated, 2)}
+    for identities in (
+        Counter(match.id for match in header.matches),
+        Counter((match.game, match.round, match.bots) for match in header.matches),
+    ):
+        _require(len(identities) == len(header.matches), "it lists a match twice")
+    listed = {match.id: match.bots for match in header.matches}
+    for redone in header.redone:
+        is_known = redone.match in listed and set(redone.bots) <= set(listed[redone.match])
+        _require(is_known, f"it has no match {quoted(redone.match)} of those bots to redo")
+    _require(len(header.matches) <= header.scheduled, "it lists more matches than were scheduled")
+    if len(header.matches) == header.scheduled:
+        for game, entered in versions.items():
+            for number in range(settings.rounds):
+                for pair in combinations(sorted(entered), 2):
+                    missing = f"no match of {game} in round {number} has {' and '.join(pair)}"
+                    _require((game, number, pair) in pairs, missing)
+
+
+def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchResult:
+    fixture = Fixture(listed.id, listed.game, listed.round, listed.bots, listed.versions)
+    game = GAMES[fixture.game]
+    luck = luck_of(tournament, fixture) if tournament.secret else None
+    cards: dict[tuple[int, int], bytes] = {}
+    tables: list[TableResult] = []
+    for table in range(listed.tables):
+        scores, faults, seating = [], [0, 0, 0, 0], None
+        for line in _table_lines(fixture, table, tournament.settings.boards[game.name], lines):
+            if seating is None:
+                seating = _seating(line, fixture, luck)
+                seatings = [*(each.seating for each in tables), seating]
+                _require(
+                    is_fair(fixture, seatings), "its seats do not fit the match's other tables"
+                )
+            seats = [(fixture.bots[bot], fixture.versions[bot]) for bot in seating]
+            is_seated = list(zip(line.seats, line.versions, strict=False)) == seats
+            _require(is_seated and len(line.seats) == len(line.versions), "its seats have changed")
+            _check_cards(line, game, luck, cards)
+            _check_play(line, game)
+            scores.append(line.scores)
+            for fault in line.faults:
+                faults[fault.seat] += 1
+        assert seating is not None
+        tables.append(TableResult(seating, scores, tuple(faults)))
+    return MatchResult(fixture, game.rules, tuple(tables), listed.sandbox)
+
+
+def _table_lines(fixture: Fixture, table: int, boards: int, lines: _Lines) -> Iterator[BoardLine]:
+    for number in range(boards):
+        due = board_id(fixture.id, table, number)
+        gap = f"board {number} at table {table} of the match {quoted(fixture.id)} is missing"
+        text = lines.next(MAX_BOARD_MB)
+        _require(bool(text), f"the file ends, and {gap}")
+        line = _decoded(text, BoardLine)
+        _require(line.id == due, f"{gap}, or out of its place")
+        place = (line.match, line.game, line.round, line.table, line.board)
+        is_in_place = place == (fixture.id, fixture.game, fixture.round, table, number)
+        _require(is_in_place, "its match, game, round, table or board does not fit its id")
+        yield line
+
+
+def _seating(line: BoardLine, fixture: Fixture, luck: Luck | None) -> Seating:
+    if luck:
+        return seatings_of(fixture, luck)[line.table]
+    is_known = len(line.seats) == len(SEATS) and set(line.seats) <= set(fixture.bots)
+    _require(is_known, "its seats are not the match's bots")
+    return tuple(map(fixture.bots.index, line.seats))
+
+
+def _check_cards(
+    line: BoardLine, game: Game, luck: Luck | None, seen: dict[tuple[int, int], bytes]
+) -> None:
+    _require(bool(line.deals), "it has no deals")
+    for number, deal in enumerate(line.deals):
+        _require(deal.dealer in SEATS, f"deal {number} has no such dealer")
+        dealt = [card for cards in (*deal.hands, deal.cego) for card in cards]
+        is_pack = Counter(dealt) == Counter(game.pack.cards)
+        _require(is_pack, f"the cards of deal {number} are not the pack")
+        _require(game.pack.lay_out(dealt) == deal.layout, f"deal {number} is not dealt in order")
+        digest = hashlib.sha256(repr((deal.dealer, dealt)).encode()).digest()
+        is_same = seen.setdefault((line.board, number), digest) == digest
+        _require(is_same, f"deal {number} has other cards or another dealer than at table 0")
+        if luck:
+            is_drawn = deal.layout == luck.layout(game, line.board, number)
+            _require(is_drawn, f"deal {number} is not the one that the secret gives")
+    if luck:
+        is_drawn = line.deals[0].dealer == luck.dealer(line.board)
+        _require(is_drawn, "its dealer is not the one that the secret gives")
+
+
+def _check_play(line: BoardLine, game: Game) -> None:
+    if line.rules > game.rules:
+        raise InputError("this export was played under newer rules. Upgrade to verify it.")
+    _require(line.rules == game.rules, f"there are no rules {line.rules}")
+    _, true = replayed(game, BoardRecord(line.deals, line.scores, line.faults))
+    _require(len(true.deals) == len(line.deals), f"it goes on after deal {len(true.deals) - 1}")
+    for number, (deal, truth) in enumerate(zip(line.deals, true.deals, strict=True)):
+        _require(deal.dealer == truth.dealer, f"deal {number} has the wrong dealer")
+        for move, (made, due) in enumerate(zip(deal.moves, truth.moves, strict=False)):
+            _require(made == due, f"deal {number}, move {move}: the referee has {list(due)} there")
+        _require(len(deal.moves) == len(truth.moves), f"deal {number} has too many or few moves")
+        _require(deal.points == truth.points, f"deal {number} is worth {list(truth.points)}")
+    _require(line.faults == true.faults, "it has a fault where that seat was not asked to act")
+    _require(line.scores == true.scores, f"its scores should be {list(true.scores)}")
+
+
+def _decoded(line: bytes, kind: type[Record]) -> Record:
+    try:
+        return msgspec.json.decode(line, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise RecordError(printable(str(error)[:200])) from None
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise RecordError(otherwise)

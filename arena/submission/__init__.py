@@ -1,0 +1,1 @@
+"""This package finds the bots that users name, and enters new ones in a home."""

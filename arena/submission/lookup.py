@@ -1,0 +1,65 @@
+"""Finds the bots that a user names: submitted, bundled, or given by path."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.bots.languages import RECIPES
+from arena.bots.names import name_from_file
+from arena.bundled import bundled_bots
+from arena.errors import InputError
+from arena.execution.runtime import Workshop
+from arena.records.settings import HOUSE, Entry, Limits
+from arena.sandbox.program import Program
+from arena.store.roster import Roster
+from arena.text import about, fold, quoted, suggestion
+
+
+class Found(NamedTuple):
+    entry: Entry
+    is_bundled: bool = False
+    is_withdrawn: bool = False
+
+
+def find_bot(given: str, folder: Path, workshop: Workshop) -> Found:
+    """A name wins over a file of that name, which `./name` still reaches."""
+    roster = Roster(workshop.database)
+    if submitted := roster.find(given):
+        return Found(submitted.entry, is_withdrawn=submitted.withdrawn)
+    if fold(given) in bundled_bots():
+        return bundled_bot(fold(given), workshop)
+    path = folder / os.path.expanduser(given)
+    if not given.strip() or not os.path.exists(path):
+        if "/" in given or path.suffix.lower() in (*RECIPES, ".zip"):
+            raise InputError(f"there is no file or folder {quoted(str(path))}.")
+        known = [*(bot.entry.name for bot in roster.all()), *bundled_bots()]
+        raise InputError(f"unknown bot {quoted(given)}. {suggestion(given, known)}")
+    with about(given):
+        version, manifest = workshop.shelf.take(path)
+    return Found(Entry(default_name(path), "", version, manifest.games))
+
+
+def ready_bot(given: str, game: str, limits: Limits, workshop: Workshop) -> tuple[Entry, Program]:
+    """A bot that is to play one game outside a tournament, built."""
+    entry, is_bundled, _ = find_bot(given, Path(), workshop)
+    if not is_bundled:
+        workshop.require_trust()
+    with about(given):
+        if game not in entry.games:
+            raise InputError(f"it does not play {game}, only {', '.join(entry.games)}.")
+        return entry, workshop.program(entry.version, limits)
+
+
+def bundled_bot(name: str, workshop: Workshop) -> Found:
+    version, manifest = workshop.shelf.take(bundled_bots()[name])
+    return Found(Entry(name, "", version, manifest.games), is_bundled=True)
+
+
+def house_bot(workshop: Workshop) -> Entry:
+    return replace(bundled_bot("heuristic", workshop).entry, name=HOUSE)
+
+
+def default_name(path: Path) -> str:
+    return name_from_file(Path(os.path.abspath(path)).name if path.is_dir() else path.stem)

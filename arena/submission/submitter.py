@@ -1,0 +1,78 @@
+"""Enters a bot in a home: snapshot, build, check, and only then the roster."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.bots.names import valid_name
+from arena.bundled import bundled_bots
+from arena.checks.trial import Passed, check_bot
+from arena.errors import InputError
+from arena.execution.runtime import Workshop
+from arena.records.settings import HOUSE, Entry, Limits
+from arena.store.roster import Roster, Submitted
+from arena.submission.lookup import default_name
+from arena.text import fold, quoted
+
+
+class Accepted(NamedTuple):
+    entry: Entry
+    is_new_version: bool
+    earlier: Submitted | None
+    checks: list[Passed]
+
+
+class Desk:
+    """Takes the entries of one command, no two of which may share a name."""
+
+    def __init__(self, workshop: Workshop, limits: Limits, paths: Sequence[Path]) -> None:
+        self._batch = {fold(default_name(path)) for path in paths} if len(paths) > 1 else set()
+        self._workshop = workshop
+        self._limits = limits
+        self._roster = Roster(workshop.database)
+        self._accepted: dict[str, Path] = {}
+
+    def submit(
+        self,
+        path: Path,
+        name: str | None,
+        owner: str,
+        admit: Callable[[str], None] = lambda name: None,
+    ) -> Accepted:
+        """`admit` may refuse the bot by raising: before its check, and again as it is entered."""
+        version, manifest = self._workshop.shelf.take(path)
+        source = default_name(path)
+        name = valid_name(name or manifest.name or source)
+        admit(name)
+        if is_reserved(name):
+            raise InputError(f"the name {quoted(name)} is reserved. Choose another with --name.")
+        if other := self._accepted.get(fold(name)):
+            raise InputError(
+                f"{quoted(str(other))} is also named {quoted(name)}. Submit this one alone, "
+                "with --name."
+            )
+        self._roster.require_free(name, owner)
+        known = self._roster.find(name)
+        # In a class's batch all have one owner, so a copied bot.toml could take another's place.
+        is_taken = fold(name) in self._batch or (known and fold(known.source) != fold(source))
+        if self._batch and fold(name) != fold(source) and is_taken:
+            raise InputError(
+                f"its bot.toml claims the name {quoted(name)}, which is another entry's. Submit "
+                "this one alone, with --name."
+            )
+        if known:
+            name = known.entry.name  # Its results are under the first spelling.
+        entry = Entry(name, owner, version, manifest.games)
+        checks = check_entry(entry, self._workshop, self._limits)
+        self._accepted[fold(name)] = path
+        return Accepted(entry, self._roster.add(entry, source, admit), known, checks)
+
+
+def is_reserved(name: str) -> bool:
+    return fold(name) in (*bundled_bots(), HOUSE)
+
+
+def check_entry(entry: Entry, workshop: Workshop, limits: Limits) -> list[Passed]:
+    program = workshop.program(entry.version, limits)
+    transcript = workshop.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
+    return check_bot(program, entry.games, limits, workshop.shelf.cell, transcript)

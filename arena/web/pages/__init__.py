@@ -1,0 +1,1 @@
+"""This package renders the pages that the report and the server share. It never writes."""

@@ -1,0 +1,42 @@
+"""A bot's summaries, added up for its page."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from arena.records.match import ContractTally, Fault, Summary, board_id
+from arena.store.results import Results
+
+LISTED_FAULTS = 20
+
+
+class Profile(NamedTuple):
+    by_game: dict[str, Summary]
+    faults: list[tuple[str, str, Fault]]
+    """The first of each match, with its game and its board's id."""
+
+
+def profile_of(results: Results, bot: str) -> Profile:
+    by_game: defaultdict[str, Summary] = defaultdict(Summary)
+    faults: list[tuple[str, str, Fault]] = []
+    for match, game, summary in results.summaries.of(bot):
+        _add(by_game[game], summary)
+        if summary.first_fault and len(faults) < LISTED_FAULTS:
+            table, board, fault = summary.first_fault
+            faults.append((game, board_id(match, table, board), fault))
+    for total in by_game.values():
+        # Levels in their order, and then names.
+        kinds = sorted(total.contracts, key=lambda kind: kind.zfill(9) if kind.isdigit() else kind)
+        total.contracts = {kind: total.contracts[kind] for kind in kinds}
+    return Profile(dict(by_game), faults)
+
+
+def _add(total: Summary, more: Summary) -> None:
+    total.decisions += more.decisions
+    total.seconds += more.seconds
+    total.slowest_seconds = max(total.slowest_seconds, more.slowest_seconds)
+    total.faults = Counter(total.faults) + Counter(more.faults)
+    for kind, tally in more.contracts.items():
+        so_far = total.contracts.setdefault(kind, ContractTally())
+        so_far.bid += tally.bid
+        so_far.made += tally.made
+        so_far.points += tally.points

@@ -1,0 +1,32 @@
+"""Chooses the boards that a static site can replay."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+
+from arena.records.match import MatchResult
+from arena.records.standings import Ranking
+from arena.results.boards import StoredBoard
+from arena.store.results import Results
+
+
+def showcase(results: Results, game: str, ranking: Ranking, count: int) -> list[StoredBoard]:
+    """From the matches of the best bots in turn, the boards whose tables differed most."""
+    ranks = {row.bot: row.rank for row in ranking.rows}
+
+    def standing(match: MatchResult) -> int:
+        return sum(ranks.get(bot, len(ranks)) for bot in match.fixture.bots)
+
+    matches = heapq.nsmallest(count, results.counting(game), key=standing)
+    matches = [match for match in matches if results.is_intact(match.fixture.id)]
+    in_turn = chain.from_iterable(zip_longest(*(_by_swing(results, match) for match in matches)))
+    return list(islice(filter(None, in_turn), count))
+
+
+def _by_swing(results: Results, match: MatchResult) -> Iterator[StoredBoard]:
+    def swing(number: int) -> float:
+        by_seat = zip(*(table.scores[number] for table in match.tables), strict=True)
+        return float(max(max(scores) - min(scores) for scores in by_seat))
+
+    for number in sorted(range(len(match.tables[0].scores)), key=swing, reverse=True):
+        yield StoredBoard(results, match, 0, number)

@@ -1,0 +1,49 @@
+"""`arena report`: every page of a tournament, as files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from arena.records.standings import Standings
+from arena.results.boards import Listed, StoredBoard
+from arena.store.results import Results
+from arena.store.roster import Roster
+from arena.web.pages import addresses
+from arena.web.pages.rendering import STATIC_FOLDER
+from arena.web.pages.rule_sheets import rules
+from arena.web.pages.site import Site
+from arena.web.report.folder import publish
+from arena.web.report.sample_boards import showcase
+
+
+def write_report(
+    results: Results, roster: Roster, standings: Standings, folder: Path, replays: int
+) -> int:
+    """`replays` is a number of boards for each game. Returns how many there were in all."""
+    chosen = [
+        board
+        for game, ranking in standings.games.items()
+        for board in showcase(results, game, ranking, replays)
+    ]
+    boards = [each for board in chosen for each in board.at_every_table()]
+    site = Site(results, roster, standings, {board.id for board in boards})
+    files: dict[str, Callable[[], str]] = {
+        "index.html": site.leaderboard,
+        "rankings.json": site.rankings,
+        "boards.html": lambda: site.boards(list(map(_listed, boards)), chosen=len(chosen)),
+    }
+    for file in STATIC_FOLDER.iterdir():
+        files[f"static/{file.name}"] = partial(file.read_text, "utf-8")
+    for game in site.masthead.games:
+        files[addresses.head_to_head_page(game)] = partial(site.head_to_head, game)
+        files[addresses.rules_page(game)] = partial(rules, game, site.masthead)
+    for entry in site.entries.values():
+        files[addresses.bot_page(entry.name)] = partial(site.bot, entry)
+    for board in boards:
+        files[addresses.replay_page(board.id)] = partial(site.replay, board)
+    publish(files, folder)
+    return len(chosen)
+
+
+def _listed(board: StoredBoard) -> Listed:
+    return Listed(board, 0, board.record().faults)

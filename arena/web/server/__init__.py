@@ -1,0 +1,1 @@
+"""This package serves the pages live, signs owners in, and checks their uploads."""

@@ -1,0 +1,121 @@
+"""Who may upload what, and when: asked as a file arrives, and again as its bot is entered."""
+
+import math
+import re
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
+
+from arena.bots.languages import RECIPES
+from arena.bots.names import name_from_file
+from arena.errors import InputError
+from arena.sandbox.program import MEGABYTE
+from arena.store.database import Database
+from arena.store.invitations import Invitation, Invitations
+from arena.store.roster import Roster
+from arena.store.uploads import Uploads
+from arena.submission.submitter import is_reserved
+from arena.text import counted, fold, quoted
+from arena.web.pages.rendering import moment
+from arena.web.server.contest import Contest
+
+MAX_MB = 32
+MAX_AN_HOUR = 20
+MAX_QUEUED = 100
+SUFFIXES = (*RECIPES, ".zip")
+TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
+
+_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
+
+
+class RefusalError(InputError):
+    """Its message is for the entrant."""
+
+    def __init__(self, status: HTTPStatus, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def is_late(contest: Contest) -> bool:
+    return contest.deadline is not None and datetime.now(UTC) > contest.deadline
+
+
+def require_in_time(contest: Contest) -> None:
+    if contest.deadline and is_late(contest):
+        raise RefusalError(
+            HTTPStatus.FORBIDDEN,
+            f"the deadline was {moment(contest.deadline)}, and no upload is taken after it.",
+        )
+
+
+def require_admissible(contest: Contest, database: Database, sender: Invitation, name: str) -> None:
+    """Not the deadline, which is met by arriving in time, however long the queue."""
+    if Invitations(database).find(sender.token_hash) is None:
+        raise RefusalError(HTTPStatus.FORBIDDEN, "the token that it came with has been revoked.")
+    roster = Roster(database)
+    known = roster.find(name)
+    if is_reserved(name) or (known and known.entry.owner != sender.owner):
+        raise RefusalError(
+            HTTPStatus.FORBIDDEN, f"the name {quoted(name)} is taken. Give the bot another."
+        )
+    others = [other for other in bots_of(sender.owner, roster) if fold(other) != fold(name)]
+    if len(others) >= contest.bots_per_owner:
+        raise RefusalError(
+            HTTPStatus.FORBIDDEN,
+            f"an owner may have {counted(contest.bots_per_owner, 'bot')}, and you have "
+            f"{', '.join(others)}. To replace a bot, upload under its name.",
+        )
+
+
+def bots_of(owner: str, roster: Roster) -> list[str]:
+    return [
+        bot.entry.name for bot in roster.all() if bot.entry.owner == owner and not bot.withdrawn
+    ]
+
+
+def enqueue(
+    contest: Contest,
+    database: Database,
+    sender: Invitation,
+    file_name: str,
+    name: str | None,
+    content: bytes,
+) -> int:
+    if len(content) > MAX_MB * MEGABYTE:
+        raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
+    file_name = _safe_file_name(file_name)
+    uploads = Uploads(database)
+    with database.writing():
+        require_in_time(contest)
+        if name:
+            require_admissible(contest, database, sender, name)
+        _require_room(uploads, sender.owner)
+        return uploads.add(sender, file_name, name, content)
+
+
+def _safe_file_name(given: str) -> str:
+    stem, dot, ending = re.split(r"[/\\]", given)[-1].rpartition(".")
+    if (suffix := dot + ending.lower()) not in SUFFIXES:
+        raise InputError(f"{quoted(given)} is no bot. Send a file ending in {', '.join(SUFFIXES)}.")
+    return name_from_file(stem)[:_LONGEST_STEM] + suffix
+
+
+def _require_room(uploads: Uploads, owner: str) -> None:
+    latest = uploads.latest_of(owner, MAX_AN_HOUR)
+    if latest and latest[0].is_queued:
+        raise RefusalError(
+            HTTPStatus.TOO_MANY_REQUESTS,
+            "your last upload is still in the queue. Wait for its report.",
+        )
+    if len(latest) == MAX_AN_HOUR:
+        age = datetime.now(UTC) - datetime.fromisoformat(latest[-1].received_at)
+        if (minutes := math.ceil(60 - age / timedelta(minutes=1))) > 0:
+            raise RefusalError(
+                HTTPStatus.TOO_MANY_REQUESTS,
+                f"the limit is {MAX_AN_HOUR} uploads an hour. Try again in "
+                f"{counted(minutes, 'minute')}.",
+            )
+    if len(uploads.queue()) >= MAX_QUEUED:
+        raise RefusalError(
+            HTTPStatus.SERVICE_UNAVAILABLE,
+            f"the queue is full, at {MAX_QUEUED} uploads. Try again in a few minutes.",
+        )
