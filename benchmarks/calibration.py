@@ -11,7 +11,7 @@ import numpy as np
 from tabulate import tabulate
 
 from arena.compare.duel import A, B, Duel, Measure, duel_seatings
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.games.scales import SCALES
 from arena.rating.estimates import Array, Groups, estimate, shares
@@ -38,7 +38,7 @@ Rows = Iterator[list[str]]
 class Benchmark:
     def __init__(self, seed: int, scale: float) -> None:
         self.chance = np.random.default_rng(seed)
-        self.luck = Luck(b"calibration").below(seed)
+        self.keyed = KeyedRandom(b"calibration").derive(seed)
         self.seed = seed
         self.scale = scale
         self.duels = cache(self._duels)
@@ -108,10 +108,10 @@ class Benchmark:
 
     def _cego_boards(self, names: Sequence[str]) -> Array:
         bots = [bundled_act(name) for name in names]
-        seatings = seatings_of(Fixture("", "cego", 0, (), ()), self.luck)
+        seatings = seatings_of(Fixture("", "cego", 0, (), ()), self.keyed)
         boards = []
         for number in range(self.count(600)):
-            records = duplicate_board(GAMES["cego"], bots, seatings, self.luck, number)
+            records = duplicate_board(GAMES["cego"], bots, seatings, self.keyed, number)
             tables = zip(records, seatings, strict=True)
             boards.append(np.mean([np.array(r.scores)[np.argsort(s)] for r, s in tables], axis=0))
         return np.array(boards)
@@ -123,7 +123,7 @@ class Benchmark:
         duels = []
         for number in range(self.count(REAL_BOARDS[game] if rival == "careless" else 1000)):
             seatings = duel_seatings(GAMES[game], number // 4)
-            records = duplicate_board(GAMES[game], bots, seatings, self.luck, number)
+            records = duplicate_board(GAMES[game], bots, seatings, self.keyed, number)
             duels.append(Duel(GAMES[game], seatings, records))
         return duels
 

@@ -8,8 +8,8 @@ from importlib import import_module
 from arena.bundled import bundled_bots
 from arena.engine.board import Board
 from arena.engine.game import Game
-from arena.engine.keyed_random import Luck
-from arena.protocol.requests import Briefing
+from arena.engine.keyed_random import KeyedRandom
+from arena.protocol.requests import RequestBuilder
 from arena.records.match import BoardRecord, Fault, Seating
 from arena.referee.board import play_board
 from arena.sdk import View
@@ -41,25 +41,25 @@ def careless(act: Act, rate: float, chance: random.Random) -> Act:
 class _InProcess:
     def __init__(self, seat: int, act: Act) -> None:
         self._act = act
-        self._briefing = Briefing(seat)
+        self._builder = RequestBuilder(seat)
 
     def join(self, board: Board) -> None:
-        self._memory = Memory(self._briefing.hello(board.game.name, 1, 512))
-        self._briefing.follow(board)
+        self._memory = Memory(self._builder.hello(board.game.name, 1, 512))
+        self._builder.follow(board)
 
     def choose(self, board: Board) -> str:
-        return self._act(view_of(self._briefing.act(), self._memory))
+        return self._act(view_of(self._builder.act(), self._memory))
 
     def charge(self, fault: Fault) -> None:
         raise AssertionError(fault)
 
 
 def duplicate_board(
-    game: Game, bots: Sequence[Act], seatings: Sequence[Seating], luck: Luck, number: int
+    game: Game, bots: Sequence[Act], seatings: Sequence[Seating], keyed: KeyedRandom, number: int
 ) -> list[BoardRecord]:
     return [
         play_board(
-            luck.board(game, number),
+            keyed.board(game, number),
             [_InProcess(seat, bots[bot]) for seat, bot in enumerate(seats)],
         )
         for seats in seatings

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from functools import cache
 
 from arena.engine.cards import SEATS
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.sandbox.cores import own_core
 from arena.sandbox.program import Program
@@ -33,7 +33,7 @@ def floor_rate(game: str, program: Program) -> float:
             assert bot.stdin
             assert bot.stdout
             pipes.append((bot.stdin.fileno(), bot.stdout.fileno()))
-            os.write(pipes[seat][0], line_of(Briefing(seat).hello(game, 1, 512)))
+            os.write(pipes[seat][0], line_of(RequestBuilder(seat).hello(game, 1, 512)))
             os.read(pipes[seat][1], 400)
         script = [(*pipes[seat], line) for seat, line in _requests(game)]
         started = time.perf_counter()
@@ -46,12 +46,12 @@ def floor_rate(game: str, program: Program) -> float:
 @cache
 def _requests(game: str) -> list[tuple[int, bytes]]:
     """What bots that take the first legal action are sent."""
-    briefings = [Briefing(seat) for seat in SEATS]
+    briefings = [RequestBuilder(seat) for seat in SEATS]
     requests: list[tuple[int, bytes]] = []
     while len(requests) < _REQUESTS:
-        board = Luck(b"floor").board(GAMES[game], len(requests))
-        for briefing in briefings:
-            briefing.follow(board)
+        board = KeyedRandom(b"floor").board(GAMES[game], len(requests))
+        for builder in briefings:
+            builder.follow(board)
         while board.scores is None:
             seat, legal = board.deal.turn, board.deal.legal
             if len(legal) > 1:

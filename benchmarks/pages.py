@@ -22,7 +22,7 @@ from tabulate import tabulate
 
 from arena.bundled import bundled_bots
 from arena.execution.pool import Pool
-from arena.execution.runtime import Workshop, open_workshop
+from arena.execution.runtime import Runtime, open_runtime
 from arena.games import GAMES
 from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
@@ -39,13 +39,13 @@ MODELS = ("greedy", "heuristic", "passive", "random")
 FULL_LOG = "a line that a talkative bot wrote to stderr, with <markup> in it\n" * 1000
 
 
-def begun(file: Path, workshop: Workshop) -> AbstractContextManager[Run]:
-    return begin_run(read_tournament(file), workshop, Pool(workshop, 2), False, (), print)
+def begun(file: Path, runtime: Runtime) -> AbstractContextManager[Run]:
+    return begin_run(read_tournament(file), runtime, Pool(runtime, 2), False, (), print)
 
 
-def played_models(folder: Path, workshop: Workshop) -> list[MatchRecord]:
+def played_models(folder: Path, runtime: Runtime) -> list[MatchRecord]:
     (folder / "models.toml").write_text(f"bots = {list(MODELS)}")
-    with begun(folder / "models.toml", workshop) as run:
+    with begun(folder / "models.toml", runtime) as run:
         return [stored_record(run.results, each.fixture.id) for each in list(run.play())]
 
 
@@ -60,33 +60,35 @@ def stored_record(results: Results, match: str) -> MatchRecord:
         )
         for table in range(len(result.tables))
     )
-    return MatchRecord(result, tables, results.luck(match).key, summaries_of(result, tables))
+    return MatchRecord(
+        result, tables, results.match_random(match).key, summaries_of(result, tables)
+    )
 
 
 def fabricate(folder: Path, home: Home, bots: int) -> str:
     """Returns the first bot's owner's token."""
-    with open_workshop(home, sandbox=True) as workshop:
-        models = played_models(folder, workshop)
-        version = workshop.shelf.take(bundled_bots()["random"]).version
+    with open_runtime(home, sandbox=True) as runtime:
+        models = played_models(folder, runtime)
+        version = runtime.bot_store.take(bundled_bots()["random"]).version
         for number in range(bots):
             entry = Entry(f"bot-{number:02}", f"team-{number:02}", version, tuple(GAMES))
-            Roster(workshop.database).add(entry, entry.name, lambda name: None)
+            Roster(runtime.database).add(entry, entry.name, lambda name: None)
         (folder / "large.toml").write_text("rounds = 1")
-        with begun(folder / "large.toml", workshop) as run:
+        with begun(folder / "large.toml", runtime) as run:
             boards = 0
-            with workshop.database.writing():
+            with runtime.database.writing():
                 for fixture in run.plan.missing:
                     alike = [each for each in models if each.result.fixture.game == fixture.game]
-                    result, tables, luck, summaries = astuple(random.choice(alike))
+                    result, tables, keyed, summaries = astuple(random.choice(alike))
                     renamed = dict(zip(fixture.bots, summaries.values(), strict=True))
-                    copy = MatchRecord(replace(result, fixture=fixture), tables, luck, renamed)
+                    copy = MatchRecord(replace(result, fixture=fixture), tables, keyed, renamed)
                     run.results.add(copy)
                     boards += sum(len(table.scores) for table in result.tables)
             run.standings()
             click.echo(
                 f"{bots} bots, {len(run.plan.schedule):,} matches, {boards:,} boards at tables"
             )
-        return Invitations(workshop.database).issue("team-00")
+        return Invitations(runtime.database).issue("team-00")
 
 
 @contextmanager

@@ -14,9 +14,9 @@ import click
 from tabulate import tabulate
 
 from arena.bundled import bundled_bots
-from arena.execution.runtime import Workshop, open_workshop
+from arena.execution.runtime import Runtime, open_runtime
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -30,9 +30,9 @@ Rows = Iterator[list[str]]
 
 
 class Benchmark:
-    def __init__(self, folder: Path, workshop: Workshop, repeats: int, peer: str) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, repeats: int, peer: str) -> None:
         self.folder = folder
-        self.workshop = workshop
+        self.runtime = runtime
         self.repeats = range(repeats)
         self.peer = peer
 
@@ -49,7 +49,9 @@ class Benchmark:
     def floor(self) -> Rows:
         peer = self._peer_rate()
         for language, source in TRIVIAL.items():
-            program = self.workshop.shelf.program(self.workshop.shelf.take(source).version, 512)
+            program = self.runtime.bot_store.program(
+                self.runtime.bot_store.take(source).version, 512
+            )
             for game, boards in BOARDS.items():
                 # In turn, so that a change in the machine's pace meets both alike.
                 pairs = [
@@ -111,11 +113,11 @@ class Benchmark:
 
     def _start(self, bot: str) -> float:
         """From the fork to `ready`, in the sandbox."""
-        shelf = self.workshop.shelf
-        program = shelf.program(shelf.take(bundled_bots()[bot]).version, 512)
+        bot_store = self.runtime.bot_store
+        program = bot_store.program(bot_store.take(bundled_bots()[bot]).version, 512)
         started = time.perf_counter()
-        with closing(Process(program, shelf.cell, 512, CappedLog())) as process:
-            process.exchange(line_of(Briefing(0).hello("coinche", 1, 512)), 10)
+        with closing(Process(program, bot_store.sandbox_config, 512, CappedLog())) as process:
+            process.exchange(line_of(RequestBuilder(0).hello("coinche", 1, 512)), 10)
             return time.perf_counter() - started
 
     def _peer_rate(self) -> float | None:
@@ -147,9 +149,9 @@ HEADERS = {
 def main(parts: list[str], repeats: int, peer: str) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_workshop(Home(Path(folder, "home")), sandbox=True) as workshop,
+        open_runtime(Home(Path(folder, "home")), sandbox=True) as runtime,
     ):
-        benchmark = Benchmark(Path(folder), workshop, repeats, peer)
+        benchmark = Benchmark(Path(folder), runtime, repeats, peer)
         for part in parts:
             rows = list(getattr(benchmark, part)())
             click.echo(tabulate(rows, HEADERS[part], disable_numparse=True) + "\n")

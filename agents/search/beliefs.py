@@ -9,7 +9,7 @@ from arena.sdk import Sample, View
 Hint = Callable[[Sample], float]
 """The chance that some seat would have acted as it did, had the cards been these."""
 
-DRAWS_A_SAMPLE = 10
+DRAWS_PER_SAMPLE = 10
 BLUFF = 0.01
 """No hand is ruled out, since another bot may bid on anything."""
 
@@ -35,7 +35,7 @@ def likely_samples(view: View) -> Iterator[Sample]:
     hints = list(coinche_hints(view) if view.game == "coinche" else cego_hints(view))
     current, chance = view.sample(), 0.0
     while True:
-        for _ in range(DRAWS_A_SAMPLE if hints else 1):
+        for _ in range(DRAWS_PER_SAMPLE if hints else 1):
             drawn = view.sample()
             drawn_chance = prod([hint(drawn) for hint in hints])
             if random.random() * chance <= drawn_chance:

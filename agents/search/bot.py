@@ -14,7 +14,7 @@ from arena.sdk import Sample, View, run
 
 AUCTIONS = {"coinche": coinche_auction.bid, "cego": cego_auction.bid}
 
-TRICKS_A_DECISION = 1500
+TRICKS_PER_DECISION = 1500
 """Playouts get shorter as the deal goes on, so there can be more of them."""
 MOST_PLAYOUTS = 400
 EXCHANGES_TRIED = 4
@@ -27,7 +27,7 @@ def act(view: View) -> str:
     def judge(sample: Sample, actions: list[str]) -> list[float]:
         return [merit(view, sample.copy(), action) for action in actions]
 
-    playouts = min(MOST_PLAYOUTS, TRICKS_A_DECISION // len(view.hand))
+    playouts = min(MOST_PLAYOUTS, TRICKS_PER_DECISION // len(view.hand))
     return best_action(candidates(view), likely_samples(view), judge, playouts)
 
 

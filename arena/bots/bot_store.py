@@ -24,7 +24,7 @@ from arena.records.settings import Recipe
 from arena.sandbox import scratch
 from arena.sandbox.files import stamp_of
 from arena.sandbox.job import JobLimits, run_job
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 
 # A read updates an access time only if it is in the past, and a bot could read it back later.
 _FAR_FUTURE_NS = 4_102_444_800 * 10**9
@@ -37,14 +37,14 @@ class Snapshot(NamedTuple):
     manifest: Manifest
 
 
-class Shelf(NamedTuple):
+class BotStore(NamedTuple):
     snapshots: Path
     builds: Path
-    cell: Cell
+    sandbox_config: SandboxConfig
 
     def take(self, source: Path) -> Snapshot:
         """Store a snapshot of a bot's files, in place of any damaged one of that version."""
-        with scratch.temporary(self.cell.workspace) as staged:
+        with scratch.temporary(self.sandbox_config.workspace) as staged:
             copy_bot(source, staged)
             files = digests_of(staged)
             snapshot = Snapshot(version_of(files), read_manifest(staged))
@@ -74,7 +74,7 @@ class Shelf(NamedTuple):
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o700 if path.is_dir() else 0o500)
             os.utime(path, ns=(_FAR_FUTURE_NS, path.stat().st_mtime_ns))
-        program = bot_program(run, folder, memory_mb, self.cell.confined)
+        program = bot_program(run, folder, memory_mb, self.sandbox_config.confined)
         return replace(program, stamp=stamp_of(str(folder)))
 
     def _snapshot(self, version: str) -> Path:
@@ -108,12 +108,12 @@ class Shelf(NamedTuple):
             if holds(folder, listing.files):
                 return folder
             logger.warning("a file in %s is missing or has changed. Building it again.", folder)
-        with scratch.temporary(self.cell.workspace) as staged:
+        with scratch.temporary(self.sandbox_config.workspace) as staged:
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
             for path in staged.rglob("*"):
                 path.chmod(0o700)
-            program = build_program(build, staged, self.cell.confined)
-            failure, output = run_job(program, self.cell, JobLimits())
+            program = build_program(build, staged, self.sandbox_config.confined)
+            failure, output = run_job(program, self.sandbox_config, JobLimits())
             if failure:
                 raise CheckError(build_report(build, failure, output, self.snapshots / version))
             for path in (staged, *staged.rglob("*")):
@@ -141,7 +141,7 @@ class Shelf(NamedTuple):
             if folder.exists():
                 if listing.build is None:
                     logger.warning("the snapshot %s was damaged, and is now mended.", folder)
-                discarded = stack.enter_context(scratch.temporary(self.cell.workspace))
+                discarded = stack.enter_context(scratch.temporary(self.sandbox_config.workspace))
                 folder.chmod(0o700)
                 folder.rename(discarded / folder.name)
             write_listing(folder, listing)

@@ -20,7 +20,7 @@ from arena.sandbox import host, scratch, usage
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_FILES
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
-from arena.sandbox.program import Cell
+from arena.sandbox.program import SandboxConfig
 
 _MEMORY_MB = 64
 _PATIENCE = 10.0
@@ -42,13 +42,15 @@ class Finding(NamedTuple):
 
 
 class _Prober(NamedTuple):
-    cell: Cell
+    sandbox_config: SandboxConfig
     folder: Path
 
     def start(self, *, confined: bool = True) -> Process:
         command = ("python", "-m", "arena.checks.canary")
         program = bot_program(command, self.folder, _MEMORY_MB, confined)
-        return Process(program, replace(self.cell, confined=confined), _MEMORY_MB, CappedLog())
+        return Process(
+            program, replace(self.sandbox_config, confined=confined), _MEMORY_MB, CappedLog()
+        )
 
     def outcome(self, *attempt: object, confined: bool = True, seconds: float = _PATIENCE) -> str:
         """`done`, `refused`, or the kind of the fault."""
@@ -73,9 +75,12 @@ class _Prober(NamedTuple):
         return Finding(subject, None if outcome == expected else problem)
 
 
-def guard_findings(cell: Cell) -> Iterator[Finding]:
-    with scratch.temporary(cell.workspace) as own, scratch.temporary(cell.workspace) as other:
-        prober = _Prober(cell, own)
+def guard_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
+    with (
+        scratch.temporary(sandbox_config.workspace) as own,
+        scratch.temporary(sandbox_config.workspace) as other,
+    ):
+        prober = _Prober(sandbox_config, own)
         yield from _files(prober, other)
         yield from _sockets(prober)
         yield from _processes(prober)
@@ -119,7 +124,7 @@ def _processes(prober: _Prober) -> Iterator[Finding]:
         yield prober.barred("signals no other process", "signal", other.pid)
         yield prober.barred("inspects no other process", "read", f"/proc/{other.pid}/cmdline")
         hidden = prober.barred("sees no other process in /proc", "look", f"/proc/{other.pid}")
-        if hidden.problem and not host.can_mount_read_only(prober.cell.workspace):
+        if hidden.problem and not host.can_mount_read_only(prober.sandbox_config.workspace):
             hidden = Finding(hidden.subject, _NO_NAMESPACES.format(_DESCRIPTORS), essential=False)
         yield hidden
 

@@ -8,29 +8,33 @@ from arena.bots.programs import bot_program
 from arena.bots.toolchains import find_tool
 from arena.errors import FaultError, HostError, KilledError, UnfitHostError
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.records.settings import Limits
 from arena.sandbox import scratch
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 from arena.text import printable
 
 _SMALLEST_BOT = ("python", "-c", "from arena.sdk import run; run(repr)")
 _PRINTS_A_LINE = (("node", "--print", "1"), ("java", "--version"))
 
 
-def python_failure(cell: Cell) -> str | None:
-    """Why a Python bot that uses the SDK cannot start in this cell; None if it can."""
-    return _failure(_SMALLEST_BOT, cell)
+def python_failure(sandbox_config: SandboxConfig) -> str | None:
+    """Why a Python bot that uses the SDK cannot start in this sandbox; None if it can."""
+    return _failure(_SMALLEST_BOT, sandbox_config)
 
 
-def require_runtime(program: Program, cell: Cell) -> None:
+def require_runtime(program: Program, sandbox_config: SandboxConfig) -> None:
     """Raise `UnfitHostError` if the program's runtime cannot start here even with no bot in it."""
     for command in _PRINTS_A_LINE:
         tool = find_tool(command[0])
-        if tool and tool.executable == program.argv[0] and (failure := _failure(command, cell)):
+        if (
+            tool
+            and tool.executable == program.argv[0]
+            and (failure := _failure(command, sandbox_config))
+        ):
             raise UnfitHostError(
                 f"no bot that needs {command[0]} can run on this host: {failure}. Check its "
                 "installation and the limits in `ulimit -a`."
@@ -38,13 +42,13 @@ def require_runtime(program: Program, cell: Cell) -> None:
 
 
 @cache
-def _failure(command: Command, cell: Cell) -> str | None:
+def _failure(command: Command, sandbox_config: SandboxConfig) -> str | None:
     limits, log = Limits(), CappedLog()
-    hello = Briefing(0).hello(next(iter(GAMES)), limits.move_seconds, limits.memory_mb)
-    with scratch.temporary(cell.workspace) as folder:
-        program = bot_program(command, folder, limits.memory_mb, cell.confined)
+    hello = RequestBuilder(0).hello(next(iter(GAMES)), limits.move_seconds, limits.memory_mb)
+    with scratch.temporary(sandbox_config.workspace) as folder:
+        program = bot_program(command, folder, limits.memory_mb, sandbox_config.confined)
         try:
-            with closing(Process(program, cell, limits.memory_mb, log)) as process:
+            with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
                 process.exchange(line_of(hello), limits.start_seconds)
         except FaultError as fault:
             last_line = printable(log.text().strip().rpartition("\n")[2])
@@ -52,6 +56,6 @@ def _failure(command: Command, cell: Cell) -> str | None:
         except (KilledError, UnfitHostError):
             raise
         except HostError as error:
-            scratch.require_room(cell.workspace)
+            scratch.require_room(sandbox_config.workspace)
             return str(error).removesuffix(".")
     return None

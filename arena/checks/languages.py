@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from arena.bots.bot_store import Shelf
+from arena.bots.bot_store import BotStore
 from arena.checks.guards import Finding
 from arena.errors import ArenaError, FaultError
 from arena.records.settings import Limits
 from arena.sandbox import scratch
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
-from arena.sandbox.program import Cell
+from arena.sandbox.program import SandboxConfig
 from arena.text import printable
 
 _SAMPLES = {
@@ -27,21 +27,21 @@ _SAMPLES = {
 }
 
 
-def language_findings(cell: Cell) -> Iterator[Finding]:
+def language_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
     for language, (name, source) in _SAMPLES.items():
-        with scratch.temporary(cell.workspace) as folder:
+        with scratch.temporary(sandbox_config.workspace) as folder:
             (folder / name).write_text(source)
-            yield Finding(language, _problem(folder / name, cell), essential=False)
+            yield Finding(language, _problem(folder / name, sandbox_config), essential=False)
 
 
-def _problem(file: Path, cell: Cell) -> str | None:
+def _problem(file: Path, sandbox_config: SandboxConfig) -> str | None:
     limits, log = Limits(), CappedLog()
-    shelf = Shelf(file.with_name("bots"), file.with_name("builds"), cell)
-    for folder in (shelf.snapshots, shelf.builds):
+    bot_store = BotStore(file.with_name("bots"), file.with_name("builds"), sandbox_config)
+    for folder in (bot_store.snapshots, bot_store.builds):
         folder.mkdir()
     try:
-        program = shelf.program(shelf.take(file).version, limits.memory_mb)
-        with closing(Process(program, cell, limits.memory_mb, log)) as process:
+        program = bot_store.program(bot_store.take(file).version, limits.memory_mb)
+        with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
             reply = process.exchange(b"\n", limits.start_seconds)
     except ArenaError as error:
         return str(error).removesuffix(".")

@@ -12,7 +12,7 @@ from arena.checks.diagnosis import Failure, explain
 from arena.engine.board import Board
 from arena.engine.cards import SEATS
 from arena.engine.game import Game
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import CheckError, FaultError
 from arena.games import GAMES
 from arena.protocol import wire
@@ -21,10 +21,10 @@ from arena.records.settings import Limits
 from arena.referee.seat import Seat
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 
-_BOARDS_A_SEAT = 2
-_MOST_BOARDS_A_SEAT = 10
+_BOARDS_PER_SEAT = 2
+_MOST_BOARDS_PER_SEAT = 10
 # A slow bot plays less: this long in each game once it has met every phase, and else the second.
 _ENOUGH_SECONDS = 10
 _MOST_SECONDS = 120
@@ -41,8 +41,10 @@ class Passed(NamedTuple):
 
 
 class _RecordedSeat(Seat):
-    def __init__(self, number: int, program: Program, limits: Limits, cell: Cell) -> None:
-        super().__init__(number, program, limits, cell)
+    def __init__(
+        self, number: int, program: Program, limits: Limits, sandbox_config: SandboxConfig
+    ) -> None:
+        super().__init__(number, program, limits, sandbox_config)
         self.sent: list[bytes] = []
         self.reply = b""
         self.chosen: list[str] = []
@@ -59,7 +61,9 @@ class _RecordedSeat(Seat):
     def chooses_the_same_again(self, deadline: float) -> bool:
         """Send a fresh process the same lines, for as long as the `deadline` allows."""
         limits = self._limits
-        with closing(Process(self._program, self._cell, limits.memory_mb, CappedLog())) as process:
+        with closing(
+            Process(self._program, self._sandbox_config, limits.memory_mb, CappedLog())
+        ) as process:
             try:
                 process.exchange(self.sent[0], limits.start_seconds)
                 for number, chosen in enumerate(self.chosen, start=1):
@@ -93,12 +97,12 @@ class _Trial:
         return time.monotonic() - self._began > allowed
 
     def play_table(self, seat: Seat) -> None:
-        luck = Luck(b"check").below(self.game.name, seat.number)
-        for number in range(_MOST_BOARDS_A_SEAT):
-            if self.is_over() or (number >= _BOARDS_A_SEAT and not self.unreached):
+        keyed = KeyedRandom(b"check").derive(self.game.name, seat.number)
+        for number in range(_MOST_BOARDS_PER_SEAT):
+            if self.is_over() or (number >= _BOARDS_PER_SEAT and not self.unreached):
                 return
             # Passive stand-ins leave it the contracts, and wild ones show it the rare bids.
-            self._play_board(luck.board(self.game, number), seat, wild=number % 2 == 0)
+            self._play_board(keyed.board(self.game, number), seat, wild=number % 2 == 0)
 
     def _play_board(self, board: Board, seat: Seat, wild: bool) -> None:
         seat.join(board)
@@ -117,10 +121,16 @@ class _Trial:
 
 
 def check_bot(
-    program: Program, games: Sequence[str], limits: Limits, cell: Cell, transcript: Path
+    program: Program,
+    games: Sequence[str],
+    limits: Limits,
+    sandbox_config: SandboxConfig,
+    transcript: Path,
 ) -> list[Passed]:
     """At the first fault, saves what was sent to `transcript` and raises `CheckError`."""
-    played = [_play_game(GAMES[game], program, limits, cell, transcript) for game in games]
+    played = [
+        _play_game(GAMES[game], program, limits, sandbox_config, transcript) for game in games
+    ]
     # A bot that seeds itself from the time of day would repeat within the same second.
     time.sleep(max(0.0, math.ceil(played[0][1][0].left_at) - time.time()))
     passed = []
@@ -133,10 +143,10 @@ def check_bot(
 
 
 def _play_game(
-    game: Game, program: Program, limits: Limits, cell: Cell, transcript: Path
+    game: Game, program: Program, limits: Limits, sandbox_config: SandboxConfig, transcript: Path
 ) -> tuple[Passed, list[_RecordedSeat]]:
     trial = _Trial(game)
-    seats = [_RecordedSeat(number, program, limits, cell) for number in SEATS]
+    seats = [_RecordedSeat(number, program, limits, sandbox_config) for number in SEATS]
     for seat in seats:
         with closing(seat):
             try:

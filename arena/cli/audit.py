@@ -15,7 +15,7 @@ from arena.cli.common import (
     warn,
     warn_if_unconfined,
 )
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.results.audit import USUAL_TABLES, Audited, audit_bot
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
@@ -56,16 +56,16 @@ def audit(
     """
     with reading(home, tournament) as results:  # So that a mistake makes no home.
         name = results.tournament.name
-    with open_workshop(home, sandbox=sandbox, alone=True) as workshop:
-        results = Tournaments(workshop.database).named(name)
+    with open_runtime(home, sandbox=sandbox, alone=True) as runtime:
+        results = Tournaments(runtime.database).named(name)
         wanted = {bot_in(results, bot) for bot in bots}
         entries = [each for each in results.tournament.entries if each.name in wanted or not bots]
         if any(entry not in results.tournament.pins.bundled.values() for entry in entries):
-            workshop.require_trust()
-        warn_if_unconfined(workshop.shelf.cell, workshop.obstacle)
+            runtime.require_trust()
+        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         layout = "{n_fmt} of {total_fmt} bots, {remaining} left"
         with tqdm(entries, bar_format=layout, disable=None, leave=False) as bar:
-            audits = [audit_bot(entry, results, workshop, tables) for entry in bar]
+            audits = [audit_bot(entry, results, runtime, tables) for entry in bar]
     for each in audits:
         if not each.tables:
             warn(f"{each.entry.name} has no recorded choice, so its verdict says nothing.")

@@ -20,14 +20,14 @@ from arena.cli.common import (
     warn,
 )
 from arena.errors import CheckError, InputError
-from arena.execution.runtime import Workshop, open_workshop
+from arena.execution.runtime import Runtime, open_runtime
 from arena.games import GAMES
 from arena.records.settings import Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.submission.lookup import find_bot
-from arena.submission.submitter import Desk, check_entry
+from arena.submission.submitter import Submitter, check_entry
 from arena.text import about, fold, printable, quoted, suggestion
 from arena.tournament.contest import contest_limits
 
@@ -56,14 +56,14 @@ def submit(
         raise InputError("--name names one bot. Give one path, or leave it out.")
     name, owner = None if name is None else valid_name(name), valid_owner(owner)
     refused: dict[str, int] = {}
-    with open_workshop(home, sandbox=sandbox) as workshop:
-        workshop.require_trust()
-        limits = _announced_limits(tournament, workshop)
-        desk = Desk(workshop, limits, list(map(Path, paths)))
+    with open_runtime(home, sandbox=sandbox) as runtime:
+        runtime.require_trust()
+        limits = _announced_limits(tournament, runtime)
+        submitter = Submitter(runtime, limits, list(map(Path, paths)))
         for path in dict.fromkeys(paths):
             try:
                 with about(path), _offering_recheck(path, home, tournament, sandbox):
-                    entry, is_new, earlier, checks = desk.submit(Path(path), name, owner)
+                    entry, is_new, earlier, checks = submitter.submit(Path(path), name, owner)
             except (InputError, CheckError) as error:
                 complain(str(error))
                 refused[path] = error.exit_code
@@ -91,15 +91,15 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
 
     BOT is a submitted bot's name, a bundled bot's name, or a path.
     """
-    with open_workshop(home, sandbox=sandbox) as workshop:
-        found = find_bot(bot, Path(), workshop)
+    with open_runtime(home, sandbox=sandbox) as runtime:
+        found = find_bot(bot, Path(), runtime)
         if not found.is_bundled:
-            workshop.require_trust()
-        elif workshop.obstacle:
-            warn(f"running with no sandbox: {workshop.obstacle}.")
-        limits = _announced_limits(tournament, workshop)
+            runtime.require_trust()
+        elif runtime.obstacle:
+            warn(f"running with no sandbox: {runtime.obstacle}.")
+        limits = _announced_limits(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
-            checks = check_entry(found.entry, workshop, limits)
+            checks = check_entry(found.entry, runtime, limits)
     click.echo(f"{found.entry.name}: passed, {summary_of(checks)}")
     _warn_of_gaps(found.entry.name, checks, limits)
 
@@ -142,8 +142,8 @@ def withdraw(home: Home, name: str) -> None:
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
 
 
-def _announced_limits(tournament: str | None, workshop: Workshop) -> Limits:
-    limits, source = contest_limits(tournament, workshop)
+def _announced_limits(tournament: str | None, runtime: Runtime) -> Limits:
+    limits, source = contest_limits(tournament, runtime)
     if limits != Limits():
         note(
             f"Checking under the limits of {source}: {limits.move_seconds:g} s a move, "

@@ -13,7 +13,7 @@ from arena.errors import InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
 from arena.sandbox.cores import usable_cores
-from arena.sandbox.program import Cell
+from arena.sandbox.program import SandboxConfig
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.results import Results
@@ -51,8 +51,8 @@ def warn(message: str) -> None:
     note(f"Warning: {message}")
 
 
-def warn_if_unconfined(cell: Cell, obstacle: str | None) -> None:
-    if not cell.confined:
+def warn_if_unconfined(sandbox_config: SandboxConfig, obstacle: str | None) -> None:
+    if not sandbox_config.confined:
         warn(f"running with no sandbox: {obstacle or 'you turned it off'}.")
 
 

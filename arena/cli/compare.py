@@ -20,7 +20,7 @@ from arena.compare import comparison
 from arena.compare.comparison import Answer, Costly, Question
 from arena.compare.duel import Measure
 from arena.errors import InputError
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.games import GAMES
 from arena.rating.sequential import SequentialTest
 from arena.store.home import Home
@@ -75,8 +75,8 @@ def compare(
     rules = GAMES[one_of(game, GAMES, "game")]
     if margin is not None and not 0 <= margin <= 10**6:
         raise InputError("--margin is a number from 0 to 1,000,000.")
-    with open_workshop(home, sandbox=sandbox) as workshop:
-        warn_if_unconfined(workshop.shelf.cell, workshop.obstacle)
+    with open_runtime(home, sandbox=sandbox) as runtime:
+        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         question = Question(
             bots=(a, b),
             game=rules,
@@ -84,7 +84,7 @@ def compare(
             seed=secrets.randbits(63) if seed is None else seed,
             max_boards=max_boards or _BUDGET_IN_MATCHES * rules.default_boards,
             margin=comparison.default_margin(rules, by) if margin is None else margin,
-            limits=contest_limits(tournament, workshop)[0],
+            limits=contest_limits(tournament, runtime)[0],
         )
         layout = "{n_fmt} of at most {total_fmt} boards{postfix}"
         with tqdm(total=question.max_boards, bar_format=layout, disable=None, leave=False) as bar:
@@ -93,7 +93,7 @@ def compare(
                 bar.set_postfix_str("{:+.3f} to {:+.3f}".format(*test.interval), refresh=False)
                 bar.update()
 
-            answer = comparison.compare(question, workshop, workers, show)
+            answer = comparison.compare(question, runtime, workers, show)
     if style == "json":
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:
@@ -120,7 +120,7 @@ def _as_data(question: Question, answer: Answer) -> dict[str, object]:
                 "seat": each.seat,
                 "cost": each.cost,
                 "fault": each.loser_faulted,
-                "parting": each.parting and each.parting._asdict(),
+                "parting": each.divergence and each.divergence._asdict(),
             }
             for each in answer.costliest
         ],
@@ -153,12 +153,13 @@ def _told(question: Question, answer: Answer, home: Home) -> Iterator[str]:
 
 
 def _costly(costly: Costly, answer: Answer) -> Iterator[str]:
-    cost, parting = f"{-costly.cost:>6g}  ", costly.parting
-    if parting is None:
+    cost, divergence = f"{-costly.cost:>6g}  ", costly.divergence
+    if divergence is None:
         yield cost + ("A fault." if costly.loser_faulted else "Another seat's play made the gap.")
         return
-    choices = zip(answer.names, parting.choices, strict=True)
+    choices = zip(answer.names, divergence.choices, strict=True)
     chose = ", and ".join(f"{name} chose {readable(action)}" for name, action in choices)
-    trick = f", after {' '.join(map(readable, parting.trick))}" if parting.trick else ""
-    yield f"{cost}Deal {parting.deal}, move {parting.move} ({parting.phase}){trick}: {chose}."
-    yield f"        Hand: {readable_hand(parting.hand)}"
+    trick = f", after {' '.join(map(readable, divergence.trick))}" if divergence.trick else ""
+    place = f"Deal {divergence.deal}, move {divergence.move} ({divergence.phase})"
+    yield f"{cost}{place}{trick}: {chose}."
+    yield f"        Hand: {readable_hand(divergence.hand)}"

@@ -6,7 +6,7 @@ import click
 
 from arena.checks.guards import Finding, guard_findings
 from arena.checks.languages import language_findings
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.store.home import Home
 
 
@@ -14,13 +14,13 @@ from arena.store.home import Home
 @click.pass_obj
 def doctor(home: Home) -> None:
     """Show which protections and languages work on this host."""
-    with open_workshop(home, sandbox=True) as workshop:
-        cell = workshop.shelf.cell
-        if workshop.obstacle:
-            is_safe = _report("The sandbox", [Finding("confinement", workshop.obstacle)])
+    with open_runtime(home, sandbox=True) as runtime:
+        sandbox_config = runtime.bot_store.sandbox_config
+        if runtime.obstacle:
+            is_safe = _report("The sandbox", [Finding("confinement", runtime.obstacle)])
         else:
-            is_safe = _report("In the sandbox, a bot", guard_findings(cell))
-        _report("Languages", language_findings(cell))
+            is_safe = _report("In the sandbox, a bot", guard_findings(sandbox_config))
+        _report("Languages", language_findings(sandbox_config))
     if not is_safe:
         click.echo("Do not run strangers' code on this host until that is mended.")
         click.get_current_context().exit(1)

@@ -7,11 +7,11 @@ import click
 
 from arena.cli.cards import meant, readable, readable_choices, readable_hand
 from arena.cli.common import SEED, sandbox_option
-from arena.cli.transcript import LEGEND, Story
+from arena.cli.transcript import LEGEND, Transcript
 from arena.engine.board import Board
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.games import GAMES
 from arena.records.match import Fault
 from arena.records.settings import Limits
@@ -33,8 +33,8 @@ class _LeftError(Exception):
 
 
 class _Person:
-    def __init__(self, story: Story, names: Sequence[str]) -> None:
-        self._story = story
+    def __init__(self, transcript: Transcript, names: Sequence[str]) -> None:
+        self._transcript = transcript
         self._names = names
 
     def join(self, board: Board) -> None:
@@ -44,7 +44,7 @@ class _Person:
         raise AssertionError("a person is asked again")
 
     def catch_up(self) -> None:
-        for line in self._story.news():
+        for line in self._transcript.news():
             click.echo(line)
 
     def choose(self, board: Board) -> str:
@@ -114,16 +114,18 @@ def play(home: Home, game: str, bots: tuple[str, ...], seed: int | None, sandbox
         raise InputError("give --bot once for all three seats, or three times, once for each.")
     bots = bots if len(bots) == 3 else (bots or ("heuristic",)) * 3
     limits = Limits()
-    with open_workshop(home, sandbox=sandbox) as workshop, ExitStack() as stack:
-        found = [ready_bot(bot, rules.name, limits, workshop) for bot in bots]
+    with open_runtime(home, sandbox=sandbox) as runtime, ExitStack() as stack:
+        found = [ready_bot(bot, rules.name, limits, runtime) for bot in bots]
         seats = [
-            stack.enter_context(closing(Seat(number, program, limits, workshop.shelf.cell)))
+            stack.enter_context(
+                closing(Seat(number, program, limits, runtime.bot_store.sandbox_config))
+            )
             for number, (_, program) in enumerate(found, start=1)
         ]
         names = ["you (0)", *(f"{entry.name} ({n})" for n, (entry, _) in enumerate(found, 1))]
-        board = Luck(new_secret(seed)).board(rules, 0)
+        board = KeyedRandom(new_secret(seed)).board(rules, 0)
         faults: list[Fault] = []
-        person = _Person(Story(board, names, 0, faults), names)
+        person = _Person(Transcript(board, names, 0, faults), names)
         partner = f" Your partner is {names[2]}." if rules.in_teams else ""
         click.echo(f"{rules.title}.{partner} Cards are listed from low to high. {LEGEND}\n{_HELP}")
         players: list[Player] = [person, *seats]

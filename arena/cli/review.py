@@ -9,7 +9,7 @@ from typing import get_args
 import click
 
 from arena.cli.common import bot_in, game_option, note, played_games, reading, table
-from arena.cli.transcript import LEGEND, Story
+from arena.cli.transcript import LEGEND, Transcript
 from arena.errors import FaultKind, InputError
 from arena.games import GAMES
 from arena.protocol.wire import line_of
@@ -131,7 +131,7 @@ def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
     record = found.record()
     yield f"{game.title}, board {found.id} of {found.results.tournament.name}. {LEGEND}"
     names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
-    yield from Story(replayed(game, record)[0], names, seat, record.faults).news()
+    yield from Transcript(replayed(game, record)[0], names, seat, record.faults).news()
     others = found.at_every_table()
     yield ""
     yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
@@ -141,7 +141,7 @@ def _print_lines(found: StoredBoard, seat: int) -> None:
     results, fixture = found.results, found.match.fixture
     requests = requests_sent(
         GAMES[fixture.game],
-        results.luck(fixture.id),
+        results.match_random(fixture.id),
         results.tournament.settings.limits,
         seat,
         lambda: islice(results.boards(fixture.id, found.table), found.number + 1),

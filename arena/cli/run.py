@@ -18,7 +18,7 @@ from arena.cli.formats import print_rankings
 from arena.errors import InputError
 from arena.execution.executor import Executor
 from arena.execution.pool import Pool
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.games import GAMES
 from arena.results.rankings import report_of
 from arena.sandbox.program import MEGABYTE
@@ -73,18 +73,18 @@ def run(
     with ExitStack() as stack:
         # With a cluster no bot runs here, and each worker answers for its own sandbox.
         runs_bots = scheduler is None and not dry_run
-        workshop = stack.enter_context(open_workshop(home, sandbox=sandbox and runs_bots))
-        executor: Executor = Pool(workshop, workers)
+        runtime = stack.enter_context(open_runtime(home, sandbox=sandbox and runs_bots))
+        executor: Executor = Pool(runtime, workers)
         if scheduler is not None:
             from arena.execution.cluster import open_cluster
 
-            executor = stack.enter_context(open_cluster(scheduler, workshop, sandbox, warn))
+            executor = stack.enter_context(open_cluster(scheduler, runtime, sandbox, warn))
         if dry_run:
-            plan = plan_of(file, workshop, restart, redo, warn)
+            plan = plan_of(file, runtime, restart, redo, warn)
             click.echo("\n".join(_estimate(plan, executor.workers)))
             return
-        begun = stack.enter_context(begin_run(file, workshop, executor, restart, redo, warn))
-        warn_if_unconfined(executor.cell, workshop.obstacle)
+        begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn))
+        warn_if_unconfined(executor.sandbox_config, runtime.obstacle)
         try:
             _play(begun)
             report = report_of(begun.results, begun.standings())

@@ -7,7 +7,7 @@ from arena.cli.cards import readable, readable_hand
 from arena.engine.board import Board
 from arena.engine.cards import SEATS
 from arena.engine.events import seen_by
-from arena.games.explanations import account_of
+from arena.games.explanations import explanation_of
 from arena.records.match import Fault
 
 LEGEND = "In a trick, > marks the lead and * the winner."
@@ -16,7 +16,7 @@ _MARGIN = 10
 _NARROWEST_COLUMN = 18
 
 
-class Story:
+class Transcript:
     """With a `seat`, it is told from that seat's events, and so holds only what it saw."""
 
     def __init__(
@@ -115,7 +115,7 @@ class Story:
         deal = game.new_deal(dealer, layout)
         for _, action in moves:
             deal.apply(action)
-        yield from (f"  {line}" for line in account_of(game.name, deal, self._names))
+        yield from (f"  {line}" for line in explanation_of(game.name, deal, self._names))
         yield self._line("points", [f"{each:g}" for each in points])
         self._totals = [total + each for total, each in zip(self._totals, points, strict=True)]
         if self._deal:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.compare.duel import A, B, Duel, Measure, Parting, duel_seatings
+from arena.compare.duel import A, B, Divergence, Duel, Measure, duel_seatings
 from arena.engine.game import Game
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.execution.pool import play_all
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.games.scales import SCALES
 from arena.rating.sequential import SequentialTest, Verdict
 from arena.records.match import MatchRecord, MatchSpec, board_id, unpack_boards
@@ -25,7 +25,7 @@ from arena.tournament.schedule import new_secret
 
 MAX_BOARDS = 10_000_000
 _COSTLIEST = 5
-_MARGINS_A_TYPICAL_DIFFERENCE = 10
+_MARGINS_PER_TYPICAL_DIFFERENCE = 10
 
 
 class Question(NamedTuple):
@@ -43,7 +43,7 @@ class Costly(NamedTuple):
     id: str
     """Of the table at which the loser made the parting choice."""
     seat: int
-    parting: Parting | None
+    divergence: Divergence | None
     loser_faulted: bool
 
 
@@ -67,18 +67,18 @@ class _Played(NamedTuple):
 
 
 def default_margin(game: Game, by: Measure) -> float:
-    return _typical(game, by) / _MARGINS_A_TYPICAL_DIFFERENCE
+    return _typical(game, by) / _MARGINS_PER_TYPICAL_DIFFERENCE
 
 
 def compare(
-    question: Question, workshop: Workshop, workers: int, on_board: Callable[[SequentialTest], None]
+    question: Question, runtime: Runtime, workers: int, on_board: Callable[[SequentialTest], None]
 ) -> Answer:
     game = question.game
-    seated = _seated(question, workshop)
+    seated = _seated(question, runtime)
     test = SequentialTest(_typical(game, question.by), question.margin)
     faults = [0, 0]
     worst: tuple[list[_Played], list[_Played]] = ([], [])
-    matches = play_all(_specs(question, seated, workshop), workers, workshop.home.log)
+    matches = play_all(_specs(question, seated, runtime), workers, runtime.home.log)
     with closing(matches):
         for played in _boards_in_order(question, matches):
             test.add(played.difference)
@@ -92,7 +92,7 @@ def compare(
                 break
     trailing = B if test.mean > 0 else A
     entries = tuple(entry for entry, _ in seated)
-    _keep(question, entries, [played.match for played in worst[trailing]], workshop)
+    _keep(question, entries, [played.match for played in worst[trailing]], runtime)
     return Answer(
         names=(entries[A].name, entries[B].name),
         verdict=test.verdict,
@@ -110,9 +110,9 @@ def _typical(game: Game, by: Measure) -> float:
     return scale.score if by == "score" else scale.points
 
 
-def _seated(question: Question, workshop: Workshop) -> list[tuple[Entry, Program]]:
+def _seated(question: Question, runtime: Runtime) -> list[tuple[Entry, Program]]:
     game, limits = question.game, question.limits
-    seated = [ready_bot(bot, game.name, limits, workshop) for bot in question.bots]
+    seated = [ready_bot(bot, game.name, limits, runtime) for bot in question.bots]
     names = [entry.name for entry, _ in seated]
     if names[A] == names[B] or HOUSE in names:
         names = [printable(path) for path in question.bots]
@@ -120,13 +120,13 @@ def _seated(question: Question, workshop: Workshop) -> list[tuple[Entry, Program
         names = [f"{name} ({letter})" for name, letter in zip(names, "AB", strict=True)]
     seated = [(replace(e, name=name), p) for (e, p), name in zip(seated, names, strict=True)]
     if not game.in_teams:
-        house = house_bot(workshop)
-        seated.append((house, workshop.shelf.program(house.version, limits.memory_mb)))
+        house = house_bot(runtime)
+        seated.append((house, runtime.bot_store.program(house.version, limits.memory_mb)))
     return seated
 
 
 def _specs(
-    question: Question, seated: list[tuple[Entry, Program]], workshop: Workshop
+    question: Question, seated: list[tuple[Entry, Program]], runtime: Runtime
 ) -> Iterator[MatchSpec]:
     game = question.game
     names = tuple(entry.name for entry, _ in seated)
@@ -135,17 +135,17 @@ def _specs(
     size = game.default_boards // 2
     for number in range(math.ceil(question.max_boards / size)):
         # The deals follow from the seed alone, so every version of a bot can meet the same ones.
-        luck = Luck(new_secret(question.seed)).below("compare", game.name, number)
+        keyed = KeyedRandom(new_secret(question.seed)).derive("compare", game.name, number)
         boards = min(size, question.max_boards - number * size)
-        identity = luck.below(names, versions, boards, repr(question.limits)).key.hex()[:16]
+        identity = keyed.derive(names, versions, boards, repr(question.limits)).key.hex()[:16]
         yield MatchSpec(
             fixture=Fixture(identity, game.name, number, names, versions),
             programs=tuple(program for _, program in seated),
             seatings=duel_seatings(game, number),
             boards=boards,
-            luck=luck.key,
+            key=keyed.key,
             limits=question.limits,
-            cell=workshop.shelf.cell,
+            sandbox_config=runtime.bot_store.sandbox_config,
         )
 
 
@@ -167,7 +167,7 @@ def _boards_in_order(
 
 
 def _costly(played: _Played, loser: int) -> Costly:
-    duel, parting = played.duel, played.duel.parting()
+    duel, divergence = played.duel, played.duel.divergence()
     places = [
         (table, fault.seat)
         for table, record in enumerate(duel.records)
@@ -175,17 +175,17 @@ def _costly(played: _Played, loser: int) -> Costly:
         if duel.seatings[table][fault.seat] == loser
     ]
     has_faulted = bool(places)
-    if parting and not has_faulted:
-        places = [(parting.tables[loser], parting.seat)]
+    if divergence and not has_faulted:
+        places = [(divergence.tables[loser], divergence.seat)]
     table, seat = places[0] if places else (loser, duel.seatings[loser].index(loser))
     identity = board_id(played.match.result.fixture.id, table, played.number)
     return Costly(
-        abs(played.difference), identity, seat, None if has_faulted else parting, has_faulted
+        abs(played.difference), identity, seat, None if has_faulted else divergence, has_faulted
     )
 
 
 def _keep(
-    question: Question, entries: tuple[Entry, ...], matches: list[MatchRecord], workshop: Workshop
+    question: Question, entries: tuple[Entry, ...], matches: list[MatchRecord], runtime: Runtime
 ) -> None:
     """Store the matches of the listed boards, for `arena replay`."""
     settings = Settings((question.game.name,), 0, {}, question.seed, question.limits)
@@ -193,4 +193,4 @@ def _keep(
         # No file's stem holds a slash, so no tournament can take this name.
         name = f"compare/{match.result.fixture.id}"
         tournament = Tournament(name, new_secret(question.seed), settings, entries)
-        Tournaments(workshop.database).keep_unlisted(tournament, match)
+        Tournaments(runtime.database).keep_unlisted(tournament, match)

@@ -13,7 +13,7 @@ Measure = Literal["score", "points"]
 A, B, HOUSE_BOT = 0, 1, 2
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """The first decision at which the two, in the same position, chose differently."""
 
     deal: int
@@ -51,12 +51,12 @@ class Duel(NamedTuple):
                 for record in self.records
             ]
         )
-        rout = SCALES[self.game.name].rout
+        worst_loss = SCALES[self.game.name].worst_loss
         if self.faults(A):
-            return 0 if self.faults(B) else min(lead, -rout)
-        return max(lead, rout) if self.faults(B) else lead
+            return 0 if self.faults(B) else min(lead, -worst_loss)
+        return max(lead, worst_loss) if self.faults(B) else lead
 
-    def parting(self) -> Parting | None:
+    def divergence(self) -> Divergence | None:
         """None if they played alike until the end, or until a fault."""
         faults = [(fault.deal, fault.move) for record in self.records for fault in record.faults]
         for number, deals in enumerate(zip(*(each.deals for each in self.records), strict=False)):
@@ -69,7 +69,7 @@ class Duel(NamedTuple):
                     tables = (0, 1) if self.seatings[0][seat] == A else (1, 0)
                     choices = (first, second) if tables == (0, 1) else (second, first)
                     position = deal.phase, deal.hands[seat], [card for _, card in deal.trick]
-                    return Parting(number, move, seat, *position, choices, tables)
+                    return Divergence(number, move, seat, *position, choices, tables)
                 deal.apply(first)
         return None
 

@@ -43,7 +43,7 @@ class Pack:
         return Layout(tuple(map(tuple, hands)), tuple(self.sort(shuffled[4 * size :])))
 
 
-class Ranking(NamedTuple):
+class CardOrder(NamedTuple):
     """How cards compare in a trick, and what they count. Strength orders cards of one suit."""
 
     trump: str | None

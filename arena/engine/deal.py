@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
-from arena.engine.cards import Layout, Play, Points, Ranking, Trick
+from arena.engine.cards import CardOrder, Layout, Play, Points, Trick
 from arena.engine.events import Events, moved, trick_won
 
 
@@ -21,7 +21,7 @@ class Deal(ABC):
     phase: str
     turn: int
     legal: Sequence[str]
-    ranking: Ranking
+    order: CardOrder
 
     def __init__(self, dealer: int, layout: Layout) -> None:
         self.dealer = dealer
@@ -114,7 +114,7 @@ class Deal(ABC):
         seat, trick, hands = self.turn, self.trick, self.hands
         hands[seat].remove(card)
         play = (seat, card)
-        if not trick or self.ranking.beats(card, self._winning[1]):
+        if not trick or self.order.beats(card, self._winning[1]):
             self._winning = play
         if len(trick) < 3:
             self.trick = (*trick, play)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena.engine.cards import Layout, Pack, Points, Ranking
+from arena.engine.cards import CardOrder, Layout, Pack, Points
 
 if TYPE_CHECKING:
     from arena.engine.deal import Deal
@@ -23,5 +23,5 @@ class Game(NamedTuple):
     """From the dealer and the cards. It may import the engine late, as most bots never need it."""
     board_scores: Callable[[int, Points, "Deal"], Points | None]
     """From the number of deals played, the totals and the last deal; None if the board goes on."""
-    ranking: Callable[[str | None], Ranking]
+    card_order: Callable[[str | None], CardOrder]
     """From the trump that the contract names, in a game whose contracts name one."""

@@ -15,18 +15,18 @@ DEALING_VERSION = 1
 Item = TypeVar("Item")
 
 
-class Luck(NamedTuple):
+class KeyedRandom(NamedTuple):
     """A keyed hash of labels. It owes nothing to `random`, which may change between Pythons."""
 
     key: bytes
 
-    def below(self, *labels: object) -> "Luck":
+    def derive(self, *labels: object) -> "KeyedRandom":
         """A key of its own for one match or round, which tells nothing about this one."""
         message = json.dumps(labels, separators=(",", ":")).encode()
-        return Luck(hmac.digest(self.key, message, "sha512"))
+        return KeyedRandom(hmac.digest(self.key, message, "sha512"))
 
     def number(self, *labels: object) -> int:
-        return int.from_bytes(self.below(*labels).key)
+        return int.from_bytes(self.derive(*labels).key)
 
     def shuffled(self, items: Iterable[Item], *labels: object) -> list[Item]:
         """Fisher-Yates on one 512-bit number: ample for a pack, since 54! is below 2**238."""

@@ -12,23 +12,23 @@ from arena.execution import cluster_worker
 from arena.execution.cluster_connection import Connection, open_connection
 from arena.execution.cluster_members import Workers
 from arena.execution.pool import MAX_TRIES, giving_up
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Limits, Recipe, Tournament
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 
 _MATCHES_QUEUED_PER_WORKER = 2
 
 
 class Cluster:
     def __init__(
-        self, connection: Connection, workers: Workers, workshop: Workshop, confined: bool
+        self, connection: Connection, workers: Workers, runtime: Runtime, confined: bool
     ) -> None:
-        self.cell = Cell("", confined)  # Each worker has a workspace of its own.
+        self.sandbox_config = SandboxConfig("", confined)  # Each worker has a workspace of its own.
         self._connection = connection
         self._workers = workers
         self._watch = connection.start(workers.watch())
-        self._workshop = workshop
+        self._runtime = runtime
         self._archives: dict[str, Any] = {}
         self._recipes: dict[str, Recipe] = {}
 
@@ -43,7 +43,7 @@ class Cluster:
         builds = {}
         for entry in entries:
             if entry.version not in self._archives:
-                archive = self._workshop.shelf.archive(entry.version)
+                archive = self._runtime.bot_store.archive(entry.version)
                 self._connection.run(self._send_archive(entry.version, archive))
             builds[entry.name] = self._connection.start(self._build(entry, limits))
         for name, build in builds.items():
@@ -53,7 +53,7 @@ class Cluster:
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
         unplayed = iter(specs)
-        log = self._workshop.home.log
+        log = self._runtime.home.log
         running: dict[asyncio.Task[Any], tuple[MatchSpec, int]] = {}
 
         def send(spec: MatchSpec, tries: int) -> None:
@@ -99,8 +99,8 @@ class Cluster:
 
 
 @contextmanager
-def open_cluster(address: str, workshop: Workshop, confined: bool, warn: Warn) -> Iterator[Cluster]:
+def open_cluster(address: str, runtime: Runtime, confined: bool, warn: Warn) -> Iterator[Cluster]:
     with open_connection(address) as connection:
         workers = Workers(connection.client, confined, warn)
         connection.run(workers.wait_for_first())
-        yield Cluster(connection, workers, workshop, confined)
+        yield Cluster(connection, workers, runtime, confined)

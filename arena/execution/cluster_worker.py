@@ -11,13 +11,13 @@ from typing import NamedTuple
 import distributed
 from msgspec.structs import replace
 
-from arena.bots.bot_store import Shelf
+from arena.bots.bot_store import BotStore
 from arena.checks.host import require_runtime
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.execution.cluster_versions import release
 from arena.execution.deal_claim import claim_deals
 from arena.execution.pool import LOG_FORMAT, attempt
-from arena.execution.runtime import require_hidden, shelf_in
+from arena.execution.runtime import bot_store_in, require_hidden
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host, scratch, suspension
@@ -64,9 +64,11 @@ def build(
     terms: Terms, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
 ) -> str:
     """Says why the bot cannot run here, or nothing if it can."""
-    shelf = _shelf(terms)
+    bot_store = _bot_store(terms)
     try:
-        require_runtime(_program(shelf, bot_version, archive, recipe, limits), shelf.cell)
+        require_runtime(
+            _program(bot_store, bot_version, archive, recipe, limits), bot_store.sandbox_config
+        )
     except (InputError, CheckError) as error:
         return str(error)
     except HostError as error:
@@ -83,11 +85,13 @@ def play(
     logger.setLevel(logging.INFO)
     logger.addHandler(log)
     try:
-        shelf = _shelf(terms)
+        bot_store = _bot_store(terms)
         bots = zip(spec.fixture.versions, archives, recipes, strict=True)
-        programs = tuple(_program(shelf, *bot, spec.limits) for bot in bots)
+        programs = tuple(_program(bot_store, *bot, spec.limits) for bot in bots)
         with claim_deals(spec):
-            outcome = attempt(replace(spec, programs=programs, cell=shelf.cell))
+            outcome = attempt(
+                replace(spec, programs=programs, sandbox_config=bot_store.sandbox_config)
+            )
     except (ArenaError, OSError) as error:
         logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
         outcome = str(error)
@@ -96,35 +100,37 @@ def play(
     return f"on {worker}: {outcome}" if isinstance(outcome, str) else outcome, log.lines
 
 
-def _shelf(terms: Terms) -> Shelf:
+def _bot_store(terms: Terms) -> BotStore:
     with _one_at_a_time:
-        return _shelf_in(distributed.get_worker().local_directory, terms)
+        return _bot_store_in(distributed.get_worker().local_directory, terms)
 
 
 @cache
-def _shelf_in(folder: str, terms: Terms) -> Shelf:
+def _bot_store_in(folder: str, terms: Terms) -> BotStore:
     distributed.get_worker().loop.add_callback(suspension.watch)  # That is the main thread's.
     if not (cause := refusal(terms)):
         home = Home(Path(folder, "trick-arena"))
         require_hidden(home)
         home.create()  # Dask deletes it with the worker.
-        shelf, cause = shelf_in(home, Path(tempfile.mkdtemp(dir=home.path)), sandbox=terms.confined)
+        bot_store, cause = bot_store_in(
+            home, Path(tempfile.mkdtemp(dir=home.path)), sandbox=terms.confined
+        )
         if not cause:
-            return shelf
+            return bot_store
     raise refusing(distributed.get_worker().address, cause)
 
 
 def _program(
-    shelf: Shelf, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+    bot_store: BotStore, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
 ) -> Program:
-    key = (shelf, bot_version, recipe, limits.memory_mb)
+    key = (bot_store, bot_version, recipe, limits.memory_mb)
     with _one_at_a_time:
         program = _programs.get(key)
         # Unpacking it again also mends a snapshot that has been damaged.
         if program is None or program.stamp != stamp_of(program.folder):
-            with scratch.temporary(shelf.cell.workspace) as folder:
+            with scratch.temporary(bot_store.sandbox_config.workspace) as folder:
                 (folder / "bot.zip").write_bytes(archive)
-                if shelf.take(folder / "bot.zip").version != bot_version:
+                if bot_store.take(folder / "bot.zip").version != bot_version:
                     raise HostError(f"the files of version {bot_version} do not have that hash.")
-            program = _programs[key] = shelf.program(bot_version, limits.memory_mb, recipe)
+            program = _programs[key] = bot_store.program(bot_version, limits.memory_mb, recipe)
         return program

@@ -27,7 +27,7 @@ def claim_deals(spec: MatchSpec) -> Iterator[None]:
         yield
         return
     # Every user can list abstract sockets, so the name must not give the key away.
-    name = f"\0trick-arena-deals-{hashlib.sha256(spec.luck).hexdigest()}"
+    name = f"\0trick-arena-deals-{hashlib.sha256(spec.key).hexdigest()}"
     with socket.socket(socket.AF_UNIX) as claim:
         if not _bind(claim, name):
             _worker_log.info("match %s waits for an earlier try to end", spec.fixture.id)

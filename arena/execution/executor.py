@@ -5,7 +5,7 @@ from typing import Protocol
 
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 
 
 class Executor(Protocol):
@@ -15,7 +15,7 @@ class Executor(Protocol):
     def workers(self) -> int: ...
 
     @property
-    def cell(self) -> Cell: ...
+    def sandbox_config(self) -> SandboxConfig: ...
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
         """Build the bots. Gives each one's program, where that is the same for all workers."""

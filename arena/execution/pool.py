@@ -21,31 +21,31 @@ from typing import NamedTuple
 from multiprocessing_logging import MultiProcessingHandler
 
 from arena.errors import CheckError, HostError, InputError
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
 from arena.referee.match import play_match
 from arena.sandbox.host import require_room_for_workers
 from arena.sandbox.kernel import die_with
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 
 MAX_TRIES = 3
 MAX_WORKERS = 512
 
 LOG_FORMAT = logging.Formatter("%(asctime)s %(levelname)s [%(process)d] %(message)s")
 _STOP_SECONDS = 2
-_FILES_A_WORKER = 8
+_FILES_PER_WORKER = 8
 
 logger = logging.getLogger(__name__)
 
 
 class Pool(NamedTuple):
-    workshop: Workshop
+    runtime: Runtime
     workers: int
 
     @property
-    def cell(self) -> Cell:
-        return self.workshop.shelf.cell
+    def sandbox_config(self) -> SandboxConfig:
+        return self.runtime.bot_store.sandbox_config
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
         programs = {}
@@ -53,13 +53,13 @@ class Pool(NamedTuple):
         for entry in entries:
             recipe = tournament.pins.recipes.get(entry.version)
             try:
-                programs[entry.name] = self.workshop.program(entry.version, limits, recipe)
+                programs[entry.name] = self.runtime.program(entry.version, limits, recipe)
             except (InputError, CheckError) as error:
                 raise InputError(f"{entry.name}: {error}") from None
         return programs
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
-        return play_all(specs, self.workers, self.workshop.home.log)
+        return play_all(specs, self.workers, self.runtime.home.log)
 
 
 def giving_up(spec: MatchSpec, cause: str, log: Path) -> HostError:
@@ -83,7 +83,7 @@ def play_all(
     os.environ["PYTHONWARNINGS"] = "ignore:::multiprocessing.resource_tracker"
     logging.raiseExceptions = False  # The database reports a full disk.
     open_files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = min(most, _FILES_A_WORKER * workers + 256)
+    wanted = min(most, _FILES_PER_WORKER * workers + 256)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(open_files, wanted), most))
 
     unplayed = iter(specs)

@@ -5,22 +5,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.bot_store import Shelf
+from arena.bots.bot_store import BotStore
 from arena.bots.toolchains import installed_tools
 from arena.checks.host import python_failure, require_runtime
 from arena.errors import HostError, InputError
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
 from arena.sandbox.files import holder_of, system_paths
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 
 
-class Workshop(NamedTuple):
+class Runtime(NamedTuple):
     home: Home
     database: Database
-    shelf: Shelf
+    bot_store: BotStore
     obstacle: str | None
     """Why the sandbox is off, if the user did not ask for that."""
 
@@ -34,13 +34,13 @@ class Workshop(NamedTuple):
 
     def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
         """Return a bot's program, built if need be, once its runtime is known to start here."""
-        program = self.shelf.program(version, limits.memory_mb, recipe)
-        require_runtime(program, self.shelf.cell)
+        program = self.bot_store.program(version, limits.memory_mb, recipe)
+        require_runtime(program, self.bot_store.sandbox_config)
         return program
 
 
 @contextmanager
-def open_workshop(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[Workshop]:
+def open_runtime(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[Runtime]:
     """With `alone`, no other command starts a bot in this home meanwhile."""
     host.require_room_for_workers(1)
     if sandbox:
@@ -50,18 +50,18 @@ def open_workshop(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator
         home.running_bots(alone=alone),
         home.workspace() as workspace,
     ):
-        yield Workshop(home, database, *shelf_in(home, workspace, sandbox=sandbox))
+        yield Runtime(home, database, *bot_store_in(home, workspace, sandbox=sandbox))
 
 
-def shelf_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[Shelf, str | None]:
+def bot_store_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[BotStore, str | None]:
     """And why its sandbox is off, if that was not asked for."""
     obstacle = None
     if sandbox:
-        obstacle = host.obstacle() or python_failure(Cell(str(workspace), confined=True))
-    cell = Cell(str(workspace), confined=sandbox and not obstacle)
-    if not cell.confined and (failure := python_failure(cell)):
+        obstacle = host.obstacle() or python_failure(SandboxConfig(str(workspace), confined=True))
+    sandbox_config = SandboxConfig(str(workspace), confined=sandbox and not obstacle)
+    if not sandbox_config.confined and (failure := python_failure(sandbox_config)):
         raise HostError(f"no bot can run: {failure}. Try a fresh virtual environment.")
-    return Shelf(home.snapshots, home.builds, cell), obstacle
+    return BotStore(home.snapshots, home.builds, sandbox_config), obstacle
 
 
 def require_hidden(home: Home) -> None:

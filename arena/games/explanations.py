@@ -13,9 +13,9 @@ from arena.games.coinche import scoring
 from arena.games.coinche.deal import CoincheDeal
 
 
-def account_of(game: str, deal: Deal, names: Sequence[str]) -> list[str]:
+def explanation_of(game: str, deal: Deal, names: Sequence[str]) -> list[str]:
     """`names` is what to call each seat."""
-    return _ACCOUNTS[game](deal, names)
+    return _EXPLANATIONS[game](deal, names)
 
 
 def _team(seat: int, names: Sequence[str]) -> str:
@@ -39,7 +39,7 @@ def _coinche(deal: CoincheDeal, names: Sequence[str]) -> list[str]:
         return ["All passed, so the deal is thrown in."]
     takers = (contract.seat, partner_of(contract.seat))
     tricks = sum(trick.winner in takers for trick in deal.tricks)
-    took = sum(deal.ranking.value[card] for card in deal.pile(*takers))
+    took = sum(deal.order.value[card] for card in deal.pile(*takers))
     took += scoring.LAST_TRICK * (deal.tricks[-1].winner in takers)
     made = deal.winning_team == contract.seat % 2
     opening = f"{_team(contract.seat, names)} took {tricks} of 8 tricks"
@@ -90,7 +90,7 @@ def _cego(deal: CegoDeal, names: Sequence[str]) -> list[str]:
     return [f"In {name}, {loser} won the last trick, and pays {stake} to each other seat."]
 
 
-_ACCOUNTS: dict[str, Callable[[Any, Sequence[str]], list[str]]] = {
+_EXPLANATIONS: dict[str, Callable[[Any, Sequence[str]], list[str]]] = {
     "coch": _coch,
     "coinche": _coinche,
     "cego": _cego,

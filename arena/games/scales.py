@@ -8,7 +8,7 @@ class Scale(NamedTuple):
     """A typical difference between two close bots' scores on one duplicate board."""
     points: float
     """The same, for their points."""
-    rout: float
+    worst_loss: float
     """A difference in points that no loss on one board is likely to pass."""
     decisions: int
     """That bots are asked for, on one board at one table."""
@@ -16,7 +16,7 @@ class Scale(NamedTuple):
 
 
 SCALES = {
-    "coch": Scale(score=1, points=2, rout=19, decisions=32, stored_bytes=260),
-    "coinche": Scale(score=1, points=400, rout=2500, decisions=430, stored_bytes=3000),
-    "cego": Scale(score=40, points=40, rout=240, decisions=160, stored_bytes=1300),
+    "coch": Scale(score=1, points=2, worst_loss=19, decisions=32, stored_bytes=260),
+    "coinche": Scale(score=1, points=400, worst_loss=2500, decisions=430, stored_bytes=3000),
+    "cego": Scale(score=40, points=40, worst_loss=240, decisions=160, stored_bytes=1300),
 }

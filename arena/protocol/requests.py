@@ -8,7 +8,7 @@ PROTOCOL = 1
 Message = dict[str, object]
 
 
-class Briefing:
+class RequestBuilder:
     """One process's side of a table: it numbers the requests and tells each event once."""
 
     def __init__(self, seat: int) -> None:

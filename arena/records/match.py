@@ -9,7 +9,7 @@ import msgspec
 from arena.engine.cards import Layout
 from arena.errors import FaultKind
 from arena.records.settings import Fixture, Limits
-from arena.sandbox.program import MEGABYTE, Cell, Program
+from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 
 Number = int | float
 Seating = tuple[int, ...]
@@ -21,10 +21,10 @@ class MatchSpec(msgspec.Struct, frozen=True):
     programs: tuple[Program, ...]
     seatings: tuple[Seating, ...]
     boards: int
-    luck: bytes
+    key: bytes
     """The key to this match's deals, and to no other's."""
     limits: Limits
-    cell: Cell
+    sandbox_config: SandboxConfig
 
 
 class Fault(msgspec.Struct, frozen=True):
@@ -109,7 +109,7 @@ class Summary(msgspec.Struct):
 class MatchRecord(msgspec.Struct, frozen=True):
     result: MatchResult
     tables: tuple[TableRecord, ...]
-    luck: bytes
+    key: bytes
     summaries: dict[str, Summary]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.engine.board import Board
 from arena.engine.cards import SEATS
 from arena.engine.game import Game
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError
 from arena.records.match import BoardRecord, Fault
 from arena.referee.board import play_board
@@ -80,7 +80,9 @@ class _Tested(RecordedPlayer):
         self.first_difference = self.first_difference or Difference(*place, recorded, chosen, fault)
 
 
-def run_alone(game: Game, luck: Luck, records: Iterable[BoardRecord], seat: Seat) -> LoneRun:
+def run_alone(
+    game: Game, keyed: KeyedRandom, records: Iterable[BoardRecord], seat: Seat
+) -> LoneRun:
     """Go through a table's boards to their end, or to the bot's first fault, and close the seat."""
     choices: list[str] = []
     first_difference = None
@@ -89,7 +91,7 @@ def run_alone(game: Game, luck: Luck, records: Iterable[BoardRecord], seat: Seat
             tested = _Tested(seat, record, number, choices)
             players = [tested if n == seat.number else RecordedPlayer(n, record) for n in SEATS]
             try:
-                play_board(luck.board(game, number), players)
+                play_board(keyed.board(game, number), players)
             finally:
                 first_difference = first_difference or tested.first_difference
     return LoneRun(choices, first_difference)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import DamageError, KilledError
 from arena.games import GAMES
 from arena.records.match import (
@@ -43,14 +43,14 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     _require_unchanged(spec)
     results, records = zip(*tables, strict=True)
     rules = GAMES[fixture.game].rules
-    result = MatchResult(fixture, rules, results, spec.cell.confined)
-    return MatchRecord(result, records, spec.luck, summaries_of(result, records))
+    result = MatchResult(fixture, rules, results, spec.sandbox_config.confined)
+    return MatchRecord(result, records, spec.key, summaries_of(result, records))
 
 
 def _require_unchanged(spec: MatchSpec) -> None:
     for bot, program in zip(spec.fixture.bots, spec.programs, strict=True):
         # With no sandbox, a bot may write in its own folder.
-        if spec.cell.confined and program.stamp not in (None, stamp_of(program.folder)):
+        if spec.sandbox_config.confined and program.stamp not in (None, stamp_of(program.folder)):
             raise DamageError(f"a file of {bot}, in {program.folder}, was lost or changed.")
 
 
@@ -58,7 +58,7 @@ def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRe
     try:
         return _referee_table(spec, seating, blames_kills=False)
     except KilledError:
-        if spec.cell.confined:
+        if spec.sandbox_config.confined:
             raise
     # With no sandbox a bot can send itself SIGKILL, and a second death is taken for that.
     return _referee_table(spec, seating, blames_kills=True)
@@ -67,13 +67,13 @@ def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRe
 def _referee_table(
     spec: MatchSpec, seating: Seating, blames_kills: bool
 ) -> tuple[TableResult, TableRecord]:
-    game, luck = GAMES[spec.fixture.game], Luck(spec.luck)
+    game, keyed = GAMES[spec.fixture.game], KeyedRandom(spec.key)
     scores: list[tuple[Number, ...]] = []
     faults = [0, 0, 0, 0]
 
     def boards(seats: Sequence[Seat]) -> Iterator[BoardRecord]:
         for number in range(spec.boards):
-            record = play_board(luck.board(game, number), seats)
+            record = play_board(keyed.board(game, number), seats)
             scores.append(record.scores)
             for fault in record.faults:
                 faults[fault.seat] += 1
@@ -82,7 +82,7 @@ def _referee_table(
     with ExitStack() as stack:
         awake: Awake = set()
         seats = [
-            Seat(number, spec.programs[bot], spec.limits, spec.cell, awake)
+            Seat(number, spec.programs[bot], spec.limits, spec.sandbox_config, awake)
             for number, bot in enumerate(seating)
         ]
         for seat in seats:

@@ -6,9 +6,9 @@ from itertools import islice
 from arena.engine.board import Board
 from arena.engine.cards import SEATS, Layout
 from arena.engine.game import Game
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError
-from arena.protocol.requests import Briefing, Message
+from arena.protocol.requests import Message, RequestBuilder
 from arena.records.match import BoardRecord, Fault
 from arena.records.settings import Limits
 from arena.referee.board import MAX_FAULTS, error_on_joining, play_board
@@ -49,17 +49,17 @@ class RecordedPlayer:
 class _Listener(RecordedPlayer):
     """Also keeps the requests that the seat was sent."""
 
-    def __init__(self, record: BoardRecord, briefing: Briefing) -> None:
-        super().__init__(briefing.seat, record)
+    def __init__(self, record: BoardRecord, builder: RequestBuilder) -> None:
+        super().__init__(builder.seat, record)
         self.requests: list[Message] = []
-        self._briefing = briefing
+        self._builder = builder
 
     def join(self, board: Board) -> None:
         super().join(board)
-        self._briefing.follow(board)
+        self._builder.follow(board)
 
     def choose(self, board: Board) -> str:
-        self.requests.append(self._briefing.act())
+        self.requests.append(self._builder.act())
         return super().choose(board)
 
 
@@ -78,7 +78,7 @@ def replayed(game: Game, record: BoardRecord) -> tuple[Board, BoardRecord]:
 
 def requests_sent(
     game: Game,
-    luck: Luck,
+    keyed: KeyedRandom,
     limits: Limits,
     seat: int,
     records: Callable[[], Iterable[BoardRecord]],
@@ -92,12 +92,12 @@ def requests_sent(
     faulted = [number for number, has_fault in enumerate(earlier) if has_fault]
     if len(faulted) >= MAX_FAULTS:
         return
-    briefing = Briefing(seat)
-    yield briefing.hello(game.name, limits.move_seconds, limits.memory_mb)
+    builder = RequestBuilder(seat)
+    yield builder.hello(game.name, limits.move_seconds, limits.memory_mb)
     for number, record in islice(enumerate(records()), max(faulted, default=-1) + 1, None):
-        listener = _Listener(record, briefing)
+        listener = _Listener(record, builder)
         players = [listener if each == seat else RecordedPlayer(each, record) for each in SEATS]
-        play_board(luck.board(game, number), players)
+        play_board(keyed.board(game, number), players)
         yield from listener.requests
     if is_last and not ends_in_fault:
-        yield briefing.bye()
+        yield builder.bye()

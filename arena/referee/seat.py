@@ -3,7 +3,7 @@
 from arena.engine.board import Board
 from arena.errors import FaultError, KilledError
 from arena.protocol import wire
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.records.match import Fault, SeatReport
 from arena.records.settings import Limits
 from arena.referee.board import MAX_FAULTS, NOT_RESTARTED
@@ -11,12 +11,17 @@ from arena.sandbox import host
 from arena.sandbox.limits import MAX_THREADS
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Awake, Process
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 
 
 class Seat:
     def __init__(
-        self, number: int, program: Program, limits: Limits, cell: Cell, awake: Awake | None = None
+        self,
+        number: int,
+        program: Program,
+        limits: Limits,
+        sandbox_config: SandboxConfig,
+        awake: Awake | None = None,
     ) -> None:
         self.number = number
         self.log = CappedLog()
@@ -25,10 +30,10 @@ class Seat:
         self.is_blamed_for_kills = False
         self._program = program
         self._limits = limits
-        self._cell = cell
+        self._sandbox_config = sandbox_config
         self._awake = awake
         self._process: Process | None = None
-        self._briefing = Briefing(number)
+        self._builder = RequestBuilder(number)
         self._faults: list[tuple[int, Fault]] = []
         self._board_number = -1
         self._seconds = 0.0
@@ -41,22 +46,22 @@ class Seat:
         if self._process is None:
             limits = self._limits
             self._process = Process(
-                self._program, self._cell, limits.memory_mb, self.log, self._awake
+                self._program, self._sandbox_config, limits.memory_mb, self.log, self._awake
             )
-            self._briefing = Briefing(self.number)
-            hello = self._briefing.hello(board.game.name, limits.move_seconds, limits.memory_mb)
+            self._builder = RequestBuilder(self.number)
+            hello = self._builder.hello(board.game.name, limits.move_seconds, limits.memory_mb)
             wire.read_ready(self._ask(self._process, wire.line_of(hello), limits.start_seconds))
-        self._briefing.follow(board)
+        self._builder.follow(board)
 
     def choose(self, board: Board) -> str:
         process = self._process
         assert process is not None
-        reply = self._ask(process, wire.line_of(self._briefing.act()), self._limits.move_seconds)
+        reply = self._ask(process, wire.line_of(self._builder.act()), self._limits.move_seconds)
         self.decisions += 1
         self._seconds += (seconds := process.last_reply_seconds)
         if seconds > self.slowest_seconds:
             self.slowest_seconds = seconds
-        return wire.read_action(reply, self._briefing.requests, board.deal.legal)
+        return wire.read_action(reply, self._builder.requests, board.deal.legal)
 
     def charge(self, fault: Fault) -> None:
         self.close_after_fault()
@@ -65,7 +70,7 @@ class Seat:
 
     def leave(self) -> SeatReport:
         if self._process is not None:
-            self._process.dismiss(wire.line_of(self._briefing.bye()))
+            self._process.dismiss(wire.line_of(self._builder.bye()))
         self.close()
         log = self.log.text()
         return SeatReport(log, self._faults, self.decisions, self._seconds, self.slowest_seconds)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.execution.pool import Pool
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.match import MatchResult, board_id
 from arena.records.settings import Entry
@@ -54,12 +54,12 @@ class Audited(NamedTuple):
         return board_id(place.match.fixture.id, place.table, difference.board)
 
 
-def audit_bot(entry: Entry, results: Results, workshop: Workshop, tables: int | None) -> Audited:
+def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | None) -> Audited:
     """`tables` is how many to try per game. With None, that depends on how slow the bot is."""
-    program = Pool(workshop, 1).prepare([entry], results.tournament)[entry.name]
+    program = Pool(runtime, 1).prepare([entry], results.tournament)[entry.name]
 
     def run(place: Place) -> LoneRun:
-        return again_if_suspended(lambda: _run_at(place, program, results, workshop))
+        return again_if_suspended(lambda: _run_at(place, program, results, runtime))
 
     tried, decisions = set(), 0
     differing: tuple[Place, LoneRun] | None = None
@@ -82,12 +82,18 @@ def audit_bot(entry: Entry, results: Results, workshop: Workshop, tables: int | 
     return Audited(entry, "varies" if has_varied else "repeats", len(tried), decisions, None)
 
 
-def _run_at(place: Place, program: Program, results: Results, workshop: Workshop) -> LoneRun:
+def _run_at(place: Place, program: Program, results: Results, runtime: Runtime) -> LoneRun:
     fixture = place.match.fixture
-    seat = Seat(place.seat, program, results.tournament.settings.limits, workshop.shelf.cell, set())
+    seat = Seat(
+        place.seat,
+        program,
+        results.tournament.settings.limits,
+        runtime.bot_store.sandbox_config,
+        set(),
+    )
     records = results.boards(fixture.id, place.table)
     with own_core():
-        return run_alone(GAMES[fixture.game], results.luck(fixture.id), records, seat)
+        return run_alone(GAMES[fixture.game], results.match_random(fixture.id), records, seat)
 
 
 def _sample(entry: Entry, results: Results, tables: int | None) -> Iterator[Place]:
@@ -105,15 +111,15 @@ def _tables_of(entry: Entry, game: str, results: Results) -> Iterator[tuple[list
 
     The order comes from the secret, so no bot can foresee it, and takes each seating in turn.
     """
-    luck = Luck(results.tournament.secret).below("audit", entry.name)
+    keyed = KeyedRandom(results.tournament.secret).derive("audit", entry.name)
     matches = [match for match in results.counting(game) if entry.name in match.fixture.bots]
     seatings = range(len(matches[0].tables) if matches else 0)
     by_seating = (
         [
             (match, table)
-            for match in sorted(matches, key=lambda m: luck.below(m.fixture.id, table).key)
+            for match in sorted(matches, key=lambda m: keyed.derive(m.fixture.id, table).key)
         ]
-        for table in luck.shuffled(seatings, game)
+        for table in keyed.shuffled(seatings, game)
     )
     for match, table in chain.from_iterable(zip(*by_seating, strict=True)):
         with results.skipping_damage():

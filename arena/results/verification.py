@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from arena.bots.names import valid_name
 from arena.engine.cards import SEATS
 from arena.engine.game import Game
-from arena.engine.keyed_random import DEALING_VERSION, Luck
+from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
 from arena.errors import CheckError, InputError
 from arena.games import GAMES
 from arena.rating.standings import standings_of
@@ -27,7 +27,7 @@ from arena.text import printable, quoted
 from arena.tournament.entries import MAX_BOTS
 from arena.tournament.file import MAX_BOARDS, MAX_ROUNDS
 from arena.tournament.plan_hash import plan_hash
-from arena.tournament.schedule import fixture_of, is_fair, luck_of, new_secret, seatings_of
+from arena.tournament.schedule import fixture_of, is_fair, match_random, new_secret, seatings_of
 from arena.tournament.workload import tables_of
 
 MAX_HEADER_MB = 512
@@ -163,14 +163,14 @@ def _check_matches(header: Header, tournament: Tournament) -> None:
 def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchResult:
     fixture = Fixture(listed.id, listed.game, listed.round, listed.bots, listed.versions)
     game = GAMES[fixture.game]
-    luck = luck_of(tournament, fixture) if tournament.secret else None
+    keyed = match_random(tournament, fixture) if tournament.secret else None
     cards: dict[tuple[int, int], bytes] = {}
     tables: list[TableResult] = []
     for table in range(listed.tables):
         scores, faults, seating = [], [0, 0, 0, 0], None
         for line in _table_lines(fixture, table, tournament.settings.boards[game.name], lines):
             if seating is None:
-                seating = _seating(line, fixture, luck)
+                seating = _seating(line, fixture, keyed)
                 seatings = [*(each.seating for each in tables), seating]
                 _require(
                     is_fair(fixture, seatings), "its seats do not fit the match's other tables"
@@ -178,7 +178,7 @@ def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchR
             seats = [(fixture.bots[bot], fixture.versions[bot]) for bot in seating]
             is_seated = list(zip(line.seats, line.versions, strict=False)) == seats
             _require(is_seated and len(line.seats) == len(line.versions), "its seats have changed")
-            _check_cards(line, game, luck, cards)
+            _check_cards(line, game, keyed, cards)
             _check_play(line, game)
             scores.append(line.scores)
             for fault in line.faults:
@@ -202,16 +202,16 @@ def _table_lines(fixture: Fixture, table: int, boards: int, lines: _Lines) -> It
         yield line
 
 
-def _seating(line: BoardLine, fixture: Fixture, luck: Luck | None) -> Seating:
-    if luck:
-        return seatings_of(fixture, luck)[line.table]
+def _seating(line: BoardLine, fixture: Fixture, keyed: KeyedRandom | None) -> Seating:
+    if keyed:
+        return seatings_of(fixture, keyed)[line.table]
     is_known = len(line.seats) == len(SEATS) and set(line.seats) <= set(fixture.bots)
     _require(is_known, "its seats are not the match's bots")
     return tuple(map(fixture.bots.index, line.seats))
 
 
 def _check_cards(
-    line: BoardLine, game: Game, luck: Luck | None, seen: dict[tuple[int, int], bytes]
+    line: BoardLine, game: Game, keyed: KeyedRandom | None, seen: dict[tuple[int, int], bytes]
 ) -> None:
     _require(bool(line.deals), "it has no deals")
     for number, deal in enumerate(line.deals):
@@ -223,11 +223,11 @@ def _check_cards(
         digest = hashlib.sha256(repr((deal.dealer, dealt)).encode()).digest()
         is_same = seen.setdefault((line.board, number), digest) == digest
         _require(is_same, f"deal {number} has other cards or another dealer than at table 0")
-        if luck:
-            is_drawn = deal.layout == luck.layout(game, line.board, number)
+        if keyed:
+            is_drawn = deal.layout == keyed.layout(game, line.board, number)
             _require(is_drawn, f"deal {number} is not the one that the secret gives")
-    if luck:
-        is_drawn = line.deals[0].dealer == luck.dealer(line.board)
+    if keyed:
+        is_drawn = line.deals[0].dealer == keyed.dealer(line.board)
         _require(is_drawn, "its dealer is not the one that the secret gives")
 
 

@@ -21,7 +21,7 @@ Observation = dict[str, NDArray[Any]]
 Mark = tuple[Hashable, ...]
 """A block's name, and a place on each of its axes."""
 
-_POINTS_A_UNIT = 1000
+_POINTS_PER_UNIT = 1000
 _LARGEST_TOTAL = 3000
 
 
@@ -52,7 +52,7 @@ class Encoding:
     def bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         high = np.array([self._copies.get(str(mark[-1]), 1) for mark in self.marks], np.float32)
         low = np.zeros_like(high)
-        high[-4:] = _LARGEST_TOTAL / _POINTS_A_UNIT
+        high[-4:] = _LARGEST_TOTAL / _POINTS_PER_UNIT
         low[-4:] = -high[-4:]
         return low, high
 
@@ -64,7 +64,9 @@ class Encoding:
             marks += _exchange(view)
         positions = [self._position[mark] for mark in marks]
         observation = np.bincount(positions, minlength=len(self.marks)).astype(np.float32)
-        observation[-4:] = [view.totals[(view.seat + step) % 4] / _POINTS_A_UNIT for step in SEATS]
+        observation[-4:] = [
+            view.totals[(view.seat + step) % 4] / _POINTS_PER_UNIT for step in SEATS
+        ]
         mask = np.zeros(len(self.actions), np.int8)
         mask[[self._action_number[action] for action in view.legal]] = 1
         return {"observation": observation, "action_mask": mask}

@@ -10,10 +10,10 @@ import numpy as np
 
 from arena.engine.board import Board
 from arena.engine.cards import SEATS
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.protocol.requests import Briefing, Message
+from arena.protocol.requests import Message, RequestBuilder
 from arena.records.settings import Limits
 from arena.rl.encoding import ENCODING_VERSION, Observation, encoding_of
 from arena.rl.extra import needing_the_extra
@@ -32,15 +32,15 @@ class _Viewer:
 
     def __init__(self, board: Board, seat: int) -> None:
         self._board, self._seat = board, seat
-        self._briefing = Briefing(seat)
-        self._briefing.follow(board)
+        self._builder = RequestBuilder(seat)
+        self._builder.follow(board)
         limits = Limits()
-        hello = self._briefing.hello(board.game.name, limits.move_seconds, limits.memory_mb)
+        hello = self._builder.hello(board.game.name, limits.move_seconds, limits.memory_mb)
         self._memory = Memory(hello)
 
     def view(self) -> View:
         is_asked = self._board.scores is None and self._board.deal.turn == self._seat
-        return self._memory.view(self._briefing.act() if is_asked else self._while_waiting())
+        return self._memory.view(self._builder.act() if is_asked else self._while_waiting())
 
     def _while_waiting(self) -> Message:
         """PettingZoo may observe any agent at any time, but the protocol speaks only in turn."""
@@ -53,7 +53,7 @@ class _Viewer:
             "dealer": deal.dealer,
             "totals": self._board.totals,
             **deal.face_up(),
-            "events": self._briefing.bye()["events"],
+            "events": self._builder.bye()["events"],
         }
 
 
@@ -80,7 +80,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             )
             for agent in _AGENTS
         }
-        self._luck = Luck(secrets.token_bytes())
+        self._keyed = KeyedRandom(secrets.token_bytes())
         self._boards_begun = 0
         self._viewers: dict[str, _Viewer] = {}
 
@@ -93,9 +93,9 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begin the seed's first board or, with no seed, the next one."""
         if seed is not None:
-            self._luck = Luck(b"learning").below(operator.index(seed))
+            self._keyed = KeyedRandom(b"learning").derive(operator.index(seed))
             self._boards_begun = 0
-        self._board = self._luck.board(self._game, self._boards_begun)
+        self._board = self._keyed.board(self._game, self._boards_begun)
         self._boards_begun += 1
         self._viewers = {agent: _Viewer(self._board, seat) for seat, agent in enumerate(_AGENTS)}
         self.agents = _AGENTS[:]

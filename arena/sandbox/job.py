@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arena.sandbox import scratch, usage
 from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.log import CappedLog
-from arena.sandbox.program import MEGABYTE, Cell, Program
+from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 
 _TICK = 0.02
 # Leads the build's process group from outside the sandbox, and ends the group if we die.
@@ -32,20 +32,22 @@ class JobResult(NamedTuple):
     output: str
 
 
-def run_job(program: Program, cell: Cell, limits: JobLimits) -> JobResult:
+def run_job(program: Program, sandbox_config: SandboxConfig, limits: JobLimits) -> JobResult:
     rlimits = {
         resource.RLIMIT_DATA: (2 * limits.memory_mb + 4096) * MEGABYTE,
         resource.RLIMIT_FSIZE: (limits.disk_mb + 1) * MEGABYTE,
     }
     log = CappedLog()
     with ExitStack() as stack:
-        temporary = str(stack.enter_context(scratch.temporary(cell.workspace)))
+        temporary = str(stack.enter_context(scratch.temporary(sandbox_config.workspace)))
         output = Pipe(*os.pipe())
         for end in output:
             stack.callback(os.close, end)
         keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
         stack.enter_context(keeper)
-        launch = Launch(program, temporary, cell.confined, rlimits, build_group=keeper.pid)
+        launch = Launch(
+            program, temporary, sandbox_config.confined, rlimits, build_group=keeper.pid
+        )
         child = stack.enter_context(launch.start(subprocess.DEVNULL, output.write, output))
         try:
             failure = _watch(child, launch, limits, output.read, log)

@@ -19,7 +19,7 @@ from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.kernel import LINUX
 from arena.sandbox.limits import Watch
 from arena.sandbox.log import CappedLog
-from arena.sandbox.program import Cell, Program
+from arena.sandbox.program import Program, SandboxConfig
 from arena.text import quoted
 
 MAX_LINE = 64 * 1024
@@ -42,7 +42,7 @@ class Process:
     def __init__(
         self,
         program: Program,
-        cell: Cell,
+        sandbox_config: SandboxConfig,
         memory_mb: int,
         log: CappedLog,
         awake: Awake | None = None,
@@ -60,7 +60,7 @@ class Process:
         suspension.watch()
         self._resumptions = suspension.resumptions
         with ExitStack() as ours, ExitStack() as childs:
-            folder = str(ours.enter_context(scratch.temporary(cell.workspace)))
+            folder = str(ours.enter_context(scratch.temporary(sandbox_config.workspace)))
             self._watch = Watch(folder, memory_mb)
             stdin, stdout, stderr = (Pipe(*os.pipe()) for _ in range(3))
             self._stdin = ours.enter_context(open(stdin.write, "wb", buffering=0))
@@ -69,7 +69,7 @@ class Process:
                 ours.callback(os.close, end)
             for end in (stdin.read, stdout.write, stderr.write):
                 childs.callback(os.close, end)
-            launch = Launch(program, folder, cell.confined, self._watch.rlimits())
+            launch = Launch(program, folder, sandbox_config.confined, self._watch.rlimits())
             self._child = launch.start(stdin.read, stdout.write, stderr)
             if not LINUX:
                 argv = (*_KEEPER, str(self._child.pid))

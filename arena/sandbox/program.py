@@ -19,7 +19,7 @@ class Program(msgspec.Struct, frozen=True):
     """What `files.stamp_of` gave for its folder when the files were found to be intact."""
 
 
-class Cell(msgspec.Struct, frozen=True):
+class SandboxConfig(msgspec.Struct, frozen=True):
     """Where programs run. Limits hold even when they are not `confined`."""
 
     workspace: str

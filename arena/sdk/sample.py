@@ -9,7 +9,7 @@ from arena.engine.cards import Play, Points, Trick
 from arena.engine.deal import Deal, IllegalActionError
 from arena.engine.sampling import History, Origin
 from arena.games.samplers import SAMPLERS
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk.view import Contract, Memory, View
 
 
@@ -125,7 +125,7 @@ class Sample:
         board.totals = source.totals
         for _, action in self.moves:
             board.apply(action)
-        briefing = Briefing(self.turn)
-        briefing.follow(board)
-        memory = Memory(briefing.hello(source.game.name, source.move_seconds, memory_mb=0))
-        return memory.view(briefing.act())
+        builder = RequestBuilder(self.turn)
+        builder.follow(board)
+        memory = Memory(builder.hello(source.game.name, source.move_seconds, memory_mb=0))
+        return memory.view(builder.act())

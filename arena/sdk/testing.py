@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from arena.engine.board import Board
 from arena.engine.cards import Points
 from arena.engine.deal import IllegalActionError
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk.loop import view_of
 from arena.sdk.view import Memory, View
 
@@ -27,13 +27,13 @@ def play_table(
         raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
     if len(bots) != 4:
         raise ValueError(f"a table needs four bots, one for each seat, not {len(bots)}")
-    luck = Luck(b"play_table").below(game, seed)
+    keyed = KeyedRandom(b"play_table").derive(game, seed)
     seats = [_Seat(game, number, act) for number, act in enumerate(bots)]
-    callers_luck = random.getstate()
+    callers_state = random.getstate()
     try:
-        return [_play_board(luck.board(GAMES[game], number), seats) for number in range(boards)]
+        return [_play_board(keyed.board(GAMES[game], number), seats) for number in range(boards)]
     finally:
-        random.setstate(callers_luck)
+        random.setstate(callers_state)
 
 
 def read_views(lines: Iterable[str | bytes]) -> Iterator[View]:
@@ -52,16 +52,16 @@ class _Seat:
     """Keeps its own state of `random`, as it would in a process of its own."""
 
     def __init__(self, game: str, number: int, act: Callable[[View], str]) -> None:
-        self.briefing = Briefing(number)
-        self._memory = Memory(self.briefing.hello(game, _MOVE_SECONDS, memory_mb=0))
+        self.builder = RequestBuilder(number)
+        self._memory = Memory(self.builder.hello(game, _MOVE_SECONDS, memory_mb=0))
         self._act = act
-        self._luck = random.getstate()
+        self._random_state = random.getstate()
 
     def choose(self, legal: Sequence[str]) -> str:
-        random.setstate(self._luck)
-        view = view_of(self.briefing.act(), self._memory)
+        random.setstate(self._random_state)
+        view = view_of(self.builder.act(), self._memory)
         action = self._act(view)
-        self._luck = random.getstate()
+        self._random_state = random.getstate()
         if action not in legal:
             raise IllegalActionError(f"the bot chose {action!r}, which is not legal in {view}")
         return action
@@ -69,7 +69,7 @@ class _Seat:
 
 def _play_board(board: Board, seats: Sequence[_Seat]) -> Points:
     for seat in seats:
-        seat.briefing.follow(board)
+        seat.builder.follow(board)
     while board.scores is None:
         legal = board.deal.legal
         board.apply(seats[board.deal.turn].choose(legal) if len(legal) > 1 else legal[0])

@@ -83,7 +83,7 @@ class View:
         self.announcements: tuple[tuple[int, str], ...] = memory.announcements
 
         self._rules = memory.rules
-        self._ranking = self._rules.ranking((self._contract or {}).get("trump"))
+        self._order = self._rules.card_order((self._contract or {}).get("trump"))
         self._source: Source | None = None
 
     def __repr__(self) -> str:
@@ -107,7 +107,7 @@ class View:
     @property
     def trump(self) -> str | None:
         """The letter of the trump suit, if there is one."""
-        return self._ranking.trump
+        return self._order.trump
 
     @property
     def winning(self) -> Play | None:
@@ -138,12 +138,12 @@ class View:
 
     def strength(self, card: str) -> int:
         """The card's place in its suit under the current trump, from 1 for the weakest."""
-        return self._ranking.strength[card]
+        return self._order.strength[card]
 
     def value(self, card: str) -> float:
         """What the card counts under the current trump. In Cöch this is the first count."""
-        return self._ranking.value[card]
+        return self._order.value[card]
 
     def beats(self, card: str, best: str) -> bool:
         """Whether `card` takes a trick that `best` was winning."""
-        return self._ranking.beats(card, best)
+        return self._order.beats(card, best)

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from msgspec.json import Decoder, decode, encode
 from msgspec.structs import replace
 
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import DamageError
 from arena.records.match import (
     BoardRecord,
@@ -86,7 +86,7 @@ class Results:
         """Call it while writing."""
         fixture = record.result.fixture
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        checked = (encode(fixture), record.luck, encode(record.result))
+        checked = (encode(fixture), record.key, encode(record.result))
         match = self._query(
             "INSERT INTO matches (tournament, match, finished_at, checksum, fixture, luck, result) "
             "VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -153,8 +153,8 @@ class Results:
         row = self._query(f"SELECT match, {_CHECKED} {_ONE_MATCH}", match).fetchone()
         return row and _result_in(*row)
 
-    def luck(self, match: str) -> Luck:
-        return Luck(self._query(f"SELECT luck {_ONE_MATCH}", match).fetchone()[0])
+    def match_random(self, match: str) -> KeyedRandom:
+        return KeyedRandom(self._query(f"SELECT luck {_ONE_MATCH}", match).fetchone()[0])
 
     def boards(self, match: str, table: int) -> Iterator[BoardRecord]:
         with decoding_match(match):
@@ -206,10 +206,10 @@ class Results:
 
 
 def _result_in(
-    match: str, stored_checksum: int, fixture: bytes, luck: bytes, content: bytes
+    match: str, stored_checksum: int, fixture: bytes, key: bytes, content: bytes
 ) -> MatchResult:
     with decoding_match(match):
-        require_checksum(stored_checksum, fixture, luck, content)
+        require_checksum(stored_checksum, fixture, key, content)
         result = decode(content, type=MatchResult)
     if result.fixture.id != match:  # It was set aside.
         return replace(result, fixture=replace(result.fixture, id=match))

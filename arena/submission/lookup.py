@@ -10,7 +10,7 @@ from arena.bots.languages import RECIPES
 from arena.bots.names import name_from_file
 from arena.bundled import bundled_bots
 from arena.errors import InputError
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Entry, Limits
 from arena.sandbox.program import Program
 from arena.store.roster import Roster
@@ -23,13 +23,13 @@ class Found(NamedTuple):
     is_withdrawn: bool = False
 
 
-def find_bot(given: str, folder: Path, workshop: Workshop) -> Found:
+def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
     """A name wins over a file of that name, which `./name` still reaches."""
-    roster = Roster(workshop.database)
+    roster = Roster(runtime.database)
     if submitted := roster.find(given):
         return Found(submitted.entry, is_withdrawn=submitted.withdrawn)
     if fold(given) in bundled_bots():
-        return bundled_bot(fold(given), workshop)
+        return bundled_bot(fold(given), runtime)
     path = folder / os.path.expanduser(given)
     if not given.strip() or not os.path.exists(path):
         if "/" in given or path.suffix.lower() in (*RECIPES, ".zip"):
@@ -37,28 +37,28 @@ def find_bot(given: str, folder: Path, workshop: Workshop) -> Found:
         known = [*(bot.entry.name for bot in roster.all()), *bundled_bots()]
         raise InputError(f"unknown bot {quoted(given)}. {suggestion(given, known)}")
     with about(given):
-        version, manifest = workshop.shelf.take(path)
+        version, manifest = runtime.bot_store.take(path)
     return Found(Entry(default_name(path), "", version, manifest.games))
 
 
-def ready_bot(given: str, game: str, limits: Limits, workshop: Workshop) -> tuple[Entry, Program]:
+def ready_bot(given: str, game: str, limits: Limits, runtime: Runtime) -> tuple[Entry, Program]:
     """A bot that is to play one game outside a tournament, built."""
-    entry, is_bundled, _ = find_bot(given, Path(), workshop)
+    entry, is_bundled, _ = find_bot(given, Path(), runtime)
     if not is_bundled:
-        workshop.require_trust()
+        runtime.require_trust()
     with about(given):
         if game not in entry.games:
             raise InputError(f"it does not play {game}, only {', '.join(entry.games)}.")
-        return entry, workshop.program(entry.version, limits)
+        return entry, runtime.program(entry.version, limits)
 
 
-def bundled_bot(name: str, workshop: Workshop) -> Found:
-    version, manifest = workshop.shelf.take(bundled_bots()[name])
+def bundled_bot(name: str, runtime: Runtime) -> Found:
+    version, manifest = runtime.bot_store.take(bundled_bots()[name])
     return Found(Entry(name, "", version, manifest.games), is_bundled=True)
 
 
-def house_bot(workshop: Workshop) -> Entry:
-    return replace(bundled_bot("heuristic", workshop).entry, name=HOUSE)
+def house_bot(runtime: Runtime) -> Entry:
+    return replace(bundled_bot("heuristic", runtime).entry, name=HOUSE)
 
 
 def default_name(path: Path) -> str:

@@ -8,7 +8,7 @@ from arena.bots.names import valid_name
 from arena.bundled import bundled_bots
 from arena.checks.trial import Passed, check_bot
 from arena.errors import InputError
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Entry, Limits
 from arena.store.roster import Roster, Submitted
 from arena.submission.lookup import default_name
@@ -22,14 +22,14 @@ class Accepted(NamedTuple):
     checks: list[Passed]
 
 
-class Desk:
+class Submitter:
     """Takes the entries of one command, no two of which may share a name."""
 
-    def __init__(self, workshop: Workshop, limits: Limits, paths: Sequence[Path]) -> None:
+    def __init__(self, runtime: Runtime, limits: Limits, paths: Sequence[Path]) -> None:
         self._batch = {fold(default_name(path)) for path in paths} if len(paths) > 1 else set()
-        self._workshop = workshop
+        self._runtime = runtime
         self._limits = limits
-        self._roster = Roster(workshop.database)
+        self._roster = Roster(runtime.database)
         self._accepted: dict[str, Path] = {}
 
     def submit(
@@ -40,7 +40,7 @@ class Desk:
         admit: Callable[[str], None] = lambda name: None,
     ) -> Accepted:
         """`admit` may refuse the bot by raising: before its check, and again as it is entered."""
-        version, manifest = self._workshop.shelf.take(path)
+        version, manifest = self._runtime.bot_store.take(path)
         source = default_name(path)
         name = valid_name(name or manifest.name or source)
         admit(name)
@@ -63,7 +63,7 @@ class Desk:
         if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, owner, version, manifest.games)
-        checks = check_entry(entry, self._workshop, self._limits)
+        checks = check_entry(entry, self._runtime, self._limits)
         self._accepted[fold(name)] = path
         return Accepted(entry, self._roster.add(entry, source, admit), known, checks)
 
@@ -72,7 +72,7 @@ def is_reserved(name: str) -> bool:
     return fold(name) in (*bundled_bots(), HOUSE)
 
 
-def check_entry(entry: Entry, workshop: Workshop, limits: Limits) -> list[Passed]:
-    program = workshop.program(entry.version, limits)
-    transcript = workshop.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
-    return check_bot(program, entry.games, limits, workshop.shelf.cell, transcript)
+def check_entry(entry: Entry, runtime: Runtime, limits: Limits) -> list[Passed]:
+    program = runtime.program(entry.version, limits)
+    transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
+    return check_bot(program, entry.games, limits, runtime.bot_store.sandbox_config, transcript)

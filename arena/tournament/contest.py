@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.settings import Limits
 from arena.store.tournaments import Tournaments
 from arena.tournament.file import find_tournament
 
 
-def contest_limits(tournament: str | None, workshop: Workshop) -> tuple[Limits, str | None]:
+def contest_limits(tournament: str | None, runtime: Runtime) -> tuple[Limits, str | None]:
     """Those of the tournament named, or else of the one run last; and that tournament's name."""
-    stored = Tournaments(workshop.database)
+    stored = Tournaments(runtime.database)
     names = stored.names()
     if tournament is None and not names:
         return Limits(), None

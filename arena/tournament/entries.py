@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from arena.errors import InputError, Warn
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Entry
 from arena.store.roster import Roster
 from arena.submission.lookup import find_bot
@@ -14,7 +14,7 @@ MAX_BOTS = 1000
 
 
 def entries_of(
-    file: TournamentFile, workshop: Workshop, pinned: Mapping[str, Entry], warn: Warn
+    file: TournamentFile, runtime: Runtime, pinned: Mapping[str, Entry], warn: Warn
 ) -> tuple[tuple[Entry, ...], dict[str, Entry]]:
     """Return the entries, and the bundled ones among them by name.
 
@@ -23,11 +23,11 @@ def entries_of(
     """
     names = file.bots
     if names is None:
-        names = [bot.entry.name for bot in Roster(workshop.database).all() if not bot.withdrawn]
+        names = [bot.entry.name for bot in Roster(runtime.database).all() if not bot.withdrawn]
     with about(f"{file.label}: bots"):
         if len(names) > MAX_BOTS:
             raise InputError(f"there are more than the limit of {MAX_BOTS:,}.")
-        found = [find_bot(name, file.path.parent, workshop) for name in (*names, *file.also)]
+        found = [find_bot(name, file.path.parent, runtime) for name in (*names, *file.also)]
         _require_distinct([bot.entry.name for bot in found])
     entries, bundled = [], {}
     for entry, is_bundled, is_withdrawn in found:
@@ -45,7 +45,7 @@ def entries_of(
             warn(f"{entry.name} plays none of this tournament's games, and is left out.")
         else:
             if not is_bundled:
-                workshop.require_trust()
+                runtime.require_trust()
             entries.append(entry)
     return tuple(sorted(entries, key=lambda entry: entry.name)), bundled
 

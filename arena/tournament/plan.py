@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from arena.errors import InputError, Warn
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
 from arena.store.results import Results
@@ -40,19 +40,19 @@ class Plan(NamedTuple):
 
 
 def plan_of(
-    file: TournamentFile, workshop: Workshop, restart: bool, redo: Sequence[str], warn: Warn
+    file: TournamentFile, runtime: Runtime, restart: bool, redo: Sequence[str], warn: Warn
 ) -> Plan:
     """Changes no stored tournament."""
-    earlier = None if restart else Tournaments(workshop.database).find(file.name)
+    earlier = None if restart else Tournaments(runtime.database).find(file.name)
     if redo and earlier is None:
         raise InputError(f"--redo: the tournament {quoted(file.name)} has no stored match.")
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
-    entries, bundled = entries_of(file, workshop, pins.bundled, warn)
+    entries, bundled = entries_of(file, runtime, pins.bundled, warn)
     settings = replace(settings, games=playable_games(file, entries, warn))
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
-    bundled = {HOUSE: house_bot(workshop)} | bundled | pins.bundled
-    recipes = _recipes((*entries, bundled[HOUSE]), pins.recipes, workshop)
+    bundled = {HOUSE: house_bot(runtime)} | bundled | pins.bundled
+    recipes = _recipes((*entries, bundled[HOUSE]), pins.recipes, runtime)
     tournament = Tournament(file.name, secret, settings, entries, Pins(bundled, recipes))
     planned = earlier.schedule() if earlier else []
     with about(file.label):
@@ -71,12 +71,12 @@ def plan_of(
 
 
 def _recipes(
-    entries: Iterable[Entry], pinned: dict[str, Recipe], workshop: Workshop
+    entries: Iterable[Entry], pinned: dict[str, Recipe], runtime: Runtime
 ) -> dict[str, Recipe]:
     recipes = dict(pinned)
     for version in sorted({entry.version for entry in entries} - pinned.keys()):
         with suppress(InputError):  # A damaged snapshot matters only if the bot is to play.
-            recipes[version] = workshop.shelf.recipe(version)
+            recipes[version] = runtime.bot_store.recipe(version)
     return recipes
 
 

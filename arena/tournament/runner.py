@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError, Warn
 from arena.execution.executor import Executor
-from arena.execution.runtime import Workshop
+from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult, MatchSpec
 from arena.records.settings import Fixture
 from arena.records.standings import Standings
@@ -17,7 +17,7 @@ from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan import Plan, plan_of
-from arena.tournament.schedule import luck_of, seatings_of
+from arena.tournament.schedule import match_random, seatings_of
 from arena.tournament.standings import computed_standings
 from arena.tournament.workload import playing_order
 
@@ -27,7 +27,7 @@ _REFRESH_SHARE = 50
 
 
 class Run(NamedTuple):
-    workshop: Workshop
+    runtime: Runtime
     executor: Executor
     results: Results
     programs: dict[str, Program]
@@ -41,7 +41,7 @@ class Run(NamedTuple):
         with closing(self.executor.play(map(self._spec, order))) as records:
             for record in records:
                 match = record.result.fixture.id
-                with self.workshop.database.writing():
+                with self.runtime.database.writing():
                     if match in self.plan.again:
                         self.results.set_aside(match, self.plan.again[match])
                     self.results.add(record)
@@ -60,38 +60,38 @@ class Run(NamedTuple):
 
     def _spec(self, fixture: Fixture) -> MatchSpec:
         tournament = self.results.tournament
-        luck = luck_of(tournament, fixture)
+        keyed = match_random(tournament, fixture)
         return MatchSpec(
             fixture=fixture,
             programs=tuple(self.programs[bot] for bot in fixture.bots if self.programs),
-            seatings=seatings_of(fixture, luck),
+            seatings=seatings_of(fixture, keyed),
             boards=tournament.settings.boards[fixture.game],
-            luck=luck.key,
+            key=keyed.key,
             limits=tournament.settings.limits,
-            cell=self.executor.cell,
+            sandbox_config=self.executor.sandbox_config,
         )
 
 
 @contextmanager
 def begin_run(
     file: TournamentFile,
-    workshop: Workshop,
+    runtime: Runtime,
     executor: Executor,
     restart: bool,
     redo: Sequence[str],
     warn: Warn,
 ) -> Iterator[Run]:
     """The stored tournament is changed only once nothing is left to refuse."""
-    tournaments = Tournaments(workshop.database)
-    with workshop.home.sole_run(file.name):
-        plan = plan_of(file, workshop, restart, redo, warn)
+    tournaments = Tournaments(runtime.database)
+    with runtime.home.sole_run(file.name):
+        plan = plan_of(file, runtime, restart, redo, warn)
         try:
             programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
             raise InputError(f"{file.label}: bots: {error}") from None
-        with workshop.database.writing():
+        with runtime.database.writing():
             if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
-        yield Run(workshop, executor, results, programs, plan)
+        yield Run(runtime, executor, results, programs, plan)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.records.match import Seating
@@ -36,7 +36,7 @@ def schedule_of(
     _check_size(tournament)
     kept, earlier = _groups_in(planned), _groups_in(played)
     version_of = {entry.name: entry.version for entry in tournament.entries} | {HOUSE: house}
-    secret = Luck(tournament.secret)
+    secret = KeyedRandom(tournament.secret)
     schedule = []
     for number in range(tournament.settings.rounds):
         for game in tournament.settings.games:
@@ -56,22 +56,22 @@ def schedule_of(
 def fixture_of(
     tournament: Tournament, game: str, round_number: int, bots: Group, versions: tuple[str, ...]
 ) -> Fixture:
-    key = Luck(tournament.secret).below("id", game, round_number, bots, versions).key
+    key = KeyedRandom(tournament.secret).derive("id", game, round_number, bots, versions).key
     return Fixture(key.hex()[:16], game, round_number, bots, versions)
 
 
-def luck_of(tournament: Tournament, fixture: Fixture) -> Luck:
+def match_random(tournament: Tournament, fixture: Fixture) -> KeyedRandom:
     # In practice, a mended bot should meet the deal that broke it. In a contest it must not.
     versions = fixture.versions if tournament.settings.seed is None else ()
-    return Luck(tournament.secret).below(
+    return KeyedRandom(tournament.secret).derive(
         "match", fixture.game, fixture.round, fixture.bots, versions
     )
 
 
-def seatings_of(fixture: Fixture, luck: Luck) -> tuple[Seating, ...]:
+def seatings_of(fixture: Fixture, keyed: KeyedRandom) -> tuple[Seating, ...]:
     if GAMES[fixture.game].in_teams:
         return _TEAM_SEATINGS
-    bots = luck.shuffled(range(TABLE_SIZE), "seating")
+    bots = keyed.shuffled(range(TABLE_SIZE), "seating")
     return tuple(tuple(bots[place] for place in row) for row in _LATIN_SQUARE)
 
 

@@ -10,11 +10,11 @@ from arena.records.settings import Fixture, Settings
 from arena.store.results import Results
 
 # With SDK bots that answer at once, on the machine of docs/speed.md.
-_SECONDS_A_TABLE = 0.2
-_SECONDS_A_DECISION = 0.00007
-_BYTES_A_TABLE = 3000
+_SECONDS_PER_TABLE = 0.2
+_SECONDS_PER_DECISION = 0.00007
+_BYTES_PER_TABLE = 3000
 _MATCHES_SAMPLED = 200
-_LAST_MATCHES_A_WORKER = 4
+_LAST_MATCHES_PER_WORKER = 4
 
 
 class Workload(NamedTuple):
@@ -27,7 +27,9 @@ class Workload(NamedTuple):
 
     def seconds(self, thinking: float = 0) -> float:
         """On one worker, if bots take this many seconds over a decision."""
-        return self.tables * _SECONDS_A_TABLE + self.decisions * (_SECONDS_A_DECISION + thinking)
+        return self.tables * _SECONDS_PER_TABLE + self.decisions * (
+            _SECONDS_PER_DECISION + thinking
+        )
 
 
 def tables_of(game: str) -> int:
@@ -36,7 +38,7 @@ def tables_of(game: str) -> int:
 
 def workload_of(game: str, matches: int, settings: Settings) -> Workload:
     tables, boards, scale = matches * tables_of(game), settings.boards[game], SCALES[game]
-    size = tables * (_BYTES_A_TABLE + boards * scale.stored_bytes)
+    size = tables * (_BYTES_PER_TABLE + boards * scale.stored_bytes)
     return Workload(matches, tables, matches * boards, tables * boards * scale.decisions, size)
 
 
@@ -53,6 +55,6 @@ def thinking_so_far(results: Results, game: str) -> float | None:
 def playing_order(fixtures: Sequence[Fixture], settings: Settings, workers: int) -> list[Fixture]:
     """Mixed, so that the pace so far predicts the rest, but ending with short matches."""
     order = sorted(fixtures, key=lambda fixture: (fixture.round, fixture.id))  # Ids are random.
-    last = -_LAST_MATCHES_A_WORKER * workers
+    last = -_LAST_MATCHES_PER_WORKER * workers
     order[last:] = sorted(order[last:], key=lambda f: -workload_of(f.game, 1, settings).seconds())
     return order

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena.rl import action_names, make_env
 
 GAME = "coch"
-TABLES_A_BOARD = 4
+TABLES_PER_BOARD = 4
 LEARNING_RATE = 0.3
 # The blocks `trick`, `leader` and `winning`. With all of them, a minute is too short to learn in.
 INPUTS = np.r_[40:120, 288:296]
@@ -47,7 +47,7 @@ def train(boards: int) -> Array:
     weights = np.zeros((len(action_names(GAME)), size))
     squares = np.full_like(weights, 1.0)
     for seed in range(boards):
-        tables = [play(env, seed, weights, chance) for _ in range(TABLES_A_BOARD)]
+        tables = [play(env, seed, weights, chance) for _ in range(TABLES_PER_BOARD)]
         gradients, points = map(np.array, zip(*tables, strict=True))
         # Set against the other tables with the same cards, a result owes nothing to the deal.
         gradient = np.tensordot(points - points.mean(axis=0), gradients)

@@ -9,7 +9,7 @@ import agents
 from arena.engine.board import Board
 from arena.engine.cards import SEATS
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk.loop import view_of
 from arena.sdk.view import Memory
 
@@ -28,12 +28,12 @@ BOTS["passive"] = lambda view: view.legal[0]
 
 class Seat:
     def __init__(self, board, seat):
-        self.briefing = Briefing(seat)
-        self.memory = Memory(self.briefing.hello(board.game.name, 1.0, 512))
-        self.briefing.follow(board)
+        self.builder = RequestBuilder(seat)
+        self.memory = Memory(self.builder.hello(board.game.name, 1.0, 512))
+        self.builder.follow(board)
 
     def view(self):
-        return view_of(self.briefing.act(), self.memory)
+        return view_of(self.builder.act(), self.memory)
 
 
 def play(board, names):

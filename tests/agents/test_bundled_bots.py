@@ -8,12 +8,12 @@ from statistics import mean, stdev
 import pytest
 
 from arena.engine.cards import SEATS
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.games.cego.contracts import CONTRACTS, LADDER
 from tests.agents.tables import BOTS, Seat, play
 
-LUCK = Luck(b"bundled bots")
+LUCK = KeyedRandom(b"bundled bots")
 STRONGEST_FIRST = ("heuristic", "greedy", "passive", "random")
 CEGO_SEATINGS = ((0, 1, 3, 2), (1, 2, 0, 3), (2, 3, 1, 0), (3, 0, 2, 1))
 # With even chances, nearly every auction would end before the rarer contracts could be bid.

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.bots import intake
-from arena.bots.bot_store import Shelf
+from arena.bots.bot_store import BotStore
 from arena.errors import InputError
-from arena.sandbox.program import Cell
+from arena.sandbox.program import SandboxConfig
 
 FILES = {"bot.py": "print()", "data/é.txt": "1"}
 CLUTTER = {
@@ -59,7 +59,7 @@ def unpacked(content):
 
 
 def test_however_it_is_packed_the_version_is_the_same(tmp_path):
-    shelf = Shelf(tmp_path, tmp_path, Cell(str(tmp_path), False))
+    bot_store = BotStore(tmp_path, tmp_path, SandboxConfig(str(tmp_path), False))
     messy = folder_of(tmp_path / "messy", FILES | CLUTTER)
     (messy / "env/python").symlink_to("/bin/sh")
     sources = [folder_of(tmp_path / "clean", FILES), messy]
@@ -74,8 +74,8 @@ def test_however_it_is_packed_the_version_is_the_same(tmp_path):
     ):
         sources.append(tmp_path / f"{number}.ZIP")
         sources[-1].write_bytes(zipped(files))
-    (version,) = {shelf.take(source).version for source in sources}
-    assert shelf.take(folder_of(tmp_path / "next", FILES | {"bot.py": "1"})).version != version
+    (version,) = {bot_store.take(source).version for source in sources}
+    assert bot_store.take(folder_of(tmp_path / "next", FILES | {"bot.py": "1"})).version != version
 
 
 def link(name):

@@ -17,7 +17,9 @@ SDK = "from arena.sdk import run\nrun(lambda view: {})"
 def check(referee, source, games=tuple(GAMES), name="bot.py"):
     program = referee.program(source, name)
     limits = Limits(move_seconds=0.3, start_seconds=1)
-    return check_bot(program, games, limits, referee.shelf.cell, referee.folder / "sent")
+    return check_bot(
+        program, games, limits, referee.bot_store.sandbox_config, referee.folder / "sent"
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ from arena.sandbox import confine
 
 def test_the_doctor_notices_a_sandbox_that_does_nothing(referee, monkeypatch):
     monkeypatch.setattr(confine, "_ConfinedChild", lambda launch, _: confine._Child(launch))
-    failed = {each.subject for each in guard_findings(referee.shelf.cell) if each.problem}
+    failed = {
+        each.subject for each in guard_findings(referee.bot_store.sandbox_config) if each.problem
+    }
     assert failed >= {
         "reads nothing in the home",
         "writes nothing outside scratch",

@@ -6,10 +6,10 @@ import subprocess
 import pytest
 from click.testing import CliRunner
 
-from arena.bots.bot_store import Shelf
+from arena.bots.bot_store import BotStore
 from arena.bundled import bundled_bots, starter_files
 from arena.cli.commands import arena as command
-from arena.sandbox.program import Cell
+from arena.sandbox.program import SandboxConfig
 from arena.store.home import Home
 
 LANGUAGES = [
@@ -28,8 +28,8 @@ def replies_to_boards(arena, folder, seeds):
     """Runs the bot as `check` built it, and returns its twelve actions on each board."""
     home = Home(arena.home)
     with home.workspace() as workspace:
-        shelf = Shelf(home.snapshots, home.builds, Cell(str(workspace), True))
-        program = shelf.program(shelf.take(folder).version, 512)
+        bot_store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace), True))
+        program = bot_store.program(bot_store.take(folder).version, 512)
     messages = [{"type": "hello", "game": "coch", "seat": 0, "move_seconds": 1.0}]
     for seed in seeds:
         news = [{"type": "board", "seed": seed}, {"type": "deal", "dealer": 3, "hand": CARDS}]

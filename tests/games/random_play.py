@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 
 # Uniform choices would end nearly every auction at once, on a slam, a solo or a beggar.
@@ -21,7 +21,7 @@ def _choose(legal, chance, caution):
 
 
 def new_board(name, number):
-    return Luck(b"random play").board(GAMES[name], number)
+    return KeyedRandom(b"random play").board(GAMES[name], number)
 
 
 @cache

@@ -49,7 +49,7 @@ def test_outside_coinche_play():
         play(deal, f"bid 80 {case['trump']}, decline, pass, pass, pass")
         follow(deal, case, where)
         piles = [deal.pile(0, 2), deal.pile(1, 3)]
-        card_points = [sum(deal.ranking.value[card] for card in pile) for pile in piles]
+        card_points = [sum(deal.order.value[card] for card in pile) for pile in piles]
         assert card_points == case["card_points"], where
 
 

@@ -24,10 +24,10 @@ def test_the_pack_and_its_order():
     suits = [[rank + suit for rank in ranks.split()] for suit, ranks in LOW_TO_HIGH.items()]
     assert list(CEGO.pack.cards) == [card for suit in suits for card in suit]
     assert CEGO.pack.hand_size == 11
-    ranking = CEGO.ranking(None)
+    order = CEGO.card_order(None)
     for low, high in (pair for suit in suits for pair in combinations(suit, 2)):
-        assert ranking.beats(high, low)
-        assert not ranking.beats(low, high)
+        assert order.beats(high, low)
+        assert not order.beats(low, high)
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def test_the_auction_ends_and_eldest_leads(actions, contract):
     deal = after(actions)
     keys = ("seat", "bid", "trump", "multiplier")
     assert deal.face_up() == {"contract": dict(zip(keys, contract, strict=True))}
-    assert (deal.phase, deal.turn, deal.ranking.trump) == ("play", 0, contract[2])
+    assert (deal.phase, deal.turn, deal.order.trump) == ("play", 0, contract[2])
 
 
 def test_four_opening_passes_throw_the_deal_in():

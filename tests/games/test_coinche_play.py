@@ -26,12 +26,12 @@ def test_order_and_values(trump, suit):
     ranks, values = "A 10 K Q J 9 8 7", [11, 10, 4, 3, 2, 0, 0, 0]
     if suit == trump:
         ranks, values = "J 9 A 10 K Q 8 7", [20, 14, 11, 10, 4, 3, 0, 0]
-    ranking = COINCHE.ranking(trump)
+    order = COINCHE.card_order(trump)
     cards = [rank + suit for rank in ranks.split()]
-    assert [ranking.value[card] for card in cards] == values
+    assert [order.value[card] for card in cards] == values
     for high, low in combinations(cards, 2):
-        assert ranking.beats(high, low)
-        assert not ranking.beats(low, high)
+        assert order.beats(high, low)
+        assert not order.beats(low, high)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from arena.engine.board import Board
 from arena.engine.deal import IllegalActionError
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from tests.games.knowledge import SHOWS_TRUMP, cego_contract, picked_up_by, played, unseen_cards
 from tests.games.positions import sorted_layout
 from tests.games.random_play import played_deals, positions
@@ -21,15 +21,15 @@ def transcript(name, dealer, layout, moves, seat, others_seed):
     """Every line for the seat up to this point. `bye` flushes the events not yet told."""
     seeds = [7 if other == seat else others_seed for other in range(4)]
     board = Board(GAMES[name], dealer, lambda deal: layout, seeds)
-    briefing = Briefing(seat)
-    briefing.follow(board)
+    builder = RequestBuilder(seat)
+    builder.follow(board)
     lines = []
     for _, action in [*moves, (None, None)]:
         if board.deal.turn == seat:
-            lines.append(json.dumps(briefing.act()))
+            lines.append(json.dumps(builder.act()))
         if action:
             board.apply(action)
-    return [*lines, json.dumps(briefing.bye())]
+    return [*lines, json.dumps(builder.bye())]
 
 
 def swapped(name, layout, moves, first, second):
@@ -65,7 +65,7 @@ def hidden_places(deal, layout, seat):
 def rules_would_tell(name, deal, layout, twin_layout, twin_moves):
     """Whether the swap changes what the rules make public: a belote, or a trump to be shown."""
     if name == "coinche":
-        pair = {rank + (deal.ranking.trump or "") for rank in "KQ"}
+        pair = {rank + (deal.order.trump or "") for rank in "KQ"}
         belote = [any(pair <= set(hand) for hand in one.hands) for one in (layout, twin_layout)]
         return belote[0] != belote[1] and any(card in pair for _, card in played(deal))
     if cego_contract(deal) in SHOWS_TRUMP and deal.phase == "play":

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from arena.engine.cards import SEATS
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk.view import Memory
 
 
@@ -14,10 +14,10 @@ class Wire:
 
     def __init__(self, board):
         self.board = board
-        self.briefings = [Briefing(seat) for seat in SEATS]
+        self.briefings = [RequestBuilder(seat) for seat in SEATS]
         self.memories = [Memory(each.hello(board.game.name, 1.0, 512)) for each in self.briefings]
-        for briefing in self.briefings:
-            briefing.follow(board)
+        for builder in self.briefings:
+            builder.follow(board)
 
     def view(self):
         seat = self.board.deal.turn

@@ -8,7 +8,7 @@ import pytest
 
 from arena.engine.board import Board
 from arena.engine.cards import SEATS
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.rl import ENCODING_VERSION, action_names, encode
 from arena.rl.encoding import encoding_of
@@ -68,7 +68,7 @@ def test_coinches_auction_contract_and_belote():
 
 
 def test_totals_are_in_thousands_from_the_viewers_seat():
-    wire = Wire(Luck(b"").board(GAMES["cego"], 0))
+    wire = Wire(KeyedRandom(b"").board(GAMES["cego"], 0))
     wire.board.totals = (-750, 0, 250, 500)
     wire.board.apply("pass")
     view = wire.view()
@@ -102,7 +102,7 @@ def test_a_shown_card_is_seen_by_the_others():
 def test_the_action_table_has_all_that_an_auction_offers_and_no_more(game):
     chance, offered = random.Random(0), set()
     for number in range(150):
-        deal = Luck(b"").board(GAMES[game], number).deal
+        deal = KeyedRandom(b"").board(GAMES[game], number).deal
         while deal.phase == "auction" and deal.legal:
             offered.update(deal.legal)
             deal.apply(cautious_choice(deal.legal, chance))
@@ -131,9 +131,9 @@ def test_the_manual_gives_each_blocks_place(column, game):
 def test_version_1_never_changes(game, digest):
     """People's trained weights depend on every one of these numbers."""
     whole = hashlib.sha256(repr((action_names(game), encoding_of(game).marks)).encode())
-    wire, luck = Wire(Luck(b"version").board(GAMES[game], 0)), Luck(b"choices")
+    wire, keyed = Wire(KeyedRandom(b"version").board(GAMES[game], 0)), KeyedRandom(b"choices")
     for number, view in enumerate(wire.decisions()):
         for numbers in encode(view).values():
             whole.update(numbers.astype("<f4").tobytes())
-        wire.board.apply(view.legal[luck.number(number) % 2])
+        wire.board.apply(view.legal[keyed.number(number) % 2])
     assert (ENCODING_VERSION, whole.hexdigest()[:12]) == (1, digest)

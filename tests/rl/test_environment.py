@@ -7,7 +7,7 @@ import pytest
 from pettingzoo import test as pettingzoo_tests
 
 from arena.engine.cards import SEATS
-from arena.engine.keyed_random import Luck
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.rl import action_names, encode, make_env
@@ -32,7 +32,7 @@ def test_an_agent_is_asked_and_told_just_what_a_bot_is(game, boards):
     env, names, chance, phases = make_env(game), action_names(game), random.Random(0), set()
     for number in range(boards):
         env.reset(seed=None if number else 5)
-        wire = Wire(Luck(b"learning").below(5).board(GAMES[game], number))
+        wire = Wire(KeyedRandom(b"learning").derive(5).board(GAMES[game], number))
         for view in wire.decisions():
             seen, reward, is_over, _, _ = env.last()
             assert (env.agent_selection, reward, is_over) == (f"seat_{view.seat}", 0, False)

@@ -20,7 +20,7 @@ def build(referee):
 
     def run(command, **limits):
         program = build_program(command, folder, confined=True)
-        return run_job(program, referee.shelf.cell, JobLimits(**limits))
+        return run_job(program, referee.bot_store.sandbox_config, JobLimits(**limits))
 
     return run
 

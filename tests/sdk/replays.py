@@ -5,7 +5,7 @@ import json
 from arena.engine.board import Board
 from arena.engine.cards import Layout
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk.view import Memory
 
 
@@ -14,10 +14,10 @@ def board_of(name, dealer, layout):
 
 
 def view_on(board):
-    briefing = Briefing(board.deal.turn)
-    briefing.follow(board)
-    memory = Memory(briefing.hello(board.game.name, 1.0, 512))
-    return memory.view(json.loads(json.dumps(briefing.act())))
+    builder = RequestBuilder(board.deal.turn)
+    builder.follow(board)
+    memory = Memory(builder.hello(board.game.name, 1.0, 512))
+    return memory.view(json.loads(json.dumps(builder.act())))
 
 
 def facts(view):

@@ -9,7 +9,7 @@ import pytest
 import arena.games
 import arena.sdk
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from tests.games.random_play import new_board
 
 BOT = """
@@ -27,9 +27,9 @@ run(act)
 @pytest.mark.parametrize("name", GAMES)
 def test_a_bot_that_does_not_sample_loads_its_own_game_and_no_more(name):
     board = new_board(name, 0)
-    briefing = Briefing(board.deal.turn)
-    briefing.follow(board)
-    lines = "\n".join(map(json.dumps, [briefing.hello(name, 1.0, 512), briefing.act()]))
+    builder = RequestBuilder(board.deal.turn)
+    builder.follow(board)
+    lines = "\n".join(map(json.dumps, [builder.hello(name, 1.0, 512), builder.act()]))
     replies = subprocess.check_output([sys.executable, "-c", BOT], input=lines, text=True)
     modules = set(json.loads(replies.splitlines()[-1])["action"].split())
     assert {game for game in GAMES if f"arena.games.{game}" in modules} == {name}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from arena.games import GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk import play_table, read_views
 from tests.games.random_play import new_board
 
@@ -69,15 +69,15 @@ def test_a_mistake_is_named(game, bots, message):
 
 
 def test_recorded_lines_become_views():
-    board, briefing = new_board("coch", 0), Briefing(2)
-    messages, expected = [briefing.hello("coch", 1.0, 512)], []
-    briefing.follow(board)
+    board, builder = new_board("coch", 0), RequestBuilder(2)
+    messages, expected = [builder.hello("coch", 1.0, 512)], []
+    builder.follow(board)
     while board.scores is None:
         if board.deal.turn == 2:
-            messages.append(briefing.act())
+            messages.append(builder.act())
             expected.append((board.deal.hands[2][:], tuple(board.moves)))
         board.apply(board.deal.legal[0])
-    lines = [*map(json.dumps, [*messages, briefing.bye()]), "\n"]
+    lines = [*map(json.dumps, [*messages, builder.bye()]), "\n"]
     assert [(view.hand, view.moves) for view in read_views(lines)] == expected
     with pytest.raises(ValueError, match="start with hello"):
         next(read_views(lines[1:]))

@@ -7,7 +7,7 @@ import pytest
 
 from arena.engine.board import Board
 from arena.games import CEGO, COCH, COINCHE, GAMES
-from arena.protocol.requests import Briefing
+from arena.protocol.requests import RequestBuilder
 from arena.sdk import Contract
 from arena.sdk.loop import view_of
 from arena.sdk.view import Memory
@@ -25,12 +25,12 @@ def wire(message):
 
 def decisions(name):
     """Each view that four bots get over all the boards, with the board and the deal's record."""
-    briefings = [Briefing(seat) for seat in range(4)]
-    memories = [Memory(wire(briefing.hello(name, 0.5, 512))) for briefing in briefings]
+    briefings = [RequestBuilder(seat) for seat in range(4)]
+    memories = [Memory(wire(builder.hello(name, 0.5, 512))) for builder in briefings]
     for number, finished in enumerate(played_boards(name)):
         board = new_board(name, number)
-        for briefing in briefings:
-            briefing.follow(board)
+        for builder in briefings:
+            builder.follow(board)
         for record in finished.finished:
             for seat, action in record.moves:
                 if len(board.deal.legal) > 1:
@@ -117,9 +117,9 @@ def test_coinches_moves_and_announcements():
 
 def request_after(game, hands, actions, dealer=3):
     board = play(Board(game, dealer, lambda deal: full_layout(game, *hands), [0] * 4), actions)
-    briefing = Briefing(board.deal.turn)
-    briefing.follow(board)
-    return wire(briefing.act()), Memory(briefing.hello(game.name, 1.0, 512))
+    builder = RequestBuilder(board.deal.turn)
+    builder.follow(board)
+    return wire(builder.act()), Memory(builder.hello(game.name, 1.0, 512))
 
 
 def test_coinches_cards_rank_by_the_standing_bid():

@@ -79,9 +79,11 @@ def test_a_tournament_keeps_its_bundled_bots_and_recipes(arena):
 
 def test_two_recipes_of_one_version_have_a_build_each(referee):
     (source := referee.folder / "bot.py").write_text(PLAIN)
-    version, manifest = referee.shelf.take(source)
+    version, manifest = referee.bot_store.take(source)
     folders = [
-        referee.shelf.program(version, 512, manifest.recipe._replace(build=f"touch {name}")).folder
+        referee.bot_store.program(
+            version, 512, manifest.recipe._replace(build=f"touch {name}")
+        ).folder
         for name in ("one", "two", "one")
     ]
     assert [sorted(os.listdir(folder)) for folder in folders] == [

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from arena.bots.bot_store import Shelf
+from arena.bots.bot_store import BotStore
 from arena.records.match import MatchSpec, unpack_boards
 from arena.records.settings import Fixture, Limits
 from arena.referee.match import play_match
-from arena.sandbox.program import Cell
+from arena.sandbox.program import SandboxConfig
 from arena.store.home import Home
 from tests.support.sources import PLAIN
 
@@ -34,7 +34,9 @@ class Referee:
         self.home = Home(folder / "home")
         self.home.create()
         self.workspace = self.home.path / "scratch"
-        self.shelf = Shelf(self.home.snapshots, self.home.builds, Cell(str(self.workspace), True))
+        self.bot_store = BotStore(
+            self.home.snapshots, self.home.builds, SandboxConfig(str(self.workspace), True)
+        )
 
     def program(self, source, name="bot.py", memory_mb=512, confined=True):
         """`source` is one file's text, or a folder's texts by name."""
@@ -43,9 +45,11 @@ class Referee:
         for file, text in files.items():
             (path / file).parent.mkdir(parents=True, exist_ok=True)
             (path / file).write_text(text)
-        shelf = self.shelf._replace(cell=Cell(str(self.workspace), confined))
-        version = shelf.take(path if isinstance(source, dict) else path / name).version
-        return shelf.program(version, memory_mb)
+        bot_store = self.bot_store._replace(
+            sandbox_config=SandboxConfig(str(self.workspace), confined)
+        )
+        version = bot_store.take(path if isinstance(source, dict) else path / name).version
+        return bot_store.program(version, memory_mb)
 
     def tables(
         self, source, seatings, others=PLAIN, name="bot.py", game="coch", boards=1, **options
@@ -61,9 +65,9 @@ class Referee:
             ),
             seatings=seatings,
             boards=boards,
-            luck=b"tests",
+            key=b"tests",
             limits=limits,
-            cell=Cell(str(self.workspace), confined),
+            sandbox_config=SandboxConfig(str(self.workspace), confined),
         )
         record = play_match(spec)
         assert list(self.workspace.iterdir()) == [], "a scratch folder was left behind"

@@ -6,7 +6,7 @@ import pytest
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.records.settings import Entry, Limits, Settings, Tournament
-from arena.tournament.schedule import luck_of, schedule_of, seatings_of
+from arena.tournament.schedule import match_random, schedule_of, seatings_of
 
 
 def tournament(bots, games=("cego",), rounds=1, secret=b"secret"):
@@ -24,8 +24,8 @@ def test_in_a_team_game_each_pair_meets_once_a_round_with_the_teams_swapped():
         combinations([f"bot{number:02}" for number in range(5)], 2), 2
     )
     assert len({fixture.id for fixture in fixtures}) == 20
-    luck = luck_of(tournament(5), fixtures[0])
-    assert seatings_of(fixtures[0], luck) == ((0, 1, 0, 1), (1, 0, 1, 0))
+    keyed = match_random(tournament(5), fixtures[0])
+    assert seatings_of(fixtures[0], keyed) == ((0, 1, 0, 1), (1, 0, 1, 0))
 
 
 @pytest.mark.parametrize("bots", [4, 5, 6, 7, 11, 16, 33, 60])
@@ -54,7 +54,7 @@ def test_a_late_entry_keeps_every_foursome():
 def test_cego_seatings_are_a_latin_square_drawn_by_the_secret():
     (fixture,) = schedule(4)
     squares = {
-        seatings_of(fixture, luck_of(tournament(4, secret=bytes([number])), fixture))
+        seatings_of(fixture, match_random(tournament(4, secret=bytes([number])), fixture))
         for number in range(20)
     }
     assert len(squares) > 5

@@ -8,7 +8,7 @@ from arena.engine.cards import Layout
 from arena.games import GAMES
 from arena.store.tournaments import Tournaments
 from arena.web.pages.profile import profile_of
-from arena.web.server.jobs import run_apart
+from arena.web.server.jobs import run_in_process
 from arena.web.server.search import PAGE_SIZE
 from tests.web.homes import ANA, BROWSER, MARKUP, SEED, LiveSite, contents
 
@@ -138,7 +138,7 @@ def test_standings_left_stale_by_a_run_are_shown_and_then_computed_again(site):
         database.execute("UPDATE tournaments SET standings_are_current = 0")
     assert site.get("/rankings.json").json["matches_played"] == 7
     assert site.jobs == ["standings"]
-    assert run_apart(site.contest, None)
+    assert run_in_process(site.contest, None)
     assert site.get("/rankings.json").json["matches_played"] == 6
     assert site.jobs == ["standings"]
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.server.admission import MAX_AN_HOUR, MAX_MB, MAX_QUEUED
+from arena.web.server.admission import MAX_MB, MAX_PER_HOUR, MAX_QUEUED
 from arena.web.server.background import HOST_FAILED, check_queue
 from arena.web.server.jobs import check_upload
 from tests.web.homes import ANA, BROWSER, LiveSite, coch_zip
@@ -133,12 +133,12 @@ def test_a_server_that_takes_no_uploads_says_so(home):
 
 def test_an_owners_rate_is_limited(site):
     token = site.invite("Ben")
-    for _ in range(MAX_AN_HOUR):
+    for _ in range(MAX_PER_HOUR):
         assert site.upload(token).status_code == 202
         assert_refused(site.upload(token), 429, "still in the queue")
         with site.database() as database:
             Uploads(database).finish(*queue(site), "refused", "")
-    assert_refused(site.upload(token), 429, f"{MAX_AN_HOUR} uploads an hour")
+    assert_refused(site.upload(token), 429, f"{MAX_PER_HOUR} uploads an hour")
     earlier = datetime.now(UTC) - timedelta(minutes=61)
     with site.database() as database:
         database.execute("UPDATE uploads SET received_at = ? WHERE id = 1", (earlier.isoformat(),))

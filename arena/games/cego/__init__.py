@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from arena.engine.cards import Layout
 from arena.engine.game import Game
-from arena.games.cego.cards import PACK, RANKING
+from arena.games.cego.cards import ORDER, PACK
 
 if TYPE_CHECKING:
     from arena.engine.deal import Deal
 
-DEALS_A_BOARD = 4
+DEALS_PER_BOARD = 4
 
 
 def _new_deal(dealer: int, layout: Layout) -> "Deal":
@@ -28,6 +28,6 @@ CEGO = Game(
     forfeit_score=-240,
     default_boards=20,
     new_deal=_new_deal,
-    board_scores=lambda deals, totals, last: totals if deals == DEALS_A_BOARD else None,
-    ranking=lambda trump: RANKING,
+    board_scores=lambda deals, totals, last: totals if deals == DEALS_PER_BOARD else None,
+    card_order=lambda trump: ORDER,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.engine.cards import Pack, Ranking
+from arena.engine.cards import CardOrder, Pack
 
 TRUMP = "T"
 PAGAT, MOND, FOOL = "1T", "21T", "22T"
@@ -20,7 +20,7 @@ PIPS = frozenset(rank + suit for suit, ranks in _PIP_RANKS.items() for rank in r
 _VALUES = {card: _COURT_VALUES.get(card[:-1], 1) for card in PACK.cards}
 _VALUES.update(dict.fromkeys((PAGAT, MOND, FOOL), 5))
 
-RANKING = Ranking(
+ORDER = CardOrder(
     TRUMP, {card: strength for suit in _SUITS for strength, card in enumerate(suit, 1)}, _VALUES
 )
 

@@ -6,7 +6,7 @@ from arena.engine.cards import SEATS, Layout, Points, of_suit
 from arena.engine.deal import Deal
 from arena.engine.events import Events, moved, moved_face_down, picked_up
 from arena.games.cego.auction import Auction, Contract
-from arena.games.cego.cards import FOOL, MOND, PACK, PAGAT, PIPS, RANKING, TRUMP
+from arena.games.cego.cards import FOOL, MOND, ORDER, PACK, PAGAT, PIPS, TRUMP
 from arena.games.cego.contracts import CONTRACTS, Exchange, Terms
 from arena.games.cego.payments import Outcome
 
@@ -14,7 +14,7 @@ _HONOURS_DUE = (FOOL, MOND, PAGAT)
 
 
 class CegoDeal(Deal):
-    ranking = RANKING
+    order = ORDER
     # Known once the auction is over.
     contract: Contract
     terms: Terms

@@ -11,7 +11,7 @@ from arena.engine.cards import SEATS, Layout, of_suit
 from arena.engine.deal import Deal
 from arena.engine.sampling import FACE_DOWN, Origin, Sampler
 from arena.engine.shares import Lot, Random, Shares, Split
-from arena.games.cego.cards import PAGAT, PIPS, RANKING, TRUMP
+from arena.games.cego.cards import ORDER, PAGAT, PIPS, TRUMP
 from arena.games.cego.contracts import LADDER, Exchange
 from arena.games.cego.deal import CegoDeal
 from arena.games.cego.shapes import ANY_SHAPE, FULL_SHAPE, SIDE_SUITS, Shape, revealed_by, simplest
@@ -65,7 +65,7 @@ class CegoSampler(Sampler):
             return
         [discard] = self.known[_DISCARD]
         for trump in trumps:
-            pair = sorted((discard, trump), key=RANKING.strength.__getitem__)
+            pair = sorted((discard, trump), key=ORDER.strength.__getitem__)
             if pair[exchange.discards_trump] != discard:
                 self.deny(declarer, [trump])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from arena.engine.cards import Layout, Pack, Points, Ranking, team_ahead, team_scores
+from arena.engine.cards import CardOrder, Layout, Pack, Points, team_ahead, team_scores
 from arena.engine.deal import Deal
 from arena.engine.game import Game
 
@@ -15,11 +15,11 @@ def _by_card(figures: Sequence[float], jokers: Sequence[float]) -> dict[str, flo
 
 FIRST_COUNT = _by_card([0, 0, 0, 0, 0.5, 0.5, 0.5, 0.5, 0.5, 1], [0, 0, 0, 0, 1, 1, 1, 1, 1, 1])
 SECOND_COUNT = _by_card([1, 2, 3, 4, 0, 1, 2, 3, 4, 0], [0, 0, 0, 0, 1, 2, 3, 4, 5, 6])
-RANKING = Ranking(None, {card: int(card[:-1]) for card in _CARDS}, FIRST_COUNT)
+ORDER = CardOrder(None, {card: int(card[:-1]) for card in _CARDS}, FIRST_COUNT)
 
 
 class CochDeal(Deal):
-    ranking = RANKING
+    order = ORDER
 
     def __init__(self, dealer: int, layout: Layout) -> None:
         super().__init__(dealer, layout)
@@ -58,5 +58,5 @@ COCH = Game(
     default_boards=100,
     new_deal=CochDeal,
     board_scores=lambda deals, totals, last: team_scores(last.winning_team),
-    ranking=lambda trump: RANKING,
+    card_order=lambda trump: ORDER,
 )

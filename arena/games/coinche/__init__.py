@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from arena.engine.cards import Layout
 from arena.engine.game import Game
-from arena.games.coinche.cards import PACK, RANKINGS
+from arena.games.coinche.cards import ORDERS, PACK
 from arena.games.coinche.scoring import board_scores
 
 if TYPE_CHECKING:
@@ -28,5 +28,5 @@ COINCHE = Game(
     default_boards=10,
     new_deal=_new_deal,
     board_scores=board_scores,
-    ranking=RANKINGS.__getitem__,
+    card_order=ORDERS.__getitem__,
 )

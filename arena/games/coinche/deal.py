@@ -6,14 +6,14 @@ from arena.engine.cards import Layout, Points, of_suit, partner_of
 from arena.engine.deal import Deal
 from arena.engine.events import Events, announced, moved
 from arena.games.coinche.auction import Auction
-from arena.games.coinche.cards import RANKINGS
+from arena.games.coinche.cards import ORDERS
 from arena.games.coinche.scoring import LAST_TRICK, score_deal
 
 
 class CoincheDeal(Deal):
     def __init__(self, dealer: int, layout: Layout) -> None:
         super().__init__(dealer, layout)
-        self.ranking = RANKINGS[None]
+        self.order = ORDERS[None]
         self.auction = Auction(self.eldest)
         self.phase, self.turn, self.legal = "auction", self.eldest, self.auction.legal()
         self._belote_team: int | None = None
@@ -31,7 +31,7 @@ class CoincheDeal(Deal):
         elif auction.contract is None:
             self._finish((0, 0, 0, 0))
         else:
-            self.ranking = RANKINGS[auction.contract.trump]
+            self.order = ORDERS[auction.contract.trump]
             self.find_belote(self.hands)
             self._begin_play(self.eldest)
         return events
@@ -39,7 +39,7 @@ class CoincheDeal(Deal):
     def find_belote(self, dealt: Sequence[Sequence[str]]) -> None:
         """Note who was dealt the king and queen of trumps, if trumps are known."""
         self._belote_team, self._belote_cards = None, ()
-        king, queen = f"K{self.ranking.trump}", f"Q{self.ranking.trump}"
+        king, queen = f"K{self.order.trump}", f"Q{self.order.trump}"
         for seat, hand in enumerate(dealt):
             if king in hand and queen in hand:
                 self._belote_team, self._belote_cards = seat % 2, (king, queen)
@@ -53,7 +53,7 @@ class CoincheDeal(Deal):
     def _playable(self, hand: list[str]) -> list[str]:
         if not self.trick:
             return hand[:]
-        led, trump = self.trick[0][1][-1], self.ranking.trump
+        led, trump = self.trick[0][1][-1], self.order.trump
         winner, best = self._winning
         if led != trump:
             if followers := of_suit(hand, led):
@@ -61,14 +61,14 @@ class CoincheDeal(Deal):
             if winner == partner_of(self.turn):
                 return hand[:]
         trumps = of_suit(hand, trump)
-        return [card for card in trumps if self.ranking.beats(card, best)] or trumps or hand[:]
+        return [card for card in trumps if self.order.beats(card, best)] or trumps or hand[:]
 
     def _settle(self) -> Points:
         contract = self.auction.contract
         assert contract is not None
         takers = (contract.seat, partner_of(contract.seat))
         pile = self.pile(*takers)
-        trick_points = int(sum(self.ranking.value[card] for card in pile))
+        trick_points = int(sum(self.order.value[card] for card in pile))
         trick_points += LAST_TRICK * (self.tricks[-1].winner in takers)
         all_tricks = len(pile) == 4 * len(self.tricks)
         points, self.winning_team = score_deal(

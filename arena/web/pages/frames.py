@@ -9,7 +9,7 @@ from arena.engine.deal import Deal
 from arena.engine.events import Events, seen_by
 from arena.engine.game import Game
 from arena.games.declarations import standing_declaration
-from arena.games.explanations import account_of
+from arena.games.explanations import explanation_of
 from arena.records.match import BoardRecord, DealRecord
 from arena.web.pages.faces import with_symbols
 
@@ -50,7 +50,7 @@ def _deal_frames(game: Game, played: DealRecord, names: Sequence[str]) -> Iterat
         if phase == "play" and not deal.trick:
             frame["trick"], frame["winner"] = deal.tricks[-1]
         if deal.points is not None:
-            frame |= {"points": deal.points, "account": account_of(game.name, deal, names)}
+            frame |= {"points": deal.points, "account": explanation_of(game.name, deal, names)}
         yield {**frame, "aside": aside}
 
 

@@ -10,7 +10,7 @@ from arena.results.boards import StoredBoard
 from arena.store.results import Results
 
 
-def showcase(results: Results, game: str, ranking: Ranking, count: int) -> list[StoredBoard]:
+def sample_boards(results: Results, game: str, ranking: Ranking, count: int) -> list[StoredBoard]:
     """From the matches of the best bots in turn, the boards whose tables differed most."""
     ranks = {row.bot: row.rank for row in ranking.rows}
 

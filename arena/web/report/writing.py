@@ -13,7 +13,7 @@ from arena.web.pages.rendering import STATIC_FOLDER
 from arena.web.pages.rule_sheets import rules
 from arena.web.pages.site import Site
 from arena.web.report.folder import publish
-from arena.web.report.sample_boards import showcase
+from arena.web.report.sample_boards import sample_boards
 
 
 def write_report(
@@ -23,7 +23,7 @@ def write_report(
     chosen = [
         board
         for game, ranking in standings.games.items()
-        for board in showcase(results, game, ranking, replays)
+        for board in sample_boards(results, game, ranking, replays)
     ]
     boards = [each for board in chosen for each in board.at_every_table()]
     site = Site(results, roster, standings, {board.id for board in boards})

@@ -19,7 +19,7 @@ from arena.web.pages.rendering import moment
 from arena.web.server.contest import Contest
 
 MAX_MB = 32
-MAX_AN_HOUR = 20
+MAX_PER_HOUR = 20
 MAX_QUEUED = 100
 SUFFIXES = (*RECIPES, ".zip")
 TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
@@ -100,18 +100,18 @@ def _safe_file_name(given: str) -> str:
 
 
 def _require_room(uploads: Uploads, owner: str) -> None:
-    latest = uploads.latest_of(owner, MAX_AN_HOUR)
+    latest = uploads.latest_of(owner, MAX_PER_HOUR)
     if latest and latest[0].is_queued:
         raise RefusalError(
             HTTPStatus.TOO_MANY_REQUESTS,
             "your last upload is still in the queue. Wait for its report.",
         )
-    if len(latest) == MAX_AN_HOUR:
+    if len(latest) == MAX_PER_HOUR:
         age = datetime.now(UTC) - datetime.fromisoformat(latest[-1].received_at)
         if (minutes := math.ceil(60 - age / timedelta(minutes=1))) > 0:
             raise RefusalError(
                 HTTPStatus.TOO_MANY_REQUESTS,
-                f"the limit is {MAX_AN_HOUR} uploads an hour. Try again in "
+                f"the limit is {MAX_PER_HOUR} uploads an hour. Try again in "
                 f"{counted(minutes, 'minute')}.",
             )
     if len(uploads.queue()) >= MAX_QUEUED:

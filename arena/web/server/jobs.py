@@ -12,20 +12,20 @@ import msgspec
 
 from arena.checks.passes import gaps_in, summary_of
 from arena.errors import ArenaError, CheckError, HostError, InputError
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.results.rankings import refreshed_standings
 from arena.sandbox import kernel, scratch
 from arena.store.database import open_database
 from arena.store.invitations import Invitation
 from arena.store.uploads import Uploads
-from arena.submission.submitter import Desk
+from arena.submission.submitter import Submitter
 from arena.tournament.contest import contest_limits
 from arena.web.server.admission import require_admissible
 from arena.web.server.contest import Contest
 from arena.web.server.redaction import for_entrant
 
 
-def run_apart(contest: Contest, upload: int | None) -> bool:
+def run_in_process(contest: Contest, upload: int | None) -> bool:
     """Check an upload, or with None store the standings. False if the host failed.
 
     The process dies with the calling thread. Its own session keeps Ctrl-C from failing an upload.
@@ -36,22 +36,22 @@ def run_apart(contest: Contest, upload: int | None) -> bool:
 
 
 def check_upload(contest: Contest, number: int) -> None:
-    with open_workshop(contest.home, sandbox=True) as workshop:
-        if workshop.obstacle:
-            raise HostError(f"this host cannot confine bots: {workshop.obstacle}.")
-        limits, _ = contest_limits(contest.file or contest.tournament, workshop)
-        uploads = Uploads(workshop.database)
+    with open_runtime(contest.home, sandbox=True) as runtime:
+        if runtime.obstacle:
+            raise HostError(f"this host cannot confine bots: {runtime.obstacle}.")
+        limits, _ = contest_limits(contest.file or contest.tournament, runtime)
+        uploads = Uploads(runtime.database)
         upload, content = uploads.begin(number)
         sender = Invitation(upload.owner, upload.token_hash)
-        admit = partial(require_admissible, contest, workshop.database, sender)
-        with scratch.temporary(workshop.shelf.cell.workspace) as folder:
+        admit = partial(require_admissible, contest, runtime.database, sender)
+        with scratch.temporary(runtime.bot_store.sandbox_config.workspace) as folder:
             path = folder / upload.file_name
             path.write_bytes(content)
             try:
-                desk = Desk(workshop, limits, [path])
-                entry, is_new, _, checks = desk.submit(path, upload.bot, upload.owner, admit)
+                submitter = Submitter(runtime, limits, [path])
+                entry, is_new, _, checks = submitter.submit(path, upload.bot, upload.owner, admit)
             except (InputError, CheckError) as error:
-                report = f"{upload.file_name}: {for_entrant(str(error), workshop.home)}"
+                report = f"{upload.file_name}: {for_entrant(str(error), runtime.home)}"
                 uploads.finish(number, "refused", report)
                 return
         state = "entered" if is_new else "unchanged"

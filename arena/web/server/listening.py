@@ -10,7 +10,7 @@ from functools import partial
 from waitress.server import create_server
 
 from arena.errors import ArenaError, InputError
-from arena.execution.runtime import open_workshop
+from arena.execution.runtime import open_runtime
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.store.home import Home
@@ -19,7 +19,7 @@ from arena.web.server.admission import MAX_MB
 from arena.web.server.app import create_app
 from arena.web.server.background import check_queue, in_background
 from arena.web.server.contest import Contest
-from arena.web.server.jobs import run_apart
+from arena.web.server.jobs import run_in_process
 
 THREADS = 4
 MAX_CONNECTIONS = 300
@@ -47,7 +47,7 @@ def serve(
         else:
             check_uploads = in_background(partial(check_queue, contest))
             check_uploads()  # Those that the last server left.
-        refresh_standings = in_background(partial(run_apart, contest, None))
+        refresh_standings = in_background(partial(run_in_process, contest, None))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Else a line for each wait.
         server = create_server(
             create_app(contest, check_uploads, refresh_standings),
@@ -77,8 +77,8 @@ def _listener(host: str, port: int) -> socket.socket:
 
 def _sandbox_obstacle(home: Home) -> str | None:
     try:
-        with open_workshop(home, sandbox=True) as workshop:
-            return workshop.obstacle and f"this host cannot confine bots: {workshop.obstacle}"
+        with open_runtime(home, sandbox=True) as runtime:
+            return runtime.obstacle and f"this host cannot confine bots: {runtime.obstacle}"
     except (ArenaError, OSError) as error:
         return str(error)
 

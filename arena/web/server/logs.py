@@ -9,7 +9,7 @@ from arena.store.results import Results
 from arena.text import printable
 from arena.web.server.redaction import without_host_folders
 
-MATCHES_A_PAGE = 5
+MATCHES_PER_PAGE = 5
 
 
 class SeatLog(NamedTuple):
@@ -25,7 +25,9 @@ class SeatLog(NamedTuple):
 def log_pages(results: Results, bot: str) -> list[list[str]]:
     """The ids of the matches in which it wrote something or had a fault."""
     matches = [match for match, _, own in results.summaries.of(bot) if own.has_log or own.faults]
-    return [matches[at : at + MATCHES_A_PAGE] for at in range(0, len(matches) or 1, MATCHES_A_PAGE)]
+    return [
+        matches[at : at + MATCHES_PER_PAGE] for at in range(0, len(matches) or 1, MATCHES_PER_PAGE)
+    ]
 
 
 def logs_in(results: Results, match_id: str, bot: str, home: Home) -> Iterator[SeatLog]:

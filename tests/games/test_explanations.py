@@ -3,7 +3,7 @@
 import re
 
 from arena.games import GAMES
-from arena.games.explanations import account_of
+from arena.games.explanations import explanation_of
 from tests.games.random_play import played_boards
 
 NAMES = ["N", "E", "S", "W"]
@@ -15,7 +15,7 @@ def accounts(game):
             deal = GAMES[game].new_deal(dealer, layout)
             for _, action in moves:
                 deal.apply(action)
-            yield " ".join(account_of(game, deal, NAMES)), points
+            yield " ".join(explanation_of(game, deal, NAMES)), points
 
 
 def test_coch():

@@ -5,11 +5,11 @@ from itertools import permutations
 
 import pytest
 
-from arena.engine.keyed_random import DEALING_VERSION, Luck
+from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
 from arena.games import CEGO, COINCHE, GAMES
 from tests.games.positions import play, play_out
 
-LUCK = Luck(b"golden")
+LUCK = KeyedRandom(b"golden")
 
 FIRST_DEALS = {
     "coch": [
@@ -42,7 +42,7 @@ def seeds(board):
 
 def test_golden_keys_numbers_and_shuffles():
     assert DEALING_VERSION == 1
-    assert LUCK.below("cego", 0, ["a", "b"]).key.hex()[:32] == "8a7c91e31e4dd893b3927a27bd7742ad"
+    assert LUCK.derive("cego", 0, ["a", "b"]).key.hex()[:32] == "8a7c91e31e4dd893b3927a27bd7742ad"
     assert LUCK.number("x", 1) % 10**12 == 31369395130
     assert LUCK.shuffled(range(10), "x") == [4, 0, 6, 8, 3, 9, 1, 7, 5, 2]
 
@@ -66,7 +66,7 @@ def test_golden_second_deal_whatever_happened_in_the_first(auction):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_board_is_the_same_each_time(name):
-    first, other, again = (Luck(b"key").board(GAMES[name], number) for number in (5, 6, 5))
+    first, other, again = (KeyedRandom(b"key").board(GAMES[name], number) for number in (5, 6, 5))
     assert first.events == again.events != other.events
 
 
@@ -76,8 +76,8 @@ def test_each_board_starts_with_the_next_dealer():
 
 def test_different_labels_and_keys_differ():
     labels = [(), (1,), ("1",), (1, 2), (2, 1), (12,), ("a", "b"), ("ab",), ("a,b",), (["a", "b"],)]
-    keys = [LUCK, Luck(b"other"), LUCK.below("a")]
-    assert len({luck.number(*label) for luck in keys for label in labels}) == 30
+    keys = [LUCK, KeyedRandom(b"other"), LUCK.derive("a")]
+    assert len({keyed.number(*label) for keyed in keys for label in labels}) == 30
 
 
 def test_seeds_differ_and_fit_31_bits():
@@ -87,7 +87,7 @@ def test_seeds_differ_and_fit_31_bits():
 
 
 def chi_squared(counts, cells, expected):
-    return sum((counts[cell] - expected) ** 2 / expected for cell in cells)
+    return sum((counts[sandbox_config] - expected) ** 2 / expected for sandbox_config in cells)
 
 
 def test_every_order_of_four_is_as_likely():
@@ -97,7 +97,7 @@ def test_every_order_of_four_is_as_likely():
 
 def test_every_card_of_the_largest_pack_is_as_likely_in_every_place():
     shuffles = (LUCK.shuffled(range(54), number) for number in range(54 * 60))
-    counts = Counter(cell for order in shuffles for cell in enumerate(order))
+    counts = Counter(sandbox_config for order in shuffles for sandbox_config in enumerate(order))
     cells = [(place, card) for place in range(54) for card in range(54)]
     # The statistic has mean 54 * 53 and a standard deviation of 76.
     assert abs(chi_squared(counts, cells, 60) - 54 * 53) < 4 * 76

@@ -8,10 +8,10 @@ import psutil
 import pytest
 
 from tests.cli.test_refusals import hide_landlock
+from tests.execution.dask_cluster import LocalCluster
 from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiting_bot
 from tests.support.command import PATIENCE, Arena, children, faults_in, wait_until
 from tests.support.sources import LAST_LEGAL, bot
-from tests.tournament.dask_cluster import LocalCluster
 
 TOURNAMENT = (
     'seed = 2\ngames = "coch"\nboards = 20\nrounds = 4\nbots = ["random", "passive", "made"]'

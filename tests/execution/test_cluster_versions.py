@@ -11,9 +11,9 @@ import pytest
 
 import arena as package
 from arena.execution.cluster_worker import release
+from tests.execution.dask_cluster import LocalCluster
 from tests.support.command import PATIENCE, children, wait_until
 from tests.support.sources import bot
-from tests.tournament.dask_cluster import LocalCluster
 
 SOURCE = Path(package.__file__).parent
 CURE = "Install the same on every machine, and restart Dask where you did.\n"
@@ -106,6 +106,6 @@ def test_a_worker_that_joins_while_matches_wait(arena, folder, other):
 def test_the_source_has_one_digest_in_a_clone_and_as_a_wheel_lays_it_out(other):
     shutil.copytree(SOURCE, other / "arena")
     shutil.copytree(Path(__file__).parents[2] / "agents", other / "arena/bundled/agents")
-    script = "from arena.execution import cluster_worker; print(cluster_worker.__file__, cluster_worker.release())"
+    script = "import arena.execution.cluster_worker as w; print(w.__file__, w.release())"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=other, text=True)
     assert printed == f"{other}/arena/execution/cluster_worker.py {release()}\n"
