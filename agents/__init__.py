@@ -1,1 +1,1 @@
-"""The bundled bots, one folder each. Installed as `arena.bundled.agents`."""
+"""This package holds the bundled bots, one per folder, and installs as `arena.bundled.agents`."""

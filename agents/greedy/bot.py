@@ -1,4 +1,4 @@
-"""Bids on a simple count of its hand, and takes every trick that it can. It remembers nothing."""
+"""This bot bids on a simple count of its hand, takes every trick it can, and remembers nothing."""
 
 from arena.sdk import View, run
 
@@ -25,7 +25,7 @@ def coinche_bid(view: View) -> str:
 
 
 def coinche_count(hand: list[str], trump: str) -> int:
-    """Roughly what the team will take with this trump, in tens."""
+    """Estimate the points that the team will take with this trump, as a multiple of ten."""
     count = COINCHE_PARTNER_POINTS
     for card in hand:
         rank, suit = card[:-1], card[-1]
@@ -63,7 +63,7 @@ def cards_that_take(view: View) -> list[str]:
 
 
 def power(view: View, card: str) -> tuple[bool, int]:
-    """Sorts trumps above all other cards."""
+    """Return a sort key that orders cards by strength, with trumps above all others."""
     return card[-1] == view.trump, view.strength(card)
 
 

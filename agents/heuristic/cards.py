@@ -1,4 +1,4 @@
-"""Reading card names. A card is its rank followed by one suit letter."""
+"""These functions read card names. A name is a rank followed by one suit letter."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Cego's auction: put a price on each contract on offer, and take the best that pays.
+"""Bid in Cego by putting a price on each legal action and choosing the highest.
 
 A price is what we expect from each other seat. The weights are rounded from least-squares fits
 to simulated deals, halfway between those against weak defenders and those against this bot.
@@ -14,7 +14,7 @@ KING_STRENGTH = 8
 
 
 class Shape(NamedTuple):
-    """What matters in a hand that is played as dealt; or a weight for each of those things."""
+    """A shape holds the features of a hand that is played as dealt, or a weight per feature."""
 
     base: float = 0
     trumps: float = 0
@@ -24,11 +24,11 @@ class Shape(NamedTuple):
     side_height: float = 0
 
 
-class Rung(NamedTuple):
+class LadderContract(NamedTuple):
     multiplier: int
     trumps_kept: int
     base_margin: float
-    """How far from 35 the pile ends with no points to lay away and no trump to keep."""
+    """This is the declarer's expected margin over 35 with no points laid away and no trump kept."""
 
 
 PRICES = {
@@ -41,17 +41,17 @@ PRICES = {
     "bitter-end": Shape(base=30, trumps=-3.3, trump_height=-0.7, side_height=-3.7),
 }
 LADDER = {
-    "cego": Rung(1, trumps_kept=2, base_margin=-17),
-    "just-one": Rung(2, trumps_kept=1, base_margin=-17.5),
-    "one-pip": Rung(3, trumps_kept=0, base_margin=-16),
-    "two-pips": Rung(4, trumps_kept=0, base_margin=-17.5),
-    "different-pips": Rung(5, trumps_kept=0, base_margin=-20.5),
-    "pagat-first": Rung(6, trumps_kept=0, base_margin=-17.5),
+    "cego": LadderContract(1, trumps_kept=2, base_margin=-17),
+    "just-one": LadderContract(2, trumps_kept=1, base_margin=-17.5),
+    "one-pip": LadderContract(3, trumps_kept=0, base_margin=-16),
+    "two-pips": LadderContract(4, trumps_kept=0, base_margin=-17.5),
+    "different-pips": LadderContract(5, trumps_kept=0, base_margin=-20.5),
+    "pagat-first": LadderContract(6, trumps_kept=0, base_margin=-17.5),
 }
 LAID_AWAY_POINT = 0.68
-"""Less than 1, because the courts that we hold cannot also be won from the defenders."""
+"""A point laid away adds less than 1, as our own courts cannot also be won from the defenders."""
 PRICE_OF_PASSING = 3
-"""Defending earns a little, and so does waiting for a better contract."""
+"""A pass is priced above zero, since defending or waiting for a better contract earns a little."""
 
 
 def bid(view: View) -> str:
@@ -69,12 +69,12 @@ def price(view: View, action: str) -> float:
     return sum(weight * amount for weight, amount in zip(PRICES[action], shape(view), strict=True))
 
 
-def ladder_price(view: View, rung: Rung) -> float:
+def ladder_price(view: View, contract: LadderContract) -> float:
     gains = sorted((gain_by_keeping(view, card) for card in view.hand), reverse=True)
     points = sum(extra_points(view, card) for card in view.hand)
-    margin = rung.base_margin + LAID_AWAY_POINT * points + sum(gains[: rung.trumps_kept])
+    margin = contract.base_margin + LAID_AWAY_POINT * points + sum(gains[: contract.trumps_kept])
     against_solo = any(action == "solo" for _, action in view.moves)
-    return margin * (rung.multiplier + against_solo)
+    return margin * (contract.multiplier + against_solo)
 
 
 def shape(view: View) -> Shape:

@@ -1,4 +1,4 @@
-"""Cego's exchange: keep high trumps, and lay the points away where they are safe."""
+"""Choose cards in Cego's exchange: keep high trumps, and lay points away where they are safe."""
 
 from arena.sdk import View
 from cards import of_suit, suit_of
@@ -11,7 +11,7 @@ ANY_TRUMP = 3.5
 FULL_HEIGHT = 3.2
 
 CHANCE_OF_CAPTURE = {"22T": 0, "21T": 0.3}
-"""Any other card's points are given up for lost once they are not laid away."""
+"""This is the chance of losing a kept card's points. For any card not listed it is 1."""
 VOID_POINTS = 4
 
 
@@ -22,23 +22,29 @@ def exchange(view: View) -> str:
 
 
 def gain_by_keeping(view: View, card: str) -> float:
-    """A kept card may win tricks, but its own points are no longer banked."""
+    """Estimate the points that keeping the card wins in tricks, less its own that it risks."""
     power = ANY_TRUMP + FULL_HEIGHT * height(view, card) if suit_of(card) == TRUMP else 0
     return power - extra_points(view, card) * CHANCE_OF_CAPTURE.get(card, 1)
 
 
 def gain_by_discarding(view: View, card: str) -> float:
-    """Bank points, from a short suit if possible: a void lets us trump the defenders' kings."""
+    """Rate a discard by the points that it lays away and by how short its suit is.
+
+    A short suit is better because a void lets us trump the defenders' kings. Trumps rate lowest.
+    """
     if suit_of(card) == TRUMP:
         return -view.strength(card)
     return extra_points(view, card) + VOID_POINTS / len(of_suit(view.hand, suit_of(card)))
 
 
 def height(view: View, trump: str) -> float:
-    """From 1 for the Fool down to 0. It falls quickly, as only the top few trumps win by force."""
+    """Rate a trump from 1 for the Fool down to nearly 0 for the lowest.
+
+    The rating falls quickly, since only the top few trumps are sure to win a trick.
+    """
     return (view.strength(trump) / TOP_TRUMP) ** 3
 
 
 def extra_points(view: View, card: str) -> float:
-    """What the card counts above a pip."""
+    """Return how many more points the card counts than a pip does."""
     return view.value(card) - 1

@@ -1,4 +1,4 @@
-"""Cego's card play: picks the plan for the contract, and plays those decided by card points."""
+"""Choose a card in Cego: play for card points, or use cego_wagers.py in a flat-sum contract."""
 
 import cego_wagers
 from arena.sdk import View
@@ -7,10 +7,15 @@ from counting import Count
 from tactics import Weights, best_card
 
 DECLARING = Weights(
-    card_to_come=2, later_trick=5.5, fade=0.75, master_point=0, loser_point=-0.3, trump=6.5
+    card_to_come=2,
+    later_trick=5.5,
+    win_chance_decay=0.75,
+    master_point=0,
+    loser_point=-0.3,
+    trump=6.5,
 )
 DEFENDING = Weights(
-    card_to_come=1.3, later_trick=2, fade=0.75, master_point=0.4, loser_point=0, trump=6
+    card_to_come=1.3, later_trick=2, win_chance_decay=0.75, master_point=0.4, loser_point=0, trump=6
 )
 TRUMPS_TO_DRAW_WITH = 5
 CARELESS_TRICKS = 3
@@ -33,9 +38,9 @@ def play(view: View) -> str:
         case "beggar" | "one-trick":
             return cego_wagers.force_trick_on(count, declarer)
         case "ultimo" if declaring:
-            return cego_wagers.escort_pagat(count)
+            return cego_wagers.declare_ultimo(count)
         case "ultimo":
-            return cego_wagers.hunt_pagat(count, declarer)
+            return cego_wagers.defend_ultimo(count, declarer)
         case "solo" if declaring and can_draw_trumps(count):
             return min(of_suit(view.legal, view.trump), key=view.value)
     if declaring:
@@ -45,7 +50,10 @@ def play(view: View) -> str:
 
 
 def can_draw_trumps(count: Count) -> bool:
-    """A low trump from a long holding costs the defenders up to three of theirs."""
+    """Return whether we are on lead with many trumps while others are still unseen.
+
+    Leading a low trump then costs the defenders up to three of theirs.
+    """
     view = count.view
     is_long = len(of_suit(view.hand, view.trump)) >= TRUMPS_TO_DRAW_WITH
     return not view.trick and is_long and bool(count.out[view.trump])

@@ -1,4 +1,4 @@
-"""Play in the Cego contracts that pay a flat sum, where most of the art is in losing tricks."""
+"""Choose a card in the Cego contracts that pay a flat sum, where the aim is mostly to lose."""
 
 from arena.sdk import View
 from cards import of_suit, suit_of
@@ -6,7 +6,10 @@ from counting import Count
 
 
 def duck(count: Count) -> str:
-    """Lose this trick, with the card that would be the most dangerous to keep."""
+    """Return the highest card that loses the trick, or else the one least likely to win it.
+
+    If we play last and must win, return the highest card, which is the most dangerous to keep.
+    """
     view = count.view
     if losers := losing_cards(view):
         return highest(view, losers)
@@ -17,7 +20,7 @@ def duck(count: Count) -> str:
 
 
 def shed_winners(count: Count) -> str:
-    """Only the last trick matters in a bitter end, so spend the high cards early."""
+    """Spend the high cards early, since only the last trick matters in a bitter end."""
     view = count.view
     # Whoever wins the last trick but one must lead to the last, where nobody may be able to follow.
     if len(view.hand) == 2 and not of_suit(view.hand, view.trump):
@@ -26,14 +29,14 @@ def shed_winners(count: Count) -> str:
 
 
 def take_one_trick(count: Count) -> str:
-    """Play high until one card wins, which also sheds the dangerous ones, and then duck."""
+    """Play high until we have won a trick, which also sheds dangerous cards, and then duck."""
     view = count.view
     has_its_trick = any(trick.winner == view.seat for trick in view.tricks)
     return duck(count) if has_its_trick else highest(view, view.legal)
 
 
 def force_trick_on(count: Count, declarer: int) -> str:
-    """Stay under the declarer. Once it is out of danger, unload a high card."""
+    """Play below the declarer to make it win the trick, or shed a high card once it cannot win."""
     view = count.view
     if view.winning is None:
         return lead_through(count, declarer)
@@ -44,8 +47,8 @@ def force_trick_on(count: Count, declarer: int) -> str:
     return highest(view, view.legal)
 
 
-def escort_pagat(count: Count) -> str:
-    """Be rid of the side cards while there are trumps to spare, then draw the defenders'."""
+def declare_ultimo(count: Count) -> str:
+    """Play Ultimo as declarer: shed side cards first, then lead trumps to draw the defenders'."""
     view = count.view
     side_cards = [card for card in view.legal if suit_of(card) != view.trump]
     if side_cards or not view.trick:
@@ -54,8 +57,8 @@ def escort_pagat(count: Count) -> str:
     return lowest(view, winners or view.legal)
 
 
-def hunt_pagat(count: Count, declarer: int) -> str:
-    """Hoard trumps for the last trick, and make the declarer spend its own."""
+def defend_ultimo(count: Count, declarer: int) -> str:
+    """Defend against Ultimo by leading the side suit that the declarer most likely has to trump."""
     view = count.view
     if view.trick:
         return highest(view, view.legal)

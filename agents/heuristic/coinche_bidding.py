@@ -1,4 +1,4 @@
-"""Coinche's auction: estimate the points that the team will take, and bid safely below."""
+"""Bid in Coinche by estimating the points that the team will take, and staying safely below."""
 
 from arena.sdk import Contract, View
 from cards import of_suit, rank_of, suit_of
@@ -11,14 +11,14 @@ TRUMP_POINTS = {"J": 34, "9": 28, "A": 22, "10": 17, "K": 16, "Q": 16, "8": 15, 
 SIDE_POINTS = {"A": 8, "10": 3, "K": 1}
 BELOTE = 20
 UNKNOWN_PARTNER = 31
-"""What a partner who has not bid the suit adds, on average."""
+"""A partner who has not bid the suit adds this many points on average."""
 ASSUMED_SUPPORT = 20
-"""What a partner's bid has already counted on finding in our hand."""
+"""A partner's bid is assumed to count on this many points from our hand already."""
 
 # A failed bid costs far more than a higher one earns, so only competition pushes us to the limit.
 SAFETY_MARGIN = 28
 COINCHE_AT = 180
-"""Double once their bid and our own cards add up to this."""
+"""We double when the opponents' bid and our own hand's points add up to at least this."""
 SURCOINCHE_MARGIN = 35
 
 
@@ -26,7 +26,7 @@ def bid(view: View) -> str:
     contract = view.contract
     if contract and "surcoinche" in view.legal:
         return "surcoinche" if is_safe(view, contract) else "decline"
-    if contract and "coinche" in view.legal and is_doomed(view, contract):
+    if contract and "coinche" in view.legal and is_likely_to_fail(view, contract):
         return "coinche"
     if "decline" in view.legal:
         return "decline"
@@ -58,7 +58,10 @@ def team_points(view: View, trump: str) -> int:
 
 
 def opening_bid(view: View, trump: str) -> tuple[int | None, int]:
-    """Who on our team first bid the suit, and how high. A raise only repeats what we showed."""
+    """Return the seat on our team that first bid the suit and its level, or (None, 0).
+
+    Later bids are ignored, since a raise only repeats what the team has already shown.
+    """
     for seat, action in view.moves:
         match action.split():
             case ["bid", level, suit] if suit == trump and seat in (view.seat, view.partner):
@@ -74,7 +77,7 @@ def hand_points(hand: list[str], trump: str) -> int:
     )
 
 
-def is_doomed(view: View, contract: Contract) -> bool:
+def is_likely_to_fail(view: View, contract: Contract) -> bool:
     assert contract.trump is not None
     return int(contract.bid) + hand_points(view.hand, contract.trump) >= COINCHE_AT
 
@@ -85,7 +88,7 @@ def is_safe(view: View, contract: Contract) -> bool:
 
 
 def takes_every_trick(view: View, trump: str) -> bool:
-    """Whether we have trumps to draw all the others, and nothing beside them but masters."""
+    """Return whether our trumps can draw all the others, and our side cards are all masters."""
     trumps = {rank_of(card) for card in of_suit(view.hand, trump)}
     draws_trumps = {"J", "9"} <= trumps and len(trumps) >= (4 if "A" in trumps else 5)
     side_cards = [card for card in view.hand if suit_of(card) != trump]

@@ -1,4 +1,4 @@
-"""Coinche's card play: the takers draw trumps, and then everyone plays for points."""
+"""Choose a card in Coinche: the takers draw trumps, and then everyone plays for points."""
 
 from arena.sdk import View
 from cards import of_suit
@@ -6,7 +6,12 @@ from counting import Count
 from tactics import Weights, best_card
 
 WEIGHTS = Weights(
-    card_to_come=3, later_trick=10, fade=0.55, master_point=0.7, loser_point=0.5, trump=20
+    card_to_come=3,
+    later_trick=10,
+    win_chance_decay=0.55,
+    master_point=0.7,
+    loser_point=0.5,
+    trump=20,
 )
 
 
@@ -18,7 +23,10 @@ def play(view: View) -> str:
 
 
 def trump_to_draw_with(count: Count) -> str | None:
-    """Takers pull the defenders' trumps, so that their own aces are not ruffed."""
+    """Return the trump that a taker should lead to draw the defenders' trumps, or None.
+
+    Drawing them keeps the takers' aces from being ruffed.
+    """
     view = count.view
     assert view.contract is not None
     trumps = sorted(of_suit(view.hand, view.trump), key=view.strength)

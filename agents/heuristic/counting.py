@@ -1,4 +1,4 @@
-"""Card counting: what is still out, who cannot hold it, and the chances that follow."""
+"""Count cards to find which are still out, who cannot hold them, and the chances that follow."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -11,10 +11,16 @@ Plays = Sequence[tuple[int, str]]
 
 
 class Count:
-    """One seat's picture of the hidden cards. Chances treat each card as placed independently."""
+    """A count holds what one seat can infer about the hidden cards.
+
+    Its chances treat each card as placed independently of the others.
+    """
 
     def __init__(self, view: View, first_binding_trick: int = 0) -> None:
-        """Tricks before `first_binding_trick` had no duty to follow suit, so they show no voids."""
+        """Count the cards, inferring voids only from the trick at `first_binding_trick` onward.
+
+        Earlier tricks had no duty to follow suit, so they show no voids.
+        """
         self.view = view
         self.others = [(view.seat + step) % 4 for step in (1, 2, 3)]
         self.yet_to_play = self.others[: 3 - len(view.trick)]
@@ -30,7 +36,7 @@ class Count:
         self._face_down = max(0, len(unseen) - sum(self._held.values()))
 
     def stronger(self, card: str) -> list[str]:
-        """The unseen cards of its suit that outrank this one."""
+        """Return the unseen cards of the same suit that outrank this card."""
         strength = self.view.strength
         return [other for other in self.out[suit_of(card)] if strength(other) > strength(card)]
 
@@ -41,7 +47,7 @@ class Count:
         return bool(self.out[suit]) and (seat, suit) not in self.voids
 
     def share(self, seat: int, suit: str | None) -> float:
-        """The chance that any one unseen card of the suit is in this seat's hand."""
+        """Return the chance that a given unseen card of the suit is in this seat's hand."""
         if not self.may_hold(seat, suit):
             return 0
         places = sum(self._held[other] for other in self.others if (other, suit) not in self.voids)
@@ -51,7 +57,10 @@ class Count:
         return (1 - self.share(seat, suit)) ** len(self.out[suit])
 
     def chance_of_trick(self, card: str, friends: Collection[int] = ()) -> float:
-        """The chance that we or a friend take the trick if we play `card`, and all try for it."""
+        """Return the chance that we or a friend take the trick if we play `card`.
+
+        Every seat yet to play is assumed to try to win it.
+        """
         view = self.view
         winner, best = view.winning or (view.seat, card)
         if view.beats(card, best):
@@ -77,7 +86,7 @@ class Count:
         return nobody_ruffs * chance + ally_ruffs * (1 - foe_ruffs / 2)
 
     def _chance_of_ruff(self, seats: list[int], led: str, best: str) -> float:
-        """The chance that one of these seats is void in the suit led and can trump `best`."""
+        """Return the chance that one of the seats is void in the suit led and can trump `best`."""
         trump = self.view.trump
         high_enough = len(self.stronger(best) if suit_of(best) == trump else self.out[trump])
         return 1 - prod(
@@ -87,7 +96,7 @@ class Count:
 
 
 def voids_shown(view: View, plays: Plays) -> Iterator[tuple[int, str | None]]:
-    """Each seat that this trick proves to be out of a suit, with that suit."""
+    """Yield (seat, suit) for each suit that this trick shows a seat to be out of."""
     winner, best = plays[0]
     led = suit_of(best)
     for seat, card in plays[1:]:

@@ -1,4 +1,4 @@
-"""Playing for card points: weigh what a card wins now against what it would win later."""
+"""Play for card points by weighing what a card wins now against what it would win later."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -8,24 +8,27 @@ from counting import Count
 
 
 class Weights(NamedTuple):
-    """A game's rates of exchange, in its own card points. They are tuned on simulated deals."""
+    """These weights value a card in one game's card points. They are tuned on simulated deals."""
 
     card_to_come: float
-    """What each seat yet to play is expected to add to the trick."""
+    """Each seat yet to play is expected to add this many points to the trick."""
     later_trick: float
-    """What a master card is expected to win if it is kept."""
-    fade: float
-    """The part of that promise that survives each stronger card still out."""
+    """A master card is expected to win this many points if it is kept."""
+    win_chance_decay: float
+    """A card's chance of winning later is multiplied by this per stronger card still out."""
     master_point: float
-    """What each point on a master card adds to the worth of keeping it."""
+    """Keeping a master card is worth this much more per point that the card counts."""
     loser_point: float
-    """The same for a losing card: negative if its points are likely to fall to the other side."""
+    """Keeping a loser is worth this much per point: negative if the other side tends to get it."""
     trump: float = 0
-    """What any trump is worth for being one."""
+    """Keeping a trump is worth this much extra, whatever its rank."""
 
 
 def best_card(count: Count, cards: list[str], friends: Collection[int], weights: Weights) -> str:
-    """This one sum wins tricks cheaply, feeds points to friends and starves opponents."""
+    """Return the card whose gain in this trick most exceeds its worth if kept.
+
+    This one rule wins tricks cheaply, gives points to friends and keeps them from opponents.
+    """
     view = count.view
 
     def merit(card: str) -> tuple[float, int]:
@@ -36,7 +39,7 @@ def best_card(count: Count, cards: list[str], friends: Collection[int], weights:
 
 
 def gain_now(count: Count, card: str, friends: Collection[int], weights: Weights) -> float:
-    """The points that our side can expect from this trick, less those of the other side."""
+    """Return the points that our side can expect from this trick, less the other side's."""
     view = count.view
     on_table = sum(view.value(played) for _, played in view.trick)
     at_stake = on_table + view.value(card) + weights.card_to_come * len(count.yet_to_play)
@@ -45,8 +48,8 @@ def gain_now(count: Count, card: str, friends: Collection[int], weights: Weights
 
 def worth_later(count: Count, card: str, weights: Weights) -> float:
     view = count.view
-    promise = weights.fade ** len(count.stronger(card))
+    win_chance = weights.win_chance_decay ** len(count.stronger(card))
     as_winner = weights.later_trick + weights.master_point * view.value(card)
     as_loser = weights.loser_point * view.value(card)
     as_trump = weights.trump if suit_of(card) == view.trump else 0
-    return promise * as_winner + (1 - promise) * as_loser + as_trump
+    return win_chance * as_winner + (1 - win_chance) * as_loser + as_trump

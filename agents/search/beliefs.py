@@ -1,4 +1,4 @@
-"""The SDK's samples fit the rules. These also fit the bidding: seats tend to mean what they say."""
+"""Draw samples of the hidden cards that fit the bidding, where the SDK's fit only the rules."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -7,19 +7,19 @@ from math import exp, prod
 from arena.sdk import Sample, View
 
 Hint = Callable[[Sample], float]
-"""The chance that some seat would have acted as it did, had the cards been these."""
+"""A hint returns how likely a seat was to act as it did, had the cards been the sample's."""
 
 DRAWS_PER_SAMPLE = 10
-BLUFF = 0.01
-"""No hand is ruled out, since another bot may bid on anything."""
+LIKELIHOOD_FLOOR = 0.01
+"""This is added to a likelihood so that no hand is ruled out: another bot may bid on anything."""
 
-EAGER = {"stay", "hold", "just-one", "one-pip", "two-pips", "different-pips", "pagat-first"}
-"""The actions by which a seat shows that it wants the cego."""
+BIDS_FOR_CEGO = {"stay", "hold", "just-one", "one-pip", "two-pips", "different-pips", "pagat-first"}
+"""These actions show that a seat wants the cego."""
 
 COINCHE_RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")
 AS_TRUMP = dict(zip(COINCHE_RANKS, (11, 11, 22, 13, 30, 11, 11, 16), strict=True))
 AS_PLAIN = dict(zip(COINCHE_RANKS, (0, 0, 0, 4, 0, 0, 1, 9), strict=True))
-COINCHE_FORCE = {
+COINCHE_STRENGTH = {
     trump: {
         rank + suit: (AS_TRUMP if suit == trump else AS_PLAIN)[rank]
         for suit in "SHDC"
@@ -27,11 +27,15 @@ COINCHE_FORCE = {
     }
     for trump in "SHDC"
 }
-"""How much each card helps a contract, by its trump. An average hand has about 40."""
+"""This table rates how much each card helps a contract, per trump. An average hand has about 40."""
 
 
 def likely_samples(view: View) -> Iterator[Sample]:
-    """A Metropolis chain: each draw replaces the sample in hand, with the odds of their chances."""
+    """Yield samples without end, favouring those that explain the other seats' actions.
+
+    This is a Metropolis chain: a draw replaces the current sample with a probability equal to the
+    ratio of their likelihoods, or always if the draw is the likelier.
+    """
     hints = list(coinche_hints(view) if view.game == "coinche" else cego_hints(view))
     current, chance = view.sample(), 0.0
     while True:
@@ -43,16 +47,19 @@ def likely_samples(view: View) -> Iterator[Sample]:
         yield current
 
 
-def above(amount: float, threshold: float, blur: float) -> float:
-    return BLUFF + 1 / (1 + exp((threshold - amount) / blur))
+def above(amount: float, threshold: float, spread: float) -> float:
+    return LIKELIHOOD_FLOOR + 1 / (1 + exp((threshold - amount) / spread))
 
 
-def force(hand: tuple[str, ...], trump: str) -> int:
-    return sum(map(COINCHE_FORCE[trump].__getitem__, hand))
+def hand_strength(hand: tuple[str, ...], trump: str) -> int:
+    return sum(map(COINCHE_STRENGTH[trump].__getitem__, hand))
 
 
 def coinche_hints(view: View) -> Iterator[Hint]:
-    """Only a seat's first word on a suit counts. Later raises are mostly forced by the others."""
+    """Yield a hint for each other seat's first bid in a suit, and for its opening pass.
+
+    Later raises are ignored, since they are mostly forced by the other seats' bids.
+    """
     named: set[tuple[int, str]] = set()
     spoken, level = set(), 70
     for seat, action in view.moves:
@@ -62,20 +69,22 @@ def coinche_hints(view: View) -> Iterator[Hint]:
                 level, supports = int(bid), (partner, trump) in named
                 if seat != view.seat and (seat, trump) not in named:
                     needed = 30 + (level - 90) * 0.4 if supports else 48 + (level - 80) * 0.7
-                    yield has_force(seat, trump, needed)
+                    yield has_strength(seat, trump, needed)
                 named.add((seat, trump))
                 spoken.add(seat)
             case ["pass"] if seat != view.seat and seat not in spoken:
-                yield lacks_force(seat, 64 + (level - 70) * 0.8)
+                yield lacks_strength(seat, 64 + (level - 70) * 0.8)
                 spoken.add(seat)
 
 
-def has_force(seat: int, trump: str, needed: float) -> Hint:
-    return lambda sample: above(force(sample.dealt[seat], trump), needed, blur=6)
+def has_strength(seat: int, trump: str, needed: float) -> Hint:
+    return lambda sample: above(hand_strength(sample.dealt[seat], trump), needed, spread=6)
 
 
-def lacks_force(seat: int, enough: float) -> Hint:
-    return lambda sample: above(enough, max([force(sample.dealt[seat], s) for s in "SHDC"]), blur=8)
+def lacks_strength(seat: int, enough: float) -> Hint:
+    return lambda sample: above(
+        enough, max([hand_strength(sample.dealt[seat], s) for s in "SHDC"]), spread=8
+    )
 
 
 def cego_hints(view: View) -> Iterator[Hint]:
@@ -87,18 +96,20 @@ def cego_hints(view: View) -> Iterator[Hint]:
             yield is_long_in_trumps(seat)
         elif action in ("beggar", "one-trick"):
             yield is_low(view, seat)
-    for seat in {seat for seat, action in view.moves if action in EAGER} - {view.seat}:
+    for seat in {seat for seat, action in view.moves if action in BIDS_FOR_CEGO} - {view.seat}:
         yield has_points_to_lay_away(view, seat)
     if contract and contract.seat != view.seat and (contract.seat, "keep") in view.moves:
         yield kept_its_best_trumps(view, contract.seat)
 
 
 def is_long_in_trumps(seat: int) -> Hint:
-    return lambda sample: above(sum(card[-1] == "T" for card in sample.dealt[seat]), 6.6, blur=0.5)
+    return lambda sample: above(
+        sum(card[-1] == "T" for card in sample.dealt[seat]), 6.6, spread=0.5
+    )
 
 
 def has_points_to_lay_away(view: View, seat: int) -> Hint:
-    return lambda sample: above(sum(map(view.value, sample.dealt[seat])), 24, blur=3)
+    return lambda sample: above(sum(map(view.value, sample.dealt[seat])), 24, spread=3)
 
 
 def is_low(view: View, seat: int) -> Hint:
@@ -112,7 +123,10 @@ def is_low(view: View, seat: int) -> Hint:
 
 
 def kept_its_best_trumps(view: View, declarer: int) -> Hint:
-    """So each trump laid away should be below as many trumps in its hand as it kept."""
+    """Return a hint that favours samples in which the declarer kept its highest trumps.
+
+    If it kept n cards, its hand should have had n trumps above every trump that it laid away.
+    """
     keeps = view.moves.count((declarer, "keep"))
     played = [card for seat, card in view.moves if seat == declarer and card[-1] == "T"]
 

@@ -1,4 +1,4 @@
-"""Plays all three games by search: it guesses the hidden cards, and tries each action on them.
+"""This bot plays by search: it guesses the hidden cards, and tries each action on the guesses.
 
 beliefs.py makes the guesses, playouts.py finishes each one, and race.py finds the action that does
 best. Effort is counted in playouts and never in time, so the bot's play can be repeated.
@@ -15,7 +15,7 @@ from arena.sdk import Sample, View, run
 AUCTIONS = {"coinche": coinche_auction.bid, "cego": cego_auction.bid}
 
 TRICKS_PER_DECISION = 1500
-"""Playouts get shorter as the deal goes on, so there can be more of them."""
+"""The budget is counted in tricks, so that there are more playouts as they get shorter."""
 MOST_PLAYOUTS = 400
 EXCHANGES_TRIED = 4
 
@@ -32,7 +32,7 @@ def act(view: View) -> str:
 
 
 def candidates(view: View) -> list[str]:
-    """With the cheapest first, since that one wins a tie."""
+    """Return the actions to try, best first by rule of thumb, since the first wins ties."""
     cards = cards_of(view.game, view.sample())
     if view.phase == "exchange":
         return exchanges(cards, view.legal)[:EXCHANGES_TRIED]

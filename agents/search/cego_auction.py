@@ -1,4 +1,4 @@
-"""Cego's auction. Each bid is played out as if it ended the bidding."""
+"""Bid in Cego by playing out each legal action as if it ended the bidding."""
 
 from beliefs import likely_samples
 from playouts import play_out
@@ -8,7 +8,7 @@ from arena.sdk import Sample, View
 
 PLAYOUTS = 200
 WORTH_OF_WAITING = 3
-"""What a pass earns while the contract is still anyone's guess."""
+"""A pass is taken to earn this many points while the contract is still undecided."""
 DECLARERS_EDGE = {
     "cego": 2.5,
     "just-one": 5,
@@ -19,7 +19,7 @@ DECLARERS_EDGE = {
     "solo": 3,
     "ultimo": 25,
 }
-"""What each defender pays beyond a playout's result, in which it could see every card."""
+"""Each defender pays this much more than in a playout, where it could see every card."""
 
 
 def bid(view: View) -> str:

@@ -1,44 +1,44 @@
-"""Coinche's auction. One playout of a trump suit prices every bid in it, and the doubles too."""
+"""Bid in Coinche by playouts. One playout of a trump suit prices all its bids and doubles."""
 
 from functools import cache
 from typing import NamedTuple
 
-from beliefs import force, likely_samples
+from beliefs import hand_strength, likely_samples
 from playouts import cards_of, play_out
 from race import best_action
 
 from arena.sdk import Contract, Sample, View
 
 PLAYOUTS = 400
-"""Counted for each action, though those in one suit share theirs."""
+"""This budget is charged per action, although the bids in one suit share a playout."""
 LEVELS_TRIED = 4
-FORCE_TO_BID = 42
+STRENGTH_TO_BID = 42
 RISK_OF_DOUBLE = 0.4
-"""How often a bid that is going to fail gets doubled."""
+"""This is the assumed chance that a bid which is going to fail gets doubled."""
 CAUTION = {"bid": 35, "slam": 150, "coinche": 80, "surcoinche": 300}
-"""A bid needs to beat silence by this much, since some will look good by luck alone."""
+"""An action must beat passing by this much, since some will look good by luck alone."""
 
 
-class Haul(NamedTuple):
-    """What the takers won in a playout."""
+class PlayoutResult(NamedTuple):
+    """This records what the takers won in one playout."""
 
     points: float
     every_trick: bool
     belote: int
-    """20 if it is theirs, and -20 if it is the defenders'."""
+    """The belote counts 20 if the takers hold it, -20 if the defenders do, and otherwise 0."""
 
 
 def bid(view: View) -> str:
     def judge(sample: Sample, actions: list[str]) -> list[float]:
         @cache
-        def haul_after(action: str) -> Haul:
-            return haul(view, sample.copy(), action)
+        def result_after(action: str) -> PlayoutResult:
+            return playout_result(view, sample.copy(), action)
 
         merits = []
         for action in actions:
             contract, opening = outcome(view, action)
             risk = RISK_OF_DOUBLE if action.startswith("bid") else 0
-            earned = takers_lead(contract, haul_after(opening), risk) if contract else 0
+            earned = takers_lead(contract, result_after(opening), risk) if contract else 0
             sign = 1 if contract and contract.seat in (view.seat, view.partner) else -1
             merits.append(sign * earned - CAUTION.get(action.split()[0], 0))
         return merits
@@ -49,16 +49,16 @@ def bid(view: View) -> str:
 def candidates(view: View) -> list[str]:
     actions = [action for action in view.legal if " " not in action]
     partners = [move[-1] for seat, move in view.moves if seat == view.partner and " " in move]
-    own = sorted("SHDC", key=lambda suit: -force(view.dealt, suit))[:2]
+    own = sorted("SHDC", key=lambda suit: -hand_strength(view.dealt, suit))[:2]
     for suit in "SHDC":
-        if suit in partners or (suit in own and force(view.dealt, suit) >= FORCE_TO_BID):
+        if suit in partners or (suit in own and hand_strength(view.dealt, suit) >= STRENGTH_TO_BID):
             bids = [action for action in view.legal if action.endswith(f" {suit}")]
             actions += dict.fromkeys(bids[:LEVELS_TRIED] + bids[-1:])
     return actions
 
 
 def outcome(view: View, action: str) -> tuple[Contract | None, str]:
-    """The contract if nobody else speaks, and an action that leads to the same play."""
+    """Return the contract if all pass after `action`, and an action that gives the same play."""
     standing = view.contract
     match action.split():
         case ["bid", level, trump]:
@@ -70,7 +70,7 @@ def outcome(view: View, action: str) -> tuple[Contract | None, str]:
     return standing, action
 
 
-def haul(view: View, sample: Sample, action: str) -> Haul:
+def playout_result(view: View, sample: Sample, action: str) -> PlayoutResult:
     sample.apply(action)
     play_out(view.game, sample)
     contract = sample.contract
@@ -82,15 +82,15 @@ def haul(view: View, sample: Sample, action: str) -> Haul:
     pair = {f"K{contract.trump}", f"Q{contract.trump}"}
     holders = [seat for seat, hand in enumerate(sample.dealt) if pair.issubset(hand)]
     belote = sum(20 if seat in takers else -20 for seat in holders)
-    return Haul(points + 10 * (sample.tricks[-1].winner in takers), len(won) == 8, belote)
+    return PlayoutResult(points + 10 * (sample.tricks[-1].winner in takers), len(won) == 8, belote)
 
 
-def takers_lead(contract: Contract, haul: Haul, risk: float) -> float:
-    """The takers' points for the deal, less the defenders'."""
+def takers_lead(contract: Contract, result: PlayoutResult, risk: float) -> float:
+    """Return the takers' points for the deal, less the defenders'."""
     if isinstance(contract.bid, str):
-        return haul.belote + (500 if haul.every_trick else -500)
+        return result.belote + (500 if result.every_trick else -500)
     stake = contract.bid * contract.multiplier
-    counted = 250 if haul.every_trick else haul.points
-    if counted + max(0, haul.belote) < max(contract.bid, 82):
-        return haul.belote - 160 - stake * (1 + risk)
-    return haul.belote + counted + stake - (162 - haul.points)
+    counted = 250 if result.every_trick else result.points
+    if counted + max(0, result.belote) < max(contract.bid, 82):
+        return result.belote - 160 - stake * (1 + risk)
+    return result.belote + counted + stake - (162 - result.points)

@@ -1,4 +1,4 @@
-"""Quick play for card points, with all four hands face up. It looks no further than the trick."""
+"""This playout policy plays for card points with all hands face up, one trick at a time."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,13 @@ from card_tables import Cards
 
 from arena.sdk import Sample
 
-LATER = 0.1
-"""Of two equal cards the earlier wins, so each place in the trick takes this off a card's power."""
+PENALTY_PER_PLACE = 0.1
+"""A card loses this much power per place in the trick, since the earlier of equal cards wins."""
 
 
 class ForPoints:
     def __init__(self, cards: Cards, sides: Sequence[bool], draws_trumps: bool) -> None:
-        """`sides` is true for the seats that have the contract."""
+        """Set up the policy. `sides` is true for each seat on the side that has the contract."""
         self.cards, self.sides, self.draws_trumps = cards, sides, draws_trumps
 
     def __call__(self, sample: Sample, legal: Sequence[str]) -> str:
@@ -23,25 +23,25 @@ class ForPoints:
         led, side = trick[0][1][-1], sides[seat]
         power, highest = cards.power[led], cards.highest[led]
 
-        best = [0.0, 0.0]  # That each side can put into this trick without us.
+        best = [0.0, 0.0]  # The most power that each side can put into this trick without us.
         for other, card in trick:
             if power(card) > best[0] and power(card) > best[1]:
                 best[sides[other]] = power(card)
         for step in range(1, 4 - len(trick)):
             other = (seat + step) % 4
-            reach = power(max(hands[other], key=highest)) - LATER * (step + 1)
+            reach = power(max(hands[other], key=highest)) - PENALTY_PER_PLACE * (step + 1)
             if reach > best[sides[other]]:
                 best[sides[other]] = reach
 
         to_beat = best[not side]
         if best[side] > to_beat:
-            return max(legal, key=cards.gift)
+            return max(legal, key=cards.gain)
         if winners := [card for card in legal if power(card) > to_beat]:
-            return max(winners, key=cards.gift)
+            return max(winners, key=cards.gain)
         return min(legal, key=cards.loss)
 
     def lead(self, seat: int, legal: Sequence[str], hands: Sequence[Sequence[str]]) -> str:
-        """Draw trumps if that is our job, or else cash a trick, or else give up the least."""
+        """Choose a lead: draw trumps if this side should, else win a trick, else lose the least."""
         cards, sides = self.cards, self.sides
         side, winners = sides[seat], []
         for suit in dict.fromkeys([card[-1] for card in legal]):
@@ -49,7 +49,7 @@ class ForPoints:
             best = [0.0, 0.0]
             for step in (1, 2, 3):
                 other = (seat + step) % 4
-                reach = power(max(hands[other], key=highest)) - LATER * step
+                reach = power(max(hands[other], key=highest)) - PENALTY_PER_PLACE * step
                 if reach > best[sides[other]]:
                     best[sides[other]] = reach
             to_beat = 0 if best[side] > best[not side] else best[not side]
@@ -58,7 +58,7 @@ class ForPoints:
                 winners += winning
             elif side and best[not side] and self.draws_trumps:
                 if winning:
-                    return max(winning, key=cards.gift)
+                    return max(winning, key=cards.gain)
                 trumps = [card for card in legal if card[-1] == suit]
                 if len(trumps) * 2 > len(legal):
                     return min(trumps, key=cards.loss)

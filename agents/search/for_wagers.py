@@ -1,4 +1,4 @@
-"""Quick play, with all four hands face up, in the Cego contracts that pay a flat sum."""
+"""These playout policies play Cego's flat-sum contracts with all four hands face up."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from arena.sdk import Sample
 
 
 class ForWagers:
-    """Each public method is a policy for all four seats."""
+    """Each public method is a policy that plays one kind of contract for all four seats."""
 
     def __init__(self, cards: Cards, declarer: int) -> None:
         self.cards, self.declarer = cards, declarer
@@ -19,7 +19,7 @@ class ForWagers:
         suits = [trick[0][1][-1]] if trick else dict.fromkeys([card[-1] for card in legal])
         losers = []
         for led in suits:
-            power, cover = cards.power[led], max(self._floors(sample, led).values())
+            power, cover = cards.power[led], max(self._least_powers(sample, led).values())
             losers += [card for card in legal if power(card) < cover and (trick or card[-1] == led)]
         if losers or len(trick) == 3:
             return max(losers or legal, key=cards.loss)
@@ -30,10 +30,10 @@ class ForWagers:
             return self.beggars_play(sample, legal)
         cards, trick = self.cards, sample.trick
         for led in [trick[0][1][-1]] if trick else dict.fromkeys([card[-1] for card in legal]):
-            floors = self._floors(sample, led)
-            power, trap = cards.power[led], floors.pop(self.declarer)
+            powers = self._least_powers(sample, led)
+            power, trap = cards.power[led], powers.pop(self.declarer)
             under = [card for card in legal if power(card) < trap and (trick or card[-1] == led)]
-            if under and trap > max(floors.values()):
+            if under and trap > max(powers.values()):
                 return max(under, key=cards.height)
         return max(legal, key=cards.height) if trick else min(legal, key=cards.height)
 
@@ -50,7 +50,10 @@ class ForWagers:
         return max(legal, key=self.cards.height)
 
     def ultimo(self, sample: Sample, legal: Sequence[str]) -> str:
-        """Side suits wear down the declarer's trumps, and trump leads the defenders'."""
+        """Play side cards before trumps, with defenders leading suits that the declarer lacks.
+
+        Those leads use up the declarer's trumps. When it must trump, it wins as cheaply as it can.
+        """
         side_cards = [card for card in legal if card[-1] != "T"]
         if side_cards and not sample.trick and sample.turn != self.declarer:
             held = {card[-1] for card in sample.hands[self.declarer]}
@@ -61,11 +64,11 @@ class ForWagers:
             return min([card for card in legal if power(card) > best] or legal, key=power)
         return max(side_cards or legal, key=self.cards.height)
 
-    def _floors(self, sample: Sample, led: str) -> dict[int, float]:
-        """The power that each other seat has put into the trick, or the least that it can."""
+    def _least_powers(self, sample: Sample, led: str) -> dict[int, float]:
+        """Return the power of each other seat's card in the trick, or the least it can play."""
         power, lowest = self.cards.power[led], self.cards.lowest[led]
-        floors = {seat: power(card) for seat, card in sample.trick}
-        for step in range(1, 4 - len(floors)):
+        powers = {seat: power(card) for seat, card in sample.trick}
+        for step in range(1, 4 - len(powers)):
             seat = (sample.turn + step) % 4
-            floors[seat] = power(min(sample.hands[seat], key=lowest))
-        return floors
+            powers[seat] = power(min(sample.hands[seat], key=lowest))
+        return powers

@@ -1,4 +1,4 @@
-"""Finishes a sample as sensible seats would. Random play says little about a real deal."""
+"""Play a sample to its end by rules of thumb, since random play says little about a real deal."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,7 +16,7 @@ _cards: dict[tuple[str, str | None], Cards] = {}
 
 
 def play_out(game: str, sample: Sample) -> Sequence[float]:
-    """Each seat's points, if nobody bids any further."""
+    """Play the sample to its end with no further bids, and return each seat's points."""
     while sample.phase == "auction" and sample.legal:
         sample.apply(sample.legal[0])
     if sample.points is not None:
@@ -59,6 +59,6 @@ def policy_for(game: str, sample: Sample, cards: Cards) -> Policy:
 
 
 def exchanges(cards: Cards, legal: Sequence[str]) -> list[str]:
-    """Best first. Points are safest laid away, and high trumps are worth more in the hand."""
+    """Sort the exchange actions best first: lay points away, and keep high trumps in the hand."""
     keeping = legal[0].startswith("keep")
-    return sorted(legal, key=lambda action: cards.gift(action.split()[1]), reverse=not keeping)
+    return sorted(legal, key=lambda action: cards.gain(action.split()[1]), reverse=not keeping)

@@ -1,4 +1,4 @@
-"""Finds the best action with few playouts, by dropping those that fall behind."""
+"""Find the best action with few playouts, by dropping the actions that fall behind."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -8,15 +8,19 @@ from operator import sub
 from arena.sdk import Sample
 
 Judge = Callable[[Sample, list[str]], list[float]]
-"""What each of the actions earns on one sample."""
+"""A judge returns what each of the actions earns on one sample."""
 
 FIRST_LAP, LAP = 10, 5
+"""Actions are compared after the first FIRST_LAP samples, and then after every LAP more."""
 MOST_SAMPLES = 90
 STANDARD_ERRORS_BEHIND = 1.8
 
 
 def best_action(actions: list[str], samples: Iterator[Sample], judge: Judge, playouts: int) -> str:
-    """All actions meet the same samples, so the luck of the cards cancels. Ties go to the first."""
+    """Return the action that earns the most over the samples, or the first of those that tie.
+
+    All actions are judged on the same samples, so the luck of the cards cancels.
+    """
     results: dict[str, list[float]] = {action: [] for action in actions}
     leader, lap = actions[0], FIRST_LAP
     while len(results) > 1 and playouts > 0 and len(results[leader]) < MOST_SAMPLES:
@@ -34,7 +38,10 @@ def best_action(actions: list[str], samples: Iterator[Sample], judge: Judge, pla
 
 
 def is_beaten(own: list[float], leaders: list[float]) -> bool:
-    """An action that has always tied is beaten too: it is the same move by another name."""
+    """Return whether an action's results trail the leader's by enough standard errors to drop it.
+
+    An action that has always tied is dropped too, since it is most likely an equivalent move.
+    """
     gaps = list(map(sub, leaders, own))
     mean = sum(gaps) / len(gaps)
     variance = sum((gap - mean) ** 2 for gap in gaps) / (len(gaps) - 1)

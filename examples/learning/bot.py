@@ -1,4 +1,7 @@
-"""Plays the action that a linear policy likes best. train.py copies this beside its weights."""
+"""This bot plays the action that a linear policy scores highest.
+
+train.py copies this file into the folder where it saves the weights.
+"""
 
 import numpy as np
 
@@ -10,8 +13,8 @@ WEIGHTS = np.load("weights.npy")
 
 def choose(view: View) -> str:
     seen = encode(view)
-    liking = np.where(seen["action_mask"], WEIGHTS @ seen["observation"], -np.inf)
-    return action_names(view.game)[liking.argmax()]
+    scores = np.where(seen["action_mask"], WEIGHTS @ seen["observation"], -np.inf)
+    return action_names(view.game)[scores.argmax()]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Teaches a linear policy Cöch by self-play, and writes it to a new folder as a bot."""
+"""Train a linear policy for Cöch by self-play, and write it to a new folder as a bot."""
 
 import argparse
 import shlex
@@ -21,15 +21,18 @@ Array = NDArray[Any]
 
 
 def play(env: Any, seed: int, weights: Array, chance: np.random.Generator) -> tuple[Array, Array]:
-    """For each seat: the gradient of the log-probability of its choices, and its points."""
+    """Play one board by self-play, and return each seat's gradient and each seat's points.
+
+    The gradient is that of the log-probability of the seat's choices.
+    """
     env.reset(seed=seed)
     gradients = np.zeros((4, *weights.shape))
     for agent in env.agent_iter():
         seen, _, is_over, _, _ = env.last()
         if is_over:
             break
-        liking = np.where(seen["action_mask"], weights @ seen["observation"], -np.inf)
-        odds = np.exp(liking - liking.max())
+        scores = np.where(seen["action_mask"], weights @ seen["observation"], -np.inf)
+        odds = np.exp(scores - scores.max())
         odds /= odds.sum()
         action = chance.choice(len(odds), p=odds)
         env.step(action)
@@ -40,7 +43,7 @@ def play(env: Any, seed: int, weights: Array, chance: np.random.Generator) -> tu
 
 
 def train(boards: int) -> Array:
-    """REINFORCE, with AdaGrad's step sizes."""
+    """Return weights trained on this many boards by REINFORCE, with AdaGrad's step sizes."""
     env: Any = make_env(GAME)
     chance = np.random.default_rng(0)
     (size,) = env.observation_space("seat_0")["observation"].shape

@@ -1,7 +1,8 @@
-// A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+// This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
 //
-// In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
-// and the messages are in docs/protocol.md. stdout is for replies: log to stderr.
+// In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
+// arena/games/coinche/rules.md and arena/games/cego/rules.md.
+// The messages are in docs/protocol.md. stdout is for replies: log to stderr.
 #define _POSIX_C_SOURCE 200809L
 
 #include <stdio.h>
@@ -20,13 +21,13 @@ typedef struct {
     const Json *request;  // all the rest, as in json_get(view->request, "totals")
 } View;
 
-// Returns one of `legal`.
+// Returns one of the `legal` actions.
 static const char *choose(const View *view) {
     if (json_is(view->phase, "auction")) return json_at(view->legal, 0)->text;
     return json_at(view->legal, rand() % view->legal->count)->text;
 }
 
-// Hears of each event once, in order: the place to remember which cards have gone.
+// Receives each event once, in order. Record here which cards have been played.
 static void note(const Json *event) {
     if (json_is(json_get(event, "type"), "board")) {
         srand((unsigned)json_get(event, "seed")->number); // So that a match can be repeated.

@@ -12,7 +12,7 @@ static void require(bool holds, const char *at) {
     exit(1);
 }
 
-// Passes over white space, and then over `token` if that is next.
+// Skips white space, then consumes `token` if it is next, and returns whether it was.
 static bool take(const char **at, const char *token) {
     *at += strspn(*at, " \t\r\n");
     if (strncmp(*at, token, strlen(token)) != 0) return false;
@@ -46,7 +46,7 @@ static char *read_unicode(const char **at, char *out) {
     return out;
 }
 
-// Starts after the opening quote.
+// Reads a string whose opening quote has been consumed.
 static char *read_string(const char **at) {
     static const char escapes[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     const char *end = *at;

@@ -1,4 +1,4 @@
-// Reads JSON. You should not need to change this file or json.c.
+// These functions read JSON. You should not need to change this file or json.c.
 #ifndef JSON_H
 #define JSON_H
 
@@ -8,22 +8,22 @@ typedef enum { JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_
 
 typedef struct Json {
     JsonKind kind;
-    double number;      // of a number; 1 for true
-    char *text;         // of a string, in UTF-8; otherwise NULL
-    int count;          // of the items in an array or an object
+    double number;      // A number's value is here, and true is stored as 1.
+    char *text;         // A string's text is here in UTF-8. Other kinds have NULL.
+    int count;          // An array or an object has this many items.
     struct Json *items;
-    char *key;          // of an item in an object
+    char *key;          // An item of an object has its key here.
 } Json;
 
-// Ends the program if it cannot read the text. The result lasts until json_free.
+// Parses the text, or ends the program if it is not JSON. The result lasts until json_free.
 Json json_parse(const char *text);
 void json_free(Json *value);
 
-// What is missing comes back as a JSON_NULL, so these calls can be nested.
+// These return the item at a key or an index, or a JSON_NULL if it is missing, so calls can nest.
 const Json *json_get(const Json *object, const char *key);
 const Json *json_at(const Json *array, int index);
 
-// Whether the value is this string.
+// Returns whether the value is a string equal to `text`.
 bool json_is(const Json *value, const char *text);
 
 #endif

@@ -1,7 +1,8 @@
-// A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+// This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
 //
-// In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
-// and the messages are in docs/protocol.md. System.out is for replies: log to System.err.
+// In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
+// arena/games/coinche/rules.md and arena/games/cego/rules.md.
+// The messages are in docs/protocol.md. System.out is for replies: log to System.err.
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -20,7 +21,7 @@ public class Bot {
         seat = hello.get("seat").integer();
     }
 
-    /** Returns one of `legal`. In an auction, the most passive action comes first. */
+    /** Returns one of the `legal` actions. In an auction, the most passive action comes first. */
     String choose(Json request) {
         String phase = request.get("phase").text(); // "auction", "exchange" or "play"
         List<String> hand = request.get("hand").texts(); // such as ["7S", "10H"]
@@ -32,7 +33,7 @@ public class Bot {
         return legal.get(random.nextInt(legal.size()));
     }
 
-    /** Hears of each event once, in order: the place to remember which cards have gone. */
+    /** Receives each event once, in order. Record here which cards have been played. */
     void note(Json event) {
         if (event.get("type").text().equals("board")) {
             random.setSeed(event.get("seed").integer()); // So that a match can be repeated.

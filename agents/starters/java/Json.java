@@ -3,11 +3,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads JSON. You should not need to change this file. */
+/** This class reads JSON. You should not need to change this file. */
 final class Json {
     private static final Json NULL = new Json(null);
 
-    /** null, or a Boolean, a Double, a String, or a List or Map of Json. */
+    /** The value is null, a Boolean, a Double, a String, or a List or Map of Json. */
     final Object value;
 
     private Json(Object value) {
@@ -21,7 +21,7 @@ final class Json {
         return whole;
     }
 
-    /** A missing key, or any key of null, gives a value that isNull(). */
+    /** Returns the key's value, or a value that isNull() if the key is missing or this is null. */
     Json get(String key) {
         return isNull() ? NULL : fields().getOrDefault(key, NULL);
     }
@@ -89,7 +89,7 @@ final class Json {
             return items;
         }
 
-        /** Starts after the opening quote. */
+        /** Reads a string whose opening quote has been consumed. */
         private String string() {
             StringBuilder string = new StringBuilder();
             for (char next; (next = next()) != '"'; ) {
@@ -109,7 +109,7 @@ final class Json {
             return "\"\\/\b\f\n\r\t".charAt(place);
         }
 
-        /** Passes over white space, and then over `token` if that is next. */
+        /** Skips white space, then consumes `token` if it is next, and returns whether it was. */
         private boolean take(String token) {
             while (nextIsIn(" \t\r\n")) at++;
             boolean found = text.startsWith(token, at);

@@ -1,12 +1,13 @@
-// A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+// This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
 //
-// In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
-// and the messages are in docs/protocol.md. stdout is for replies: log with console.error.
+// In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
+// arena/games/coinche/rules.md and arena/games/cego/rules.md.
+// The messages are in docs/protocol.md. stdout is for replies: log with console.error.
 "use strict";
 
 const readline = require("node:readline");
 
-// Returns one of `legal`.
+// Returns one of the `legal` actions.
 //
 //   game      "coch", "coinche" or "cego"
 //   phase     "auction", "exchange" or "play"
@@ -19,13 +20,14 @@ function choose({ game, seat }, { phase, hand, legal, trick, contract }) {
   return legal[randomBelow(legal.length)];
 }
 
-// Hears of each event once, in order: the place to remember which cards have gone.
+// Receives each event once, in order. Record here which cards have been played.
 function note(event) {
   if (event.type === "board") randomState = event.seed; // So that a match can be repeated.
 }
 
-// Math.random takes no seed.
 let randomState = 0;
+
+// Returns a random integer from 0 to bound - 1. Math.random is not used, since it takes no seed.
 function randomBelow(bound) {
   randomState = (Math.imul(randomState, 1664525) + 1013904223) >>> 0;
   return Math.floor((randomState / 2 ** 32) * bound);

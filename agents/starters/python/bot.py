@@ -1,7 +1,8 @@
-"""A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+"""This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
 
-In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
-and all that a view holds is in docs/bots.md. Whatever you print goes to `arena logs`.
+In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
+arena/games/coinche/rules.md and arena/games/cego/rules.md.
+All that a view holds is in docs/bots.md. Whatever you print goes to `arena logs`.
 """
 
 import random

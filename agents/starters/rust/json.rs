@@ -1,4 +1,4 @@
-//! Reads JSON. You should not need to change this file.
+//! This module reads JSON. You should not need to change this file.
 
 use std::collections::BTreeMap;
 use std::ops::Index;
@@ -110,7 +110,8 @@ impl Parser<'_> {
         Some(items)
     }
 
-    /// Starts after the opening quote. Gathers UTF-16, since an escape can be half of a pair.
+    /// Reads a string whose opening quote has been consumed. It collects UTF-16 units, since an
+    /// escape can be half of a surrogate pair.
     fn string(&mut self) -> Option<String> {
         let mut units = Vec::new();
         loop {
@@ -126,7 +127,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Passes over white space, and then over `token` if that is next.
+    /// Skips white space, then consumes `token` if it is next, and returns whether it was.
     fn take(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
         self.rest.starts_with(token) && self.advance(token.len()).is_some()

@@ -1,7 +1,8 @@
-//! A bot for Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+//! This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
 //!
-//! In Trick Arena's repository, the rules are in seeds/coch.md, seeds/coinche.md and seeds/cego.md,
-//! and the messages are in docs/protocol.md. stdout is for replies: log with `eprintln!`.
+//! In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
+//! arena/games/coinche/rules.md and arena/games/cego/rules.md.
+//! The messages are in docs/protocol.md. stdout is for replies: log with `eprintln!`.
 
 mod json;
 
@@ -14,7 +15,7 @@ struct Bot {
 }
 
 impl Bot {
-    /// Returns one of `legal`. In an auction, the most passive action comes first.
+    /// Returns one of the `legal` actions. In an auction, the most passive action comes first.
     #[allow(unused_variables)]
     fn choose<'a>(&mut self, request: &'a Json) -> &'a str {
         let game = self.hello["game"].text(); // "coch", "coinche" or "cego"
@@ -31,14 +32,14 @@ impl Bot {
         legal[self.random_below(legal.len())]
     }
 
-    /// Hears of each event once, in order: the place to remember which cards have gone.
+    /// Receives each event once, in order. Record here which cards have been played.
     fn note(&mut self, event: &Json) {
         if event["type"].text() == "board" {
             self.random_state = event["seed"].number() as u64; // So that a match can be repeated.
         }
     }
 
-    /// The standard library has no generator.
+    /// Returns a random integer below `bound`, since the standard library has no generator.
     fn random_below(&mut self, bound: usize) -> usize {
         let scrambled = self.random_state.wrapping_mul(6364136223846793005);
         self.random_state = scrambled.wrapping_add(1);
