@@ -4,14 +4,13 @@ import asyncio
 import secrets
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 from arena.errors import HostError, InputError, Warn
 from arena.execution import cluster_worker
 from arena.execution.cluster_connection import Connection, open_connection
 from arena.execution.cluster_members import Workers
-from arena.execution.pool import MAX_TRIES, giving_up
+from arena.execution.retries import MAX_TRIES, MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Limits, Recipe, Tournament
@@ -52,35 +51,32 @@ class Cluster:
         return {}
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
-        unplayed = iter(specs)
         log = self._runtime.home.log
-        running: dict[asyncio.Task[Any], tuple[MatchSpec, int]] = {}
-
-        def send(spec: MatchSpec, tries: int) -> None:
-            archives = [self._archives[version] for version in spec.fixture.versions]
-            recipes = [self._recipes.get(version) for version in spec.fixture.versions]
-            call = self._workers.call(cluster_worker.play, spec, archives, recipes)
-            running[self._connection.start(call)] = spec, tries
-
+        queue = MatchQueue(specs, log)
+        running: dict[asyncio.Task[Any], MatchSpec] = {}
         while True:
-            room = _MATCHES_QUEUED_PER_WORKER * self.workers - len(running)
-            for spec in islice(unplayed, max(room, 0)):
-                send(spec, 1)
+            most = _MATCHES_QUEUED_PER_WORKER * self.workers
+            while len(running) < most and (spec := queue.take()):
+                running[self._send_match(spec)] = spec
             if not running:
                 return
             task = self._connection.wait([*running, self._watch])
-            spec, tries = running.pop(task)
-            if task.result() is None:
-                raise giving_up(spec, "its workers died.", log)
+            spec = running.pop(task)
+            if task.result() is None:  # Other workers have been tried already.
+                queue.retry(spec, HostError("its workers died."), tries=MAX_TRIES)
             outcome, lines = task.result()
             with log.open("a", encoding="utf-8") as file:
                 file.writelines(line + "\n" for line in lines)
             if isinstance(outcome, MatchRecord):
                 yield outcome
-            elif tries < MAX_TRIES:
-                send(spec, tries + 1)
             else:
-                raise giving_up(spec, outcome, log)
+                queue.retry(spec, outcome)
+
+    def _send_match(self, spec: MatchSpec) -> asyncio.Task[Any]:
+        archives = [self._archives[version] for version in spec.fixture.versions]
+        recipes = [self._recipes.get(version) for version in spec.fixture.versions]
+        call = self._workers.call(cluster_worker.play, spec, archives, recipes)
+        return self._connection.start(call)
 
     async def _send_archive(self, version: str, archive: bytes) -> None:
         # A task, which unlike scattered data outlives the worker that holds it. Dask copies its

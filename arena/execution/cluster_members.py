@@ -14,7 +14,7 @@ from arena.execution.cluster_versions import (
     require_same_python_and_dask,
     require_same_release,
 )
-from arena.execution.pool import MAX_TRIES
+from arena.execution.retries import MAX_TRIES
 from arena.text import printable
 
 _POLL_SECONDS = 0.25

@@ -78,7 +78,7 @@ def build(
 
 def play(
     terms: Terms, spec: MatchSpec, archives: Sequence[bytes], recipes: Sequence[Recipe | None]
-) -> tuple[MatchRecord | str, list[str]]:
+) -> tuple[MatchRecord | HostError, list[str]]:
     """The record, or why there is none; and the lines for the run's log."""
     worker = distributed.get_worker().address
     log, logger = _ThreadLog(worker), logging.getLogger("arena")
@@ -94,10 +94,12 @@ def play(
             )
     except (ArenaError, OSError) as error:
         logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
-        outcome = str(error)
+        outcome = HostError(str(error))
     finally:
         logger.removeHandler(log)
-    return f"on {worker}: {outcome}" if isinstance(outcome, str) else outcome, log.lines
+    if isinstance(outcome, HostError):
+        outcome = HostError(f"on {worker}: {outcome}")
+    return outcome, log.lines
 
 
 def _bot_store(terms: Terms) -> BotStore:

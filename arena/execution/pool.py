@@ -9,7 +9,6 @@ import multiprocessing
 import os
 import resource
 import signal
-from collections import Counter, deque
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, suppress
 from logging.handlers import QueueHandler
@@ -21,6 +20,7 @@ from typing import NamedTuple
 from multiprocessing_logging import MultiProcessingHandler
 
 from arena.errors import CheckError, HostError, InputError
+from arena.execution.retries import MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
@@ -29,7 +29,6 @@ from arena.sandbox.host import require_room_for_workers
 from arena.sandbox.kernel import die_with
 from arena.sandbox.program import Program, SandboxConfig
 
-MAX_TRIES = 3
 MAX_WORKERS = 512
 
 LOG_FORMAT = logging.Formatter("%(asctime)s %(levelname)s [%(process)d] %(message)s")
@@ -62,14 +61,6 @@ class Pool(NamedTuple):
         return play_all(specs, self.workers, self.runtime.home.log)
 
 
-def giving_up(spec: MatchSpec, cause: str, log: Path) -> HostError:
-    return HostError(
-        f"the {spec.fixture.game} match of {', '.join(spec.fixture.bots)} failed {MAX_TRIES} "
-        f"times, through no fault of theirs: {cause}\nFinished matches are stored, and the same "
-        f"command goes on from them. The log is {log}."
-    )
-
-
 def play_all(
     specs: Iterable[MatchSpec], workers: int, log: Path
 ) -> Generator[MatchRecord, None, None]:
@@ -86,17 +77,12 @@ def play_all(
     wanted = min(most, _FILES_PER_WORKER * workers + 256)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(open_files, wanted), most))
 
-    unplayed = iter(specs)
-    again: deque[MatchSpec] = deque()
-    tries: Counter[object] = Counter()
+    queue = MatchQueue(specs, log)
     busy: dict[object, _Worker] = {}
     idle: list[_Worker] = []
 
     def dispatch() -> None:
-        while len(busy) < workers:
-            spec = again.popleft() if again else next(unplayed, None)
-            if spec is None:
-                return
+        while len(busy) < workers and (spec := queue.take()):
             worker = idle.pop() if idle else _Worker(log)
             busy[worker.connection] = worker
             worker.assign(spec)
@@ -112,13 +98,9 @@ def play_all(
                 dispatch()
                 yield outcome
                 continue
-            fixture = worker.spec.fixture
-            worker.note(f"match {fixture.id} failed: {outcome}")
+            worker.note(f"match {worker.spec.fixture.id} failed: {outcome}")
             worker.stop()
-            tries[fixture.id, worker.spec.seatings] += 1
-            if tries[fixture.id, worker.spec.seatings] >= MAX_TRIES:
-                raise giving_up(worker.spec, outcome, log)
-            again.append(worker.spec)
+            queue.retry(worker.spec, outcome)
             dispatch()
     finally:
         with ExitStack() as stops:
@@ -154,13 +136,13 @@ class _Worker:
         with suppress(ConnectionError):  # `outcome` reports the death.
             self.connection.send(spec)
 
-    def outcome(self) -> MatchRecord | str:
+    def outcome(self) -> MatchRecord | HostError:
         """The record, or why there is none."""
         try:
-            outcome: MatchRecord | str = self.connection.recv()
+            outcome: MatchRecord | HostError = self.connection.recv()
         except (EOFError, OSError):
             self._process.join(_STOP_SECONDS)
-            return f"its worker died, with exit code {self._process.exitcode}."
+            return HostError(f"its worker died, with exit code {self._process.exitcode}.")
         return outcome
 
     def note(self, message: str) -> None:
@@ -193,9 +175,9 @@ def _serve(connection: Connection, log_queue: "Queue[logging.LogRecord]", parent
             connection.send(attempt(connection.recv()))
 
 
-def attempt(spec: MatchSpec) -> MatchRecord | str:
+def attempt(spec: MatchSpec) -> MatchRecord | HostError:
     try:
         return play_match(spec)
     except Exception as error:
         logger.exception("match %s could not be played", spec.fixture.id)
-        return str(error) if isinstance(error, HostError | OSError) else repr(error)
+        return HostError(str(error) if isinstance(error, HostError | OSError) else repr(error))

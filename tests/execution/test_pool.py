@@ -15,7 +15,7 @@ from tests.support.sources import bot
 _DIES_WHILE_LOGGING = f"""
 import os, sys
 from pathlib import Path
-from arena.tournament import pool
+from arena.execution import pool
 
 def half_a_record(connection, queue, parent):
     os.write(queue._writer.fileno(), {struct.pack("!i", 10**6)!r} + b"half")
