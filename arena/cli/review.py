@@ -13,14 +13,12 @@ from arena.cli.transcript import LEGEND, Transcript
 from arena.errors import FaultKind, InputError
 from arena.games import GAMES
 from arena.protocol.wire import line_of
-from arena.records.match import MatchResult, SeatReport, board_id
 from arena.referee.replay import replayed, requests_sent
 from arena.results.boards import Listed, StoredBoard, find_board, matching_boards
+from arena.results.logs import logs_in
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import printable
 
 _tournament_option = click.option(
     "--tournament", metavar="TOURNAMENT", help="Default: the one run last."
@@ -107,10 +105,9 @@ def logs(home: Home, bot: str, game: str | None, tournament: str | None) -> None
     with reading(home, tournament) as results:
         bot = bot_in(results, bot)
         for result in (r for each in played_games(results, game) for r in results.counting(each)):
-            with results.skipping_damage():
-                for text in _logs_in(results, result, bot):
-                    click.echo(text)
-                    is_silent = False
+            for log in logs_in(results, result, bot):
+                click.echo(log.as_text())
+                is_silent = False
     if is_silent:
         note(f"{bot} had no fault, and wrote nothing to stderr.")
 
@@ -153,23 +150,3 @@ def _print_lines(found: StoredBoard, seat: int) -> None:
     sys.stdout.buffer.write(line_of(hello))
     sys.stdout.buffer.writelines(map(line_of, requests))
     sys.stdout.flush()
-
-
-def _logs_in(results: Results, result: MatchResult, bot: str) -> Iterator[str]:
-    fixture = result.fixture
-    for number, played in enumerate(result.tables if bot in fixture.bots else ()):
-        for seat, report in enumerate(results.seats(fixture.id, number)):
-            lines = _log_lines(report, fixture.id, number)
-            if fixture.bots[played.seating[seat]] == bot and lines:
-                place = f"match {fixture.id}, table {number}, seat {seat}"
-                yield "\n".join([f"== {fixture.game}, {place}", *lines])
-
-
-def _log_lines(report: SeatReport, match: str, table_number: int) -> list[str]:
-    faults = [
-        f"{fault.kind} on board {board_id(match, table_number, board)}, deal {fault.deal}, "
-        f"move {fault.move}: it {fault.detail}"
-        for board, fault in report.first_faults
-    ]
-    # Set off, so that a bot cannot pass its own words off as the referee's.
-    return [*faults, *(f"  | {printable(line.expandtabs())}" for line in report.log.splitlines())]

@@ -17,7 +17,7 @@ from arena.web.pages.rendering import Masthead, render
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
 from arena.web.server.contest import Contest
-from arena.web.server.logs import log_pages, logs_in
+from arena.web.server.logs import log_pages, redacted_logs
 
 LISTED_UPLOADS = 20
 
@@ -128,8 +128,7 @@ class Entrants:
                 raise RefusalError(
                     HTTPStatus.NOT_FOUND, f"these logs have {counted(len(pages), 'page')}."
                 )
-            home = self._contest.home
-            logs = [log for match in pages[page - 1] for log in logs_in(results, match, bot, home)]
+            logs = list(redacted_logs(results, pages[page - 1], bot, self._contest.home))
             masthead = masthead_of(self._contest, database)
             return reply("logs", masthead, bot=bot, logs=logs, page=page, pages=len(pages))
 

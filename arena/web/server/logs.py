@@ -1,25 +1,13 @@
 """A bot's stderr, a page at a time, for its owner."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from arena.records.match import Fault, board_id
+from arena.results.logs import SeatLog, logs_in
 from arena.store.home import Home
 from arena.store.results import Results
-from arena.text import printable
 from arena.web.server.redaction import without_host_folders
 
 MATCHES_PER_PAGE = 5
-
-
-class SeatLog(NamedTuple):
-    game: str
-    match: str
-    table: int
-    seat: int
-    faults: list[tuple[str, Fault]]
-    """With their boards' ids."""
-    lines: list[str]
 
 
 def log_pages(results: Results, bot: str) -> list[list[str]]:
@@ -30,23 +18,10 @@ def log_pages(results: Results, bot: str) -> list[list[str]]:
     ]
 
 
-def logs_in(results: Results, match_id: str, bot: str, home: Home) -> Iterator[SeatLog]:
-    with results.skipping_damage():
-        yield from _logs_in(results, match_id, bot, home)
-
-
-def _logs_in(results: Results, match_id: str, bot: str, home: Home) -> Iterator[SeatLog]:
-    match = results.match(match_id)
-    assert match is not None
-    for number, table in enumerate(match.tables):
-        for seat, report in enumerate(results.seats(match_id, number)):
-            is_own = match.fixture.bots[table.seating[seat]] == bot
-            if is_own and (report.log or report.first_faults):
-                faults = [(board_id(match_id, number, at), f) for at, f in report.first_faults]
-                log = without_host_folders(report.log, home)
-                lines = [_shown(line.expandtabs()) for line in log.splitlines()]
-                yield SeatLog(match.fixture.game, match_id, number, seat, faults, lines)
-
-
-def _shown(line: str) -> str:
-    return line if line.isprintable() else printable(line)  # The test is far quicker.
+def redacted_logs(results: Results, matches: list[str], bot: str, home: Home) -> Iterator[SeatLog]:
+    """Yield the bot's logs in these matches, without the names of the host's folders."""
+    for match_id in matches:
+        with results.skipping_damage():
+            match = results.match(match_id)
+            assert match is not None
+            yield from logs_in(results, match, bot, lambda log: without_host_folders(log, home))
