@@ -18,6 +18,7 @@ from arena.cli.common import (
     sandbox_option,
     table,
     warn,
+    warn_if_unconfined,
 )
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
@@ -95,8 +96,7 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         found = find_bot(bot, Path(), runtime)
         if not found.is_bundled:
             runtime.require_trust()
-        elif runtime.obstacle:
-            warn(f"running with no sandbox: {runtime.obstacle}.")
+        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         limits = _announced_limits(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
             checks = check_entry(found.entry, runtime, limits)

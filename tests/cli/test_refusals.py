@@ -99,3 +99,8 @@ def test_a_host_that_cannot_confine_runs_only_bundled_bots(arena):
     assert (
         "FAILED   confinement: this kernel has no Landlock. Use" in bare("doctor", status=1).stdout
     )
+
+
+def test_a_check_warns_when_the_sandbox_was_turned_off(arena):
+    warning = "Warning: running with no sandbox: you turned it off.\n"
+    assert warning in arena("check", "passive", "--sandbox", "off").stderr
