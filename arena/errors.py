@@ -1,16 +1,67 @@
 """The failures that are reported in words, each kept apart by whose failure it is."""
 
 from collections.abc import Callable
-from typing import Literal
+from enum import Enum, auto
+from typing import Literal, NamedTuple
 
 FaultKind = Literal["crash", "timeout", "malformed", "illegal", "memory", "limit"]
-Warn = Callable[[str], None]
+
+
+class Remedy(Enum):
+    """A remedy is a step that needs an option. `arena.cli.remedies` has the sentence for each."""
+
+    OTHER_HOME = auto()
+    COPY_OF_HOME = auto()
+    OTHER_NAME = auto()
+    SUBMIT_ALONE = auto()
+    SANDBOX_OFF = auto()
+    FEWER_WORKERS = auto()
+    RESTART = auto()
+    RESTART_FOR_NEW_VERSION = auto()
+    RESTART_IF_NO_COPY = auto()
+    NO_REDO = auto()
+    OTHER_BOT_TO_REDO = auto()
+    OTHER_REPORT_FOLDER = auto()
+    OTHER_ADDRESS = auto()
+
+
+class SubmitAs(NamedTuple):
+    """The user can choose another name, or submit as this owner, who holds the name."""
+
+    owner: str
+
+
+class RunByHand(NamedTuple):
+    """The user can run this shell command, which names the host's folders, to repeat a fault."""
+
+    command: str
+
+
+AnyRemedy = Remedy | SubmitAs | RunByHand
+
+
+class Advice(NamedTuple):
+    """An error or a warning takes this in place of a string, to add a remedy for the terminal."""
+
+    text: str
+    remedy: AnyRemedy | None
+
+
+Warn = Callable[[str | Advice], None]
 
 
 class ArenaError(Exception):
     """Its message names the cause and the cure. The command line prints it with no traceback."""
 
     exit_code = 1
+
+    def __init__(self, message: str | Advice) -> None:
+        self.advice = Advice(message, None) if isinstance(message, str) else message
+        super().__init__(self.advice.text)
+
+    def about(self, subject: str) -> Advice:
+        """Return the message with the subject before it, and the same remedy, for a new error."""
+        return Advice(f"{subject}: {self}", self.advice.remedy)
 
 
 class InputError(ArenaError):

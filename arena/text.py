@@ -61,4 +61,4 @@ def about(subject: str) -> Iterator[None]:
     try:
         yield
     except (InputError, CheckError) as error:
-        raise type(error)(f"{printable(subject)}: {error}") from None
+        raise type(error)(error.about(printable(subject))) from None

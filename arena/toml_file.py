@@ -76,7 +76,7 @@ class Section:
             yield
         except InputError as error:
             raise InputError(
-                f"{self._file}: {self._prefix}{printable(key[:80])}: {error}"
+                error.about(f"{self._file}: {self._prefix}{printable(key[:80])}")
             ) from None
 
     def get(self, key: str) -> object:

@@ -5,12 +5,10 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import FaultError
+from arena.errors import Advice, FaultError, RunByHand
 from arena.sandbox.clock import LateError
 from arena.sandbox.program import SCRATCH, Program
 from arena.text import printable
-
-BY_HAND = "  To send it the same lines outside the sandbox, if you trust its code:"
 
 _SHOWN_LOG_LINES = 15
 _SHOWN_COLUMNS = 600
@@ -83,13 +81,13 @@ class Failure(NamedTuple):
     log: str
 
 
-def explain(failure: Failure, program: Program, transcript: Path) -> str:
+def explain(failure: Failure, program: Program, transcript: Path) -> Advice:
     fault = failure.fault
     reply = failure.reply.decode(errors="backslashreplace")
     log_lines = failure.log.rstrip().splitlines()[-_SHOWN_LOG_LINES:]
     argv = [word.replace(SCRATCH, "/tmp") for word in program.argv]
     by_hand = f"(cd {shlex.quote(program.folder)} && {shlex.join(argv)})"
-    return "\n".join(
+    report = "\n".join(
         [
             f"failed its check in {failure.game} ({fault.kind}): it {fault.detail}",
             f"  Sent:   {_clipped(failure.sent[-1].decode().strip())}",
@@ -97,10 +95,9 @@ def explain(failure: Failure, program: Program, transcript: Path) -> str:
             "  End of stderr:" if log_lines else "  Stderr: (empty)",
             *(f"    {_clipped(line)}" for line in log_lines),
             f"  Likely cause: {_likely_cause(failure)}",
-            BY_HAND,
-            f"    {printable(f'{by_hand} < {shlex.quote(str(transcript))}')}",
         ]
     )
+    return Advice(report, RunByHand(f"{by_hand} < {shlex.quote(str(transcript))}"))
 
 
 def _likely_cause(failure: Failure) -> str:

@@ -31,7 +31,11 @@ def language_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
     for language, (name, source) in _SAMPLES.items():
         with scratch.temporary(sandbox_config.workspace) as folder:
             (folder / name).write_text(source)
-            yield Finding(language, _problem(folder / name, sandbox_config), essential=False)
+            try:
+                problem, remedy = _problem(folder / name, sandbox_config), None
+            except ArenaError as error:
+                problem, remedy = str(error).removesuffix("."), error.advice.remedy
+            yield Finding(language, problem, essential=False, remedy=remedy)
 
 
 def _problem(file: Path, sandbox_config: SandboxConfig) -> str | None:
@@ -43,8 +47,6 @@ def _problem(file: Path, sandbox_config: SandboxConfig) -> str | None:
         program = bot_store.program(bot_store.take(file).version, limits.memory_mb)
         with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
             reply = process.exchange(b"\n", limits.start_seconds)
-    except ArenaError as error:
-        return str(error).removesuffix(".")
     except FaultError as fault:
         return f"it {fault.detail}: {printable(log.text()[-300:].strip())}"
     return None if reply == b"ok" else f"it wrote {reply[:200]!r} to stdout"

@@ -20,6 +20,7 @@ from arena.cli.common import (
     warn,
     warn_if_unconfined,
 )
+from arena.cli.remedies import with_remedy
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import GAMES
@@ -66,7 +67,7 @@ def submit(
                 with about(path), _offering_recheck(path, home, tournament, sandbox):
                     entry, is_new, earlier, checks = submitter.submit(Path(path), name, owner)
             except (InputError, CheckError) as error:
-                complain(str(error))
+                complain(error)
                 refused[path] = error.exit_code
                 continue
             state = "submitted" if is_new else "unchanged"
@@ -167,7 +168,8 @@ def _offering_recheck(
             *(("--tournament", tournament) if tournament else ()),
             *(() if sandbox else ("--sandbox", "off")),
         ]
-        raise CheckError(f"{error}\n  To reproduce: {command_line(home, *command)}") from None
+        again = command_line(home, *command)
+        raise CheckError(f"{with_remedy(error)}\n  To reproduce: {again}") from None
 
 
 def _warn_of_gaps(name: str, checks: Sequence[Passed], limits: Limits) -> None:

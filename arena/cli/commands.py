@@ -20,6 +20,7 @@ from arena.cli import (
     web,
 )
 from arena.cli.common import complain
+from arena.cli.remedies import RemedyFormatter
 from arena.errors import ArenaError
 from arena.store.home import Home
 from arena.text import printable
@@ -33,7 +34,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ArenaError as error:
-            complain(str(error))
+            complain(error)
             ctx.exit(error.exit_code)
         except KeyboardInterrupt as interruption:
             click.echo(f"\nInterrupted. {interruption}".rstrip(), err=True)
@@ -70,7 +71,7 @@ def arena(context: click.Context, home: Path) -> None:
     context.obj = Home(home)
     # These layers go on past damage or wait for a lock, and say so through their loggers.
     warnings = logging.StreamHandler()
-    warnings.setFormatter(logging.Formatter("Warning: %(message)s"))
+    warnings.setFormatter(RemedyFormatter("Warning: %(message)s"))
     for layer in ("arena.bots", "arena.store"):
         logging.getLogger(layer).handlers = [warnings]
 

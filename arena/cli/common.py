@@ -9,7 +9,8 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-from arena.errors import InputError
+from arena.cli.remedies import with_remedy
+from arena.errors import Advice, ArenaError, InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
 from arena.sandbox.cores import usable_cores
@@ -47,8 +48,8 @@ def note(message: str) -> None:
     click.echo(message, err=True)
 
 
-def warn(message: str) -> None:
-    note(f"Warning: {message}")
+def warn(message: str | Advice) -> None:
+    note(f"Warning: {with_remedy(message)}")
 
 
 def warn_if_unconfined(sandbox_config: SandboxConfig, obstacle: str | None) -> None:
@@ -56,8 +57,8 @@ def warn_if_unconfined(sandbox_config: SandboxConfig, obstacle: str | None) -> N
         warn(f"running with no sandbox: {obstacle or 'you turned it off'}.")
 
 
-def complain(message: str) -> None:
-    note(f"Error: {message}")
+def complain(message: str | ArenaError) -> None:
+    note(f"Error: {with_remedy(message)}")
 
 
 def command_line(home: Home, *words: str) -> str:

@@ -6,6 +6,8 @@ import click
 
 from arena.checks.guards import Finding, guard_findings
 from arena.checks.languages import language_findings
+from arena.cli.remedies import with_remedy
+from arena.errors import Advice
 from arena.execution.runtime import open_runtime
 from arena.store.home import Home
 
@@ -31,11 +33,12 @@ def _report(title: str, findings: Iterable[Finding]) -> bool:
     """Whether every essential one is in order."""
     click.echo(f"{title}:")
     in_order = True
-    for subject, problem, essential in findings:
+    for subject, problem, essential, remedy in findings:
         if problem is None:
             click.echo(f"  ok       {subject}")
         else:
-            click.echo(f"  {'FAILED ' if essential else 'missing'}  {subject}: {problem}.")
+            told = with_remedy(Advice(f"{subject}: {problem}.", remedy))
+            click.echo(f"  {'FAILED ' if essential else 'missing'}  {told}")
             in_order = in_order and not essential
     click.echo()
     return in_order

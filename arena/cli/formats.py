@@ -26,7 +26,7 @@ def print_rankings(report: Report, style: str) -> None:
     if style in ("table", "markdown"):
         click.echo(as_tables(report, markdown=style == "markdown"))
         return
-    for caveat in caveats(report):
+    for caveat in caveats(report, "--redo"):
         warn(caveat)
     click.echo(as_json(report) if style == "json" else _as_csv(report))
 

@@ -73,7 +73,11 @@ def as_tables(report: Report, markdown: bool) -> str:
     if len(sections) > 1 and report.overall.rows:
         sections.append(section("Overall", report.overall, None))
     secret = f"Secret: {report.secret}" if report.secret else None
-    closing = [*map(sentence, caveats(report)), f"Hash of the secret: {report.secret_hash}", secret]
+    closing = [
+        *map(sentence, caveats(report, "--redo")),
+        f"Hash of the secret: {report.secret_hash}",
+        secret,
+    ]
     return "\n\n".join([*map(gap.join, sections), gap.join(filter(None, closing))])
 
 

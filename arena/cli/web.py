@@ -1,5 +1,6 @@
 """report, serve and invite. Each loads arena.web late, so that no other command pays for it."""
 
+import logging
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.util import find_spec
@@ -9,6 +10,7 @@ import click
 
 from arena.bots.names import valid_owner
 from arena.cli.common import note, warn
+from arena.cli.remedies import RemedyFormatter
 from arena.errors import InputError
 from arena.results.rankings import latest_standings
 from arena.store.database import open_database
@@ -98,6 +100,9 @@ def serve(
     contest = Contest(str(home.path), *_name_and_file(home, tournament), ends, bots_per_owner)
     if ends:
         note(f"The deadline is {moment(ends)}.")
+    errors = logging.StreamHandler()
+    errors.setFormatter(RemedyFormatter())
+    logging.getLogger("arena.web").handlers = [errors]
     listening.serve(contest, host, port, click.echo, warn)
     raise KeyboardInterrupt("Uploads in the queue are kept for the next `arena serve`.")
 

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from arena.errors import HostError, InputError, Warn
+from arena.errors import Advice, HostError, InputError, Warn
 from arena.execution import cluster_worker
 from arena.execution.cluster_connection import Connection, open_connection
 from arena.execution.cluster_members import Workers
@@ -46,8 +46,9 @@ class Cluster:
                 self._connection.run(self._send_archive(entry.version, archive))
             builds[entry.name] = self._connection.start(self._build(entry, limits))
         for name, build in builds.items():
-            if refusal := self._connection.wait([build, self._watch]).result():
-                raise InputError(f"{name}: {refusal}")
+            refusal = self._connection.wait([build, self._watch]).result()
+            if refusal.text:
+                raise InputError(Advice(f"{name}: {refusal.text}", refusal.remedy))
         return {}
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
@@ -84,7 +85,7 @@ class Cluster:
         key = f"bot-{version}-{secrets.token_hex(4)}"
         self._archives[version] = self._connection.client.submit(bytes, archive, key=key)
 
-    async def _build(self, entry: Entry, limits: Limits) -> str:
+    async def _build(self, entry: Entry, limits: Limits) -> Advice:
         archive, recipe = self._archives[entry.version], self._recipes.get(entry.version)
         refusal = await self._workers.call(
             cluster_worker.build, entry.version, archive, recipe, limits

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from arena.bots.bot_store import BotStore
 from arena.checks.host import require_runtime
-from arena.errors import ArenaError, CheckError, HostError, InputError
+from arena.errors import Advice, ArenaError, CheckError, HostError, InputError
 from arena.execution.cluster_versions import release
 from arena.execution.deal_claim import claim_deals
 from arena.execution.pool import LOG_FORMAT, attempt
@@ -62,18 +62,18 @@ def refusing(worker: str, cause: str) -> HostError:
 
 def build(
     terms: Terms, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
-) -> str:
-    """Says why the bot cannot run here, or nothing if it can."""
+) -> Advice:
+    """Build a bot, and return why it cannot run here. The text is empty if it can."""
     bot_store = _bot_store(terms)
     try:
         require_runtime(
             _program(bot_store, bot_version, archive, recipe, limits), bot_store.sandbox_config
         )
     except (InputError, CheckError) as error:
-        return str(error)
+        return error.advice
     except HostError as error:
-        raise HostError(f"on {distributed.get_worker().address}: {error}") from None
-    return ""
+        raise HostError(error.about(f"on {distributed.get_worker().address}")) from None
+    return Advice("", None)
 
 
 def play(
@@ -94,11 +94,11 @@ def play(
             )
     except (ArenaError, OSError) as error:
         logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
-        outcome = HostError(str(error))
+        outcome = HostError(error.advice if isinstance(error, ArenaError) else str(error))
     finally:
         logger.removeHandler(log)
     if isinstance(outcome, HostError):
-        outcome = HostError(f"on {worker}: {outcome}")
+        outcome = HostError(outcome.about(f"on {worker}"))
     return outcome, log.lines
 
 

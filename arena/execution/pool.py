@@ -54,7 +54,7 @@ class Pool(NamedTuple):
             try:
                 programs[entry.name] = self.runtime.program(entry.version, limits, recipe)
             except (InputError, CheckError) as error:
-                raise InputError(f"{entry.name}: {error}") from None
+                raise InputError(error.about(entry.name)) from None
         return programs
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
@@ -180,4 +180,6 @@ def attempt(spec: MatchSpec) -> MatchRecord | HostError:
         return play_match(spec)
     except Exception as error:
         logger.exception("match %s could not be played", spec.fixture.id)
-        return HostError(str(error) if isinstance(error, HostError | OSError) else repr(error))
+        if isinstance(error, HostError):
+            return HostError(error.advice)
+        return HostError(str(error) if isinstance(error, OSError) else repr(error))

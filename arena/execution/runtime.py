@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.bots.bot_store import BotStore
 from arena.bots.toolchains import installed_tools
 from arena.checks.host import python_failure, require_runtime
-from arena.errors import HostError, InputError
+from arena.errors import Advice, HostError, InputError, Remedy
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
 from arena.sandbox.files import holder_of, system_paths
@@ -28,8 +28,7 @@ class Runtime(NamedTuple):
         """Call this before running any code that is not bundled."""
         if self.obstacle:
             raise InputError(
-                f"this host cannot confine bots: {self.obstacle}. Only if you trust their code, "
-                "add --sandbox off."
+                Advice(f"this host cannot confine bots: {self.obstacle}.", Remedy.SANDBOX_OFF)
             )
 
     def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
@@ -68,6 +67,8 @@ def require_hidden(home: Home) -> None:
     readable = [*system_paths(), *(path for tool in installed_tools() for path in tool.readable)]
     if holder := holder_of(home.path, readable):
         raise InputError(
-            f"the home {home.path} lies inside {holder}, which bots can read. Name another "
-            "with --home."
+            Advice(
+                f"the home {home.path} lies inside {holder}, which bots can read.",
+                Remedy.OTHER_HOME,
+            )
         )

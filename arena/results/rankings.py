@@ -83,7 +83,8 @@ def report_of(
     )
 
 
-def caveats(report: Report) -> Iterator[str]:
+def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
+    """Yield what a reader should know beside the tables. The terminal gives its `redo_option`."""
     standings = report.standings
     played, scheduled = standings.matches_played, standings.matches_scheduled
     if played < scheduled:
@@ -97,8 +98,9 @@ def caveats(report: Report) -> Iterator[str]:
         matches = len({each.match for each in for_faults})
         bots = ", ".join(sorted({bot for each in for_faults for bot in each.bots}))
         repeats = f", {len(for_faults):,} times in all" if len(for_faults) > matches else ""
+        means = f" with {redo_option}" if redo_option else ""
         yield (
-            f"Redone: {counted(matches, 'match')} with faults of {bots}, played again with --redo "
+            f"Redone: {counted(matches, 'match')} with faults of {bots}, played again{means} "
             f"on the same deals{repeats}."
         )
     if for_damage := {each.match for each in standings.redone if not each.bots}:

@@ -6,7 +6,7 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
-from arena.errors import UnfitHostError
+from arena.errors import Advice, Remedy, UnfitHostError
 from arena.sandbox import kernel
 from arena.sandbox.limits import MAX_THREADS
 
@@ -76,6 +76,9 @@ def require_room_for_threads(count: int) -> None:
     """
     if kernel.LINUX and not kernel.can_start_threads(count):
         raise UnfitHostError(
-            f"the process limit leaves no room for {count} more processes and threads, which bots "
-            "may need. Raise `ulimit -u` or the container's limit on pids, or use fewer --workers."
+            Advice(
+                f"the process limit leaves no room for {count} more processes and threads, which "
+                "bots may need. Raise `ulimit -u` or the container's limit on pids.",
+                Remedy.FEWER_WORKERS,
+            )
         )

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import ExitStack, closing
 
-from arena.errors import ArenaError, HostError, InputError
+from arena.errors import Advice, ArenaError, HostError, InputError, Remedy
 from arena.store.home import Home
 from arena.store.schema import SCHEMA_VERSION, migrate, version_of
 from arena.text import printable
@@ -110,8 +110,11 @@ def _known_version(connection: sqlite3.Connection, home: Home) -> int:
     version = version_of(connection)
     if version > SCHEMA_VERSION:
         raise InputError(
-            f"{home.database} was written by a newer Trick Arena (schema {version}; this one "
-            f"reads {SCHEMA_VERSION}). Upgrade, or name another home with --home."
+            Advice(
+                f"{home.database} was written by a newer Trick Arena (schema {version}; this one "
+                f"reads {SCHEMA_VERSION}). Upgrade to use it.",
+                Remedy.OTHER_HOME,
+            )
         )
     if version < 0:
         raise _damaged(home, f"there is no schema {version}")
@@ -132,8 +135,11 @@ def explained(error: sqlite3.Error, home: Home) -> ArenaError:
         )
     if code in _NO_PERMISSION:
         return HostError(
-            f"cannot write to {home.database}: the home is read-only, is another user's or is on "
-            f"a full disk ({cause}). Make it writable, or copy it and name the copy with --home."
+            Advice(
+                f"cannot write to {home.database}: the home is read-only, is another user's or is "
+                f"on a full disk ({cause}). Make it writable.",
+                Remedy.COPY_OF_HOME,
+            )
         )
     if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
         return _damaged(home, cause)
@@ -142,6 +148,9 @@ def explained(error: sqlite3.Error, home: Home) -> ArenaError:
 
 def _damaged(home: Home, cause: str) -> InputError:
     return InputError(
-        f"{home.database} is damaged or is not a database ({cause}). Restore it from a copy, or "
-        "name another home with --home."
+        Advice(
+            f"{home.database} is damaged or is not a database ({cause}). Restore it from a copy "
+            "if you have one.",
+            Remedy.OTHER_HOME,
+        )
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.errors import HostError, InputError
+from arena.errors import Advice, HostError, InputError, Remedy
 from arena.sandbox import scratch
 from arena.text import quoted
 
@@ -89,8 +89,10 @@ class Home:
             lock = self._lock_file(tournament).open("w")
         except OSError as error:
             raise HostError(
-                f"cannot write in {self.path}: {error.strerror}. Make the home writable, or copy "
-                "it and name the copy with --home."
+                Advice(
+                    f"cannot write in {self.path}: {error.strerror}. Make the home writable.",
+                    Remedy.COPY_OF_HOME,
+                )
             ) from None
         with lock:
             try:
@@ -126,7 +128,7 @@ class Home:
             yield
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
             raise InputError(
-                f"cannot use {self.path} as the home: {error.strerror}. Name another with --home."
+                Advice(f"cannot use {self.path} as the home: {error.strerror}.", Remedy.OTHER_HOME)
             ) from None
 
 

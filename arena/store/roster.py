@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.errors import InputError
+from arena.errors import Advice, InputError, SubmitAs
 from arena.records.settings import Entry
 from arena.store.damage import decoding
 from arena.store.database import Database
@@ -42,11 +42,11 @@ class Roster:
     def require_free(self, name: str, owner: str) -> None:
         known = self.find(name)
         if known is not None and known.entry.owner != owner:
-            holder = known.entry.owner
-            cure = f"give --owner {quoted(holder)}" if holder else "leave out --owner"
             raise InputError(
-                f"the name {quoted(known.entry.name)} belongs to another owner. Choose another "
-                f"with --name; or, if this is a new version of that bot, {cure}."
+                Advice(
+                    f"the name {quoted(known.entry.name)} belongs to another owner.",
+                    SubmitAs(known.entry.owner),
+                )
             )
 
     def history(self, name: str) -> list[tuple[Entry, str]]:

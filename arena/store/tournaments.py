@@ -6,7 +6,7 @@ from itertools import count
 import msgspec
 from msgspec.json import decode, encode
 
-from arena.errors import InputError
+from arena.errors import InputError, Remedy
 from arena.records.match import MatchRecord
 from arena.records.settings import Entry, Fixture, Pins, Settings, Tournament
 from arena.store.damage import checksum, decoding, require_checksum
@@ -59,7 +59,7 @@ class Tournaments:
         if row is None:
             return None
         number, stored_checksum, secret, settings, entries, pins = row
-        with decoding(f"the tournament {quoted(name)}", "run its file with --restart"):
+        with decoding(f"the tournament {quoted(name)}", Remedy.RESTART_IF_NO_COPY):
             require_checksum(stored_checksum, secret, settings, entries, pins)
             tournament = Tournament(
                 name,

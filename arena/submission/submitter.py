@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.bots.names import valid_name
 from arena.bundled import bundled_bots
 from arena.checks.trial import Passed, check_bot
-from arena.errors import InputError
+from arena.errors import Advice, InputError, Remedy
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Entry, Limits
 from arena.store.roster import Roster, Submitted
@@ -45,11 +45,10 @@ class Submitter:
         name = valid_name(name or manifest.name or source)
         admit(name)
         if is_reserved(name):
-            raise InputError(f"the name {quoted(name)} is reserved. Choose another with --name.")
+            raise InputError(Advice(f"the name {quoted(name)} is reserved.", Remedy.OTHER_NAME))
         if other := self._accepted.get(fold(name)):
             raise InputError(
-                f"{quoted(str(other))} is also named {quoted(name)}. Submit this one alone, "
-                "with --name."
+                Advice(f"{quoted(str(other))} is also named {quoted(name)}.", Remedy.SUBMIT_ALONE)
             )
         self._roster.require_free(name, owner)
         known = self._roster.find(name)
@@ -57,8 +56,10 @@ class Submitter:
         is_taken = fold(name) in self._batch or (known and fold(known.source) != fold(source))
         if self._batch and fold(name) != fold(source) and is_taken:
             raise InputError(
-                f"its bot.toml claims the name {quoted(name)}, which is another entry's. Submit "
-                "this one alone, with --name."
+                Advice(
+                    f"its bot.toml claims the name {quoted(name)}, which is another entry's.",
+                    Remedy.SUBMIT_ALONE,
+                )
             )
         if known:
             name = known.entry.name  # Its results are under the first spelling.

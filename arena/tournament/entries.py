@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from arena.errors import InputError, Warn
+from arena.errors import Advice, InputError, Remedy, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Entry
 from arena.store.roster import Roster
@@ -35,8 +35,11 @@ def entries_of(
             bundled[entry.name] = pinned.get(entry.name, entry)
             if bundled[entry.name] != entry:
                 warn(
-                    f"{entry.name} has changed since this tournament began, which keeps the "
-                    "version that it began with. With --restart, the new one plays."
+                    Advice(
+                        f"{entry.name} has changed since this tournament began, which keeps the "
+                        "version that it began with.",
+                        Remedy.RESTART_FOR_NEW_VERSION,
+                    )
                 )
             entry = bundled[entry.name]
         if is_withdrawn:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from arena.errors import InputError, Warn
+from arena.errors import Advice, InputError, Remedy, Warn
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
@@ -45,7 +45,9 @@ def plan_of(
     """Changes no stored tournament."""
     earlier = None if restart else Tournaments(runtime.database).find(file.name)
     if redo and earlier is None:
-        raise InputError(f"--redo: the tournament {quoted(file.name)} has no stored match.")
+        raise InputError(
+            Advice(f"the tournament {quoted(file.name)} has no stored match.", Remedy.NO_REDO)
+        )
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
     entries, bundled = entries_of(file, runtime, pins.bundled, warn)
@@ -59,8 +61,10 @@ def plan_of(
         known = earlier.played_fixtures() if earlier else ()
         schedule = schedule_of(tournament, bundled[HOUSE].version, known, planned)
     played = earlier.played_ids() if earlier else set()
-    with about("--redo"):
+    try:
         redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
+    except InputError as error:
+        raise InputError(Advice(str(error), Remedy.OTHER_BOT_TO_REDO)) from None
     stored = [fixture for fixture in schedule if fixture.id in played]
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
@@ -116,8 +120,11 @@ def _bots_with_faults(result: MatchResult) -> set[str]:
 def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
     if earlier.is_closed():
         raise InputError(
-            f"the tournament {quoted(file.name)} is closed: its secret is known, so no more can "
-            "be played. Add --restart to set it aside and start afresh."
+            Advice(
+                f"the tournament {quoted(file.name)} is closed: its secret is known, so no more "
+                "can be played.",
+                Remedy.RESTART,
+            )
         )
     # Results under other settings could not share a table with the stored ones.
     old = earlier.tournament.settings
@@ -125,9 +132,11 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
     for key, value in _fixed(file.settings).items():
         if before.get(key, value) != value:
             raise InputError(
-                f"{file.label}: {key}: it was {before[key]} when this tournament began, and is "
-                f"now {value}. Change it back, or add --restart to set the results aside and "
-                "start afresh."
+                Advice(
+                    f"{file.label}: {key}: it was {before[key]} when this tournament began, and "
+                    f"is now {value}. Change it back to keep the results.",
+                    Remedy.RESTART,
+                )
             )
     if earlier.file() != file.location:
         warn(

@@ -88,7 +88,7 @@ def begin_run(
         try:
             programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
-            raise InputError(f"{file.label}: bots: {error}") from None
+            raise InputError(error.about(f"{file.label}: bots")) from None
         with runtime.database.writing():
             if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import Advice, InputError, Remedy
 from arena.text import quoted
 
 LIST_NAME = ".arena-report"
@@ -15,8 +15,11 @@ def publish(files: Mapping[str, Callable[[], str]], folder: Path) -> None:
     for name in files.keys() - earlier:
         if os.path.lexists(folder / name):
             raise InputError(
-                f"{quoted(str(folder / name))} is in the way, and is not from an earlier report. "
-                "Move it, or name another folder with --out."
+                Advice(
+                    f"{quoted(str(folder / name))} is in the way, and is not from an earlier "
+                    "report. To use this folder, move it.",
+                    Remedy.OTHER_REPORT_FOLDER,
+                )
             )
     folder.mkdir(parents=True, exist_ok=True)
     _write_list(folder, {*earlier, *files})  # First, so that an interrupted report can be redone.
@@ -35,8 +38,10 @@ def _earlier_files(folder: Path) -> set[str]:
         if folder.is_dir() and not any(folder.iterdir()):
             return set()
         raise InputError(
-            f"{quoted(str(folder))} is neither an empty folder nor an earlier report. Name "
-            "another with --out."
+            Advice(
+                f"{quoted(str(folder))} is neither an empty folder nor an earlier report.",
+                Remedy.OTHER_REPORT_FOLDER,
+            )
         )
     listed = (folder / LIST_NAME).read_text("utf-8", errors="replace").splitlines()
     # The list could have been edited, so it counts only for plain files found inside the folder.

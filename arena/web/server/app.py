@@ -73,7 +73,7 @@ def create_app(
 
     @app.errorhandler(ArenaError)
     def host_error(error: ArenaError) -> Response:
-        app.logger.error("%s", error)  # It may name the organiser's paths.
+        app.logger.error("Error: %s", error)  # It may name the organiser's paths.
         cause = (
             str(error) if isinstance(error, DamageError) else "the server cannot use its database."
         )

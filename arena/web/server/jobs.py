@@ -51,7 +51,7 @@ def check_upload(contest: Contest, number: int) -> None:
                 submitter = Submitter(runtime, limits, [path])
                 entry, is_new, _, checks = submitter.submit(path, upload.bot, upload.owner, admit)
             except (InputError, CheckError) as error:
-                report = f"{upload.file_name}: {for_entrant(str(error), runtime.home)}"
+                report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
                 uploads.finish(number, "refused", report)
                 return
         state = "entered" if is_new else "unchanged"

@@ -9,7 +9,7 @@ from functools import partial
 
 from waitress.server import create_server
 
-from arena.errors import ArenaError, InputError
+from arena.errors import Advice, ArenaError, HostError, InputError, Remedy, Warn
 from arena.execution.runtime import open_runtime
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
@@ -34,7 +34,7 @@ def serve(
     host: str,
     port: int,
     on_listening: Callable[[str], None],
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> None:
     """Returns after Ctrl-C."""
     with ExitStack() as stack:
@@ -43,7 +43,7 @@ def serve(
         stack.enter_context(open_database(contest.home, create=not contest.home.database.exists()))
         check_uploads = None
         if obstacle := _sandbox_obstacle(contest.home) or _claim_uploads(contest.home, stack):
-            warn(f"taking no uploads: {obstacle.removesuffix('.')}.")
+            warn(obstacle.about("taking no uploads"))
         else:
             check_uploads = in_background(partial(check_queue, contest))
             check_uploads()  # Those that the last server left.
@@ -69,23 +69,27 @@ def _listener(host: str, port: int) -> socket.socket:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         return socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
+        cause = getattr(error, "strerror", error)
         raise InputError(
-            f"cannot listen on {quoted(host)}, port {port}: {getattr(error, 'strerror', error)}. "
-            "Choose another --host or --port."
+            Advice(f"cannot listen on {quoted(host)}, port {port}: {cause}.", Remedy.OTHER_ADDRESS)
         ) from None
 
 
-def _sandbox_obstacle(home: Home) -> str | None:
+def _sandbox_obstacle(home: Home) -> ArenaError | None:
     try:
         with open_runtime(home, sandbox=True) as runtime:
-            return runtime.obstacle and f"this host cannot confine bots: {runtime.obstacle}"
-    except (ArenaError, OSError) as error:
-        return str(error)
+            if runtime.obstacle:
+                return HostError(f"this host cannot confine bots: {runtime.obstacle}.")
+    except ArenaError as error:
+        return error
+    except OSError as error:
+        return HostError(f"{error}.")
+    return None
 
 
-def _claim_uploads(home: Home, stack: ExitStack) -> str | None:
+def _claim_uploads(home: Home, stack: ExitStack) -> ArenaError | None:
     try:
         fcntl.flock(stack.enter_context(home.uploads_lock.open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        return "another `arena serve` takes them for this home"
+        return HostError("another `arena serve` takes them for this home.")
     return None

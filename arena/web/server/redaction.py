@@ -7,13 +7,17 @@ from pathlib import Path
 
 import arena
 from arena.bots.toolchains import installed_tools
-from arena.checks.diagnosis import BY_HAND
+from arena.errors import ArenaError, Remedy, SubmitAs
 from arena.store.home import Home
 from arena.text import printable
 
 
-def for_entrant(report: str, home: Home) -> str:
-    return without_host_folders(report.partition(f"\n{BY_HAND}\n")[0], home)
+def for_entrant(error: ArenaError, home: Home) -> str:
+    """Return an error's message for an entrant, whose only option is the name in the form."""
+    text, remedy = error.advice
+    if remedy is Remedy.OTHER_NAME or isinstance(remedy, SubmitAs):
+        text += " Choose another name."
+    return without_host_folders(text, home)
 
 
 def without_host_folders(text: str, home: Home) -> str:

@@ -1,0 +1,92 @@
+"""Only the command line names its options: the layers below pass remedies as data."""
+
+import ast
+import logging
+import pickle
+import re
+from pathlib import Path
+
+import click
+import pytest
+
+import arena
+from arena.cli.commands import arena as group
+from arena.cli.remedies import SENTENCES, RemedyFormatter, with_remedy
+from arena.errors import Advice, CheckError, HostError, InputError, Remedy, RunByHand, SubmitAs
+from arena.execution.retries import MAX_TRIES, MatchQueue
+from arena.records.match import MatchSpec
+from arena.records.settings import Fixture, Limits
+from arena.store.home import Home
+from arena.text import about
+from arena.web.server.redaction import for_entrant
+
+PACKAGE = Path(arena.__file__).parent
+OPTIONS = {
+    name
+    for command in (group, *group.commands.values())
+    for parameter in command.params
+    if isinstance(parameter, click.Option)
+    for name in (*parameter.opts, *parameter.secondary_opts)
+}
+JAVAS_OPTION = ("checks/host.py", "--version")
+
+
+def options_in(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+
+
+def strings_in(file):
+    """Return the file's strings, without the docstrings, which no user reads."""
+    nodes = list(ast.walk(ast.parse(file.read_text())))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    constants = (node for node in nodes if isinstance(node, ast.Constant))
+    return [n.value for n in constants if isinstance(n.value, str) and n not in docstrings]
+
+
+def test_no_string_outside_the_command_line_names_an_option():
+    assert {"--home", "--redo", "--sandbox"} <= OPTIONS
+    texts = {file: strings_in(file) for file in PACKAGE.rglob("*.py")}
+    texts |= {file: [file.read_text()] for file in PACKAGE.glob("web/pages/templates/*")}
+    named = {
+        (file.relative_to(PACKAGE).as_posix(), option)
+        for file, strings in texts.items()
+        if not file.is_relative_to(PACKAGE / "cli")
+        for option in options_in("\n".join(strings)) & OPTIONS
+    }
+    assert named <= {JAVAS_OPTION}
+
+
+@pytest.mark.parametrize("remedy", Remedy)
+def test_each_remedy_names_options_that_exist(remedy):
+    assert set() < options_in(SENTENCES[remedy]) <= OPTIONS
+
+
+def test_a_remedy_survives_a_new_subject_another_process_and_a_logger():
+    with pytest.raises(InputError) as caught, about("mine"):
+        raise InputError(Advice("it is reserved.", Remedy.OTHER_NAME))
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert str(error) == "mine: it is reserved."
+    record = logging.makeLogRecord({"msg": "%s", "args": (error,)})
+    told = "mine: it is reserved. Choose another with --name."
+    assert with_remedy(error) == RemedyFormatter().format(record) == told
+
+
+def test_a_match_that_is_given_up_keeps_the_remedy_of_its_cause(tmp_path):
+    spec = MatchSpec(Fixture("id", "coch", 0, ("a", "b"), ()), (), (), 1, b"", Limits(), None)
+    queue = MatchQueue([], tmp_path)
+    cause = HostError(Advice("a bot was killed.", Remedy.FEWER_WORKERS))
+    for _ in range(MAX_TRIES - 1):
+        queue.retry(spec, cause)
+        assert (queue.take(), queue.take()) == (spec, None)
+    with pytest.raises(HostError, match="failed 3 times") as caught:
+        queue.retry(spec, cause)
+    assert "fewer --workers" in with_remedy(caught.value)
+
+
+def test_an_entrant_is_told_no_option_and_no_command_for_the_host(tmp_path):
+    taken = InputError(Advice("it is taken.", SubmitAs("Ana")))
+    assert "give --owner 'Ana'" in with_remedy(taken)
+    assert for_entrant(taken, Home(tmp_path)) == "it is taken. Choose another name."
+    failed = CheckError(Advice("it crashed.", RunByHand("./bot < lines")))
+    assert with_remedy(failed).endswith("its code:\n    ./bot < lines")
+    assert for_entrant(failed, Home(tmp_path)) == "it crashed."
