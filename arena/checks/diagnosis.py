@@ -2,11 +2,15 @@
 
 import re
 import shlex
+import signal
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import Advice, FaultError, RunByHand
+from arena.protocol.wire import Flaw, ReplyError
 from arena.sandbox.clock import LateError
+from arena.sandbox.limits import ExitError
+from arena.sandbox.process import ClosedStdoutError
 from arena.sandbox.program import SCRATCH, Program
 from arena.text import printable
 
@@ -66,6 +70,12 @@ _BY_LAST_WORDS = (
     ),
     ((_DENIED,), f"it does something that the sandbox forbids. Most often, {_NO_PROCESSES}"),
 )
+_BY_FLAW: dict[Flaw, str] = {
+    "not_ready": 'the reply to hello must be {"type":"ready"}.',
+    "wrong_id": "it leaves out the request's `id`, or answered an earlier request twice.",
+    "no_action": "it found no action, as when a function ends without `return`. Send one of "
+    "`legal`.",
+}
 _BY_KIND = {
     "illegal": "the action is not in the request's `legal` list. Copy one from there, exactly.",
     "memory": "it keeps or allocates too much. Bound any cache or table that grows with play.",
@@ -105,9 +115,9 @@ def _likely_cause(failure: Failure) -> str:
     if isinstance(fault, LateError):
         return _why_late(failure, fault)
     if fault.kind == "malformed":
-        return _why_malformed(failure.reply, fault.detail)
+        return _why_malformed(failure.reply, fault)
     if fault.kind == "crash":
-        return _why_crashed(failure.log[-4096:], fault.detail)
+        return _why_crashed(failure.log[-4096:], fault)
     return _BY_KIND[fault.kind]
 
 
@@ -128,32 +138,28 @@ def _why_late(failure: Failure, fault: LateError) -> str:
     )
 
 
-def _why_malformed(reply: bytes, detail: str) -> str:
+def _why_malformed(reply: bytes, fault: FaultError) -> str:
     if reply.startswith(b"{'"):
         return "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes."
     if not reply.startswith(b"{"):
         return "a debug print on stdout, which is for replies alone. Print to stderr instead."
-    if detail.startswith("answered hello"):
-        return 'the reply to hello must be {"type":"ready"}.'
-    if detail.startswith("answered request"):
-        return "it leaves out the request's `id`, or answered an earlier request twice."
-    if detail.startswith("gave no"):
-        return "it found no action, as when a function ends without `return`. Send one of `legal`."
+    if isinstance(fault, ReplyError) and fault.flaw in _BY_FLAW:
+        return _BY_FLAW[fault.flaw]
     return 'each reply must be one JSON object on one line, such as {"id":1,"action":"pass"}.'
 
 
-def _why_crashed(last_words: str, detail: str) -> str:
+def _why_crashed(last_words: str, fault: FaultError) -> str:
     for patterns, cause in _BY_LAST_WORDS:
         if all(re.search(pattern, last_words, re.IGNORECASE) for pattern in patterns):
             return cause
-    if detail == "exited with status 0":
+    if isinstance(fault, ExitError) and fault.status == 0:
         return (
             "it ended too soon. A bot answers line after line until stdin closes; with the SDK, "
             "end the file with run(act)."
         )
-    if detail == "closed its stdout":
+    if isinstance(fault, ClosedStdoutError):
         return "it closes stdout, which must stay open for its replies."
-    if "signal 11" in detail:
+    if isinstance(fault, ExitError) and fault.status == -signal.SIGSEGV:
         return "a bad memory access, such as a buffer too small for a long line, or deep recursion."
     return "an error in its own code." + (" The end of stderr shows where." if last_words else "")
 

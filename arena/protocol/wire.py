@@ -2,12 +2,23 @@
 
 import codecs
 from collections.abc import Sequence
+from typing import Literal
 
 import msgspec
 
 from arena.errors import FaultError
 from arena.protocol.requests import Message
 from arena.text import quoted
+
+Flaw = Literal["not_an_object", "not_ready", "wrong_id", "no_action"]
+
+
+class ReplyError(FaultError):
+    """A bot's line is not the reply that was asked for, and `flaw` says in what way."""
+
+    def __init__(self, flaw: Flaw, what: str, line: bytes) -> None:
+        super().__init__("malformed", f"{what}: {quoted(line.decode(errors='backslashreplace'))}")
+        self.flaw = flaw
 
 
 class _Reply(msgspec.Struct):
@@ -26,16 +37,18 @@ def line_of(message: Message) -> bytes:
 
 def read_ready(line: bytes) -> None:
     if _object_in(line).type != "ready":
-        raise _malformed('answered hello without "type":"ready"', line)
+        raise ReplyError("not_ready", 'answered hello without "type":"ready"', line)
 
 
 def read_action(line: bytes, request_id: int, legal: Sequence[str]) -> str:
     reply = _object_in(line)
     given_id, action = reply.id, reply.action
     if given_id != request_id or isinstance(given_id, bool):
-        raise _malformed(f'answered request {request_id} without "id":{request_id}', line)
+        raise ReplyError(
+            "wrong_id", f'answered request {request_id} without "id":{request_id}', line
+        )
     if not isinstance(action, str):
-        raise _malformed('gave no "action" as a string', line)
+        raise ReplyError("no_action", 'gave no "action" as a string', line)
     if action not in legal:
         raise FaultError("illegal", f"chose {quoted(action)}, not one of: {', '.join(legal)}")
     return action
@@ -45,8 +58,4 @@ def _object_in(line: bytes) -> _Reply:
     try:
         return _decode(line.removeprefix(codecs.BOM_UTF8))
     except (ValueError, RecursionError):
-        raise _malformed("wrote a line that is not a JSON object", line) from None
-
-
-def _malformed(what: str, line: bytes) -> FaultError:
-    return FaultError("malformed", f"{what}: {quoted(line.decode(errors='backslashreplace'))}")
+        raise ReplyError("not_an_object", "wrote a line that is not a JSON object", line) from None

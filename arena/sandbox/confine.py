@@ -15,7 +15,8 @@ from arena.sandbox.program import SCRATCH, Program
 _CANNOT_RUN = 127
 # A program's own files can cause any other error of execve.
 _HOST_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ETXTBSY)
-_OUT_OF_REACH = "bots cannot reach"
+# The child writes this before a path that it cannot reach. No other message starts with it.
+_OUT_OF_REACH = "\0"
 
 
 class Pipe(NamedTuple):
@@ -50,9 +51,9 @@ class Launch(NamedTuple):
                 cause = os.read(stderr.read, 4096).decode(errors="replace").strip()
                 if cause.startswith(_OUT_OF_REACH):
                     raise UnfitHostError(
-                        f"{cause}. A bot has none of root's rights, so its user needs permission "
-                        "for that path and each folder above it. Run as their owner, or use "
-                        "another place."
+                        f"bots cannot reach {cause.removeprefix(_OUT_OF_REACH)}. A bot has none of "
+                        "root's rights, so its user needs permission for that path and each folder "
+                        "above it. Run as their owner, or use another place."
                     ) from None
                 raise HostError(f"the sandbox failed: {cause}.") from None
 
@@ -91,7 +92,7 @@ class _Child:
         # The working folder is inherited, but runtimes open it again by its whole path.
         for path in (self._launch.program.folder, self._launch.scratch, self._argv[0]):
             if not os.access(path, os.X_OK, effective_ids=True):
-                raise OSError(f"{_OUT_OF_REACH} {path}")
+                raise OSError(f"{_OUT_OF_REACH}{path}")
 
     def _restrict(self) -> None:
         kernel.die_with(self._parent)

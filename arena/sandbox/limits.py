@@ -19,6 +19,18 @@ _FORK_MB = 8
 _OUT_OF_MEMORY = re.compile(rb"MemoryError|bad_alloc|memory allocation of|heap out of memory")
 
 
+class ExitError(FaultError):
+    """A bot ended before it replied. A negative `status` is the signal that ended it."""
+
+    def __init__(self, status: int) -> None:
+        if status < 0:
+            detail = f"was ended by signal {-status}: {signal.strsignal(-status)}"
+        else:
+            detail = f"exited with status {status}"
+        super().__init__("crash", detail)
+        self.status = status
+
+
 class Watch:
     def __init__(self, folder: str, memory_mb: int) -> None:
         self._scratch = folder
@@ -69,11 +81,7 @@ class Watch:
             return _scratch_full()
         if _OUT_OF_MEMORY.search(last_words):
             return self._out_of_memory()
-        if status < 0:
-            return FaultError(
-                "crash", f"was ended by signal {-status}: {signal.strsignal(-status)}"
-            )
-        return FaultError("crash", f"exited with status {status}")
+        return ExitError(status)
 
     def _out_of_memory(self) -> FaultError:
         return FaultError("memory", f"needed more than {self._memory_mb} MB of memory")

@@ -38,6 +38,13 @@ Awake = set["Process"]
 """Those of one table's processes that are not paused."""
 
 
+class ClosedStdoutError(FaultError):
+    """A bot closed its stdout, and went on running."""
+
+    def __init__(self) -> None:
+        super().__init__("crash", "closed its stdout")
+
+
 class Process:
     def __init__(
         self,
@@ -229,7 +236,7 @@ class Process:
 
     def _cause_of_death(self) -> FaultError:
         if not self._await_exit(_EXIT_SECONDS):
-            return FaultError("crash", "closed its stdout")
+            return ClosedStdoutError()
         self._inspect()
         self._read_log()
         last_words = self._log.last(min(4096, self._log.written - self._log_start))
