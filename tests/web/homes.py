@@ -9,6 +9,7 @@ from arena.store.home import Home
 from arena.store.invitations import Invitations
 from arena.web.server.app import create_app
 from arena.web.server.contest import Contest
+from arena.web.server.standings_cache import StandingsCache
 from tests.support.sources import PLAIN, bot
 
 MARKUP = "</script></pre><img src=x id=injected>"
@@ -62,7 +63,10 @@ class LiveSite:
         self.contest = Contest(str(self.home.path), **terms)
         self.jobs = []
         check = (lambda: self.jobs.append("uploads")) if takes_uploads else None
-        app = create_app(self.contest, check, lambda: self.jobs.append("standings"))
+        self.standings = StandingsCache(
+            self.contest, lambda _: lambda: self.jobs.append("standings")
+        )
+        app = create_app(self.contest, check, self.standings)
         self.client = app.test_client()
 
     def database(self):

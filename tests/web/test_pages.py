@@ -1,6 +1,8 @@
 import html
+import json
 import re
 from collections import Counter
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -8,9 +10,9 @@ from arena.engine.cards import Layout
 from arena.games import GAMES
 from arena.store.tournaments import Tournaments
 from arena.web.pages.profile import profile_of
-from arena.web.server.jobs import run_in_process
 from arena.web.server.search import PAGE_SIZE
-from tests.web.homes import ANA, BROWSER, MARKUP, SEED, LiveSite, contents
+from tests.support.command import wait_until
+from tests.web.homes import ANA, BROWSER, MARKUP, SEED, LiveSite, contents, serving
 
 
 def listed_boards(site, query):
@@ -132,15 +134,44 @@ def test_a_bots_contracts_and_faults_are_those_in_the_records(site, records):
     assert all(words in page for words in ("Time a move", "rated here", *faults))
 
 
-def test_standings_left_stale_by_a_run_are_shown_and_then_computed_again(site):
+def stored_standings(site):
     with site.database() as database:
-        database.execute("DELETE FROM schedule WHERE game = 'cego'")
+        columns = "standings, standings_checksum, standings_are_current"
+        return database.execute(f"SELECT {columns} FROM tournaments").fetchall()
+
+
+def leave_stale(site, game):
+    with site.database() as database:
+        database.execute("DELETE FROM schedule WHERE game = ?", (game,))
         database.execute("UPDATE tournaments SET standings_are_current = 0")
+
+
+def test_standings_left_stale_by_a_run_are_shown_and_then_computed_again(site):
+    leave_stale(site, "cego")
     assert site.get("/rankings.json").json["matches_played"] == 7
     assert site.jobs == ["standings"]
-    assert run_in_process(site.contest, None)
+    site.standings.refresh()
     assert site.get("/rankings.json").json["matches_played"] == 6
     assert site.jobs == ["standings"]
+
+    leave_stale(site, "coinche")
+    site.get("/rankings.json")
+    assert site.jobs == ["standings", "standings"]
+    site.standings.refresh()
+    assert site.get("/rankings.json").json["matches_played"] == 3
+
+
+def test_a_server_catches_up_without_storing_standings(site, arena):
+    leave_stale(site, "cego")
+    before = stored_standings(site)
+    _, address = serving(arena)
+
+    def has_caught_up():
+        with build_opener(ProxyHandler({})).open(f"{address}rankings.json") as response:
+            return json.load(response)["matches_played"] == 6
+
+    wait_until(has_caught_up)
+    assert stored_standings(site) == before
 
 
 def test_only_the_named_tournament_is_shown(home, records):

@@ -13,7 +13,6 @@ from werkzeug.wrappers import Response as BaseResponse
 from arena.errors import ArenaError, DamageError, InputError
 from arena.games import GAMES
 from arena.results.boards import StoredBoard, board_in
-from arena.results.rankings import latest_standings
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.store.roster import Roster
@@ -26,6 +25,7 @@ from arena.web.server.admission import MAX_MB, TOO_LARGE, RefusalError
 from arena.web.server.contest import Contest
 from arena.web.server.entrants import Entrants, masthead_of, reply
 from arena.web.server.search import FAULTS, Search
+from arena.web.server.standings_cache import StandingsCache
 
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024
@@ -40,9 +40,9 @@ _HEADERS = {
 def create_app(
     contest: Contest,
     check_uploads: Callable[[], None] | None,
-    refresh_standings: Callable[[], None],
+    standings: StandingsCache,
 ) -> Flask:
-    """Each of the two functions starts a job and returns. Without the first, no upload is taken."""
+    """Return the site. `check_uploads` starts a job and returns; with None, no upload is taken."""
     app = Flask(__name__, static_folder=STATIC_FOLDER)
     app.config.update(
         SECRET_KEY=secrets.token_bytes(32),
@@ -52,7 +52,7 @@ def create_app(
         MAX_FORM_MEMORY_SIZE=MAX_FIELD_BYTES,
         MAX_FORM_PARTS=MAX_FIELDS,
     )
-    public, entrants = _Public(contest, refresh_standings), Entrants(contest, check_uploads)
+    public, entrants = _Public(contest, standings), Entrants(contest, check_uploads)
     for rule in ("/", "/index.html"):
         app.get(rule, endpoint=rule)(public.leaderboard)
     app.get("/rankings.json")(public.rankings)
@@ -83,9 +83,9 @@ def create_app(
 
 
 class _Public:
-    def __init__(self, contest: Contest, refresh_standings: Callable[[], None]) -> None:
+    def __init__(self, contest: Contest, standings: StandingsCache) -> None:
         self._contest = contest
-        self._refresh_standings = refresh_standings
+        self._standings = standings
 
     def leaderboard(self) -> str:
         with open_database(self._contest.home, create=False) as database:
@@ -139,16 +139,11 @@ class _Public:
 
     @contextmanager
     def _site(self) -> Iterator[Site]:
-        home = self._contest.home
-        with open_database(home, create=False) as database, database.reading():
+        with open_database(self._contest.home, create=False) as database, database.reading():
             results = self._contest.results(database)
             if results is None:
                 raise RefusalError(HTTPStatus.NOT_FOUND, "no match has been played yet.")
-            # Computing them can take a minute, so a page makes do with the last that were stored.
-            standings, are_current = results.stored_standings()
-            if not are_current and not home.is_running(results.tournament.name):
-                self._refresh_standings()
-            yield Site(results, Roster(database), standings or latest_standings(results, home))
+            yield Site(results, Roster(database), self._standings.latest(results))
 
 
 def _with_headers(response: Response) -> Response:

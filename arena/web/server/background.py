@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.store.database import open_database
 from arena.store.uploads import Uploads
 from arena.web.server.contest import Contest
-from arena.web.server.jobs import run_in_process
+from arena.web.server.jobs import check_in_process
 
 HOST_FAILED = (
     "The server failed while checking this upload, which is not the bot's fault. Upload it again, "
@@ -42,6 +42,6 @@ def check_queue(contest: Contest) -> None:
     with open_database(contest.home, create=False) as database:
         uploads = Uploads(database)
         for number in uploads.queue():
-            if not run_in_process(contest, number):
+            if not check_in_process(contest, number):
                 logger.error("Error: the host failed while checking upload %d.", number)
                 uploads.finish(number, "refused", HOST_FAILED)

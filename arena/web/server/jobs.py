@@ -3,7 +3,9 @@
 Starting a sandboxed program is unsafe among threads, and a thread that computes holds up the pages.
 """
 
+import logging
 import os
+import pickle
 import subprocess
 import sys
 from functools import partial
@@ -13,26 +15,61 @@ import msgspec
 from arena.checks.passes import gaps_in, summary_of
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.execution.runtime import open_runtime
-from arena.results.rankings import refreshed_standings
+from arena.records.settings import Tournament
+from arena.records.standings import Standings
 from arena.sandbox import kernel, scratch
 from arena.store.database import open_database
 from arena.store.invitations import Invitation
+from arena.store.results import Results
 from arena.store.uploads import Uploads
 from arena.submission.submitter import Submitter
 from arena.tournament.contest import contest_limits
+from arena.tournament.standings import computed_standings
 from arena.web.server.admission import require_admissible
 from arena.web.server.contest import Contest
 from arena.web.server.redaction import for_entrant
 
+Stamp = tuple[Tournament, int, int, int]
+"""A stamp changes whenever a tournament's standings may have."""
+Stamped = tuple[Stamp, Standings]
 
-def run_in_process(contest: Contest, upload: int | None) -> bool:
-    """Check an upload, or with None store the standings. False if the host failed.
+logger = logging.getLogger(__name__)
+
+
+def check_in_process(contest: Contest, upload: int) -> bool:
+    """Check an upload and store its report. Return False if the host failed."""
+    return _run_in_process(contest, upload)[0]
+
+
+def standings_in_process(contest: Contest) -> Stamped | None:
+    """Return the standings of every stored match, or None if there are none or the host failed."""
+    return _run_in_process(contest, None)[1]
+
+
+def stamp_of(results: Results) -> Stamp:
+    return (
+        results.tournament,
+        results.last_match_number(),
+        results.counting_count(),
+        results.scheduled_count(),
+    )
+
+
+def _run_in_process(contest: Contest, upload: int | None) -> tuple[bool, Stamped | None]:
+    """Run a job, and return whether it ended well, with its result.
 
     The process dies with the calling thread. Its own session keeps Ctrl-C from failing an upload.
     """
     order = msgspec.json.encode((os.getpid(), contest, upload))
     command = [sys.executable, "-P", "-m", __name__]
-    return subprocess.run(command, input=order, start_new_session=True).returncode == 0
+    done = subprocess.run(command, input=order, stdout=subprocess.PIPE, start_new_session=True)
+    if done.returncode:
+        return False, None
+    outcome = pickle.loads(done.stdout)
+    if isinstance(outcome, Exception):
+        logger.error("Error: %s", outcome)
+        return False, None
+    return True, outcome
 
 
 def check_upload(contest: Contest, number: int) -> None:
@@ -60,24 +97,27 @@ def check_upload(contest: Contest, number: int) -> None:
         uploads.finish(number, "accepted", "\n".join(lines))
 
 
-def store_standings(contest: Contest) -> None:
-    """Recompute the standings that an interrupted run left out of date."""
-    with open_database(contest.home, create=False) as database:
-        if results := contest.results(database):
-            refreshed_standings(database, contest.home, results.tournament.name)
+def _compute_standings(contest: Contest) -> Stamped | None:
+    with open_database(contest.home, create=False) as database, database.reading():
+        results = contest.results(database)
+        return (stamp_of(results), computed_standings(results)) if results else None
 
 
 def _main() -> None:
     order = sys.stdin.buffer.read()
     parent, contest, upload = msgspec.json.decode(order, type=tuple[int, Contest, int | None])
     kernel.die_with(parent)
+    outcome: Stamped | Exception | None = None
     try:
         if upload is None:
-            store_standings(contest)
+            outcome = _compute_standings(contest)
         else:
             check_upload(contest, upload)
-    except (ArenaError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    except ArenaError as error:
+        outcome = HostError(error.advice)
+    except OSError as error:
+        outcome = HostError(str(error))
+    sys.stdout.buffer.write(pickle.dumps(outcome))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from arena.web.server.admission import MAX_MB
 from arena.web.server.app import create_app
 from arena.web.server.background import check_queue, in_background
 from arena.web.server.contest import Contest
-from arena.web.server.jobs import run_in_process
+from arena.web.server.standings_cache import StandingsCache
 
 THREADS = 4
 MAX_CONNECTIONS = 300
@@ -47,10 +47,9 @@ def serve(
         else:
             check_uploads = in_background(partial(check_queue, contest))
             check_uploads()  # Those that the last server left.
-        refresh_standings = in_background(partial(run_in_process, contest, None))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Else a line for each wait.
         server = create_server(
-            create_app(contest, check_uploads, refresh_standings),
+            create_app(contest, check_uploads, StandingsCache(contest, in_background)),
             sockets=[listener],
             threads=THREADS,
             connection_limit=MAX_CONNECTIONS,
