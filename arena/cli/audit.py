@@ -16,7 +16,9 @@ from arena.cli.common import (
     warn_if_unconfined,
 )
 from arena.execution.runtime import open_runtime
+from arena.records.settings import HOUSE
 from arena.results.audit import USUAL_TABLES, Audited, audit_bot
+from arena.results.house import house_entries
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 
@@ -31,7 +33,7 @@ _MEANINGS = {
 
 @click.command()
 @click.argument("tournament", required=False)
-@click.option("--bot", "bots", multiple=True, metavar="BOT", help="Default: every bot.")
+@click.option("--bot", "bots", multiple=True, metavar="BOT", help="Default: every bot but house.")
 @click.option(
     "--tables",
     type=click.IntRange(1, 10**9),
@@ -62,6 +64,8 @@ def audit(
         entries = [each for each in results.tournament.entries if each.name in wanted or not bots]
         if any(entry not in results.tournament.pins.bundled.values() for entry in entries):
             runtime.require_trust()
+        if HOUSE in wanted:
+            entries += house_entries(results)
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         layout = "{n_fmt} of {total_fmt} bots, {remaining} left"
         with tqdm(entries, bar_format=layout, disable=None, leave=False) as bar:

@@ -13,6 +13,8 @@ from arena.cli.remedies import with_remedy
 from arena.errors import Advice, ArenaError, InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
+from arena.records.settings import HOUSE
+from arena.results.house import house_entries
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import SandboxConfig
 from arena.store.database import open_database
@@ -85,7 +87,11 @@ def played_games(results: Results, only: str | None) -> tuple[str, ...]:
 
 
 def bot_in(results: Results, name: str) -> str:
-    return one_of(name, [entry.name for entry in results.tournament.entries], "bot")
+    """Return the name of the entry that the user means, or of the house bot if it played."""
+    names = [entry.name for entry in results.tournament.entries]
+    if name not in names and house_entries(results):
+        names.append(HOUSE)
+    return one_of(name, names, "bot")
 
 
 def table(

@@ -112,7 +112,12 @@ def _tables_of(entry: Entry, game: str, results: Results) -> Iterator[tuple[list
     The order comes from the secret, so no bot can foresee it, and takes each seating in turn.
     """
     keyed = KeyedRandom(results.tournament.secret).derive("audit", entry.name)
-    matches = [match for match in results.counting(game) if entry.name in match.fixture.bots]
+    matches = [
+        match
+        for match in results.counting(game)
+        if (entry.name, entry.version)
+        in zip(match.fixture.bots, match.fixture.versions, strict=True)
+    ]
     seatings = range(len(matches[0].tables) if matches else 0)
     by_seating = (
         [
