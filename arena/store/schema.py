@@ -102,7 +102,7 @@ CREATE TABLE redone (
     tournament INTEGER NOT NULL REFERENCES tournaments,
     match TEXT NOT NULL,
     kept_as TEXT NOT NULL,  -- the id that the earlier record now has in matches
-    bots TEXT NOT NULL  -- those named with --redo, joined by spaces
+    bots TEXT NOT NULL  -- those whose faults were the reason, joined by spaces
 )
 """
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")

@@ -56,7 +56,8 @@ def test_a_bots_faulted_matches_are_played_again_and_that_is_told(arena):
         ("unlucky", "2")
     }
     arena("report", "--out", "site", "--replays", 0)
-    assert notice in (arena.folder / "site/index.html").read_text()
+    on_the_site = "Redone: 2 matches with faults of unlucky, played again on the same deals"
+    assert on_the_site in (arena.folder / "site/index.html").read_text()
 
     assert "nothing to redo" in arena("run", "cup.toml", "--redo", "unlucky").stderr
     again = ("run", "cup.toml", "--redo", "broken")

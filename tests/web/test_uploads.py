@@ -221,9 +221,9 @@ def test_a_report_explains_and_shows_nothing_of_the_host(site, content, words):
         assert private not in report
 
 
-def test_a_failure_of_the_host_is_not_blamed_on_the_bot(site, tmp_path, capfd):
+def test_a_failure_of_the_host_is_not_blamed_on_the_bot(site, tmp_path, caplog):
     token = site.invite("Cy")
     site.upload(token, coch_zip())
     check_queue(replace(site.contest, file=str(tmp_path / "deleted.toml")))
     assert site.get("/upload", token).text.endswith(f"refused\n{HOST_FAILED}\n")
-    assert "deleted.toml" in capfd.readouterr().err
+    assert "deleted.toml" in caplog.text
