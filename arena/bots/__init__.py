@@ -1,1 +1,1 @@
-"""From what an entrant hands in to a program that can be run: intake, snapshot, build."""
+"""This package turns what an entrant hands in into a program: intake, snapshot, then build."""

@@ -1,4 +1,4 @@
-"""Snapshots, each named by the hash of its files and never changed, and their builds."""
+"""This module keeps bots' snapshots and builds. A snapshot is named by the hash of its files."""
 
 import fcntl
 import hashlib
@@ -52,7 +52,7 @@ class BotStore(NamedTuple):
         return snapshot
 
     def archive(self, version: str) -> bytes:
-        """A zip from which `take` makes the same snapshot elsewhere."""
+        """Return a zip from which `take` makes the same snapshot elsewhere."""
         folder = self._snapshot(version)
         content = io.BytesIO()
         with zipfile.ZipFile(

@@ -1,4 +1,4 @@
-"""Tells a bot's author why its build failed."""
+"""This module tells a bot's author why its build failed."""
 
 import shlex
 from pathlib import Path

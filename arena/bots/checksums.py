@@ -1,4 +1,4 @@
-"""Lists the files of a snapshot or a build with their hashes, to notice one lost or changed."""
+"""This module hashes the files of a snapshot or a build, to notice one lost or changed."""
 
 import hashlib
 import os
@@ -12,13 +12,13 @@ from arena.bots.languages import Command
 _VERSION_DIGITS = 24
 
 Digests = dict[bytes, bytes]
-"""The SHA-256 of each file, by its path in the folder."""
+"""Digests map each file's path in the folder to its SHA-256."""
 
 
 class Listing(msgspec.Struct, frozen=True):
     files: Digests
     build: Command | str | None = None
-    """The command that made the folder, if it is a build."""
+    """This command made the folder, if the folder is a build."""
 
 
 def digests_of(folder: Path) -> Digests:
@@ -48,7 +48,7 @@ def write_listing(folder: Path, listing: Listing) -> None:
 
 
 def holds(folder: Path, files: Digests) -> bool:
-    """Whether the folder has each of these files unchanged. If it has, any others are deleted.
+    """Return whether the folder has all of these files unchanged. If so, delete any others.
 
     Python adds files when a bot is run by hand, and so may a bot that runs with no sandbox.
     """

@@ -1,4 +1,4 @@
-"""Finds the files that make up a bot, in a single file, a folder or a zip, and copies them."""
+"""This module finds a bot's files, in a single file, a folder or a zip, and copies them."""
 
 import io
 import os
@@ -44,7 +44,7 @@ class _Found(NamedTuple):
 
 
 def copy_bot(source: Path, destination: Path) -> None:
-    """Fill an empty folder. The result is the same however the files were packed."""
+    """Copy a bot's files into an empty folder, with the same result however they were packed."""
     try:
         if source.is_dir():
             _copy(_in_folder(source), destination)

@@ -1,4 +1,4 @@
-"""How a bot is built and run when no bot.toml says."""
+"""This module decides how a bot is built and run when no bot.toml says."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -61,7 +61,7 @@ RECIPES: dict[str, Callable[[Path, Path], Recipe]] = {
 
 
 def single_file_name(file: Path) -> str:
-    """What to call a bot's only file in its snapshot."""
+    """Return the name to give a bot's only file in its snapshot."""
     suffix = file.suffix.lower()
     if suffix not in RECIPES:
         raise InputError(f"a bot is a folder, a .zip, or one file ending in {', '.join(RECIPES)}.")
@@ -80,7 +80,7 @@ def _java_code(file: Path) -> str:
 
 
 def _java_main_class(source: str) -> str | None:
-    """The top-level class around the first `main`."""
+    """Return the name of the top-level class around the first `main`."""
     depth, current = 0, None
     for token in re.finditer(r"[{}]|\bclass\s+(\w+)|\bvoid\s+main\b", source):
         depth += {"{": 1, "}": -1}.get(token[0], 0)

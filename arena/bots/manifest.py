@@ -1,4 +1,4 @@
-"""What a bot's folder says about it, in bot.toml or by the names of its files."""
+"""This module reads what a bot's folder says about it, in bot.toml or by the names of its files."""
 
 import shlex
 from pathlib import Path

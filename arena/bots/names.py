@@ -1,4 +1,4 @@
-"""What a bot and its owner may be called."""
+"""This module decides what a bot and its owner may be called."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ def valid_name(name: str) -> str:
 
 
 def name_from_file(file_name: str) -> str:
-    """`Ana Silva (2)` becomes `Ana-Silva-2`."""
+    """Return a bot's name made from a file's: `Ana Silva (2)` becomes `Ana-Silva-2`."""
     words = re.findall(r"[\w.-]+", unicodedata.normalize("NFC", file_name))
     return "-".join(words).lstrip("._-")[:MAX_NAME] or "bot"
 

@@ -1,4 +1,4 @@
-"""Turns a bot's commands into programs that the sandbox can start on this host."""
+"""This module turns a bot's commands into programs that the sandbox can start on this host."""
 
 import os
 import shlex

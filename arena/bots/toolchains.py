@@ -1,4 +1,4 @@
-"""Where this host keeps each language's tools, and what they need to read.
+"""This module finds each language's tools on this host, and what they need to read.
 
 Only these tools are ever granted a folder outside the system's: a bot.toml cannot ask for more.
 """
@@ -62,7 +62,7 @@ def installed_tools() -> list[Tool]:
 
 
 def user_packages() -> list[str]:
-    """`pip install --user` puts packages where a bot, with another HOME, would not look."""
+    """Return the folders of `pip install --user`, which a bot with another HOME would not find."""
     folder = site.getusersitepackages()
     return [folder] if site.ENABLE_USER_SITE and Path(folder).is_dir() else []
 

@@ -1,1 +1,1 @@
-"""Tries things out before a tournament depends on them: a bot, the sandbox, the toolchains."""
+"""This package tries out bots, the sandbox and toolchains before a tournament needs them."""

@@ -1,4 +1,4 @@
-"""Explains a failed check in words that the bot's author can act on."""
+"""This module explains a failed check in words that the bot's author can act on."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-"""Proves each of the sandbox's guards on this host, against canaries made for the purpose."""
+"""This module tests each of the sandbox's guards on this host, against canaries of its own."""
 
 import json
 import os
@@ -54,7 +54,7 @@ class _Prober(NamedTuple):
         )
 
     def outcome(self, *attempt: object, confined: bool = True, seconds: float = _PATIENCE) -> str:
-        """`done`, `refused`, or the kind of the fault."""
+        """Have the canary make an attempt, and return `done`, `refused` or its fault's kind."""
         with closing(self.start(confined=confined)) as process:
             try:
                 _ask(process, "sleep", 0)
@@ -63,7 +63,10 @@ class _Prober(NamedTuple):
                 return fault.kind
 
     def barred(self, subject: str, *attempt: object) -> Finding:
-        """The same attempt must work outside the sandbox, or its failure inside proves nothing."""
+        """Test that the sandbox refuses an attempt.
+
+        The same attempt must work outside the sandbox, or its failure inside proves nothing.
+        """
         if self.outcome(*attempt, confined=False) != "done":
             return Finding(subject, "not proved: it fails outside the sandbox too", essential=False)
         return self.expect("refused", subject, *attempt)

@@ -1,4 +1,4 @@
-"""Finds out whether bots can run here at all, so that none is charged with the host's failure."""
+"""This module checks that bots can run here, so that none is charged with the host's failure."""
 
 from contextlib import closing
 from functools import cache
@@ -22,7 +22,7 @@ _PRINTS_A_LINE = (("node", "--print", "1"), ("java", "--version"))
 
 
 def python_failure(sandbox_config: SandboxConfig) -> str | None:
-    """Why a Python bot that uses the SDK cannot start in this sandbox; None if it can."""
+    """Return why a Python bot that uses the SDK cannot start in this sandbox, or None if it can."""
     return _failure(_SMALLEST_BOT, sandbox_config)
 
 

@@ -1,4 +1,4 @@
-"""Builds and runs a one-line program in each language, as a bot would be."""
+"""This module builds and runs a one-line program in each language, as a bot would be."""
 
 from collections.abc import Iterator
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""What to say of a bot that passed its check."""
+"""This module words the summary and the warnings for a bot that passed its check."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Plays matches on a dask.distributed cluster whose workers share no disk with us."""
+"""This module plays matches on a Dask cluster whose workers share no disk with us."""
 
 import asyncio
 import secrets
@@ -33,7 +33,7 @@ class Cluster:
 
     @property
     def workers(self) -> int:
-        """It changes as machines come and go."""
+        """Return how many matches can be played at once, which changes as machines come and go."""
         return max(1, sum(self._workers.threads.values()))
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:

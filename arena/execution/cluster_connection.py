@@ -1,4 +1,4 @@
-"""Connects to a Dask scheduler, and ends every wait as soon as that scheduler is lost.
+"""This module connects to a Dask scheduler, and ends every wait as soon as that is lost.
 
 Dask's blocking client cannot: it retries for a while, and some of its waits never end.
 """
@@ -32,7 +32,7 @@ Result = TypeVar("Result")
 
 
 class Connection:
-    """Its coroutines, and the client's, run only during `wait` and `run`."""
+    """A connection runs its coroutines, and the client's, only during `wait` and `run`."""
 
     client: Any
 
@@ -50,7 +50,7 @@ class Connection:
         return task
 
     def wait(self, tasks: Collection[asyncio.Task[Any]]) -> asyncio.Task[Any]:
-        """Gives one of the tasks that has ended well, or raises the failure of one in words."""
+        """Return a task that has ended well, or raise an `ArenaError` for one that failed."""
         return self._runner.run(self._first_of(tasks))
 
     def run(self, work: Coroutine[Any, Any, Result]) -> Result:
@@ -107,7 +107,7 @@ def open_connection(address: str) -> Iterator[Connection]:
 
 
 async def _ask_versions(address: str) -> tuple[Comm, dict[str, Any]]:
-    """It asks without a client, which may fail to start against another version of Dask."""
+    """Ask the scheduler for its versions. A client might not start against another Dask."""
     try:
         security = distributed.Security().get_connection_args("client")
         comm = await connect(address, timeout=_CONNECT_SECONDS, **security)

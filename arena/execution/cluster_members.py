@@ -1,4 +1,4 @@
-"""Checks each worker that joins a cluster, and gives tasks only to those that have passed."""
+"""This module checks each worker that joins a cluster, and gives tasks only to those that pass."""
 
 import asyncio
 from collections.abc import Callable
@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 class Workers:
     def __init__(self, client: Any, confined: bool, warn: Warn) -> None:
         self.threads: dict[str, int] = {}
-        """The workers that have passed and are still there, by address."""
+        """This maps each worker that has passed, and is still there, to its thread count."""
         self._client = client
         self._terms = cluster_worker.Terms(release(), confined)
         self._warn = warn
@@ -45,13 +45,13 @@ class Workers:
             )
 
     async def watch(self) -> None:
-        """It ends only by raising, as when a worker that joins is refused."""
+        """Check workers as they join. This ends only by raising, as when one is refused."""
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             await self._refresh()
 
     async def call(self, task: Callable[..., Result], *arguments: object) -> Result | None:
-        """Gives what `task(terms, *arguments)` returns, or None if its workers kept dying."""
+        """Return what `task(terms, *arguments)` returns, or None if its workers kept dying."""
         for _ in range(MAX_TRIES):
             while not (allowed := list(self.threads)):
                 await asyncio.sleep(_POLL_SECONDS)
@@ -80,7 +80,10 @@ class Workers:
         self.threads = {w: count for w, count in present.items() if w not in self._unanswered}
 
     async def _check(self, workers: list[str]) -> list[str]:
-        """Gives those that answered. Each question is safe only once the one before has passed."""
+        """Check the workers, and return those that answered.
+
+        Each question is safe only once the one before has passed.
+        """
         versions = await self._client.scheduler.broadcast(
             msg={"op": "versions"}, workers=workers, on_error="ignore"
         )

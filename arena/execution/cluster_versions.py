@@ -1,4 +1,4 @@
-"""Checks that a cluster's machines run the same Python, Dask and Trick Arena as this one."""
+"""This module checks that a cluster's machines run our Python, Dask and Trick Arena."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -20,7 +20,7 @@ _DIGEST_DIGITS = 12
 
 @cache  # A process keeps running the code that it loaded, whatever is installed after that.
 def release() -> str:
-    """The version number, which several commits share, and a digest of the package's source."""
+    """Return the version number, which several commits share, and a digest of the source."""
     package = Path(arena.__file__).parent
     # Only a wheel has the bundled bots here, and they go to a worker like any other bot.
     files = set(package.rglob("[!.]*.py")) - set(package.glob("bundled/*/**/*.py"))
@@ -31,7 +31,7 @@ def release() -> str:
 
 
 def release_reader() -> Callable[[], str | None]:
-    """Makes a function that Dask pickles by value, so that it runs where the package is missing."""
+    """Return a function that Dask pickles by value, so that it runs without this package."""
 
     def installed_release() -> str | None:
         # The second is where the first release has it.
@@ -44,7 +44,10 @@ def release_reader() -> Callable[[], str | None]:
 
 
 def require_same_python_and_dask(machine: str, versions: Mapping[str, Any]) -> None:
-    """Takes the machine's answer to Dask's `versions` request, which needs no pickle."""
+    """Raise unless the machine has our Python and Dask.
+
+    `versions` is its answer to Dask's request of that name, which needs no pickle.
+    """
     ours, theirs = _compared(get_versions()), _compared(versions)
     for name in ours:
         _require_same(machine, name, ours[name], theirs[name])

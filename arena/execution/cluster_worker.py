@@ -1,4 +1,4 @@
-"""What runs on a cluster's worker: it keeps its own snapshots and builds, in its own sandbox."""
+"""This module runs on a cluster's worker, which has its own snapshots, builds and sandbox."""
 
 import logging
 import tempfile
@@ -36,7 +36,7 @@ class Terms(NamedTuple):
 
 
 class _ThreadLog(logging.Handler):
-    """Collects one task's records, to go back with its result."""
+    """This handler collects one task's records, to go back with its result."""
 
     def __init__(self, worker: str) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class _ThreadLog(logging.Handler):
 
 
 def refusal(terms: Terms) -> str | None:
-    """Why this worker cannot play on these terms."""
+    """Return why this worker cannot play on these terms, or None if it can."""
     if terms.release != release():
         return f"it has Trick Arena {release()}, and this run has {terms.release}"
     return host.obstacle() if terms.confined else None
@@ -79,7 +79,7 @@ def build(
 def play(
     terms: Terms, spec: MatchSpec, archives: Sequence[bytes], recipes: Sequence[Recipe | None]
 ) -> tuple[MatchRecord | HostError, list[str]]:
-    """The record, or why there is none; and the lines for the run's log."""
+    """Play a match, and return its record or its failure, with the lines for the run's log."""
     worker = distributed.get_worker().address
     log, logger = _ThreadLog(worker), logging.getLogger("arena")
     logger.setLevel(logging.INFO)

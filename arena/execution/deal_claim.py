@@ -1,4 +1,4 @@
-"""Keeps one machine from playing the same deals twice at once, which would let a bot peek.
+"""This module keeps a machine from playing the same deals twice at once, lest a bot peek.
 
 A cluster's worker plays its match to the end even when the run has stopped or has given it up,
 so the next try can reach another worker of that machine meanwhile.
@@ -22,7 +22,7 @@ _worker_log = logging.getLogger("distributed.worker")
 
 @contextmanager
 def claim_deals(spec: MatchSpec) -> Iterator[None]:
-    """Waits until no other process or thread of this machine holds the match's deals."""
+    """Wait until no other process or thread of this machine holds the match's deals."""
     if sys.platform != "linux":
         yield
         return

@@ -9,7 +9,7 @@ from arena.sandbox.program import Program, SandboxConfig
 
 
 class Executor(Protocol):
-    """Where matches are played: a pool of processes here, or a cluster."""
+    """An executor plays matches, in a pool of processes here or on a cluster."""
 
     @property
     def workers(self) -> int: ...
@@ -18,7 +18,7 @@ class Executor(Protocol):
     def sandbox_config(self) -> SandboxConfig: ...
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
-        """Build the bots. Gives each one's program, where that is the same for all workers."""
+        """Build the bots, and return their programs if those are the same for all workers."""
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
-        """Yields each spec's record once, in any order."""
+        """Yield each spec's record once, in any order."""

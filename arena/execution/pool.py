@@ -1,4 +1,4 @@
-"""Plays matches in worker processes, and survives their deaths.
+"""This module plays matches in worker processes, and survives their deaths.
 
 `multiprocessing.Pool` waits for ever on a dead worker, and `ProcessPoolExecutor` loses every
 match in hand. Here each worker has its own pipe and its own log queue, so a death spoils no other.
@@ -64,7 +64,7 @@ class Pool(NamedTuple):
 def play_all(
     specs: Iterable[MatchSpec], workers: int, log: Path
 ) -> Generator[MatchRecord, None, None]:
-    """Yields each match as it ends. Closing the iterator kills the workers, and so their bots."""
+    """Yield each match as it ends. Closing the iterator kills the workers, and so their bots."""
     require_room_for_workers(workers)
     # The log queues take the default method, and forking would share the database's descriptors.
     multiprocessing.set_start_method("spawn", force=True)
@@ -137,7 +137,7 @@ class _Worker:
             self.connection.send(spec)
 
     def outcome(self) -> MatchRecord | HostError:
-        """The record, or why there is none."""
+        """Return the match's record, or the failure that left it without one."""
         try:
             outcome: MatchRecord | HostError = self.connection.recv()
         except (EOFError, OSError):

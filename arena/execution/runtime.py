@@ -1,4 +1,4 @@
-"""Readies a home for running bots, and decides whether they may run on this host."""
+"""This module readies a home for running bots, and decides whether they may run on this host."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,10 +22,10 @@ class Runtime(NamedTuple):
     database: Database
     bot_store: BotStore
     obstacle: str | None
-    """Why the sandbox is off, if the user did not ask for that."""
+    """This says why the sandbox is off, if the user did not ask for that."""
 
     def require_trust(self) -> None:
-        """Call this before running any code that is not bundled."""
+        """Raise if the sandbox is off unasked. Call it before running code that is not bundled."""
         if self.obstacle:
             raise InputError(
                 Advice(f"this host cannot confine bots: {self.obstacle}.", Remedy.SANDBOX_OFF)
@@ -40,7 +40,7 @@ class Runtime(NamedTuple):
 
 @contextmanager
 def open_runtime(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[Runtime]:
-    """With `alone`, no other command starts a bot in this home meanwhile."""
+    """Ready the home for running bots. With `alone`, no other command starts one meanwhile."""
     host.require_room_for_workers(1)
     if sandbox:
         require_hidden(home)
@@ -53,7 +53,7 @@ def open_runtime(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[
 
 
 def bot_store_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[BotStore, str | None]:
-    """And why its sandbox is off, if that was not asked for."""
+    """Return the home's bot store, and why its sandbox is off if the user did not ask for that."""
     obstacle = None
     if sandbox:
         obstacle = host.obstacle() or python_failure(SandboxConfig(str(workspace), confined=True))

@@ -1,4 +1,4 @@
-"""`arena audit`: tests whether a bot's recorded choices follow from its messages alone."""
+"""This module tests whether a bot's recorded choices follow from its messages alone."""
 
 import time
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ Verdict = Literal["repeats", "varies", "suspect"]
 
 
 class Place(NamedTuple):
-    """One seat at one stored table."""
+    """A place is one seat at one stored table."""
 
     match: MatchResult
     table: int
@@ -44,7 +44,7 @@ class Audited(NamedTuple):
     tables: int
     decisions: int
     evidence: tuple[Place, Difference] | None
-    """For a suspect, the first choice that differs from the record."""
+    """For a suspect, this is the first choice that differs from the record."""
 
     @property
     def board(self) -> str | None:
@@ -55,7 +55,10 @@ class Audited(NamedTuple):
 
 
 def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | None) -> Audited:
-    """`tables` is how many to try per game. With None, that depends on how slow the bot is."""
+    """Run a bot alone on its recorded lines, and return whether it makes the same choices.
+
+    `tables` is how many to try per game. With None, that depends on how slow the bot is.
+    """
     program = Pool(runtime, 1).prepare([entry], results.tournament)[entry.name]
 
     def run(place: Place) -> LoneRun:

@@ -1,4 +1,4 @@
-"""Finds stored boards: by id, or by bot, game, fault and score."""
+"""This module finds stored boards: by id, or by bot, game, fault and score."""
 
 import re
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class StoredBoard(NamedTuple):
         return [self._replace(table=table) for table in range(len(self.match.tables))]
 
     def score_elsewhere(self, seat: int) -> float:
-        """The mean of what that seat scored, with the same cards, at the match's other tables."""
+        """Return the seat's mean score with the same cards at the match's other tables."""
         scores = [table.scores[self.number][seat] for table in self.match.tables]
         return (sum(scores) - scores[self.table]) / (len(scores) - 1)
 
@@ -46,16 +46,19 @@ class StoredBoard(NamedTuple):
 class Listed(NamedTuple):
     board: StoredBoard
     seat: int
-    """The bot's, or else the one that scored least."""
+    """This is the seat that scored least, among the bot's if a bot was asked for."""
     faults: list[Fault]
 
     def badness(self) -> tuple[float, float]:
-        """Of equal scores, the worse is the one that the cards least excuse."""
+        """Return a key that sorts the lowest score first, then the one with the best cards."""
         return self.board.scores[self.seat], -self.board.score_elsewhere(self.seat)
 
 
 def find_board(tournaments: Tournaments, given: str, tournament: str | None) -> StoredBoard:
-    """Also in matches that no longer count. Where two tournaments share a seed, the later wins."""
+    """Return the board with this id, even from a match that no longer counts.
+
+    Where two tournaments share a seed, the later wins.
+    """
     match = printable(given.strip().lower().partition("-")[0])
     for results in [tournaments.named(tournament)] if tournament else tournaments.holding(match):
         if found := board_in(results, given):
@@ -74,7 +77,10 @@ def board_in(results: Results, given: str) -> StoredBoard | None:
 def matching_boards(
     results: Results, game: str, bot: str | None, fault: str | None
 ) -> Iterator[Listed]:
-    """`fault` is a kind, or `any`. With a bot, the fault must be its own."""
+    """Yield a game's boards that have this bot and this fault.
+
+    `fault` is a kind, or `any`. With a bot, the fault must be its own.
+    """
     for match in results.counting(game):
         with results.skipping_damage():
             yield from boards_of(results, match, bot, fault)

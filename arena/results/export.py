@@ -1,4 +1,4 @@
-"""The records of the matches that count, as JSON lines."""
+"""This module writes the records of the matches that count as JSON lines."""
 
 import json
 from collections.abc import Iterable, Iterator

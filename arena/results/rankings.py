@@ -1,4 +1,4 @@
-"""A stored tournament's standings, and the part of them that a reader asks for."""
+"""This module gets a stored tournament's standings, and the part that a reader asks for."""
 
 import json
 import sqlite3
@@ -23,7 +23,7 @@ class Report(NamedTuple):
     name: str
     secret_hash: str
     secret: str | None
-    """Once the tournament is closed."""
+    """The secret is None until the tournament is closed."""
     standings: Standings
     games: Mapping[str, Ranking]
     overall: Ranking
@@ -35,7 +35,7 @@ class Report(NamedTuple):
 
 
 def latest_standings(results: Results, home: Home) -> Standings:
-    """For a reader. Beside a run these are the last that it stored, which cost nothing to get."""
+    """Return current standings, or during a run the last that it stored, which are quick to get."""
     stored, are_current = results.stored_standings()
     if stored and (are_current or home.is_running(results.tournament.name)):
         return stored
@@ -68,7 +68,7 @@ def report_of(
     by_score: bool = False,
     head_to_head: bool = False,
 ) -> Report:
-    """`only` names games, and leaves out the overall table."""
+    """Return the tables to show. `only` names games, and leaves out the overall table."""
     tournament = results.tournament
     tables = standings.games_by_score if by_score else standings.games
     games = {game: tables.get(game, _NO_RANKING) for game in only or tables}

@@ -1,4 +1,4 @@
-"""`arena verify`: checks an export from its own lines, trusting nothing in it."""
+"""This module checks an export from its own lines, trusting nothing in it."""
 
 import codecs
 import hashlib
@@ -44,7 +44,7 @@ class Verified(NamedTuple):
 
 
 class _Lines:
-    """Counts lines as an editor would, and passes over blank ones."""
+    """This reader counts lines as an editor would, and passes over blank ones."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.number = 0
@@ -60,7 +60,7 @@ class _Lines:
 
 
 def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Verified:
-    """Raises `CheckError` at the first line that is wrong."""
+    """Referee an export again, and raise `CheckError` at the first line that is wrong."""
     lines = _Lines(file)
     try:
         header = _header(lines.next(MAX_HEADER_MB))
@@ -118,7 +118,7 @@ def _check_plan(header: Header, plan: str) -> None:
 
 
 def _check_matches(header: Header, tournament: Tournament) -> None:
-    """That they are this tournament's, each once, and that a finished one left no pair out."""
+    """Check that the matches are this tournament's, each once, with no pair left out at its end."""
     settings = tournament.settings
     versions = {
         game: {entry.name: entry.version for entry in header.bots if game in entry.games}

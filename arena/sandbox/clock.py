@@ -1,4 +1,4 @@
-"""The time that a process is charged while it owes a reply."""
+"""This module measures the time that a process is charged while it owes a reply."""
 
 import time
 
@@ -15,7 +15,7 @@ _LONGEST_TICK = 0.25
 
 
 class Clock:
-    """Counts CPU time, plus time asleep or blocked, but not time spent queueing for a processor.
+    """A clock counts CPU time and time asleep or blocked, but not time queueing for a core.
 
     `start` is the CPU time of the last reply, so work done since then out of turn is charged too.
     """
@@ -33,7 +33,10 @@ class Clock:
         return self.cpu - self._start + self._idle
 
     def until_look(self) -> float:
-        """Looks keep to their own beat, or they would always find a chatty bot awake."""
+        """Return the seconds until the next sample.
+
+        The schedule is fixed: a sample taken after each output would never see the bot asleep.
+        """
         return self._looked + TICK - time.monotonic()
 
     def look(self, is_logging: bool) -> None:

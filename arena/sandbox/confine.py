@@ -1,4 +1,4 @@
-"""Starts a program. All that can be prepared is prepared before the fork."""
+"""This module starts a program. All that can be prepared is prepared before the fork."""
 
 import errno
 import os
@@ -59,7 +59,7 @@ class Launch(NamedTuple):
 
 
 class _Child:
-    """What the forked child does in place of the exec that `subprocess` would make."""
+    """The forked child runs this in place of the exec that `subprocess` would make."""
 
     def __init__(self, launch: Launch) -> None:
         self._launch = launch

@@ -1,4 +1,4 @@
-"""Counts the cores that a run may use, and keeps each referee and its bots on one of them.
+"""This module counts the usable cores, and keeps each referee and its bots on one of them.
 
 They take turns, and waking another core is slow.
 """
@@ -17,7 +17,10 @@ _CGROUPS = Path("/sys/fs/cgroup")
 
 
 def usable_cores() -> int:
-    """A container sees all of its host's cores, so its CPU quota counts too, rounded up."""
+    """Return how many cores a run may use, within any CPU quota, rounded up.
+
+    A container sees all of its host's cores, so their number alone would be too high.
+    """
     if sys.platform != "linux":
         return os.cpu_count() or 1
     return math.ceil(min([len(os.sched_getaffinity(0)), *_cpu_quotas()]))
@@ -25,7 +28,7 @@ def usable_cores() -> int:
 
 @contextmanager
 def own_core() -> Iterator[None]:
-    """Pins this thread, and what it starts, to a core that no other referee has, if any is left."""
+    """Pin this thread, and what it starts, to a core that no other referee has, if any is left."""
     if sys.platform != "linux":
         yield
         return
@@ -47,7 +50,7 @@ def own_core() -> Iterator[None]:
 
 
 def _cpu_quotas() -> Iterator[float]:
-    """Yields the quota, in cores, of each cgroup that has one and holds this process."""
+    """Yield the quota, in cores, of each cgroup that has one and holds this process."""
     for membership in _text("/proc/self/cgroup").splitlines():
         _, controllers, path = membership.split(":", 2)
         if not controllers:  # Version 2.

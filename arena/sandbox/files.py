@@ -1,4 +1,4 @@
-"""Which files a confined program may open."""
+"""This module decides which files a confined program may open."""
 
 import hashlib
 import os
@@ -28,7 +28,7 @@ def system_paths() -> tuple[str, ...]:
 
 
 def holder_of(path: Path, readable: Iterable[str]) -> str | None:
-    """The readable path that this one lies in, if any."""
+    """Return the readable path that this one lies in, if any."""
     real = path.resolve()
     return next((each for each in readable if real.is_relative_to(Path(each).resolve())), None)
 

@@ -1,4 +1,4 @@
-"""What this machine can do to confine a program, and whether it has room for one."""
+"""This module finds out whether this machine can confine a program, and has room for one."""
 
 import os
 import subprocess
@@ -16,7 +16,7 @@ _TASKS_PER_WORKER = 8
 
 @cache
 def obstacle() -> str | None:
-    """Why this host cannot confine programs, and the cure; None if it can."""
+    """Return why this host cannot confine programs, with the cure, or None if it can."""
     if not kernel.LINUX:
         return "the sandbox needs Linux. Use a Linux machine or virtual machine"
     if not landlock_version():
@@ -42,7 +42,7 @@ def landlock_version() -> int:
 
 @cache
 def can_mount_read_only(workspace: str) -> bool:
-    """Whether a bot can have a mount namespace, which containers and some systems forbid."""
+    """Return whether a bot can have a mount namespace, which containers and some systems forbid."""
     try:
         with tempfile.TemporaryDirectory(dir=workspace) as folder:
             isolate = partial(kernel.isolate_mounts, folder, other_process_folders())

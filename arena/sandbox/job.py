@@ -1,4 +1,4 @@
-"""Runs a build to its end: a program that may start others and write to its folder."""
+"""This module runs a build, which unlike a bot may start programs and write to its folder."""
 
 import os
 import resource

@@ -1,4 +1,4 @@
-"""The Linux calls that Python does not offer."""
+"""This module makes the Linux calls that Python does not offer."""
 
 import ctypes
 import os
@@ -38,7 +38,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def die_with(parent: int) -> None:
-    """Be killed when the thread that started this process ends."""
+    """Have the kernel kill this process when the thread that started it ends."""
     if LINUX:
         _call("prctl", _PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
@@ -50,7 +50,7 @@ def current_core() -> int:
 
 
 def can_start_threads(count: int) -> bool:
-    """Start this many threads side by side, and end them.
+    """Return whether this many threads can run side by side, by starting and ending them.
 
     Python's own would each reserve 64 MB of address space for good, and take turns to start.
     """
@@ -89,7 +89,7 @@ def load_filter(code: bytes) -> None:
 
 
 def execute(call: int, argv: Sequence[str], environment: Mapping[str, str], password: int) -> None:
-    """`execve`, with a fourth argument that the kernel ignores and the filter checks."""
+    """Call `execve`, with a fourth argument that the kernel ignores and the filter checks."""
     variables = [f"{name}={value}" for name, value in environment.items()]
     _call("syscall", call, os.fsencode(argv[0]), _strings(argv), _strings(variables), password)
 

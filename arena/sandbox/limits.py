@@ -1,4 +1,4 @@
-"""The limits on a running bot that the kernel cannot keep for us, and so are watched."""
+"""This module watches those limits on a running bot that the kernel cannot enforce."""
 
 import re
 import resource

@@ -1,4 +1,4 @@
-"""A program's output, of which only the head and the tail are kept."""
+"""This module keeps the head and the tail of a program's output."""
 
 KEPT_AT_EACH_END = 32 * 1024
 

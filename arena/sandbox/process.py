@@ -1,4 +1,4 @@
-"""A program that answers each line with a line, and is paused in between.
+"""This module runs a program that answers each line with a line, and pauses it in between.
 
 Pausing costs more than a trivial bot's whole move, so a process that keeps answering at once is
 left awake. That gains it nothing: what it computes out of turn is charged to its next reply, one
@@ -35,7 +35,7 @@ _EXIT_SECONDS = 2.0
 _KEEPER = ("/bin/sh", "-c", 'read line; kill -9 "-$0"')
 
 Awake = set["Process"]
-"""Those of one table's processes that are not paused."""
+"""This set holds those of one table's processes that are not paused."""
 
 
 class ClosedStdoutError(FaultError):
@@ -54,7 +54,7 @@ class Process:
         log: CappedLog,
         awake: Awake | None = None,
     ) -> None:
-        """With no `awake` to join, it is always paused."""
+        """Start the program. With no `awake` to join, it is paused after every reply."""
         self.last_reply_seconds = 0.0
         self._log = log
         self._log_start = log.written
@@ -93,7 +93,7 @@ class Process:
             self._poller.register(end, select.POLLIN)
 
     def exchange(self, request: bytes, seconds: float) -> bytes:
-        """Send a line, and return the next one that is not blank. Raises `FaultError`."""
+        """Send a line, and return the next one that is not blank, or raise `FaultError`."""
         # The charge runs from the last reply, so a suspension counts from the last request.
         resumptions, self._resumptions = self._resumptions, suspension.resumptions
         unsent = self._send(request)
@@ -184,7 +184,7 @@ class Process:
             return b""  # Its silence or its exit will be the fault.
 
     def _receive(self, seconds: float) -> bool:
-        """Wait for output. False once stdout is closed."""
+        """Wait for output, and return whether stdout is still open."""
         is_open = True
         for end, _ in self._poller.poll(seconds * 1000):
             if end == self._stdout:
@@ -196,7 +196,7 @@ class Process:
         return is_open
 
     def _read_log(self) -> bool:
-        """False once stderr is closed."""
+        """Copy any waiting stderr to the log, and return whether stderr is still open."""
         try:
             chunk = os.read(self._stderr, _PIPE_SIZE)
         except BlockingIOError:

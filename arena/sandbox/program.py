@@ -1,4 +1,4 @@
-"""What to run, and within what."""
+"""This module describes a program to run, and the sandbox to run it in."""
 
 import msgspec
 
@@ -10,18 +10,18 @@ SCRATCH = "$TMPDIR"
 
 class Program(msgspec.Struct, frozen=True):
     argv: tuple[str, ...]
-    """The first is a path, absolute or from `folder`. No search is made."""
+    """The first word is a path, absolute or relative to `folder`. PATH is not searched."""
     folder: str
     environment: dict[str, str]
     runtime: tuple[str, ...] = ()
-    """What it may read beyond its folder and the system's programs and libraries."""
+    """The program may read these paths, besides its folder and the system's files."""
     stamp: str | None = None
-    """What `files.stamp_of` gave for its folder when the files were found to be intact."""
+    """`files.stamp_of` gave this for the folder when its files were found to be intact."""
 
 
 class SandboxConfig(msgspec.Struct, frozen=True):
-    """Where programs run. Limits hold even when they are not `confined`."""
+    """This says where programs run. Limits hold even when they are not `confined`."""
 
     workspace: str
-    """A folder in which scratch folders are made."""
+    """Scratch folders are made in this folder."""
     confined: bool

@@ -1,4 +1,4 @@
-"""Folders that untrusted programs write to: making, measuring and removing them."""
+"""This module makes, measures and removes the folders that untrusted programs write to."""
 
 import os
 import secrets
@@ -31,7 +31,7 @@ def was_used(folder: str) -> bool:
 
 
 def exceeds(folders: list[str], most_bytes: int, most_files: int) -> bool:
-    """Whether the folders hold too much. One that is unreadable or too deep does."""
+    """Return whether the folders hold too much, are nested too deep or cannot be read."""
     unvisited = [(folder, 0) for folder in folders]
     while unvisited:
         folder, depth = unvisited.pop()
@@ -56,7 +56,7 @@ def exceeds(folders: list[str], most_bytes: int, most_files: int) -> bool:
 
 
 def require_room(folder: str) -> None:
-    """A program that fails on a full disk is not to blame."""
+    """Raise a `HostError` if the disk is full, since a program that fails then is not to blame."""
     if shutil.disk_usage(folder).free < MEGABYTE:
         raise HostError("the disk is full. Free some space and run the same command again.")
 

@@ -1,4 +1,4 @@
-"""What a running process uses, as Linux reports it. Elsewhere nothing is reported."""
+"""This module reads what a running process uses, on Linux. Elsewhere it reports nothing."""
 
 import os
 import re
@@ -17,14 +17,14 @@ _CPUCLOCK_SCHED = 2
 
 class Footprint(NamedTuple):
     memory: int = 0
-    """The most that it has held, in bytes."""
+    """This is the most memory that the process has held, in bytes."""
     threads: int = 0
     task: str | None = None
-    """The folder in /proc of one of its living threads."""
+    """This is the folder in /proc of one of the process's living threads."""
 
 
 def cpu_clock(pid: int) -> Callable[[], float]:
-    """Seconds over all of its threads. It can be read until the process is reaped."""
+    """Return a function that gives the process's CPU seconds, until the process is reaped."""
     return partial(time.clock_gettime, ~pid << 3 | _CPUCLOCK_SCHED) if LINUX else lambda: 0.0
 
 
@@ -33,13 +33,13 @@ def cpu_seconds(pid: int) -> float:
 
 
 def own_delay() -> float:
-    """How long this thread has been running or queueing, and so not waiting on its pipes."""
+    """Return how long this thread has been running or queueing, and so not waiting on its pipes."""
     queueing = _read("/proc/thread-self/schedstat").split()[1:2]
     return time.thread_time() + sum(map(int, queueing)) / 1e9
 
 
 def wants_to_run(pid: int) -> bool:
-    """Whether a thread is running, or is kept from it by the host's processors or disks."""
+    """Return whether a thread is running, or is waiting for the host's processors or disks."""
     return any(_stat_fields(task)[:1] in ([b"R"], [b"D"]) for task in _tasks(pid))
 
 
@@ -59,7 +59,10 @@ def peak_memory(used: resource.struct_rusage) -> int:
 
 
 def deleted_files(task: str, folder: str) -> list[int | None]:
-    """The sizes of the folder's deleted files that still take up room; None where unknown."""
+    """Return the sizes of the folder's deleted files that still take up room.
+
+    A size that is unknown is None.
+    """
     inside = os.fsencode(os.path.basename(folder))
     sizes: dict[int, int | None] = {
         int(line.split()[4]): None
@@ -85,7 +88,7 @@ def _tasks(pid: int) -> Iterator[str]:
 
 
 def _stat_fields(task: str) -> list[bytes]:
-    """From the state onward. The name before it is the program's to choose."""
+    """Return a task's stat fields from the state on, since the program chooses the name before."""
     return _read(f"{task}/stat").rpartition(b")")[2].split()
 
 

@@ -1,1 +1,1 @@
-"""The home: its folders, its locks and its SQLite database."""
+"""This package manages the home: its folders, its locks and its SQLite database."""

@@ -1,4 +1,4 @@
-"""Connects to a home's database: it migrates an older one, and reads one that it cannot write."""
+"""This module connects to a home's database, even an older or a read-only one."""
 
 import sqlite3
 from contextlib import ExitStack, closing
@@ -69,7 +69,7 @@ def _migrate_alone(home: Home) -> None:
 
 
 def _lock_out_others(connection: sqlite3.Connection) -> bool:
-    """Take the database until the connection closes. False if another has it open at all."""
+    """Lock the database until the connection closes. Return False if another has it open."""
     connection.execute(f"PRAGMA busy_timeout = {_MIGRATION_WAIT_MS}")
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     try:

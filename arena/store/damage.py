@@ -1,4 +1,4 @@
-"""Tells a stored record from one that has changed on the disk, which SQLite does not notice."""
+"""This module detects records that have changed on the disk, which SQLite does not notice."""
 
 import gzip
 import zlib
@@ -9,7 +9,7 @@ from arena.errors import Advice, DamageError, Remedy
 from arena.text import printable
 
 UNREADABLE = (ValueError, TypeError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error)
-"""What decoding and unpacking raise. A TypeError comes of a row that is lost, or null."""
+"""Decoding or unpacking a damaged record raises these. A lost or null row gives a TypeError."""
 MENDING_A_MATCH = "run the tournament again if it is not closed"
 
 

@@ -1,4 +1,4 @@
-"""An open database, and its transactions."""
+"""This module opens a home's database, and runs its transactions."""
 
 import logging
 import sqlite3
@@ -27,7 +27,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """All queries inside see one moment, whatever a run is storing meanwhile."""
+        """Hold a transaction in which all queries see one moment, whatever a run is storing."""
         with self._connection:
             self.execute("BEGIN")
             yield
@@ -45,7 +45,7 @@ class Database:
 
 @contextmanager
 def open_database(home: Home, *, create: bool) -> Iterator[Database]:
-    """Without `create`, a home that does not exist reads as an empty one."""
+    """Open the home's database. Without `create`, a missing home reads as an empty one."""
     try:
         with closing(connection_to(home, create)) as connection:
             if create:

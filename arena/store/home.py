@@ -1,4 +1,4 @@
-"""The folder that holds the database, the bots' snapshots and the logs."""
+"""A home is the folder that holds the database, the bots' snapshots and the logs."""
 
 import fcntl
 import hashlib
@@ -46,14 +46,14 @@ class Home:
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        """For a short step that two commands must not take at once."""
+        """Lock the home for a short step that two commands must not take at once."""
         with _opened(self.path) as descriptor:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             yield
 
     @contextmanager
     def workspace(self) -> Iterator[Path]:
-        """A folder for this command's temporary files. It clears those of killed commands."""
+        """Yield a folder for this command's temporary files, and clear those of killed commands."""
         with self.alone():
             for other in self._scratch.iterdir():
                 _remove_if_abandoned(other)
@@ -105,11 +105,14 @@ class Home:
             yield
 
     def is_running(self, tournament: str) -> bool:
-        """Only for other processes to ask: closing the file would release one's own lock."""
+        """Return whether another process is running the tournament.
+
+        The process that runs it must not ask, since closing the file would release its lock.
+        """
         return _is_locked(self._lock_file(tournament))
 
     def is_held(self) -> bool:
-        """Whether another process is running a tournament or taking uploads in this home."""
+        """Return whether another process is running a tournament or taking uploads in this home."""
         try:
             with _opened(self.uploads_lock) as lock:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)

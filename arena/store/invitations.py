@@ -1,4 +1,4 @@
-"""Who may upload. Only the hash of an owner's token is kept."""
+"""This module records who may upload. Only the hash of an owner's token is kept."""
 
 import hashlib
 import secrets
@@ -25,7 +25,7 @@ class Invitations:
         return [owner for (owner,) in self._database.execute("SELECT owner FROM invitations")]
 
     def issue(self, owner: str) -> str:
-        """A new token, which takes the place of the owner's last one."""
+        """Return a new token, which takes the place of the owner's last one."""
         token = secrets.token_hex(32)
         self._database.execute(
             "INSERT INTO invitations VALUES (?1, ?2) "

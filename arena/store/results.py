@@ -1,4 +1,7 @@
-"""One stored tournament. The matches that count are those both on its schedule and played."""
+"""This module reads and writes one stored tournament.
+
+The matches that count are those both on its schedule and played.
+"""
 
 import hashlib
 import sqlite3
@@ -83,7 +86,7 @@ class Results:
         return {match for (match,) in self._query("SELECT match FROM matches WHERE tournament = ?")}
 
     def add(self, record: MatchRecord) -> None:
-        """Call it while writing."""
+        """Store a played match. Call it while writing."""
         fixture = record.result.fixture
         now = datetime.now(UTC).isoformat(timespec="seconds")
         checked = (encode(fixture), record.key, encode(record.result))
@@ -149,7 +152,7 @@ class Results:
         return False
 
     def match(self, match: str) -> MatchResult | None:
-        """Whether or not it still counts."""
+        """Return a stored match, whether or not it still counts, or None if there is none."""
         row = self._query(f"SELECT match, {_CHECKED} {_ONE_MATCH}", match).fetchone()
         return row and _result_in(*row)
 

@@ -1,4 +1,4 @@
-"""The submitted bots."""
+"""This module stores the submitted bots and their versions."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -28,7 +28,7 @@ class Submitted(NamedTuple):
 
 
 class Roster:
-    """Names that differ only in case, accents or `-` and `_` are one name."""
+    """The roster lists the submitted bots. Its names ignore case, accents, and `-` against `_`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -50,7 +50,7 @@ class Roster:
             )
 
     def history(self, name: str) -> list[tuple[Entry, str]]:
-        """Each version with the time of its submission, the latest first."""
+        """Return each version of a bot with the time of its submission, the latest first."""
         rows = self._database.execute(
             "SELECT entry, submitted_at FROM submissions WHERE key = ? ORDER BY id DESC",
             (fold(name),),
@@ -62,7 +62,7 @@ class Roster:
         return history
 
     def add(self, entry: Entry, source: str, admit: Callable[[str], None]) -> bool:
-        """Enter the bot, even if it was withdrawn. True if the version is new to it.
+        """Enter the bot, even if it was withdrawn, and return whether the version is new to it.
 
         `admit` is given its name inside the transaction, and may refuse it by raising.
         """

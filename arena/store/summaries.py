@@ -1,4 +1,4 @@
-"""Each bot's summary of each match that counts, and the searches that these make quick."""
+"""This module stores a summary per bot and match, which makes searches quick."""
 
 from collections.abc import Iterator, Mapping
 
@@ -39,7 +39,7 @@ class Summaries:
         )
 
     def of(self, bot: str) -> Iterator[tuple[str, str, Summary]]:
-        """With each match's id and game, in the schedule's order."""
+        """Yield each match's id and game with the bot's summary of it, in the schedule's order."""
         rows = self._database.execute(
             f"SELECT schedule.match, game, summary {_COUNTING} AND bot = :bot ORDER BY position",
             {"tournament": self._tournament, "bot": bot},
@@ -60,7 +60,7 @@ class Summaries:
     def search(
         self, game: str | None, bot: str | None, fault: str | None, start: str | None
     ) -> Iterator[str]:
-        """The ids of matches, from the match `start` on. `fault` is a kind, or `any`."""
+        """Yield the ids of the matches that fit, from `start` on. `fault` is a kind, or `any`."""
         terms = {"game": game, "bot": bot, "fault": fault, "start": start}
         rows = self._database.execute(_SEARCH, {"tournament": self._tournament, **terms})
         return (match for (match,) in rows)

@@ -1,4 +1,4 @@
-"""The stored tournaments, by name."""
+"""This module finds, saves and renames the stored tournaments."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -37,7 +37,7 @@ class Tournaments:
         self._database = database
 
     def names(self) -> list[str]:
-        """The one run last comes first."""
+        """Return the tournaments' names, with the one run last first."""
         rows = self._database.execute(
             "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY run_order DESC"
         )
@@ -71,7 +71,7 @@ class Tournaments:
         return Results(self._database, number, tournament)
 
     def named(self, name: str | None) -> Results:
-        """As a user names it: in any case, by its file, or not at all for the latest."""
+        """Return the tournament that a user names, in any case or by its file, or the latest."""
         names = self.names()
         if not names:
             raise InputError("this home has no tournament yet. Start one with `arena run`.")

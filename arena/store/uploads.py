@@ -1,4 +1,4 @@
-"""Uploads and their reports. A file stays in the queue until its report is stored."""
+"""This module stores uploads and their reports. A file is queued until its report is stored."""
 
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
@@ -29,7 +29,7 @@ class Uploads:
         self._database = database
 
     def add(self, sender: Invitation, file_name: str, bot: str | None, content: bytes) -> int:
-        """Call it while writing."""
+        """Queue an upload, and return its number. Call it while writing."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         number = self._database.execute(
             "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', '')",
@@ -58,7 +58,7 @@ class Uploads:
         return Upload(*row), content
 
     def finish(self, number: int, state: State, report: str) -> None:
-        """Only an upload's first report is kept."""
+        """Store an upload's state and report, unless it already has a report."""
         execute = self._database.execute
         with self._database.writing():
             if execute("DELETE FROM upload_queue WHERE upload = ?", (number,)).rowcount:

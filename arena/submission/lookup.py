@@ -1,4 +1,4 @@
-"""Finds the bots that a user names: submitted, bundled, or given by path."""
+"""This module finds the bots that a user names: submitted, bundled, or given by path."""
 
 import os
 from pathlib import Path
@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
-    """A name wins over a file of that name, which `./name` still reaches."""
+    """Return the bot with this name or path. A name wins over a file, which `./name` reaches."""
     roster = Roster(runtime.database)
     if submitted := roster.find(given):
         return Found(submitted.entry, is_withdrawn=submitted.withdrawn)
@@ -42,7 +42,7 @@ def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
 
 
 def ready_bot(given: str, game: str, limits: Limits, runtime: Runtime) -> tuple[Entry, Program]:
-    """A bot that is to play one game outside a tournament, built."""
+    """Find and build a bot that is to play one game outside a tournament."""
     entry, is_bundled, _ = find_bot(given, Path(), runtime)
     if not is_bundled:
         runtime.require_trust()

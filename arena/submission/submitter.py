@@ -1,4 +1,4 @@
-"""Enters a bot in a home: snapshot, build, check, and only then the roster."""
+"""This module enters a bot in a home: snapshot, build, check, and only then the roster."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -23,7 +23,7 @@ class Accepted(NamedTuple):
 
 
 class Submitter:
-    """Takes the entries of one command, no two of which may share a name."""
+    """A submitter takes the entries of one command, no two of which may share a name."""
 
     def __init__(self, runtime: Runtime, limits: Limits, paths: Sequence[Path]) -> None:
         self._batch = {fold(default_name(path)) for path in paths} if len(paths) > 1 else set()
@@ -39,7 +39,10 @@ class Submitter:
         owner: str,
         admit: Callable[[str], None] = lambda name: None,
     ) -> Accepted:
-        """`admit` may refuse the bot by raising: before its check, and again as it is entered."""
+        """Snapshot, build and check a bot, and enter it in the roster.
+
+        `admit` may refuse the bot by raising: before its check, and again as it is entered.
+        """
         version, manifest = self._runtime.bot_store.take(path)
         source = default_name(path)
         name = valid_name(name or manifest.name or source)

@@ -1,4 +1,4 @@
-"""Who may upload what, and when: asked as a file arrives, and again as its bot is entered."""
+"""This module decides who may upload what: as a file arrives, and again as its bot is entered."""
 
 import math
 import re
@@ -28,7 +28,7 @@ _LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
 
 class RefusalError(InputError):
-    """Its message is for the entrant."""
+    """A request is refused, with a status and a message for the entrant."""
 
     def __init__(self, status: HTTPStatus, message: str) -> None:
         super().__init__(message)
@@ -48,7 +48,10 @@ def require_in_time(contest: Contest) -> None:
 
 
 def require_admissible(contest: Contest, database: Database, sender: Invitation, name: str) -> None:
-    """Not the deadline, which is met by arriving in time, however long the queue."""
+    """Raise unless the sender may enter a bot of this name.
+
+    The deadline is not checked: an upload meets it by arriving in time, however long the queue.
+    """
     if Invitations(database).find(sender.token_hash) is None:
         raise RefusalError(HTTPStatus.FORBIDDEN, "the token that it came with has been revoked.")
     roster = Roster(database)

@@ -1,4 +1,4 @@
-"""The live site: its public routes, its headers and its errors."""
+"""This module defines the live site's public routes, its headers and its errors."""
 
 import secrets
 from collections.abc import Callable, Iterator

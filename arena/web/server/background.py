@@ -1,4 +1,4 @@
-"""The server's two long-lived threads, which run its jobs one at a time."""
+"""This module starts the server's two long-lived threads, which run its jobs one at a time."""
 
 import logging
 import threading
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 def in_background(job: Callable[[], object]) -> Callable[[], None]:
-    """Returns a function that has the job done once more, as soon as its thread is free."""
+    """Return a function that has the job done once more, as soon as its thread is free."""
     wanted = threading.Event()
 
     def work() -> None:

@@ -1,4 +1,4 @@
-"""What `arena serve` was asked to show, and on what terms it takes uploads."""
+"""A contest says what `arena serve` is to show, and on what terms it takes uploads."""
 
 from datetime import datetime
 from pathlib import Path
@@ -14,9 +14,9 @@ from arena.store.tournaments import Tournaments
 class Contest(msgspec.Struct, frozen=True):
     home_path: str
     tournament: str | None = None
-    """None for whichever was run last."""
+    """With None, the server shows whichever tournament was run last."""
     file: str | None = None
-    """The tournament's file, which gives the limits even before its first run."""
+    """The tournament's file gives the limits even before its first run."""
     deadline: datetime | None = None
     bots_per_owner: int = 1
 

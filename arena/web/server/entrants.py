@@ -1,4 +1,4 @@
-"""The routes that need a token: uploads, their reports, and logs."""
+"""This module serves the routes that need a token: uploads, their reports, and logs."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -36,7 +36,7 @@ def masthead_of(contest: Contest, database: Database) -> Masthead:
 def reply(
     template: str, masthead: Masthead, status: HTTPStatus = HTTPStatus.OK, **context: object
 ) -> Response:
-    """A page for a browser, and plain text for curl."""
+    """Return the template as a page for a browser, or as plain text for curl."""
     ending, kind = ("html", "text/html") if _is_browser() else ("txt", "text/plain")
     text = render(f"{template}.{ending}", request.path[1:], masthead, **context)
     challenge = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else {}
@@ -49,7 +49,10 @@ class Entrants:
         self._check_uploads = check_uploads
 
     def refuse_other_sites(self) -> None:
-        """A browser says where a form came from. curl says nothing, and has no cookie to abuse."""
+        """Refuse a form that was posted from another site.
+
+        A browser says where a form came from. curl says nothing, and has no cookie to abuse.
+        """
         if request.method != "POST":
             return
         # Sec-Fetch-Site survives a proxy that changes Host, but is not sent over plain HTTP.
@@ -138,7 +141,7 @@ def _is_browser() -> bool:
 
 
 def _presented() -> str | None:
-    """The hash of the request's token. A cookie holds only that, and is signed."""
+    """Return the hash of the request's token. A cookie holds only that, and is signed."""
     if request.authorization and request.authorization.type == "bearer":
         return hash_of(request.authorization.token or "")
     return session.get("token_hash")

@@ -1,4 +1,4 @@
-"""The server's slow jobs, each in a process of its own.
+"""This module runs the server's slow jobs, each in a process of its own.
 
 Starting a sandboxed program is unsafe among threads, and a thread that computes holds up the pages.
 """

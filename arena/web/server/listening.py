@@ -1,4 +1,4 @@
-"""`arena serve`: waitress in front of the Flask application."""
+"""This module runs waitress in front of the Flask application, for `arena serve`."""
 
 import fcntl
 import logging
@@ -36,7 +36,7 @@ def serve(
     on_listening: Callable[[str], None],
     warn: Warn,
 ) -> None:
-    """Returns after Ctrl-C."""
+    """Serve the site, and return after Ctrl-C."""
     with ExitStack() as stack:
         listener = stack.enter_context(_listener(host, port))
         # Kept open, which also tells a later release not to migrate it.

@@ -1,4 +1,4 @@
-"""A bot's stderr, a page at a time, for its owner."""
+"""This module divides a bot's logs into pages for its owner."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ MATCHES_PER_PAGE = 5
 
 
 def log_pages(results: Results, bot: str) -> list[list[str]]:
-    """The ids of the matches in which it wrote something or had a fault."""
+    """Return the ids of the matches in which the bot logged or had a fault, in a list per page."""
     matches = [match for match, _, own in results.summaries.of(bot) if own.has_log or own.faults]
     return [
         matches[at : at + MATCHES_PER_PAGE] for at in range(0, len(matches) or 1, MATCHES_PER_PAGE)

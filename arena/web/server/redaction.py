@@ -1,4 +1,4 @@
-"""Keeps the host's folders out of what an entrant reads: reports of checks, and logs."""
+"""This module keeps the host's folders out of the reports and logs that an entrant reads."""
 
 import os
 import re
@@ -21,7 +21,7 @@ def for_entrant(error: ArenaError, home: Home) -> str:
 
 
 def without_host_folders(text: str, home: Home) -> str:
-    """The bot's own files keep their names, and other folders become `...`."""
+    """Return the text with the host's folders as `...`. The bot's own files keep their names."""
     own_folder = r"/(?:(?:bots|builds)/\w+|scratch/\w+/\w+)/"
     text = re.sub(re.escape(printable(str(home.path))) + own_folder, "", text)
     folders = {

@@ -1,4 +1,4 @@
-"""The live list of boards: a page at a time, by game, bot and fault."""
+"""This module lists boards by game, bot and fault, one page at a time."""
 
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile, islice
@@ -28,7 +28,7 @@ class Search(NamedTuple):
         )
 
     def page(self, results: Results, start: StoredBoard | None) -> tuple[list[Listed], str | None]:
-        """And the id of the board that begins the next page."""
+        """Return a page of boards, and the id of the board that begins the next page."""
         found = list(islice(self._boards(results, start), PAGE_SIZE + 1))
         return found[:PAGE_SIZE], found[-1].board.id if len(found) > PAGE_SIZE else None
 
