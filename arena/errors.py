@@ -70,8 +70,16 @@ class InputError(ArenaError):
     exit_code = 2
 
 
+class UnavailableGameError(InputError):
+    """A record's game is not installed, or not with the rules under which it was played."""
+
+
 class CheckError(ArenaError):
     """A bot did not build, or did not pass its check."""
+
+
+class GameError(ArenaError):
+    """A game's code breaks a promise that the referee depends on."""
 
 
 class HostError(ArenaError):

@@ -1,4 +1,4 @@
-"""Reads the TOML that people write. Each complaint names the file and the key."""
+"""This module reads the TOML that people write. Each complaint names the file and the key."""
 
 import re
 import reprlib
@@ -17,7 +17,7 @@ MAX_DOTS = 10_000
 
 
 class Section:
-    """A TOML table whose keys are all known, in any letter case.
+    """A section is a TOML table whose keys are all known, in any letter case.
 
     `places` says where each key belongs, for one that is found in the wrong table.
     """
@@ -36,7 +36,7 @@ class Section:
         self._values: dict[str, object] = {}
         for spelling, value in values.items():
             with self.about(spelling):
-                if fold(spelling) in places and fold(spelling) not in keys:
+                if fold(spelling) in places and fold(spelling) not in map(fold, keys):
                     raise InputError(f"this key belongs {places[fold(spelling)]}.")
                 key = one_of(spelling, keys, "key")
                 if key in self._values:
@@ -82,11 +82,14 @@ class Section:
     def get(self, key: str) -> object:
         return self._values.get(key)
 
-    def section(self, key: str, keys: Collection[str]) -> "Section":
+    def table(self, key: str) -> dict[str, object]:
         value = self._values.get(key, {})
         if not isinstance(value, dict):
-            self.refuse(key, f"a table, under a [{key}] line")
-        return Section(value, keys, self._file, self._places, f"{self._prefix}{key}.")
+            self.refuse(key, f"a table, under a [{self._prefix}{key}] line")
+        return value
+
+    def section(self, key: str, keys: Collection[str]) -> "Section":
+        return Section(self.table(key), keys, self._file, self._places, f"{self._prefix}{key}.")
 
     def text(self, key: str) -> str | None:
         value = self.get(key)
@@ -95,7 +98,7 @@ class Section:
         return value
 
     def texts(self, key: str) -> list[str] | None:
-        """A list that is not empty. One item may be written without the brackets."""
+        """Return a list that is not empty. One item may be written without the brackets."""
         value = self.get(key)
         if value is None:
             return None
@@ -105,7 +108,7 @@ class Section:
         return list(map(str, items))
 
     def choices(self, key: str, known: Collection[str], what: str) -> tuple[str, ...] | None:
-        """Some of the known words, in their own order."""
+        """Return some of the known words, in their own order."""
         words = self.texts(key)
         if words is None:
             return None
@@ -142,7 +145,7 @@ def _loads(text: str) -> dict[str, object]:
         return tomli.loads(text)
     except tomli.TOMLDecodeError:
         # TOML wants quotes round a key such as Cöch, and people leave them out.
-        bare_key = r"(?:^|(?<=[\s{,.]))[\w\u0300-\u036f]++(?=[ \t]*=)"
+        bare_key = r"(?:^|(?<=[\s{,.]))[\w\u0300-\u036f]++(?=[ \t]*[=.\]])"
         return tomli.loads(
             re.sub(bare_key, lambda key: key[0] if key[0].isascii() else fold(key[0]), text)
         )

@@ -12,16 +12,17 @@ from tabulate import tabulate
 
 from arena.compare.duel import A, B, Duel, Measure, duel_seatings
 from arena.engine.keyed_random import KeyedRandom
-from arena.games import GAMES
-from arena.games.scales import SCALES
+from arena.engine.scale import scale_of
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.rating.estimates import Array, Groups, estimate, shares
 from arena.rating.observations import Observations
 from arena.rating.sequential import SequentialTest
 from arena.rating.skill import rate
+from arena.records.games import GameInfo
 from arena.records.match import MatchResult, TableResult
 from arena.records.settings import Fixture
-from arena.tournament.groups import foursomes
-from arena.tournament.schedule import seatings_of
+from arena.tournament.groups import covering_groups
+from arena.tournament.seatings import seatings_of
 from benchmarks.duplicates import bundled_act, careless, duplicate_board
 
 TEN = [f"bot{number}" for number in range(10)]
@@ -76,7 +77,7 @@ class Benchmark:
 
         def tablemates() -> Groups:
             groups = {}
-            for names in foursomes(self.chance.permutation(TEN).tolist(), []):
+            for names in covering_groups(self.chance.permutation(TEN).tolist(), 4, []):
                 skills = CEGO_SKILLS[[TEN.index(name) for name in names]]
                 luck = self.chance.permuted(self.chance.choice(real - real.mean(0), 100), axis=1)
                 groups[names] = luck + skills - skills.mean()
@@ -108,7 +109,7 @@ class Benchmark:
 
     def _cego_boards(self, names: Sequence[str]) -> Array:
         bots = [bundled_act(name) for name in names]
-        seatings = seatings_of(Fixture("", "cego", 0, (), ()), self.keyed)
+        seatings = seatings_of(GAMES["cego"].sides, self.keyed)
         boards = []
         for number in range(self.count(600)):
             records = duplicate_board(GAMES["cego"], bots, seatings, self.keyed, number)
@@ -131,9 +132,9 @@ class Benchmark:
         """With no margin, so that no run ends early as `even`."""
         runs = self.count(400)
         for name, game in GAMES.items():
-            for by in MEASURES if game.in_teams else MEASURES[:1]:
+            for by in MEASURES if len(game.sides) == 2 else MEASURES[:1]:
                 real = np.array([duel.difference(by) for duel in self.duels(name, "careless")])
-                typical = getattr(SCALES[name], by)
+                typical = getattr(scale_of(game), by)
                 budget = 100 * game.default_boards
                 wrong = sum(
                     _run(self.chance.choice([*real, *-real], budget), typical).verdict in "ab"
@@ -141,13 +142,16 @@ class Benchmark:
                 )
                 yield [f"equal bots, {name} by {by}", f"a winner in {wrong / runs:.1%} of {runs}"]
         real = np.array([duel.difference("score") for duel in self.duels("coch", "random")])
-        tests = [_run(self.chance.choice(real, 10_000), SCALES["coch"].score) for _ in range(runs)]
+        tests = [
+            _run(self.chance.choice(real, 10_000), scale_of(GAMES["coch"]).score)
+            for _ in range(runs)
+        ]
         boards = [test.boards for test in tests if test.verdict == "a"]
         outcome = f"right in {len(boards)} of {runs}; median {median(boards):g}, most {max(boards)}"
         yield ["heuristic against random, coch", f"{outcome} boards"]
 
     def sensitivity(self) -> Rows:
-        for name in GAMES:
+        for name in DEFAULT_GAMES:
             figures = np.array([_figures(duel) for duel in self.duels(name, "careless")])
             again = [_saving(self.chance.choice(figures, len(figures))) for _ in range(400)]
             low, high = np.quantile(again, (0.025, 0.975))
@@ -166,7 +170,10 @@ class Benchmark:
                 )
                 fixture = Fixture("", "coch", 0, (TEN[one], TEN[other]), ())
                 results.append(MatchResult(fixture, 1, tables, True))
-            ratings = [skill.rating for skill in rate(TEN, Observations(results)).values()]
+            ratings = [
+                skill.rating
+                for skill in rate(TEN, Observations(results, GameInfo.of(GAMES["coch"]))).values()
+            ]
             for method, figures in enumerate((ratings, totals.tolist())):
                 wrong[method] += sum((a < b) + (a == b) / 2 for a, b in combinations(figures, 2))
         yield [str(runs), *(f"{each / runs:.2f}" for each in wrong), f"{wrong[0] / wrong[1]:.2f}"]
@@ -191,7 +198,7 @@ def _figures(duel: Duel) -> tuple[float, float, float]:
     In Cego, to win is to have the table's best score, and the second figure is B's, negated.
     """
     first, second = (record.scores for record in duel.records)
-    if duel.game.in_teams:
+    if len(duel.game.sides) == 2:
         return duel.difference("points"), first[0], second[1]
     seat = duel.seatings[0].index(A)
     return duel.difference("points"), first[seat] == max(first), -(second[seat] == max(second))

@@ -14,7 +14,7 @@ from arena.records.match import BoardRecord, Fault, Seating
 from arena.referee.board import play_board
 from arena.sdk import View
 from arena.sdk.loop import view_of
-from arena.sdk.view import Memory
+from arena.sdk.view import ViewBuilder
 
 Act = Callable[[View], str]
 
@@ -44,7 +44,7 @@ class _InProcess:
         self._builder = RequestBuilder(seat)
 
     def join(self, board: Board) -> None:
-        self._memory = Memory(self._builder.hello(board.game.name, 1, 512))
+        self._memory = ViewBuilder(self._builder.hello(board.game, 1, 512))
         self._builder.follow(board)
 
     def choose(self, board: Board) -> str:

@@ -6,7 +6,6 @@ import time
 from contextlib import ExitStack
 from functools import cache
 
-from arena.engine.cards import SEATS
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.protocol.requests import RequestBuilder
@@ -21,7 +20,7 @@ def floor_rate(game: str, program: Program) -> float:
     """Decisions a second, leaving out the bots' start."""
     with own_core(), ExitStack() as stack:
         pipes = []
-        for seat in SEATS:
+        for seat in GAMES[game].seats:
             bot = subprocess.Popen(
                 program.argv,
                 cwd=program.folder,
@@ -33,7 +32,7 @@ def floor_rate(game: str, program: Program) -> float:
             assert bot.stdin
             assert bot.stdout
             pipes.append((bot.stdin.fileno(), bot.stdout.fileno()))
-            os.write(pipes[seat][0], line_of(RequestBuilder(seat).hello(game, 1, 512)))
+            os.write(pipes[seat][0], line_of(RequestBuilder(seat).hello(GAMES[game], 1, 512)))
             os.read(pipes[seat][1], 400)
         script = [(*pipes[seat], line) for seat, line in _requests(game)]
         started = time.perf_counter()
@@ -46,15 +45,15 @@ def floor_rate(game: str, program: Program) -> float:
 @cache
 def _requests(game: str) -> list[tuple[int, bytes]]:
     """What bots that take the first legal action are sent."""
-    briefings = [RequestBuilder(seat) for seat in SEATS]
+    builders = [RequestBuilder(seat) for seat in GAMES[game].seats]
     requests: list[tuple[int, bytes]] = []
     while len(requests) < _REQUESTS:
         board = KeyedRandom(b"floor").board(GAMES[game], len(requests))
-        for builder in briefings:
+        for builder in builders:
             builder.follow(board)
         while board.scores is None:
             seat, legal = board.deal.turn, board.deal.legal
             if len(legal) > 1:
-                requests.append((seat, line_of(briefings[seat].act())))
+                requests.append((seat, line_of(builders[seat].act())))
             board.apply(legal[0])
     return requests

@@ -23,10 +23,9 @@ from tabulate import tabulate
 from arena.bundled import bundled_bots
 from arena.execution.pool import Pool
 from arena.execution.runtime import Runtime, open_runtime
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
-from arena.referee.summary import summaries_of
 from arena.store.home import Home
 from arena.store.invitations import Invitations
 from arena.store.results import Results
@@ -60,9 +59,13 @@ def stored_record(results: Results, match: str) -> MatchRecord:
         )
         for table in range(len(result.tables))
     )
-    return MatchRecord(
-        result, tables, results.match_random(match).key, summaries_of(result, tables)
-    )
+    summaries = {
+        bot: replace(summary, has_log=True)
+        for bot in result.fixture.bots
+        for its_match, _, summary in results.summaries.of(bot)
+        if its_match == match
+    }
+    return MatchRecord(result, tables, results.match_random(match).key, summaries)
 
 
 def fabricate(folder: Path, home: Home, bots: int) -> str:
@@ -110,7 +113,7 @@ def fetch(address: str, token: str = "") -> str:
 def pages_of(root: str) -> list[str]:
     pages = ["index.html", "rankings.json", "bots/bot-00.html", "rules/cego.html"]
     pages += ["boards.html", "boards.html?bot=bot-00&game=cego", "boards.html?fault=any"]
-    for game in GAMES:
+    for game in DEFAULT_GAMES:
         replays = re.findall(r"boards/[\w-]+\.html", fetch(f"{root}boards.html?game={game}"))
         pages += [f"head-to-head/{game}.html", replays[-1]]
     return [*pages, "upload", "logs/bot-00"]

@@ -6,7 +6,7 @@ from time import process_time
 import click
 from tabulate import tabulate
 
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.sdk import View, play_table
 
 VIEWS = 300
@@ -58,7 +58,9 @@ def measure(game: str, samples: int) -> list[str]:
 def main(samples: int) -> None:
     random.seed(0)
     headers = ["game", "moves/s", "samples/s", "first sample, mean ms", "slowest ms"]
-    click.echo(tabulate([measure(game, samples) for game in GAMES], headers, disable_numparse=True))
+    click.echo(
+        tabulate([measure(game, samples) for game in DEFAULT_GAMES], headers, disable_numparse=True)
+    )
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ class Benchmark:
         self, language: str, game: str, boards: int, workers: int = 1, rounds: int = 1
     ) -> Measured:
         # In Cego four are needed to keep the house out of it.
-        bots = 2 if GAMES[game].in_teams else 4
+        bots = len(GAMES[game].sides)
         settings = f'games = "{game}"\nboards = {boards}\nrounds = {rounds}'
         measured = whole_run(self.folder, language, bots, settings, workers)
         assert not measured.faults
@@ -117,7 +117,7 @@ class Benchmark:
         program = bot_store.program(bot_store.take(bundled_bots()[bot]).version, 512)
         started = time.perf_counter()
         with closing(Process(program, bot_store.sandbox_config, 512, CappedLog())) as process:
-            process.exchange(line_of(RequestBuilder(0).hello("coinche", 1, 512)), 10)
+            process.exchange(line_of(RequestBuilder(0).hello(GAMES["coinche"], 1, 512)), 10)
             return time.perf_counter() - started
 
     def _peer_rate(self) -> float | None:

@@ -17,7 +17,7 @@ from arena.bots.build_report import build_report
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command
-from arena.bots.manifest import Manifest, read_manifest
+from arena.bots.manifest import Manifest, read_manifest, read_recipe
 from arena.bots.programs import bot_program, build_program
 from arena.errors import CheckError, InputError
 from arena.records.settings import Recipe
@@ -51,8 +51,16 @@ class BotStore(NamedTuple):
             self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot
 
+    def restore(self, archive: Path) -> str:
+        """Store the snapshot in a zip from `archive`, and return its version."""
+        with scratch.temporary(self.sandbox_config.workspace) as staged:
+            copy_bot(archive, staged)
+            version = version_of(files := digests_of(staged))
+            self._publish(staged, self.snapshots / version, Listing(files))
+        return version
+
     def archive(self, version: str) -> bytes:
-        """Return a zip from which `take` makes the same snapshot elsewhere."""
+        """Return a zip from which `restore` makes the same snapshot elsewhere."""
         folder = self._snapshot(version)
         content = io.BytesIO()
         with zipfile.ZipFile(
@@ -63,12 +71,12 @@ class BotStore(NamedTuple):
         return content.getvalue()
 
     def recipe(self, version: str) -> Recipe:
-        return read_manifest(self._snapshot(version)).recipe
+        return read_recipe(self._snapshot(version))
 
     def program(self, version: str, memory_mb: int, recipe: Recipe | None = None) -> Program:
         """Check the bot's files, and build it unless it has an intact build by this recipe."""
         folder = self._snapshot(version)
-        build, run = recipe or read_manifest(folder).recipe
+        build, run = recipe or read_recipe(folder)
         if build is not None:
             folder = self._built(version, build)
         for path in (folder, *folder.rglob("*")):

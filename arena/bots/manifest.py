@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.bots.languages import RECIPES, Command
 from arena.bots.names import valid_name
 from arena.errors import InputError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Recipe
 from arena.text import quoted
 from arena.toml_file import Section
@@ -26,22 +26,34 @@ class Manifest(NamedTuple):
 
 
 def read_manifest(folder: Path) -> Manifest:
-    files = [file for file in folder.iterdir() if file.name.lower() == FILE_NAME and file.is_file()]
-    if len(files) > 1:
-        raise InputError(f"it holds {FILE_NAME} in two spellings. Keep one.")
-    settings = Section.parse(files[0].read_bytes() if files else b"", _KEYS, FILE_NAME, {})
-
+    settings = _settings_in(folder)
     name = settings.text("name")
     if name is not None:
         with settings.about("name"):
             name = valid_name(name)
-    games = settings.choices("games", GAMES, "game") or tuple(GAMES)
+    games = settings.choices("games", GAMES, "game") or DEFAULT_GAMES
+    return Manifest(name, games, _recipe(settings, folder))
+
+
+def read_recipe(folder: Path) -> Recipe:
+    """Return how to build and start a bot, even if one of its games is not installed here."""
+    return _recipe(_settings_in(folder), folder)
+
+
+def _settings_in(folder: Path) -> Section:
+    files = [file for file in folder.iterdir() if file.name.lower() == FILE_NAME and file.is_file()]
+    if len(files) > 1:
+        raise InputError(f"it holds {FILE_NAME} in two spellings. Keep one.")
+    return Section.parse(files[0].read_bytes() if files else b"", _KEYS, FILE_NAME, {})
+
+
+def _recipe(settings: Section, folder: Path) -> Recipe:
     build, run = _build_command(settings), _run_command(settings)
     if run is None:
         entry = _entry_file(folder)
         usual = RECIPES[entry.suffix.lower()](entry, folder)
         build, run = build or usual.build, usual.run
-    return Manifest(name, games, Recipe(build, run))
+    return Recipe(build, run)
 
 
 def _build_command(settings: Section) -> Command | str | None:

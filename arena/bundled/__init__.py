@@ -1,7 +1,10 @@
-"""Finds the repository's `agents/`, `seeds/` and `tournaments/`, installed below this package."""
+"""This package finds the repository's `agents/` and `tournaments/`, installed below it."""
 
 from importlib.resources import files
 from pathlib import Path
+
+ANY_GAME_BOTS = ("passive", "random")
+"""These bundled bots need to know nothing of a game, so they play every installed one."""
 
 
 def bundled_bots() -> dict[str, Path]:
@@ -10,10 +13,6 @@ def bundled_bots() -> dict[str, Path]:
 
 def bundled_tournaments() -> dict[str, Path]:
     return {file.stem: file for file in sorted(_folder("tournaments").glob("*.toml"))}
-
-
-def rule_sheet(game: str) -> str:
-    return (_folder("seeds") / f"{game}.md").read_text("utf-8")
 
 
 def starter_files(language: str) -> list[Path]:

@@ -7,10 +7,12 @@ from arena.bots.languages import Command
 from arena.bots.programs import bot_program
 from arena.bots.toolchains import find_tool
 from arena.errors import FaultError, HostError, KilledError, UnfitHostError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.games.registry import plug_in
 from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.records.settings import Limits
+from arena.referee.seat import with_access_to
 from arena.sandbox import scratch
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -41,12 +43,24 @@ def require_runtime(program: Program, sandbox_config: SandboxConfig) -> None:
             )
 
 
+def require_loadable(game: str, sandbox_config: SandboxConfig) -> None:
+    """Raise `UnfitHostError` if a Python bot's SDK could not load a plug-in's game."""
+    if plug_in(game) and (failure := _failure(_SMALLEST_BOT, sandbox_config, game)):
+        raise UnfitHostError(
+            f"a bot cannot load the game {game}: {failure}. Bots can read only its own package, "
+            "and what is installed in this Python."
+        )
+
+
 @cache
-def _failure(command: Command, sandbox_config: SandboxConfig) -> str | None:
+def _failure(
+    command: Command, sandbox_config: SandboxConfig, game: str = DEFAULT_GAMES[0]
+) -> str | None:
     limits, log = Limits(), CappedLog()
-    hello = RequestBuilder(0).hello(next(iter(GAMES)), limits.move_seconds, limits.memory_mb)
+    hello = RequestBuilder(0).hello(GAMES[game], limits.move_seconds, limits.memory_mb)
     with scratch.temporary(sandbox_config.workspace) as folder:
         program = bot_program(command, folder, limits.memory_mb, sandbox_config.confined)
+        program = with_access_to(GAMES[game], program)
         try:
             with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
                 process.exchange(line_of(hello), limits.start_seconds)

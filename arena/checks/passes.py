@@ -27,4 +27,4 @@ def gaps_in(checks: Sequence[Passed], name: str, limits: Limits) -> Iterator[str
             "and not by a clock. A contest may require that, to audit its bots."
         )
     if max(each.slowest_seconds for each in checks) > 0.8 * limits.move_seconds:
-        yield f"{name} came close to the limit of {limits.move_seconds:g} s a move."
+        yield f"{name} came close to the limit of {limits.move_seconds:g} s per move."

@@ -1,4 +1,4 @@
-"""`arena check`: the bot plays each of its games from every seat, against stand-ins."""
+"""This module checks a bot: it plays each of its games from every seat, against stand-ins."""
 
 import math
 import random
@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 from arena.checks.diagnosis import Failure, explain
 from arena.engine.board import Board
-from arena.engine.cards import SEATS
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import CheckError, FaultError
-from arena.games import GAMES
 from arena.protocol import wire
 from arena.records.match import SeatReport
 from arena.records.settings import Limits
@@ -35,9 +33,9 @@ class Passed(NamedTuple):
     decisions: int
     slowest_seconds: float
     unreached: tuple[str, ...]
-    """Phases that the bot's own bidding kept it out of."""
+    """The bot's own bidding kept it out of these phases."""
     repeats: bool
-    """Whether a fresh process made the same choices from the same lines."""
+    """This says whether a fresh process made the same choices from the same lines."""
 
 
 class _RecordedSeat(Seat):
@@ -106,9 +104,9 @@ class _Trial:
 
     def _play_board(self, board: Board, seat: Seat, wild: bool) -> None:
         seat.join(board)
-        while board.scores is None:
+        while board.next_decision():
             deal = board.deal
-            if deal.turn == seat.number and len(deal.legal) > 1:
+            if deal.turn == seat.number:
                 if seat.decisions and self.is_over():
                     return
                 action = seat.choose(board)
@@ -122,15 +120,13 @@ class _Trial:
 
 def check_bot(
     program: Program,
-    games: Sequence[str],
+    games: Sequence[Game],
     limits: Limits,
     sandbox_config: SandboxConfig,
     transcript: Path,
 ) -> list[Passed]:
-    """At the first fault, saves what was sent to `transcript` and raises `CheckError`."""
-    played = [
-        _play_game(GAMES[game], program, limits, sandbox_config, transcript) for game in games
-    ]
+    """Return a result per game, or at a fault save the lines to `transcript` and raise."""
+    played = [_play_game(game, program, limits, sandbox_config, transcript) for game in games]
     # A bot that seeds itself from the time of day would repeat within the same second.
     time.sleep(max(0.0, math.ceil(played[0][1][0].left_at) - time.time()))
     passed = []
@@ -146,7 +142,7 @@ def _play_game(
     game: Game, program: Program, limits: Limits, sandbox_config: SandboxConfig, transcript: Path
 ) -> tuple[Passed, list[_RecordedSeat]]:
     trial = _Trial(game)
-    seats = [_RecordedSeat(number, program, limits, sandbox_config) for number in SEATS]
+    seats = [_RecordedSeat(number, program, limits, sandbox_config) for number in game.seats]
     for seat in seats:
         with closing(seat):
             try:

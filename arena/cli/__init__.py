@@ -1,4 +1,4 @@
-"""The `arena` command. Commands are thin: they read options, call the layers below, and print."""
+"""This package is the `arena` command. It reads options, calls the layers below, and prints."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""audit."""
+"""This module holds the command `audit`."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,7 @@ from arena.cli.common import (
     table,
     warn,
     warn_if_unconfined,
+    warn_of_unavailable_games,
 )
 from arena.execution.runtime import open_runtime
 from arena.records.settings import HOUSE
@@ -62,7 +63,9 @@ def audit(
         results = Tournaments(runtime.database).named(name)
         wanted = {bot_in(results, bot) for bot in bots}
         entries = [each for each in results.tournament.entries if each.name in wanted or not bots]
-        if any(entry not in results.tournament.pins.bundled.values() for entry in entries):
+        warn_of_unavailable_games(results, "The audit leaves it out.")
+        bundled = {entry.version for entry in results.tournament.pins.bundled.values()}
+        if any(entry.version not in bundled for entry in entries):
             runtime.require_trust()
         if HOUSE in wanted:
             entries += house_entries(results)

@@ -1,4 +1,4 @@
-"""submit, check, bots and withdraw."""
+"""This module holds the commands `submit`, `check`, `bots` and `withdraw`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from arena.bots.names import valid_name, valid_owner
-from arena.bundled import bundled_bots
+from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.checks.passes import gaps_in, summary_of
 from arena.checks.trial import Passed
 from arena.cli.common import (
+    announce_house_rules,
     command_line,
     complain,
     contest_option,
@@ -23,15 +24,15 @@ from arena.cli.common import (
 from arena.cli.remedies import with_remedy
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
-from arena.games import GAMES
-from arena.records.settings import Limits
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.records.settings import Conditions, Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.submission.lookup import find_bot
 from arena.submission.submitter import Submitter, check_entry
 from arena.text import about, fold, printable, quoted, suggestion
-from arena.tournament.contest import contest_limits
+from arena.tournament.contest import contest_conditions
 
 
 @click.command()
@@ -60,8 +61,8 @@ def submit(
     refused: dict[str, int] = {}
     with open_runtime(home, sandbox=sandbox) as runtime:
         runtime.require_trust()
-        limits = _announced_limits(tournament, runtime)
-        submitter = Submitter(runtime, limits, list(map(Path, paths)))
+        conditions = _announced_conditions(tournament, runtime)
+        submitter = Submitter(runtime, conditions, list(map(Path, paths)))
         for path in dict.fromkeys(paths):
             try:
                 with about(path), _offering_recheck(path, home, tournament, sandbox):
@@ -74,7 +75,7 @@ def submit(
             click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}")
             if is_new and earlier:
                 click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
-            _warn_of_gaps(entry.name, checks, limits)
+            _warn_of_gaps(entry.name, checks, conditions.limits)
     if len(paths) > 1:
         total = len(set(paths))
         click.echo(f"{total - len(refused)} of {total} accepted.")
@@ -98,11 +99,11 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         if not found.is_bundled:
             runtime.require_trust()
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
-        limits = _announced_limits(tournament, runtime)
+        conditions = _announced_conditions(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
-            checks = check_entry(found.entry, runtime, limits)
+            checks = check_entry(found.entry, runtime, conditions)
     click.echo(f"{found.entry.name}: passed, {summary_of(checks)}")
-    _warn_of_gaps(found.entry.name, checks, limits)
+    _warn_of_gaps(found.entry.name, checks, conditions.limits)
 
 
 @click.command()
@@ -121,7 +122,10 @@ def bots(home: Home) -> None:
         )
         for entry, _, at, withdrawn, versions in submitted
     ]
-    rows += [(name, "", ", ".join(GAMES), "", "bundled") for name in bundled_bots()]
+    rows += [
+        (name, "", ", ".join(GAMES if name in ANY_GAME_BOTS else DEFAULT_GAMES), "", "bundled")
+        for name in bundled_bots()
+    ]
     click.echo(table(("bot", "owner", "games", "version", "status"), rows))
 
 
@@ -143,14 +147,16 @@ def withdraw(home: Home, name: str) -> None:
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
 
 
-def _announced_limits(tournament: str | None, runtime: Runtime) -> Limits:
-    limits, source = contest_limits(tournament, runtime)
-    if limits != Limits():
+def _announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
+    conditions, source = contest_conditions(tournament, runtime)
+    for game in filter(GAMES.__contains__, conditions.rules):
+        announce_house_rules(conditions.game(game), source)
+    if (limits := conditions.limits) != Limits():
         note(
-            f"Checking under the limits of {source}: {limits.move_seconds:g} s a move, "
+            f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
             f"{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
         )
-    return limits
+    return conditions
 
 
 @contextmanager

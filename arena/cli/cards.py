@@ -1,67 +1,59 @@
-"""Cards and actions as a person reads and types them."""
+"""This module writes a game's hands and choices for a person, and reads what they type."""
 
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from arena.engine.faces import CardText
 from arena.text import fold
 
-_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
-_SUIT_WORDS = {
-    "s": "♠|spades?",
-    "h": "♥|hearts?",
-    "d": "♦|diamonds?",
-    "c": "♣|clubs?",
-    "t": "trumps?",
-    "f": "figures?",
-    "j": "jokers?",
-}
-_RANK_WORDS = {"a": "ace", "k": "king", "q": "queen", "j": "jack", "c": "cavalier", "v": "valet"}
-_VERBS = ("bid", "keep", "discard")
+_MOST_LISTED_PER_VERB = 3
 
 
-def readable(action: str) -> str:
-    """`10H` becomes `10♥`, and `bid 80 S` becomes `bid 80 ♠`."""
-    return action[:-1] + _SYMBOLS.get(action[-1], action[-1])
+class TerminalCards(CardText):
+    def hand(self, cards: Iterable[str]) -> str:
+        suits = groupby(cards, key=lambda card: card[-1])
+        return "   ".join(" ".join(map(self.readable, held)) for _, held in suits)
 
+    def choices(self, legal: Sequence[str]) -> str:
+        """List the actions, with a long run of numbered ones as its first and its last."""
+        listed = []
+        for _, run in groupby(legal, key=lambda action: re.split(r"(?<= )\d+ ", action)[0]):
+            actions = list(map(self.readable, run))
+            is_long = len(actions) > _MOST_LISTED_PER_VERB
+            listed += [f"{actions[0]} to {actions[-1]}"] if is_long else actions
+        return ", ".join(listed)
 
-def readable_hand(cards: Iterable[str]) -> str:
-    suits = groupby(cards, key=lambda card: card[-1])
-    return "   ".join(" ".join(map(readable, held)) for _, held in suits)
+    def meant(self, typed: str, legal: Sequence[str]) -> list[str]:
+        """Return the actions that the text could mean: exactly, or else as a beginning."""
+        if exact := [action for action in legal if fold(action) == fold(typed)]:
+            return [typed] if typed in exact else exact
+        text = re.sub(r"[\W_]", "", self._in_letters(fold(typed)))
+        if not text:
+            return []
+        if "decline" in legal and "pass" not in legal and text in ("p", "pass", "n", "no"):
+            return ["decline"]
+        spellings = {action: self._spellings_of(action) for action in legal}
+        for place in range(3):  # `JC` as it stands comes before `CJ` turned round.
+            if exact := [action for action in legal if text == spellings[action][place]]:
+                return exact
+        # Half of a number is a slip, not an abbreviation: 1 does not mean 10H.
+        begins = re.compile(re.escape(text) + (r"(?!\d)" if text[-1].isdigit() else ""))
+        return [action for action in legal if any(map(begins.match, spellings[action][:2]))]
 
+    def _in_letters(self, text: str) -> str:
+        """Return `queen of spades` or `q♠` with the letters of `qs` in place of its words."""
+        for letters, emblem in (*self.faces.suits.items(), *self.faces.ranks.items()):
+            name = re.escape(fold(emblem.name).removesuffix("s"))
+            text = re.sub(rf"(?<![a-z]){name}s?(?![a-z])", letters.lower(), text)
+            text = text.replace(emblem.symbol or letters, letters.lower())
+        return re.sub(r"\b(?:of|play)\b", "", text)
 
-def readable_choices(legal: Sequence[str]) -> str:
-    """Bids that differ only in their level are given as a range."""
-    levels = [action.split()[1] for action in legal if action.startswith("bid ")]
-    choices = [readable(action) for action in legal if not action.startswith("bid ")]
-    if levels:
-        choices.insert(1, f"bid {levels[0]}..{levels[-1]} in tens with a suit, as in {levels[0]} h")
-    return ", ".join(choices)
-
-
-def meant(typed: str, legal: Sequence[str]) -> list[str]:
-    """The actions that the text could mean: exactly, or else as a beginning."""
-    text = fold(typed)
-    for letter, words in (*_SUIT_WORDS.items(), *_RANK_WORDS.items(), ("", r"\b(?:of|play)\b")):
-        text = re.sub(rf"(?<![a-z])(?:{words})(?![a-z])|(?=\W)(?:{words})", letter, text)
-    text = re.sub(r"[\W_]", "", text)
-    spellings = {action: _spellings(action) for action in legal}
-    if not text:
-        return []
-    if "decline" in legal and "pass" not in legal and text in ("p", "pass", "n", "no"):
-        return ["decline"]
-    for place in range(3):  # `JC` as it stands comes before `CJ` turned round.
-        if exact := [action for action in legal if text == spellings[action][place]]:
-            return exact
-    # Half of a number is a slip, not an abbreviation: 1 does not mean 10H.
-    begins = re.compile(re.escape(text) + (r"(?!\d)" if text[-1].isdigit() else ""))
-    return [action for action in legal if any(map(begins.match, spellings[action][:2]))]
-
-
-def _spellings(action: str) -> tuple[str, str, str]:
-    """Whole; with no verb; and with the suit first."""
-    verb, _, rest = action.partition(" ")
-    whole, short = (
-        re.sub(r"\W", "", text).lower() for text in (action, rest if verb in _VERBS else action)
-    )
-    return whole, short, short[-1] + short[:-1] if action[-1].isupper() else short
+    def _spellings_of(self, action: str) -> tuple[str, str, str]:
+        """Return the action whole, with no verb, and with its suit first."""
+        rest = action.partition(" ")[2]
+        needs_verb = not rest or rest in self.faces.suits
+        whole, short = (
+            re.sub(r"[\W_]", "", fold(text)) for text in (action, action if needs_verb else rest)
+        )
+        return whole, short, short[-1:] + short[:-1] if action[-1].isupper() else short

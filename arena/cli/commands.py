@@ -1,4 +1,4 @@
-"""The list of commands, and how their failures are reported."""
+"""This module lists the commands, and reports their failures."""
 
 import errno
 import logging
@@ -12,6 +12,7 @@ from arena.cli import (
     bots,
     compare,
     doctor,
+    games,
     new,
     play,
     results,
@@ -19,9 +20,10 @@ from arena.cli import (
     run,
     web,
 )
-from arena.cli.common import complain
+from arena.cli.common import complain, warn
 from arena.cli.remedies import RemedyFormatter
 from arena.errors import ArenaError
+from arena.games.registry import installed
 from arena.store.home import Home
 from arena.text import printable
 
@@ -61,7 +63,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="trick-arena")
 @click.pass_context
 def arena(context: click.Context, home: Path) -> None:
-    """Tournaments for programs that play Cöch, Coinche and Cego.
+    """Tournaments for programs that play Cöch, Coinche, Cego and other trick games.
 
     \b
       arena submit mybot.py
@@ -74,11 +76,13 @@ def arena(context: click.Context, home: Path) -> None:
     warnings.setFormatter(RemedyFormatter("Warning: %(message)s"))
     for layer in ("arena.bots", "arena.store"):
         logging.getLogger(layer).handlers = [warnings]
+    for problem in installed().problems:
+        warn(problem)
 
 
 for _command in (
     *(new.new, bots.submit, run.run, results.rankings),
-    *(bots.check, bots.bots, bots.withdraw, doctor.doctor),
+    *(bots.check, bots.bots, games.games, bots.withdraw, doctor.doctor),
     *(review.boards, review.replay, review.logs, play.play, compare.compare),
     *(results.export, results.close, results.verify, audit.audit),
     *(web.report, web.serve, web.invite),

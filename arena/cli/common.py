@@ -1,4 +1,4 @@
-"""What several commands share."""
+"""This module holds the options and the printing that several commands share."""
 
 import os
 import shlex
@@ -10,10 +10,13 @@ import click
 from tabulate import tabulate
 
 from arena.cli.remedies import with_remedy
+from arena.engine.game import Game
+from arena.engine.options import in_force
 from arena.errors import Advice, ArenaError, InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
 from arena.records.settings import HOUSE
+from arena.results.availability import unavailable_games
 from arena.results.house import house_entries
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import SandboxConfig
@@ -25,11 +28,11 @@ from arena.text import one_of, printable
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 
-game_option = click.option("--game", metavar="GAME", help=f"Only this one: {', '.join(GAMES)}.")
+game_option = click.option("--game", metavar="GAME", help="Only this game.")
 contest_option = click.option(
     "--tournament",
     metavar="TOURNAMENT",
-    help="Use this tournament's limits. Default: those of the one run last, if any.",
+    help="Use this tournament's limits and house rules. Default: those of the one run last.",
 )
 sandbox_option = click.option(
     "--sandbox",
@@ -59,12 +62,17 @@ def warn_if_unconfined(sandbox_config: SandboxConfig, obstacle: str | None) -> N
         warn(f"running with no sandbox: {obstacle or 'you turned it off'}.")
 
 
+def warn_of_unavailable_games(results: Results, consequence: str) -> None:
+    for cause in unavailable_games(results.tournament).values():
+        warn(f"{cause} {consequence}")
+
+
 def complain(message: str | ArenaError) -> None:
     note(f"Error: {with_remedy(message)}")
 
 
 def command_line(home: Home, *words: str) -> str:
-    """A command for the user to type next, in the same home."""
+    """Return a command for the user to type next, in the same home."""
     is_usual = home.path == Path(os.environ.get("ARENA_HOME") or ".arena").resolve()
     return printable(
         shlex.join(["arena", *(() if is_usual else ("--home", str(home.path))), *words])
@@ -77,11 +85,17 @@ def reading(home: Home, tournament: str | None) -> Iterator[Results]:
         yield Tournaments(database).named(tournament)
 
 
+def announce_house_rules(game: Game, tournament: str | None) -> None:
+    if game.house_rules:
+        rules = ", ".join(in_force(game.house_rules))
+        note(f"Playing {game.name} under the house rules of {tournament}: {rules}.")
+
+
 def played_games(results: Results, only: str | None) -> tuple[str, ...]:
     played = results.tournament.settings.games
     if only is None:
         return played
-    if (game := one_of(only, GAMES, "game")) not in played:
+    if (game := one_of(only, dict.fromkeys((*played, *GAMES)), "game")) not in played:
         raise InputError(f"{results.tournament.name} has no {game}, only {', '.join(played)}.")
     return (game,)
 
@@ -100,7 +114,7 @@ def table(
     numeric: Collection[str] = (),
     style: str = "simple",
 ) -> str:
-    """Cells are shown as they are: a bot may be called 007 or 1e3."""
+    """Return a table whose cells are shown as they are, since a bot may be called 007 or 1e3."""
     cells = list(rows)
     aligned = ["right" if header in numeric else "left" for header in headers] if cells else None
     return tabulate(cells, headers, tablefmt=style, disable_numparse=True, colalign=aligned)

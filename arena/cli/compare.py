@@ -1,4 +1,4 @@
-"""compare."""
+"""This module holds the command `compare`."""
 
 import json
 import secrets
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import click
 from tqdm import tqdm
 
-from arena.cli.cards import readable, readable_hand
+from arena.cli.cards import TerminalCards
 from arena.cli.common import (
     SEED,
+    announce_house_rules,
     command_line,
     contest_option,
     sandbox_option,
@@ -25,7 +26,7 @@ from arena.games import GAMES
 from arena.rating.sequential import SequentialTest
 from arena.store.home import Home
 from arena.text import counted, one_of
-from arena.tournament.contest import contest_limits
+from arena.tournament.contest import contest_conditions
 
 _BUDGET_IN_MATCHES = 100
 
@@ -33,7 +34,7 @@ _BUDGET_IN_MATCHES = 100
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@click.option("--game", required=True, metavar="GAME", help=f"One of: {', '.join(GAMES)}.")
+@click.option("--game", required=True, metavar="GAME", help="One of those in `arena games`.")
 @click.option(
     "--by",
     type=click.Choice(["score", "points"], case_sensitive=False),
@@ -43,9 +44,9 @@ _BUDGET_IN_MATCHES = 100
 @click.option(
     "--max-boards",
     type=click.IntRange(1, comparison.MAX_BOARDS),
-    help="Default: 10,000 in coch, 1,000 in coinche and 2,000 in cego.",
+    help="Default: 100 times the game's usual boards per match.",
 )
-@click.option("--margin", type=float, help="The difference a board within which they are even.")
+@click.option("--margin", type=float, help="The difference per board within which they are even.")
 @click.option("--seed", type=SEED, help="The same seed gives the same deals and verdict.")
 @click.option(
     "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
@@ -72,11 +73,13 @@ def compare(
 
     A and B are submitted names, bundled names or paths.
     """
-    rules = GAMES[one_of(game, GAMES, "game")]
+    game = one_of(game, GAMES, "game")
     if margin is not None and not 0 <= margin <= 10**6:
         raise InputError("--margin is a number from 0 to 1,000,000.")
     with open_runtime(home, sandbox=sandbox) as runtime:
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+        conditions, source = contest_conditions(tournament, runtime)
+        announce_house_rules(rules := conditions.game(game), source)
         question = Question(
             bots=(a, b),
             game=rules,
@@ -84,7 +87,7 @@ def compare(
             seed=secrets.randbits(63) if seed is None else seed,
             max_boards=max_boards or _BUDGET_IN_MATCHES * rules.default_boards,
             margin=comparison.default_margin(rules, by) if margin is None else margin,
-            limits=contest_limits(tournament, runtime)[0],
+            limits=conditions.limits,
         )
         layout = "{n_fmt} of at most {total_fmt} boards{postfix}"
         with tqdm(total=question.max_boards, bar_format=layout, disable=None, leave=False) as bar:
@@ -105,6 +108,7 @@ def _as_data(question: Question, answer: Answer) -> dict[str, object]:
         "a": answer.names[0],
         "b": answer.names[1],
         "game": question.game.name,
+        **({"options": question.game.house_rules} if question.game.house_rules else {}),
         "by": question.by,
         "seed": question.seed,
         "margin": question.margin,
@@ -134,12 +138,16 @@ def _told(question: Question, answer: Answer, home: Home) -> Iterator[str]:
     yield {
         "a": f"{a} is stronger than {b}, after {boards}.",
         "b": f"{b} is stronger than {a}, after {boards}.",
-        "even": f"{a} and {b} are even to within {question.margin:g} a board, after {boards}.",
+        "even": f"{a} and {b} are even to within {question.margin:g} per board, after {boards}.",
         "undecided": f"Undecided after {boards}. Raise --max-boards"
-        + (", or try --by points." if question.by == "score" and question.game.in_teams else "."),
+        + (
+            ", or try --by points."
+            if question.by == "score" and len(question.game.sides) == 2
+            else "."
+        ),
     }[answer.verdict]
     yield (
-        f"{question.by.capitalize()} a board, {a} less {b}: {answer.difference:+z.3f} "
+        f"{question.by.capitalize()} per board, {a} less {b}: {answer.difference:+z.3f} "
         f"(95% interval {low:+z.3f} to {high:+z.3f}). To repeat it: --seed {question.seed}"
     )
     for name, faults in zip(answer.names, answer.faults, strict=True):
@@ -148,18 +156,18 @@ def _told(question: Question, answer: Answer, home: Home) -> Iterator[str]:
     if answer.costliest:
         yield f"\nThe boards that cost {answer.names[answer.trailing]} most:"
     for each in answer.costliest:
-        yield from _costly(each, answer)
+        yield from _costly(each, answer, TerminalCards(question.game))
         yield f"        {command_line(home, 'replay', each.id, '--seat', str(each.seat))}"
 
 
-def _costly(costly: Costly, answer: Answer) -> Iterator[str]:
+def _costly(costly: Costly, answer: Answer, cards: TerminalCards) -> Iterator[str]:
     cost, divergence = f"{-costly.cost:>6g}  ", costly.divergence
     if divergence is None:
         yield cost + ("A fault." if costly.loser_faulted else "Another seat's play made the gap.")
         return
     choices = zip(answer.names, divergence.choices, strict=True)
-    chose = ", and ".join(f"{name} chose {readable(action)}" for name, action in choices)
-    trick = f", after {' '.join(map(readable, divergence.trick))}" if divergence.trick else ""
+    chose = ", and ".join(f"{name} chose {cards.readable(action)}" for name, action in choices)
+    trick = f", after {' '.join(map(cards.readable, divergence.trick))}" if divergence.trick else ""
     place = f"Deal {divergence.deal}, move {divergence.move} ({divergence.phase})"
     yield f"{cost}{place}{trick}: {chose}."
-    yield f"        Hand: {readable_hand(divergence.hand)}"
+    yield f"        Hand: {cards.hand(divergence.hand)}"

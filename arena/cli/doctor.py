@@ -1,4 +1,4 @@
-"""doctor."""
+"""This module holds the command `doctor`."""
 
 from collections.abc import Iterable
 
@@ -30,7 +30,7 @@ def doctor(home: Home) -> None:
 
 
 def _report(title: str, findings: Iterable[Finding]) -> bool:
-    """Whether every essential one is in order."""
+    """Print the findings, and return whether every essential one is in order."""
     click.echo(f"{title}:")
     in_order = True
     for subject, problem, essential, remedy in findings:

@@ -1,4 +1,4 @@
-"""The rankings in each format. JSON and CSV are for programs and gradebooks."""
+"""This module prints the rankings in each format. JSON and CSV are for programs and gradebooks."""
 
 import csv
 import io

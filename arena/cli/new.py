@@ -1,5 +1,6 @@
-"""new."""
+"""This module holds the command `new`."""
 
+import json
 import os
 import shlex
 from pathlib import Path
@@ -7,14 +8,16 @@ from typing import NamedTuple
 
 import click
 
+from arena.bots.manifest import FILE_NAME
 from arena.bots.names import valid_name
 from arena.bots.toolchains import CURES, find_tool
 from arena.bundled import bundled_bots, starter_files
 from arena.cli.common import warn
 from arena.errors import InputError
+from arena.games import GAMES
 from arena.records.settings import HOUSE
 from arena.store.home import Home
-from arena.text import fold, printable, quoted
+from arena.text import fold, one_of, printable, quoted
 
 
 class _Starter(NamedTuple):
@@ -39,9 +42,16 @@ _STARTERS = {
     default="python",
     help="Default: python.",
 )
+@click.option(
+    "--game",
+    "games",
+    multiple=True,
+    metavar="GAME",
+    help="A game for it to play, of those in `arena games`. Default: Cöch, Coinche and Cego.",
+)
 @click.pass_obj
-def new(home: Home, folder: str, language: str) -> None:
-    """Write a starter bot that plays all three games.
+def new(home: Home, folder: str, language: str, games: tuple[str, ...]) -> None:
+    """Write a starter bot.
 
     DIR is a new or empty folder, and the bot is named after it.
     """
@@ -49,7 +59,10 @@ def new(home: Home, folder: str, language: str) -> None:
         raise InputError("name a folder for the bot, as in: arena new mybot")
     path = Path(os.path.expanduser(folder))
     name = _bot_name(path)
+    chosen = list(dict.fromkeys(one_of(game, GAMES, "game") for game in games))
     _write(starter_files(language), path)
+    if chosen:
+        (path / FILE_NAME).write_text(f"games = {json.dumps(chosen)}\n")
 
     main_file, tools = _STARTERS[language]
     if missing := next((tool for tool in tools if find_tool(tool) is None), None):
@@ -60,7 +73,7 @@ def new(home: Home, folder: str, language: str) -> None:
 
 
 def _bot_name(folder: Path) -> str:
-    """The name under which `submit` will enter it."""
+    """Return the name under which `submit` will enter the bot in this folder."""
     name = valid_name("-".join(Path(os.path.abspath(folder)).name.split()))
     if fold(name) in (*bundled_bots(), HOUSE):
         raise InputError(f"the name {quoted(name)} is reserved. Give the folder another name.")

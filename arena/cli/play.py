@@ -1,14 +1,17 @@
-"""play: a person against bots."""
+"""This module holds the command `play`, which seats a person among bots."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from arena.cli.cards import meant, readable, readable_choices, readable_hand
-from arena.cli.common import SEED, sandbox_option
+from arena.cli.cards import TerminalCards
+from arena.cli.common import SEED, announce_house_rules, sandbox_option, warn_if_unconfined
 from arena.cli.transcript import LEGEND, Transcript
 from arena.engine.board import Board
+from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.execution.runtime import open_runtime
@@ -18,8 +21,9 @@ from arena.records.settings import Limits
 from arena.referee.board import Player, play_board
 from arena.referee.seat import Seat
 from arena.store.home import Home
-from arena.submission.lookup import ready_bot
+from arena.submission.lookup import house_bot, ready_bot
 from arena.text import one_of, quoted
+from arena.tournament.contest import contest_conditions
 from arena.tournament.schedule import new_secret
 
 _HELP = (
@@ -33,7 +37,8 @@ class _LeftError(Exception):
 
 
 class _Person:
-    def __init__(self, transcript: Transcript, names: Sequence[str]) -> None:
+    def __init__(self, game: Game, transcript: Transcript, names: Sequence[str]) -> None:
+        self._cards = TerminalCards(game)
         self._transcript = transcript
         self._names = names
 
@@ -52,7 +57,7 @@ class _Person:
         deal = board.deal
         click.echo()
         for label, value in self._position(board):
-            click.echo(f"    {label + ':':<10}{value}")
+            click.echo(f"    {label + ':':<9} {value}")
         while True:
             try:
                 typed = click.prompt("    Your move", default="", show_default=False).strip()
@@ -62,34 +67,31 @@ class _Person:
                 raise _LeftError from None
             if typed.lower() in ("quit", "exit"):
                 raise _LeftError
-            actions = meant(typed, deal.legal)
+            actions = self._cards.meant(typed, deal.legal)
             if len(actions) == 1:
                 click.echo()
                 return actions[0]
             if actions:
-                click.echo(f"    Which one? {', '.join(map(readable, actions))}")
+                click.echo(f"    Which one? {', '.join(map(self._cards.readable, actions))}")
             elif typed in ("", "?", "help"):
                 click.echo(f"    {_HELP}")
             else:
-                choices = readable_choices(deal.legal)
+                choices = self._cards.choices(deal.legal)
                 click.echo(f"    {quoted(typed)} is not allowed now. Choose from: {choices}")
 
     def _position(self, board: Board) -> list[tuple[str, str]]:
-        deal = board.deal
-        face_up = deal.face_up()
-        position = []
-        if isinstance(contract := face_up["contract"], dict):
-            terms = [contract.get("name"), contract.get("bid"), contract.get("trump")]
-            doubled = f" x{contract['multiplier']}" if contract.get("multiplier", 1) > 1 else ""
-            words = readable(" ".join(str(term) for term in terms if term)) + doubled
-            position.append(("Contract", f"{words}, by {self._names[contract['seat']]}"))
-        if isinstance(shown := face_up.get("shown"), tuple) and shown:
-            position.append(("Shown", readable_hand(shown)))
+        deal, cards = board.deal, self._cards
+        position = cards.facts(deal.public_state())
+        if declared := deal.declaration():
+            words = cards.readable(declared.words)
+            position.append(("Contract", f"{words}, by {self._names[declared.seat]}"))
+        if deal.shown:
+            position.append(("Shown", cards.hand(deal.shown)))
         if deal.phase == "play":
-            plays = (f"{self._names[seat]} {readable(card)}" for seat, card in deal.trick)
+            plays = (f"{self._names[seat]} {cards.readable(card)}" for seat, card in deal.trick)
             position.append(("Trick", ", ".join(plays) or "your lead"))
         hand = deal.hands[deal.turn]
-        return [*position, ("Hand", readable_hand(hand)), ("Choices", readable_choices(deal.legal))]
+        return [*position, ("Hand", cards.hand(hand)), ("Choices", cards.choices(deal.legal))]
 
 
 @click.command()
@@ -99,23 +101,40 @@ class _Person:
     "bots",
     multiple=True,
     metavar="BOT",
-    help="Once for all three seats, or three times for seats 1, 2 and 3. Default: heuristic.",
+    help="Once for all other seats, or once per seat from 1. Default: the game's house bot.",
 )
 @click.option("--seed", type=SEED, help="The same seed deals the same cards.")
+@click.option("--tournament", metavar="TOURNAMENT", help="Use this tournament's house rules.")
 @sandbox_option
 @click.pass_obj
-def play(home: Home, game: str, bots: tuple[str, ...], seed: int | None, sandbox: bool) -> None:
-    """Play a board of coch, coinche or cego yourself, in seat 0.
+def play(
+    home: Home,
+    game: str,
+    bots: tuple[str, ...],
+    seed: int | None,
+    tournament: str | None,
+    sandbox: bool,
+) -> None:
+    """Play a board of a game yourself, in seat 0.
 
-    In Cöch and Coinche, seat 2 is your partner.
+    GAME is one of those in `arena games`.
     """
     rules = GAMES[one_of(game, GAMES, "game")]
-    if len(bots) not in (0, 1, 3):
-        raise InputError("give --bot once for all three seats, or three times, once for each.")
-    bots = bots if len(bots) == 3 else (bots or ("heuristic",)) * 3
+    others = len(rules.seats) - 1
+    if len(bots) not in (0, 1, others):
+        each = ("", ", or twice, once for each", ", or three times, once for each")[others - 1]
+        raise InputError(f"give --bot once for all other seats{each}.")
     limits = Limits()
     with open_runtime(home, sandbox=sandbox) as runtime, ExitStack() as stack:
+        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+        if tournament is not None:
+            conditions, source = contest_conditions(tournament, runtime)
+            announce_house_rules(rules := conditions.game(rules.name), source)
         found = [ready_bot(bot, rules.name, limits, runtime) for bot in bots]
+        if not found:
+            house = replace(house_bot(rules, runtime), name=Path(rules.house_bot).stem)
+            found = [(house, runtime.program(house.version, limits))]
+        found *= others // len(found)
         seats = [
             stack.enter_context(
                 closing(Seat(number, program, limits, runtime.bot_store.sandbox_config))
@@ -125,8 +144,8 @@ def play(home: Home, game: str, bots: tuple[str, ...], seed: int | None, sandbox
         names = ["you (0)", *(f"{entry.name} ({n})" for n, (entry, _) in enumerate(found, 1))]
         board = KeyedRandom(new_secret(seed)).board(rules, 0)
         faults: list[Fault] = []
-        person = _Person(Transcript(board, names, 0, faults), names)
-        partner = f" Your partner is {names[2]}." if rules.in_teams else ""
+        person = _Person(rules, Transcript(board, names, 0, faults), names)
+        partner = "".join(f" Your partner is {names[seat]}." for seat in rules.side_of(0) if seat)
         click.echo(f"{rules.title}.{partner} Cards are listed from low to high. {LEGEND}\n{_HELP}")
         players: list[Player] = [person, *seats]
         try:

@@ -1,4 +1,4 @@
-"""rankings, export, close and verify."""
+"""This module holds the commands `rankings`, `export`, `close` and `verify`."""
 
 import re
 import sys
@@ -6,7 +6,14 @@ from typing import IO
 
 import click
 
-from arena.cli.common import game_option, note, played_games, reading, warn
+from arena.cli.common import (
+    game_option,
+    note,
+    played_games,
+    reading,
+    warn,
+    warn_of_unavailable_games,
+)
 from arena.cli.formats import format_option, print_rankings
 from arena.errors import DamageError, InputError
 from arena.results.export import export_lines
@@ -38,6 +45,7 @@ def rankings(
     """
     with open_database(home, create=False) as database:
         results, standings = refreshed_standings(database, home, tournament)
+        warn_of_unavailable_games(results, "Its table comes from the stored scores.")
         only = None if game is None else played_games(results, game)
         report = report_of(results, standings, only, by == "score", head_to_head)
     print_rankings(report, style)
@@ -98,7 +106,7 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
     secret = _hex(secret, "--secret", "`arena close` printed")
     plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
     key = None if secret is None else bytes.fromhex(secret)
-    header, boards, deals_checked, standings = verified(file, key, plan)
+    header, boards, deals_checked, standings, games = verified(file, key, plan)
     name = printable(header.name)
     note(
         f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
@@ -115,7 +123,7 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
         else "With --secret, the deals would be checked against the hash too.\n"
     )
     hashed = printable(header.secret_hash)
-    report = Report(name, hashed, None, standings, standings.games, standings.overall, {})
+    report = Report(name, hashed, None, standings, standings.games, standings.overall, {}, games)
     print_rankings(report, style)
 
 

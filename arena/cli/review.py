@@ -1,4 +1,4 @@
-"""boards, replay and logs: seeing what happened."""
+"""This module holds the commands `boards`, `replay` and `logs`, which show what happened."""
 
 import heapq
 import sys
@@ -8,12 +8,13 @@ from typing import get_args
 
 import click
 
-from arena.cli.common import bot_in, game_option, note, played_games, reading, table
+from arena.cli.common import bot_in, game_option, note, played_games, reading, table, warn
 from arena.cli.transcript import LEGEND, Transcript
-from arena.errors import FaultKind, InputError
-from arena.games import GAMES
+from arena.engine.cards import MAX_SEATS
+from arena.errors import FaultKind, InputError, UnavailableGameError
 from arena.protocol.wire import line_of
 from arena.referee.replay import replayed, requests_sent
+from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard, find_board, matching_boards
 from arena.results.logs import logs_in
 from arena.store.database import open_database
@@ -73,7 +74,7 @@ def boards(
 
 @click.command()
 @click.argument("board", metavar="ID")
-@click.option("--seat", type=click.IntRange(0, 3), help="Show only what this seat saw.")
+@click.option("--seat", type=click.IntRange(0, MAX_SEATS - 1), help="Show only what this seat saw.")
 @click.option(
     "--lines",
     is_flag=True,
@@ -88,6 +89,8 @@ def replay(home: Home, board: str, seat: int | None, lines: bool, tournament: st
         raise InputError("--lines needs --seat, to say whose lines.")
     with open_database(home, create=False) as database, database.reading():
         found = find_board(Tournaments(database), board, tournament)
+        if seat is not None and seat >= len(found.seats):
+            raise InputError(f"--seat: this board has the seats 0 to {len(found.seats) - 1}.")
         if lines and seat is not None:
             _print_lines(found, seat)
         else:
@@ -123,12 +126,19 @@ def _row(listed: Listed, of_one_seat: bool) -> list[str]:
 
 
 def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
-    fixture = found.match.fixture
-    game = GAMES[fixture.game]
     record = found.record()
-    yield f"{game.title}, board {found.id} of {found.results.tournament.name}. {LEGEND}"
+    heading = f"{found.game.heading}, board {found.id} of {found.results.tournament.name}."
     names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
-    yield from Transcript(replayed(game, record)[0], names, seat, record.faults).news()
+    try:
+        game = found.game.load()
+    except UnavailableGameError as error:
+        if seat is not None:
+            raise
+        warn(f"{error} The board is shown as it is stored.")
+        yield from (heading, *as_recorded(record, names))
+    else:
+        yield f"{heading} {LEGEND}"
+        yield from Transcript(replayed(game, record)[0], names, seat, record.faults).news()
     others = found.at_every_table()
     yield ""
     yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
@@ -137,12 +147,13 @@ def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
 def _print_lines(found: StoredBoard, seat: int) -> None:
     results, fixture = found.results, found.match.fixture
     requests = requests_sent(
-        GAMES[fixture.game],
+        found.game.load(),
         results.match_random(fixture.id),
         results.tournament.settings.limits,
         seat,
         lambda: islice(results.boards(fixture.id, found.table), found.number + 1),
         is_last=found.number + 1 == len(found.match.tables[found.table].scores),
+        failed_starts=results.seats(fixture.id, found.table)[seat].failed_starts,
     )
     hello = next(requests, None)
     if hello is None:

@@ -1,4 +1,4 @@
-"""run."""
+"""This module holds the command `run`."""
 
 import shlex
 import sys
@@ -6,25 +6,33 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from importlib.util import find_spec
 
 import click
 from click.core import ParameterSource
 from tqdm import tqdm
 
-from arena.cli.common import note, sandbox_option, table, warn, warn_if_unconfined, workers_option
+from arena.cli.common import (
+    note,
+    reading,
+    sandbox_option,
+    table,
+    warn,
+    warn_if_unconfined,
+    warn_of_unavailable_games,
+    workers_option,
+)
 from arena.cli.formats import print_rankings
 from arena.errors import InputError
 from arena.execution.executor import Executor
 from arena.execution.pool import Pool
 from arena.execution.runtime import open_runtime
-from arena.games import GAMES
 from arena.results.rankings import report_of
 from arena.sandbox.program import MEGABYTE
 from arena.store.home import Home
 from arena.text import counted, printable
-from arena.tournament.file import find_tournament
+from arena.tournament.file import OPEN, TournamentFile, find_tournament
 from arena.tournament.plan import Plan, plan_of
 from arena.tournament.runner import Run, begin_run
 from arena.tournament.workload import thinking_so_far, workload_of
@@ -63,9 +71,9 @@ def run(
     """Play a tournament's missing matches, and print its rankings.
 
     TOURNAMENT is a file's path, or a bundled name such as demo. Without it, the tournament
-    `open` enters every submitted bot, random and heuristic, in all games.
+    `open` enters every submitted bot, random and heuristic, in Cöch, Coinche and Cego.
     """
-    file = find_tournament(tournament)
+    file = _file_of(tournament, home)
     if redo and restart:
         raise InputError("--restart plays every match afresh, so leave out --redo.")
     if scheduler is not None:
@@ -95,6 +103,16 @@ def run(
                 f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
             ) from None
     print_rankings(report, "table")
+
+
+def _file_of(tournament: str | None, home: Home) -> TournamentFile:
+    try:
+        return find_tournament(tournament)
+    except InputError:
+        # If the cause is a game that is no longer installed, the stored results know its package.
+        with suppress(InputError), reading(home, tournament or OPEN) as results:
+            warn_of_unavailable_games(results, "No more of it can be played without that.")
+        raise
 
 
 def _check_cluster_options() -> None:
@@ -141,7 +159,7 @@ def _play(begun: Run) -> None:
 def _estimate(plan: Plan, workers: int) -> Iterator[str]:
     tournament = plan.tournament
     counts = Counter(fixture.game for fixture in plan.missing)
-    loads = {game: workload_of(game, counts[game], tournament.settings) for game in counts}
+    loads = {game: workload_of(game, counts[game], tournament) for game in counts}
     yield (
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
         f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play."
@@ -150,7 +168,7 @@ def _estimate(plan: Plan, workers: int) -> Iterator[str]:
         yield f"{plan.change} A run would print its new hash."
     if not loads:
         return
-    rows = {GAMES[game].title: [*load] for game, load in loads.items()}
+    rows = {tournament.game(game).title: [*load] for game, load in loads.items()}
     rows["all"] = [sum(column) for column in zip(*loads.values(), strict=True)]
     headers = ("matches", "tables", "boards", "decisions", "disk")
     cells = (
@@ -169,7 +187,7 @@ def _estimate(plan: Plan, workers: int) -> Iterator[str]:
     at_once = sum(load.seconds() for load in loads.values())
     yield (
         f"About {duration(at_once)} on {counted(workers, 'worker')} if the bots answer at once, "
-        f"and {duration(rows['all'][3] / 1000)} more for each millisecond that they think a move."
+        f"and {duration(rows['all'][3] / 1000)} more for each millisecond that they think per move."
     )
     thinking = {game: plan.earlier and thinking_so_far(plan.earlier, game) for game in loads}
     if any(thinking.values()):

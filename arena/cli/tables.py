@@ -1,4 +1,4 @@
-"""The rankings for people to read: plain or in Markdown. Names and owners stay text."""
+"""This module prints the rankings for people, plain or in Markdown. Users' text stays text."""
 
 import re
 import statistics
@@ -6,7 +6,6 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from arena.cli.common import table
-from arena.games import GAMES
 from arena.records.standings import HeadToHead, Ranking, Row, Unsettled
 from arena.results.rankings import Report, caveats
 from arena.text import counted, printable
@@ -54,7 +53,7 @@ def as_tables(report: Report, markdown: bool) -> str:
         rows = ranking.rows
         shown = {header: cell for header, cell in _COLUMNS.items() if any(map(cell, rows))}
         cells = ([escaped(cell(row)) for cell in shown.values()] for row in rows)
-        yield f"## {title}" if markdown else title
+        yield f"## {_escaped(title)}" if markdown else title
         yield table(list(shown), cells, shown.keys() - _TEXT_COLUMNS, style)
         if any(row.small_sample for row in rows):
             yield sentence(_SMALL_SAMPLE)
@@ -67,7 +66,7 @@ def as_tables(report: Report, markdown: bool) -> str:
             yield table(["", *names], ([name, *line] for name, line in lines), names, style)
 
     sections = [
-        section(GAMES[game].title, ranking, report.head_to_head.get(game))
+        section(report.played[game].heading, ranking, report.head_to_head.get(game))
         for game, ranking in report.games.items()
     ]
     if len(sections) > 1 and report.overall.rows:
@@ -82,7 +81,7 @@ def as_tables(report: Report, markdown: bool) -> str:
 
 
 def _runs(unsettled: list[Unsettled]) -> list[list[Unsettled]]:
-    """Joins the pairs that follow one another down the table."""
+    """Join the pairs that follow one another down the table."""
     runs: list[list[Unsettled]] = []
     for pair in unsettled:
         if not runs or runs[-1][-1].bots[1] != pair.bots[0]:

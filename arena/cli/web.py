@@ -1,4 +1,4 @@
-"""report, serve and invite. Each loads arena.web late, so that no other command pays for it."""
+"""This module holds `report`, `serve` and `invite`, which load arena.web only when used."""
 
 import logging
 from contextlib import suppress
@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from arena.bots.names import valid_owner
-from arena.cli.common import note, warn
+from arena.cli.common import note, warn, warn_of_unavailable_games
 from arena.cli.remedies import RemedyFormatter
 from arena.errors import InputError
 from arena.results.rankings import latest_standings
@@ -51,6 +51,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 
     with open_database(home, create=False) as database, database.reading():
         results = Tournaments(database).named(tournament)
+        warn_of_unavailable_games(results, "Its replays show only what is stored.")
         standings = latest_standings(results, home)
         boards = write_report(results, Roster(database), standings, folder, replays)
     note(f"{results.tournament.name}: written, with replays of {counted(boards, 'board')}.")

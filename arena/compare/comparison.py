@@ -1,4 +1,4 @@
-"""`arena compare`: plays duplicate boards until they say which of two bots is stronger."""
+"""This module plays duplicate boards until they say which of two bots is stronger."""
 
 import heapq
 import math
@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from arena.compare.duel import A, B, Divergence, Duel, Measure, duel_seatings
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
+from arena.engine.scale import scale_of
 from arena.execution.pool import play_all
 from arena.execution.runtime import Runtime
-from arena.games.scales import SCALES
 from arena.rating.sequential import SequentialTest, Verdict
+from arena.records.games import GameInfo
 from arena.records.match import MatchRecord, MatchSpec, board_id, unpack_boards
-from arena.records.settings import HOUSE, Entry, Fixture, Limits, Settings, Tournament
+from arena.records.settings import HOUSE, Entry, Fixture, Limits, Pins, Settings, Tournament
 from arena.sandbox.program import Program
 from arena.store.tournaments import Tournaments
 from arena.submission.lookup import house_bot, ready_bot
@@ -41,7 +42,7 @@ class Question(NamedTuple):
 class Costly(NamedTuple):
     cost: float
     id: str
-    """Of the table at which the loser made the parting choice."""
+    """This is the board's id at the table where the loser made the diverging choice."""
     seat: int
     divergence: Divergence | None
     loser_faulted: bool
@@ -55,7 +56,7 @@ class Answer(NamedTuple):
     interval: tuple[float, float]
     faults: tuple[int, int]
     trailing: int
-    """A or B, even if that is not settled."""
+    """This is A or B, even if the order is not settled."""
     costliest: list[Costly]
 
 
@@ -106,7 +107,7 @@ def compare(
 
 
 def _typical(game: Game, by: Measure) -> float:
-    scale = SCALES[game.name]
+    scale = scale_of(game)
     return scale.score if by == "score" else scale.points
 
 
@@ -119,8 +120,8 @@ def _seated(question: Question, runtime: Runtime) -> list[tuple[Entry, Program]]
     if names[A] == names[B]:
         names = [f"{name} ({letter})" for name, letter in zip(names, "AB", strict=True)]
     seated = [(replace(e, name=name), p) for (e, p), name in zip(seated, names, strict=True)]
-    if not game.in_teams:
-        house = house_bot(runtime)
+    if len(game.sides) > 2:
+        house = house_bot(game, runtime)
         seated.append((house, runtime.bot_store.program(house.version, limits.memory_mb)))
     return seated
 
@@ -131,15 +132,19 @@ def _specs(
     game = question.game
     names = tuple(entry.name for entry, _ in seated)
     versions = tuple(entry.version for entry, _ in seated)
-    # Long enough to pay for starting eight processes, and short enough to waste little at the end.
-    size = game.default_boards // 2
+    # Long enough to pay for starting its processes, and short enough to waste little at the end.
+    size, info = max(1, game.default_boards // 2), GameInfo.of(game)
+    terms = repr(question.limits)
+    if game.house_rules or game.rules > 1:
+        terms += repr((game.rules, game.house_rules))
     for number in range(math.ceil(question.max_boards / size)):
         # The deals follow from the seed alone, so every version of a bot can meet the same ones.
         keyed = KeyedRandom(new_secret(question.seed)).derive("compare", game.name, number)
         boards = min(size, question.max_boards - number * size)
-        identity = keyed.derive(names, versions, boards, repr(question.limits)).key.hex()[:16]
+        identity = keyed.derive(names, versions, boards, terms).key.hex()[:16]
         yield MatchSpec(
             fixture=Fixture(identity, game.name, number, names, versions),
+            game=info,
             programs=tuple(program for _, program in seated),
             seatings=duel_seatings(game, number),
             boards=boards,
@@ -152,7 +157,7 @@ def _specs(
 def _boards_in_order(
     question: Question, matches: Generator[MatchRecord, None, None]
 ) -> Iterator[_Played]:
-    """Whichever match ends first, so that the number of workers changes nothing."""
+    """Yield boards in order whichever match ends first, so the number of workers is no matter."""
     early: dict[int, MatchRecord] = {}
     due = 0
     for finished in matches:
@@ -188,9 +193,12 @@ def _keep(
     question: Question, entries: tuple[Entry, ...], matches: list[MatchRecord], runtime: Runtime
 ) -> None:
     """Store the matches of the listed boards, for `arena replay`."""
-    settings = Settings((question.game.name,), 0, {}, question.seed, question.limits)
+    game = GameInfo.of(question.game)
+    rules = {game.name: game.house_rules} if game.house_rules else {}
+    settings = Settings((game.name,), 0, {}, question.seed, question.limits, rules)
+    pins = Pins(games={game.name: game})
     for match in {each.result.fixture.id: each for each in matches}.values():
         # No file's stem holds a slash, so no tournament can take this name.
         name = f"compare/{match.result.fixture.id}"
-        tournament = Tournament(name, new_secret(question.seed), settings, entries)
+        tournament = Tournament(name, new_secret(question.seed), settings, entries, pins)
         Tournaments(runtime.database).keep_unlisted(tournament, match)

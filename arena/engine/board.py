@@ -1,18 +1,18 @@
-"""One whole game: deal after deal until the game's rules give the scores."""
+"""This module plays one whole game: deal after deal, until the game's rules give the scores."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from arena.engine import events
-from arena.engine.cards import SEATS, Layout, Play, Points
+from arena.engine.cards import Layout, Play, Points
 from arena.engine.game import Game
+from arena.errors import GameError
 
+if TYPE_CHECKING:
+    from arena.engine.deal import Deal
 
-class FinishedDeal(NamedTuple):
-    dealer: int
-    layout: Layout
-    moves: list[Play]
-    points: Points
+MAX_MOVES_PER_DEAL = 1000
+MAX_DEALS = 1000
 
 
 class Board:
@@ -22,10 +22,10 @@ class Board:
         self, game: Game, dealer: int, layout_of: Callable[[int], Layout], seeds: Sequence[int]
     ) -> None:
         self.game = game
-        self.totals: Points = (0, 0, 0, 0)
+        self.totals: Points = (0,) * len(game.seats)
         self.scores: Points | None = None
-        self.finished: list[FinishedDeal] = []
-        self.events = [events.board_began(seat, seeds[seat]) for seat in SEATS]
+        self.finished: list[Deal] = []
+        self.events = [events.board_began(seat, seeds[seat]) for seat in game.seats]
         self._layout_of = layout_of
         self._begin_deal(dealer)
 
@@ -36,19 +36,41 @@ class Board:
         self.moves.append((seat, action))
         if deal.points is not None:
             self._end_deal(deal.points)
+        elif len(self.moves) >= MAX_MOVES_PER_DEAL:
+            raise GameError(
+                f"a deal never ends: it is not over after "
+                f"{MAX_MOVES_PER_DEAL:,} moves, the last of which was {action!r}."
+            )
+
+    def next_decision(self) -> bool:
+        """Make each forced move, and return whether the board goes on with a seat's choice."""
+        while len(legal := self.deal.legal) == 1:
+            self.apply(legal[0])
+        if not legal and self.scores is None:
+            raise GameError(
+                f"a deal never ends: after {len(self.moves)} moves, seat "
+                f"{self.deal.turn} has no legal action, and `finish` has not been called."
+            )
+        return self.scores is None
 
     def _begin_deal(self, dealer: int) -> None:
-        self._layout = self._layout_of(len(self.finished))
-        self.deal = self.game.new_deal(dealer, self._layout)
+        number = len(self.finished)
+        self.deal = self.game.begin_deal(dealer, self._layout_of(number), number, self.totals)
         self.moves: list[Play] = []
-        self.events += [events.dealt(seat, dealer, self._layout.hands[seat]) for seat in SEATS]
+        self.events += self.deal.opening_events()
 
     def _end_deal(self, points: Points) -> None:
-        self.finished.append(FinishedDeal(self.deal.dealer, self._layout, self.moves, points))
+        self.finished.append(self.deal)
+        if len(points) != len(self.totals):
+            raise GameError(f"a deal's points are {points}, which is not one number per seat.")
         self.totals = tuple(total + won for total, won in zip(self.totals, points, strict=True))
         self.events.append(events.deal_ended(points))
-        self.scores = self.game.board_scores(len(self.finished), self.totals, self.deal)
-        if self.scores is None:
+        if (scores := self.deal.board_scores(self.totals)) is not None:
+            self.scores = tuple(scores)
+            self.events.append(events.board_ended(self.scores))
+        elif len(self.finished) < MAX_DEALS:
             self._begin_deal(self.deal.eldest)
         else:
-            self.events.append(events.board_ended(self.scores))
+            raise GameError(
+                f"a board never ends: `board_scores` still returns None after {MAX_DEALS:,} deals."
+            )

@@ -1,57 +1,55 @@
-"""What the games' cards have in common. A card is its name, and its suit is the last letter."""
+"""This module defines cards and tricks. A card is its name, and its suit is the last letter."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-SEATS = (0, 1, 2, 3)
+MAX_SEATS = 4
 
 Play = tuple[int, str]
-"""A seat and its card or other action."""
+"""A play is a seat and its card or other action."""
 
 Points = tuple[float, ...]
-"""A number for each seat."""
+"""Points hold one number per seat."""
 
 
 class Trick(NamedTuple):
-    """A finished trick: each seat and its card in the order played, and who won."""
+    """A finished trick holds each seat and its card in the order played, and the winning seat."""
 
     plays: tuple[Play, ...]
     winner: int
 
 
 class Layout(NamedTuple):
-    """One deal's cards as dealt. The blind is what no seat was given."""
+    """A layout is one deal's cards as dealt. Those that no seat got are a blind or a stock."""
 
     hands: tuple[tuple[str, ...], ...]
     blind: tuple[str, ...] = ()
+    """A blind's order means nothing, so it is sorted."""
+    stock: tuple[str, ...] = ()
+    """A stock stays as it was shuffled, with its top card first."""
 
 
 class Pack:
-    """A game's cards, in the order in which messages list them."""
+    """A pack holds a game's cards, in the order in which messages list them."""
 
-    def __init__(self, cards: Iterable[str], hand_size: int) -> None:
+    def __init__(self, cards: Iterable[str]) -> None:
         self.cards = tuple(cards)
-        self.hand_size = hand_size
-        self._position = {card: position for position, card in enumerate(self.cards)}
+        self.positions = {card: position for position, card in enumerate(self.cards)}
 
     def sort(self, cards: Iterable[str]) -> list[str]:
-        return sorted(cards, key=self._position.__getitem__)
-
-    def lay_out(self, shuffled: Sequence[str]) -> Layout:
-        size = self.hand_size
-        hands = (self.sort(shuffled[seat * size : (seat + 1) * size]) for seat in SEATS)
-        return Layout(tuple(map(tuple, hands)), tuple(self.sort(shuffled[4 * size :])))
+        return sorted(cards, key=self.positions.__getitem__)
 
 
 class CardOrder(NamedTuple):
-    """How cards compare in a trick, and what they count. Strength orders cards of one suit."""
+    """A card order says how cards compare in a trick, and what they count."""
 
     trump: str | None
     strength: Mapping[str, int]
+    """Of two cards of one suit, the stronger wins."""
     value: Mapping[str, float]
 
     def beats(self, card: str, best: str) -> bool:
-        """Whether `card` takes a trick that `best` was winning."""
+        """Return whether `card` takes a trick that `best` was winning."""
         if card[-1] == best[-1]:
             return self.strength[card] > self.strength[best]
         return card[-1] == self.trump
@@ -59,18 +57,3 @@ class CardOrder(NamedTuple):
 
 def of_suit(cards: Iterable[str], suit: str | None) -> list[str]:
     return [card for card in cards if card[-1] == suit]
-
-
-def partner_of(seat: int) -> int:
-    return (seat + 2) % 4
-
-
-def team_scores(winning_team: int | None) -> Points:
-    """+1 and -1, or 0 all round for a draw. Team 0 is seats 0 and 2."""
-    if winning_team is None:
-        return (0, 0, 0, 0)
-    return tuple(1 if seat % 2 == winning_team else -1 for seat in SEATS)
-
-
-def team_ahead(first: float, second: float) -> int | None:
-    return None if first == second else int(second > first)

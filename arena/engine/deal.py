@@ -1,131 +1,252 @@
-"""One deal from auction to points, and the trick mechanics that every game shares."""
+"""This module plays one deal from its first move to its points. A game subclasses `Deal`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
-from arena.engine.cards import CardOrder, Layout, Play, Points, Trick
+from arena.engine import events
+from arena.engine.cards import Play, Points, Trick
 from arena.engine.events import Events, moved, trick_won
+from arena.engine.game import DealContext
+from arena.engine.scoring import ScoreLine, points_of
 
 
 class IllegalActionError(ValueError):
     """The action is not one of the legal ones."""
 
 
+class Declaration(NamedTuple):
+    """A declaration is a deal's contract, in terms that fit every game."""
+
+    seat: int
+    kind: str
+    """A bot's page counts its contracts by kind."""
+    words: str
+    is_made: bool = False
+
+
+class Pile(NamedTuple):
+    """A pile holds the cards that a replay shows beside the table."""
+
+    title: str
+    cards: Sequence[str]
+    seen_by: int | None = None
+
+
 class Deal(ABC):
-    """`turn` must choose from `legal`, until `points` is set.
+    """The seat `turn` must choose from `legal`, until `points` is set.
 
     Only `hands` is changed in place. All other state is immutable, which makes `copy` cheap.
     """
 
-    phase: str
-    turn: int
-    legal: Sequence[str]
-    order: CardOrder
+    shown: tuple[str, ...] = ()
+    breakdown: tuple[ScoreLine, ...] = ()
 
-    def __init__(self, dealer: int, layout: Layout) -> None:
-        self.dealer = dealer
-        self.eldest = (dealer + 1) % 4
-        self.hands = [list(hand) for hand in layout.hands]
+    def __init__(self, context: DealContext) -> None:
+        self.game = game = context.game
+        self.options = game.option_values
+        self.number, self.totals = context.number, context.totals
+        self.dealer, self.layout = context.dealer, context.layout
+        self.hands = [list(hand) for hand in context.layout.hands]
+        self.stock = context.layout.stock
+        self.turn = self.eldest = (self.dealer + 1) % len(self.hands)
+        self.phase = game.phases[0]
+        self.order = game.card_order(None)
+        self.legal: Sequence[str] = ()
         self.trick: tuple[Play, ...] = ()
         self.tricks: tuple[Trick, ...] = ()
         self.points: Points | None = None
-        self.winning_team: int | None = None
+        self.news: Events = ()
+        """These events have happened since the last `apply` began, or else since the deal did."""
+        self._cards = game.pack.positions
         self._winning: Play = (self.eldest, "")
+        self._other_moves: tuple[tuple[slice, Play], ...] = ()
 
-    def apply(self, action: str) -> Events:
-        """Make the move for the seat whose turn it is, and return what happened."""
-        if action not in self.legal:
-            raise IllegalActionError(f"{action!r} is not one of {list(self.legal)}")
-        if self.phase != "play":
-            return self._before_play(action)
-        seat = self.turn
-        self._play(action)
-        events = moved(seat, action) + self._announcements(seat, action)
-        return events if self.trick else (*events, trick_won(self.turn))
+    # A game overrides these.
 
-    def force(self, action: str) -> None:
-        """`apply` for speed or supposition: nothing is checked, and nobody is told."""
-        if self.phase == "play":
-            self._play(action)
-        else:
-            self._before_play(action)
+    @abstractmethod
+    def score(self) -> Iterable[ScoreLine]:
+        """Return the lines that add up to each seat's points, once the deal is over."""
 
-    def play_out(self, random: Callable[[], float]) -> None:
-        """Play random cards to the end of a deal whose play has begun."""
-        play = self._play
-        while legal := self.legal:
-            play(legal[int(random() * len(legal))])
+    def legal_actions(self, hand: list[str]) -> Sequence[str]:
+        """Return the actions open to `turn` with this hand. By default it must follow suit."""
+        # Keys, since twin cards are one action.
+        if self.trick:
+            led = self.trick[0][1][-1]
+            if followers := {card: None for card in hand if card[-1] == led}:
+                return [*followers]
+        return [*dict.fromkeys(hand)]
 
-    def denied_by(self, card: str, others: Sequence[str]) -> set[str]:
-        """Those of `others` that the seat on turn cannot hold if it may play `card`.
+    def act(self, action: str) -> None:
+        """Carry out an action that is no card. The same seat moves again unless `turn` changes."""
+        raise NotImplementedError(f"{type(self).__name__} has no `act` to carry out {action!r}")
 
-        Every duty in play ranks the cards in groups, and allows the first group that is held.
-        """
-        denied: set[str] = set()
-        hand = [card, *others]
-        while card not in (owed := self._playable(hand)):
-            denied.update(owed)
-            hand = [held for held in hand if held not in denied]
-        return denied
+    def public_action(self, action: str) -> str:
+        """Return what the other seats are told of an action that is no card, before it is made."""
+        return action
+
+    def after_trick(self) -> None:  # noqa: B027
+        """Do whatever follows a trick, such as drawing. `turn` is the seat that won it."""
+
+    def board_scores(self, totals: Points) -> Points | None:
+        """Return the board's scores, given the totals with this deal, or None if it goes on."""
+        return totals
+
+    def face_up(self) -> Mapping[str, object]:
+        """Return further facts that every seat knows, as keys for each request."""
+        return {}
+
+    def declaration(self) -> Declaration | None:
+        """Return the standing contract, if the game has contracts."""
+        return None
 
     def copy(self) -> Self:
+        """Return a deal in the same position that shares no changing state with this one."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         twin.hands = [hand[:] for hand in self.hands]
         return twin
 
-    def face_up(self) -> Mapping[str, object]:
-        """What every seat knows beyond the trick, under the protocol's keys."""
-        return {"contract": None}
+    # A game calls these.
 
-    def pile(self, *seats: int) -> list[str]:
-        """The cards in the tricks that these seats have won."""
-        return [card for plays, winner in self.tricks if winner in seats for _, card in plays]
+    def set_trump(self, suit: str | None) -> None:
+        self.order = self.game.card_order(suit)
 
-    def _before_play(self, action: str) -> Events:
-        raise NotImplementedError("this game has no auction")
+    def play_card(self, card: str) -> None:
+        """Play a card for `turn`, as part of an action that is no card."""
+        self.news += (events.card_played(self.turn, card),)
+        self._play(card)
 
-    @abstractmethod
-    def _playable(self, hand: list[str]) -> list[str]:
-        """The cards that the seat on turn may play, as a new list."""
+    def pick_up(self, seat: int, cards: Sequence[str]) -> None:
+        """Add cards to a seat's hand, and tell that seat alone."""
+        self.hands[seat] = self.game.pack.sort((*self.hands[seat], *cards))
+        self.news += (events.picked_up(seat, cards),)
 
-    @abstractmethod
-    def _settle(self) -> Points:
-        """Each seat's points, once play is over."""
+    def draw(self, seat: int) -> None:
+        """Move the stock's top card to a seat's hand."""
+        self.pick_up(seat, [self.stock[0]])
+        self.stock = self.stock[1:]
 
-    def _announcements(self, seat: int, card: str) -> Events:
-        """What the referee says of the card just played."""
-        return ()
+    def announce(self, seat: int, what: str) -> None:
+        """Tell every seat something about this one."""
+        self.news += (events.announced(seat, what),)
 
-    def _decided_early(self) -> bool:
-        return False
-
-    def _begin_play(self, leader: int) -> None:
-        self.phase = "play"
-        self.turn = leader
-        self.legal = self._playable(self.hands[leader])
-
-    def _finish(self, points: Points) -> None:
-        self.points = points
+    def finish(self) -> None:
+        """End the deal now, and score it. It ends by itself when the cards run out."""
+        self.breakdown = tuple(self.score())
+        self.points = points_of(self.breakdown, len(self.hands))
         self.legal = ()
 
+    def pile(self, *seats: int) -> list[str]:
+        """Return the cards in the tricks that these seats have won."""
+        return [card for plays, winner in self.tricks if winner in seats for _, card in plays]
+
+    # The referee, the samplers and the pages call these.
+
+    def apply(self, action: str) -> Events:
+        """Make the move for the seat whose turn it is, and return what happened."""
+        if action not in self.legal:
+            raise IllegalActionError(f"{action!r} is not one of {list(self.legal)}")
+        seat = self.turn
+        if action in self._cards:
+            self.news = moved(seat, action) + self._announcements(action)
+            self._play(action)
+            return self.news
+        told = self.public_action(action)
+        self.news = (
+            moved(seat, action) if told == action else events.moved_face_down(seat, action, told)
+        )
+        self._act(action)
+        return self.news
+
+    def force(self, action: str) -> None:
+        """Make a move without checking it, for speed or to try out a supposition."""
+        if action in self._cards:
+            self._play(action)
+        else:
+            self._act(action)
+
+    def play_out(self, random: Callable[[], float]) -> None:
+        """Make random moves until the deal is over."""
+        play, act, cards = self._play, self._act, self._cards
+        while legal := self.legal:
+            action = legal[int(random() * len(legal))]
+            (play if action in cards else act)(action)
+
+    def update_legal(self) -> None:
+        if self.points is None:
+            self.legal = self.legal_actions(self.hands[self.turn])
+
+    def public_state(self) -> Mapping[str, Any]:
+        """Return what every seat knows beyond the trick, under the protocol's keys."""
+        table = {"trump": self.order.trump, "shown": self.shown, "stock": len(self.stock)}
+        return {"contract": None, **table, **self.face_up()}
+
+    def request(self, seat: int) -> dict[str, Any]:
+        """Return the position as a seat may see it. Only the seat on turn has legal actions."""
+        return {
+            "phase": self.phase,
+            "hand": self.hands[seat][:],
+            "legal": self.legal if seat == self.turn else (),
+            "trick": self.trick,
+            "dealer": self.dealer,
+            "totals": self.totals,
+            **self.public_state(),
+        }
+
+    def opening_events(self) -> Events:
+        """Return the events up to the first move of a deal that has just begun."""
+        hands = enumerate(self.layout.hands)
+        return (*(events.dealt(seat, self.dealer, hand) for seat, hand in hands), *self.news)
+
+    def moves(self) -> list[Play]:
+        """Return every move so far. They are not listed as they are made, which would be slower."""
+        moves = [*(play for trick in self.tricks for play in trick.plays), *self.trick]
+        for its_cards, move in reversed(self._other_moves):
+            moves[its_cards] = [move]
+        return moves
+
+    def aside(self) -> Pile | None:
+        """Return the cards that are in no hand and no trick, if a replay is to show any."""
+        placed = {*self.stock, *(card for hand in self.hands for card in hand)}
+        cards = (*self.stock, *(card for card in self.shown if card not in placed))
+        return Pile(f"The {self.game.stock_name}", cards) if cards else None
+
+    def _announcements(self, card: str) -> Events:
+        """Return what the referee says of the card that is about to be played."""
+        return ()
+
+    def _act(self, action: str) -> None:
+        move, before = (self.turn, action), self._cards_played()
+        self.act(action)
+        self._other_moves += ((slice(before, self._cards_played()), move),)
+        self.update_legal()
+
+    def _cards_played(self) -> int:
+        return len(self.tricks) * len(self.hands) + len(self.trick)
+
     def _play(self, card: str) -> None:
-        seat, trick, hands = self.turn, self.trick, self.hands
+        seat, hands = self.turn, self.hands
         hands[seat].remove(card)
+        if card in self.shown:
+            self.shown = tuple(other for other in self.shown if other != card)
         play = (seat, card)
-        if not trick or self.order.beats(card, self._winning[1]):
+        if not self.trick or self.order.beats(card, self._winning[1]):
             self._winning = play
-        if len(trick) < 3:
-            self.trick = (*trick, play)
-            self.turn = follower = (seat + 1) % 4
-            self.legal = self._playable(hands[follower])
+        trick, seats = (*self.trick, play), len(hands)
+        if len(trick) < seats:
+            self.trick = trick
+            self.turn = follower = (seat + 1) % seats
+            self.legal = self.legal_actions(hands[follower])
             return
 
         self.turn = winner = self._winning[0]
-        self.tricks += (Trick((*trick, play), winner),)
+        self.tricks += (Trick(trick, winner),)
         self.trick = ()
-        if not hands[winner] or self._decided_early():
-            self._finish(self._settle())
-        else:
-            self.legal = self._playable(hands[winner])
+        self.news += trick_won(winner)
+        self.after_trick()
+        if self.points is None:
+            if hand := self.hands[self.turn]:
+                self.legal = self.legal_actions(hand)
+            else:
+                self.finish()

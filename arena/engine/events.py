@@ -1,25 +1,29 @@
-"""What happens at a table, and who sees it. Bodies are the protocol's events, and never change."""
+"""This module makes the protocol's events, each with the seats that may see it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from arena.engine.cards import SEATS, Points
+from arena.engine.cards import MAX_SEATS, Points
 
-Body = Mapping[str, object]
+Body = Mapping[str, Any]
+
+_EVERYONE = tuple(range(MAX_SEATS))
 
 
 class Event(NamedTuple):
     audience: tuple[int, ...]
     body: Body
+    is_redacted: bool = False
+    """If so, another event tells the same in full, to the one seat that may know it."""
 
 
 Events = tuple[Event, ...]
 
 
 def seen_by(seat: int, events: Iterable[Event]) -> list[Body]:
-    """The only way by which an event reaches a seat."""
-    return [body for audience, body in events if seat in audience]
+    """Return the events that a seat may see. No event reaches a seat in any other way."""
+    return [body for audience, body, _ in events if seat in audience]
 
 
 def board_began(seat: int, seed: int) -> Event:
@@ -32,15 +36,19 @@ def dealt(seat: int, dealer: int, hand: Sequence[str]) -> Event:
 
 @cache
 def moved(seat: int, action: str) -> Events:
-    return (Event(SEATS, {"type": "move", "seat": seat, "action": action}),)
+    return (Event(_EVERYONE, {"type": "move", "seat": seat, "action": action}),)
 
 
-def moved_face_down(seat: int, verb: str, card: str) -> Events:
-    others = tuple(other for other in SEATS if other != seat)
+def moved_face_down(seat: int, action: str, public_action: str) -> Events:
+    others = tuple(other for other in _EVERYONE if other != seat)
     return (
-        Event((seat,), {"type": "move", "seat": seat, "action": f"{verb} {card}"}),
-        Event(others, {"type": "move", "seat": seat, "action": verb}),
+        Event((seat,), {"type": "move", "seat": seat, "action": action}),
+        Event(others, {"type": "move", "seat": seat, "action": public_action}, is_redacted=True),
     )
+
+
+def card_played(seat: int, card: str) -> Event:
+    return Event(_EVERYONE, {"type": "card", "seat": seat, "card": card})
 
 
 def picked_up(seat: int, cards: Sequence[str]) -> Event:
@@ -48,17 +56,17 @@ def picked_up(seat: int, cards: Sequence[str]) -> Event:
 
 
 def announced(seat: int, what: str) -> Event:
-    return Event(SEATS, {"type": "announce", "seat": seat, "what": what})
+    return Event(_EVERYONE, {"type": "announce", "seat": seat, "what": what})
 
 
 @cache
-def trick_won(winner: int) -> Event:
-    return Event(SEATS, {"type": "trick", "winner": winner})
+def trick_won(winner: int) -> Events:
+    return (Event(_EVERYONE, {"type": "trick", "winner": winner}),)
 
 
 def deal_ended(points: Points) -> Event:
-    return Event(SEATS, {"type": "points", "points": points})
+    return Event(_EVERYONE, {"type": "points", "points": points})
 
 
 def board_ended(scores: Points) -> Event:
-    return Event(SEATS, {"type": "scores", "scores": scores})
+    return Event(_EVERYONE, {"type": "scores", "scores": scores})

@@ -1,27 +1,123 @@
-"""All that the rest of the program knows about a game."""
+"""This module defines the record that tells the rest of the program all about a game."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.engine.cards import CardOrder, Layout, Pack, Points
 
 if TYPE_CHECKING:
     from arena.engine.deal import Deal
+    from arena.engine.encoding import Encoding
+    from arena.engine.faces import Faces
+    from arena.engine.sampling import History, Sampler
+    from arena.engine.scale import Scale
+
+Options = Mapping[str, Any]
+"""Options give the value of each house rule, by its name."""
+
+Sides = tuple[tuple[int, ...], ...]
+
+
+class Option(NamedTuple):
+    """An option is a house rule that a tournament may set."""
+
+    meaning: str
+    values: Sequence[int] | Sequence[str] | Sequence[bool]
+    """The allowed values give the type: a `range`, some words, or `(False, True)`."""
+    default: int | str | bool | None = None
+    replaces: str | None = None
+    """This other option has no effect, and may not be given, once this one is set."""
 
 
 class Game(NamedTuple):
+    """A game is one record. docs/games.md describes its fields."""
+
     name: str
     title: str
     rules: int
-    """Goes up when a change to the engine would referee an old record differently."""
+    """The version goes up when a change would referee an old record differently."""
+    rule_sheet: str
+    sides: Sides
     pack: Pack
-    in_teams: bool
-    phases: tuple[str, ...]
-    forfeit_score: int
-    default_boards: int
-    new_deal: Callable[[int, Layout], "Deal"]
-    """From the dealer and the cards. It may import the engine late, as most bots never need it."""
-    board_scores: Callable[[int, Points, "Deal"], Points | None]
-    """From the number of deals played, the totals and the last deal; None if the board goes on."""
+    hand_size: int | Callable[[int, Options], int]
     card_order: Callable[[str | None], CardOrder]
-    """From the trump that the contract names, in a game whose contracts name one."""
+    new_deal: Callable[["DealContext"], "Deal"]
+    forfeit_score: float | Callable[[Options], float]
+    phases: tuple[str, ...] = ("play",)
+    options: Mapping[str, Option] = MappingProxyType({})
+    default_boards: int = 50
+    house_bot: str = "random"
+    scores_below_forfeit: bool = False
+    stock_name: str = "stock"
+    sampler: Callable[["History"], "Sampler"] | None = None
+    scale: Callable[[Options], "Scale"] | None = None
+    encoding: Callable[[], "Encoding"] | None = None
+    faces: Callable[[], "Faces"] | None = None
+    has_blind: bool = False
+    """If so, the undealt cards are sorted, and are not a stock."""
+    house_rules: Options = MappingProxyType({})
+    """These options differ from their defaults where this record is in use."""
+
+    @property
+    def seats(self) -> range:
+        return range(sum(map(len, self.sides)))
+
+    @property
+    def option_values(self) -> Options:
+        return {**{name: each.default for name, each in self.options.items()}, **self.house_rules}
+
+    @property
+    def forfeit(self) -> float:
+        """Return the forfeit score under the house rules."""
+        score = self.forfeit_score
+        return score(self.option_values) if callable(score) else score
+
+    def with_house_rules(self, house_rules: Options) -> "Game":
+        return self._replace(house_rules=house_rules)
+
+    def side_of(self, seat: int) -> tuple[int, ...]:
+        return next(side for side in self.sides if seat in side)
+
+    def lay_out(self, shuffled: Sequence[str], deal_number: int = 0) -> Layout:
+        """Give seat 0 the first cards, then each other seat its own, and leave the rest."""
+        size, sort, seats = self.hand_size, self.pack.sort, self.seats
+        if callable(size):
+            size = size(deal_number, self.option_values)
+        hands = tuple(tuple(sort(shuffled[seat * size : (seat + 1) * size])) for seat in seats)
+        rest = shuffled[len(seats) * size :]
+        return Layout(hands, tuple(sort(rest))) if self.has_blind else Layout(hands, (), (*rest,))
+
+    def begin_deal(
+        self, dealer: int, layout: Layout, number: int = 0, totals: Points | None = None
+    ) -> "Deal":
+        """Return a new deal, at its first move."""
+        totals = totals or (0,) * len(layout.hands)
+        deal = self.new_deal(DealContext(self, number, dealer, layout, totals))
+        deal.update_legal()
+        return deal
+
+
+class DealContext:
+    """A deal's context is all that is known when it begins. `Deal.__init__` reads it."""
+
+    def __init__(
+        self, game: Game, number: int, dealer: int, layout: Layout, totals: Points
+    ) -> None:
+        self.game, self.number, self.dealer = game, number, dealer
+        self.layout, self.totals = layout, totals
+
+
+def imported_on_use(reference: str) -> Callable[..., Any]:
+    """Return a function that calls `MODULE:NAME`, so a bot does not load what it never uses."""
+    module, name = reference.split(":")
+    load = cache(lambda: getattr(import_module(module), name))
+    return lambda *arguments: load()(*arguments)
+
+
+def rule_sheet_beside(module_file: str) -> str:
+    """Return the text of the `rules.md` that is in the same folder as a module."""
+    with open(f"{module_file.rpartition('/')[0]}/rules.md", encoding="utf-8") as sheet:
+        return sheet.read()

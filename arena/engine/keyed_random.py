@@ -1,4 +1,4 @@
-"""Every chance event of a match, derived from a key. docs/records.md specifies it for checkers."""
+"""This module derives every chance event from a key, as docs/records.md specifies for checkers."""
 
 import hmac
 import json
@@ -7,21 +7,22 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from arena.engine.board import Board
-from arena.engine.cards import SEATS, Layout
+from arena.engine.cards import Layout
 from arena.engine.game import Game
 
 DEALING_VERSION = 1
+MAX_CARDS = 90  # 90! is below 2**460, so every order is as good as equally likely.
 
 Item = TypeVar("Item")
 
 
 class KeyedRandom(NamedTuple):
-    """A keyed hash of labels. It owes nothing to `random`, which may change between Pythons."""
+    """Its numbers are keyed hashes of labels, since those of `random` may change with Python."""
 
     key: bytes
 
     def derive(self, *labels: object) -> "KeyedRandom":
-        """A key of its own for one match or round, which tells nothing about this one."""
+        """Return a key for one purpose, such as a match, which tells nothing about this key."""
         message = json.dumps(labels, separators=(",", ":")).encode()
         return KeyedRandom(hmac.digest(self.key, message, "sha512"))
 
@@ -29,7 +30,7 @@ class KeyedRandom(NamedTuple):
         return int.from_bytes(self.derive(*labels).key)
 
     def shuffled(self, items: Iterable[Item], *labels: object) -> list[Item]:
-        """Fisher-Yates on one 512-bit number: ample for a pack, since 54! is below 2**238."""
+        """Shuffle by Fisher-Yates on one 512-bit number, which is ample for the largest pack."""
         order = list(items)
         number = self.number(*labels)
         for last in range(len(order) - 1, 0, -1):
@@ -37,13 +38,13 @@ class KeyedRandom(NamedTuple):
             order[last], order[other] = order[other], order[last]
         return order
 
-    def dealer(self, board: int) -> int:
-        return (self.number("dealer") + board) % 4
+    def dealer(self, game: Game, board: int) -> int:
+        return (self.number("dealer") + board) % len(game.seats)
 
     def layout(self, game: Game, board: int, deal: int) -> Layout:
-        return game.pack.lay_out(self.shuffled(game.pack.cards, "deal", board, deal))
+        return game.lay_out(self.shuffled(game.pack.cards, "deal", board, deal), deal)
 
     def board(self, game: Game, number: int) -> Board:
-        """The match's board of that number, which is the same at each of its tables."""
-        seeds = [self.number("seed", number, seat) % 2**31 for seat in SEATS]
-        return Board(game, self.dealer(number), partial(self.layout, game, number), seeds)
+        """Return the match's board of that number, which is the same at each of its tables."""
+        seeds = [self.number("seed", number, seat) % 2**31 for seat in game.seats]
+        return Board(game, self.dealer(game, number), partial(self.layout, game, number), seeds)

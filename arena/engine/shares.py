@@ -1,4 +1,4 @@
-"""Shares cards out among piles, uniformly over all the ways that fit, and with no retries.
+"""This module shares cards out among piles, uniformly over all ways that fit, with no retries.
 
 Cards that may lie in the same piles form a lot. Counting the ways to go on after each split of
 each lot gives the exact odds with which to choose that split.
@@ -11,11 +11,10 @@ from math import comb
 from operator import sub
 from typing import Generic, NamedTuple, TypeVar
 
-Random = Callable[[], float]
-"""Uniform on [0, 1)."""
+from arena.engine.sampling import Random
 
 Split = tuple[int, ...]
-"""A number of cards for each pile."""
+"""A split is a number of cards per pile."""
 
 Tally = TypeVar("Tally", bound=Hashable)
 
@@ -26,7 +25,7 @@ class Lot(NamedTuple):
 
 
 class _Fork(NamedTuple):
-    """The splits open to one lot, each with the fork that it leads to."""
+    """A fork holds the splits open to one lot, each with the fork that it leads to."""
 
     running_ways: list[int]
     branches: list[tuple[Split, "_Fork"]]
@@ -87,7 +86,7 @@ class Shares(Generic[Tally]):
 
 @lru_cache(maxsize=10_000)
 def _splits(cards: int, limits: Split) -> list[tuple[Split, int]]:
-    """Each split within the limits, with the number of ways to choose its cards."""
+    """Return each split within the limits, with the number of ways to choose its cards."""
     if not limits:
         return [((), 1)]
     first, rest = limits[0], limits[1:]

@@ -10,6 +10,7 @@ from arena.errors import Advice, HostError, InputError, Warn
 from arena.execution import cluster_worker
 from arena.execution.cluster_connection import Connection, open_connection
 from arena.execution.cluster_members import Workers
+from arena.execution.cluster_versions import game_release
 from arena.execution.retries import MAX_TRIES, MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
@@ -44,11 +45,11 @@ class Cluster:
             if entry.version not in self._archives:
                 archive = self._runtime.bot_store.archive(entry.version)
                 self._connection.run(self._send_archive(entry.version, archive))
-            builds[entry.name] = self._connection.start(self._build(entry, limits))
-        for name, build in builds.items():
+            builds[entry] = self._connection.start(self._build(entry, limits))
+        for entry, build in builds.items():
             refusal = self._connection.wait([build, self._watch]).result()
             if refusal.text:
-                raise InputError(Advice(f"{name}: {refusal.text}", refusal.remedy))
+                raise InputError(Advice(f"{entry.name}: {refusal.text}", refusal.remedy))
         return {}
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
@@ -76,7 +77,9 @@ class Cluster:
     def _send_match(self, spec: MatchSpec) -> asyncio.Task[Any]:
         archives = [self._archives[version] for version in spec.fixture.versions]
         recipes = [self._recipes.get(version) for version in spec.fixture.versions]
-        call = self._workers.call(cluster_worker.play, spec, archives, recipes)
+        call = self._workers.call(
+            cluster_worker.play, spec, game_release(spec.game.name), archives, recipes
+        )
         return self._connection.start(call)
 
     async def _send_archive(self, version: str, archive: bytes) -> None:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from arena.bots.bot_store import BotStore
 from arena.checks.host import require_runtime
 from arena.errors import Advice, ArenaError, CheckError, HostError, InputError
-from arena.execution.cluster_versions import release
+from arena.execution.cluster_versions import release, require_same_game
 from arena.execution.deal_claim import claim_deals
 from arena.execution.pool import LOG_FORMAT, attempt
 from arena.execution.runtime import bot_store_in, require_hidden
@@ -77,10 +77,15 @@ def build(
 
 
 def play(
-    terms: Terms, spec: MatchSpec, archives: Sequence[bytes], recipes: Sequence[Recipe | None]
+    terms: Terms,
+    spec: MatchSpec,
+    its_game: str | None,
+    archives: Sequence[bytes],
+    recipes: Sequence[Recipe | None],
 ) -> tuple[MatchRecord | HostError, list[str]]:
     """Play a match, and return its record or its failure, with the lines for the run's log."""
     worker = distributed.get_worker().address
+    require_same_game(f"the worker {worker}", spec.game.name, its_game)
     log, logger = _ThreadLog(worker), logging.getLogger("arena")
     logger.setLevel(logging.INFO)
     logger.addHandler(log)
@@ -132,7 +137,7 @@ def _program(
         if program is None or program.stamp != stamp_of(program.folder):
             with scratch.temporary(bot_store.sandbox_config.workspace) as folder:
                 (folder / "bot.zip").write_bytes(archive)
-                if bot_store.take(folder / "bot.zip").version != bot_version:
+                if bot_store.restore(folder / "bot.zip") != bot_version:
                     raise HostError(f"the files of version {bot_version} do not have that hash.")
             program = _programs[key] = bot_store.program(bot_version, limits.memory_mb, recipe)
         return program

@@ -18,7 +18,7 @@ class Executor(Protocol):
     def sandbox_config(self) -> SandboxConfig: ...
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
-        """Build the bots, and return their programs if those are the same for all workers."""
+        """Build the bots, and return their programs by version if all workers share them."""
 
     def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
         """Yield each spec's record once, in any order."""

@@ -19,7 +19,8 @@ from typing import NamedTuple
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from arena.errors import CheckError, HostError, InputError
+from arena.checks.host import require_loadable
+from arena.errors import ArenaError, CheckError, GameError, HostError, InputError
 from arena.execution.retries import MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
@@ -52,7 +53,7 @@ class Pool(NamedTuple):
         for entry in entries:
             recipe = tournament.pins.recipes.get(entry.version)
             try:
-                programs[entry.name] = self.runtime.program(entry.version, limits, recipe)
+                programs[entry.version] = self.runtime.program(entry.version, limits, recipe)
             except (InputError, CheckError) as error:
                 raise InputError(error.about(entry.name)) from None
         return programs
@@ -177,9 +178,12 @@ def _serve(connection: Connection, log_queue: "Queue[logging.LogRecord]", parent
 
 def attempt(spec: MatchSpec) -> MatchRecord | HostError:
     try:
+        require_loadable(spec.game.name, spec.sandbox_config)
         return play_match(spec)
     except Exception as error:
         logger.exception("match %s could not be played", spec.fixture.id)
         if isinstance(error, HostError):
             return HostError(error.advice)
-        return HostError(str(error) if isinstance(error, OSError) else repr(error))
+        if isinstance(error, GameError):
+            return HostError(error.about(f"in the game {spec.game.name}"))
+        return HostError(str(error) if isinstance(error, ArenaError | OSError) else repr(error))

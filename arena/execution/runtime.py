@@ -9,6 +9,7 @@ from arena.bots.bot_store import BotStore
 from arena.bots.toolchains import installed_tools
 from arena.checks.host import python_failure, require_runtime
 from arena.errors import Advice, HostError, InputError, Remedy
+from arena.games.registry import installed
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
 from arena.sandbox.files import holder_of, system_paths
@@ -65,6 +66,7 @@ def bot_store_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[BotStor
 
 def require_hidden(home: Home) -> None:
     readable = [*system_paths(), *(path for tool in installed_tools() for path in tool.readable)]
+    readable += (str(each.code) for each in installed().games.values())
     if holder := holder_of(home.path, readable):
         raise InputError(
             Advice(

@@ -1,4 +1,4 @@
-"""The rules of the games: pure engines behind one interface, with no I/O, clock or randomness."""
+"""This package holds the bundled games, one per folder, and finds every installed game."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -6,35 +6,38 @@ from importlib import import_module
 
 from arena.engine.game import Game
 
-_NAMES = ("coch", "coinche", "cego")
-
-
-@cache
-def _load(name: str) -> Game:
-    if name not in _NAMES:
-        raise KeyError(name)
-    game: Game = getattr(import_module(f"{__name__}.{name}"), name.upper())
-    return game
+DEFAULT_GAMES = ("coch", "coinche", "cego")
+"""A tournament or a bot with no `games` key means these, whatever else is installed."""
 
 
 class _Games(Mapping[str, Game]):
-    """Loads a game when it is first looked up, since a bot's process plays only one."""
+    """This mapping loads a game when it is first looked up, since a bot plays only one."""
 
     def __getitem__(self, name: str) -> Game:
         return _load(name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_NAMES)
+        from arena.games.registry import installed
+
+        return iter(installed().games)
 
     def __len__(self) -> int:
-        return len(_NAMES)
+        return sum(1 for _ in self)
 
 
 GAMES: Mapping[str, Game] = _Games()
 
 
-def __getattr__(name: str) -> Game:
-    """`COCH`, `COINCHE` and `CEGO`."""
-    if name.isupper() and name.lower() in _NAMES:
-        return _load(name.lower())
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+@cache
+def _load(name: str) -> Game:
+    # Reading the entry points takes longer than a Python bot's whole start, so it comes last.
+    if name in DEFAULT_GAMES:
+        game: Game = import_module(f"{__name__}.{name}").GAME
+        return game
+    from arena.games.location import game_from_environment
+
+    if found := game_from_environment(name):
+        return found
+    from arena.games.registry import installed
+
+    return installed().games[name].game

@@ -1,1 +1,1 @@
-"""Protocol 1, with no I/O. docs/protocol.md is its specification."""
+"""This package implements protocol 1, with no I/O. docs/protocol.md is its specification."""

@@ -1,15 +1,18 @@
-"""The messages that the referee sends, built only from what the seat may see."""
+"""This module builds the messages that the referee sends, only from what the seat may see."""
+
+from typing import Any
 
 from arena.engine.board import Board
 from arena.engine.events import Body, seen_by
+from arena.engine.game import Game
 
 PROTOCOL = 1
 
-Message = dict[str, object]
+Message = dict[str, Any]
 
 
 class RequestBuilder:
-    """One process's side of a table: it numbers the requests and tells each event once."""
+    """A builder numbers the requests to one process, and tells it each event once."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
@@ -18,44 +21,39 @@ class RequestBuilder:
         self._told = 0
         self._untold: list[Body] = []
 
-    def hello(self, game: str, move_seconds: float, memory_mb: int) -> Message:
+    def hello(self, game: Game, move_seconds: float, memory_mb: int) -> Message:
         return {
             "type": "hello",
             "protocol": PROTOCOL,
-            "game": game,
+            "game": game.name,
             "seat": self.seat,
             "move_seconds": move_seconds,
             "memory_mb": memory_mb,
+            **({"options": game.house_rules} if game.house_rules else {}),
         }
 
     def follow(self, board: Board) -> None:
         """Move on to a new board. The end of the last one goes out with the next message."""
-        self._untold = self._news()
+        self._untold = self.news()
         self._board, self._told = board, 0
 
     def act(self) -> Message:
-        board = self._board
-        assert board is not None
-        deal = board.deal
-        assert deal.turn == self.seat, "the legal actions of another seat would show its hand"
+        assert self._board is not None
+        deal = self._board.deal
+        assert deal.turn == self.seat, "it is the turn of another seat"
         self.requests += 1
         return {
             "type": "act",
             "id": self.requests,
-            "phase": deal.phase,
-            "hand": deal.hands[self.seat][:],
-            "legal": deal.legal,
-            "trick": deal.trick,
-            "dealer": deal.dealer,
-            "totals": board.totals,
-            **deal.face_up(),
-            "events": self._news(),
+            **deal.request(self.seat),
+            "events": self.news(),
         }
 
     def bye(self) -> Message:
-        return {"type": "bye", "events": self._news()}
+        return {"type": "bye", "events": self.news()}
 
-    def _news(self) -> list[Body]:
+    def news(self) -> list[Body]:
+        """Return the events that the seat has not been told yet, and count them as told."""
         news, self._untold = self._untold, []
         if self._board is not None:
             news += seen_by(self.seat, self._board.events[self._told :])

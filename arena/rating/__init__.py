@@ -1,1 +1,1 @@
-"""From results to standings. docs/ratings.md explains the method."""
+"""This package turns results into standings. docs/ratings.md explains the method."""

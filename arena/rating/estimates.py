@@ -1,4 +1,4 @@
-"""Each bot's mean over the boards, with how far luck may have moved it."""
+"""This module estimates each bot's mean over the boards, and how far luck may have moved it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from arena.rating.student import critical_value
 
 Array = NDArray[np.float64]
 Groups = Mapping[tuple[str, ...], Array]
-"""For each group of bots that met: a row for each board, and a column for each bot."""
+"""Each group of bots that met has an array with a row per board and a column per bot."""
 
 ERROR_RATE = 0.05
 FEWEST_BOARDS = 30
@@ -26,12 +26,12 @@ class Estimates(NamedTuple):
     covariance: Array
     boards: Array
     units: Array
-    """The size of a typical value, for each bot."""
+    """Each bot's typical value has this size."""
     is_connected: bool
-    """Whether every bot has met every other, if only through tablemates in common."""
+    """This says whether every bot has met every other, if only through tablemates in common."""
 
     def half_width(self, bot: int) -> float | None:
-        """Of the 95% interval."""
+        """Return half the width of a bot's 95% interval, or None if it has too few boards."""
         boards = self.boards[bot]
         if boards < 2:
             return None
@@ -41,7 +41,7 @@ class Estimates(NamedTuple):
         return math.hypot(spread, unseen)
 
     def leads(self, growth: float = 1) -> Array:
-        """How far each bot is ahead of each other, as a multiple of the least lead that settles it.
+        """Return each bot's lead over each other, as a multiple of the least that settles it.
 
         The error rate is shared among a bot's rivals, so that its whole range of ranks holds.
         With `growth`, it is what the same leads would be after that many times the boards.
@@ -61,7 +61,7 @@ class Estimates(NamedTuple):
 
 
 def shares(scores: Array) -> Array:
-    """What the rating measures: from +1 for outscoring every tablemate to -1 for the reverse."""
+    """Return what the rating measures: +1 for outscoring every tablemate, -1 for the reverse."""
     signs = np.sign(scores[:, :, None] - scores[:, None, :])
     return np.asarray(signs.sum(axis=2) / (scores.shape[1] - 1))
 
@@ -69,7 +69,7 @@ def shares(scores: Array) -> Array:
 def estimate(
     bots: Sequence[str], groups: Groups, unit: float | None = None, played_out: Groups | None = None
 ) -> Estimates:
-    """A bot's plain mean, corrected for having met stronger or weaker tablemates than the field.
+    """Return each bot's mean, corrected for meeting stronger or weaker tablemates than the field.
 
     The correction comes from a least-squares fit of each bot's effect within its matches. It is
     zero when all have met equally often. It is fitted to `played_out`, the values before forfeits,
@@ -127,7 +127,7 @@ def estimate(
 
 
 def combined(bots: Sequence[str], games: Sequence[Estimates]) -> Estimates:
-    """The mean over several games, which are independent."""
+    """Return the mean over several games, which are independent."""
     means, covariance = np.zeros(len(bots)), np.zeros((len(bots), len(bots)))
     weights, units = np.zeros(len(bots)), np.zeros(len(bots))
     for game in games:
@@ -141,7 +141,7 @@ def combined(bots: Sequence[str], games: Sequence[Estimates]) -> Estimates:
 
 
 def too_few_boards(bots: Sequence[str], groups: Groups) -> set[str]:
-    """The bots whose boards are too few, or too lopsided for their number, to trust an interval."""
+    """Return the bots whose boards are too few, or too lopsided, to trust an interval."""
     moments = {bot: np.zeros(3) for bot in bots}
     for names, values in groups.items():
         deviations = values - values.mean(axis=0)
@@ -156,12 +156,12 @@ def too_few_boards(bots: Sequence[str], groups: Groups) -> set[str]:
 
 
 def _covariance(values: Array) -> Array:
-    """One board shows no spread, so its whole size stands in."""
+    """Return the columns' covariance. One board shows no spread, so its whole size stands in."""
     return np.cov(values, rowvar=False) if len(values) > 1 else np.outer(values[0], values[0])
 
 
 def _unexplained(groups: Groups, effects: Groups, spreads: Groups, fitted: int) -> float:
-    """The variance that particular tablemates add to a bot's mean, beyond effects and cards.
+    """Return the variance that particular tablemates add to a bot's mean, beyond effects and cards.
 
     More boards among the same groups would not average it out.
     """

@@ -1,4 +1,4 @@
-"""Turns one game's matches into what TrueSkill is told: who outscored whom on the same cards."""
+"""This module tells TrueSkill, from one game's matches, who outscored whom on the same cards."""
 
 import hashlib
 from collections import defaultdict
@@ -8,28 +8,29 @@ from operator import eq, gt
 from typing import NamedTuple
 
 from arena.rating.played_out import played_out
+from arena.records.games import GameInfo
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE
 from arena.records.standings import HeadToHead, Meeting
 
 Observation = tuple[tuple[str, float], ...]
-"""One board of one match: each rated bot, and its mean score over the seats where it played it."""
+"""An observation is one board of one match: each rated bot, and its mean over the tables."""
 
 
 class _Match(NamedTuple):
     round: int
     bots: tuple[str, ...]
     scores: list[tuple[float, ...]]
-    """By board, then bot."""
+    """The scores are by board, and then by bot."""
     played_out: list[tuple[float, ...]]
     """These are the same scores before forfeits."""
 
 
 class Observations:
-    """Interleaved: if matches came one after another, the last would weigh far too much."""
+    """Matches are interleaved, since the last would weigh far too much if they came in turn."""
 
-    def __init__(self, results: Iterable[MatchResult]) -> None:
-        self._matches = sorted(map(_match, results))
+    def __init__(self, results: Iterable[MatchResult], game: GameInfo) -> None:
+        self._matches = sorted(_match(result, game) for result in results)
 
     def __iter__(self) -> Iterator[Observation]:
         for round_number, group in groupby(self._matches, key=lambda match: match.round):
@@ -44,7 +45,7 @@ class Observations:
     def by_group(
         self, before_forfeits: bool = False
     ) -> dict[tuple[str, ...], list[tuple[float, ...]]]:
-        """The scores of each group of bots that met, over all of its matches."""
+        """Return the scores of each group of bots that met, over all of its matches."""
         groups: dict[tuple[str, ...], list[tuple[float, ...]]] = defaultdict(list)
         for match in self._matches:
             groups[match.bots] += match.played_out if before_forfeits else match.scores
@@ -70,10 +71,10 @@ class Observations:
         return dict(meetings)
 
 
-def _match(result: MatchResult) -> _Match:
+def _match(result: MatchResult, game: GameInfo) -> _Match:
     fixture = result.fixture
     rated = [index for index, name in enumerate(fixture.bots) if name != HOUSE]
-    scores, played = _means(result, rated), played_out(result)
+    scores, played = _means(result, rated), played_out(result, game)
     names = tuple(fixture.bots[bot] for bot in rated)
     before_forfeits = scores if played == result else _means(played, rated)
     return _Match(fixture.round, names, scores, before_forfeits)
@@ -82,18 +83,15 @@ def _match(result: MatchResult) -> _Match:
 def _means(result: MatchResult, rated: Iterable[int]) -> list[tuple[float, ...]]:
     columns = []
     for bot in rated:
-        seats = [
-            [scores[seat] for scores in table.scores]
-            for table in result.tables
-            for seat, sitting in enumerate(table.seating)
-            if sitting == bot
-        ]
+        # One seat stands for its side, so that a larger side does not weigh more.
+        places = ((table, table.seating.index(bot)) for table in result.tables)
+        seats = [[scores[seat] for scores in table.scores] for table, seat in places]
         columns.append([sum(scores) / len(scores) for scores in zip(*seats, strict=True)])
     return list(zip(*columns, strict=True))
 
 
 def _shuffled(scores: Iterable[tuple[str, float]], label: str) -> Observation:
-    """In a tie of three or more, TrueSkill favours bots by their place in the list."""
+    """Shuffle the bots, since TrueSkill favours the first listed in a tie of three or more."""
     return tuple(
         sorted(scores, key=lambda score: hashlib.sha256(f"{label} {score[0]}".encode()).digest())
     )

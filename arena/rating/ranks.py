@@ -1,4 +1,4 @@
-"""Puts rows in order, and says how much of that order is settled."""
+"""This module puts rows in order, and says how much of that order is settled."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ _ROUND_NUMBERS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 
 def ranked(
     rows: Sequence[Row], figure: Callable[[Row], float], evidence: Estimates, rounds: float
 ) -> Ranking:
-    """`evidence` is for the same bots, and comes from this many `rounds`."""
+    """Rank the rows by a figure, given `evidence` on the same bots from this many `rounds`."""
 
     def standing(row: Row) -> float:
         return round(figure(row), _SAME) if row.boards else -math.inf

@@ -1,4 +1,4 @@
-"""The one module that calls the `trueskill` package, which has no types."""
+"""This is the one module that calls the `trueskill` package, which has no types."""
 
 import math
 from collections.abc import Iterable
@@ -44,7 +44,7 @@ def rate(bots: Iterable[str], observations: Observations) -> dict[str, Skill]:
 def _duel(
     model: trueskill.TrueSkill, margin: float, winner: Skill, loser: Skill, is_draw: bool
 ) -> tuple[Skill, Skill]:
-    """What `model.rate` gives for two, from its own functions but without its slow factor graph."""
+    """Return what `model.rate` gives for two, by its own functions but with no slow graph."""
     spread = math.sqrt(2 * model.beta**2 + winner.sigma**2 + loser.sigma**2)
     gap = ((winner.mu - loser.mu) / spread, margin / spread)
     shift = (model.v_draw if is_draw else model.v_win)(*gap)

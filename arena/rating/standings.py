@@ -1,4 +1,4 @@
-"""A table for each game, and one overall."""
+"""This module computes a table per game, and one overall."""
 
 import math
 from collections import Counter
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.games import GAMES
 from arena.rating.estimates import Estimates, Groups, combined, estimate, shares, too_few_boards
 from arena.rating.observations import Observations
 from arena.rating.ranks import ranked
 from arena.rating.skill import Skill, rate
+from arena.records.games import GameInfo
 from arena.records.match import MatchResult
 from arena.records.settings import Entry, Tournament
 from arena.records.standings import HeadToHead, Ranking, Row, Standings
@@ -28,10 +28,10 @@ class _Game(NamedTuple):
 def standings_of(
     tournament: Tournament, results_of: Callable[[str], Iterable[MatchResult]], scheduled: int
 ) -> Standings:
-    """`results_of` gives the matches that count in a game."""
+    """Return the standings, where `results_of` gives the matches that count in a game."""
     confined: Counter[bool] = Counter()
     games = {
-        name: _game(name, tournament.entries, results_of(name), confined)
+        name: _game(tournament.game(name), tournament.entries, results_of(name), confined)
         for name in tournament.settings.games
     }
     rounds = tournament.settings.rounds * confined.total() / max(scheduled, 1)
@@ -56,7 +56,10 @@ def standings_of(
 
 
 def _game(
-    name: str, entries: Sequence[Entry], results: Iterable[MatchResult], confined: Counter[bool]
+    game: GameInfo,
+    entries: Sequence[Entry],
+    results: Iterable[MatchResult],
+    confined: Counter[bool],
 ) -> _Game:
     faults: Counter[str] = Counter()
 
@@ -68,17 +71,17 @@ def _game(
                     faults[result.fixture.bots[bot]] += count
             yield result
 
-    entries = [entry for entry in entries if name in entry.games]
+    entries = [entry for entry in entries if game.name in entry.games]
     bots = [entry.name for entry in entries]
-    observations = Observations(noting_faults())
+    observations = Observations(noting_faults(), game)
     skills = rate(bots, observations)
     groups = {names: np.array(scores) for names, scores in observations.by_group().items()}
-    most = 1.0 if GAMES[name].in_teams else math.inf
+    most = _largest_score(game, groups)
     played_out = observations.by_group(before_forfeits=True)
     scoring = estimate(
         bots,
         groups,
-        unit=1 if GAMES[name].in_teams else None,
+        unit=most if math.isfinite(most) else None,
         played_out={names: np.array(scores) for names, scores in played_out.items()},
     )
     outscoring = estimate(bots, {names: shares(each) for names, each in groups.items()}, unit=1)
@@ -100,8 +103,15 @@ def _game(
     return _Game(rows, outscoring, scoring, observations.head_to_head())
 
 
+def _largest_score(game: GameInfo, groups: Groups) -> float:
+    """Return how far from zero a mean can be. Between two sides, the forfeit sets that."""
+    most = float(-game.forfeit_score)
+    is_bounded = all((abs(scores) <= most).all() for scores in groups.values())
+    return most if len(game.sides) == 2 and most > 0 and is_bounded else math.inf
+
+
 def _outcomes(bots: Sequence[str], groups: Groups) -> dict[str, list[int]]:
-    """How many boards each won, drew and lost."""
+    """Return how many boards each bot won, drew and lost."""
     outcomes = {bot: np.zeros(3, dtype=int) for bot in bots}
     for names, scores in groups.items():
         second, best = np.sort(scores, axis=1)[:, -2:].T
@@ -133,7 +143,7 @@ def _row(
     mean_score: float | None = None,
     interval: tuple[float, float] | None = None,
 ) -> Row:
-    """Not yet ranked."""
+    """Return a row that is not yet ranked."""
     won, drawn, lost = outcomes
     return Row(
         rank=0,

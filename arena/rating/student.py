@@ -1,4 +1,4 @@
-"""The quantiles of Student's t distribution."""
+"""This module computes the quantiles of Student's t distribution."""
 
 import math
 from functools import lru_cache
@@ -12,7 +12,7 @@ _NEGLIGIBLE = 40  # The tail is integrated until its density has fallen by e to 
 
 @lru_cache(maxsize=4096)
 def critical_value(error_rate: float, freedom: float) -> float:
-    """Returns the size that t exceeds with a chance of `error_rate`, for any `freedom` from 1 up.
+    """Return the size that t exceeds with a chance of `error_rate`, for any `freedom` from 1 up.
 
     With t = sqrt(freedom) * sinh(u), the density of u is in proportion to cosh(u) ** -freedom. That
     is smooth and log-concave, so Newton's method on the logarithm of its tail always converges.

@@ -1,1 +1,1 @@
-"""Plain frozen data that crosses processes and is stored. A field is never renamed or dropped."""
+"""This package holds frozen data that crosses processes. A stored key is never renamed."""

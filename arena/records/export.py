@@ -1,9 +1,10 @@
-"""The lines of an export. docs/records.md describes them."""
+"""This module defines the lines of an export. docs/records.md describes them."""
 
 from typing import Literal
 
 import msgspec
 
+from arena.records.games import GameInfo
 from arena.records.match import DealRecord, Fault, Number
 from arena.records.settings import Entry, Redone, Settings
 
@@ -31,6 +32,8 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     scheduled: int
     matches: list[ListedMatch]
     redone: tuple[Redone, ...] = ()
+    games: tuple[GameInfo, ...] = ()
+    """A default game under rules 1 is left out."""
 
 
 class BoardLine(msgspec.Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""What goes to the referee for one match, and what comes back."""
+"""This module defines what goes to the referee for one match, and what comes back."""
 
 import gzip
 import io
@@ -8,21 +8,23 @@ import msgspec
 
 from arena.engine.cards import Layout
 from arena.errors import FaultKind
+from arena.records.games import GameInfo
 from arena.records.settings import Fixture, Limits
 from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 
 Number = int | float
 Seating = tuple[int, ...]
-"""For each seat, the index of its bot in the fixture."""
+"""A seating gives each seat the index of its bot in the fixture."""
 
 
 class MatchSpec(msgspec.Struct, frozen=True):
     fixture: Fixture
+    game: GameInfo
     programs: tuple[Program, ...]
     seatings: tuple[Seating, ...]
     boards: int
     key: bytes
-    """The key to this match's deals, and to no other's."""
+    """This key gives the match's deals, and no other's."""
     limits: Limits
     sandbox_config: SandboxConfig
 
@@ -38,13 +40,14 @@ class Fault(msgspec.Struct, frozen=True):
 class DealRecord(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     dealer: int
     hands: tuple[tuple[str, ...], ...]
-    cego: tuple[str, ...] = ()
+    blind: tuple[str, ...] = msgspec.field(default=(), name="cego")  # Its key in format 1.
+    stock: tuple[str, ...] = ()
     moves: list[tuple[int, str]]
     points: tuple[Number, ...]
 
     @property
     def layout(self) -> Layout:
-        return Layout(self.hands, self.cego)
+        return Layout(self.hands, self.blind, self.stock)
 
 
 class BoardRecord(msgspec.Struct, frozen=True):
@@ -54,26 +57,30 @@ class BoardRecord(msgspec.Struct, frozen=True):
 
 
 class SeatReport(msgspec.Struct, frozen=True):
-    """How one seat's processes behaved at one table."""
+    """A report says how one seat's processes behaved at one table."""
 
     log: str
     first_faults: list[tuple[int, Fault]]
-    """With their boards' numbers. The forfeits that follow the last one are not listed."""
+    """Each fault comes with its board's number. The forfeits after the last are not listed."""
     decisions: int
     seconds: float
     slowest_seconds: float
+    failed_starts: list[int] = []
+    """On these boards a process faulted before it was ready, and so was sent nothing but hello."""
 
 
-class TableResult(msgspec.Struct, frozen=True):
+class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):
     seating: Seating
     scores: list[tuple[Number, ...]]
-    """By board, then seat."""
+    """The scores are by board, and then by seat."""
     faults: tuple[int, ...]
-    """How many each seat has."""
+    """This counts each seat's faults."""
+    sums_before_forfeits: dict[int, Number] = {}
+    """Each board that has the forfeit score is here by its number, unless that sum is zero."""
 
 
 class MatchResult(msgspec.Struct, frozen=True):
-    """All that the rankings need of a match."""
+    """A result holds all that the rankings need of a match."""
 
     fixture: Fixture
     rules: int
@@ -83,7 +90,7 @@ class MatchResult(msgspec.Struct, frozen=True):
 
 class TableRecord(msgspec.Struct, frozen=True):
     boards: bytes
-    """Packed, or a long match would fill the memory of each process that it crosses."""
+    """The boards are packed, or a long match would fill the memory of each process it crosses."""
     seats: tuple[SeatReport, ...]
 
 
@@ -94,7 +101,7 @@ class ContractTally(msgspec.Struct):
 
 
 class Summary(msgspec.Struct):
-    """One bot's part in one match, so that a page need not unpack its boards."""
+    """A summary holds one bot's part in one match, so a page need not unpack its boards."""
 
     decisions: int = 0
     seconds: float = 0.0
@@ -103,7 +110,21 @@ class Summary(msgspec.Struct):
     contracts: dict[str, ContractTally] = {}
     faults: dict[FaultKind, int] = {}
     first_fault: tuple[int, int, Fault] | None = None
-    """With the numbers of its table and its board."""
+    """The fault comes after the numbers of its table and its board."""
+
+    def add(self, more: "Summary") -> None:
+        self.decisions += more.decisions
+        self.seconds += more.seconds
+        self.slowest_seconds = max(self.slowest_seconds, more.slowest_seconds)
+        self.has_log |= more.has_log
+        self.first_fault = self.first_fault or more.first_fault
+        for fault, count in more.faults.items():
+            self.faults[fault] = self.faults.get(fault, 0) + count
+        for kind, tally in more.contracts.items():
+            so_far = self.contracts.setdefault(kind, ContractTally())
+            so_far.bid += tally.bid
+            so_far.made += tally.made
+            so_far.points += tally.points
 
 
 class MatchRecord(msgspec.Struct, frozen=True):

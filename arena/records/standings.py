@@ -1,4 +1,4 @@
-"""The rankings as data."""
+"""This module holds the rankings as data."""
 
 import msgspec
 
@@ -18,18 +18,18 @@ class Row(msgspec.Struct, frozen=True):
     drawn: int
     lost: int
     mean_score: float | None
-    """None overall, where scores do not add up, and for a bot that has not played yet."""
+    """The mean is None overall, where scores do not add up, and before a bot has played."""
     interval: tuple[float, float] | None
     small_sample: bool
     faults: int
 
 
 class Unsettled(msgspec.Struct, frozen=True):
-    """Two neighbours in a table whose order may be luck."""
+    """This names two neighbours in a table whose order may be luck."""
 
     bots: tuple[str, str]
     more_rounds: int | None
-    """About how many would separate them, if the gap is real. None if no number would."""
+    """About this many would separate them if the gap is real. It is None if no number would."""
 
 
 class Ranking(msgspec.Struct, frozen=True):
@@ -38,7 +38,7 @@ class Ranking(msgspec.Struct, frozen=True):
 
 
 class Meeting(msgspec.Struct):
-    """One bot's boards against another, by which scored more."""
+    """A meeting counts one bot's boards against another, by which scored more."""
 
     won: int = 0
     drawn: int = 0

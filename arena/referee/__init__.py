@@ -1,1 +1,1 @@
-"""Plays matches: plain data in, plain data out, and no database."""
+"""This package plays matches. It takes and returns plain data, and touches no database."""

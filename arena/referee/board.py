@@ -1,18 +1,16 @@
-"""Referees one board, whoever sits at it: bots, a person, or a record being replayed."""
+"""This module referees one board, whether bots, a person or a record sit at it."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from arena.engine import events
 from arena.engine.board import Board
+from arena.engine.deal import Deal
 from arena.errors import FaultError
 from arena.records.match import BoardRecord, DealRecord, Fault
 from arena.referee.forfeits import after_forfeits
 
 MAX_FAULTS = 3
-NOT_RESTARTED = f"was not started again after {MAX_FAULTS} faults"
-
-_WHILE_STARTING = " (before it was ready)"
 
 
 class Player(Protocol):
@@ -30,9 +28,8 @@ def play_board(
 ) -> BoardRecord:
     faults: dict[int, Fault] = {}
 
-    def charge(seat: int, error: FaultError, when: str = "") -> None:
-        detail = error.detail + when
-        faults[seat] = Fault(seat, error.kind, len(board.finished), len(board.moves), detail)
+    def charge(seat: int, error: FaultError) -> None:
+        faults[seat] = Fault(seat, error.kind, len(board.finished), len(board.moves), error.detail)
         players[seat].charge(faults[seat])
         on_fault(faults[seat])
 
@@ -40,29 +37,31 @@ def play_board(
         try:
             player.join(board)
         except FaultError as error:
-            charge(seat, error, "" if error.detail == NOT_RESTARTED else _WHILE_STARTING)
+            charge(seat, error)
 
-    while board.scores is None:
-        turn, legal = board.deal.turn, board.deal.legal
-        action = legal[0]
-        if len(legal) > 1 and turn not in faults:
+    while board.next_decision():
+        turn, action = board.deal.turn, board.deal.legal[0]
+        if turn not in faults:
             try:
                 action = players[turn].choose(board)
             except FaultError as error:
                 charge(turn, error)
         board.apply(action)
 
+    assert board.scores is not None
     scores = after_forfeits(board.game, board.scores, faults)
     board.events[-1] = events.board_ended(scores)  # The seats are told the scores that count.
-    deals = [
-        DealRecord(dealer=dealer, hands=layout.hands, cego=layout.blind, moves=moves, points=points)
-        for dealer, layout, moves, points in board.finished
-    ]
-    return BoardRecord(deals, scores, list(faults.values()))
+    return BoardRecord(list(map(_record_of, board.finished)), scores, list(faults.values()))
 
 
-def error_on_joining(fault: Fault) -> FaultError | None:
-    """What `join` raised, if that is where the fault came from."""
-    if not fault.detail.endswith((_WHILE_STARTING, NOT_RESTARTED)):
-        return None
-    return FaultError(fault.kind, fault.detail.removesuffix(_WHILE_STARTING))
+def _record_of(deal: Deal) -> DealRecord:
+    hands, blind, stock = deal.layout
+    assert deal.points is not None
+    return DealRecord(
+        dealer=deal.dealer,
+        hands=hands,
+        blind=blind,
+        stock=stock,
+        moves=deal.moves(),
+        points=deal.points,
+    )

@@ -1,21 +1,23 @@
-"""What a fault costs."""
+"""This module says what a fault costs."""
 
 from collections.abc import Collection
 
-from arena.engine.cards import SEATS, Points
+from arena.engine.cards import Points
 from arena.engine.game import Game
-
-_TEAM_WIN = 1
 
 
 def after_forfeits(game: Game, scores: Points, faulted: Collection[int]) -> Points:
-    """The scores of a board that the referee played out. A fault never pays."""
+    """Return the scores that count for a board that the referee played out.
+
+    A side with a fault gets no more than the forfeit score. Of two sides, the other has then won.
+    """
     if not faulted:
         return scores
-    if game.in_teams:
-        teams = {seat % 2 for seat in faulted}
-        return tuple(game.forfeit_score if seat % 2 in teams else _TEAM_WIN for seat in SEATS)
-    return tuple(
-        min(score, game.forfeit_score) if seat in faulted else score
-        for seat, score in enumerate(scores)
-    )
+    forfeit, forfeiting = game.forfeit, {each for seat in faulted for each in game.side_of(seat)}
+
+    def counted(seat: int, score: float) -> float:
+        if seat in forfeiting:
+            return min(score, forfeit)
+        return max(score, -forfeit) if len(game.sides) == 2 else score
+
+    return tuple(counted(seat, score) for seat, score in enumerate(scores))

@@ -1,11 +1,10 @@
-"""Sends one bot the lines of a recorded table again, with no other bot alive."""
+"""This module sends one bot the lines of a recorded table again, with no other bot alive."""
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
 from arena.engine.board import Board
-from arena.engine.cards import SEATS
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError
@@ -16,16 +15,16 @@ from arena.referee.seat import Seat
 
 
 class Difference(NamedTuple):
-    """A decision at which the bot, alone, did not do what is recorded."""
+    """A difference is a decision at which the bot, alone, did not do what is recorded."""
 
     board: int
     deal: int
     move: int
     recorded: str | None
-    """None if the bot did not even start."""
+    """This is None if the bot did not even start."""
     chosen: str | None
     fault: str | None
-    """The kind of the fault that it had in place of choosing."""
+    """The bot had a fault of this kind in place of choosing."""
 
 
 class LoneRun(NamedTuple):
@@ -38,7 +37,7 @@ class _FaultedError(Exception):
 
 
 class _Tested(RecordedPlayer):
-    """Asks the bot for each decision, but plays the recorded one, so its lines stay the same."""
+    """It asks the bot for each decision, but plays the recorded one, to keep its lines the same."""
 
     def __init__(self, seat: Seat, record: BoardRecord, number: int, choices: list[str]) -> None:
         super().__init__(seat.number, record)
@@ -89,7 +88,9 @@ def run_alone(
     with closing(seat), suppress(_FaultedError):
         for number, record in enumerate(records):
             tested = _Tested(seat, record, number, choices)
-            players = [tested if n == seat.number else RecordedPlayer(n, record) for n in SEATS]
+            players = [
+                tested if n == seat.number else RecordedPlayer(n, record) for n in game.seats
+            ]
             try:
                 play_board(keyed.board(game, number), players)
             finally:

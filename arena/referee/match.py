@@ -1,4 +1,4 @@
-"""A match: the same boards at each table, one table after another.
+"""This module plays a match: the same boards at each table, one table after another.
 
 Two tables are never alive at once, since a bot sits on both sides of the same cards.
 """
@@ -8,23 +8,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 
+from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import DamageError, KilledError
-from arena.games import GAMES
 from arena.records.match import (
     BoardRecord,
     MatchRecord,
     MatchResult,
     MatchSpec,
-    Number,
     Seating,
+    Summary,
     TableRecord,
-    TableResult,
     pack_boards,
 )
 from arena.referee.board import play_board
 from arena.referee.seat import Seat
-from arena.referee.summary import summaries_of
+from arena.referee.summary import TableTally
 from arena.sandbox.cores import own_core
 from arena.sandbox.files import stamp_of
 from arena.sandbox.process import Awake
@@ -37,14 +36,21 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     fixture = spec.fixture
     bots = ", ".join(fixture.bots)
     logger.info("match %s: %s, round %d: %s", fixture.id, fixture.game, fixture.round, bots)
+    game = spec.game.load()
     _require_unchanged(spec)
     with own_core():
-        tables = [again_if_suspended(partial(_play_table, spec, each)) for each in spec.seatings]
+        tables = [
+            again_if_suspended(partial(_play_table, spec, game, each)) for each in spec.seatings
+        ]
     _require_unchanged(spec)
-    results, records = zip(*tables, strict=True)
-    rules = GAMES[fixture.game].rules
-    result = MatchResult(fixture, rules, results, spec.sandbox_config.confined)
-    return MatchRecord(result, records, spec.key, summaries_of(result, records))
+    summaries = {bot: Summary() for bot in fixture.bots}
+    for number, (tally, record) in enumerate(tables):
+        tally.add_reports(number, record.seats)
+        for bot, summary in zip(spec.seatings[number], tally.summaries, strict=True):
+            summaries[fixture.bots[bot]].add(summary)
+    results = tuple(tally.result() for tally, _ in tables)
+    result = MatchResult(fixture, game.rules, results, spec.sandbox_config.confined)
+    return MatchRecord(result, tuple(record for _, record in tables), spec.key, summaries)
 
 
 def _require_unchanged(spec: MatchSpec) -> None:
@@ -54,29 +60,25 @@ def _require_unchanged(spec: MatchSpec) -> None:
             raise DamageError(f"a file of {bot}, in {program.folder}, was lost or changed.")
 
 
-def _play_table(spec: MatchSpec, seating: Seating) -> tuple[TableResult, TableRecord]:
+def _play_table(spec: MatchSpec, game: Game, seating: Seating) -> tuple[TableTally, TableRecord]:
     try:
-        return _referee_table(spec, seating, blames_kills=False)
+        return _referee_table(spec, game, seating, blames_kills=False)
     except KilledError:
         if spec.sandbox_config.confined:
             raise
     # With no sandbox a bot can send itself SIGKILL, and a second death is taken for that.
-    return _referee_table(spec, seating, blames_kills=True)
+    return _referee_table(spec, game, seating, blames_kills=True)
 
 
 def _referee_table(
-    spec: MatchSpec, seating: Seating, blames_kills: bool
-) -> tuple[TableResult, TableRecord]:
-    game, keyed = GAMES[spec.fixture.game], KeyedRandom(spec.key)
-    scores: list[tuple[Number, ...]] = []
-    faults = [0, 0, 0, 0]
+    spec: MatchSpec, game: Game, seating: Seating, blames_kills: bool
+) -> tuple[TableTally, TableRecord]:
+    keyed, tally = KeyedRandom(spec.key), TableTally(seating)
 
     def boards(seats: Sequence[Seat]) -> Iterator[BoardRecord]:
         for number in range(spec.boards):
-            record = play_board(keyed.board(game, number), seats)
-            scores.append(record.scores)
-            for fault in record.faults:
-                faults[fault.seat] += 1
+            board = keyed.board(game, number)
+            tally.add_board(board, record := play_board(board, seats))
             yield record
 
     with ExitStack() as stack:
@@ -94,4 +96,4 @@ def _referee_table(
         for number, fault in report.first_faults:
             where = f"match {spec.fixture.id}, board {number}, seat {fault.seat}"
             logger.warning("%s: %s: %s %s", where, fault.kind, spec.fixture.bots[bot], fault.detail)
-    return TableResult(seating, scores, tuple(faults)), TableRecord(packed, reports)
+    return tally, TableRecord(packed, reports)

@@ -1,17 +1,17 @@
-"""Plays recorded boards again, through the same referee."""
+"""This module plays recorded boards again, through the same referee."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 
 from arena.engine.board import Board
-from arena.engine.cards import SEATS, Layout
+from arena.engine.cards import Layout
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError
 from arena.protocol.requests import Message, RequestBuilder
 from arena.records.match import BoardRecord, Fault
 from arena.records.settings import Limits
-from arena.referee.board import MAX_FAULTS, error_on_joining, play_board
+from arena.referee.board import MAX_FAULTS, play_board
 from arena.text import quoted
 
 
@@ -20,20 +20,21 @@ class RecordError(Exception):
 
 
 class RecordedPlayer:
-    """Does what the record says that the seat did."""
+    """A recorded player does what the record says that the seat did."""
 
-    def __init__(self, seat: int, record: BoardRecord) -> None:
+    def __init__(self, seat: int, record: BoardRecord, has_started: bool = False) -> None:
+        """A fault before the first move is raised on joining, unless the seat `has_started`."""
         self._record = record
         self._fault = next((fault for fault in record.faults if fault.seat == seat), None)
+        self._has_started = has_started
 
     def join(self, board: Board) -> None:
-        if self._fault and (error := error_on_joining(self._fault)):
-            raise error
+        if not self._has_started:
+            self._raise_any_fault(board)
 
     def choose(self, board: Board) -> str:
+        self._raise_any_fault(board)
         deal, move = len(board.finished), len(board.moves)
-        if self._fault and (self._fault.deal, self._fault.move) == (deal, move):
-            raise FaultError(self._fault.kind, self._fault.detail)
         moves = self._record.deals[deal].moves
         if move >= len(moves):
             raise RecordError(f"deal {deal} stops at move {move}, before its end")
@@ -45,12 +46,17 @@ class RecordedPlayer:
     def charge(self, fault: Fault) -> None:
         pass
 
+    def _raise_any_fault(self, board: Board) -> None:
+        fault = self._fault
+        if fault and (fault.deal, fault.move) == (len(board.finished), len(board.moves)):
+            raise FaultError(fault.kind, fault.detail)
+
 
 class _Listener(RecordedPlayer):
-    """Also keeps the requests that the seat was sent."""
+    """A listener also keeps the requests that the seat was sent."""
 
-    def __init__(self, record: BoardRecord, builder: RequestBuilder) -> None:
-        super().__init__(builder.seat, record)
+    def __init__(self, record: BoardRecord, builder: RequestBuilder, has_started: bool) -> None:
+        super().__init__(builder.seat, record, has_started)
         self.requests: list[Message] = []
         self._builder = builder
 
@@ -64,7 +70,7 @@ class _Listener(RecordedPlayer):
 
 
 def replayed(game: Game, record: BoardRecord) -> tuple[Board, BoardRecord]:
-    """The finished board, and the record that the referee makes of it now."""
+    """Return the finished board, and the record that the referee makes of it now."""
 
     def layout_of(deal: int) -> Layout:
         if deal >= len(record.deals):
@@ -72,8 +78,8 @@ def replayed(game: Game, record: BoardRecord) -> tuple[Board, BoardRecord]:
         return record.deals[deal].layout
 
     layout_of(0)
-    board = Board(game, record.deals[0].dealer, layout_of, seeds=(0, 0, 0, 0))
-    return board, play_board(board, [RecordedPlayer(seat, record) for seat in SEATS])
+    board = Board(game, record.deals[0].dealer, layout_of, seeds=[0] * len(game.seats))
+    return board, play_board(board, [RecordedPlayer(seat, record) for seat in game.seats])
 
 
 def requests_sent(
@@ -83,8 +89,9 @@ def requests_sent(
     seat: int,
     records: Callable[[], Iterable[BoardRecord]],
     is_last: bool,
+    failed_starts: Container[int],
 ) -> Iterator[Message]:
-    """All that one process was sent, from its hello to the end of the last of these boards.
+    """Yield all that one process was sent, from its hello to the end of the last of these boards.
 
     `records` gives the table's boards from the first, and `is_last` says that it had no more.
     """
@@ -93,10 +100,12 @@ def requests_sent(
     if len(faulted) >= MAX_FAULTS:
         return
     builder = RequestBuilder(seat)
-    yield builder.hello(game.name, limits.move_seconds, limits.memory_mb)
+    yield builder.hello(game, limits.move_seconds, limits.memory_mb)
     for number, record in islice(enumerate(records()), max(faulted, default=-1) + 1, None):
-        listener = _Listener(record, builder)
-        players = [listener if each == seat else RecordedPlayer(each, record) for each in SEATS]
+        listener = _Listener(record, builder, has_started=number not in failed_starts)
+        players = [
+            listener if each == seat else RecordedPlayer(each, record) for each in game.seats
+        ]
         play_board(keyed.board(game, number), players)
         yield from listener.requests
     if is_last and not ends_in_fault:

@@ -1,47 +1,53 @@
-"""Sums up each bot's part in a match. The worker does it, to spare the one process that writes."""
+"""This module tallies a table as it is played, which spares the one process that writes."""
 
 from collections.abc import Sequence
 
-from arena.engine.game import Game
-from arena.games import GAMES
-from arena.games.declarations import final_declaration
+from arena.engine.board import Board
 from arena.records.match import (
     BoardRecord,
     ContractTally,
-    MatchResult,
+    Number,
+    Seating,
+    SeatReport,
     Summary,
-    TableRecord,
-    unpack_boards,
+    TableResult,
 )
 
 
-def summaries_of(result: MatchResult, records: Sequence[TableRecord]) -> dict[str, Summary]:
-    game, bots = GAMES[result.fixture.game], result.fixture.bots
-    summaries = {bot: Summary() for bot in bots}
-    for number, (table, record) in enumerate(zip(result.tables, records, strict=True)):
-        seated = [summaries[bots[bot]] for bot in table.seating]
-        for summary, report in zip(seated, record.seats, strict=True):
-            summary.decisions += report.decisions
-            summary.seconds += report.seconds
-            summary.slowest_seconds = max(summary.slowest_seconds, report.slowest_seconds)
-            summary.has_log |= bool(report.log)
-            if report.first_faults and not summary.first_fault:
-                summary.first_fault = (number, *report.first_faults[0])
-        if "auction" in game.phases or any(table.faults):
-            for board in unpack_boards(record.boards):
-                _count(game, board, seated)
-    return summaries
+class TableTally:
+    """A tally gathers a table's result, and a summary per seat."""
 
+    def __init__(self, seating: Seating) -> None:
+        self.summaries = [Summary() for _ in seating]
+        self._seating = seating
+        self._scores: list[tuple[Number, ...]] = []
+        self._sums_before_forfeits: dict[int, Number] = {}
 
-def _count(game: Game, board: BoardRecord, seated: Sequence[Summary]) -> None:
-    for fault in board.faults:
-        kinds = seated[fault.seat].faults
-        kinds[fault.kind] = kinds.get(fault.kind, 0) + 1
-    if board.faults:
-        return  # The referee played a seat, so the contracts say little about the bots.
-    for deal in board.deals:
-        if declared := final_declaration(game, deal.dealer, deal.layout, deal.moves):
-            tally = seated[declared.seat].contracts.setdefault(declared.kind, ContractTally())
-            tally.bid += 1
-            tally.made += declared.is_made(deal.points)
-            tally.points += deal.points[declared.seat]
+    def add_board(self, board: Board, record: BoardRecord) -> None:
+        could_be_forfeit = len(board.game.sides) > 2 and board.game.forfeit in record.scores
+        if could_be_forfeit and (total := sum(board.scores or ())):
+            self._sums_before_forfeits[len(self._scores)] = total
+        self._scores.append(record.scores)
+        for fault in record.faults:
+            kinds = self.summaries[fault.seat].faults
+            kinds[fault.kind] = kinds.get(fault.kind, 0) + 1
+        if record.faults:
+            return  # The referee played a seat, so the contracts say little about the bots.
+        for deal, recorded in zip(board.finished, record.deals, strict=True):
+            if declared := deal.declaration():
+                contracts = self.summaries[declared.seat].contracts
+                tally = contracts.setdefault(declared.kind, ContractTally())
+                tally.bid += 1
+                tally.made += declared.is_made
+                tally.points += recorded.points[declared.seat]
+
+    def add_reports(self, table: int, reports: Sequence[SeatReport]) -> None:
+        for summary, report in zip(self.summaries, reports, strict=True):
+            summary.decisions, summary.seconds = report.decisions, report.seconds
+            summary.slowest_seconds, summary.has_log = report.slowest_seconds, bool(report.log)
+            if report.first_faults:
+                summary.first_fault = (table, *report.first_faults[0])
+
+    def result(self) -> TableResult:
+        faults = tuple(sum(summary.faults.values()) for summary in self.summaries)
+        return TableResult(self._seating, self._scores, faults, self._sums_before_forfeits)

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 from arena.engine.keyed_random import KeyedRandom
 from arena.execution.pool import Pool
 from arena.execution.runtime import Runtime
-from arena.games import GAMES
 from arena.records.match import MatchResult, board_id
 from arena.records.settings import Entry
 from arena.referee.lone_run import Difference, LoneRun, run_alone
 from arena.referee.seat import Seat
+from arena.results.availability import unavailable_games
 from arena.sandbox.cores import own_core
 from arena.sandbox.program import Program
 from arena.sandbox.suspension import again_if_suspended
@@ -59,7 +59,7 @@ def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | No
 
     `tables` is how many to try per game. With None, that depends on how slow the bot is.
     """
-    program = Pool(runtime, 1).prepare([entry], results.tournament)[entry.name]
+    program = Pool(runtime, 1).prepare([entry], results.tournament)[entry.version]
 
     def run(place: Place) -> LoneRun:
         return again_if_suspended(lambda: _run_at(place, program, results, runtime))
@@ -96,12 +96,18 @@ def _run_at(place: Place, program: Program, results: Results, runtime: Runtime) 
     )
     records = results.boards(fixture.id, place.table)
     with own_core():
-        return run_alone(GAMES[fixture.game], results.match_random(fixture.id), records, seat)
+        return run_alone(
+            results.tournament.game(fixture.game).load(),
+            results.match_random(fixture.id),
+            records,
+            seat,
+        )
 
 
 def _sample(entry: Entry, results: Results, tables: int | None) -> Iterator[Place]:
     """Yield all of the bot's seats at each table, since the one that signals may play honestly."""
-    for game in results.tournament.settings.games:
+    unavailable = unavailable_games(results.tournament)
+    for game in (each for each in results.tournament.settings.games if each not in unavailable):
         seconds = 0.0
         for places, thought in islice(_tables_of(entry, game, results), tables or USUAL_TABLES):
             yield from places

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.records.games import GameInfo
 from arena.records.match import BoardRecord, Fault, MatchResult, Number, board_id
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
@@ -21,6 +22,10 @@ class StoredBoard(NamedTuple):
     @property
     def id(self) -> str:
         return board_id(self.match.fixture.id, self.table, self.number)
+
+    @property
+    def game(self) -> GameInfo:
+        return self.results.tournament.game(self.match.fixture.game)
 
     @property
     def seats(self) -> list[str]:

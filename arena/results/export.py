@@ -53,6 +53,7 @@ def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
         scheduled=results.scheduled_count(),
         matches=listed,
         redone=tuple(each for each in results.redone() if each.match in ids),
+        games=tournament.stated_games(),
     )
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from arena.records.games import GameInfo
 from arena.records.standings import HeadToHead, Ranking, Standings
 from arena.store.database import Database
 from arena.store.home import Home
@@ -28,6 +29,7 @@ class Report(NamedTuple):
     games: Mapping[str, Ranking]
     overall: Ranking
     head_to_head: Mapping[str, HeadToHead]
+    played: Mapping[str, GameInfo]
 
     @property
     def sandbox(self) -> str:
@@ -80,6 +82,7 @@ def report_of(
         games,
         _NO_RANKING if only else standings.overall,
         {game: standings.head_to_head.get(game, {}) for game in games if head_to_head},
+        {game: tournament.game(game) for game in games},
     )
 
 

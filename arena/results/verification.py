@@ -8,27 +8,30 @@ from itertools import combinations
 from typing import IO, NamedTuple, TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from arena.bots.names import valid_name
-from arena.engine.cards import SEATS
+from arena.engine.board import Board
 from arena.engine.game import Game
 from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
+from arena.engine.options import house_rules_of
 from arena.errors import CheckError, InputError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.rating.standings import standings_of
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
+from arena.records.games import GameInfo
 from arena.records.match import BoardRecord, MatchResult, Seating, TableResult, board_id
-from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.records.settings import HOUSE, Fixture, Pins, Tournament
 from arena.records.standings import Standings
 from arena.referee.replay import RecordError, replayed
+from arena.referee.summary import TableTally
 from arena.sandbox.program import MEGABYTE
 from arena.text import printable, quoted
 from arena.tournament.entries import MAX_BOTS
 from arena.tournament.file import MAX_BOARDS, MAX_ROUNDS
 from arena.tournament.plan_hash import plan_hash
-from arena.tournament.schedule import fixture_of, is_fair, match_random, new_secret, seatings_of
-from arena.tournament.workload import tables_of
+from arena.tournament.schedule import fixture_of, match_random, new_secret
+from arena.tournament.seatings import is_fair, seatings_of, tables_per_match
 
 MAX_HEADER_MB = 512
 MAX_BOARD_MB = 4
@@ -41,6 +44,7 @@ class Verified(NamedTuple):
     boards: int
     deals_checked: bool
     standings: Standings
+    games: dict[str, GameInfo]
 
 
 class _Lines:
@@ -71,7 +75,8 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
             _require(matches_hash, "its secret_hash is not the hash of this secret")
         if plan is not None:
             _check_plan(header, plan)
-        tournament = Tournament(header.name, secret or b"", header.settings, header.bots)
+        pins = Pins(games={name: _game(name, header) for name in header.settings.games})
+        tournament = Tournament(header.name, secret or b"", header.settings, header.bots, pins)
         _check_matches(header, tournament)
         results = [_match(listed, tournament, lines) for listed in header.matches]
         _require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
@@ -81,7 +86,9 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
     standings = standings_of(
         tournament, lambda game: (r for r in results if r.fixture.game == game), header.scheduled
     )
-    return Verified(header, boards, secret is not None, replace(standings, redone=header.redone))
+    return Verified(
+        header, boards, secret is not None, replace(standings, redone=header.redone), pins.games
+    )
 
 
 def _header(line: bytes) -> Header:
@@ -99,11 +106,26 @@ def _header(line: bytes) -> Header:
         _require(names == list(map(valid_name, names)), "a bot's name is not as it was submitted")
     except InputError as error:
         raise RecordError(str(error).removesuffix(".")) from None
-    _require(0 < len(settings.games) == len(GAMES.keys() & settings.games), "its games are unknown")
+    known = {*DEFAULT_GAMES, *(game.name for game in header.games)}
+    _require(0 < len(settings.games) == len(known & {*settings.games}), "its games are unknown")
     boards = (settings.boards.get(game, 0) for game in settings.games)
     _require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
     _require(0 < settings.rounds <= MAX_ROUNDS, "its rounds are out of range")
     return header
+
+
+def _game(name: str, header: Header) -> GameInfo:
+    """Return a game as it is installed, if that is what the header says was played."""
+    house_rules = header.settings.rules.get(name, {})
+    stated = next((game for game in header.games if game.name == name), None)
+    if stated is None:
+        try:
+            stated = GameInfo.unrecorded(name, house_rules_of(GAMES[name], house_rules))
+        except InputError as error:
+            raise RecordError(f"its rules for {name}: {str(error).removesuffix('.')}") from None
+    game = stated.load()
+    _require(game.house_rules == house_rules, f"its rules for {name} are not as `export` has them")
+    return GameInfo.of(game)
 
 
 def _check_plan(header: Header, plan: str) -> None:
@@ -111,7 +133,8 @@ def _check_plan(header: Header, plan: str) -> None:
     played, scheduled = len(header.matches), header.scheduled
     _require(played >= scheduled, f"it is unfinished, with {played:,} of {scheduled:,} matches")
     _require(
-        plan_hash(header.secret_hash, header.settings, header.bots, header.matches) == plan,
+        plan_hash(header.secret_hash, header.settings, header.bots, header.matches, header.games)
+        == plan,
         "it is not the plan with that hash: its settings, entries, matches or secret differ. If "
         "the plan grew during the contest, give its last hash",
     )
@@ -130,14 +153,15 @@ def _check_matches(header: Header, tournament: Tournament) -> None:
         where = f"the match {quoted(match.id)}"
         _require(match.game in versions, f"{where} is in none of the tournament's games")
         _require(0 <= match.round < settings.rounds, f"{where} is in none of its rounds")
-        entered, size = versions[match.game], tables_of(match.game)  # One table for each bot.
+        entered, sides = versions[match.game], tournament.game(match.game).sides
+        size, tables = len(sides), tables_per_match(sides)
         rated = sorted(set(match.bots) & entered.keys())
         is_whole = len(rated) == min(size, len(entered)) and len(match.versions) == size
         expected = (*rated, *[HOUSE] * (size - len(rated)))
         _require(is_whole and match.bots == expected, f"{where} is not among the entries")
         is_current = match.versions[: len(rated)] == tuple(entered[bot] for bot in rated)
         _require(is_current, f"{where} has another version of a bot")
-        _require(match.tables == size, f"{where} should have {size} tables")
+        _require(match.tables == tables, f"{where} should have {tables} tables")
         if tournament.secret:
             drawn = fixture_of(tournament, match.game, match.round, match.bots, match.versions)
             _require(drawn.id == match.id, f"{where} has an id that the secret does not give")
@@ -162,29 +186,28 @@ def _check_matches(header: Header, tournament: Tournament) -> None:
 
 def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchResult:
     fixture = Fixture(listed.id, listed.game, listed.round, listed.bots, listed.versions)
-    game = GAMES[fixture.game]
+    game = tournament.game(fixture.game).load()
     keyed = match_random(tournament, fixture) if tournament.secret else None
     cards: dict[tuple[int, int], bytes] = {}
     tables: list[TableResult] = []
     for table in range(listed.tables):
-        scores, faults, seating = [], [0, 0, 0, 0], None
+        seating = tally = None
         for line in _table_lines(fixture, table, tournament.settings.boards[game.name], lines):
-            if seating is None:
-                seating = _seating(line, fixture, keyed)
+            if seating is None or tally is None:
+                seating = _seating(line, fixture, game, keyed)
+                tally = TableTally(seating)
                 seatings = [*(each.seating for each in tables), seating]
                 _require(
-                    is_fair(fixture, seatings), "its seats do not fit the match's other tables"
+                    is_fair(game.sides, fixture.bots, seatings),
+                    "its seats do not fit the match's other tables",
                 )
             seats = [(fixture.bots[bot], fixture.versions[bot]) for bot in seating]
             is_seated = list(zip(line.seats, line.versions, strict=False)) == seats
             _require(is_seated and len(line.seats) == len(line.versions), "its seats have changed")
             _check_cards(line, game, keyed, cards)
-            _check_play(line, game)
-            scores.append(line.scores)
-            for fault in line.faults:
-                faults[fault.seat] += 1
-        assert seating is not None
-        tables.append(TableResult(seating, scores, tuple(faults)))
+            tally.add_board(*_check_play(line, game))
+        assert tally is not None
+        tables.append(tally.result())
     return MatchResult(fixture, game.rules, tuple(tables), listed.sandbox)
 
 
@@ -202,10 +225,10 @@ def _table_lines(fixture: Fixture, table: int, boards: int, lines: _Lines) -> It
         yield line
 
 
-def _seating(line: BoardLine, fixture: Fixture, keyed: KeyedRandom | None) -> Seating:
+def _seating(line: BoardLine, fixture: Fixture, game: Game, keyed: KeyedRandom | None) -> Seating:
     if keyed:
-        return seatings_of(fixture, keyed)[line.table]
-    is_known = len(line.seats) == len(SEATS) and set(line.seats) <= set(fixture.bots)
+        return seatings_of(game.sides, keyed)[line.table]
+    is_known = len(line.seats) == len(game.seats) and set(line.seats) <= set(fixture.bots)
     _require(is_known, "its seats are not the match's bots")
     return tuple(map(fixture.bots.index, line.seats))
 
@@ -215,11 +238,11 @@ def _check_cards(
 ) -> None:
     _require(bool(line.deals), "it has no deals")
     for number, deal in enumerate(line.deals):
-        _require(deal.dealer in SEATS, f"deal {number} has no such dealer")
-        dealt = [card for cards in (*deal.hands, deal.cego) for card in cards]
+        _require(deal.dealer in game.seats, f"deal {number} has no such dealer")
+        dealt = [card for cards in (*deal.hands, deal.blind, deal.stock) for card in cards]
         is_pack = Counter(dealt) == Counter(game.pack.cards)
         _require(is_pack, f"the cards of deal {number} are not the pack")
-        _require(game.pack.lay_out(dealt) == deal.layout, f"deal {number} is not dealt in order")
+        _require(game.lay_out(dealt, number) == deal.layout, f"deal {number} is not dealt in order")
         digest = hashlib.sha256(repr((deal.dealer, dealt)).encode()).digest()
         is_same = seen.setdefault((line.board, number), digest) == digest
         _require(is_same, f"deal {number} has other cards or another dealer than at table 0")
@@ -227,15 +250,16 @@ def _check_cards(
             is_drawn = deal.layout == keyed.layout(game, line.board, number)
             _require(is_drawn, f"deal {number} is not the one that the secret gives")
     if keyed:
-        is_drawn = line.deals[0].dealer == keyed.dealer(line.board)
+        is_drawn = line.deals[0].dealer == keyed.dealer(game, line.board)
         _require(is_drawn, "its dealer is not the one that the secret gives")
 
 
-def _check_play(line: BoardLine, game: Game) -> None:
+def _check_play(line: BoardLine, game: Game) -> tuple[Board, BoardRecord]:
+    """Return the board and its record as the referee makes them, if the line agrees."""
     if line.rules > game.rules:
         raise InputError("this export was played under newer rules. Upgrade to verify it.")
     _require(line.rules == game.rules, f"there are no rules {line.rules}")
-    _, true = replayed(game, BoardRecord(line.deals, line.scores, line.faults))
+    board, true = replayed(game, BoardRecord(line.deals, line.scores, line.faults))
     _require(len(true.deals) == len(line.deals), f"it goes on after deal {len(true.deals) - 1}")
     for number, (deal, truth) in enumerate(zip(line.deals, true.deals, strict=True)):
         _require(deal.dealer == truth.dealer, f"deal {number} has the wrong dealer")
@@ -243,8 +267,11 @@ def _check_play(line: BoardLine, game: Game) -> None:
             _require(made == due, f"deal {number}, move {move}: the referee has {list(due)} there")
         _require(len(deal.moves) == len(truth.moves), f"deal {number} has too many or few moves")
         _require(deal.points == truth.points, f"deal {number} is worth {list(truth.points)}")
-    _require(line.faults == true.faults, "it has a fault where that seat was not asked to act")
+    # A record does not say whether a fault at the very first move came on starting or after it.
+    stated, due_faults = (sorted(each.faults, key=astuple) for each in (line, true))
+    _require(stated == due_faults, "it has a fault where that seat was not asked to act")
     _require(line.scores == true.scores, f"its scores should be {list(true.scores)}")
+    return board, true
 
 
 def _decoded(line: bytes, kind: type[Record]) -> Record:

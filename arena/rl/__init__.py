@@ -14,7 +14,7 @@ __all__ = ["ENCODING_VERSION", "action_names", "encode", "make_env"]
 
 
 def make_env(game: str) -> "Environment":
-    """A PettingZoo AEC environment in which an episode is one board of the game."""
+    """Return a PettingZoo AEC environment in which an episode is one board of the game."""
     # Imported late, so that a bot needs numpy alone.
     from arena.rl.environment import Environment
 

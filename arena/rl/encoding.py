@@ -1,4 +1,4 @@
-"""A view as numbers. docs/learning.md specifies them, and trained policies depend on each one."""
+"""This module turns a view into the numbers that docs/learning.md specifies for policies."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.engine.cards import SEATS
+from arena.engine.encoding import Encoding
+from arena.engine.game import Game
+from arena.errors import InputError
 from arena.games import GAMES
-from arena.games.actions import VOCABULARIES
 from arena.sdk import View
 from arena.text import one_of
 
@@ -19,100 +20,102 @@ ENCODING_VERSION = 1
 
 Observation = dict[str, NDArray[Any]]
 Mark = tuple[Hashable, ...]
-"""A block's name, and a place on each of its axes."""
+"""A mark is a block's name, and a place on each of its axes."""
 
 _POINTS_PER_UNIT = 1000
 _LARGEST_TOTAL = 3000
 
 
 def action_names(game: str) -> tuple[str, ...]:
-    """The game's actions, as the protocol spells them. An action's number is its place here."""
-    return encoding_of(one_of(game, GAMES, "game")).actions
+    """Return the game's actions as the protocol spells them, in the order of their numbers."""
+    return encoder_of(one_of(game, GAMES, "game")).actions
 
 
 def encode(view: View) -> Observation:
-    """The `observation` and `action_mask` that the environment gives for this position."""
-    return encoding_of(view.game).encode(view)
+    """Return the `observation` and `action_mask` that the environment gives for this position."""
+    return encoder_of(view.game).encode(view)
 
 
-class Encoding:
-    """Blocks laid end to end. All but `totals` count how often the view has each mark."""
+class Encoder:
+    """An encoder lays blocks end to end. All but `totals` count how often the view has a mark."""
 
-    def __init__(self, game: str) -> None:
-        self.actions = VOCABULARIES[game].actions
+    def __init__(self, game: Game, encoding: Encoding) -> None:
+        self.actions = (*game.pack.positions, *encoding.calls, *encoding.other_actions)
         self._action_number = {action: number for number, action in enumerate(self.actions)}
+        blocks = _blocks(game, encoding)
         self.marks: list[Mark] = [
-            (block, *place) for block, axes in _blocks(game).items() for place in product(*axes)
+            (block, *place) for block, axes in blocks.items() for place in product(*axes)
         ]
         self._position = {mark: position for position, mark in enumerate(self.marks)}
-        self._vocabulary = VOCABULARIES[game]
-        self._auction = frozenset(self._vocabulary.auction)
-        self._copies = Counter(GAMES[game].pack.cards)
+        self._encoding = encoding
+        self._calls = frozenset(encoding.calls)
+        self._copies = Counter(game.pack.cards)
+        self._seats = len(game.seats)
 
     def bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         high = np.array([self._copies.get(str(mark[-1]), 1) for mark in self.marks], np.float32)
         low = np.zeros_like(high)
-        high[-4:] = _LARGEST_TOTAL / _POINTS_PER_UNIT
-        low[-4:] = -high[-4:]
+        high[-self._seats :] = _LARGEST_TOTAL / _POINTS_PER_UNIT
+        low[-self._seats :] = -high[-self._seats :]
         return low, high
 
     def encode(self, view: View) -> Observation:
-        # Seats are counted from the viewer's own, so that one policy serves in all four.
-        offset = [(seat - view.seat) % 4 for seat in SEATS]
-        marks = [*_cards(view, offset), *_table(view, offset), *self._bidding(view, offset)]
-        if self._vocabulary.exchange:
-            marks += _exchange(view)
+        # Seats are counted from the viewer's own, so that one policy serves in all of them.
+        offset = [(seat - view.seat) % self._seats for seat in range(self._seats)]
+        marks = [*_cards(view, offset), *_table(view, offset), *self._games_own(view, offset)]
         positions = [self._position[mark] for mark in marks]
         observation = np.bincount(positions, minlength=len(self.marks)).astype(np.float32)
-        observation[-4:] = [
-            view.totals[(view.seat + step) % 4] / _POINTS_PER_UNIT for step in SEATS
-        ]
+        totals = (*view.totals[view.seat :], *view.totals[: view.seat])
+        observation[-self._seats :] = [total / _POINTS_PER_UNIT for total in totals]
         mask = np.zeros(len(self.actions), np.int8)
         mask[[self._action_number[action] for action in view.legal]] = 1
         return {"observation": observation, "action_mask": mask}
 
-    def _bidding(self, view: View, offset: Sequence[int]) -> Iterator[Mark]:
+    def _games_own(self, view: View, offset: Sequence[int]) -> Iterator[Mark]:
+        encoding = self._encoding
         for seat, action in set(view.moves):
-            if action in self._auction:
+            if action in self._calls:
                 yield "said", offset[seat], action
-        if contract := view.contract:
-            yield "bidder", offset[contract.seat]
-            for key, value in self._vocabulary.contract_terms:
-                if getattr(contract, key) == value:
+        if encoding.contract_terms and (contract := view.face_up["contract"]):
+            yield "bidder", offset[contract["seat"]]
+            for key, value in encoding.contract_terms:
+                if contract.get(key) == value:
                     yield "contract", (key, value)
-        for seat, what in view.announcements:
-            yield "announced", offset[seat], what
+        for seat, what in set(view.announcements):
+            if what in encoding.announcements:
+                yield "announced", offset[seat], what
+        for block, cards_in in encoding.card_blocks.items():
+            yield from ((block, card) for card in cards_in(view))
 
 
 @cache
-def encoding_of(game: str) -> Encoding:
-    return Encoding(game)
+def encoder_of(name: str) -> Encoder:
+    game = GAMES[name]
+    if game.encoding is None:
+        raise InputError(f"the game {name} has no encoding, so it cannot be used for learning.")
+    return Encoder(game, game.encoding())
 
 
-def _blocks(game: str) -> dict[str, tuple[Iterable[Hashable], ...]]:
-    """Each block's axes. A block with an empty axis takes no room."""
-    words = VOCABULARIES[game]
-    cards = words.cards
-    exchangeable = cards if words.exchange else ()
+def _blocks(game: Game, encoding: Encoding) -> dict[str, tuple[Iterable[Hashable], ...]]:
+    """Return each block's axes. A block with an empty axis takes no room."""
+    cards, seats = game.pack.positions, game.seats
     return {
         "hand": (cards,),
         "unseen": (cards,),
-        "trick": (SEATS, cards),
-        "played": (SEATS, cards),
-        "taken": (SEATS, cards),
-        "renounced": (SEATS, dict.fromkeys(card[-1] for card in cards)),
-        "leader": (SEATS,),
-        "winning": (SEATS,),
-        "dealer": (SEATS,),
-        "phase": (GAMES[game].phases,),
-        "said": (SEATS, words.auction),
-        "bidder": (SEATS if words.auction else (),),
-        "contract": (words.contract_terms,),
-        "announced": (SEATS, words.announcements),
-        "kept": (exchangeable,),
-        "laid_away": (exchangeable,),
-        "shown": (exchangeable,),
-        "totals": (SEATS,),
+        "trick": (seats, cards),
+        "played": (seats, cards),
+        "taken": (seats, cards),
+        "renounced": (seats, dict.fromkeys(card[-1] for card in cards)),
+        "leader": (seats,),
+        "winning": (seats,),
+        "dealer": (seats,),
+        "phase": (game.phases,),
+        "said": (seats, encoding.calls),
+        "bidder": (seats if encoding.contract_terms else (),),
+        "contract": (encoding.contract_terms,),
+        "announced": (seats, encoding.announcements),
+        **dict.fromkeys(encoding.card_blocks, (cards,)),
+        "totals": (seats,),
     }
 
 
@@ -141,14 +144,3 @@ def _table(view: View, offset: Sequence[int]) -> Iterator[Mark]:
         yield "winning", offset[winning[0]]
     yield "dealer", offset[view.dealer]
     yield "phase", view.phase
-
-
-def _exchange(view: View) -> Iterator[Mark]:
-    own_moves = {action for seat, action in view.moves if seat == view.seat}
-    for card in (*view.dealt, *view.pickup):
-        if f"keep {card}" in own_moves:
-            yield "kept", card
-        if card not in view.hand and card not in own_moves:
-            yield "laid_away", card
-    for card in view.shown:
-        yield "shown", card

@@ -1,4 +1,4 @@
-"""A board as a PettingZoo episode. Each agent is told what a bot in its seat would be told."""
+"""This module makes a board a PettingZoo episode, in which an agent is told what a bot is."""
 
 import operator
 import secrets
@@ -9,76 +9,61 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from arena.engine.board import Board
-from arena.engine.cards import SEATS
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.protocol.requests import Message, RequestBuilder
+from arena.protocol.requests import RequestBuilder
 from arena.records.settings import Limits
-from arena.rl.encoding import ENCODING_VERSION, Observation, encoding_of
+from arena.rl.encoding import ENCODING_VERSION, Observation, encoder_of
 from arena.rl.extra import needing_the_extra
-from arena.sdk.view import Memory, View
+from arena.sdk.view import View, ViewBuilder
 from arena.text import one_of
 
 with needing_the_extra():
     from gymnasium import spaces
     from pettingzoo import AECEnv
 
-_AGENTS = [f"seat_{seat}" for seat in SEATS]
-
 
 class _Viewer:
-    """One seat's knowledge of one board."""
+    """A viewer holds one seat's knowledge of one board."""
 
     def __init__(self, board: Board, seat: int) -> None:
         self._board, self._seat = board, seat
-        self._builder = RequestBuilder(seat)
-        self._builder.follow(board)
+        self._requests = RequestBuilder(seat)
+        self._requests.follow(board)
         limits = Limits()
-        hello = self._builder.hello(board.game.name, limits.move_seconds, limits.memory_mb)
-        self._memory = Memory(hello)
+        hello = self._requests.hello(board.game, limits.move_seconds, limits.memory_mb)
+        self._views = ViewBuilder(hello)
 
     def view(self) -> View:
-        is_asked = self._board.scores is None and self._board.deal.turn == self._seat
-        return self._memory.view(self._builder.act() if is_asked else self._while_waiting())
-
-    def _while_waiting(self) -> Message:
-        """PettingZoo may observe any agent at any time, but the protocol speaks only in turn."""
-        deal = self._board.deal
-        return {
-            "phase": deal.phase,
-            "hand": deal.hands[self._seat],
-            "legal": (),
-            "trick": deal.trick,
-            "dealer": deal.dealer,
-            "totals": self._board.totals,
-            **deal.face_up(),
-            "events": self._builder.bye()["events"],
-        }
+        """Return the seat's view even out of turn, since PettingZoo may observe at any time."""
+        position = {**self._board.deal.request(self._seat), "totals": self._board.totals}
+        return self._views.view({**position, "events": self._requests.news()})
 
 
 class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no types.
     def __init__(self, game: str) -> None:
         super().__init__()
         self._game = GAMES[one_of(game, GAMES, "game")]
-        self._encoding = encoding_of(self._game.name)
+        self._encoder = encoder_of(self._game.name)
+        self._agents = [f"seat_{seat}" for seat in self._game.seats]
         self.metadata = {
             "name": f"{self._game.name}_v{ENCODING_VERSION}",
             "render_modes": [],
             "is_parallelizable": False,
         }
         self.render_mode = None
-        self.possible_agents = _AGENTS[:]
+        self.possible_agents = self._agents[:]
         self.agents: list[str] = []
-        self.agent_selection = _AGENTS[0]
-        actions = len(self._encoding.actions)
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in _AGENTS}
+        self.agent_selection = self._agents[0]
+        actions = len(self._encoder.actions)
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(*self._encoding.bounds(), dtype=np.float32),
+                observation=spaces.Box(*self._encoder.bounds(), dtype=np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
-            for agent in _AGENTS
+            for agent in self._agents
         }
         self._keyed = KeyedRandom(secrets.token_bytes())
         self._boards_begun = 0
@@ -97,13 +82,15 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             self._boards_begun = 0
         self._board = self._keyed.board(self._game, self._boards_begun)
         self._boards_begun += 1
-        self._viewers = {agent: _Viewer(self._board, seat) for seat, agent in enumerate(_AGENTS)}
-        self.agents = _AGENTS[:]
-        self.rewards = dict.fromkeys(_AGENTS, 0.0)
-        self._cumulative_rewards = dict.fromkeys(_AGENTS, 0.0)
-        self.terminations = dict.fromkeys(_AGENTS, False)
-        self.truncations = dict.fromkeys(_AGENTS, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _AGENTS}
+        self._viewers = {
+            agent: _Viewer(self._board, seat) for seat, agent in enumerate(self._agents)
+        }
+        self.agents = self._agents[:]
+        self.rewards = dict.fromkeys(self._agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self._agents, 0.0)
+        self.terminations = dict.fromkeys(self._agents, False)
+        self.truncations = dict.fromkeys(self._agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self._agents}
         self._go_to_next_decision()
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
@@ -112,12 +99,12 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
         return agents
 
     def view(self, agent: str) -> View:
-        """What a Python bot in this seat would be given. `legal` is empty out of turn."""
+        """Return what a Python bot in this seat would be given. `legal` is empty out of turn."""
         self._require_reset()
-        return self._viewers[one_of(str(agent), _AGENTS, "agent")].view()
+        return self._viewers[one_of(str(agent), self._agents, "agent")].view()
 
     def observe(self, agent: str) -> Observation:
-        return self._encoding.encode(self.view(agent))
+        return self._encoder.encode(self.view(agent))
 
     def step(self, action: SupportsIndex | None) -> None:
         if not self.agents:
@@ -133,7 +120,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             raise InputError("no board has begun. Call reset() first.")
 
     def _legal_name(self, action: Any) -> str:
-        names, legal = self._encoding.actions, self._board.deal.legal
+        names, legal = self._encoder.actions, self._board.deal.legal
         with suppress(TypeError):
             number = operator.index(action)
             if 0 <= number < len(names) and names[number] in legal:
@@ -147,10 +134,9 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
     def _go_to_next_decision(self) -> None:
         """As the referee does, make each forced move without asking."""
         board = self._board
-        while len(board.deal.legal) == 1:
-            board.apply(board.deal.legal[0])
-        self.agent_selection = _AGENTS[board.deal.turn]
+        board.next_decision()
+        self.agent_selection = self._agents[board.deal.turn]
         if board.scores is not None:
-            self.rewards = dict(zip(_AGENTS, map(float, board.scores), strict=True))
+            self.rewards = dict(zip(self._agents, map(float, board.scores), strict=True))
             self._accumulate_rewards()
-            self.terminations = dict.fromkeys(_AGENTS, True)
+            self.terminations = dict.fromkeys(self._agents, True)

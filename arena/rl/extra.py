@@ -1,4 +1,4 @@
-"""Says how to install what learning needs."""
+"""This module says how to install what learning needs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from arena.engine.cards import Trick
+from arena.sdk.contract import Contract
 from arena.sdk.loop import run
-from arena.sdk.view import Contract, View
+from arena.sdk.view import View
 
 __all__ = ["Contract", "Sample", "Trick", "View", "play_table", "read_views", "run"]
 

@@ -1,4 +1,4 @@
-"""Speaks protocol 1 on behalf of a bot's function."""
+"""This module speaks protocol 1 on behalf of a bot's function."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from arena.sdk.view import Memory, View
+from arena.sdk.view import View, ViewBuilder
 
 
 def run(act: Callable[[View], str]) -> None:
@@ -18,7 +18,7 @@ def run(act: Callable[[View], str]) -> None:
     hello = requests.readline()
     if not hello:
         return
-    memory = Memory(json.loads(hello))
+    views = ViewBuilder(json.loads(hello))
     _seed(0)  # Loads numpy.random, if the bot uses numpy, on the start-up clock.
     os.write(replies, b'{"type":"ready"}\n')
     for line in requests:
@@ -26,15 +26,15 @@ def run(act: Callable[[View], str]) -> None:
         if request["type"] == "bye":
             return
         if request["type"] == "act":
-            reply = {"id": request["id"], "action": act(view_of(request, memory))}
+            reply = {"id": request["id"], "action": act(view_of(request, views))}
             os.write(replies, json.dumps(reply).encode() + b"\n")
 
 
-def view_of(request: dict[str, Any], memory: Memory) -> View:
+def view_of(request: dict[str, Any], views: ViewBuilder) -> View:
     for event in request["events"]:
         if event["type"] == "board":
             _seed(event["seed"])
-    return memory.view(request)
+    return views.view(request)
 
 
 def _seed(seed: int) -> None:

@@ -1,39 +1,45 @@
-"""A whole deal that fits what a seat knows, to be played forward on the referee's engine."""
+"""This module gives whole deals that fit what a seat knows, to play on the referee's engine."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
+from typing import TYPE_CHECKING, Any
 
-from arena.engine.board import Board
 from arena.engine.cards import Play, Points, Trick
 from arena.engine.deal import Deal, IllegalActionError
+from arena.engine.events import seen_by
+from arena.engine.memory import SeatMemory
 from arena.engine.sampling import History, Origin
-from arena.games.samplers import SAMPLERS
-from arena.protocol.requests import RequestBuilder
-from arena.sdk.view import Contract, Memory, View
+from arena.sdk.contract import Contract, contract_of
+
+if TYPE_CHECKING:
+    from arena.sdk import View
 
 
-class Source:
-    """Makes the samples of one view."""
+class SampleSource:
+    """A source makes the samples of one view."""
 
-    def __init__(self, view: View) -> None:
-        history = History(
-            view.seat, view.dealer, view.dealt, view.pickup, view.moves, view.announcements
-        )
-        self.game, self.totals = view._rules, view.totals
-        self.seed, self.move_seconds = view.seed, view.move_seconds
-        self._sampler = SAMPLERS[view.game](self.game, history)
+    def __init__(
+        self,
+        history: History,
+        seed: int,
+        make_view: Callable[[Mapping[str, Any], SeatMemory], "View"],
+    ) -> None:
+        if history.game.sampler is None:
+            raise NotImplementedError(f"the game {history.game.name} has no sampler")
+        self.history, self.seed, self.make_view = history, seed, make_view
+        self._sampler = history.game.sampler(history)
 
     def draw(self, rng: Random | None) -> "Sample":
         return Sample(self, *self._sampler.draw((rng or random).random))
 
 
 class Sample:
-    """One deal with every card face up. `View.sample` makes these."""
+    """A sample is one deal with every card face up. `View.sample` makes these."""
 
     __slots__ = ("_deal", "_origin", "_source")
 
-    def __init__(self, source: Source, deal: Deal, origin: Origin) -> None:
+    def __init__(self, source: SampleSource, deal: Deal, origin: Origin) -> None:
         self._source, self._deal, self._origin = source, deal, origin
 
     def __repr__(self) -> str:
@@ -52,12 +58,12 @@ class Sample:
 
     @property
     def legal(self) -> Sequence[str]:
-        """The actions open to `turn`; none once the deal is over."""
+        """Return the actions open to `turn`, of which there are none once the deal is over."""
         return self._deal.legal
 
     @property
     def hands(self) -> Sequence[Sequence[str]]:
-        """The cards that each seat holds now. These are the engine's own: do not change them."""
+        """Return the cards that each seat holds now. They are the engine's: do not change them."""
         return self._deal.hands
 
     @property
@@ -70,29 +76,33 @@ class Sample:
 
     @property
     def contract(self) -> Contract | None:
-        standing = self._deal.face_up()["contract"]
-        return Contract(**standing) if isinstance(standing, dict) else None
+        return contract_of(self._deal.public_state()["contract"])
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """Return the value of each of the game's options, under which this deal is played."""
+        return self._deal.options
 
     @property
     def points(self) -> Points | None:
-        """Each seat's points, or None until the deal is over."""
+        """Return each seat's points, or None until the deal is over."""
         return self._deal.points
 
     @property
     def dealt(self) -> tuple[tuple[str, ...], ...]:
-        """Each seat's cards as dealt."""
+        """Return each seat's cards as dealt."""
         return self._origin.layout.hands
 
     @property
     def blind(self) -> tuple[str, ...]:
-        """The cards that were dealt to no seat."""
-        return self._origin.layout.blind
+        """Return the cards that were dealt to no seat. A stock's top card comes first."""
+        return self._origin.layout.blind + self._origin.layout.stock
 
     @property
     def moves(self) -> tuple[Play, ...]:
-        """Every move of the deal so far, with the face-down cards named."""
-        played = (play for trick in self.tricks for play in trick.plays)
-        return (*self._origin.before_play, *played, *self.trick)
+        """Return every move of the deal so far, with the face-down cards named."""
+        guessed = self._origin.moves
+        return (*guessed, *self._deal.moves()[len(guessed) :])
 
     def copy(self) -> "Sample":
         return Sample(self._source, self._deal.copy(), self._origin)
@@ -102,30 +112,26 @@ class Sample:
         deal = self._deal
         if action not in deal.legal:
             raise IllegalActionError(f"{action!r} is not one of {list(deal.legal)}")
-        if deal.phase != "play":
-            layout, moves = self._origin
-            self._origin = Origin(layout, (*moves, (deal.turn, action)))
         deal.force(action)
 
     def playout(self, rng: Random | None = None) -> Points:
         """Finish this deal with random actions, and return its points."""
         deal, chooser = self._deal, rng or random
         while deal.phase != "play" and deal.legal:
-            self.apply(chooser.choice(deal.legal))
+            deal.force(chooser.choice(deal.legal))
         deal.play_out(chooser.random)
         assert deal.points is not None
         return deal.points
 
-    def view(self) -> View:
-        """What `turn` would see, for an `act` function. This replays the deal, so it is slow."""
+    def view(self) -> "View":
+        """Return what `turn` would see, for an `act` function. It is slow: it replays the deal."""
         if self.points is not None:
             raise ValueError("the deal is over, so no seat is on turn")
-        source, layout = self._source, self._origin.layout
-        board = Board(source.game, self._deal.dealer, lambda deal: layout, [source.seed] * 4)
-        board.totals = source.totals
+        source, seat = self._source, self.turn
+        deal = source.history.begin_deal(self._origin.layout)
+        memory = SeatMemory(deal.game, seat)
+        memory.note(seen_by(seat, deal.opening_events()))
         for _, action in self.moves:
-            board.apply(action)
-        builder = RequestBuilder(self.turn)
-        builder.follow(board)
-        memory = Memory(builder.hello(source.game.name, source.move_seconds, memory_mb=0))
-        return memory.view(builder.act())
+            memory.note(seen_by(seat, deal.apply(action)))
+        memory.seed, memory.deal_number = source.seed, deal.number
+        return source.make_view(deal.request(seat), memory)

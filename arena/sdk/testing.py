@@ -1,65 +1,78 @@
-"""Runs `act` functions in this process, for tests and debuggers."""
+"""This module runs `act` functions in this process, for tests and debuggers."""
 
 import json
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from arena.engine.board import Board
 from arena.engine.cards import Points
 from arena.engine.deal import IllegalActionError
+from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
+from arena.engine.options import house_rules_of
+from arena.errors import InputError
 from arena.games import GAMES
 from arena.protocol.requests import RequestBuilder
 from arena.sdk.loop import view_of
-from arena.sdk.view import Memory, View
+from arena.sdk.view import View, ViewBuilder
 
 _MOVE_SECONDS = 1.0
 
 
 def play_table(
-    game: str, bots: Sequence[Callable[[View], str]], *, boards: int = 1, seed: int = 0
+    game: str,
+    bots: Sequence[Callable[[View], str]],
+    *,
+    boards: int = 1,
+    seed: int = 0,
+    options: Mapping[str, object] | None = None,
 ) -> list[Points]:
-    """Seat four `act` functions, and return each board's scores by seat.
+    """Give each seat an `act` function, and return each board's scores by seat.
 
     The same seed gives the same boards, whoever sits where.
     """
     if game not in GAMES:
         raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
-    if len(bots) != 4:
-        raise ValueError(f"a table needs four bots, one for each seat, not {len(bots)}")
+    try:
+        rules = GAMES[game].with_house_rules(house_rules_of(GAMES[game], options or {}))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    if len(bots) != len(rules.seats):
+        needed = ("two", "three", "four")[len(rules.seats) - 2]
+        raise ValueError(f"a table needs {needed} bots, one for each seat, not {len(bots)}")
     keyed = KeyedRandom(b"play_table").derive(game, seed)
-    seats = [_Seat(game, number, act) for number, act in enumerate(bots)]
+    seats = [_Seat(rules, number, act) for number, act in enumerate(bots)]
     callers_state = random.getstate()
     try:
-        return [_play_board(keyed.board(GAMES[game], number), seats) for number in range(boards)]
+        return [_play_board(keyed.board(rules, number), seats) for number in range(boards)]
     finally:
         random.setstate(callers_state)
 
 
 def read_views(lines: Iterable[str | bytes]) -> Iterator[View]:
-    """The view for each `act` among the lines that one seat was sent, from `hello` on."""
-    memory = None
+    """Yield a view per `act` among the lines that one seat was sent, from `hello` on."""
+    views = None
     for message in (json.loads(line) for line in lines if line.strip()):
         if message["type"] == "hello":
-            memory = Memory(message)
-        elif memory is None:
+            views = ViewBuilder(message)
+        elif views is None:
             raise ValueError("the lines must start with hello")
         elif message["type"] == "act":
-            yield view_of(message, memory)
+            yield view_of(message, views)
 
 
 class _Seat:
-    """Keeps its own state of `random`, as it would in a process of its own."""
+    """A seat keeps its own state of `random`, as it would in a process of its own."""
 
-    def __init__(self, game: str, number: int, act: Callable[[View], str]) -> None:
+    def __init__(self, game: Game, number: int, act: Callable[[View], str]) -> None:
         self.builder = RequestBuilder(number)
-        self._memory = Memory(self.builder.hello(game, _MOVE_SECONDS, memory_mb=0))
+        self._views = ViewBuilder(self.builder.hello(game, _MOVE_SECONDS, memory_mb=0))
         self._act = act
         self._random_state = random.getstate()
 
     def choose(self, legal: Sequence[str]) -> str:
         random.setstate(self._random_state)
-        view = view_of(self.builder.act(), self._memory)
+        view = view_of(self.builder.act(), self._views)
         action = self._act(view)
         self._random_state = random.getstate()
         if action not in legal:
@@ -70,7 +83,7 @@ class _Seat:
 def _play_board(board: Board, seats: Sequence[_Seat]) -> Points:
     for seat in seats:
         seat.builder.follow(board)
-    while board.scores is None:
-        legal = board.deal.legal
-        board.apply(seats[board.deal.turn].choose(legal) if len(legal) > 1 else legal[0])
+    while board.next_decision():
+        board.apply(seats[board.deal.turn].choose(board.deal.legal))
+    assert board.scores is not None
     return board.scores

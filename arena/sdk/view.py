@@ -1,71 +1,44 @@
-"""What a seat knows when it is asked to act."""
+"""This module holds what a seat knows when it is asked to act."""
 
+from collections.abc import Mapping
+from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from arena.engine.cards import Play, Trick, partner_of
+from arena.engine.cards import Play, Trick
+from arena.engine.memory import SeatMemory
 from arena.games import GAMES
+from arena.sdk.contract import Contract, contract_of
 
 if TYPE_CHECKING:
-    from arena.sdk.sample import Sample, Source
+    from arena.sdk.sample import Sample, SampleSource
+
+_COMMON_KEYS = ("type", "id", "phase", "hand", "legal", "trick", "dealer", "totals", "events")
 
 
-class Contract(NamedTuple):
-    """The standing bid. `name` and `against_solo` are Cego's, the three before them Coinche's."""
+class ViewBuilder:
+    """A builder makes one seat's views from the requests that follow its `hello`."""
 
-    seat: int
-    bid: int | str = 0
-    trump: str | None = None
-    multiplier: int = 1
-    name: str = ""
-    against_solo: bool = False
+    def __init__(self, hello: Mapping[str, Any]) -> None:
+        # This loads the game, on the start-up clock.
+        game = GAMES[hello["game"]].with_house_rules(hello.get("options", {}))
+        self._memory = SeatMemory(game, hello["seat"])
+        self._move_seconds = hello["move_seconds"]
 
-
-class Memory:
-    """One seat's running notes, from which each of its views is made."""
-
-    def __init__(self, hello: dict[str, Any]) -> None:
-        self.hello = hello
-        self.rules = GAMES[hello["game"]]  # Loads the game on the start-up clock.
-        self.seed = 0
-        self._begin_deal(())
-
-    def _begin_deal(self, hand: tuple[str, ...]) -> None:
-        self.dealt = hand
-        self.moves: tuple[Play, ...] = ()
-        self.tricks: tuple[Trick, ...] = ()
-        self.pickup: tuple[str, ...] = ()
-        self.announcements: tuple[tuple[int, str], ...] = ()
-
-    def view(self, request: dict[str, Any]) -> "View":
-        for event in request["events"]:
-            self.note(event)
-        return View(request, self)
-
-    def note(self, event: dict[str, Any]) -> None:
-        match event["type"]:
-            case "move":
-                self.moves += ((event["seat"], event["action"]),)
-            case "trick":
-                self.tricks += (Trick(self.moves[-4:], event["winner"]),)
-            case "deal":
-                self._begin_deal(tuple(event["hand"]))
-            case "pickup":
-                self.pickup = tuple(event["cards"])
-            case "announce":
-                self.announcements += ((event["seat"], event["what"]),)
-            case "board":
-                self.seed = event["seed"]
+    def view(self, request: Mapping[str, Any]) -> "View":
+        self._memory.note(request["events"])
+        return View(request, self._memory, self._move_seconds)
 
 
 class View:
-    """One request, with what the seat has seen of the deal so far. The SDK makes these."""
+    """A view is one request, with what the seat has seen of the deal. The SDK makes these."""
 
-    def __init__(self, request: dict[str, Any], memory: Memory) -> None:
-        self.game: str = memory.hello["game"]
-        self.seat: int = memory.hello["seat"]
-        self.move_seconds: float = memory.hello["move_seconds"]
+    def __init__(self, request: Mapping[str, Any], memory: SeatMemory, move_seconds: float) -> None:
+        self.game: str = memory.game.name
+        self.seat: int = memory.seat
+        self.move_seconds: float = move_seconds
         self.seed: int = memory.seed
+        self.deal_number: int = memory.deal_number
 
         self.phase: str = request["phase"]
         self.hand: list[str] = list(request["hand"])
@@ -74,7 +47,6 @@ class View:
         self.dealer: int = request["dealer"]
         self.totals: tuple[float, ...] = tuple(request["totals"])
         self.shown: tuple[str, ...] = tuple(request.get("shown", ()))
-        self._contract: dict[str, Any] | None = request["contract"]
 
         self.dealt: tuple[str, ...] = memory.dealt
         self.moves: tuple[Play, ...] = memory.moves
@@ -82,9 +54,11 @@ class View:
         self.pickup: tuple[str, ...] = memory.pickup
         self.announcements: tuple[tuple[int, str], ...] = memory.announcements
 
-        self._rules = memory.rules
-        self._order = self._rules.card_order((self._contract or {}).get("trump"))
-        self._source: Source | None = None
+        self._request = request
+        self._rules = memory.game
+        trump = request.get("trump", (request["contract"] or {}).get("trump"))
+        self._order = self._rules.card_order(trump)
+        self._source: SampleSource | None = None
 
     def __repr__(self) -> str:
         return (
@@ -94,24 +68,36 @@ class View:
 
     @property
     def contract(self) -> Contract | None:
-        if self._contract is None:
-            return None
-        known = self._contract.keys() & Contract._fields
-        return Contract(**{key: self._contract[key] for key in known})
+        return contract_of(self._request["contract"])
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """Return the value of each of the game's options, defaults included."""
+        return self._rules.option_values
+
+    @property
+    def face_up(self) -> dict[str, Any]:
+        """Return the keys of the request that differ from game to game."""
+        return {key: value for key, value in self._request.items() if key not in _COMMON_KEYS}
+
+    @property
+    def sides(self) -> tuple[tuple[int, ...], ...]:
+        """Return the seats that score together, side by side."""
+        return self._rules.sides
 
     @property
     def partner(self) -> int | None:
-        """The seat opposite, or None in Cego."""
-        return partner_of(self.seat) if self._rules.in_teams else None
+        """Return the first other seat of this side, or None if this seat plays alone."""
+        return next((seat for seat in self._rules.side_of(self.seat) if seat != self.seat), None)
 
     @property
     def trump(self) -> str | None:
-        """The letter of the trump suit, if there is one."""
+        """Return the letter of the trump suit, if there is one."""
         return self._order.trump
 
     @property
     def winning(self) -> Play | None:
-        """The seat and card that are winning the trick so far; None when leading."""
+        """Return the seat and card that are winning the trick so far, or None when leading."""
         best = None
         for play in self.trick:
             if best is None or self.beats(play[1], best[1]):
@@ -120,30 +106,34 @@ class View:
 
     @property
     def unseen(self) -> list[str]:
-        """The cards that this seat has neither held nor seen played or shown."""
+        """Return the cards that this seat has neither held nor seen played or shown."""
         cards = list(self._rules.pack.cards)
-        others = [action.rpartition(" ")[2] for seat, action in self.moves if seat != self.seat]
+        plays = (*(play for trick in self.tricks for play in trick.plays), *self.trick)
+        others = [card for seat, card in plays if seat != self.seat]
         for card in (*self.dealt, *self.pickup, *others, *self.shown):
-            if card in cards:  # Bids are not, nor is a shown card once it is accounted for.
+            if card in cards:  # A shown card may be accounted for already.
                 cards.remove(card)
         return cards
 
     def sample(self, rng: Random | None = None) -> "Sample":
-        """A whole deal, at this decision, drawn from those that fit all that this seat knows."""
+        """Return a whole deal, at this decision, drawn from those that fit what this seat knows."""
         if self._source is None:
-            from arena.sdk.sample import Source
+            from arena.engine.sampling import History
+            from arena.sdk.sample import SampleSource
 
-            self._source = Source(self)
+            history = History(self._rules, *(getattr(self, field) for field in History._fields[1:]))
+            seconds = self.move_seconds
+            self._source = SampleSource(history, self.seed, partial(View, move_seconds=seconds))
         return self._source.draw(rng)
 
     def strength(self, card: str) -> int:
-        """The card's place in its suit under the current trump, from 1 for the weakest."""
+        """Return the card's place in its suit under the current trump, from 1 for the weakest."""
         return self._order.strength[card]
 
     def value(self, card: str) -> float:
-        """What the card counts under the current trump. In Cöch this is the first count."""
+        """Return what the card counts under the current trump."""
         return self._order.value[card]
 
     def beats(self, card: str, best: str) -> bool:
-        """Whether `card` takes a trick that `best` was winning."""
+        """Return whether `card` takes a trick that `best` was winning."""
         return self._order.beats(card, best)

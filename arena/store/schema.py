@@ -4,11 +4,13 @@ A new database takes every step too. A released step is never changed: add anoth
 """
 
 import sqlite3
+import zlib
 from contextlib import suppress
 
 from msgspec.json import decode, encode
 from msgspec.structs import replace
 
+from arena.records.match import SeatReport
 from arena.records.settings import HOUSE, Entry, Fixture, Pins
 from arena.store.damage import UNREADABLE, checksum
 
@@ -126,7 +128,30 @@ def _to_schema_2(connection: sqlite3.Connection) -> None:
     )
 
 
-STEPS = (_to_schema_1, _to_schema_2)
+def _to_schema_3(connection: sqlite3.Connection) -> None:
+    """Record which faults came before a bot was ready, which only their details said until now.
+
+    From this schema on, settings may also hold house rules, which an earlier release would ignore.
+    """
+    faulted = "SELECT match FROM summaries WHERE fault_kinds != ''"
+    rows = connection.execute(f"SELECT rowid FROM tables WHERE match IN ({faulted})").fetchall()
+    for (row,) in rows:
+        with suppress(*UNREADABLE):  # Reading the match reports that.
+            (seats,) = connection.execute(
+                "SELECT seats FROM tables WHERE rowid = ?", (row,)
+            ).fetchone()
+            reports = decode(zlib.decompress(seats), type=list[SeatReport])
+            for report in reports:
+                report.failed_starts.extend(
+                    board
+                    for board, fault in report.first_faults
+                    if fault.detail.endswith(" (before it was ready)")
+                )
+            seats = zlib.compress(encode(reports))
+            connection.execute("UPDATE tables SET seats = ? WHERE rowid = ?", (seats, row))
+
+
+STEPS = (_to_schema_1, _to_schema_2, _to_schema_3)
 SCHEMA_VERSION = len(STEPS)
 
 

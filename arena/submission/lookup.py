@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from arena.bots.languages import RECIPES
 from arena.bots.names import name_from_file
-from arena.bundled import bundled_bots
+from arena.bundled import ANY_GAME_BOTS, bundled_bots
+from arena.engine.game import Game
 from arena.errors import InputError
 from arena.execution.runtime import Runtime
+from arena.games import GAMES
 from arena.records.settings import HOUSE, Entry, Limits
 from arena.sandbox.program import Program
 from arena.store.roster import Roster
@@ -48,17 +48,26 @@ def ready_bot(given: str, game: str, limits: Limits, runtime: Runtime) -> tuple[
         runtime.require_trust()
     with about(given):
         if game not in entry.games:
-            raise InputError(f"it does not play {game}, only {', '.join(entry.games)}.")
+            cure = (
+                f"{' and '.join(ANY_GAME_BOTS)} play every game."
+                if is_bundled
+                else f'A bot names its games in a bot.toml in its folder: games = ["{game}"]'
+            )
+            raise InputError(f"it does not play {game}, only {', '.join(entry.games)}. {cure}")
         return entry, runtime.program(entry.version, limits)
 
 
 def bundled_bot(name: str, runtime: Runtime) -> Found:
     version, manifest = runtime.bot_store.take(bundled_bots()[name])
-    return Found(Entry(name, "", version, manifest.games), is_bundled=True)
+    games = tuple(GAMES) if name in ANY_GAME_BOTS else manifest.games
+    return Found(Entry(name, "", version, games), is_bundled=True)
 
 
-def house_bot(runtime: Runtime) -> Entry:
-    return replace(bundled_bot("heuristic", runtime).entry, name=HOUSE)
+def house_bot(game: Game, runtime: Runtime) -> Entry:
+    """Return the bot that fills a game's spare sides, which is trusted as the game is."""
+    with about(f"the house bot of {game.name}, {game.house_bot}"):
+        snapshot = runtime.bot_store.take(bundled_bots().get(game.house_bot, Path(game.house_bot)))
+    return Entry(HOUSE, "", snapshot.version, (game.name,))
 
 
 def default_name(path: Path) -> str:

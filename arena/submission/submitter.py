@@ -9,7 +9,7 @@ from arena.bundled import bundled_bots
 from arena.checks.trial import Passed, check_bot
 from arena.errors import Advice, InputError, Remedy
 from arena.execution.runtime import Runtime
-from arena.records.settings import HOUSE, Entry, Limits
+from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
 from arena.submission.lookup import default_name
 from arena.text import fold, quoted
@@ -25,10 +25,10 @@ class Accepted(NamedTuple):
 class Submitter:
     """A submitter takes the entries of one command, no two of which may share a name."""
 
-    def __init__(self, runtime: Runtime, limits: Limits, paths: Sequence[Path]) -> None:
+    def __init__(self, runtime: Runtime, conditions: Conditions, paths: Sequence[Path]) -> None:
         self._batch = {fold(default_name(path)) for path in paths} if len(paths) > 1 else set()
         self._runtime = runtime
-        self._limits = limits
+        self._conditions = conditions
         self._roster = Roster(runtime.database)
         self._accepted: dict[str, Path] = {}
 
@@ -67,7 +67,7 @@ class Submitter:
         if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, owner, version, manifest.games)
-        checks = check_entry(entry, self._runtime, self._limits)
+        checks = check_entry(entry, self._runtime, self._conditions)
         self._accepted[fold(name)] = path
         return Accepted(entry, self._roster.add(entry, source, admit), known, checks)
 
@@ -76,7 +76,8 @@ def is_reserved(name: str) -> bool:
     return fold(name) in (*bundled_bots(), HOUSE)
 
 
-def check_entry(entry: Entry, runtime: Runtime, limits: Limits) -> list[Passed]:
+def check_entry(entry: Entry, runtime: Runtime, conditions: Conditions) -> list[Passed]:
+    games, limits = list(map(conditions.game, entry.games)), conditions.limits
     program = runtime.program(entry.version, limits)
     transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
-    return check_bot(program, entry.games, limits, runtime.bot_store.sandbox_config, transcript)
+    return check_bot(program, games, limits, runtime.bot_store.sandbox_config, transcript)

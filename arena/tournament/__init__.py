@@ -1,1 +1,1 @@
-"""From a tournament file to stored results: entries, schedule, workers, export."""
+"""This package leads from a tournament file to stored results: plan, schedule and run."""

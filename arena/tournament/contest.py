@@ -3,19 +3,17 @@
 from pathlib import Path
 
 from arena.execution.runtime import Runtime
-from arena.records.settings import Limits
+from arena.records.settings import Conditions, Limits
 from arena.store.tournaments import Tournaments
 from arena.tournament.file import find_tournament
 
 
-def contest_limits(tournament: str | None, runtime: Runtime) -> tuple[Limits, str | None]:
-    """Those of the tournament named, or else of the one run last; and that tournament's name."""
+def contest_conditions(tournament: str | None, runtime: Runtime) -> tuple[Conditions, str | None]:
+    """Return the conditions of the named tournament, or else of the one run last, and its name."""
     stored = Tournaments(runtime.database)
     names = stored.names()
     if tournament is None and not names:
-        return Limits(), None
-    if tournament is None or (tournament in names and not Path(tournament).is_file()):
-        found = stored.named(tournament).tournament
-        return found.settings.limits, found.name
-    file = find_tournament(tournament)
-    return file.settings.limits, file.name
+        return Conditions(Limits(), {}), None
+    is_stored = tournament is None or (tournament in names and not Path(tournament).is_file())
+    found = stored.named(tournament).tournament if is_stored else find_tournament(tournament)
+    return Conditions(found.settings.limits, found.settings.rules), found.name

@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
+from arena.bundled import ANY_GAME_BOTS
 from arena.errors import Advice, InputError, Remedy, Warn
 from arena.execution.runtime import Runtime
+from arena.games import DEFAULT_GAMES
 from arena.records.settings import HOUSE, Entry
 from arena.store.roster import Roster
 from arena.submission.lookup import find_bot
@@ -33,7 +37,7 @@ def entries_of(
     for entry, is_bundled, is_withdrawn in found:
         if is_bundled:
             bundled[entry.name] = pinned.get(entry.name, entry)
-            if bundled[entry.name] != entry:
+            if bundled[entry.name].version != entry.version:
                 warn(
                     Advice(
                         f"{entry.name} has changed since this tournament began, which keeps the "
@@ -42,6 +46,9 @@ def entries_of(
                     )
                 )
             entry = bundled[entry.name]
+            if entry.name in ANY_GAME_BOTS:  # So that what else is installed changes no plan.
+                games = tuple(dict.fromkeys((*DEFAULT_GAMES, *file.settings.games)))
+                entry = bundled[entry.name] = replace(entry, games=games)
         if is_withdrawn:
             warn(f"{entry.name} was withdrawn, and is left out. Submit it again to bring it back.")
         elif set(entry.games).isdisjoint(file.settings.games):
@@ -63,7 +70,7 @@ def playable_games(file: TournamentFile, entries: Sequence[Entry], warn: Warn) -
         has = f"only {players[short[0]][0]}" if players[short[0]] else "none"
         raise InputError(
             f"{file.label}: bots: too few. {short[0]} needs at least two, and has {has}. Submit "
-            'more, or list bundled ones, as in: bots = ["random", "heuristic"]'
+            'more, or list bundled ones, as in: bots = ["random", "passive"]'
         )
     for game in short:
         warn(f"{game} is left out, since fewer than two of the bots play it.")

@@ -1,12 +1,14 @@
-"""The tournament file. docs/tournaments.md describes it."""
+"""This module reads the tournament file, which docs/tournaments.md describes."""
 
 import unicodedata
+from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.bundled import bundled_tournaments
+from arena.engine.options import house_rules_of
 from arena.errors import InputError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Limits, Settings
 from arena.text import fold, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
@@ -15,7 +17,7 @@ OPEN = "open"
 MAX_ROUNDS = 1000
 MAX_BOARDS = 100_000
 
-_KEYS = ("games", "bots", "rounds", "boards", "seed", "limits")
+_KEYS = ("games", "bots", "rounds", "boards", "seed", "limits", "rules")
 _LIMITS = Limits.__struct_fields__
 _PLACES = {
     **dict.fromkeys(_KEYS, "at the top, above any [section] line"),
@@ -26,11 +28,11 @@ _PLACES = {
 class TournamentFile(NamedTuple):
     name: str
     label: str
-    """What to call it in a message."""
+    """Messages call the file by this label."""
     path: Path
     settings: Settings
     bots: list[str] | None
-    """None for every submitted bot."""
+    """None stands for every submitted bot."""
     also: tuple[str, ...] = ()
     names_games: bool = False
 
@@ -40,7 +42,7 @@ class TournamentFile(NamedTuple):
 
 
 def find_tournament(given: str | None) -> TournamentFile:
-    """By a path, a bundled name, or nothing for the tournament `open`."""
+    """Return the tournament at a path or with a bundled name, or else the tournament `open`."""
     if given is not None:
         for path in (Path(given), Path(f"{given}.toml")):
             if path.is_file():
@@ -66,17 +68,26 @@ def read_tournament(path: Path) -> TournamentFile:
 
 
 def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
-    top = Section.parse(content, _KEYS, label, _PLACES)
+    top = Section.parse(content, _KEYS, label, _places_of_options() | _PLACES)
     games = top.choices("games", GAMES, "game")
     has_seed = top.get("seed") is not None
     settings = Settings(
-        games=games or tuple(GAMES),
+        games=games or DEFAULT_GAMES,
         rounds=top.whole_number("rounds", 1, 1, MAX_ROUNDS),
-        boards=_boards(top, games or tuple(GAMES)),
+        boards=_boards(top, games or DEFAULT_GAMES),
         seed=top.whole_number("seed", 0, -(2**63), 2**63 - 1) if has_seed else None,
         limits=_limits(top.section("limits", _LIMITS)),
+        rules=_house_rules(top, games or DEFAULT_GAMES),
     )
     return TournamentFile(name, label, path, settings, top.texts("bots"), (), games is not None)
+
+
+def _places_of_options() -> dict[str, str]:
+    tables = defaultdict(list)
+    for game in GAMES.values():
+        for option in game.options:
+            tables[fold(option)].append(f"[rules.{game.name}]")
+    return {option: f"under a {' or '.join(lines)} line" for option, lines in tables.items()}
 
 
 def _boards(top: Section, games: tuple[str, ...]) -> dict[str, int]:
@@ -88,6 +99,17 @@ def _boards(top: Section, games: tuple[str, ...]) -> dict[str, int]:
         for name, game in GAMES.items()
     }
     return {game: counts[game] for game in games}
+
+
+def _house_rules(top: Section, games: tuple[str, ...]) -> dict[str, dict[str, Any]]:
+    by_game, rules = top.section("rules", GAMES), {}
+    for name, game in GAMES.items():
+        if game.options:
+            by_game.section(name, game.options)  # This says where a misplaced key belongs.
+        given = by_game.table(name)
+        with by_game.about(name):
+            rules[name] = house_rules_of(game, given)
+    return {game: rules[game] for game in games if rules[game]}
 
 
 def _limits(section: Section) -> Limits:

@@ -1,28 +1,26 @@
-"""Chooses foursomes so that every pair of bots meets, in few matches and with even shares."""
+"""This module groups bots so that every pair meets, in few matches and with even shares."""
 
 from collections.abc import Iterable, Sequence
-
-TABLE_SIZE = 4
 
 Group = tuple[str, ...]
 
 
-def foursomes(
-    bots: Sequence[str], earlier: Iterable[Group], kept: Iterable[Group] = ()
+def covering_groups(
+    bots: Sequence[str], size: int, earlier: Iterable[Group], kept: Iterable[Group] = ()
 ) -> list[Group]:
     """Return the `kept` groups, the `earlier` ones that are still of use, and new ones as needed.
 
     So a late entry undoes no match, and planning again changes nothing. Ties are broken by the
     order of `bots`.
     """
-    if len(bots) <= TABLE_SIZE:
+    if len(bots) <= size:
         return [tuple(sorted(bots))]
-    cover = _Cover(len(bots))
+    cover = _Cover(len(bots), size)
     index = {bot: number for number, bot in enumerate(bots)}
     for groups, is_kept in ((dict.fromkeys(kept), True), (earlier, False)):
         for group in groups:
             members = [index[bot] for bot in dict.fromkeys(group) if bot in index]
-            if len(members) == TABLE_SIZE and (is_kept or cover.is_new(members)):
+            if len(members) == size and (is_kept or cover.is_new(members)):
                 cover.add(members)
     while any(cover.unmet):
         cover.add(cover.best_group())
@@ -30,11 +28,12 @@ def foursomes(
 
 
 class _Cover:
-    def __init__(self, size: int) -> None:
+    def __init__(self, bots: int, size: int) -> None:
+        self._size = size
         self.groups: list[list[int]] = []
-        self.unmet = [(2**size - 1) ^ (1 << bot) for bot in range(size)]
-        """For each bot, a bit for each that it has still to meet."""
-        self._matches = [0] * size
+        self.unmet = [(2**bots - 1) ^ (1 << bot) for bot in range(bots)]
+        """Each bot has a bit per bot that it has still to meet."""
+        self._matches = [0] * bots
 
     def is_new(self, members: list[int]) -> bool:
         return any(self.unmet[bot] & _mask(members) for bot in members)
@@ -48,7 +47,7 @@ class _Cover:
     def best_group(self) -> list[int]:
         bots = range(len(self.unmet))
         members = [max(bots, key=lambda bot: (self.unmet[bot].bit_count(), -self._matches[bot]))]
-        while len(members) < TABLE_SIZE:
+        while len(members) < self._size:
             members.append(self._best_addition(members))
         return members
 
@@ -58,7 +57,7 @@ class _Cover:
         wanted_by_all = -1
         for member in members:
             wanted_by_all &= unmet[member]
-        has_room = len(members) < TABLE_SIZE - 1
+        has_room = len(members) < self._size - 1
 
         def merit(bot: int) -> tuple[int, bool, int]:
             leaves_a_full_choice = has_room and bool(unmet[bot] & wanted_by_all)

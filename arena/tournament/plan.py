@@ -1,4 +1,4 @@
-"""What a run would play: the entries, the schedule, and which of its matches are missing."""
+"""This module plans a run: the entries, the schedule, and which of its matches are missing."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from arena.errors import Advice, InputError, Remedy, Warn
+from arena.engine.options import spelled
+from arena.errors import Advice, InputError, Remedy, UnavailableGameError, Warn
 from arena.execution.runtime import Runtime
+from arena.games import GAMES
+from arena.records.games import GameInfo
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
 from arena.store.results import Results
@@ -25,24 +28,25 @@ class Plan(NamedTuple):
     tournament: Tournament
     schedule: list[Fixture]
     missing: list[Fixture]
-    """The matches to play, those in `again` included."""
+    """These matches are to be played, those in `again` included."""
     again: dict[str, tuple[str, ...]]
-    """The stored matches to play again, each with the bots for whose faults, or none for damage."""
+    """Each stored match to play again has the bots for whose faults, or none if it is damaged."""
     earlier: Results | None
     hash: str
     change: str | None
-    """How it differs from the last run's plan, if it does."""
+    """This says how the plan differs from the last run's, if it does."""
 
     def bots_to_play(self) -> list[Entry]:
-        needed = {bot for fixture in self.missing for bot in fixture.bots}
-        everyone = (*self.tournament.entries, self.tournament.pins.bundled[HOUSE])
-        return [entry for entry in everyone if entry.name in needed]
+        needed = {bot for f in self.missing for bot in zip(f.bots, f.versions, strict=True)}
+        houses = {each.version: each for each in _house_bots(self.tournament.pins)}
+        everyone = (*self.tournament.entries, *houses.values())
+        return [entry for entry in everyone if (entry.name, entry.version) in needed]
 
 
 def plan_of(
     file: TournamentFile, runtime: Runtime, restart: bool, redo: Sequence[str], warn: Warn
 ) -> Plan:
-    """Changes no stored tournament."""
+    """Return what a run of this file would play. No stored tournament is changed."""
     earlier = None if restart else Tournaments(runtime.database).find(file.name)
     if redo and earlier is None:
         raise InputError(
@@ -53,13 +57,15 @@ def plan_of(
     entries, bundled = entries_of(file, runtime, pins.bundled, warn)
     settings = replace(settings, games=playable_games(file, entries, warn))
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
-    bundled = {HOUSE: house_bot(runtime)} | bundled | pins.bundled
-    recipes = _recipes((*entries, bundled[HOUSE]), pins.recipes, runtime)
-    tournament = Tournament(file.name, secret, settings, entries, Pins(bundled, recipes))
+    games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
+    pins = Pins(bundled | pins.bundled, pins.recipes, games)
+    pins = _with_house_bots(pins, settings.games, runtime)
+    pins = replace(pins, recipes=_recipes((*entries, *_house_bots(pins)), pins.recipes, runtime))
+    tournament = Tournament(file.name, secret, settings, entries, pins)
     planned = earlier.schedule() if earlier else []
     with about(file.label):
         known = earlier.played_fixtures() if earlier else ()
-        schedule = schedule_of(tournament, bundled[HOUSE].version, known, planned)
+        schedule = schedule_of(tournament, known, planned)
     played = earlier.played_ids() if earlier else set()
     try:
         redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
@@ -68,10 +74,35 @@ def plan_of(
     stored = [fixture for fixture in schedule if fixture.id in played]
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
+    for game in sorted({fixture.game for fixture in missing}):
+        try:
+            tournament.game(game).load()
+        except UnavailableGameError as error:
+            raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
     hashed, change = hash_of(tournament, schedule), None
     if earlier and hash_of(earlier.tournament, planned) != hashed:
         change = change_of_plan(earlier.tournament, tournament)
     return Plan(tournament, schedule, missing, again, earlier, hashed, change)
+
+
+def _game_info(name: str, file: TournamentFile, earlier: Results | None) -> GameInfo:
+    """Return a game as the tournament began with it, so that no table mixes two versions."""
+    if earlier and name in earlier.tournament.settings.boards:
+        return earlier.tournament.game(name)
+    return GameInfo.of(GAMES[name].with_house_rules(file.settings.rules.get(name, {})))
+
+
+def _with_house_bots(pins: Pins, games: Iterable[str], runtime: Runtime) -> Pins:
+    houses = {
+        f"{HOUSE} {game}": house_bot(GAMES[game], runtime)
+        for game in games
+        if len(pins.games[game].sides) > 2 and not pins.house_bot(game)
+    }
+    return replace(pins, bundled=pins.bundled | houses)
+
+
+def _house_bots(pins: Pins) -> list[Entry]:
+    return [entry for entry in pins.bundled.values() if entry.name == HOUSE]
 
 
 def _recipes(
@@ -143,12 +174,19 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
             f"this goes on with the tournament {quoted(file.name)}, last run from "
             f"{earlier.file()}. For a separate one, give the file another name."
         )
-    return replace(file.settings, boards=old.boards | file.settings.boards)
+    new = file.settings
+    return replace(new, boards=old.boards | new.boards, rules=old.rules | new.rules)
 
 
 def _fixed(settings: Settings) -> dict[str, object]:
     return {
         "seed": "unset" if settings.seed is None else settings.seed,
         **{f"boards.{game}": count for game, count in settings.boards.items()},
+        **{
+            f"rules.{game}.{key}": spelled(settings.rules.get(game, {}).get(key, option.default))
+            for game in settings.boards
+            if game in GAMES
+            for key, option in GAMES[game].options.items()
+        },
         **{f"limits.{key}": value for key, value in asdict(settings.limits).items()},
     }

@@ -1,4 +1,4 @@
-"""The hash that an organiser publishes before play. docs/records.md defines it."""
+"""This module hashes the plan that an organiser publishes, as docs/records.md defines."""
 
 import hashlib
 import json
@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from arena.records.export import ListedMatch
+from arena.records.games import GameInfo
 from arena.records.settings import Entry, Fixture, Settings, Tournament
 
 
@@ -16,25 +17,36 @@ def plan_hash(
     settings: Settings,
     entries: Sequence[Entry],
     matches: Iterable[Fixture | ListedMatch],
+    stated_games: Sequence[GameInfo],
 ) -> str:
-    """Hash the schedule too: it fixes the house bot, and a Cego match that repeats pairs."""
-    plan = {
+    """Return a plan's hash, which covers the schedule, as that fixes house bots and groups."""
+    plan: dict[str, object] = {
         "secret_hash": secret_hash,
         "settings": as_published(settings),
         "bots": entries,
         "matches": [(m.id, m.game, m.round, m.bots, m.versions) for m in matches],
     }
+    if stated_games:
+        plan["games"] = {game.name: game.rules for game in stated_games}
     text = json.dumps(to_builtins(plan), sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()
 
 
 def hash_of(tournament: Tournament, schedule: Iterable[Fixture]) -> str:
-    return plan_hash(tournament.secret_hash, tournament.settings, tournament.entries, schedule)
+    return plan_hash(
+        tournament.secret_hash,
+        tournament.settings,
+        tournament.entries,
+        schedule,
+        tournament.stated_games(),
+    )
 
 
 def as_published(settings: Settings) -> Settings:
-    """Return the settings without the boards of games that are no longer played."""
-    return replace(settings, boards={game: settings.boards[game] for game in settings.games})
+    """Return the settings without those of games that are no longer played."""
+    boards = {game: settings.boards[game] for game in settings.games}
+    rules = {game: settings.rules[game] for game in settings.games if game in settings.rules}
+    return replace(settings, boards=boards, rules=rules)
 
 
 def change_of_plan(before: Tournament, now: Tournament) -> str:
@@ -56,7 +68,8 @@ def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
         yield f"rounds cut from {before.settings.rounds} to {now.settings.rounds}"
     if lost := _names(before) - _names(now):
         yield f"left out: {', '.join(sorted(lost))}"
-    new = {entry.name for entry in set(now.entries) - set(before.entries)}
+    known = {(entry.name, entry.version) for entry in before.entries}
+    new = {entry.name for entry in now.entries if (entry.name, entry.version) not in known}
     if replaced := new & _names(before):
         yield f"a new version of: {', '.join(sorted(replaced))}"
 

@@ -1,4 +1,4 @@
-"""A run: play what the plan lacks on any executor, and store each match as it ends."""
+"""This module plays what the plan lacks on any executor, and stores each match as it ends."""
 
 import time
 from collections.abc import Generator, Iterator, Sequence
@@ -17,7 +17,8 @@ from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan import Plan, plan_of
-from arena.tournament.schedule import match_random, seatings_of
+from arena.tournament.schedule import match_random
+from arena.tournament.seatings import seatings_of
 from arena.tournament.standings import computed_standings
 from arena.tournament.workload import playing_order
 
@@ -34,9 +35,9 @@ class Run(NamedTuple):
     plan: Plan
 
     def play(self) -> Generator[MatchResult, None, None]:
-        """Yields each match once it is stored."""
+        """Yield each match once it is stored."""
         workers = self.executor.workers
-        order = playing_order(self.plan.missing, self.results.tournament.settings, workers)
+        order = playing_order(self.plan.missing, self.results.tournament, workers)
         next_refresh = 0.0
         with closing(self.executor.play(map(self._spec, order))) as records:
             for record in records:
@@ -60,11 +61,12 @@ class Run(NamedTuple):
 
     def _spec(self, fixture: Fixture) -> MatchSpec:
         tournament = self.results.tournament
-        keyed = match_random(tournament, fixture)
+        keyed, game = match_random(tournament, fixture), tournament.game(fixture.game)
         return MatchSpec(
             fixture=fixture,
-            programs=tuple(self.programs[bot] for bot in fixture.bots if self.programs),
-            seatings=seatings_of(fixture, keyed),
+            game=game,
+            programs=tuple(self.programs[each] for each in fixture.versions if self.programs),
+            seatings=seatings_of(game.sides, keyed),
             boards=tournament.settings.boards[fixture.game],
             key=keyed.key,
             limits=tournament.settings.limits,
@@ -81,7 +83,7 @@ def begin_run(
     redo: Sequence[str],
     warn: Warn,
 ) -> Iterator[Run]:
-    """The stored tournament is changed only once nothing is left to refuse."""
+    """Plan a run and build its bots. The stored tournament changes only if nothing is refused."""
     tournaments = Tournaments(runtime.database)
     with runtime.home.sole_run(file.name):
         plan = plan_of(file, runtime, restart, redo, warn)

@@ -1,1 +1,1 @@
-"""The pages, written to a folder or served live, and uploads. docs/web.md describes them."""
+"""This package writes the pages to a folder or serves them live, as docs/web.md describes."""

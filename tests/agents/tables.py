@@ -7,11 +7,11 @@ import pytest
 
 import agents
 from arena.engine.board import Board
-from arena.engine.cards import SEATS
 from arena.games import GAMES
 from arena.protocol.requests import RequestBuilder
 from arena.sdk.loop import view_of
-from arena.sdk.view import Memory
+from arena.sdk.view import ViewBuilder
+from tests.support.seats import SEATS
 
 
 def load(name):
@@ -29,7 +29,7 @@ BOTS["passive"] = lambda view: view.legal[0]
 class Seat:
     def __init__(self, board, seat):
         self.builder = RequestBuilder(seat)
-        self.memory = Memory(self.builder.hello(board.game.name, 1.0, 512))
+        self.memory = ViewBuilder(self.builder.hello(board.game, 1.0, 512))
         self.builder.follow(board)
 
     def view(self):
@@ -58,8 +58,8 @@ def position(game, hands, moves=""):
             spare.remove(card)
     order = []
     for hand in given:
-        order += hand + [spare.pop(0) for _ in range(pack.hand_size - len(hand))]
-    board = Board(GAMES[game], 3, lambda deal: pack.lay_out(order + spare), seeds=SEATS)
+        order += hand + [spare.pop(0) for _ in range(GAMES[game].hand_size - len(hand))]
+    board = Board(GAMES[game], 3, lambda deal: GAMES[game].lay_out(order + spare), seeds=SEATS)
     for move in filter(None, moves.split(", ")):
         board.apply(move)
     return Seat(board, board.deal.turn).view()

@@ -7,11 +7,11 @@ from statistics import mean, stdev
 
 import pytest
 
-from arena.engine.cards import SEATS
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.games.cego.contracts import CONTRACTS, LADDER
 from tests.agents.tables import BOTS, Seat, play
+from tests.support.seats import SEATS
 
 LUCK = KeyedRandom(b"bundled bots")
 STRONGEST_FIRST = ("heuristic", "greedy", "passive", "random")

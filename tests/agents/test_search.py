@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from arena.bundled import bundled_bots, bundled_tournaments
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.cego.contracts import CONTRACTS
 from arena.sdk import play_table
 from tests.agents.tables import BOTS, position
@@ -31,12 +31,12 @@ def kind_of(view):
     return view.phase, role, view.legal[0] if view.phase == "auction" else len(view.trick)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_every_kind_of_decision_gets_a_legal_action(name, hasty):
     views = {}
     for record in played_deals(name)[:120]:
         board = board_of(name, record.dealer, record.layout)
-        for _, action in record.moves:
+        for _, action in record.moves():
             if len(board.deal.legal) > 1 and len(board.deal.tricks) < 2:
                 view = view_on(board)
                 views[kind_of(view)] = view

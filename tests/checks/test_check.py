@@ -6,7 +6,7 @@ import pytest
 
 from arena.checks.trial import check_bot
 from arena.errors import CheckError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Limits
 from arena.sandbox import host
 from tests.support.sources import PLAIN, bot
@@ -14,11 +14,15 @@ from tests.support.sources import PLAIN, bot
 SDK = "from arena.sdk import run\nrun(lambda view: {})"
 
 
-def check(referee, source, games=tuple(GAMES), name="bot.py"):
+def check(referee, source, games=DEFAULT_GAMES, name="bot.py"):
     program = referee.program(source, name)
     limits = Limits(move_seconds=0.3, start_seconds=1)
     return check_bot(
-        program, games, limits, referee.bot_store.sandbox_config, referee.folder / "sent"
+        program,
+        [GAMES[game] for game in games],
+        limits,
+        referee.bot_store.sandbox_config,
+        referee.folder / "sent",
     )
 
 

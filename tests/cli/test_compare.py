@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from arena.compare.duel import Duel, duel_seatings
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.match import BoardRecord, DealRecord, Fault
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 
@@ -32,7 +32,7 @@ def test_two_paths_of_one_name_that_play_alike_are_even(arena):
     assert (answer["verdict"], answer["difference"], answer["costliest"]) == ("even", 0, [])
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_costly_board_shows_where_they_parted_and_can_be_replayed(arena, game):
     arena.write("wild.py", LAST_LEGAL)
     question = ("wild.py", "passive", "--game", game, "--by", "points", "--max-boards", 3)

@@ -52,7 +52,7 @@ def test_a_starter_passes_the_check_and_takes_its_luck_from_the_board(arena, lan
     made = arena("new", "mine", "--language", language.upper())
     assert made.stderr == ""
     main_file = made.stdout.partition("`choose` in ")[2].partition(". Next")[0]
-    assert "seeds/cego.md" in (arena.folder / main_file).read_text()
+    assert "arena/games/cego/rules.md" in (arena.folder / main_file).read_text()
 
     checked = arena("check", "./mine")
     assert "mine: passed, plays coch, coinche, cego" in checked.stdout

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from arena.cli.cards import meant, readable
-from arena.games import GAMES
-from tests.games.random_play import played_boards
+from arena.cli.cards import TerminalCards
+from arena.games import DEFAULT_GAMES, GAMES
+from tests.games.random_play import new_board, played_boards
 
 CARDS = ["7S", "10H", "QS", "JC", "AH"]
 BIDS = ["pass", "bid 80 H", "bid 80 S", "bid 100 H", "slam H", "coinche"]
@@ -34,18 +34,20 @@ BIDS = ["pass", "bid 80 H", "bid 80 S", "bid 100 H", "slam H", "coinche"]
     ],
 )
 def test_input_is_forgiving(typed, legal, expected):
-    assert meant(typed, legal) == expected
+    game = "cego" if "1T" in legal else "coinche"
+    assert TerminalCards(GAMES[game]).meant(typed, legal) == expected
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_every_action_can_be_typed_as_it_is_shown(game):
-    actions = {a for b in played_boards(game) for deal in b.finished for _, a in deal.moves}
+    actions = {a for b in played_boards(game) for deal in b.finished for _, a in deal.moves()}
+    cards = TerminalCards(GAMES[game])
     for action in actions:
         rivals = [other for other in actions if other.count(" ") == action.count(" ")]
-        assert meant(readable(action), rivals) == [action]
+        assert cards.meant(cards.readable(action), rivals) == [action]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_person_plays_a_board_to_its_end(arena, game):
     # Trying each in turn, it comes to a legal one at every prompt.
     tries = "\n".join(["pass", "cego", "stay", *GAMES[game].pack.cards]) + "\n"
@@ -53,6 +55,12 @@ def test_a_person_plays_a_board_to_its_end(arena, game):
     assert "is not allowed now. Choose from:" in told
     assert re.search(r"\n  score +\S+ +\S+ +\S+ +\S+\n$", told)
     assert not re.search(r"\n  heuristic \(\d\) +\w+[♠♥♦♣TFJ] ", told)
+
+
+def test_a_long_run_of_bids_is_given_as_a_range():
+    legal = new_board("coinche", 0).deal.legal
+    listed = "pass, bid 80 ♠ to bid 160 ♣, slam ♠, slam ♥, slam ♦, slam ♣"
+    assert TerminalCards(GAMES["coinche"]).choices(legal) == listed
 
 
 def test_leaving_and_bad_choices_of_bots(arena):

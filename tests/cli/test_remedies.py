@@ -72,7 +72,7 @@ def test_a_remedy_survives_a_new_subject_another_process_and_a_logger():
 
 
 def test_a_match_that_is_given_up_keeps_the_remedy_of_its_cause(tmp_path):
-    spec = MatchSpec(Fixture("id", "coch", 0, ("a", "b"), ()), (), (), 1, b"", Limits(), None)
+    spec = MatchSpec(Fixture("id", "coch", 0, ("a", "b"), ()), None, (), (), 1, b"", Limits(), None)
     queue = MatchQueue([], tmp_path)
     cause = HostError(Advice("a bot was killed.", Remedy.FEWER_WORKERS))
     for _ in range(MAX_TRIES - 1):

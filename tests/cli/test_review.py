@@ -4,9 +4,16 @@ import re
 
 import pytest
 
-from arena.cli.cards import readable
+from arena.cli.cards import TerminalCards
+from arena.games import GAMES
 from tests.support.command import Arena
 from tests.support.sources import bot
+
+
+def readable(text):
+    """Each bundled game has its cards among those of these two, or has no suit symbols."""
+    return TerminalCards(GAMES["cego"]).readable(TerminalCards(GAMES["coinche"]).readable(text))
+
 
 # It logs each line that it reads, and its twentieth decision is illegal.
 ECHO = bot(act="if message['id'] == 20: reply(message, 'zz')").replace(

@@ -1,6 +1,6 @@
 """Whole deals of Cego whose outcome is easy to work out, and auctions that give seat 0 the bid."""
 
-from arena.games import CEGO
+from arena.games.cego import GAME as CEGO
 from tests.games.positions import full_deal, play
 
 PASSED = "pass, pass, pass, pass"

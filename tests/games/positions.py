@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from arena.engine.cards import SEATS, Layout
+from arena.engine.cards import Layout
 from arena.engine.events import seen_by
+from tests.support.seats import SEATS
 
 
 def sorted_layout(game, hands, blind=()):
@@ -13,7 +14,7 @@ def sorted_layout(game, hands, blind=()):
 
 def ending(game, *hands, dealer=3):
     """A deal of only these cards, which lasts as many tricks as a hand has cards."""
-    return game.new_deal(dealer, sorted_layout(game, [hand.split() for hand in hands]))
+    return game.begin_deal(dealer, sorted_layout(game, [hand.split() for hand in hands]))
 
 
 def full_layout(game, *hands, blind=""):
@@ -23,14 +24,14 @@ def full_layout(game, *hands, blind=""):
     assert named <= Counter(game.pack.cards), "a card is named too often"
     spare = list((Counter(game.pack.cards) - named).elements())
     for hand in piles[:4]:
-        assert len(hand) <= game.pack.hand_size
-        while len(hand) < game.pack.hand_size:
+        assert len(hand) <= game.hand_size
+        while len(hand) < game.hand_size:
             hand.append(spare.pop(0))
     return sorted_layout(game, piles[:4], piles[4] + spare)
 
 
 def full_deal(game, *hands, blind="", dealer=3):
-    return game.new_deal(dealer, full_layout(game, *hands, blind=blind))
+    return game.begin_deal(dealer, full_layout(game, *hands, blind=blind))
 
 
 def layout_of_tricks(game, tricks):

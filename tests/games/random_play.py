@@ -44,14 +44,14 @@ def played_deals(name):
 
 def positions(name, record):
     """Replay a finished deal, yielding the one `Deal` before each move, and that move's action."""
-    deal = GAMES[name].new_deal(record.dealer, record.layout)
-    for _, action in record.moves:
+    deal = GAMES[name].begin_deal(record.dealer, record.layout)
+    for _, action in record.moves():
         yield deal, action
         deal.apply(action)
 
 
 def replayed(name, record):
-    deal = GAMES[name].new_deal(record.dealer, record.layout)
-    for _, action in record.moves:
+    deal = GAMES[name].begin_deal(record.dealer, record.layout)
+    for _, action in record.moves():
         deal.apply(action)
     return deal

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.games import CEGO, COINCHE, GAMES
+from arena.games import GAMES
+from arena.games.cego import GAME as CEGO
 from arena.games.cego.cards import pile_worth
+from arena.games.coinche import GAME as COINCHE
 from tests.games.positions import play, sorted_layout
 
 CASES = Path(__file__).resolve().parents[3] / "shared" / "cases"
@@ -23,7 +25,7 @@ def cases(name, count):
 
 
 def begin(game, case, dealer):
-    return game.new_deal(dealer, sorted_layout(game, case["hands"], case.get("cego", ())))
+    return game.begin_deal(dealer, sorted_layout(game, case["hands"], case.get("cego", ())))
 
 
 def follow(deal, case, where):
@@ -40,7 +42,7 @@ def test_whole_deals(name, count):
         deal = begin(GAMES[name], case, case["dealer"])
         follow(deal, case, where)
         assert list(deal.points) == case["points"], where
-        assert deal.winning_team == case.get("winning_team"), where
+        assert getattr(deal, "winning_team", None) == case.get("winning_team"), where
 
 
 def test_outside_coinche_play():

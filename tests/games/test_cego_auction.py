@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games import CEGO
+from arena.games.cego import GAME as CEGO
 from tests.games.positions import asked, ending, play
 
 EVERY_RUNG = "7S 8S 4H 1T"
@@ -114,5 +114,9 @@ def test_holding_needs_the_cards(hand, rungs, bid):
 )
 def test_the_auction_ends_and_the_declarer_acts(actions, seat, name, against_solo, phase):
     deal = after(actions)
-    assert deal.face_up()["contract"] == {"seat": seat, "name": name, "against_solo": against_solo}
+    assert deal.public_state()["contract"] == {
+        "seat": seat,
+        "name": name,
+        "against_solo": against_solo,
+    }
     assert (deal.phase, deal.turn) == (phase, seat)

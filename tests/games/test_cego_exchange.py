@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games import CEGO
+from arena.games.cego import GAME as CEGO
 from tests.games.cego_positions import LADDER_HANDS, PASSED, TOP_TEN, UNRAISED, on_the_ladder
 from tests.games.positions import full_deal, move, play, views
 
@@ -63,7 +63,7 @@ def test_the_declarer_leads_from_its_new_hand(name, actions, overheard, shown):
     discarded = {card for verb, card in moves if verb == "discard"}
     assert deal.hands[0] == CEGO.pack.sort((kept | set(SOME_TRUMPS.split())) - discarded)
     assert sorted(deal.laid_away) == sorted((set(HAND.split()) - kept) | discarded)
-    assert (deal.phase, deal.turn, list(deal.face_up()["shown"])) == ("play", 0, shown.split())
+    assert (deal.phase, deal.turn, list(deal.public_state()["shown"])) == ("play", 0, shown.split())
 
 
 @pytest.mark.parametrize(("name", "actions", "overheard", "shown"), EXCHANGES)
@@ -86,7 +86,7 @@ def test_a_cego_with_no_trump_gives_up_any_of_its_cards_unseen(name, second):
     deal = exchange(name, f"keep 7S, keep {second}", blind=NO_TRUMPS)
     assert list(deal.legal) == [f"discard {card}" for card in NO_TRUMPS.split()]
     assert views(deal, "discard QS") == [[move(0, "discard QS")], *[[move(0, "discard")]] * 3]
-    assert deal.face_up()["shown"] == ("7S", second)
+    assert deal.public_state()["shown"] == ("7S", second)
 
 
 @pytest.mark.parametrize(
@@ -107,4 +107,4 @@ def test_nobody_sees_the_cego_in_the_other_contracts(auction, shown):
         seat = deal.turn
         assert views(deal, action) == [[move(seat, action)]] * 4
     assert (deal.phase, deal.hands[0]) == ("play", LADDER_HANDS[0].split())
-    assert deal.face_up()["shown"] == shown
+    assert deal.public_state()["shown"] == shown

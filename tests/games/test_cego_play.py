@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from arena.games import CEGO
+from arena.games.cego import GAME as CEGO
 from tests.games.cego_positions import TOP_TEN, UNRAISED, on_the_ladder
 from tests.games.positions import asked, ending, layout_of_tricks, play, play_tricks
 
@@ -23,7 +23,7 @@ LOW_TO_HIGH = {
 def test_the_pack_and_its_order():
     suits = [[rank + suit for rank in ranks.split()] for suit, ranks in LOW_TO_HIGH.items()]
     assert list(CEGO.pack.cards) == [card for suit in suits for card in suit]
-    assert CEGO.pack.hand_size == 11
+    assert CEGO.hand_size == 11
     order = CEGO.card_order(None)
     for low, high in (pair for suit in suits for pair in combinations(suit, 2)):
         assert order.beats(high, low)
@@ -55,7 +55,7 @@ def test_there_is_no_duty_to_overtrump():
     [("4H 1H 2H KS", 1), ("7S KH KD KC", 0), ("KS QS 1T CS", 2), ("KS 21T 1T 22T", 3)],
 )
 def test_the_winner_leads(trick, winner):
-    deal = play(CEGO.new_deal(3, layout_of_tricks(CEGO, [trick, "4D 3D 2D 1D"])), SOLO)
+    deal = play(CEGO.begin_deal(3, layout_of_tricks(CEGO, [trick, "4D 3D 2D 1D"])), SOLO)
     play_tricks(deal, [trick])
     assert deal.tricks[0].winner == deal.turn == winner
 
@@ -76,10 +76,10 @@ def test_a_shown_card_must_be_led(name, exchange, leads):
 
 def test_the_second_shown_card_is_led_at_the_next_chance():
     deal = play(on_the_ladder("two-pips"), "keep 7S, keep 8S, discard 13T, 8S, 2T, 9S, VD")
-    assert deal.face_up()["shown"] == ("7S", "13T")
+    assert deal.public_state()["shown"] == ("7S", "13T")
     assert asked(play(deal, "3T, 10S, CD, 14T")) == (0, "7S")
     play(deal, "7S, 4T, VS, QD, 5T, CS, KD, 15T")
-    assert deal.face_up()["shown"] == ("13T",)
+    assert deal.public_state()["shown"] == ("13T",)
     assert asked(deal) == (0, "16T, 17T, 18T, 19T, 20T, 21T, 22T")
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from arena.engine.board import Board
-from arena.games import COCH
-from arena.games.coch import FIRST_COUNT, SECOND_COUNT
+from arena.games.coch import GAME as COCH
+from arena.games.coch.cards import FIRST_COUNT, SECOND_COUNT
 from tests.games.positions import asked, ending, layout_of_tricks, play, play_tricks
 
 FIGURES = [f"{rank}F" for rank in range(1, 11)]
@@ -13,7 +13,7 @@ JOKERS = [f"{rank}J" for rank in range(1, 11)]
 
 def test_the_pack_is_every_card_twice_in_hands_of_ten():
     assert list(COCH.pack.cards[::2]) == list(COCH.pack.cards[1::2]) == FIGURES + JOKERS
-    assert COCH.pack.hand_size == 10
+    assert COCH.hand_size == 10
 
 
 def test_card_values():
@@ -55,7 +55,7 @@ def test_twins_are_one_action_and_leave_the_hand_one_at_a_time():
 )
 def test_the_highest_card_of_the_suit_led_wins_and_leads(trick, dealer, winner):
     same_suits = " ".join(f"{rank}{card[-1]}" for rank, card in enumerate(trick.split(), 4))
-    deal = COCH.new_deal(dealer, layout_of_tricks(COCH, [trick, same_suits]))
+    deal = COCH.begin_deal(dealer, layout_of_tricks(COCH, [trick, same_suits]))
     play_tricks(deal, [trick])
     assert deal.tricks[0].winner == deal.turn == winner
 
@@ -112,5 +112,5 @@ def test_a_board_is_one_deal(last_tricks, points, scores):
 
 def test_the_second_count_is_only_a_tie_break():
     tricks = ["5F 1F 1F 2F", "2F 4F 3F 4F"]
-    deal = play_tricks(COCH.new_deal(3, layout_of_tricks(COCH, tricks)), tricks)
+    deal = play_tricks(COCH.begin_deal(3, layout_of_tricks(COCH, tricks)), tricks)
     assert (deal.points, deal.winning_team) == ((0.5, 0, 0.5, 0), 0)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games import COINCHE
+from arena.games.coinche import GAME as COINCHE
 from tests.games.positions import asked, full_deal, play
 
 SLAMS = "slam S, slam H, slam D, slam C"
@@ -18,7 +18,7 @@ def test_eldest_opens_with_any_bid_from_80_to_160():
     levels = (80, 90, 100, 110, 120, 130, 140, 150, 160)
     bids = ", ".join(f"bid {level} {suit}" for level in levels for suit in "SHDC")
     assert asked(deal) == (2, f"pass, {bids}, {SLAMS}")
-    assert (deal.phase, deal.face_up()) == ("auction", {"contract": None})
+    assert (deal.phase, deal.public_state()) == ("auction", {"contract": None})
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_who_is_asked_what(actions, seat, choices):
 def test_the_auction_ends_and_eldest_leads(actions, contract):
     deal = after(actions)
     keys = ("seat", "bid", "trump", "multiplier")
-    assert deal.face_up() == {"contract": dict(zip(keys, contract, strict=True))}
+    assert deal.public_state() == {"contract": dict(zip(keys, contract, strict=True))}
     assert (deal.phase, deal.turn, deal.order.trump) == ("play", 0, contract[2])
 
 

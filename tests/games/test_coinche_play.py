@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from arena.games import COINCHE
+from arena.games.coinche import GAME as COINCHE
 from tests.games.positions import asked, ending, move, play, views
 
 AUCTION = "bid 80 H, decline, pass, pass, pass"
@@ -17,7 +17,7 @@ def in_play(*hands):
 def test_the_pack():
     ranks = ["7", "8", "9", "10", "J", "Q", "K", "A"]
     assert list(COINCHE.pack.cards) == [rank + suit for suit in "SHDC" for rank in ranks]
-    assert COINCHE.pack.hand_size == 8
+    assert COINCHE.hand_size == 8
 
 
 @pytest.mark.parametrize("trump", "SHDC")

@@ -3,7 +3,8 @@
 import pytest
 
 from arena.engine.board import Board
-from arena.games import COINCHE
+from arena.engine.scoring import points_of
+from arena.games.coinche import GAME as COINCHE
 from arena.games.coinche.auction import Contract
 from arena.games.coinche.scoring import score_deal
 from tests.games.positions import full_layout, layout_of_tricks, play, play_out, play_tricks
@@ -71,7 +72,7 @@ def bid(level, multiplier=1):
     ],
 )
 def test_a_deals_points(auction, tricks, points, winners):
-    deal = play(COINCHE.new_deal(3, layout_of_tricks(COINCHE, tricks)), auction)
+    deal = play(COINCHE.begin_deal(3, layout_of_tricks(COINCHE, tricks)), auction)
     play_tricks(deal, tricks)
     assert (deal.points, deal.winning_team) == (points * 2, winners)
 
@@ -88,7 +89,8 @@ def test_a_deals_points(auction, tricks, points, winners):
     ],
 )
 def test_totals_round_five_upward_once_the_bid_is_judged(level, trick_points, points):
-    assert score_deal(Contract(0, level, "H"), trick_points, False, None)[0] == points * 2
+    lines, _ = score_deal(Contract(0, level, "H"), trick_points, 4, None)
+    assert points_of(lines, 4) == points * 2
 
 
 def board_of(layout, dealer=3):

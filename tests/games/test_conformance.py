@@ -6,11 +6,11 @@ from collections import Counter
 import pytest
 
 from arena.engine.deal import IllegalActionError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from tests.games.knowledge import played
 from tests.games.random_play import new_board, played_boards, played_deals, positions, replayed
 
-every_game = pytest.mark.parametrize("name", GAMES)
+every_game = pytest.mark.parametrize("name", DEFAULT_GAMES)
 
 CEGO_CONTRACTS = "solo ultimo cego just-one one-pip two-pips different-pips pagat-first"
 CEGO_CONTRACTS += " one-trick beggar beggars-play careless-beggars bitter-end"
@@ -35,8 +35,8 @@ def state_of(deal):
 
 
 def test_the_games():
-    facts = {name: (game.in_teams, game.forfeit_score) for name, game in GAMES.items()}
-    assert facts == {"coch": (True, -1), "coinche": (True, -1), "cego": (False, -240)}
+    facts = {name: (len(GAMES[name].sides), GAMES[name].forfeit) for name in DEFAULT_GAMES}
+    assert facts == {"coch": (2, -1), "coinche": (2, -1), "cego": (4, -240)}
 
 
 def test_random_play_reaches_every_cego_contract():
@@ -80,7 +80,7 @@ def test_there_is_always_a_legal_action_and_they_come_in_the_protocols_order(nam
 @every_game
 def test_a_record_replays_to_itself(name):
     for record in played_deals(name):
-        assert [(deal.turn, action) for deal, action in positions(name, record)] == record.moves
+        assert [(deal.turn, action) for deal, action in positions(name, record)] == record.moves()
         assert replayed(name, record).points == record.points
 
 
@@ -98,7 +98,7 @@ def test_a_board_adds_up_its_deals_and_passes_the_deal_on(name):
 @every_game
 def test_partners_share_their_points_and_payments_sum_to_zero(name):
     for record in played_deals(name):
-        if GAMES[name].in_teams:
+        if len(GAMES[name].sides) == 2:
             assert record.points[:2] == record.points[2:]
         else:
             assert sum(record.points) == 0

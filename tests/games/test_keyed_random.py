@@ -6,10 +6,12 @@ from itertools import permutations
 import pytest
 
 from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
-from arena.games import CEGO, COINCHE, GAMES
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.games.cego import GAME as CEGO
+from arena.games.coinche import GAME as COINCHE
 from tests.games.positions import play, play_out
 
-LUCK = KeyedRandom(b"golden")
+KEYED = KeyedRandom(b"golden")
 
 FIRST_DEALS = {
     "coch": [
@@ -37,21 +39,21 @@ FIRST_DEALS = {
 
 
 def seeds(board):
-    return [body["seed"] for _, body in board.events if body["type"] == "board"]
+    return [body["seed"] for _, body, _ in board.events if body["type"] == "board"]
 
 
 def test_golden_keys_numbers_and_shuffles():
     assert DEALING_VERSION == 1
-    assert LUCK.derive("cego", 0, ["a", "b"]).key.hex()[:32] == "8a7c91e31e4dd893b3927a27bd7742ad"
-    assert LUCK.number("x", 1) % 10**12 == 31369395130
-    assert LUCK.shuffled(range(10), "x") == [4, 0, 6, 8, 3, 9, 1, 7, 5, 2]
+    assert KEYED.derive("cego", 0, ["a", "b"]).key.hex()[:32] == "8a7c91e31e4dd893b3927a27bd7742ad"
+    assert KEYED.number("x", 1) % 10**12 == 31369395130
+    assert KEYED.shuffled(range(10), "x") == [4, 0, 6, 8, 3, 9, 1, 7, 5, 2]
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_golden_boards(name):
-    board = LUCK.board(GAMES[name], 2)
+    board = KEYED.board(GAMES[name], 2)
     play_out(board.deal, through=board)
-    dealer, layout, *_ = board.finished[0]
+    dealer, layout = board.finished[0].dealer, board.finished[0].layout
     assert [" ".join(pile) for pile in (*layout.hands, layout.blind)] == FIRST_DEALS[name]
     assert dealer == 3
     assert seeds(board) == [305712962, 1364079668, 586184789, 1488032876]
@@ -59,45 +61,45 @@ def test_golden_boards(name):
 
 @pytest.mark.parametrize("auction", ["pass, pass, pass, pass", "slam H"])
 def test_golden_second_deal_whatever_happened_in_the_first(auction):
-    board = LUCK.board(COINCHE, 2)
+    board = KEYED.board(COINCHE, 2)
     play_out(board.deal, through=play(board, auction))
     assert " ".join(board.deal.hands[0]) == "10S JS KH 7D 10D JD AD 8C"
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_a_board_is_the_same_each_time(name):
     first, other, again = (KeyedRandom(b"key").board(GAMES[name], number) for number in (5, 6, 5))
     assert first.events == again.events != other.events
 
 
 def test_each_board_starts_with_the_next_dealer():
-    assert [LUCK.board(CEGO, number).deal.dealer for number in range(6)] == [1, 2, 3, 0, 1, 2]
+    assert [KEYED.board(CEGO, number).deal.dealer for number in range(6)] == [1, 2, 3, 0, 1, 2]
 
 
 def test_different_labels_and_keys_differ():
     labels = [(), (1,), ("1",), (1, 2), (2, 1), (12,), ("a", "b"), ("ab",), ("a,b",), (["a", "b"],)]
-    keys = [LUCK, KeyedRandom(b"other"), LUCK.derive("a")]
+    keys = [KEYED, KeyedRandom(b"other"), KEYED.derive("a")]
     assert len({keyed.number(*label) for keyed in keys for label in labels}) == 30
 
 
 def test_seeds_differ_and_fit_31_bits():
-    drawn = {seed for number in range(50) for seed in seeds(LUCK.board(CEGO, number))}
+    drawn = {seed for number in range(50) for seed in seeds(KEYED.board(CEGO, number))}
     assert len(drawn) == 200
     assert 0 <= min(drawn) < 2**30 < max(drawn) < 2**31
 
 
 def chi_squared(counts, cells, expected):
-    return sum((counts[sandbox_config] - expected) ** 2 / expected for sandbox_config in cells)
+    return sum((counts[cell] - expected) ** 2 / expected for cell in cells)
 
 
 def test_every_order_of_four_is_as_likely():
-    counts = Counter(tuple(LUCK.shuffled("abcd", number)) for number in range(12_000))
+    counts = Counter(tuple(KEYED.shuffled("abcd", number)) for number in range(12_000))
     assert chi_squared(counts, permutations("abcd"), 500) < 49.7  # 23 degrees, p = 0.001
 
 
 def test_every_card_of_the_largest_pack_is_as_likely_in_every_place():
-    shuffles = (LUCK.shuffled(range(54), number) for number in range(54 * 60))
-    counts = Counter(sandbox_config for order in shuffles for sandbox_config in enumerate(order))
+    shuffles = (KEYED.shuffled(range(54), number) for number in range(54 * 60))
+    counts = Counter(cell for order in shuffles for cell in enumerate(order))
     cells = [(place, card) for place in range(54) for card in range(54)]
     # The statistic has mean 54 * 53 and a standard deviation of 76.
     assert abs(chi_squared(counts, cells, 60) - 54 * 53) < 4 * 76

@@ -8,7 +8,7 @@ import pytest
 
 from arena.engine.board import Board
 from arena.engine.deal import IllegalActionError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.protocol.requests import RequestBuilder
 from tests.games.knowledge import SHOWS_TRUMP, cego_contract, picked_up_by, played, unseen_cards
 from tests.games.positions import sorted_layout
@@ -82,7 +82,7 @@ def try_swap(name, record, deal, count, seat, chance):
         return None
     kinds = sorted(chance.choices(sorted(places), k=2))
     first, second = (chance.choice(places[kind]) for kind in kinds)
-    moves = record.moves[:count]
+    moves = record.moves()[:count]
     layout, twin_moves = swapped(name, record.layout, moves, first, second)
     if (layout, twin_moves) == (record.layout, moves):
         return None
@@ -130,9 +130,9 @@ def test_swapping_unseen_cards_changes_no_message(name, phase, tries, when_asked
         assert min(swaps[kind] for kind in kinds.split(", ")) >= LEAST_SWAPS, swaps
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_swapping_a_card_that_the_seat_holds_does_change_its_messages(name):
-    dealer, layout, *_ = played_deals(name)[0]
+    dealer, layout = played_deals(name)[0].dealer, played_deals(name)[0].layout
     own = layout.hands[0][0]
     other = next(card for card in layout.hands[1] if card != own)
     twin, _ = swapped(name, layout, [], (0, own), (1, other))

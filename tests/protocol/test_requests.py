@@ -6,7 +6,10 @@ import pytest
 
 from arena.engine.board import Board
 from arena.engine.events import seen_by
-from arena.games import CEGO, COCH, COINCHE, GAMES
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.games.cego import GAME as CEGO
+from arena.games.coch import GAME as COCH
+from arena.games.coinche import GAME as COINCHE
 from arena.protocol.requests import RequestBuilder
 from tests.games.cego_positions import LADDER_HANDS, PASSED, TOP_TEN
 from tests.games.positions import full_layout, move, play, play_out
@@ -27,7 +30,7 @@ def seated(seat, game, *hands, dealer=3):
 
 
 def test_hello():
-    assert RequestBuilder(2).hello("coinche", 1.5, 256) == {
+    assert RequestBuilder(2).hello(GAMES["coinche"], 1.5, 256) == {
         "type": "hello",
         "protocol": 1,
         "game": "coinche",
@@ -127,13 +130,13 @@ def test_a_seat_is_never_asked_out_of_turn():
 
 
 @pytest.mark.parametrize("seat", range(4))
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_over_several_boards_ids_count_up_and_each_event_is_told_once(name, seat):
     builder, messages, expected = RequestBuilder(seat), [], []
     for number, finished in enumerate(played_boards(name)[:3]):
         board = new_board(name, number)
         builder.follow(board)
-        for mover, action in (made for deal in finished.finished for made in deal.moves):
+        for mover, action in (made for deal in finished.finished for made in deal.moves()):
             # The second board passes with no request, so its events must wait for the third.
             if mover == seat and len(board.deal.legal) > 1 and number != 1:
                 messages.append(wire(builder.act()))

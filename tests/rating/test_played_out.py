@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from arena.games import GAMES
 from arena.rating.estimates import estimate
 from arena.rating.played_out import played_out
+from arena.records.games import GameInfo
 from arena.records.match import MatchResult, TableResult
 from arena.records.settings import Fixture
 
@@ -23,7 +25,14 @@ from arena.records.settings import Fixture
 def test_the_shortfall_goes_to_the_seats_that_forfeited(game, faults, scores, played):
     table = TableResult((0, 1, 2, 3), [scores], faults)
     result = MatchResult(Fixture("id", game, 0, (), ()), 1, (table,), True)
-    assert played_out(result).tables[0].scores == [played]
+    assert played_out(result, GameInfo.of(GAMES[game])).tables[0].scores == [played]
+
+
+def test_scores_that_do_not_sum_to_zero_are_recovered_from_their_sum():
+    game = GameInfo("tricks", "Tricks", 1, "tricks", ((0,), (1,), (2,)), 0)
+    table = TableResult((0, 1, 2), [(0, 3, 4), (5, 3, 2)], (1, 0, 0), {0: 10})
+    result = MatchResult(Fixture("id", "tricks", 0, (), ()), 1, (table,), True)
+    assert played_out(result, game).tables[0].scores == [(3, 3, 4), (5, 3, 2)]
 
 
 def test_forfeits_move_only_their_own_bots_mean_and_interval():

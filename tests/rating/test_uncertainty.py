@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 import trueskill
 
+from arena.games import GAMES
 from arena.rating.estimates import estimate
 from arena.rating.observations import Observations
 from arena.rating.sequential import SequentialTest
+from arena.records.games import GameInfo
 from tests.rating.test_standings import cego_match, standings, team_match
 
 
@@ -82,7 +84,9 @@ def test_cego_ratings_equal_a_direct_computation():
     ties = statistics.mean(x == y for board in boards for x, y in combinations(board, 2))
     model = trueskill.TrueSkill(tau=0, draw_probability=ties)
     ratings = {bot: model.create_rating() for bot in "abcd"}
-    for board, observation in zip(boards, Observations([match]), strict=True):
+    for board, observation in zip(
+        boards, Observations([match], GameInfo.of(GAMES["cego"])), strict=True
+    ):
         order = [bot for bot, _ in observation]
         places = [sum(score > board["abcd".index(bot)] for score in board) for bot in order]
         for rated in model.rate([{bot: ratings[bot]} for bot in order], places):

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
-from arena.engine.cards import SEATS
 from arena.protocol.requests import RequestBuilder
-from arena.sdk.view import Memory
+from arena.sdk.view import ViewBuilder
+from tests.support.seats import SEATS
 
 
 class Wire:
@@ -14,14 +14,14 @@ class Wire:
 
     def __init__(self, board):
         self.board = board
-        self.briefings = [RequestBuilder(seat) for seat in SEATS]
-        self.memories = [Memory(each.hello(board.game.name, 1.0, 512)) for each in self.briefings]
-        for builder in self.briefings:
+        self.builders = [RequestBuilder(seat) for seat in SEATS]
+        self.memories = [ViewBuilder(each.hello(board.game, 1.0, 512)) for each in self.builders]
+        for builder in self.builders:
             builder.follow(board)
 
     def view(self):
         seat = self.board.deal.turn
-        request = json.loads(json.dumps(self.briefings[seat].act()))
+        request = json.loads(json.dumps(self.builders[seat].act()))
         return self.memories[seat].view(request)
 
     def decisions(self):

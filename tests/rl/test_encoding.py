@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from arena.engine.board import Board
-from arena.engine.cards import SEATS
 from arena.engine.keyed_random import KeyedRandom
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.rl import ENCODING_VERSION, action_names, encode
-from arena.rl.encoding import encoding_of
+from arena.rl.encoding import encoder_of
 from tests.rl.boards import Wire, cautious_choice
+from tests.support.seats import SEATS
 
 MANUAL = Path(__file__).parents[2] / "docs/learning.md"
 
@@ -27,13 +27,13 @@ def blocks_after(game, hands, moves):
             spare.remove(card)
     order = []
     for hand in given:
-        order += hand + [spare.pop(0) for _ in range(pack.hand_size - len(hand))]
-    wire = Wire(Board(GAMES[game], 3, lambda deal: pack.lay_out(order + spare), SEATS))
+        order += hand + [spare.pop(0) for _ in range(GAMES[game].hand_size - len(hand))]
+    wire = Wire(Board(GAMES[game], 3, lambda deal: GAMES[game].lay_out(order + spare), SEATS))
     for move in moves.split(", "):
         wire.board.apply(move)
     blocks = {}
     numbers = encode(wire.view())["observation"]
-    for (block, *place), number in zip(encoding_of(game).marks, numbers, strict=True):
+    for (block, *place), number in zip(encoder_of(game).marks, numbers, strict=True):
         if number:
             blocks.setdefault(block, {})[place[0] if len(place) == 1 else tuple(place)] = number
     return blocks
@@ -69,7 +69,7 @@ def test_coinches_auction_contract_and_belote():
 
 def test_totals_are_in_thousands_from_the_viewers_seat():
     wire = Wire(KeyedRandom(b"").board(GAMES["cego"], 0))
-    wire.board.totals = (-750, 0, 250, 500)
+    wire.board.totals = wire.board.deal.totals = (-750, 0, 250, 500)
     wire.board.apply("pass")
     view = wire.view()
     expected = [-0.75, 0, 0.25, 0.5] * 2
@@ -98,7 +98,7 @@ def test_a_shown_card_is_seen_by_the_others():
     assert "1T" not in blocks["unseen"]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_the_action_table_has_all_that_an_auction_offers_and_no_more(game):
     chance, offered = random.Random(0), set()
     for number in range(150):
@@ -118,7 +118,7 @@ def test_the_manual_gives_each_blocks_place(column, game):
         r"^\| `(\w+)` \|.*\| ([\d:]*) ?\| ([\d:]*) ?\| ([\d:]*) ?\|$", MANUAL.read_text(), re.M
     )
     places = {}
-    for block, marks in groupby(enumerate(encoding_of(game).marks), lambda mark: mark[1][0]):
+    for block, marks in groupby(enumerate(encoder_of(game).marks), lambda mark: mark[1][0]):
         positions = [position for position, _ in marks]
         places[block] = f"{positions[0]}:{positions[-1] + 1}"
     assert {block: spans[column] for block, *spans in rows if spans[column]} == places
@@ -130,7 +130,7 @@ def test_the_manual_gives_each_blocks_place(column, game):
 )
 def test_version_1_never_changes(game, digest):
     """People's trained weights depend on every one of these numbers."""
-    whole = hashlib.sha256(repr((action_names(game), encoding_of(game).marks)).encode())
+    whole = hashlib.sha256(repr((action_names(game), encoder_of(game).marks)).encode())
     wire, keyed = Wire(KeyedRandom(b"version").board(GAMES[game], 0)), KeyedRandom(b"choices")
     for number, view in enumerate(wire.decisions()):
         for numbers in encode(view).values():

@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 from pettingzoo import test as pettingzoo_tests
 
-from arena.engine.cards import SEATS
+from arena.engine import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.rl import action_names, encode, make_env
 from tests.games.positions import sorted_layout
 from tests.rl.boards import Wire, cautious_choice, same
+from tests.support.seats import SEATS
 
-each_game = pytest.mark.parametrize("game", GAMES)
+each_game = pytest.mark.parametrize("game", DEFAULT_GAMES)
 
 
 # Its advice against these fits no environment with action masks, or with no picture to draw.
@@ -57,7 +58,7 @@ def test_an_agent_is_asked_and_told_just_what_a_bot_is(game, boards):
 
 def first_deal_as_seen(game, layout, seat, choose, monkeypatch):
     """The seat's observation before each step. Stops where `choose` gives no legal action."""
-    monkeypatch.setattr(GAMES[game].pack, "lay_out", lambda shuffled: layout)
+    monkeypatch.setattr(Game, "lay_out", lambda game, shuffled, number: layout)
     env, names, steps = make_env(game), action_names(game), []
     env.reset(seed=0)
     dealer = env.view("seat_0").dealer
@@ -75,7 +76,7 @@ def first_deal_as_seen(game, layout, seat, choose, monkeypatch):
 @each_game
 def test_moving_hidden_cards_changes_no_observation(game, monkeypatch):
     chance, pack, compared = random.Random(game), GAMES[game].pack, 0
-    layouts = [pack.lay_out(chance.sample(pack.cards, len(pack.cards))) for _ in range(24)]
+    layouts = [GAMES[game].lay_out(chance.sample(pack.cards, len(pack.cards))) for _ in range(24)]
     for number, layout in enumerate(layouts):
         seat, piles = number % 4, [list(pile) for pile in (*layout.hands, layout.blind)]
         here, there = chance.sample([pile for pile in piles if pile and pile is not piles[seat]], 2)

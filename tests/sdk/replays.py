@@ -6,7 +6,7 @@ from arena.engine.board import Board
 from arena.engine.cards import Layout
 from arena.games import GAMES
 from arena.protocol.requests import RequestBuilder
-from arena.sdk.view import Memory
+from arena.sdk.view import ViewBuilder
 
 
 def board_of(name, dealer, layout):
@@ -16,7 +16,7 @@ def board_of(name, dealer, layout):
 def view_on(board):
     builder = RequestBuilder(board.deal.turn)
     builder.follow(board)
-    memory = Memory(builder.hello(board.game.name, 1.0, 512))
+    memory = ViewBuilder(builder.hello(board.game, 1.0, 512))
     return memory.view(json.loads(json.dumps(builder.act())))
 
 
@@ -29,7 +29,7 @@ def assert_fits(view, sample, chance):
     pack = GAMES[view.game].pack
     cards = [card for pile in (*sample.dealt, sample.blind) for card in pile]
     assert pack.sort(cards) == list(pack.cards)
-    layout = pack.lay_out(cards)
+    layout = GAMES[view.game].lay_out(cards)
     assert layout == Layout(sample.dealt, sample.blind)
 
     board = board_of(view.game, view.dealer, layout)

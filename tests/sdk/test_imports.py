@@ -6,9 +6,8 @@ import sys
 
 import pytest
 
-import arena.games
 import arena.sdk
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.protocol.requests import RequestBuilder
 from tests.games.random_play import new_board
 
@@ -24,16 +23,23 @@ run(act)
 """
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_a_bot_that_does_not_sample_loads_its_own_game_and_no_more(name):
     board = new_board(name, 0)
     builder = RequestBuilder(board.deal.turn)
     builder.follow(board)
-    lines = "\n".join(map(json.dumps, [builder.hello(name, 1.0, 512), builder.act()]))
+    lines = "\n".join(map(json.dumps, [builder.hello(GAMES[name], 1.0, 512), builder.act()]))
     replies = subprocess.check_output([sys.executable, "-c", BOT], input=lines, text=True)
     modules = set(json.loads(replies.splitlines()[-1])["action"].split())
-    assert {game for game in GAMES if f"arena.games.{game}" in modules} == {name}
-    unused = {"games.sampling", "games.board", "sdk.sample", "sdk.testing", f"games.{name}.deal"}
+    assert {game for game in DEFAULT_GAMES if f"arena.games.{game}" in modules} == {name}
+    unused = {
+        "engine.sampling",
+        "engine.board",
+        "games.registry",
+        "sdk.sample",
+        "sdk.testing",
+        f"games.{name}.deal",
+    }
     assert not modules & {f"arena.{module}" for module in unused}
 
 
@@ -43,7 +49,6 @@ def test_every_public_name_is_there():
 
 
 def test_the_games_are_a_mapping():
-    assert [game.name for game in GAMES.values()] == list(GAMES) == ["coch", "coinche", "cego"]
-    assert (len(GAMES), GAMES.get("deal"), "board" in GAMES) == (3, None, False)
-    assert arena.games.CEGO is GAMES["cego"]
-    assert not hasattr(arena.games, "CHESS")
+    assert [game.name for game in GAMES.values()] == list(GAMES)
+    assert list(GAMES)[:3] == ["coch", "coinche", "cego"]
+    assert (GAMES.get("registry"), "board" in GAMES) == (None, False)

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES
 from arena.sdk import Sample
 from tests.games.random_play import new_board
 from tests.sdk.replays import facts, view_on
 
-every_game = pytest.mark.parametrize("name", GAMES)
+every_game = pytest.mark.parametrize("name", DEFAULT_GAMES)
 
 
 @every_game

@@ -7,9 +7,11 @@ from random import Random
 import pytest
 
 from arena.engine.shares import Lot, Shares
-from arena.games import CEGO, COCH, COINCHE
+from arena.games.cego import GAME as CEGO
 from arena.games.cego import sampling
 from arena.games.cego.cards import PIPS
+from arena.games.coch import GAME as COCH
+from arena.games.coinche import GAME as COINCHE
 from tests.games.cego_positions import PASSED
 from tests.games.positions import full_layout, play
 from tests.sdk.replays import assert_fits, board_of, view_on

@@ -7,13 +7,12 @@ from random import Random
 
 import pytest
 
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.cego.contracts import CONTRACTS
-from arena.sdk.sample import Source
 from tests.games.random_play import played_deals
 from tests.sdk.replays import assert_fits, board_of, view_on
 
-every_game = pytest.mark.parametrize("name", GAMES)
+every_game = pytest.mark.parametrize("name", DEFAULT_GAMES)
 DEALS = {"coch": 30, "coinche": 90, "cego": 240}
 SHARE_OF_MOVES = {"coch": 0.12, "coinche": 0.12, "cego": 0.08}
 
@@ -24,7 +23,7 @@ def decisions(name):
     chance, found = Random(name), []
     for record in played_deals(name)[: DEALS[name]]:
         board = board_of(name, record.dealer, record.layout)
-        for _, action in record.moves:
+        for _, action in record.moves():
             if chance.random() < (0.5 if board.deal.phase == "exchange" else SHARE_OF_MOVES[name]):
                 found.append((view_on(board), board.deal.copy()))
             board.apply(action)
@@ -50,7 +49,7 @@ def test_each_sample_makes_the_history_legal_and_gives_the_same_view(name):
 def test_no_hidden_card_is_denied_its_true_place(name):
     denials = 0
     for view, deal in decisions(name):
-        sampler = Source(view)._sampler
+        sampler = copy(view).sample()._source._sampler
         for seat in {0, 1, 2, 3} - {view.seat}:
             certain = Counter(sampler._unplayed[seat])
             assert certain <= Counter(deal.hands[seat])

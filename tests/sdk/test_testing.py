@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.protocol.requests import RequestBuilder
 from arena.sdk import play_table, read_views
 from tests.games.random_play import new_board
@@ -22,7 +22,7 @@ def wild(view):
     return random.choice(view.legal)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_a_seed_repeats_a_table(name):
     def scores(seed):
         return play_table(name, [wild] * 4, boards=8, seed=seed)
@@ -70,7 +70,7 @@ def test_a_mistake_is_named(game, bots, message):
 
 def test_recorded_lines_become_views():
     board, builder = new_board("coch", 0), RequestBuilder(2)
-    messages, expected = [builder.hello("coch", 1.0, 512)], []
+    messages, expected = [builder.hello(GAMES["coch"], 1.0, 512)], []
     builder.follow(board)
     while board.scores is None:
         if board.deal.turn == 2:

@@ -6,17 +6,20 @@ from collections import Counter
 import pytest
 
 from arena.engine.board import Board
-from arena.games import CEGO, COCH, COINCHE, GAMES
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.games.cego import GAME as CEGO
+from arena.games.coch import GAME as COCH
+from arena.games.coinche import GAME as COINCHE
 from arena.protocol.requests import RequestBuilder
 from arena.sdk import Contract
 from arena.sdk.loop import view_of
-from arena.sdk.view import Memory
+from arena.sdk.view import ViewBuilder
 from tests.games.cego_positions import LADDER_HANDS, PASSED
 from tests.games.knowledge import ever_shown, picked_up_by, played, unseen_cards
 from tests.games.positions import full_layout, play
 from tests.games.random_play import new_board, played_boards
 
-every_game = pytest.mark.parametrize("name", GAMES)
+every_game = pytest.mark.parametrize("name", DEFAULT_GAMES)
 
 
 def wire(message):
@@ -25,16 +28,16 @@ def wire(message):
 
 def decisions(name):
     """Each view that four bots get over all the boards, with the board and the deal's record."""
-    briefings = [RequestBuilder(seat) for seat in range(4)]
-    memories = [Memory(wire(builder.hello(name, 0.5, 512))) for builder in briefings]
+    builders = [RequestBuilder(seat) for seat in range(4)]
+    memories = [ViewBuilder(wire(builder.hello(GAMES[name], 0.5, 512))) for builder in builders]
     for number, finished in enumerate(played_boards(name)):
         board = new_board(name, number)
-        for builder in briefings:
+        for builder in builders:
             builder.follow(board)
         for record in finished.finished:
-            for seat, action in record.moves:
+            for seat, action in record.moves():
                 if len(board.deal.legal) > 1:
-                    yield view_of(wire(briefings[seat].act()), memories[seat]), board, record
+                    yield view_of(wire(builders[seat].act()), memories[seat]), board, record
                 board.apply(action)
 
 
@@ -119,7 +122,7 @@ def request_after(game, hands, actions, dealer=3):
     board = play(Board(game, dealer, lambda deal: full_layout(game, *hands), [0] * 4), actions)
     builder = RequestBuilder(board.deal.turn)
     builder.follow(board)
-    return wire(builder.act()), Memory(builder.hello(game.name, 1.0, 512))
+    return wire(builder.act()), ViewBuilder(builder.hello(game, 1.0, 512))
 
 
 def test_coinches_cards_rank_by_the_standing_bid():

@@ -2,10 +2,13 @@
 
 import fcntl
 import gzip
+import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
+import zlib
 from contextlib import closing
 
 import pytest
@@ -151,3 +154,24 @@ def test_no_migration_begins_while_an_earlier_release_holds_the_home(old, hold):
         assert "is still running in it" in old.refusal("rankings")
     assert dump(old) == before
     old("rankings")
+
+
+def test_an_older_record_of_a_failed_start_still_gives_only_hello(arena):
+    arena.write("dead.py", "raise SystemExit(3)")
+    text = 'games = "coch"\nbots = ["./dead.py", "passive"]\nboards = 1\nseed = 1'
+    arena("run", arena.write("cup.toml", text))
+    first_to_move = next(
+        (board["id"], seat)
+        for board in arena.export()[1]
+        if board["seats"][seat := board["deals"][0]["moves"][0][0]] == "dead"
+    )
+    with closing(sqlite3.connect(arena.home / "arena.db")) as database, database:
+        for row, seats in database.execute("SELECT rowid, seats FROM tables").fetchall():
+            older = re.sub(rb',"failed_starts":\[\d*\]', b"", zlib.decompress(seats))
+            assert older != zlib.decompress(seats)
+            database.execute(
+                "UPDATE tables SET seats = ? WHERE rowid = ?", (zlib.compress(older), row)
+            )
+        database.execute("PRAGMA user_version = 2")
+    lines = arena("replay", first_to_move[0], "--seat", first_to_move[1], "--lines").stdout
+    assert [json.loads(line)["type"] for line in lines.splitlines()] == ["hello"]

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from arena.bots.bot_store import BotStore
+from arena.games import GAMES
+from arena.records.games import GameInfo
 from arena.records.match import MatchSpec, unpack_boards
 from arena.records.settings import Fixture, Limits
 from arena.referee.match import play_match
@@ -59,6 +61,7 @@ class Referee:
         limits = Limits(**options)
         spec = MatchSpec(
             fixture=Fixture("match", game, 0, ("tested", "other"), ("1", "2")),
+            game=GameInfo.of(GAMES[game]),
             programs=(
                 self.program(source, name, limits.memory_mb, confined),
                 self.program(others, confined=confined),

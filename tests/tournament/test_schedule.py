@@ -3,19 +3,23 @@ from itertools import combinations, pairwise
 
 import pytest
 
+from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.records.settings import Entry, Limits, Settings, Tournament
-from arena.tournament.schedule import match_random, schedule_of, seatings_of
+from arena.records.settings import Entry, Limits, Pins, Settings, Tournament
+from arena.tournament.groups import covering_groups
+from arena.tournament.schedule import match_random, schedule_of
+from arena.tournament.seatings import is_fair, seatings_of
 
 
 def tournament(bots, games=("cego",), rounds=1, secret=b"secret"):
     entries = tuple(Entry(f"bot{number:02}", "", "v1", tuple(GAMES)) for number in range(bots))
-    return Tournament("t", secret, Settings(games, rounds, {}, None, Limits()), entries)
+    pins = Pins({"house": Entry("house", "", "house-version", ("cego",))})
+    return Tournament("t", secret, Settings(games, rounds, {}, None, Limits()), entries, pins)
 
 
 def schedule(*arguments, known=(), **options):
-    return schedule_of(tournament(*arguments, **options), "house-version", known)
+    return schedule_of(tournament(*arguments, **options), known)
 
 
 def test_in_a_team_game_each_pair_meets_once_a_round_with_the_teams_swapped():
@@ -25,7 +29,7 @@ def test_in_a_team_game_each_pair_meets_once_a_round_with_the_teams_swapped():
     )
     assert len({fixture.id for fixture in fixtures}) == 20
     keyed = match_random(tournament(5), fixtures[0])
-    assert seatings_of(fixtures[0], keyed) == ((0, 1, 0, 1), (1, 0, 1, 0))
+    assert seatings_of(GAMES["coinche"].sides, keyed) == ((0, 1, 0, 1), (1, 0, 1, 0))
 
 
 @pytest.mark.parametrize("bots", [4, 5, 6, 7, 11, 16, 33, 60])
@@ -54,7 +58,9 @@ def test_a_late_entry_keeps_every_foursome():
 def test_cego_seatings_are_a_latin_square_drawn_by_the_secret():
     (fixture,) = schedule(4)
     squares = {
-        seatings_of(fixture, match_random(tournament(4, secret=bytes([number])), fixture))
+        seatings_of(
+            GAMES["cego"].sides, match_random(tournament(4, secret=bytes([number])), fixture)
+        )
         for number in range(20)
     }
     assert len(squares) > 5
@@ -73,6 +79,26 @@ def test_planning_again_after_late_entries_changes_nothing():
         played, planned = [], []
         for bots in (6, 7, 8, 8):
             before = planned
-            planned = schedule_of(tournament(bots, secret=bytes([secret])), "", played, planned)
+            planned = schedule_of(tournament(bots, secret=bytes([secret])), played, planned)
             played += planned
         assert planned == before
+
+
+@pytest.mark.parametrize("sides", [((0,), (1, 2)), ((0,), (1,), (2,)), ((0, 2), (1,), (3,))])
+def test_each_bot_takes_each_side_equally_often_and_verify_knows_the_seatings(sides):
+    seatings = seatings_of(sides, KeyedRandom(b"key"))
+    for side in sides:
+        assert all(len({seating[seat] for seat in side}) == 1 for seating in seatings)
+        counts = Counter(seating[side[0]] for seating in seatings)
+        assert counts == dict.fromkeys(range(len(sides)), len(seatings) // len(sides))
+    assert len(set(seatings)) == len(seatings)
+    assert is_fair(sides, "abc", seatings)
+    assert not is_fair(sides, "abc", [seatings[0], seatings[0]])
+
+
+@pytest.mark.parametrize("bots", [4, 7, 12, 60])
+def test_in_threes_every_pair_meets_in_few_matches(bots):
+    groups = covering_groups([f"{number:02}" for number in range(bots)], 3, [])
+    pairs = {pair for group in groups for pair in combinations(group, 2)}
+    assert len(pairs) == bots * (bots - 1) // 2
+    assert len(groups) <= len(pairs) / 2

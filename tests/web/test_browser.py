@@ -7,6 +7,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from arena.engine.faces import faces_of
+from arena.games import GAMES
 from arena.web.pages.faces import face_of
 from tests.support.sources import bot
 from tests.web.homes import MARKUP, coch_zip, serving
@@ -67,7 +69,8 @@ def cards(page, place):
 
 
 def named(hand):
-    return [face_of(card).name for card in hand]
+    games = (next(g for g in GAMES.values() if card in g.pack.cards) for card in hand)
+    return [face_of(card, faces_of(game)).name for card, game in zip(hand, games, strict=True)]
 
 
 def numbers(row):
@@ -133,7 +136,7 @@ def test_a_replay_steps_through_every_move_to_the_final_score(page, open_replay,
             assert caption.startswith(f"{record['seats'][seat]} ({seat}): {action}")
         assert step["points"] == deal["points"]
     assert next(steps, None) is None
-    assert page.locator("#account").inner_text()
+    assert page.locator("#breakdown").inner_text()
     assert numbers(page.locator("#scoring .final")) == record["scores"]
 
 
@@ -195,9 +198,9 @@ def test_a_faults_detail_stays_text_and_only_its_seat_sees_it(page, site, record
     (tmp_path / "boards").mkdir()
     (file := tmp_path / "boards/board.html").write_text(site.page(f"/boards/{board}.html"))
     page.goto(file.as_uri() + "#move=40")
-    expect(page.locator("#account")).to_contain_text(MARKUP)
+    expect(page.locator("#breakdown")).to_contain_text(MARKUP)
     page.keyboard.press("1")
-    expect(page.locator("#account")).to_contain_text("Fault (malformed) by ana (0). The referee")
+    expect(page.locator("#breakdown")).to_contain_text("Fault (malformed) by ana (0). The referee")
     assert page.locator("#injected").count() == 0
 
 

@@ -108,13 +108,13 @@ def test_a_bots_contracts_and_faults_are_those_in_the_records(site, records):
     for board in (each for each in records.values() if each["game"] != "coch"):
         for played in board["deals"]:
             layout = Layout(played["hands"], tuple(played.get("cego", ())))
-            deal = GAMES[board["game"]].new_deal(played["dealer"], layout)
+            deal = GAMES[board["game"]].begin_deal(played["dealer"], layout)
             for _, action in played["moves"]:
                 deal.apply(action)
-            if contract := deal.face_up()["contract"]:
+            if contract := deal.public_state()["contract"]:
                 seat = contract["seat"]
                 key = board["seats"][seat], str(contract.get("bid") or contract["name"])
-                in_teams = deal.winning_team is not None
+                in_teams = board["game"] == "coinche"
                 bid[key] += 1
                 made[key] += deal.winning_team == seat % 2 if in_teams else deal.points[seat] > 0
     with site.database() as database:

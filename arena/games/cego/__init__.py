@@ -1,33 +1,28 @@
-"""Cego: a tarot game for four individuals, with a blind to bid for. See seeds/cego.md."""
+"""Cego is a tarot game for four individuals, with a blind to bid for."""
 
-from typing import TYPE_CHECKING
+from arena.engine.game import Game, Option, imported_on_use, rule_sheet_beside
+from arena.games.cego.cards import HAND_SIZE, ORDER, PACK
 
-from arena.engine.cards import Layout
-from arena.engine.game import Game
-from arena.games.cego.cards import ORDER, PACK
-
-if TYPE_CHECKING:
-    from arena.engine.deal import Deal
-
-DEALS_PER_BOARD = 4
-
-
-def _new_deal(dealer: int, layout: Layout) -> "Deal":
-    from arena.games.cego.deal import CegoDeal
-
-    return CegoDeal(dealer, layout)
-
-
-CEGO = Game(
+GAME = Game(
     name="cego",
     title="Cego",
     rules=1,
+    rule_sheet=rule_sheet_beside(__file__),
+    sides=((0,), (1,), (2,), (3,)),
     pack=PACK,
-    in_teams=False,
-    phases=("auction", "exchange", "play"),
-    forfeit_score=-240,
-    default_boards=20,
-    new_deal=_new_deal,
-    board_scores=lambda deals, totals, last: totals if deals == DEALS_PER_BOARD else None,
+    hand_size=HAND_SIZE,
     card_order=lambda trump: ORDER,
+    new_deal=imported_on_use(f"{__name__}.deal:CegoDeal"),
+    forfeit_score=lambda options: -60 * options["deals"],
+    scores_below_forfeit=True,  # One lost contract can cost more than a whole forfeit.
+    phases=("auction", "exchange", "play"),
+    options={"deals": Option("the number of deals per board", range(1, 101), default=4)},
+    default_boards=20,
+    stock_name="cego",
+    has_blind=True,
+    house_bot="heuristic",
+    scale=imported_on_use(f"{__name__}.extras:scale"),
+    encoding=imported_on_use(f"{__name__}.extras:encoding"),
+    faces=imported_on_use(f"{__name__}.extras:faces"),
+    sampler=imported_on_use(f"{__name__}.sampling:CegoSampler"),
 )

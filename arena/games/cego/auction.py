@@ -1,4 +1,4 @@
-"""Both bidding rounds, as an immutable state and a step from one state to the next."""
+"""This module holds both bidding rounds as an immutable state, with a step to the next state."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -22,7 +22,7 @@ class Auction(NamedTuple):
     stage: Literal["first round", "opening", "challenge", "answer", "choice", "over"]
     contract: Contract | None = None
     waiting: tuple[int, ...] = ()
-    """The seats that have yet to challenge."""
+    """These seats have yet to challenge."""
 
     def legal(self, hand: Sequence[str]) -> tuple[str, ...]:
         if self.stage == "first round":

@@ -1,9 +1,11 @@
-"""The 54 cards, and how a pile of them is counted."""
+"""This module defines Cego's 54 cards, and how a pile of them is counted."""
 
 from collections.abc import Sequence
 
 from arena.engine.cards import CardOrder, Pack
 
+SEATS = range(4)
+HAND_SIZE = 11
 TRUMP = "T"
 PAGAT, MOND, FOOL = "1T", "21T", "22T"
 
@@ -14,7 +16,7 @@ _PIP_RANKS = {"S": _BLACK_PIPS, "H": _RED_PIPS, "D": _RED_PIPS, "C": _BLACK_PIPS
 _SUITS = [[rank + suit for rank in (*pips, *_COURT_VALUES)] for suit, pips in _PIP_RANKS.items()]
 _SUITS.append([f"{rank}{TRUMP}" for rank in range(1, 23)])
 
-PACK = Pack((card for suit in _SUITS for card in suit), hand_size=11)
+PACK = Pack(card for suit in _SUITS for card in suit)
 PIPS = frozenset(rank + suit for suit, ranks in _PIP_RANKS.items() for rank in ranks)
 
 _VALUES = {card: _COURT_VALUES.get(card[:-1], 1) for card in PACK.cards}

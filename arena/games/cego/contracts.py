@@ -1,26 +1,27 @@
-"""The thirteen contracts, as a table."""
+"""This module lists Cego's thirteen contracts and their terms."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from arena.engine.cards import Points, Trick
+from arena.engine import ScoreLine
+from arena.engine.cards import Trick
 from arena.games.cego import payments
 from arena.games.cego.cards import PAGAT, PIPS
 
 
 class Exchange(NamedTuple):
-    """What the declarer keeps of its hand before it picks up the cego."""
+    """An exchange says what the declarer keeps of its hand before it picks up the cego."""
 
     keeps: int
     fits: Callable[..., bool]
-    """Whether those cards may be kept together."""
+    """This says whether some cards may be kept together."""
     shown: bool = False
     discards_trump: int | None = None
-    """Which of its trumps, counted from the lowest, the declarer must then lay away."""
+    """The declarer must then lay away the trump at this index, counted from its lowest."""
 
     def keepable(self, hand: Sequence[str], kept: Sequence[str] = ()) -> list[str]:
-        """The cards with which the required set can still be completed."""
+        """Return the cards with which the required set can still be completed."""
         free = [card for card in hand if card not in kept]
         usable = {
             card
@@ -32,12 +33,12 @@ class Exchange(NamedTuple):
 
 
 class Terms(NamedTuple):
-    pay: Callable[[payments.Outcome], Points]
+    pay: Callable[[payments.Outcome], list[ScoreLine]]
     stake: int
-    """A multiplier or a flat sum, as `pay` reads it. A bid against a solo adds one."""
+    """The stake is a multiplier or a flat sum, as `pay` reads it. A bid against a solo adds one."""
     exchange: Exchange | None = None
     lost_once: Callable[[int, Sequence[Trick]], bool] | None = None
-    """Ends play after the trick that makes it true."""
+    """Play ends after the trick that makes this true."""
     counts_cego: bool = False
     saves_pagat: bool = False
     honours_due: bool = False

@@ -1,12 +1,13 @@
-"""A deal of Cego: the auction, the exchange with the cego, and the rules of play."""
+"""This module plays a deal of Cego: the auction, the exchange with the cego, and the tricks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from arena.engine.cards import SEATS, Layout, Points, of_suit
-from arena.engine.deal import Deal
-from arena.engine.events import Events, moved, moved_face_down, picked_up
+from arena.engine import Deal, Declaration, ScoreLine
+from arena.engine.cards import Points, of_suit
+from arena.engine.deal import Pile
+from arena.engine.game import DealContext
 from arena.games.cego.auction import Auction, Contract
-from arena.games.cego.cards import FOOL, MOND, ORDER, PACK, PAGAT, PIPS, TRUMP
+from arena.games.cego.cards import FOOL, HAND_SIZE, MOND, PACK, PAGAT, PIPS, SEATS, TRUMP
 from arena.games.cego.contracts import CONTRACTS, Exchange, Terms
 from arena.games.cego.payments import Outcome
 
@@ -14,101 +15,23 @@ _HONOURS_DUE = (FOOL, MOND, PAGAT)
 
 
 class CegoDeal(Deal):
-    order = ORDER
+    kept: tuple[str, ...] = ()
+    laid_away: tuple[str, ...] = ()
     # Known once the auction is over.
     contract: Contract
     terms: Terms
 
-    def __init__(self, dealer: int, layout: Layout) -> None:
-        super().__init__(dealer, layout)
-        self.cego = layout.blind
-        self.kept: tuple[str, ...] = ()
-        self.laid_away: tuple[str, ...] = ()
-        self.shown: tuple[str, ...] = ()
+    def __init__(self, context: DealContext) -> None:
+        super().__init__(context)
         self.auction = Auction(self.eldest, self.eldest, "first round")
-        self.phase = "auction"
-        self._ask_for_bid()
 
-    def face_up(self) -> Mapping[str, object]:
-        contract = self.auction.contract
-        return {"contract": contract and contract._asdict(), "shown": self.shown}
+    @property
+    def cego(self) -> tuple[str, ...]:
+        return self.layout.blind
 
-    def _before_play(self, action: str) -> Events:
-        if self.phase == "auction":
-            return self._bid(action)
-        exchange = self.terms.exchange
-        assert exchange is not None
-        verb, card = action.split()
-        return self._keep(card, exchange) if verb == "keep" else self._discard(card, exchange)
-
-    def _ask_for_bid(self) -> None:
-        self.turn = self.auction.turn
-        self.legal = self.auction.legal(self.hands[self.turn])
-
-    def _bid(self, action: str) -> Events:
-        events = moved(self.turn, action)
-        self.auction = self.auction.after(action)
-        if self.auction.stage != "over":
-            self._ask_for_bid()
-            return events
-
-        assert self.auction.contract is not None
-        self.contract = self.auction.contract
-        self.terms = CONTRACTS[self.contract.name]
-        if self.terms.counts_cego:
-            self.laid_away = self.cego
-        if self.terms.saves_pagat:
-            self.shown = (PAGAT,)
-        if self.terms.exchange:
-            self.phase, self.turn = "exchange", self.contract.seat
-            self._ask_to_keep(self.terms.exchange)
-        else:
-            self._begin_play(self.contract.seat)
-        return events
-
-    def _ask_to_keep(self, exchange: Exchange) -> None:
-        cards = exchange.keepable(self.hands[self.turn], self.kept)
-        self.legal = [f"keep {card}" for card in cards]
-
-    def _keep(self, card: str, exchange: Exchange) -> Events:
-        declarer = self.turn
-        events = self._put_down("keep", card, exchange.shown)
-        self.kept += (card,)
-        if len(self.kept) < exchange.keeps:
-            self._ask_to_keep(exchange)
-            return events
-
-        self.laid_away = tuple(held for held in self.hands[declarer] if held not in self.kept)
-        self.hands[declarer] = hand = PACK.sort(self.kept + self.cego)
-        if len(hand) == PACK.hand_size:
-            self._begin_play(declarer)
-        else:
-            if exchange.discards_trump is not None:
-                trumps = of_suit(hand, TRUMP)
-                hand = [trumps[exchange.discards_trump]] if trumps else list(self.cego)
-            self.legal = [f"discard {held}" for held in hand]
-        return (*events, picked_up(declarer, self.cego))
-
-    def _discard(self, card: str, exchange: Exchange) -> Events:
-        shown = exchange.discards_trump is not None and card[-1] == TRUMP
-        events = self._put_down("discard", card, shown)
-        self.hands[self.turn].remove(card)
-        self.laid_away += (card,)
-        self._begin_play(self.turn)
-        return events
-
-    def _put_down(self, verb: str, card: str, shown: bool) -> Events:
-        if not shown:
-            return moved_face_down(self.turn, verb, card)
-        self.shown = tuple(PACK.sort((*self.shown, card)))
-        return moved(self.turn, f"{verb} {card}")
-
-    def _play(self, card: str) -> None:
-        if card in self.shown:
-            self.shown = tuple(other for other in self.shown if other != card)
-        super()._play(card)
-
-    def _playable(self, hand: list[str]) -> list[str]:
+    def legal_actions(self, hand: list[str]) -> Sequence[str]:
+        if self.phase != "play":
+            return self.auction.legal(hand) if self.phase == "auction" else self._exchanges(hand)
         led = self.trick[0][1][-1] if self.trick else None
         if self.terms.honours_due and len(self.tricks) < len(_HONOURS_DUE):
             return _careless_cards(hand, len(self.tricks), led)
@@ -118,15 +41,98 @@ class CegoDeal(Deal):
         must_lead_shown = not led and not self.terms.saves_pagat
         return [card for card in cards if (card in self.shown) == must_lead_shown] or cards
 
-    def _decided_early(self) -> bool:
-        lost_once = self.terms.lost_once
-        return lost_once is not None and lost_once(self.contract.seat, self.tricks)
+    def public_action(self, action: str) -> str:
+        return action if self.phase == "auction" or self._is_shown(action) else action.split()[0]
 
-    def _settle(self) -> Points:
+    def act(self, action: str) -> None:
+        if self.phase == "auction":
+            self._bid(action)
+            return
+        verb, card = action.split()
+        if self._is_shown(action):
+            self.shown = tuple(PACK.sort((*self.shown, card)))
+        if verb == "keep":
+            self._keep(card)
+        else:
+            self.hands[self.turn].remove(card)
+            self.laid_away += (card,)
+            self.phase = "play"
+
+    def after_trick(self) -> None:
+        if (lost_once := self.terms.lost_once) and lost_once(self.contract.seat, self.tricks):
+            self.finish()
+
+    def score(self) -> list[ScoreLine]:
         seat, _, against_solo = self.contract
         piles = [self.pile(owner) for owner in SEATS]
         piles[seat] += self.laid_away
-        return self.terms.pay(Outcome(seat, self.terms.stake + against_solo, self.tricks, piles))
+        stake = self.terms.stake + against_solo
+        return self.terms.pay(Outcome(seat, _in_words(self.contract), stake, self.tricks, piles))
+
+    def board_scores(self, totals: Points) -> Points | None:
+        return totals if self.number + 1 == self.options["deals"] else None
+
+    def declaration(self) -> Declaration | None:
+        if (contract := self.auction.contract) is None:
+            return None
+        is_made = self.points is not None and self.points[contract.seat] > 0
+        return Declaration(contract.seat, contract.name, _in_words(contract), is_made)
+
+    def public_state(self) -> Mapping[str, object]:
+        contract = self.auction.contract
+        return {"contract": contract and contract._asdict(), "shown": self.shown}
+
+    def aside(self) -> Pile:
+        if self.kept and self.laid_away:
+            return Pile("Laid away", PACK.sort(self.laid_away), seen_by=self.contract.seat)
+        return Pile("The cego", self.cego)
+
+    @property
+    def _exchange(self) -> Exchange:
+        assert self.terms.exchange is not None
+        return self.terms.exchange
+
+    def _bid(self, action: str) -> None:
+        self.auction = self.auction.after(action)
+        if self.auction.stage != "over":
+            self.turn = self.auction.turn
+            return
+        assert self.auction.contract is not None
+        self.contract = self.auction.contract
+        self.terms = CONTRACTS[self.contract.name]
+        if self.terms.counts_cego:
+            self.laid_away = self.cego
+        if self.terms.saves_pagat:
+            self.shown = (PAGAT,)
+        self.phase, self.turn = "exchange" if self.terms.exchange else "play", self.contract.seat
+
+    def _exchanges(self, hand: list[str]) -> list[str]:
+        exchange = self._exchange
+        if len(self.kept) < exchange.keeps:
+            return [f"keep {card}" for card in exchange.keepable(hand, self.kept)]
+        if exchange.discards_trump is not None:
+            trumps = of_suit(hand, TRUMP)
+            hand = [trumps[exchange.discards_trump]] if trumps else list(self.cego)
+        return [f"discard {card}" for card in hand]
+
+    def _is_shown(self, action: str) -> bool:
+        if action.startswith("keep"):
+            return self._exchange.shown
+        return self._exchange.discards_trump is not None and action[-1] == TRUMP
+
+    def _keep(self, card: str) -> None:
+        self.kept += (card,)
+        if len(self.kept) == self._exchange.keeps:
+            declarer = self.turn
+            self.laid_away = tuple(held for held in self.hands[declarer] if held not in self.kept)
+            self.hands[declarer] = list(self.kept)
+            self.pick_up(declarer, self.cego)
+            if len(self.hands[declarer]) == HAND_SIZE:
+                self.phase = "play"
+
+
+def _in_words(contract: Contract) -> str:
+    return contract.name + " against a solo" * contract.against_solo
 
 
 def _careless_cards(hand: list[str], trick_number: int, led: str | None) -> list[str]:

@@ -1,10 +1,11 @@
-"""The ways in which a deal of Cego is paid. The contract table gives each contract one."""
+"""This module holds the ways in which a deal of Cego is paid. Each contract names one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.engine.cards import SEATS, Points, Trick
-from arena.games.cego.cards import PAGAT, pile_worth
+from arena.engine import ScoreLine
+from arena.engine.cards import Trick
+from arena.games.cego.cards import PAGAT, SEATS, pile_worth
 
 HALF_THE_PACK = 35
 TRICKS = 11
@@ -12,45 +13,52 @@ TRICKS = 11
 
 class Outcome(NamedTuple):
     seat: int
-    """The declarer, or Eldest in the games that have none."""
+    """This is the declarer, or Eldest in the games that have none."""
+    contract: str
     stake: int
     tricks: Sequence[Trick]
     piles: Sequence[Sequence[str]]
-    """Each seat's cards, with those laid away in the declarer's."""
+    """The declarer's pile includes the cards laid away."""
 
 
-def by_card_points(outcome: Outcome) -> Points:
-    return _collects(outcome.seat, _margin(outcome) * outcome.stake)
+def by_card_points(outcome: Outcome) -> list[ScoreLine]:
+    return _by_margin(outcome, stake_if_lost=outcome.stake)
 
 
-def solo(outcome: Outcome) -> Points:
-    margin = _margin(outcome)
-    return _collects(outcome.seat, margin * outcome.stake if margin > 0 else margin)
+def solo(outcome: Outcome) -> list[ScoreLine]:
+    return _by_margin(outcome, stake_if_lost=1)
 
 
-def ultimo(outcome: Outcome) -> Points:
+def ultimo(outcome: Outcome) -> list[ScoreLine]:
     plays, winner = outcome.tricks[-1]
     return _wager(outcome, len(outcome.tricks) == TRICKS and (winner, PAGAT) in plays)
 
 
-def one_trick(outcome: Outcome) -> Points:
+def one_trick(outcome: Outcome) -> list[ScoreLine]:
     return _wager(outcome, _tricks_won(outcome.seat, outcome.tricks) == 1)
 
 
-def beggar(outcome: Outcome) -> Points:
+def beggar(outcome: Outcome) -> list[ScoreLine]:
     return _wager(outcome, _tricks_won(outcome.seat, outcome.tricks) == 0)
 
 
-def richest_pays(outcome: Outcome) -> Points:
+def richest_pays(outcome: Outcome) -> list[ScoreLine]:
     worths = [pile_worth(pile) for pile in outcome.piles]
     richest = [seat for seat in SEATS if worths[seat] == max(worths)]
     payers = [outcome.seat] if outcome.seat in richest else richest
-    payments = [_collects(payer, -outcome.stake) for payer in payers]
-    return tuple(sum(payment[seat] for payment in payments) for seat in SEATS)
+    listed = ", ".join(f"{{{seat}}} {worths[seat]}" for seat in SEATS)
+    return [
+        ScoreLine(f"In {outcome.contract} the richest pile pays: {listed}"),
+        *(_collects(payer, -outcome.stake) for payer in payers),
+    ]
 
 
-def last_trick_pays(outcome: Outcome) -> Points:
-    return _collects(outcome.tricks[-1].winner, -outcome.stake)
+def last_trick_pays(outcome: Outcome) -> list[ScoreLine]:
+    loser = outcome.tricks[-1].winner
+    return [
+        ScoreLine(f"In {outcome.contract}, {{{loser}}} won the last trick"),
+        _collects(loser, -outcome.stake),
+    ]
 
 
 def pagat_played(declarer: int, tricks: Sequence[Trick]) -> bool:
@@ -65,17 +73,38 @@ def trick_won(declarer: int, tricks: Sequence[Trick]) -> bool:
     return tricks[-1].winner == declarer
 
 
-def _margin(outcome: Outcome) -> int:
-    return pile_worth(outcome.piles[outcome.seat]) - HALF_THE_PACK
-
-
 def _tricks_won(seat: int, tricks: Sequence[Trick]) -> int:
     return sum(trick.winner == seat for trick in tricks)
 
 
-def _wager(outcome: Outcome, won: bool) -> Points:
-    return _collects(outcome.seat, outcome.stake if won else -outcome.stake)
+def _by_margin(outcome: Outcome, stake_if_lost: int) -> list[ScoreLine]:
+    seat = outcome.seat
+    worth = pile_worth(outcome.piles[seat])
+    stake = outcome.stake if worth > HALF_THE_PACK else stake_if_lost
+    from_each = (worth - HALF_THE_PACK) * stake
+    return [
+        ScoreLine(
+            f"{{{seat}}} played {outcome.contract}. Its tricks and the ten cards laid away are "
+            f"worth {worth}, and ({worth} - {HALF_THE_PACK}) x {stake} = {from_each}"
+        ),
+        _collects(seat, from_each),
+    ]
 
 
-def _collects(collector: int, from_each: int) -> Points:
-    return tuple(3 * from_each if seat == collector else -from_each for seat in SEATS)
+def _wager(outcome: Outcome, won: bool) -> list[ScoreLine]:
+    seat, tricks = outcome.seat, outcome.tricks
+    return [
+        ScoreLine(
+            f"{{{seat}}} {'won' if won else 'lost'} its {outcome.contract}, taking "
+            f"{_tricks_won(seat, tricks)} of {len(tricks)} tricks"
+        ),
+        _collects(seat, outcome.stake if won else -outcome.stake),
+    ]
+
+
+def _collects(collector: int, from_each: int) -> ScoreLine:
+    transfer = f"gets {from_each} from" if from_each >= 0 else f"pays {-from_each} to"
+    return ScoreLine(
+        f"{{{collector}}} {transfer} each other seat",
+        [3 * from_each if seat == collector else -from_each for seat in SEATS],
+    )

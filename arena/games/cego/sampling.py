@@ -1,39 +1,40 @@
-"""What Cego's auction and exchange reveal, and a way through the exchange for each sample.
+"""This module tells the sampler what Cego's bids reveal, and guesses each face-down exchange.
 
-After another seat's exchange, its pile is the hand with which it began play, `FACE_DOWN` is what
+After another seat's exchange, its pile is the hand with which it began play, `_FACE_DOWN` is what
 it laid away, and `_DISCARD` is its discard wherever the rules say something about that card.
 """
 
 from functools import cache, cached_property
 from operator import contains
 
-from arena.engine.cards import SEATS, Layout, of_suit
+from arena.engine.cards import Layout, of_suit
 from arena.engine.deal import Deal
-from arena.engine.sampling import FACE_DOWN, Origin, Sampler
-from arena.engine.shares import Lot, Random, Shares, Split
-from arena.games.cego.cards import ORDER, PAGAT, PIPS, TRUMP
+from arena.engine.hand_sampler import HandSampler
+from arena.engine.sampling import Origin, Random
+from arena.engine.shares import Lot, Shares, Split
+from arena.games.cego.cards import ORDER, PAGAT, PIPS, SEATS, TRUMP
 from arena.games.cego.contracts import LADDER, Exchange
 from arena.games.cego.deal import CegoDeal
 from arena.games.cego.shapes import ANY_SHAPE, FULL_SHAPE, SIDE_SUITS, Shape, revealed_by, simplest
 
-_DISCARD = 5
+_FACE_DOWN, _DISCARD = 4, 5
 _TRIES_BEFORE_COUNTING = 25
 
 _Shapes = tuple[Shape, ...]
 
 
-class CegoSampler(Sampler):
+class CegoSampler(HandSampler):
     def _deduce(self) -> None:
         history = self.history
         auction, shapes, pagat_seat = revealed_by((history.dealer + 1) % 4, history.moves)
         self._exchange: Exchange | None = None
-        """Set only if another seat has made it."""
+        """The exchange is set only if another seat has made it."""
         self._dealt_pips = [
             (seat, [card for card in self.known[seat] if card in PIPS]) for seat in SEATS
         ]
-        """For each seat, the pile with the hidden part of its dealt hand, and its known pips."""
+        """Each seat has the pile that hides the rest of its dealt hand, and its known pips."""
 
-        self.place(FACE_DOWN, history.pickup)
+        self.place(_FACE_DOWN, history.pickup)
         contract = auction.contract if auction.stage == "over" else None
         if contract and contract.name in LADDER and contract.seat != history.seat:
             self._deduce_exchange(contract.seat, LADDER[contract.name])
@@ -50,11 +51,11 @@ class CegoSampler(Sampler):
         self._shown_kept = self._named("keep")
         self.place(declarer, [card for card in self._shown_kept if card in self.hidden])
         # Pips matter only from one-pip up, and there the kept cards are shown.
-        self._dealt_pips[declarer] = FACE_DOWN, [card for card in self._shown_kept if card in PIPS]
+        self._dealt_pips[declarer] = _FACE_DOWN, [card for card in self._shown_kept if card in PIPS]
         if exchange.discards_trump is None:
             return
 
-        self.sizes[FACE_DOWN] -= 1
+        self.sizes[_FACE_DOWN] -= 1
         self.sizes.append(1)
         self.known.append([])
         self.place(_DISCARD, self._named("discard"))
@@ -75,7 +76,7 @@ class CegoSampler(Sampler):
         ]
 
     def _share_out(self, random: Random) -> list[list[str]]:
-        """Both ways are uniform. Retrying is cheaper as a rule, and counting cannot fail."""
+        """Draw uniformly, first by retrying, which is cheap, and then by exact counting."""
         skipped_a_rung = any(FULL_SHAPE not in shapes for shapes in self._wanted.values())
         for _ in range(0 if skipped_a_rung else _TRIES_BEFORE_COUNTING):
             shares = super()._share_out(random)
@@ -125,7 +126,7 @@ class CegoSampler(Sampler):
             return super()._origin(shares, random)
         declarer = self._declarer
         piles = [known + share for known, share in zip(self.known, shares, strict=True)]
-        away = piles[FACE_DOWN]
+        away = piles[_FACE_DOWN]
         if exchange.discards_trump is None:
             discards = _take(away, exchange.keeps - 1, random)
         else:
@@ -143,10 +144,9 @@ class CegoSampler(Sampler):
 
     def _adopt(self, deal: Deal, origin: Origin) -> None:
         assert isinstance(deal, CegoDeal)
-        deal.cego = origin.layout.blind
         if self._exchange is not None:
             count = self._exchange.keeps
-            cards = [action.split()[1] for _, action in origin.before_play[1 - 2 * count :]]
+            cards = [action.split()[1] for _, action in origin.moves[1 - 2 * count :]]
             deal.kept = tuple(cards[:count])
             dealt = origin.layout.hands[self._declarer]
             deal.laid_away = (*(card for card in dealt if card not in deal.kept), *cards[count:])

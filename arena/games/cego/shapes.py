@@ -1,19 +1,19 @@
-"""What a seat's bids reveal. A rung asks only for the Pagat, or for pips of a certain shape."""
+"""This module finds what bids reveal: a rung needs the Pagat, or pips of a certain shape."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import ge
 from typing import NamedTuple
 
-from arena.engine.cards import SEATS, Play
+from arena.engine.cards import Play
 from arena.games.cego.auction import Auction
-from arena.games.cego.cards import PAGAT
+from arena.games.cego.cards import PAGAT, SEATS
 
 SIDE_SUITS = "SHDC"
 
 
 class Shape(NamedTuple):
-    """A hand's pips. No rung asks for more than two, so counting stops there."""
+    """A shape counts a hand's pips, up to two, since no rung asks for more."""
 
     suits: int = 0
     longest: int = 0
@@ -31,20 +31,20 @@ _EXAMPLES = {
 }
 ANY_SHAPE = frozenset(_EXAMPLES)
 FULL_SHAPE = Shape(2, 2)
-"""That of most hands. It has the pips for every rung."""
+"""Most hands have this shape, which has the pips for every rung."""
 
 
 def simplest(shape: Shape, wanted: frozenset[Shape]) -> Shape:
-    """A shape that is wanted however it grows is as good as full, which leaves fewer to count."""
+    """Return the full shape for one that is wanted however it grows, to leave fewer to count."""
     grown = (each for each in ANY_SHAPE if all(map(ge, each, shape)))
     return FULL_SHAPE if wanted.issuperset(grown) else shape
 
 
 class Revealed(NamedTuple):
     auction: Auction
-    """As it stands after the moves."""
+    """This is the auction after the moves."""
     shapes: Sequence[frozenset[Shape]]
-    """Those that each seat can have been dealt."""
+    """Each seat was dealt one of its shapes."""
     pagat_seat: int | None
 
 

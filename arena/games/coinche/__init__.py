@@ -1,32 +1,27 @@
-"""Coinche: an auction for trumps, eight tricks, and a game to 2000. See seeds/coinche.md."""
+"""Coinche has an auction for trumps and eight tricks per deal, and is a race to a target."""
 
-from typing import TYPE_CHECKING
-
-from arena.engine.cards import Layout
-from arena.engine.game import Game
+from arena.engine.game import Game, Option, imported_on_use, rule_sheet_beside
 from arena.games.coinche.cards import ORDERS, PACK
-from arena.games.coinche.scoring import board_scores
 
-if TYPE_CHECKING:
-    from arena.engine.deal import Deal
-
-
-def _new_deal(dealer: int, layout: Layout) -> "Deal":
-    from arena.games.coinche.deal import CoincheDeal
-
-    return CoincheDeal(dealer, layout)
-
-
-COINCHE = Game(
+GAME = Game(
     name="coinche",
     title="Coinche",
     rules=1,
+    rule_sheet=rule_sheet_beside(__file__),
+    sides=((0, 2), (1, 3)),
     pack=PACK,
-    in_teams=True,
-    phases=("auction", "play"),
-    forfeit_score=-1,
-    default_boards=10,
-    new_deal=_new_deal,
-    board_scores=board_scores,
+    hand_size=8,
     card_order=ORDERS.__getitem__,
+    new_deal=imported_on_use(f"{__name__}.deal:CoincheDeal"),
+    forfeit_score=-1,
+    phases=("auction", "play"),
+    options={
+        "target": Option("the total that ends a board", range(1, 10_001), default=2000),
+        "deals": Option("a fixed number of deals per board", range(1, 101), replaces="target"),
+    },
+    default_boards=10,
+    house_bot="heuristic",
+    scale=imported_on_use(f"{__name__}.extras:scale"),
+    encoding=imported_on_use(f"{__name__}.extras:encoding"),
+    sampler=imported_on_use(f"{__name__}.sampling:CoincheSampler"),
 )

@@ -1,10 +1,13 @@
-"""The auction, as an immutable state and a step from one state to the next."""
+"""This module holds the auction as an immutable state, with a step from one to the next."""
 
 from functools import cache
 from typing import Literal, NamedTuple
 
-from arena.engine.cards import partner_of
 from arena.games.coinche.cards import SUITS
+
+
+def partner_of(seat: int) -> int:
+    return (seat + 2) % 4
 
 
 class Contract(NamedTuple):

@@ -1,4 +1,4 @@
-"""The 32 cards, and how they rank and count under each trump."""
+"""This module defines Coinche's 32 cards, and how they rank and count under each trump."""
 
 from arena.engine.cards import CardOrder, Pack
 
@@ -9,7 +9,7 @@ _RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")
 _PLAIN = {"7": 0, "8": 0, "9": 0, "J": 2, "Q": 3, "K": 4, "10": 10, "A": 11}
 _TRUMP = {"7": 0, "8": 0, "Q": 3, "K": 4, "10": 10, "A": 11, "9": 14, "J": 20}
 
-PACK = Pack((rank + suit for suit in SUITS for rank in _RANKS), hand_size=8)
+PACK = Pack(rank + suit for suit in SUITS for rank in _RANKS)
 
 
 def _order(trump: str | None) -> CardOrder:

@@ -1,11 +1,12 @@
-"""What belote reveals, whether it is announced or not."""
+"""This module tells the sampler what belote reveals, whether it is announced or not."""
 
 from arena.engine.deal import Deal
-from arena.engine.sampling import Origin, Sampler
+from arena.engine.hand_sampler import HandSampler
+from arena.engine.sampling import Origin
 from arena.games.coinche.deal import CoincheDeal
 
 
-class CoincheSampler(Sampler):
+class CoincheSampler(HandSampler):
     def _deduce(self) -> None:
         if not self.plays:
             return

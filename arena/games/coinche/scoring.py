@@ -1,13 +1,10 @@
-"""What a deal is worth, and when the board ends."""
+"""This module says what a deal of Coinche is worth."""
 
-from typing import TYPE_CHECKING
+from arena.engine import ScoreLine
+from arena.engine.scoring import points_of
+from arena.games.coinche.auction import Contract
 
-from arena.engine.cards import Points, team_ahead, team_scores
-
-if TYPE_CHECKING:
-    from arena.engine.deal import Deal
-    from arena.games.coinche.auction import Contract
-
+TRICKS = 8
 DEAL_TOTAL = 162
 LAST_TRICK = 10
 BELOTE = 20
@@ -15,34 +12,39 @@ ALL_TRICKS = 250
 SLAM = 500
 FAILED_BID = 160
 LEAST_TO_MAKE = 82
-TARGET = 2000
-MOST_DEALS = 100
+
+_TEAMS = ("{0} and {2}", "{1} and {3}")
 
 
 def score_deal(
-    contract: "Contract", trick_points: int, all_tricks: bool, belote_team: int | None
-) -> tuple[Points, int]:
-    """Each seat's points and the winning team, from what the takers won in tricks."""
+    contract: Contract, trick_points: int, tricks: int, belote_team: int | None
+) -> tuple[list[ScoreLine], bool]:
+    """Return the deal's lines and whether the contract is made, from what the takers won."""
     takers = contract.seat % 2
+
+    def line(text: str, ours: float, theirs: float) -> ScoreLine:
+        return ScoreLine(text, ((theirs, ours) if takers else (ours, theirs)) * 2)
+
+    took = f"{_TEAMS[takers]} took {tricks} of {TRICKS} tricks"
     if contract.bid == "slam":
-        made = all_tricks
-        ours, theirs = (SLAM, 0) if made else (0, SLAM)
+        made = tricks == TRICKS
+        outcome = line("The slam is made", SLAM, 0) if made else line("The slam fails", 0, SLAM)
+        lines = [ScoreLine(took), outcome]
     else:
-        stake = contract.bid * contract.multiplier
-        counted = ALL_TRICKS if all_tricks else trick_points
-        made = counted + BELOTE * (belote_team == takers) >= max(contract.bid, LEAST_TO_MAKE)
+        stake, times = contract.bid * contract.multiplier, f"{contract.bid} x {contract.multiplier}"
+        counted = ALL_TRICKS if tricks == TRICKS else trick_points
+        needed, has_belote = max(contract.bid, LEAST_TO_MAKE), belote_team == takers
+        made = counted + BELOTE * has_belote >= needed
+        with_belote = f" ({counted + BELOTE} with belote)" if has_belote else ""
+        lines = [ScoreLine(f"{took}, worth {counted}{with_belote}, and needed {needed}")]
         if made:
-            ours, theirs = counted + stake, DEAL_TOTAL - trick_points
+            lines.append(line("Tricks", counted, DEAL_TOTAL - trick_points))
+            lines.append(line(f"Made, for {times}", stake, 0))
         else:
-            ours, theirs = 0, FAILED_BID + stake
-    totals = [theirs, ours] if takers else [ours, theirs]
+            lines.append(line(f"Failed, for {FAILED_BID} + {times}", 0, FAILED_BID + stake))
     if belote_team is not None:
-        totals[belote_team] += BELOTE
-    return tuple((total + 5) // 10 * 10 for total in totals) * 2, takers if made else 1 - takers
-
-
-def board_scores(deals: int, totals: Points, last: "Deal") -> Points | None:
-    ahead = team_ahead(totals[0], totals[1])
-    if max(totals) >= TARGET:
-        return team_scores(last.winning_team if ahead is None else ahead)
-    return team_scores(ahead) if deals >= MOST_DEALS else None
+        lines.append(line("Belote", *((BELOTE, 0) if belote_team == takers else (0, BELOTE))))
+    rounding = [(total + 5) // 10 * 10 - total for total in points_of(lines, 4)]
+    if any(rounding):
+        lines.append(ScoreLine("Rounding to tens", rounding))
+    return lines, made

@@ -1,4 +1,4 @@
-"""Where each page lies below the site's root. A static site and a live one agree on these."""
+"""This module says where each page lies below the root, on a static site and a live one."""
 
 import hashlib
 

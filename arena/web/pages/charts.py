@@ -1,4 +1,4 @@
-"""The geometry of the leaderboard's intervals, and the shades of the heat map."""
+"""This module places the leaderboard's intervals, and shades the heat map."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _SHADE_EDGES = (0.02, 0.08, 0.16, 0.28)
 
 
 class Axis:
-    """Spans mu ± 3 sigma of every bot that has played."""
+    """An axis spans mu ± 3 sigma of every bot that has played."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         played = [row for row in rows if row.boards] or rows
@@ -50,6 +50,6 @@ def heat_map(bots: Sequence[str], meetings: HeadToHead) -> dict[str, list[Cell |
 
 
 def shade(share: float) -> str:
-    """The CSS class for a share of boards won."""
+    """Return the CSS class for a share of boards won."""
     depth = sum(abs(share - 0.5) > edge for edge in _SHADE_EDGES)
     return f"{'ahead' if share > 0.5 else 'behind'}-{depth}" if depth else "level"

@@ -1,19 +1,9 @@
-"""What is drawn on each card, in a box 60 wide and 84 high. templates/cards.html has the shapes."""
+"""This module lays out each card's face, in a box 60 wide and 84 high."""
 
-import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-_SUITS = {
-    "S": "spades",
-    "H": "hearts",
-    "D": "diamonds",
-    "C": "clubs",
-    "T": "trumps",
-    "F": "figures",
-    "J": "jokers",
-}
-_COURTS = {"J": "jack", "V": "valet", "C": "cavalier", "Q": "queen", "K": "king"}
-_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+from arena.engine.faces import Emblem, Faces
 
 _LEFT, _MIDDLE, _RIGHT = 28, 38.5, 49
 # For each number, the heights of its pairs of pips and of its single ones.
@@ -35,22 +25,16 @@ class Face(NamedTuple):
     rank: str
     suit: str
     name: str
-    court: str | None
-    pips: list[tuple[float, float]]
-    """Their centres. A court or a trump has none."""
+    has_emblem: bool
+    """This says whether the rank has a shape, as a king has."""
+    pips: Sequence[tuple[float, float]]
+    """These are the pips' centres. A card with none shows its rank's shape, or else its rank."""
 
 
-def face_of(card: str) -> Face:
-    rank, suit = card[:-1], _SUITS[card[-1]]
-    court = _COURTS.get(rank)
-    name = f"{court or ('ace' if rank == 'A' else rank)} of {suit}"
-    if court or suit == "trumps":
-        return Face(rank, suit, name, court, [])
-    pairs, singles = _PIPS[1 if rank == "A" else int(rank)]
-    pips = [(x, y) for y in pairs for x in (_LEFT, _RIGHT)]
-    return Face(rank, suit, name, None, [*pips, *((_MIDDLE, y) for y in singles)])
-
-
-def with_symbols(words: str) -> str:
-    """`keep 10H` becomes `keep 10♥`, and `80 S, coinched` becomes `80 ♠, coinched`."""
-    return re.sub(r"[SHDC]\b", lambda letter: _SYMBOLS[letter[0]], words)
+def face_of(card: str, faces: Faces) -> Face:
+    rank, letter = card[:-1], card[-1]
+    suit, emblem = faces.suits[letter], faces.ranks.get(rank, Emblem(rank))
+    count = 1 if rank == "A" else int(rank) if rank.isdecimal() else 0
+    pairs, singles = _PIPS.get(count if suit.has_pips and not emblem.shape else 0, ((), ()))
+    pips = [*((x, y) for y in pairs for x in (_LEFT, _RIGHT)), *((_MIDDLE, y) for y in singles)]
+    return Face(rank, letter, f"{emblem.name} of {suit.name}", bool(emblem.shape), pips)

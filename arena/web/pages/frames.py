@@ -1,77 +1,71 @@
-"""A board as the viewer shows it: the whole table after each move, so that it needs no rules."""
+"""This module gives the viewer the whole table after each move, so that it needs no rules."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena.engine.cards import SEATS
 from arena.engine.deal import Deal
 from arena.engine.events import Events, seen_by
+from arena.engine.faces import CardText
 from arena.engine.game import Game
-from arena.games.declarations import standing_declaration
-from arena.games.explanations import explanation_of
+from arena.engine.scoring import in_words
 from arena.records.match import BoardRecord, DealRecord
-from arena.web.pages.faces import with_symbols
 
 Frame = dict[str, Any]
 
 
 def frames_of(game: Game, record: BoardRecord, names: Sequence[str]) -> list[Frame]:
     frames: list[Frame] = []
-    totals: list[float] = [0] * len(SEATS)
+    text = CardText(game)
+    totals: tuple[float, ...] = (0,) * len(names)
     for number, played in enumerate(record.deals):
-        of_deal = [{"deal": number, **frame} for frame in _deal_frames(game, played, names)]
+        deal = game.begin_deal(played.dealer, played.layout, number, totals)
+        of_deal = list(_deal_frames(deal, played, text))
         for fault in record.faults:
             if fault.deal == number:
                 told = {"seat": fault.seat, "kind": fault.kind, "detail": fault.detail}
                 of_deal[fault.move + 1].setdefault("faults", []).append(told)
-        totals = [total + points for total, points in zip(totals, played.points, strict=True)]
-        of_deal[-1]["totals"] = totals
+        totals = tuple(total + points for total, points in zip(totals, played.points, strict=True))
+        breakdown = in_words(deal.breakdown, game.sides, names)
+        of_deal[-1] |= {"points": deal.points, "breakdown": breakdown, "totals": totals}
         frames += of_deal
     frames[-1]["scores"] = record.scores
     return frames
 
 
-def _deal_frames(game: Game, played: DealRecord, names: Sequence[str]) -> Iterator[Frame]:
-    deal = game.new_deal(played.dealer, played.layout)
-    aside: Frame | None = None
-    if played.cego:
-        aside = {"title": "The cego", "cards": played.cego, "seenBy": None}
-    yield {**_table(game, deal), "aside": aside}
+def _deal_frames(deal: Deal, played: DealRecord, text: CardText) -> Iterator[Frame]:
+    yield _table(deal, text)
     for seat, action in played.moves:
-        phase = deal.phase
+        phase, before = deal.phase, (len(deal.tricks), len(deal.trick))
         events = deal.apply(action)
-        frame = {**_table(game, deal), "move": _move(seat, phase, events)}
-        if phase == "exchange":
-            held = Counter(card for hand in deal.hands for card in hand)
-            cards = list((Counter(game.pack.cards) - held).elements())
-            if set(cards) != set(played.cego):
-                aside = {"title": "Laid away", "cards": cards, "seenBy": seat}
-        if phase == "play" and not deal.trick:
+        # Any other seat was told the same as the next.
+        viewers = {"own": seat, "public": (seat + 1) % len(deal.hands)}
+        words = {key: _words(events, viewer, seat, text) for key, viewer in viewers.items()}
+        plays_card = (len(deal.tricks), len(deal.trick)) != before
+        move = {"seat": seat, "phase": phase, "playsCard": plays_card, **words}
+        frame = {**_table(deal, text), "move": move}
+        if len(deal.tricks) > before[0]:
             frame["trick"], frame["winner"] = deal.tricks[-1]
-        if deal.points is not None:
-            frame |= {"points": deal.points, "account": explanation_of(game.name, deal, names)}
-        yield {**frame, "aside": aside}
+        yield frame
 
 
-def _table(game: Game, deal: Deal) -> Frame:
-    declared = standing_declaration(game, deal)
+def _table(deal: Deal, text: CardText) -> Frame:
+    declared, aside = deal.declaration(), deal.aside()
     return {
+        "deal": deal.number,
         "dealer": deal.dealer,
         "turn": deal.turn if deal.points is None else None,
         "hands": [" ".join(hand) for hand in deal.hands],
-        "shown": deal.face_up().get("shown", ()),
+        "shown": deal.shown,
         "trick": deal.trick,
-        "tricks": [sum(trick.winner == seat for trick in deal.tricks) for seat in SEATS],
-        "contract": declared and {"seat": declared.seat, "words": with_symbols(declared.words)},
+        "tricks": [sum(trick.winner == seat for trick in deal.tricks) for seat in deal.game.seats],
+        "contract": declared and {"seat": declared.seat, "words": text.readable(declared.words)},
+        "facts": text.facts(deal.public_state()),
+        "aside": aside and {"title": aside.title, "cards": aside.cards, "seenBy": aside.seen_by},
     }
 
 
-def _move(seat: int, phase: str, events: Events) -> Frame:
-    """As the seat itself saw it, and as the others did."""
-
-    def words(viewer: int) -> str:
-        told = (body.get("action") or body.get("what") for body in seen_by(viewer, events))
-        return with_symbols(" ".join(str(each) for each in told if each))
-
-    return {"seat": seat, "phase": phase, "own": words(seat), "public": words((seat + 1) % 4)}
+def _words(events: Events, viewer: int, mover: int, text: CardText) -> str:
+    """Return a move as one seat saw it, with what was announced of the seat that made it."""
+    own = (body for body in seen_by(viewer, events) if body.get("seat") == mover)
+    told = (body.get("action") or body.get("what") for body in own)
+    return text.readable(" ".join(filter(None, told)))

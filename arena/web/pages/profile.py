@@ -1,9 +1,9 @@
-"""A bot's summaries, added up for its page."""
+"""This module adds up a bot's summaries for its page."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
-from arena.records.match import ContractTally, Fault, Summary, board_id
+from arena.records.match import Fault, Summary, board_id
 from arena.store.results import Results
 
 LISTED_FAULTS = 20
@@ -12,14 +12,14 @@ LISTED_FAULTS = 20
 class Profile(NamedTuple):
     by_game: dict[str, Summary]
     faults: list[tuple[str, str, Fault]]
-    """The first of each match, with its game and its board's id."""
+    """The first fault of each match comes with its game and its board's id."""
 
 
 def profile_of(results: Results, bot: str) -> Profile:
     by_game: defaultdict[str, Summary] = defaultdict(Summary)
     faults: list[tuple[str, str, Fault]] = []
     for match, game, summary in results.summaries.of(bot):
-        _add(by_game[game], summary)
+        by_game[game].add(summary)
         if summary.first_fault and len(faults) < LISTED_FAULTS:
             table, board, fault = summary.first_fault
             faults.append((game, board_id(match, table, board), fault))
@@ -28,15 +28,3 @@ def profile_of(results: Results, bot: str) -> Profile:
         kinds = sorted(total.contracts, key=lambda kind: kind.zfill(9) if kind.isdigit() else kind)
         total.contracts = {kind: total.contracts[kind] for kind in kinds}
     return Profile(dict(by_game), faults)
-
-
-def _add(total: Summary, more: Summary) -> None:
-    total.decisions += more.decisions
-    total.seconds += more.seconds
-    total.slowest_seconds = max(total.slowest_seconds, more.slowest_seconds)
-    total.faults = Counter(total.faults) + Counter(more.faults)
-    for kind, tally in more.contracts.items():
-        so_far = total.contracts.setdefault(kind, ContractTally())
-        so_far.bid += tally.bid
-        so_far.made += tally.made
-        so_far.points += tally.points

@@ -1,12 +1,15 @@
-"""Fills the templates. All that goes into an HTML one is escaped."""
+"""This module fills the templates. All that goes into an HTML one is escaped."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.records.games import GameInfo
+from arena.records.settings import Settings, Tournament
 from arena.text import counted, printable
 from arena.web.pages import addresses
 
@@ -18,11 +21,24 @@ CONTENT_POLICY = (
 
 
 class Masthead(NamedTuple):
-    """What the top of every page shows."""
+    """A masthead holds what the top of every page shows."""
 
     tournament: str | None
-    games: tuple[str, ...]
+    games: Mapping[str, GameInfo]
     is_live: bool
+    has_results: bool = True
+
+    @classmethod
+    def of(cls, tournament: Tournament, is_live: bool) -> "Masthead":
+        games = {name: tournament.game(name) for name in tournament.settings.games}
+        return cls(tournament.name, games, is_live)
+
+    @classmethod
+    def before_play(cls, tournament: str | None, settings: Settings | None = None) -> "Masthead":
+        """Return a live site's masthead with the games that are planned, or else the defaults."""
+        names, rules = (settings.games, settings.rules) if settings else (DEFAULT_GAMES, {})
+        games = {n: GameInfo.of(GAMES[n].with_house_rules(rules.get(n, {}))) for n in names}
+        return cls(tournament, games, is_live=True, has_results=False)
 
 
 def moment(when: str | datetime) -> str:
@@ -42,7 +58,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(GAMES=GAMES, CONTENT_POLICY=CONTENT_POLICY, addresses=addresses)
+_TEMPLATES.globals.update(CONTENT_POLICY=CONTENT_POLICY, addresses=addresses)
 _TEMPLATES.filters.update(
     counted=counted, printable=printable, moment=moment, duration=_duration, number=format
 )
@@ -50,6 +66,6 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render(template: str, address: str, masthead: Masthead, /, **context: object) -> str:
-    """Links are relative to the page's `address`, so the site works wherever it is put."""
+    """Return a page whose links are relative to its `address`, so the site works anywhere."""
     root = "../" * address.count("/")
     return _TEMPLATES.get_template(template).render(root=root, masthead=masthead, **context)

@@ -1,11 +1,13 @@
-"""A tournament's public pages. None shows code, a log, a seed or an unrevealed secret."""
+"""This module renders the public pages, which show no code, log, seed or unrevealed secret."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from arena.games import GAMES
+from arena.engine.faces import faces_of
+from arena.errors import UnavailableGameError
 from arena.records.settings import Entry
 from arena.records.standings import Standings
+from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard
 from arena.results.rankings import as_json, caveats, report_of
 from arena.store.results import Results
@@ -37,14 +39,16 @@ class Site:
         tournament = results.tournament
         self.results = results
         self.entries = {entry.name: entry for entry in tournament.entries}
-        self.masthead = Masthead(tournament.name, tournament.settings.games, replays is None)
+        self.masthead = Masthead.of(tournament, is_live=replays is None)
         self._roster = roster
         self._report = report_of(results, standings)
         self._replays = replays
 
     def leaderboard(self, progress: Progress | None = None) -> str:
         report = self._report
-        tables = [(game, GAMES[game].title, ranking) for game, ranking in report.games.items()]
+        tables = [
+            (game, report.played[game].heading, ranking) for game, ranking in report.games.items()
+        ]
         if len(tables) > 1 and report.overall.rows:
             tables.insert(0, ("overall", "Overall", report.overall))
         return self._render(
@@ -101,15 +105,22 @@ class Site:
         return self._render("boards.html", "boards.html", listed=listed, **search)
 
     def replay(self, board: StoredBoard) -> str:
-        game, record = GAMES[board.match.fixture.game], board.record()
+        record, address = board.record(), addresses.replay_page(board.id)
         names = [f"{name} ({seat})" for seat, name in enumerate(board.seats)]
-        faces = {card: face_of(card) for card in game.pack.cards}
+        try:
+            game = board.game.load()
+        except UnavailableGameError as error:
+            stored = {"lines": as_recorded(record, names), "unavailable": str(error)}
+            return self._render("stored_board.html", address, board=board, **stored)
+        emblems = faces_of(game)
+        faces = {card: face_of(card, emblems) for card in game.pack.cards}
         return self._render(
             "replay.html",
-            addresses.replay_page(board.id),
+            address,
             board=board,
             game=game,
             deals=len(record.deals),
+            emblems=emblems,
             faces=faces,
             data={
                 "names": names,

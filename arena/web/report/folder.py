@@ -1,4 +1,4 @@
-"""Writes a site into a folder, and replaces or removes only the files that an earlier one wrote."""
+"""This module writes a site to a folder, where it replaces only an earlier site's files."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Chooses the boards that a static site can replay."""
+"""This module chooses the boards that a static site can replay."""
 
 import heapq
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from arena.store.results import Results
 
 
 def sample_boards(results: Results, game: str, ranking: Ranking, count: int) -> list[StoredBoard]:
-    """From the matches of the best bots in turn, the boards whose tables differed most."""
+    """Return the boards whose tables differed most, from the best bots' matches in turn."""
     ranks = {row.bot: row.rank for row in ranking.rows}
 
     def standing(match: MatchResult) -> int:

@@ -1,4 +1,4 @@
-"""`arena report`: every page of a tournament, as files."""
+"""This module writes every page of a tournament as a file."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,7 +19,7 @@ from arena.web.report.sample_boards import sample_boards
 def write_report(
     results: Results, roster: Roster, standings: Standings, folder: Path, replays: int
 ) -> int:
-    """`replays` is a number of boards for each game. Returns how many there were in all."""
+    """Write the site, with `replays` boards per game, and return how many there were in all."""
     chosen = [
         board
         for game, ranking in standings.games.items()
@@ -34,9 +34,9 @@ def write_report(
     }
     for file in STATIC_FOLDER.iterdir():
         files[f"static/{file.name}"] = partial(file.read_text, "utf-8")
-    for game in site.masthead.games:
+    for game, info in site.masthead.games.items():
         files[addresses.head_to_head_page(game)] = partial(site.head_to_head, game)
-        files[addresses.rules_page(game)] = partial(rules, game, site.masthead)
+        files[addresses.rules_page(game)] = partial(rules, info, site.masthead)
     for entry in site.entries.values():
         files[addresses.bot_page(entry.name)] = partial(site.bot, entry)
     for board in boards:

@@ -114,7 +114,7 @@ def _require_room(uploads: Uploads, owner: str) -> None:
         if (minutes := math.ceil(60 - age / timedelta(minutes=1))) > 0:
             raise RefusalError(
                 HTTPStatus.TOO_MANY_REQUESTS,
-                f"the limit is {MAX_PER_HOUR} uploads an hour. Try again in "
+                f"the limit is {MAX_PER_HOUR} uploads per hour. Try again in "
                 f"{counted(minutes, 'minute')}.",
             )
     if len(uploads.queue()) >= MAX_QUEUED:

@@ -12,6 +12,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from arena.errors import ArenaError, DamageError, InputError
 from arena.games import GAMES
+from arena.records.games import GameInfo
 from arena.results.boards import StoredBoard, board_in
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
@@ -128,7 +129,9 @@ class _Public:
     def rules(self, game: str) -> str:
         with open_database(self._contest.home, create=False) as database:
             masthead = masthead_of(self._contest, database)
-        return rules(game, masthead) if game in GAMES else abort(404)
+        if game not in masthead.games and game not in GAMES:
+            abort(404)
+        return rules(masthead.games.get(game) or GameInfo.of(GAMES[game]), masthead)
 
     @staticmethod
     def _board(site: Site, given: str) -> StoredBoard:
@@ -170,4 +173,4 @@ def _input_error(error: InputError) -> Response:
 
 def _error_page(status: HTTPStatus, message: str) -> Response:
     message = message[0].upper() + message[1:]
-    return reply("error", Masthead(None, (), True), status, title=status.phrase, message=message)
+    return reply("error", Masthead.before_play(None), status, title=status.phrase, message=message)

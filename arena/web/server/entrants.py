@@ -1,6 +1,7 @@
 """This module serves the routes that need a token: uploads, their reports, and logs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 
 from flask import Response, redirect, request, session
@@ -13,6 +14,7 @@ from arena.store.invitations import Invitation, Invitations, hash_of
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.text import counted, quoted
+from arena.tournament.file import find_tournament
 from arena.web.pages.rendering import Masthead, render
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
@@ -28,9 +30,12 @@ _WRONG_TOKEN = "that token is wrong, or has been revoked. The organiser can give
 
 
 def masthead_of(contest: Contest, database: Database) -> Masthead:
-    if (results := contest.results(database)) is None:
-        return Masthead(contest.tournament, (), is_live=True)
-    return Masthead(results.tournament.name, results.tournament.settings.games, is_live=True)
+    if results := contest.results(database):
+        return Masthead.of(results.tournament, is_live=True)
+    with suppress(InputError):  # The organiser may be editing the file.
+        if contest.file:
+            return Masthead.before_play(contest.tournament, find_tournament(contest.file).settings)
+    return Masthead.before_play(contest.tournament)
 
 
 def reply(

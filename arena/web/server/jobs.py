@@ -23,7 +23,7 @@ from arena.store.invitations import Invitation
 from arena.store.results import Results
 from arena.store.uploads import Uploads
 from arena.submission.submitter import Submitter
-from arena.tournament.contest import contest_limits
+from arena.tournament.contest import contest_conditions
 from arena.tournament.standings import computed_standings
 from arena.web.server.admission import require_admissible
 from arena.web.server.contest import Contest
@@ -76,7 +76,7 @@ def check_upload(contest: Contest, number: int) -> None:
     with open_runtime(contest.home, sandbox=True) as runtime:
         if runtime.obstacle:
             raise HostError(f"this host cannot confine bots: {runtime.obstacle}.")
-        limits, _ = contest_limits(contest.file or contest.tournament, runtime)
+        conditions, _ = contest_conditions(contest.file or contest.tournament, runtime)
         uploads = Uploads(runtime.database)
         upload, content = uploads.begin(number)
         sender = Invitation(upload.owner, upload.token_hash)
@@ -85,7 +85,7 @@ def check_upload(contest: Contest, number: int) -> None:
             path = folder / upload.file_name
             path.write_bytes(content)
             try:
-                submitter = Submitter(runtime, limits, [path])
+                submitter = Submitter(runtime, conditions, [path])
                 entry, is_new, _, checks = submitter.submit(path, upload.bot, upload.owner, admit)
             except (InputError, CheckError) as error:
                 report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
@@ -93,7 +93,7 @@ def check_upload(contest: Contest, number: int) -> None:
                 return
         state = "entered" if is_new else "unchanged"
         verdict = f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}."
-        lines = [verdict, *gaps_in(checks, entry.name, limits)]
+        lines = [verdict, *gaps_in(checks, entry.name, conditions.limits)]
         uploads.finish(number, "accepted", "\n".join(lines))
 
 

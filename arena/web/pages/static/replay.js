@@ -45,7 +45,7 @@ function stopAtDeal(deal) {
 }
 
 function setViewer(text) {
-  viewer = /^[0-3]$/.test(text) ? Number(text) : null;
+  viewer = SEATS.map(String).includes(text) ? Number(text) : null;
 }
 
 function changeView(text) {
@@ -66,7 +66,7 @@ const KEYS = {
   Home: () => stopAt(0),
   End: () => stopAt(LAST),
   " ": () => setPlaying(timer === null),
-  ...Object.fromEntries([..."0123aA"].map((key) => [key, () => changeView(key)])),
+  ...Object.fromEntries([...SEATS.map(String), "a", "A"].map((key) => [key, () => changeView(key)])),
 };
 
 document.addEventListener("keydown", (event) => {

@@ -2,7 +2,9 @@
 "use strict";
 
 const { names, cards: cardNames, frames: FRAMES } = JSON.parse(document.getElementById("replay").textContent);
-const SEATS = [0, 1, 2, 3];
+const SEATS = [...names.keys()];
+// The places round the table, from the bottom by the right to the left, for each number of seats.
+const PLACES = { 2: [0, 2], 3: [0, 1, 3], 4: [0, 1, 2, 3] }[SEATS.length];
 const byId = (id) => document.getElementById(id);
 
 function element(tag, className, ...children) {
@@ -24,11 +26,22 @@ function drawnCard(card, isFaceUp) {
 
 // A viewer is a seat, or null for all hands.
 const sees = (viewer, seat) => viewer === null || viewer === seat;
-const placeOf = (viewer, seat) => (seat - (viewer ?? 0) + 4) % 4;
+const placeOf = (viewer, seat) => PLACES[(seat - (viewer ?? 0) + SEATS.length) % SEATS.length];
 const wordsOf = (viewer, move) => (sees(viewer, move.seat) ? move.own : move.public);
 const signed = (score) => (score > 0 ? `+${score}` : `${score}`);
 const linkTo = (move, viewer) => `#move=${move}${viewer === null ? "" : `&seat=${viewer}`}`;
 const startOf = (deal) => FRAMES.findIndex((frame) => frame.deal === deal);
+
+function drawnPile(cards, shown, isSeen) {
+  const isShown = (card) => shown.includes(card);
+  // Among hidden cards, a shown one's place in the order would give the others away.
+  const order = isSeen ? cards : [...cards].sort((one, other) => isShown(one) - isShown(other));
+  return order.map((card) => {
+    const drawn = drawnCard(card, isSeen || isShown(card));
+    drawn.classList.toggle("shown", isShown(card));
+    return drawn;
+  });
+}
 
 function drawSeat(seat, frame, viewer) {
   const place = byId(`seat-${seat}`);
@@ -37,16 +50,7 @@ function drawSeat(seat, frame, viewer) {
   const tricks = `${frame.tricks[seat]} trick${frame.tricks[seat] === 1 ? "" : "s"}`;
   place.querySelector(".standing").textContent = frame.dealer === seat ? `dealer, ${tricks}` : tricks;
   const hand = frame.hands[seat].split(" ").filter(Boolean);
-  const isShown = (card) => frame.shown.includes(card);
-  // Among hidden cards, a shown one's place in the order would give the others away.
-  if (!sees(viewer, seat)) hand.sort((one, other) => isShown(one) - isShown(other));
-  place.querySelector(".hand").replaceChildren(
-    ...hand.map((card) => {
-      const drawn = drawnCard(card, sees(viewer, seat) || isShown(card));
-      drawn.classList.toggle("shown", isShown(card));
-      return drawn;
-    }),
-  );
+  place.querySelector(".hand").replaceChildren(...drawnPile(hand, frame.shown, sees(viewer, seat)));
 }
 
 function drawMiddle(dealSoFar, viewer) {
@@ -56,21 +60,22 @@ function drawMiddle(dealSoFar, viewer) {
     bySeat.set(seat, drawnCard(card, true));
   }
   bySeat.get(frame.winner)?.classList.add("winner");
-  for (const { move } of frame.trick.length ? [] : dealSoFar.slice(1)) {
+  const lastCard = dealSoFar.findLastIndex(({ move }) => !move || move.playsCard);
+  for (const { move } of frame.trick.length ? [] : dealSoFar.slice(lastCard + 1)) {
     bySeat.set(move.seat, element("span", move === frame.move ? "call latest" : "call", wordsOf(viewer, move)));
   }
   bySeat.forEach((drawn, seat) => (drawn.dataset.place = placeOf(viewer, seat)));
   byId("trick").replaceChildren(...bySeat.values());
 }
 
-function drawCorners({ contract, aside }, viewer) {
+function drawCorners({ contract, facts, aside, shown }, viewer) {
   const told = contract ? [element("strong", "", contract.words), `by ${names[contract.seat]}`] : [];
-  byId("contract").replaceChildren(...told);
+  byId("contract").replaceChildren(...told, ...facts.map(([label, text]) => element("span", "fact", `${label}: ${text}`)));
   byId("aside").hidden = !aside;
   if (aside) {
     const [title, pile] = byId("aside").children;
     title.textContent = aside.title;
-    pile.replaceChildren(...aside.cards.map((card) => drawnCard(card, sees(viewer, aside.seenBy))));
+    pile.replaceChildren(...drawnPile(aside.cards, shown, sees(viewer, aside.seenBy)));
   }
 }
 
@@ -85,23 +90,26 @@ function drawMoves(dealSoFar, start, viewer) {
     const before = dealSoFar[index - 1];
     const isNewPhase = move.phase !== before.move?.phase;
     // Calls read from left to right, and a trick takes one row wherever it starts.
-    if (trick.length ? trick.length === 1 : isNewPhase || move.seat <= before.move.seat) {
+    const leads = move.playsCard && trick.length === 1;
+    const isInTrick = !leads && trick.length > 0;
+    const startsRow = isNewPhase || before.move.playsCard || move.seat <= before.move.seat;
+    if (leads || (!isInTrick && startsRow)) {
       const finished = before.tricks.reduce((sum, count) => sum + count);
-      const label = trick.length ? `trick ${finished + 1}` : isNewPhase ? move.phase : "";
-      rows.push(sheetRow(label, ["", "", "", ""]));
+      const label = leads ? `trick ${finished + 1}` : isNewPhase ? move.phase : "";
+      rows.push(sheetRow(label, SEATS.map(() => "")));
     }
-    const link = element("a", "", (trick.length === 1 ? "›" : "") + wordsOf(viewer, move));
+    const link = element("a", "", (leads ? "›" : "") + wordsOf(viewer, move));
     link.href = linkTo(start + index, viewer);
     if (index === dealSoFar.length - 1) link.setAttribute("aria-current", "step");
     rows.at(-1).cells[move.seat + 1].append(link);
-    if (winner !== undefined) rows.at(-1).cells[winner + 1].firstElementChild.classList.add("won");
+    if (winner !== undefined) rows.at(-1).cells[winner + 1].lastElementChild?.classList.add("won");
   });
   byId("moves").replaceChildren(...rows);
 }
 
 function drawScoring(soFar, viewer) {
   const frame = soFar.at(-1);
-  const totals = soFar.findLast((each) => each.totals)?.totals ?? [0, 0, 0, 0];
+  const totals = soFar.findLast((each) => each.totals)?.totals ?? SEATS.map(() => 0);
   byId("scoring").replaceChildren(
     ...(frame.points ? [sheetRow("points", frame.points)] : []),
     sheetRow("totals", totals),
@@ -112,7 +120,7 @@ function drawScoring(soFar, viewer) {
     const told = `Fault (${kind}) by ${names[seat]}${sees(viewer, seat) ? `: it ${detail}` : ""}.`;
     return element("p", "notice", `${told} The referee plays that seat from there, and it forfeits the board.`);
   });
-  byId("account").replaceChildren(...(frame.account ?? []).map((line) => element("p", "", line)), ...faults);
+  byId("breakdown").replaceChildren(...(frame.breakdown ?? []).map((line) => element("p", "", line)), ...faults);
 }
 
 function caption({ deal, dealer, move, winner, scores }, viewer) {

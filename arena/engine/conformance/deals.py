@@ -1,0 +1,113 @@
+"""This module replays a finished deal, and checks the position before each of its moves."""
+
+import json
+from collections import Counter
+from itertools import count
+
+from arena.engine.conformance.leaks import LeakWatch
+from arena.engine.conformance.playing import KEYED
+from arena.engine.deal import Deal
+from arena.engine.events import Event, seen_by
+from arena.engine.memory import SeatMemory
+from arena.engine.sampling import History
+from arena.errors import GameError
+
+_MOVES_PER_SAMPLE = 7
+_MAX_ACTION_LENGTH = 100
+_PROTOCOL_KEYS = {"type", "id", "phase", "hand", "legal", "trick", "dealer", "totals", "events"}
+
+
+def check_deal(played: Deal) -> None:
+    deal = played.game.begin_deal(played.dealer, played.layout, played.number, played.totals)
+    events = list(deal.opening_events())
+    leaks = LeakWatch(deal)
+    leaks.check(events)
+    for number, (_, action) in enumerate(played.moves()):
+        _check_position(deal)
+        _check_copy(deal, action)
+        if deal.game.sampler and (number + deal.dealer) % _MOVES_PER_SAMPLE == 0:
+            _check_sample(deal, events)
+        events += (news := deal.apply(action))
+        leaks.check(news)
+
+
+def _check_position(deal: Deal) -> None:
+    game, legal = deal.game, deal.legal
+    if deal.turn not in game.seats or deal.phase not in game.phases:
+        raise GameError(f"it has no seat {deal.turn!r} or no phase {deal.phase!r}.")
+    if not isinstance(legal, list | tuple) or len(set(legal)) < len(legal):
+        raise GameError(f"the legal actions are {legal!r}, and must be a list with no repeats.")
+    for action in legal:
+        if not (action.isprintable() and 0 < len(action.strip()) <= _MAX_ACTION_LENGTH):
+            raise GameError(f"the action {action!r} is not a short line of text.")
+        if action in game.pack.positions and deal.phase != "play":
+            raise GameError(
+                f"the action {action!r} would play that card, in the phase {deal.phase!r}. Outside "
+                f"play, put a word before it, as in 'discard {action}'."
+            )
+        if action in game.pack.positions and action not in deal.hands[deal.turn]:
+            raise GameError(f"seat {deal.turn} may play {action}, which it does not hold.")
+    if game.encoding:
+        encoding = game.encoding()
+        for action in {*legal} - {*game.pack.cards, *encoding.calls, *encoding.other_actions}:
+            raise GameError(f"its encoding lacks the action {action!r}.")
+    in_tricks = (*deal.pile(*game.seats), *(card for _, card in deal.trick))
+    placed = Counter((*in_tricks, *deal.stock, *(card for hand in deal.hands for card in hand)))
+    if extra := placed - Counter(game.pack.cards):
+        raise GameError(f"the card {next(iter(extra))} is in two places, or is not in the pack.")
+    if taken := sorted(deal.face_up().keys() & _PROTOCOL_KEYS):
+        raise GameError(f"`face_up` uses the key {taken[0]!r}, which is the protocol's own.")
+    try:
+        json.dumps(deal.request(deal.turn), allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise GameError(f"a request cannot be sent as JSON: {error}.") from None
+
+
+def _check_copy(deal: Deal, action: str) -> None:
+    before = _state_of(deal)
+    twin = deal.copy()
+    twin.apply(action)
+    for name, value in _state_of(deal).items():
+        if before.get(name) != value:
+            raise GameError(
+                f"a copy shares state: {action!r} on a copy changed `{name}` in the original. Keep "
+                "that in a tuple and replace it, or copy it in `copy`."
+            )
+
+
+def _state_of(deal: Deal) -> dict[str, str]:
+    """Describe each attribute, with the containers that a subclass keeps on its class."""
+    shared = {
+        name: value
+        for kind in type(deal).__mro__
+        for name, value in vars(kind).items()
+        if isinstance(value, list | dict | set) and not name.startswith("__")
+    }
+    constant = ("game", "order", "layout", "tricks", "news", "_cards", "_other_moves")
+    state = {**shared, **vars(deal)}
+    return {
+        name: repr((value, getattr(value, "__dict__", None)))
+        for name, value in state.items()
+        if name not in constant
+    }
+
+
+def _check_sample(deal: Deal, events: list[Event]) -> None:
+    game, seat = deal.game, deal.turn
+    assert game.sampler is not None
+    memory = SeatMemory(game, seat)
+    memory.note(seen_by(seat, events))
+    history = History(
+        *(game, seat, deal.dealer, deal.number, deal.totals, memory.dealt, memory.pickup),
+        *(memory.moves, memory.tricks, memory.announcements, tuple(deal.shown)),
+    )
+    draws = count()
+    _, origin = game.sampler(history).draw(lambda: KEYED.number(next(draws)) % 2**53 / 2**53)
+    twin = history.begin_deal(origin.layout)
+    twins_events = list(twin.opening_events())
+    for _, action in origin.moves:
+        twins_events += twin.apply(action)
+    dealt = Counter(card for pile in (*origin.layout.hands, *origin.layout[1:]) for card in pile)
+    seen = (seen_by(seat, twins_events), twin.request(seat))
+    if dealt != Counter(game.pack.cards) or seen != (seen_by(seat, events), deal.request(seat)):
+        raise GameError(f"its sampler guessed a deal that does not fit what seat {seat} has seen.")

@@ -1,0 +1,119 @@
+"""This module names a game's suits and court cards for people, and says how to draw them."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from arena.engine.game import Game
+
+RED = "#c0262d"
+
+
+class Emblem(NamedTuple):
+    """An emblem stands for a suit or for a court card's rank."""
+
+    name: str
+    shape: str = ""
+    """This SVG fits a square from -10 to 10 for a suit, and from -16 to 16 for a rank."""
+    symbol: str = ""
+    """This text takes the place of a suit's letter."""
+    colour: str = "#1b1b1f"
+    has_pips: bool = True
+    """If not, a suit's cards show their number in large."""
+
+
+class Faces(NamedTuple):
+    """Faces hold the emblems of suits by their letters, and of court cards by their ranks."""
+
+    suits: Mapping[str, Emblem] = {}
+    ranks: Mapping[str, Emblem] = {}
+
+
+FRENCH = Faces(
+    suits={
+        "S": Emblem(
+            "spades",
+            '<path d="M0-10C3-5 9-2 9 3C9 7 4 8 1.2 5L3 10H-3L-1.2 5C-4 8-9 7-9 3C-9-2-3-5 '
+            '0-10Z"/>',
+            "♠",
+        ),
+        "H": Emblem(
+            "hearts",
+            '<path d="M0 9.5C-3 5-9.5 1-9.5-4C-9.5-10-2-11 0-5C2-11 9.5-10 9.5-4C9.5 1 3 5 0 '
+            '9.5Z"/>',
+            "♥",
+            RED,
+        ),
+        "D": Emblem("diamonds", '<path d="M0-10Q3-4 8 0Q3 4 0 10Q-3 4-8 0Q-3-4 0-10Z"/>', "♦", RED),
+        "C": Emblem(
+            "clubs",
+            '<circle cy="-5" r="4.6"/><circle cx="-5" cy="2.5" r="4.6"/>'
+            '<circle cx="5" cy="2.5" r="4.6"/><path d="M0-4L3 10H-3Z"/>',
+            "♣",
+        ),
+    },
+    ranks={
+        "A": Emblem("ace"),
+        "K": Emblem(
+            "king",
+            '<path d="M-12 8L-14-8L-6-1L0-9L6-1L14-8L12 8ZM-12 10H12V14H-12Z'
+            'M-1-17H1V-15H3V-13H1V-10H-1V-13H-3V-15H-1Z"/>',
+        ),
+        "Q": Emblem(
+            "queen",
+            '<path d="M-11 12Q-10 2-13-4Q-8 1-6.5-7Q-3 1 0-10Q3 1 6.5-7Q8 1 13-4Q10 2 11 12'
+            'Q0 8-11 12Z"/><circle cy="-13" r="2.2"/><circle cx="-7" cy="-10" r="1.8"/>'
+            '<circle cx="7" cy="-10" r="1.8"/>',
+        ),
+        "J": Emblem(
+            "jack",
+            '<path fill-rule="evenodd" d="M0-14L11-10C11 2 8 9 0 15C-8 9-11 2-11-10Z'
+            'M0-5L7 1L5.5 4L0-1L-5.5 4L-7 1Z"/>',
+        ),
+    },
+)
+
+
+def faces_of(game: Game) -> Faces:
+    """Return the emblems that the pack needs: the game's own, or else French or plain ones."""
+    own = game.faces() if game.faces else Faces()
+    suits, ranks = {**FRENCH.suits, **own.suits}, {**FRENCH.ranks, **own.ranks}
+    cards = game.pack.cards
+    return Faces(
+        {card[-1]: suits.get(card[-1], Emblem(card[-1])) for card in cards},
+        {card[:-1]: ranks[card[:-1]] for card in cards if card[:-1] in ranks},
+    )
+
+
+class CardText:
+    """Card text spells a game's cards and actions for people to read."""
+
+    def __init__(self, game: Game) -> None:
+        self.faces = faces_of(game)
+        self._spellings = {
+            word: word[:-1] + (self.faces.suits[word[-1]].symbol or word[-1])
+            for word in (*game.pack.cards, *self.faces.suits)
+        }
+
+    def readable(self, text: str) -> str:
+        """Return the text with suit symbols: `keep 10H` as `keep 10♥`, and `80 S` as `80 ♠`."""
+        return re.sub(r"\w+", lambda word: self._spellings.get(word[0], word[0]), text)
+
+    def facts(self, public_state: Mapping[str, object]) -> list[tuple[str, str]]:
+        """Return a label and a text for the trump, the stock and each fact that a game adds."""
+        return [
+            (key.replace("_", " ").capitalize(), self.readable(_as_text(value)))
+            for key, value in public_state.items()
+            if key not in ("contract", "shown") and value is not None
+            if value or key != "stock"
+        ]
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {_as_text(each)}" for key, each in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_as_text, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)

@@ -1,0 +1,126 @@
+"""This module draws whole deals in games where only cards are played, and none is drawn.
+
+The engine itself says which cards each play denies, so no duty is written down twice.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from arena.engine.cards import Layout
+from arena.engine.deal import Deal
+from arena.engine.sampling import History, Origin, Random, Sampler
+from arena.engine.shares import Lot, Shares, Split
+
+
+class HandSampler(Sampler):
+    """It works out once where each hidden card may lie. A game adds what only its rules reveal.
+
+    Its piles are the hands, and after them one for the cards that take no part in play.
+    """
+
+    def __init__(self, history: History) -> None:
+        super().__init__(history)
+        self.game = game = history.game
+        self.plays = tuple(move for move in history.moves if move[1] in game.pack.positions)
+        self.before_play = history.moves[: len(history.moves) - len(self.plays)]
+
+        self.seats = game.seats
+        self.sizes = [len(history.dealt) for _ in self.seats]
+        self.sizes.append(len(game.pack.cards) - sum(self.sizes))
+        self.known: list[list[str]] = [[] for _ in self.sizes]
+        """These cards are certain to have been in each pile, whether played or not."""
+        self.hidden = list(game.pack.cards)
+        self.denied: defaultdict[str, set[int]] = defaultdict(set)
+        """A hidden card cannot be in these piles."""
+
+        self.place(history.seat, history.dealt)
+        for seat, card in self.plays:
+            if seat != history.seat:
+                self.place(seat, [card])
+        self._deduce()
+        self._present = self._follow_play()
+        self._shares = Shares(self.lots(self.hidden), self.room(), ())
+        self._unplayed = [cards[:] for cards in self.known]
+        for seat, card in self.plays:
+            if seat != history.seat:
+                self._unplayed[seat].remove(card)
+
+    def draw(self, random: Random) -> tuple[Deal, Origin]:
+        shares = self._share_out(random)
+        deal = self._present.copy()
+        for seat in self.seats:
+            if seat != self.history.seat:
+                deal.hands[seat] = self.game.pack.sort(self._unplayed[seat] + shares[seat])
+        deal.layout, before_play = origin = self._origin(shares, random)
+        self._adopt(deal, origin)
+        return deal, Origin(deal.layout, before_play + self.plays)
+
+    def place(self, pile: int, cards: Iterable[str]) -> None:
+        for card in cards:
+            self.hidden.remove(card)
+            self.known[pile].append(card)
+
+    def deny(self, pile: int, cards: Iterable[str]) -> None:
+        for card in cards:
+            self.denied[card].add(pile)
+
+    def room(self) -> Split:
+        return tuple(size - len(known) for size, known in zip(self.sizes, self.known, strict=True))
+
+    def open_to(self, card: str) -> frozenset[int]:
+        return frozenset(range(len(self.sizes))) - self.denied[card]
+
+    def lots(self, cards: Iterable[str]) -> list[Lot]:
+        """Group the cards by their possible piles. The freest come last, and fill what is left."""
+        alike = defaultdict(list)
+        for card in cards:
+            alike[self.open_to(card)].append(card)
+        lots = [Lot(cards, piles) for piles, cards in alike.items()]
+        return sorted(lots, key=lambda lot: (len(lot.piles), len(lot.cards)))
+
+    def _deduce(self) -> None:
+        """Place or deny cards for reasons other than the duties of play."""
+
+    def _share_out(self, random: Random) -> list[list[str]]:
+        return self._shares.draw(random)
+
+    def _origin(self, shares: list[list[str]], random: Random) -> Origin:
+        """Return how a deal with these shares reached its first trick."""
+        *hands, blind = (
+            tuple(self.game.pack.sort(known + share))
+            for known, share in zip(self.known, shares, strict=True)
+        )
+        return Origin(Layout(tuple(hands), blind), self.before_play)
+
+    def _adopt(self, deal: Deal, origin: Origin) -> None:
+        """Set whatever hidden state the deal has besides its hands."""
+
+    def _follow_play(self) -> Deal:
+        """Replay the history with stand-ins for the hidden cards, noting what each play denies."""
+        stand_ins = Shares(self.lots(self.hidden), self.room(), ()).draw(_steady)
+        layout, before_play = self._origin(stand_ins, _steady)
+        deal = self.history.begin_deal(layout)
+        for _, action in before_play:
+            deal.force(action)
+        for seat, card in self.plays:
+            if seat != self.history.seat:
+                self.deny(seat, _denied_by(deal, card, self.hidden))
+            deal.force(card)
+        return deal
+
+
+def _denied_by(deal: Deal, card: str, others: Sequence[str]) -> set[str]:
+    """Return those of `others` that the seat on turn cannot hold if it may play `card`.
+
+    Every duty in play ranks the cards in groups, and allows the first group that is held.
+    """
+    denied: set[str] = set()
+    hand = [card, *others]
+    while card not in (owed := deal.legal_actions(hand)):
+        denied.update(owed)
+        hand = [held for held in hand if held not in denied]
+    return denied
+
+
+def _steady() -> float:
+    return 0.0

@@ -1,0 +1,114 @@
+"""This module finds the installed games: the entry points, and the folders beside this file."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points, version
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.engine.game import Game
+from arena.engine.validation import require_valid
+from arena.errors import GameError
+from arena.games import DEFAULT_GAMES
+from arena.games.location import VARIABLE
+from arena.text import fold, printable
+
+GROUP = "trick_arena.games"
+OWN_PACKAGE = "trick-arena"
+
+
+class Installed(NamedTuple):
+    game: Game
+    package: str
+    """This is the name by which pip knows the package."""
+    version: str
+    reference: str
+    outermost_module: str
+    file: Path
+    """The outermost module is in this file."""
+
+    @property
+    def code(self) -> Path:
+        """Return the folder or the single file that holds the game's code."""
+        return self.file.parent if self.file.name == "__init__.py" else self.file
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """Return the variable from which a bot's SDK loads the game."""
+        return {VARIABLE: f"{self.game.name} {self.reference} {self.outermost_module} {self.file}"}
+
+
+class Registry(NamedTuple):
+    games: dict[str, Installed]
+    problems: list[str]
+    """There is a sentence per game that was left out."""
+
+
+@cache
+def installed() -> Registry:
+    """Load every game once. The bundled ones come first, and a name goes to its first claim."""
+    registry = Registry({}, [])
+    holders: dict[str, str] = {}
+    for point, package, release in _candidates():
+        try:
+            if holder := holders.get(fold(point.name)):
+                raise GameError(f"{holder} already has a game of that name.")
+            game = _loaded(point)
+            registry.games[game.name] = Installed(
+                game, package, release, f"{point.module}:{point.attr}", *_outermost(point.module)
+            )
+            holders[fold(point.name)] = package
+        except (Exception, SystemExit) as error:  # A stranger's module may raise anything.
+            cause = (
+                str(error) if isinstance(error, GameError) else f"importing it raised {error!r}."
+            )
+            problem = f"the game {point.name} of the package {package} is left out: {cause}"
+            registry.problems.append(printable(problem[:1000]))
+    return registry
+
+
+def plug_in(name: str) -> Installed | None:
+    """Return where a game comes from, or None for a default one, which every bot can find."""
+    return None if name in DEFAULT_GAMES else installed().games.get(name)
+
+
+def _candidates() -> Iterator[tuple[EntryPoint, str, str]]:
+    points = {
+        (point.name, point.value, point.dist.name): (point, point.dist.version)
+        for point in entry_points(group=GROUP)
+        if point.dist
+    }
+    # A folder that is added to a checkout counts at once, before any entry point names it.
+    for file in Path(__file__).parent.glob("*/__init__.py"):
+        point = EntryPoint(file.parent.name, f"{__package__}.{file.parent.name}:GAME", GROUP)
+        if (point.name, point.value, OWN_PACKAGE) not in points:
+            points[point.name, point.value, OWN_PACKAGE] = point, version(OWN_PACKAGE)
+
+    def precedence(key: tuple[str, str, str]) -> tuple[object, ...]:
+        name, _, package = key
+        return package != OWN_PACKAGE, (*DEFAULT_GAMES, name).index(name), name, package
+
+    for key in sorted(points, key=precedence):
+        yield points[key][0], key[2], points[key][1]
+
+
+def _loaded(point: EntryPoint) -> Game:
+    with redirect_stdout(sys.stderr):  # Whatever it prints must not end up in an export.
+        game = point.load()
+    if not isinstance(game, Game):
+        raise GameError(f"{point.value} is not a Game.")
+    if game.name != point.name:
+        raise GameError(f"its entry point must have the game's own name, {game.name!r}.")
+    require_valid(game)
+    return game
+
+
+def _outermost(module: str) -> tuple[str, Path]:
+    """Return the first module on the way to this one that has a file, as a namespace has none."""
+    for name in accumulate(module.split("."), "{}.{}".format):
+        if file := getattr(sys.modules[name], "__file__", None):
+            return name, Path(file)
+    raise GameError(f"the module {module} has no file.")

@@ -1,1 +1,0 @@
-"""The rule sheets, installed as `arena.bundled.seeds`."""

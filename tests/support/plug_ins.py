@@ -1,0 +1,46 @@
+"""Installs games as pip would, in a folder that only one test's commands import from."""
+
+import re
+import shutil
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+SCHNAPSEN_BOT = ROOT / "examples" / "schnapsen-bot"
+PAGE = ROOT / "docs" / "new-game.md"
+
+
+def blocks_of_the_page():
+    return re.findall(r"^```(\w+)\n(.*?)^```", PAGE.read_text(), re.S | re.M)
+
+
+def climb_source():
+    """The game that the docs build."""
+    return blocks_of_the_page()[0][1]
+
+
+def register(folder, package, **games):
+    record = folder / f"{package.replace('-', '_')}-1.0.dist-info"
+    record.mkdir(parents=True)
+    (record / "METADATA").write_text(f"Name: {package}\nVersion: 1.0\n")
+    lines = (f"{name} = {reference}\n" for name, reference in games.items())
+    (record / "entry_points.txt").write_text("[trick_arena.games]\n" + "".join(lines))
+
+
+def install(folder, name, source, package=None):
+    package = package or f"arena-{name}"
+    module = package.replace("-", "_")
+    register(folder, package, **{name: f"{module}:GAME"})
+    (folder / f"{module}.py").write_text(source)
+    return folder / f"{module}.py"
+
+
+def install_schnapsen(folder):
+    register(folder, "trick-arena-schnapsen", schnapsen="arena_schnapsen:GAME")
+    shutil.copytree(ROOT / "examples/schnapsen/arena_schnapsen", folder / "arena_schnapsen")
+
+
+def packages_of(arena):
+    folder = arena.folder / "packages"
+    folder.mkdir(exist_ok=True)
+    arena.environment["PYTHONPATH"] = str(folder)
+    return folder

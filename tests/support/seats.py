@@ -1,0 +1,3 @@
+"""The seats of each bundled game."""
+
+SEATS = (0, 1, 2, 3)
