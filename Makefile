@@ -20,6 +20,7 @@ lint: .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy agents/search/bot.py
+	$(BIN)/mypy examples/schnapsen-bot/bot.py
 	$(BIN)/lint-imports
 
 bench: .venv/installed

@@ -1,4 +1,4 @@
-"""Memory, disk and threads. Every greedy bot here stops by itself not far past its limit."""
+"""ViewBuilder, disk and threads. Every greedy bot here stops by itself not far past its limit."""
 
 import pytest
 

@@ -1,0 +1,49 @@
+"""Follows the page that builds a game, and checks what it says will happen."""
+
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import arena.engine as api
+from tests.support.plug_ins import ROOT, blocks_of_the_page, climb_source, packages_of
+
+FILES = (
+    *("climb/arena_climb.py", "climb/pyproject.toml"),
+    *("careful/bot.toml", "careful/bot.py", "cup.toml"),
+)
+
+
+def test_the_game_is_short_and_passes_the_conformance_suite():
+    game, package, *_ = (text for _, text in blocks_of_the_page())
+    assert len((game + package).splitlines()) < 100
+    module = {}
+    exec(climb_source(), module)
+    api.check_game(module["GAME"])
+
+
+def test_the_reference_names_all_that_is_public():
+    reference = (ROOT / "docs/games.md").read_text()
+    assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
+    internal = {"has_blind", "house_rules"}
+    for name in (*api.__all__, *(set(api.Game._fields) - internal)):
+        assert f"`{name}`" in reference
+
+
+@pytest.mark.slow
+def test_from_nothing_to_a_tournament(arena):
+    files, printed = iter(FILES), []
+    for language, text in blocks_of_the_page():
+        if language != "sh":
+            arena.write(next(files), text)
+            continue
+        for program, *words in map(shlex.split, text.splitlines()):
+            if program == "arena":
+                printed.append(arena(*words).stdout)
+            else:  # Into a folder of its own, so that no other test meets the game.
+                pip = [sys.executable, "-m", "pip", "install", "--target", packages_of(arena)]
+                subprocess.run([*pip, words[-1]], cwd=arena.folder, check=True)
+    checked, _, table, _ = printed
+    assert checked == "climb: passed.\n"
+    assert table.splitlines()[3].split()[:3] == ["1", "1", "careful"]

@@ -1,0 +1,44 @@
+import shutil
+
+import pytest
+
+from tests.support.command import Arena
+from tests.support.plug_ins import (
+    SCHNAPSEN_BOT,
+    climb_source,
+    install,
+    install_schnapsen,
+    packages_of,
+)
+from tests.support.sources import at_request
+
+CUP = """
+games = ["schnapsen", "climb"]
+bots = ["sampler", "random", "passive", "./crasher"]
+boards = { schnapsen = 4, climb = 2 }
+seed = 3
+[rules.schnapsen]
+target = 2
+"""
+
+
+@pytest.fixture(scope="session")
+def played_cup(tmp_path_factory, sandbox):
+    """The command, with Schnapsen and Climb installed and played. Only for reading."""
+    arena = Arena(tmp_path_factory.mktemp("plug-ins"))
+    install_schnapsen(packages_of(arena))
+    install(packages_of(arena), "climb", climb_source())
+    arena.write("crasher/bot.toml", 'games = ["Schnapsen", "climb"]')
+    arena.write("crasher/bot.py", at_request(12, "sys.exit(1)"))
+    arena("submit", SCHNAPSEN_BOT, "--name", "sampler")
+    arena("run", arena.write("cup.toml", CUP))
+    arena("report", "--out", "site", "--replays", 2)
+    return arena
+
+
+@pytest.fixture
+def cup(played_cup, arena):
+    """A copy of that, which a test may change."""
+    shutil.copytree(played_cup.folder, arena.folder, dirs_exist_ok=True)
+    packages_of(arena)
+    return arena

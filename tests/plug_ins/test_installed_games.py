@@ -1,0 +1,124 @@
+"""What is installed is listed, cannot break the rest, and may change or go away."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import arena as package
+from tests.support.plug_ins import climb_source, install, install_schnapsen, packages_of, register
+
+SMALL = 'bots = ["passive", "random"]\nboards = 1\nseed = 1'
+
+
+def test_games_lists_seats_options_and_origin(played_cup):
+    listed = played_cup("games").stdout
+    for row in (
+        r"coinche +Coinche +4: 0\+2 v 1\+3 +1 +target, deals +trick-arena \d",
+        r"cego +Cego +4, each alone +1 +deals +trick-arena \d",
+        r"schnapsen +Schnapsen +2, each alone +1 +target +trick-arena-schnapsen 1.0",
+        r"target: the total that ends a board \(a whole number from 1 to 10,000; default 2000\)",
+    ):
+        assert re.search(f"^{row}", listed, re.M), listed
+
+
+def test_broken_plug_ins_give_one_warning_each_and_change_no_default(arena):
+    arena("--home", "plain", "run", arena.write("cup.toml", SMALL))
+    folder = packages_of(arena)
+    install_schnapsen(folder)
+    install(folder, "broken", "print('noise')\nimport nothing_of_that_name")
+    install(folder, "quits", "raise SystemExit(3)")
+    install(folder, "cego", climb_source().replace('"climb"', '"cego"'), package="a-usurper")
+    install(folder, "other", climb_source())
+    install(folder, "five", climb_source().replace("(2,))", "(2, 3, 4))").replace("climb", "five"))
+    register(folder, "z-copy", schnapsen="arena_schnapsen:GAME", number="math:pi")
+    warnings = re.findall(
+        r"Warning: the game (\w+) of the package (\S+)", arena("run", "cup.toml").stderr
+    )
+    assert sorted(name for name, _ in warnings) == [
+        *("broken", "cego", "five", "number", "other", "quits", "schnapsen")
+    ]
+    assert {("cego", "a-usurper"), ("schnapsen", "z-copy")} < set(warnings)
+    exported = arena("export").stdout
+    del arena.environment["PYTHONPATH"]
+    assert exported == arena("--home", "plain", "export").stdout
+
+
+def test_a_folder_in_a_checkout_is_a_game(arena):
+    copy = shutil.copytree(Path(package.__file__).parent, packages_of(arena) / "arena")
+    (copy / "games/climb").mkdir()
+    (copy / "games/climb/__init__.py").write_text(climb_source())
+    assert re.search(r"^climb .* trick-arena ", arena("games").stdout, re.M)
+
+
+def uninstall(cup):
+    shutil.rmtree(packages_of(cup) / "arena_climb-1.0.dist-info")
+    return "the game climb is not installed. It needs the package arena-climb."
+
+
+def raise_the_rules(cup):
+    source = climb_source().replace("rules=1", "rules=2").replace("5 if bid", "10 if bid")
+    (packages_of(cup) / "arena_climb.py").write_text(source.replace("score=0", "score=-9"))
+    return "climb was played under rules 1, which are older than the installed rules 2."
+
+
+@pytest.mark.parametrize("change", [uninstall, raise_the_rules])
+def test_old_records_are_shown_and_ranked_or_refused_by_name(cup, change):
+    export, rankings = cup("export").stdout, cup.rankings()
+    board = cup("boards", "--game", "climb").stdout.splitlines()[2].split()[0]
+    cause = change(cup)
+    stale = "import arena.store.results as r; r.Results.stored_standings = lambda _: (None, False)"
+    assert cup.patched(stale, "rankings", "--format", "csv").stdout.count("climb,") == 3
+    assert cup.rankings()["games"] == rankings["games"]
+    assert cup("export").stdout == export
+    shown = cup("replay", board)
+    assert cause in shown.stderr
+    assert re.search(r"moves: \d: bid \d.*\n  points: ", shown.stdout)
+    assert cause in cup.refusal("replay", board, "--seat", 0, "--lines")
+    assert cause in cup("verify", "-", input=export, status=2).stderr
+    assert cause in cup("audit", "--bot", "passive", "--tables", 1).stderr
+    cup("report", "--out", "site")
+    assert cause in (cup.folder / "site/rules/climb.html").read_text()
+    assert cause in (cup.folder / f"site/boards/{board}.html").read_text()
+    more = "rounds = 2" + (cup.folder / "cup.toml").read_text()
+    assert cause in cup.refusal("run", cup.write("cup.toml", more))
+
+
+def test_a_finished_tournament_stays_finished_under_new_rules_until_it_is_restarted(cup):
+    before = cup("run", "cup.toml")
+    raise_the_rules(cup)
+    assert "no match is missing" in before.stderr
+    assert before.stderr.endswith(cup("run", "cup.toml").stderr)
+    text = 'games = "climb"\n' + SMALL
+    cup("run", cup.write("cup.toml", text), "--restart")
+    header, boards = cup.export()
+    assert {board["rules"] for board in boards} == {header["games"][0]["rules"]} == {2}
+    cup("verify", "-", input=cup("export").stdout)
+
+
+def test_a_bundled_game_under_new_rules_is_refused_by_name(arena):
+    arena("run", arena.write("cup.toml", 'games = "coch"\n' + SMALL))
+    export = arena("export").stdout
+    newer = "import arena.games.coch as coch; coch.GAME = coch.GAME._replace(rules=2)"
+    cause = "coch was played under rules 1"
+    arena.write("cup.toml", 'games = "coch"\nrounds = 2\n' + SMALL)
+    assert cause in arena.patched(newer, "run", "cup.toml", status=2).stderr
+    assert cause in arena.patched(newer, "verify", "-", input=export, status=2).stderr
+    assert arena.patched(newer, "export").stdout == export
+
+
+def test_a_game_gives_its_own_reason_when_it_has_no_sampler_or_encoding(cup):
+    cup.write("guess/bot.toml", 'games = "climb"')
+    cup.write("guess/bot.py", "from arena.sdk import run\nrun(lambda view: view.sample())")
+    assert "the game climb has no sampler" in cup("check", "./guess", status=1).stderr
+    script = """
+        from pettingzoo.test import api_test
+        from arena.rl import make_env
+        api_test(make_env("schnapsen"), num_cycles=100)
+        try:
+            make_env("climb")
+        except Exception as error:
+            print(error)
+    """
+    assert "the game climb has no encoding" in cup.patched(script, "games").stdout
