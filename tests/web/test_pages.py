@@ -131,7 +131,7 @@ def test_a_bots_contracts_and_faults_are_those_in_the_records(site, records):
     assert profiles["ana"].by_game["coch"].faults == {"malformed": len(faults)}
     assert {board for _, board, _ in profiles["ana"].faults} == faults
     page = site.page("/bots/ana.html")
-    assert all(words in page for words in ("Time a move", "rated here", *faults))
+    assert all(words in page for words in ("Time per move", "rated here", *faults))
 
 
 def stored_standings(site):

@@ -138,7 +138,7 @@ def test_an_owners_rate_is_limited(site):
         assert_refused(site.upload(token), 429, "still in the queue")
         with site.database() as database:
             Uploads(database).finish(*queue(site), "refused", "")
-    assert_refused(site.upload(token), 429, f"{MAX_PER_HOUR} uploads an hour")
+    assert_refused(site.upload(token), 429, f"{MAX_PER_HOUR} uploads per hour")
     earlier = datetime.now(UTC) - timedelta(minutes=61)
     with site.database() as database:
         database.execute("UPDATE uploads SET received_at = ? WHERE id = 1", (earlier.isoformat(),))
