@@ -25,6 +25,7 @@ class Board:
         self.totals: Points = (0,) * len(game.seats)
         self.scores: Points | None = None
         self.finished: list[Deal] = []
+        self.moves_by_deal: list[list[Play]] = []
         self.events = [events.board_began(seat, seeds[seat]) for seat in game.seats]
         self._layout_of = layout_of
         self._begin_deal(dealer)
@@ -57,6 +58,7 @@ class Board:
         number = len(self.finished)
         self.deal = self.game.begin_deal(dealer, self._layout_of(number), number, self.totals)
         self.moves: list[Play] = []
+        self.moves_by_deal.append(self.moves)
         self.events += self.deal.opening_events()
 
     def _end_deal(self, points: Points) -> None:

@@ -39,9 +39,6 @@ class Deal(ABC):
     Only `hands` is changed in place. All other state is immutable, which makes `copy` cheap.
     """
 
-    shown: tuple[str, ...] = ()
-    breakdown: tuple[ScoreLine, ...] = ()
-
     def __init__(self, context: DealContext) -> None:
         self.game = game = context.game
         self.options = game.option_values
@@ -49,15 +46,19 @@ class Deal(ABC):
         self.dealer, self.layout = context.dealer, context.layout
         self.hands = [list(hand) for hand in context.layout.hands]
         self.stock = context.layout.stock
-        self.turn = self.eldest = (self.dealer + 1) % len(self.hands)
+        self._next_seat = (*range(1, len(self.hands)), 0)
+        self.turn = self.eldest = self._next_seat[self.dealer]
         self.phase = game.phases[0]
         self.order = game.card_order(None)
         self.legal: Sequence[str] = ()
         self.trick: tuple[Play, ...] = ()
         self.tricks: tuple[Trick, ...] = ()
+        self.shown: tuple[str, ...] = ()
         self.points: Points | None = None
+        self.breakdown: tuple[ScoreLine, ...] = ()
         self.news: Events = ()
         """These events have happened since the last `apply` began, or else since the deal did."""
+        self._announced_cards: tuple[str, ...] = ()
         self._cards = game.pack.positions
         self._winning: Play = (self.eldest, "")
         self._other_moves: tuple[tuple[slice, Play], ...] = ()
@@ -149,7 +150,9 @@ class Deal(ABC):
             raise IllegalActionError(f"{action!r} is not one of {list(self.legal)}")
         seat = self.turn
         if action in self._cards:
-            self.news = moved(seat, action) + self._announcements(action)
+            self.news = moved(seat, action)
+            if action in self._announced_cards:
+                self._announce_card(action)
             self._play(action)
             return self.news
         told = self.public_action(action)
@@ -168,10 +171,12 @@ class Deal(ABC):
 
     def play_out(self, random: Callable[[], float]) -> None:
         """Make random moves until the deal is over."""
-        play, act, cards = self._play, self._act, self._cards
+        play, cards = self._play, self._cards
         while legal := self.legal:
-            action = legal[int(random() * len(legal))]
-            (play if action in cards else act)(action)
+            if (action := legal[int(random() * len(legal))]) in cards:
+                play(action)
+            else:
+                self._act(action)
 
     def update_legal(self) -> None:
         if self.points is None:
@@ -182,9 +187,11 @@ class Deal(ABC):
         table = {"trump": self.order.trump, "shown": self.shown, "stock": len(self.stock)}
         return {"contract": None, **table, **self.face_up()}
 
-    def request(self, seat: int) -> dict[str, Any]:
-        """Return the position as a seat may see it. Only the seat on turn has legal actions."""
+    def request(self, seat: int, number: int = 0) -> dict[str, Any]:
+        """Return an `act` message without its events. Only the seat on turn has legal actions."""
         return {
+            "type": "act",
+            "id": number,
             "phase": self.phase,
             "hand": self.hands[seat][:],
             "legal": self.legal if seat == self.turn else (),
@@ -212,9 +219,8 @@ class Deal(ABC):
         cards = (*self.stock, *(card for card in self.shown if card not in placed))
         return Pile(f"The {self.game.stock_name}", cards) if cards else None
 
-    def _announcements(self, card: str) -> Events:
-        """Return what the referee says of the card that is about to be played."""
-        return ()
+    def _announce_card(self, card: str) -> None:  # noqa: B027
+        """Say what there is to say of one of `_announced_cards`, just before it is played."""
 
     def _act(self, action: str) -> None:
         move, before = (self.turn, action), self._cards_played()
@@ -226,17 +232,16 @@ class Deal(ABC):
         return len(self.tricks) * len(self.hands) + len(self.trick)
 
     def _play(self, card: str) -> None:
-        seat, hands = self.turn, self.hands
+        seat, trick, hands = self.turn, self.trick, self.hands
         hands[seat].remove(card)
         if card in self.shown:
-            self.shown = tuple(other for other in self.shown if other != card)
+            self.shown = tuple(filter(card.__ne__, self.shown))
         play = (seat, card)
-        if not self.trick or self.order.beats(card, self._winning[1]):
+        if not trick or self.order.beats(card, self._winning[1]):
             self._winning = play
-        trick, seats = (*self.trick, play), len(hands)
-        if len(trick) < seats:
-            self.trick = trick
-            self.turn = follower = (seat + 1) % seats
+        self.trick = trick = (*trick, play)
+        if len(trick) < len(hands):
+            self.turn = follower = self._next_seat[seat]
             self.legal = self.legal_actions(hands[follower])
             return
 

@@ -23,7 +23,8 @@ Events = tuple[Event, ...]
 
 def seen_by(seat: int, events: Iterable[Event]) -> list[Body]:
     """Return the events that a seat may see. No event reaches a seat in any other way."""
-    return [body for audience, body, _ in events if seat in audience]
+    # By index, which is quicker than unpacking a subclass of tuple.
+    return [event[1] for event in events if seat in event[0]]
 
 
 def board_began(seat: int, seed: int) -> Event:

@@ -90,6 +90,12 @@ class Game(NamedTuple):
         rest = shuffled[len(seats) * size :]
         return Layout(hands, tuple(sort(rest))) if self.has_blind else Layout(hands, (), (*rest,))
 
+    def load_sampling(self) -> None:
+        """Import now what sampling needs, so that the first sample does not wait for it."""
+        for part in (self.new_deal, self.sampler):
+            if isinstance(part, ImportedOnUse):
+                part.load()
+
     def begin_deal(
         self, dealer: int, layout: Layout, number: int = 0, totals: Points | None = None
     ) -> "Deal":
@@ -110,11 +116,18 @@ class DealContext:
         self.layout, self.totals = layout, totals
 
 
-def imported_on_use(reference: str) -> Callable[..., Any]:
-    """Return a function that calls `MODULE:NAME`, so a bot does not load what it never uses."""
-    module, name = reference.split(":")
-    load = cache(lambda: getattr(import_module(module), name))
-    return lambda *arguments: load()(*arguments)
+class ImportedOnUse:
+    """This calls `MODULE:NAME`, and imports it only then, since most bots never need it."""
+
+    def __init__(self, reference: str) -> None:
+        self._module, self._name = reference.split(":")
+        self.load = cache(self._import)
+
+    def __call__(self, *arguments: object) -> Any:
+        return self.load()(*arguments)
+
+    def _import(self) -> Any:
+        return getattr(import_module(self._module), self._name)
 
 
 def rule_sheet_beside(module_file: str) -> str:

@@ -19,6 +19,8 @@ class ScoreLine(NamedTuple):
 
 def points_of(lines: Iterable[ScoreLine], seats: int) -> Points:
     rows = [line.points for line in lines if line.points]
+    if len(rows) == 1:
+        return tuple(rows[0])
     return tuple(map(sum, zip(*rows, strict=True))) if rows else (0,) * seats
 
 

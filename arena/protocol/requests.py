@@ -42,12 +42,9 @@ class RequestBuilder:
         deal = self._board.deal
         assert deal.turn == self.seat, "it is the turn of another seat"
         self.requests += 1
-        return {
-            "type": "act",
-            "id": self.requests,
-            **deal.request(self.seat),
-            "events": self.news(),
-        }
+        request = deal.request(self.seat, self.requests)
+        request["events"] = self.news()
+        return request
 
     def bye(self) -> Message:
         return {"type": "bye", "events": self.news()}

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from arena.engine import events
 from arena.engine.board import Board
+from arena.engine.cards import Play
 from arena.engine.deal import Deal
 from arena.errors import FaultError
 from arena.records.match import BoardRecord, DealRecord, Fault
@@ -51,10 +52,11 @@ def play_board(
     assert board.scores is not None
     scores = after_forfeits(board.game, board.scores, faults)
     board.events[-1] = events.board_ended(scores)  # The seats are told the scores that count.
-    return BoardRecord(list(map(_record_of, board.finished)), scores, list(faults.values()))
+    deals = list(map(_record_of, board.finished, board.moves_by_deal))
+    return BoardRecord(deals, scores, list(faults.values()))
 
 
-def _record_of(deal: Deal) -> DealRecord:
+def _record_of(deal: Deal, moves: list[Play]) -> DealRecord:
     hands, blind, stock = deal.layout
     assert deal.points is not None
     return DealRecord(
@@ -62,6 +64,6 @@ def _record_of(deal: Deal) -> DealRecord:
         hands=hands,
         blind=blind,
         stock=stock,
-        moves=deal.moves(),
+        moves=moves,
         points=deal.points,
     )

@@ -1,5 +1,6 @@
 """This module holds what a seat knows when it is asked to act."""
 
+import sys
 from collections.abc import Mapping
 from functools import partial
 from random import Random
@@ -22,6 +23,8 @@ class ViewBuilder:
     def __init__(self, hello: Mapping[str, Any]) -> None:
         # This loads the game, on the start-up clock.
         game = GAMES[hello["game"]].with_house_rules(hello.get("options", {}))
+        if "arena.sdk.sample" in sys.modules:  # The bot has imported `Sample`, and means to use it.
+            game.load_sampling()
         self._memory = SeatMemory(game, hello["seat"])
         self._move_seconds = hello["move_seconds"]
 

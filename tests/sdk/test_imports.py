@@ -52,3 +52,12 @@ def test_the_games_are_a_mapping():
     assert [game.name for game in GAMES.values()] == list(GAMES)
     assert list(GAMES)[:3] == ["coch", "coinche", "cego"]
     assert (GAMES.get("registry"), "board" in GAMES) == (None, False)
+
+
+def test_a_bot_that_imports_sample_loads_the_sampler_before_it_is_ready():
+    source = "from arena.sdk import Sample, run; run(repr); import sys; print(*sys.modules)"
+    hello = json.dumps(RequestBuilder(0).hello(GAMES["cego"], 1.0, 512))
+    done = subprocess.run(
+        [sys.executable, "-c", source], input=hello, text=True, capture_output=True
+    )
+    assert "arena.games.cego.sampling" in done.stderr.split()

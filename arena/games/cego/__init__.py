@@ -1,6 +1,6 @@
 """Cego is a tarot game for four individuals, with a blind to bid for."""
 
-from arena.engine.game import Game, Option, imported_on_use, rule_sheet_beside
+from arena.engine.game import Game, ImportedOnUse, Option, rule_sheet_beside
 from arena.games.cego.cards import HAND_SIZE, ORDER, PACK
 
 GAME = Game(
@@ -12,7 +12,7 @@ GAME = Game(
     pack=PACK,
     hand_size=HAND_SIZE,
     card_order=lambda trump: ORDER,
-    new_deal=imported_on_use(f"{__name__}.deal:CegoDeal"),
+    new_deal=ImportedOnUse(f"{__name__}.deal:CegoDeal"),
     forfeit_score=lambda options: -60 * options["deals"],
     scores_below_forfeit=True,  # One lost contract can cost more than a whole forfeit.
     phases=("auction", "exchange", "play"),
@@ -21,8 +21,8 @@ GAME = Game(
     stock_name="cego",
     has_blind=True,
     house_bot="heuristic",
-    scale=imported_on_use(f"{__name__}.extras:scale"),
-    encoding=imported_on_use(f"{__name__}.extras:encoding"),
-    faces=imported_on_use(f"{__name__}.extras:faces"),
-    sampler=imported_on_use(f"{__name__}.sampling:CegoSampler"),
+    scale=ImportedOnUse(f"{__name__}.extras:scale"),
+    encoding=ImportedOnUse(f"{__name__}.extras:encoding"),
+    faces=ImportedOnUse(f"{__name__}.extras:faces"),
+    sampler=ImportedOnUse(f"{__name__}.sampling:CegoSampler"),
 )

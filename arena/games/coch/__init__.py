@@ -1,6 +1,6 @@
 """Cöch has two suits, every card twice, no trumps and no auction."""
 
-from arena.engine.game import Game, imported_on_use, rule_sheet_beside
+from arena.engine.game import Game, ImportedOnUse, rule_sheet_beside
 from arena.games.coch.cards import ORDER, PACK
 
 GAME = Game(
@@ -12,12 +12,12 @@ GAME = Game(
     pack=PACK,
     hand_size=10,
     card_order=lambda trump: ORDER,
-    new_deal=imported_on_use(f"{__name__}.deal:CochDeal"),
+    new_deal=ImportedOnUse(f"{__name__}.deal:CochDeal"),
     forfeit_score=-1,
     default_boards=100,
     house_bot="heuristic",
-    scale=imported_on_use(f"{__name__}.extras:scale"),
-    encoding=imported_on_use(f"{__name__}.extras:encoding"),
-    faces=imported_on_use(f"{__name__}.extras:faces"),
-    sampler=imported_on_use("arena.engine.hand_sampler:HandSampler"),
+    scale=ImportedOnUse(f"{__name__}.extras:scale"),
+    encoding=ImportedOnUse(f"{__name__}.extras:encoding"),
+    faces=ImportedOnUse(f"{__name__}.extras:faces"),
+    sampler=ImportedOnUse("arena.engine.hand_sampler:HandSampler"),
 )

@@ -1,6 +1,6 @@
 """Coinche has an auction for trumps and eight tricks per deal, and is a race to a target."""
 
-from arena.engine.game import Game, Option, imported_on_use, rule_sheet_beside
+from arena.engine.game import Game, ImportedOnUse, Option, rule_sheet_beside
 from arena.games.coinche.cards import ORDERS, PACK
 
 GAME = Game(
@@ -12,7 +12,7 @@ GAME = Game(
     pack=PACK,
     hand_size=8,
     card_order=ORDERS.__getitem__,
-    new_deal=imported_on_use(f"{__name__}.deal:CoincheDeal"),
+    new_deal=ImportedOnUse(f"{__name__}.deal:CoincheDeal"),
     forfeit_score=-1,
     phases=("auction", "play"),
     options={
@@ -21,7 +21,7 @@ GAME = Game(
     },
     default_boards=10,
     house_bot="heuristic",
-    scale=imported_on_use(f"{__name__}.extras:scale"),
-    encoding=imported_on_use(f"{__name__}.extras:encoding"),
-    sampler=imported_on_use(f"{__name__}.sampling:CoincheSampler"),
+    scale=ImportedOnUse(f"{__name__}.extras:scale"),
+    encoding=ImportedOnUse(f"{__name__}.extras:encoding"),
+    sampler=ImportedOnUse(f"{__name__}.sampling:CoincheSampler"),
 )

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from arena.engine import Deal, Declaration, ScoreLine
 from arena.engine.cards import Points, of_suit
-from arena.engine.events import Events, announced
 from arena.engine.game import DealContext
 from arena.engine.scoring import side_ahead, win_or_lose
 from arena.games.coinche.auction import Auction, partner_of
@@ -18,7 +17,6 @@ _DOUBLINGS = {1: "", 2: ", coinched", 4: ", surcoinched"}
 class CoincheDeal(Deal):
     winning_team: int | None = None
     _belote_team: int | None = None
-    _belote_cards: tuple[str, ...] = ()
 
     def __init__(self, context: DealContext) -> None:
         super().__init__(context)
@@ -80,14 +78,12 @@ class CoincheDeal(Deal):
 
     def find_belote(self, dealt: Sequence[Sequence[str]]) -> None:
         """Note who was dealt the king and queen of trumps, if trumps are known."""
-        self._belote_team, self._belote_cards = None, ()
+        self._belote_team, self._announced_cards = None, ()
         king, queen = f"K{self.order.trump}", f"Q{self.order.trump}"
         for seat, hand in enumerate(dealt):
             if king in hand and queen in hand:
-                self._belote_team, self._belote_cards = seat % 2, (king, queen)
+                self._belote_team, self._announced_cards = seat % 2, (king, queen)
 
-    def _announcements(self, card: str) -> Events:
-        if card not in self._belote_cards:
-            return ()
-        holds_both = all(each in self.hands[self.turn] for each in self._belote_cards)
-        return (announced(self.turn, "belote" if holds_both else "rebelote"),)
+    def _announce_card(self, card: str) -> None:
+        holds_both = all(each in self.hands[self.turn] for each in self._announced_cards)
+        self.announce(self.turn, "belote" if holds_both else "rebelote")

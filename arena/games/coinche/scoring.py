@@ -44,7 +44,7 @@ def score_deal(
             lines.append(line(f"Failed, for {FAILED_BID} + {times}", 0, FAILED_BID + stake))
     if belote_team is not None:
         lines.append(line("Belote", *((BELOTE, 0) if belote_team == takers else (0, BELOTE))))
-    rounding = [(total + 5) // 10 * 10 - total for total in points_of(lines, 4)]
+    rounding = [(total + 5) // 10 * 10 - total for total in points_of(lines, 4)[:2]]
     if any(rounding):
-        lines.append(ScoreLine("Rounding to tens", rounding))
+        lines.append(ScoreLine("Rounding to tens", rounding * 2))
     return lines, made

@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from functools import partial
 
 import msgspec
@@ -109,10 +110,11 @@ def _main() -> None:
     kernel.die_with(parent)
     outcome: Stamped | Exception | None = None
     try:
-        if upload is None:
-            outcome = _compute_standings(contest)
-        else:
-            check_upload(contest, upload)
+        with redirect_stdout(sys.stderr):  # A game's code may print, and stdout is for the outcome.
+            if upload is None:
+                outcome = _compute_standings(contest)
+            else:
+                check_upload(contest, upload)
     except ArenaError as error:
         outcome = HostError(error.advice)
     except OSError as error:
