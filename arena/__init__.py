@@ -1,1 +1,1 @@
-"""Trick Arena. Every Python bot imports this file at every table, so it imports nothing."""
+"""This is Trick Arena. Every Python bot imports it at every table, so it imports nothing."""

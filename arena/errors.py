@@ -1,4 +1,4 @@
-"""The failures that are reported in words, each kept apart by whose failure it is."""
+"""This module defines the failures that are reported in words, by whose failure each is."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -103,7 +103,7 @@ class DamageError(HostError):
 
 
 class FaultError(Exception):
-    """A bot's fault. The detail goes into records, so it holds nothing that varies between runs."""
+    """A bot is at fault. The detail is recorded, so it holds nothing that varies between runs."""
 
     def __init__(self, kind: FaultKind, detail: str) -> None:
         super().__init__(kind, detail)

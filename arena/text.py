@@ -1,4 +1,4 @@
-"""Names as people type them, and strangers' text made safe to show."""
+"""This module reads names as people type them, and makes strangers' text safe to show."""
 
 import difflib
 import unicodedata
@@ -20,7 +20,7 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def quoted(text: str) -> str:
-    """The start of the text, on one line."""
+    """Return the start of the text in quotes, on one line."""
     cut = "..." if len(text) > _QUOTED_CHARACTERS else ""
     return f"'{printable(text[:_QUOTED_CHARACTERS])}{cut}'"
 
@@ -31,13 +31,13 @@ def counted(number: int, noun: str) -> str:
 
 
 def fold(word: str) -> str:
-    """One spelling for `Cöch`, `COCH` and `coch`, or for `Move-Seconds` and `move_seconds`."""
+    """Return one spelling for `Cöch` and `COCH`, or for `Move-Seconds` and `move_seconds`."""
     letters = unicodedata.normalize("NFKD", word.strip().casefold().replace("-", "_"))
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
-    """A sentence that offers the nearest known word, or else lists them."""
+    """Return a sentence that offers the nearest known word, or else lists them."""
     by_folded = {fold(choice): choice for choice in known}
     if nearest := difflib.get_close_matches(fold(word[:_QUOTED_CHARACTERS]), by_folded, n=1):
         return f"Did you mean {quoted(by_folded[nearest[0]])}?"
@@ -46,7 +46,7 @@ def suggestion(word: str, known: Collection[str]) -> str:
 
 
 def one_of(word: str, known: Collection[str], what: str) -> str:
-    """The known word that this one spells."""
+    """Return the known word that this one spells, or refuse it with a suggestion."""
     if word in known:
         return word
     matches = [choice for choice in known if fold(choice) == fold(word)]

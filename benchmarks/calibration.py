@@ -1,4 +1,4 @@
-"""Whether the intervals, the ranges of ranks, `compare` and the ratings are as sure as they say."""
+"""This measures whether intervals, ranks, `compare` and ratings are as sure as they say."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -48,7 +48,7 @@ class Benchmark:
         return max(10, round(usual * self.scale))
 
     def team_tables(self, one: int, other: int, boards: int) -> Array:
-        """For each board, the first bot's score at each of the two tables."""
+        """Return, per board, the first bot's score at each of the two tables."""
         cards = self.chance.normal(0, CARDS, (boards, 1)) * (1, -1)
         edge = TEAM_SKILLS[one] - TEAM_SKILLS[other]
         return np.asarray(np.sign(edge + cards + self.chance.normal(0, CHANCE, (boards, 2))))
@@ -129,7 +129,7 @@ class Benchmark:
         return duels
 
     def verdicts(self) -> Rows:
-        """With no margin, so that no run ends early as `even`."""
+        """Run a test with no margin, so that no run ends early as `even`."""
         runs = self.count(400)
         for name, game in GAMES.items():
             for by in MEASURES if len(game.sides) == 2 else MEASURES[:1]:
@@ -193,7 +193,7 @@ def _run(differences: Array, typical: float) -> SequentialTest:
 
 
 def _figures(duel: Duel) -> tuple[float, float, float]:
-    """The paired difference in points, and whether A did better at each table taken alone.
+    """Return the paired difference in points, and whether A did better at each table alone.
 
     In Cego, to win is to have the table's best score, and the second figure is B's, negated.
     """
@@ -205,7 +205,7 @@ def _figures(duel: Duel) -> tuple[float, float, float]:
 
 
 def _saving(figures: Array) -> float:
-    """The boards that a test needs go as variance over squared mean. Both ways use two tables."""
+    """Return how many times fewer boards pairing needs, as variance over squared mean."""
     points, first, second = figures.T
     unpaired = (first.var() + second.var()) / max((first + second).mean() ** 2, 1e-12)
     return float(unpaired / (points.var() / points.mean() ** 2))

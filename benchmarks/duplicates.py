@@ -1,4 +1,4 @@
-"""Real duplicate boards between bundled bots, played in this process, for other benchmarks."""
+"""This module plays duplicate boards between bundled bots in process, for other benchmarks."""
 
 import random
 import sys
@@ -28,7 +28,7 @@ def bundled_act(name: str) -> Act:
 
 
 def careless(act: Act, rate: float, chance: random.Random) -> Act:
-    """A copy that plays this share of its cards at random."""
+    """Return a copy that plays this share of its cards at random."""
 
     def slipping(view: View) -> str:
         if view.phase == "play" and chance.random() < rate:

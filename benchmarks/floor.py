@@ -1,4 +1,4 @@
-"""The most that any referee could do: feed ready-made lines to four bots, on one core."""
+"""This measures the most that a referee could do: feed ready-made lines to bots on one core."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ _REQUESTS = 60_000
 
 
 def floor_rate(game: str, program: Program) -> float:
-    """Decisions a second, leaving out the bots' start."""
+    """Return the decisions per second, leaving out the bots' start."""
     with own_core(), ExitStack() as stack:
         pipes = []
         for seat in GAMES[game].seats:
@@ -44,7 +44,7 @@ def floor_rate(game: str, program: Program) -> float:
 
 @cache
 def _requests(game: str) -> list[tuple[int, bytes]]:
-    """What bots that take the first legal action are sent."""
+    """Return what bots that take the first legal action are sent."""
     builders = [RequestBuilder(seat) for seat in GAMES[game].seats]
     requests: list[tuple[int, bytes]] = []
     while len(requests) < _REQUESTS:

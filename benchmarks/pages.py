@@ -1,4 +1,4 @@
-"""How long `arena serve` takes over each page of a large tournament, at rest and during a run.
+"""This times each page that `arena serve` gives of a large tournament, at rest and in a run.
 
 The home is fabricated. Four bundled bots really play one round, and each match on the large
 schedule is stored as a copy of one of those matches. The run beside the server is real.
@@ -49,7 +49,7 @@ def played_models(folder: Path, runtime: Runtime) -> list[MatchRecord]:
 
 
 def stored_record(results: Results, match: str) -> MatchRecord:
-    """With the longest log that is kept, in every seat."""
+    """Return a match's record, with the longest log that is kept in every seat."""
     result = results.match(match)
     assert result is not None
     tables = tuple(
@@ -69,7 +69,7 @@ def stored_record(results: Results, match: str) -> MatchRecord:
 
 
 def fabricate(folder: Path, home: Home, bots: int) -> str:
-    """Returns the first bot's owner's token."""
+    """Fill a home with a large tournament, and return the token of the first bot's owner."""
     with open_runtime(home, sandbox=True) as runtime:
         models = played_models(folder, runtime)
         version = runtime.bot_store.take(bundled_bots()["random"]).version

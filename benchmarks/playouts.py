@@ -1,4 +1,4 @@
-"""How fast the SDK samples deals and plays them out, in CPU time on one core."""
+"""This measures how fast the SDK samples deals and plays them out, in CPU time on one core."""
 
 import random
 from time import process_time
@@ -13,7 +13,7 @@ VIEWS = 300
 
 
 def views_of(game: str) -> list[View]:
-    """Decisions from every stage of play, met by bots that bid sparingly and play at random."""
+    """Return views from every stage of play, among bots that bid little and play at random."""
     views: list[View] = []
 
     def act(view: View) -> str:

@@ -1,4 +1,4 @@
-"""Whole runs through the command line, beside the floor and a peer. Each figure is a median."""
+"""This times whole runs of the command, beside the floor and a peer. Each figure is a median."""
 
 import os
 import subprocess
@@ -112,7 +112,7 @@ class Benchmark:
         yield [*(f"{figure:,.0f}" for figure in figures), f"{rankings:.2f}"]
 
     def _start(self, bot: str) -> float:
-        """From the fork to `ready`, in the sandbox."""
+        """Return the seconds from the fork to `ready`, in the sandbox."""
         bot_store = self.runtime.bot_store
         program = bot_store.program(bot_store.take(bundled_bots()[bot]).version, 512)
         started = time.perf_counter()

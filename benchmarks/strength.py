@@ -1,4 +1,4 @@
-"""The margin of each bundled bot over the next, on duplicate boards, and its time a move."""
+"""This measures each bundled bot's margin over the next, and its time per move."""
 
 from math import sqrt
 from statistics import fmean, stdev
@@ -32,7 +32,7 @@ class Timed:
 
 
 def margins(game: str, first: Timed, second: Timed, boards: int, seed: int) -> list[float]:
-    """For each board, `first`'s mean score over the four seats. `second` has the opposite."""
+    """Return `first`'s mean score per board, over the four seats. `second` has the opposite."""
     even = play_table(game, [first, second] * 2, boards=boards, seed=seed)
     odd = play_table(game, [second, first] * 2, boards=boards, seed=seed)
     return [fmean(one[0::2] + other[1::2]) for one, other in zip(even, odd, strict=True)]

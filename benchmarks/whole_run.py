@@ -1,4 +1,4 @@
-"""Times `arena run` from outside, with the sandbox, the store and the ratings all on."""
+"""This module times `arena run` from outside, with the sandbox, the store and the ratings all on."""
 
 import re
 import shutil
@@ -34,7 +34,7 @@ class Measured(NamedTuple):
 
 
 def whole_run(folder: Path, language: str, bots: int, settings: str, workers: int) -> Measured:
-    """The first run in a folder also builds the bot."""
+    """Time one run. The first in a folder also builds the bot."""
     source = TRIVIAL[language]
     names = [f"bot{number}{source.suffix}" for number in range(bots)]
     for name in names:

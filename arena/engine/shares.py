@@ -35,7 +35,7 @@ _END = _Fork([1], [])
 
 
 class Shares(Generic[Tally]):
-    """`note` keeps a tally from lot to lot, given its index and split, and vetoes with None."""
+    """It draws shares. `note` carries a tally from lot to lot, and vetoes a split with None."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Messages as lines, and a bot's lines as replies. Whatever a bot sends, the worst is a fault."""
+"""This module writes messages and reads replies. Whatever a bot sends, the worst is a fault."""
 
 import codecs
 from collections.abc import Sequence

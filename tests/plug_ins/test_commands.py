@@ -71,6 +71,7 @@ def test_an_audit_finds_that_an_sdk_bot_repeats(played_cup):
     assert re.search(r"random +repeats +2 .*\nsampler +repeats +1 ", audited)
 
 
+@pytest.mark.slow
 def test_check_compare_and_play(cup):
     assert "plays coch, coinche, cego, climb, schnapsen" in cup("check", "passive").stdout
     assert "target = 2" in cup("check", "sampler").stderr
