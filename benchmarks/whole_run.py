@@ -1,4 +1,4 @@
-"""This module times `arena run` from outside, with the sandbox, the store and the ratings all on."""
+"""This module times `arena run` from outside, with the sandbox, store and ratings all on."""
 
 import re
 import shutil

@@ -1,9 +1,10 @@
 """This module words the summary and the warnings for a bot that passed its check."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from arena.checks.trial import Passed
-from arena.records.settings import Limits
+from arena.records.settings import Conditions
 from arena.text import counted
 
 
@@ -16,7 +17,13 @@ def summary_of(checks: Sequence[Passed]) -> str:
     return f"plays {games} ({checked}), and {verdict} its choices"
 
 
-def gaps_in(checks: Sequence[Passed], name: str, limits: Limits) -> Iterator[str]:
+def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iterator[str]:
+    limits = conditions.limits
+    if conditions.games and not any(each.game in conditions.games for each in checks):
+        yield (
+            f"{name} plays none of the tournament's games, so it would be left out. Put it in a "
+            f"folder or zip with a bot.toml that says: games = {json.dumps(conditions.games)}"
+        )
     for each in checks:
         for phase in each.unreached:
             yield f"{name} never bid its way into the {phase} of {each.game}, so that is unchecked."

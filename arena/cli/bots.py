@@ -75,7 +75,7 @@ def submit(
             click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}")
             if is_new and earlier:
                 click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
-            _warn_of_gaps(entry.name, checks, conditions.limits)
+            _warn_of_gaps(entry.name, checks, conditions)
     if len(paths) > 1:
         total = len(set(paths))
         click.echo(f"{total - len(refused)} of {total} accepted.")
@@ -103,7 +103,7 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
             checks = check_entry(found.entry, runtime, conditions)
     click.echo(f"{found.entry.name}: passed, {summary_of(checks)}")
-    _warn_of_gaps(found.entry.name, checks, conditions.limits)
+    _warn_of_gaps(found.entry.name, checks, conditions)
 
 
 @click.command()
@@ -149,8 +149,6 @@ def withdraw(home: Home, name: str) -> None:
 
 def _announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
     conditions, source = contest_conditions(tournament, runtime)
-    for game in filter(GAMES.__contains__, conditions.rules):
-        announce_house_rules(conditions.game(game), source)
     if (limits := conditions.limits) != Limits():
         note(
             f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
@@ -178,6 +176,8 @@ def _offering_recheck(
         raise CheckError(f"{with_remedy(error)}\n  To reproduce: {again}") from None
 
 
-def _warn_of_gaps(name: str, checks: Sequence[Passed], limits: Limits) -> None:
-    for gap in gaps_in(checks, name, limits):
+def _warn_of_gaps(name: str, checks: Sequence[Passed], conditions: Conditions) -> None:
+    for each in checks:
+        announce_house_rules(conditions.game(each.game))
+    for gap in gaps_in(checks, name, conditions):
         warn(gap)

@@ -24,6 +24,16 @@ class TerminalCards(CardText):
             listed += [f"{actions[0]} to {actions[-1]}"] if is_long else actions
         return ", ".join(listed)
 
+    def typing_help(self) -> str:
+        suits = ", ".join(
+            f"{letter.lower()} for {f'{suit.symbol} {suit.name}'.strip()}"
+            for letter, suit in self.faces.suits.items()
+        )
+        return (
+            f"Type an action in any case, with a suit as its letter or name ({suits}). The start "
+            "of a word will do. `quit` leaves."
+        )
+
     def meant(self, typed: str, legal: Sequence[str]) -> list[str]:
         """Return the actions that the text could mean: exactly, or else as a beginning."""
         if exact := [action for action in legal if fold(action) == fold(typed)]:

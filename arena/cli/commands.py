@@ -76,7 +76,7 @@ def arena(context: click.Context, home: Path) -> None:
     warnings.setFormatter(RemedyFormatter("Warning: %(message)s"))
     for layer in ("arena.bots", "arena.store"):
         logging.getLogger(layer).handlers = [warnings]
-    for problem in installed().problems:
+    for _, problem in installed().problems:
         warn(problem)
 
 

@@ -85,10 +85,10 @@ def reading(home: Home, tournament: str | None) -> Iterator[Results]:
         yield Tournaments(database).named(tournament)
 
 
-def announce_house_rules(game: Game, tournament: str | None) -> None:
+def announce_house_rules(game: Game) -> None:
     if game.house_rules:
         rules = ", ".join(in_force(game.house_rules))
-        note(f"Playing {game.name} under the house rules of {tournament}: {rules}.")
+        note(f"The tournament's house rules for {game.name} apply: {rules}.")
 
 
 def played_games(results: Results, only: str | None) -> tuple[str, ...]:

@@ -78,8 +78,8 @@ def compare(
         raise InputError("--margin is a number from 0 to 1,000,000.")
     with open_runtime(home, sandbox=sandbox) as runtime:
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
-        conditions, source = contest_conditions(tournament, runtime)
-        announce_house_rules(rules := conditions.game(game), source)
+        conditions, _ = contest_conditions(tournament, runtime)
+        announce_house_rules(rules := conditions.game(game))
         question = Question(
             bots=(a, b),
             game=rules,

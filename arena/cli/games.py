@@ -7,6 +7,7 @@ import click
 from arena.cli.common import table
 from arena.engine.game import Game
 from arena.engine.options import choices_of, spelled
+from arena.errors import GameError
 from arena.games import GAMES
 from arena.games.registry import installed
 from arena.text import one_of, printable
@@ -19,6 +20,8 @@ def games(checked: str | None) -> None:
     if checked is not None:
         from arena.engine.conformance import check_game
 
+        if checked not in GAMES and checked in dict(installed().problems):
+            raise GameError(f"{printable(checked)} fails its check, as the warning above says.")
         check_game(game := GAMES[one_of(checked, GAMES, "game")])
         click.echo(f"{game.name}: passed.")
         return

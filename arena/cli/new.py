@@ -14,7 +14,7 @@ from arena.bots.toolchains import CURES, find_tool
 from arena.bundled import bundled_bots, starter_files
 from arena.cli.common import warn
 from arena.errors import InputError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import HOUSE
 from arena.store.home import Home
 from arena.text import fold, one_of, printable, quoted
@@ -68,7 +68,7 @@ def new(home: Home, folder: str, language: str, games: tuple[str, ...]) -> None:
     if missing := next((tool for tool in tools if find_tool(tool) is None), None):
         warn(f"{name} needs {quoted(missing)}, which this host does not have. {CURES[missing]}.")
     click.echo(f"{name}: written. Improve `choose` in {printable(str(path / main_file))}. Next:")
-    for command in _next_commands(path, home):
+    for command in _next_commands(path, home, chosen):
         click.echo(f"  {printable(shlex.join(command))}")
 
 
@@ -96,9 +96,12 @@ def _write(files: list[Path], folder: Path) -> None:
         raise InputError(f"cannot write to {shown}: permission denied. Name another.") from None
 
 
-def _next_commands(folder: Path, home: Home) -> list[list[str]]:
+def _next_commands(folder: Path, home: Home, games: list[str]) -> list[list[str]]:
     is_usual_home = home.path == Path(".arena").resolve()
     arena = ["arena"] if is_usual_home else ["arena", "--home", str(home.path)]
     # Once it is submitted, a bare name would mean that snapshot and not the folder.
     bot = os.path.join(".", folder) if folder.parts else "."
-    return [[*arena, "check", bot], [*arena, "submit", bot], [*arena, "run"]]
+    # With no file, `run` plays only the default games.
+    is_default = not games or games[0] in DEFAULT_GAMES
+    last = ["run"] if is_default else ["compare", bot, "random", "--game", games[0]]
+    return [[*arena, "check", bot], [*arena, "submit", bot], [*arena, *last]]

@@ -26,11 +26,6 @@ from arena.text import one_of, quoted
 from arena.tournament.contest import contest_conditions
 from arena.tournament.schedule import new_secret
 
-_HELP = (
-    "Type a card or a bid in any case, such as 10h, h10, queen of spades or 80 h. The start of a "
-    "word will do. `quit` leaves."
-)
-
 
 class _LeftError(Exception):
     pass
@@ -74,7 +69,7 @@ class _Person:
             if actions:
                 click.echo(f"    Which one? {', '.join(map(self._cards.readable, actions))}")
             elif typed in ("", "?", "help"):
-                click.echo(f"    {_HELP}")
+                click.echo(f"    {self._cards.typing_help()}")
             else:
                 choices = self._cards.choices(deal.legal)
                 click.echo(f"    {quoted(typed)} is not allowed now. Choose from: {choices}")
@@ -128,8 +123,8 @@ def play(
     with open_runtime(home, sandbox=sandbox) as runtime, ExitStack() as stack:
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         if tournament is not None:
-            conditions, source = contest_conditions(tournament, runtime)
-            announce_house_rules(rules := conditions.game(rules.name), source)
+            conditions, _ = contest_conditions(tournament, runtime)
+            announce_house_rules(rules := conditions.game(rules.name))
         found = [ready_bot(bot, rules.name, limits, runtime) for bot in bots]
         if not found:
             house = replace(house_bot(rules, runtime), name=Path(rules.house_bot).stem)
@@ -146,7 +141,8 @@ def play(
         faults: list[Fault] = []
         person = _Person(rules, Transcript(board, names, 0, faults), names)
         partner = "".join(f" Your partner is {names[seat]}." for seat in rules.side_of(0) if seat)
-        click.echo(f"{rules.title}.{partner} Cards are listed from low to high. {LEGEND}\n{_HELP}")
+        click.echo(f"{rules.title}.{partner} Cards are listed from low to high. {LEGEND}")
+        click.echo(TerminalCards(rules).typing_help())
         players: list[Player] = [person, *seats]
         try:
             play_board(board, players, on_fault=faults.append)

@@ -13,7 +13,7 @@ from arena.cli.transcript import LEGEND, Transcript
 from arena.engine.cards import MAX_SEATS
 from arena.errors import FaultKind, InputError, UnavailableGameError
 from arena.protocol.wire import line_of
-from arena.referee.replay import replayed, requests_sent
+from arena.referee.replay import replayed_as_recorded, requests_sent
 from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard, find_board, matching_boards
 from arena.results.logs import logs_in
@@ -130,7 +130,7 @@ def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
     heading = f"{found.game.heading}, board {found.id} of {found.results.tournament.name}."
     names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
     try:
-        game = found.game.load()
+        board = replayed_as_recorded(found.game.load(), record)
     except UnavailableGameError as error:
         if seat is not None:
             raise
@@ -138,7 +138,7 @@ def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
         yield from (heading, *as_recorded(record, names))
     else:
         yield f"{heading} {LEGEND}"
-        yield from Transcript(replayed(game, record)[0], names, seat, record.faults).news()
+        yield from Transcript(board, names, seat, record.faults).news()
     others = found.at_every_table()
     yield ""
     yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
@@ -146,8 +146,9 @@ def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
 
 def _print_lines(found: StoredBoard, seat: int) -> None:
     results, fixture = found.results, found.match.fixture
+    game = replayed_as_recorded(found.game.load(), found.record()).game
     requests = requests_sent(
-        found.game.load(),
+        game,
         results.match_random(fixture.id),
         results.tournament.settings.limits,
         seat,

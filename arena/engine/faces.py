@@ -90,6 +90,7 @@ class CardText:
 
     def __init__(self, game: Game) -> None:
         self.faces = faces_of(game)
+        self._labels = {"stock": game.stock_name}
         self._spellings = {
             word: word[:-1] + (self.faces.suits[word[-1]].symbol or word[-1])
             for word in (*game.pack.cards, *self.faces.suits)
@@ -102,7 +103,10 @@ class CardText:
     def facts(self, public_state: Mapping[str, object]) -> list[tuple[str, str]]:
         """Return a label and a text for the trump, the stock and each fact that a game adds."""
         return [
-            (key.replace("_", " ").capitalize(), self.readable(_as_text(value)))
+            (
+                self._labels.get(key, key).replace("_", " ").capitalize(),
+                self.readable(_as_text(value)),
+            )
             for key, value in public_state.items()
             if key not in ("contract", "shown") and value is not None
             if value or key != "stock"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.engine.cards import Layout, Play, Points, Trick
 from arena.engine.deal import Deal
-from arena.engine.game import Game
+from arena.engine.game import Game, Options
 
 Random = Callable[[], float]
 """Each call gives a number that is uniform on [0, 1)."""
@@ -25,6 +25,11 @@ class History(NamedTuple):
     tricks: tuple[Trick, ...]
     announcements: tuple[tuple[int, str], ...]
     shown: tuple[str, ...]
+    trump: str | None
+
+    @property
+    def options(self) -> Options:
+        return self.game.option_values
 
     def begin_deal(self, layout: Layout) -> Deal:
         return self.game.begin_deal(self.dealer, layout, self.deal_number, self.totals)

@@ -1,7 +1,6 @@
 """This module checks that a cluster's machines run our Python, Dask and Trick Arena."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -13,10 +12,8 @@ from distributed.versions import get_versions
 
 import arena
 from arena.errors import HostError
-from arena.games.registry import plug_in
+from arena.games.registry import plug_in, source_digest
 from arena.text import printable
-
-_DIGEST_DIGITS = 12
 
 
 @cache  # A process keeps running the code that it loaded, whatever is installed after that.
@@ -25,16 +22,13 @@ def release() -> str:
     package = Path(arena.__file__).parent
     # Only a wheel has the bundled bots here, and they go to a worker like any other bot.
     files = set(package.rglob("[!.]*.py")) - set(package.glob("bundled/*/**/*.py"))
-    return f"{version('trick-arena')} (source {_digest(files, package)})"
+    return f"{version('trick-arena')} (source {source_digest(files, package)})"
 
 
-@cache
 def game_release(name: str) -> str | None:
     """Return a plug-in's package, version and source digest, or None if it is no plug-in here."""
-    if (source := plug_in(name)) is None:
-        return None
-    files = source.code.rglob("[!.]*.py") if source.code.is_dir() else [source.code]
-    return f"from {source.package} {source.version} (source {_digest(files, source.code.parent)})"
+    source = plug_in(name)
+    return source and f"from {source.package} {source.version} (source {source.digest})"
 
 
 def require_same_game(machine: str, name: str, the_runs: str | None) -> None:
@@ -68,13 +62,6 @@ def require_same_python_and_dask(machine: str, versions: Mapping[str, Any]) -> N
 
 def require_same_release(machine: str, theirs: str | None) -> None:
     _require_same(machine, "Trick Arena", release(), theirs)
-
-
-def _digest(files: Iterable[Path], folder: Path) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(file.relative_to(folder).as_posix() for file in files):
-        digest.update(name.encode() + hashlib.sha256((folder / name).read_bytes()).digest())
-    return digest.hexdigest()[:_DIGEST_DIGITS]
 
 
 def _compared(versions: Mapping[str, Any]) -> dict[str, str]:

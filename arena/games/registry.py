@@ -1,7 +1,8 @@
 """This module finds the installed games: the entry points, and the folders beside this file."""
 
+import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points, version
@@ -9,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bundled import ANY_GAME_BOTS
 from arena.engine.game import Game
 from arena.engine.validation import require_valid
 from arena.errors import GameError
@@ -18,6 +20,8 @@ from arena.text import fold, printable
 
 GROUP = "trick_arena.games"
 OWN_PACKAGE = "trick-arena"
+
+_DIGEST_DIGITS = 12
 
 
 class Installed(NamedTuple):
@@ -29,11 +33,10 @@ class Installed(NamedTuple):
     outermost_module: str
     file: Path
     """The outermost module is in this file."""
-
-    @property
-    def code(self) -> Path:
-        """Return the folder or the single file that holds the game's code."""
-        return self.file.parent if self.file.name == "__init__.py" else self.file
+    code: Path
+    """This folder or single file holds the game's code."""
+    digest: str
+    """This is taken on loading, since a process keeps running that code if the files change."""
 
     @property
     def environment(self) -> dict[str, str]:
@@ -43,8 +46,8 @@ class Installed(NamedTuple):
 
 class Registry(NamedTuple):
     games: dict[str, Installed]
-    problems: list[str]
-    """There is a sentence per game that was left out."""
+    problems: list[tuple[str, str]]
+    """Each game that was left out has its name, and a sentence that says why."""
 
 
 @cache
@@ -56,23 +59,28 @@ def installed() -> Registry:
         try:
             if holder := holders.get(fold(point.name)):
                 raise GameError(f"{holder} already has a game of that name.")
-            game = _loaded(point)
-            registry.games[game.name] = Installed(
-                game, package, release, f"{point.module}:{point.attr}", *_outermost(point.module)
-            )
+            registry.games[point.name] = _installed(point, package, release)
             holders[fold(point.name)] = package
         except (Exception, SystemExit) as error:  # A stranger's module may raise anything.
             cause = (
                 str(error) if isinstance(error, GameError) else f"importing it raised {error!r}."
             )
             problem = f"the game {point.name} of the package {package} is left out: {cause}"
-            registry.problems.append(printable(problem[:1000]))
+            registry.problems.append((point.name, printable(problem[:1000])))
     return registry
 
 
 def plug_in(name: str) -> Installed | None:
     """Return where a game comes from, or None for a default one, which every bot can find."""
     return None if name in DEFAULT_GAMES else installed().games.get(name)
+
+
+def source_digest(files: Iterable[Path], folder: Path) -> str:
+    """Return a short hash of these files, and of their places in the folder."""
+    digest = hashlib.sha256()
+    for name in sorted(file.relative_to(folder).as_posix() for file in files):
+        digest.update(name.encode() + hashlib.sha256((folder / name).read_bytes()).digest())
+    return digest.hexdigest()[:_DIGEST_DIGITS]
 
 
 def _candidates() -> Iterator[tuple[EntryPoint, str, str]]:
@@ -95,6 +103,17 @@ def _candidates() -> Iterator[tuple[EntryPoint, str, str]]:
         yield points[key][0], key[2], points[key][1]
 
 
+def _installed(point: EntryPoint, package: str, release: str) -> Installed:
+    game = _loaded(point)
+    module, file = _outermost(point.module)
+    code = file.parent if file.name == "__init__.py" else file
+    files = code.rglob("[!.]*.py") if code.is_dir() else [code]
+    # A cluster compares Trick Arena's own source as a whole.
+    digest = "" if package == OWN_PACKAGE else source_digest(files, code.parent)
+    reference = f"{point.module}:{point.attr}"
+    return Installed(game, package, release, reference, module, file, code, digest)
+
+
 def _loaded(point: EntryPoint) -> Game:
     with redirect_stdout(sys.stderr):  # Whatever it prints must not end up in an export.
         game = point.load()
@@ -103,6 +122,13 @@ def _loaded(point: EntryPoint) -> Game:
     if game.name != point.name:
         raise GameError(f"its entry point must have the game's own name, {game.name!r}.")
     require_valid(game)
+    if game.name not in DEFAULT_GAMES and game.house_bot not in ANY_GAME_BOTS:
+        house = Path(game.house_bot)
+        if not (house.is_absolute() and house.exists()):
+            raise GameError(
+                f"its `house_bot` must be {' or '.join(ANY_GAME_BOTS)}, or the absolute path of "
+                f"a bot, and {house} is not."
+            )
     return game
 
 

@@ -37,6 +37,7 @@ class Conditions(NamedTuple):
 
     limits: Limits
     rules: dict[str, dict[str, Any]]
+    games: tuple[str, ...] = ()
 
     def game(self, name: str) -> Game:
         """Return the installed game that a user names, under these house rules."""

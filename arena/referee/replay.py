@@ -1,13 +1,14 @@
 """This module plays recorded boards again, through the same referee."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from arena.engine.board import Board
 from arena.engine.cards import Layout
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
-from arena.errors import FaultError
+from arena.errors import FaultError, UnavailableGameError
 from arena.protocol.requests import Message, RequestBuilder
 from arena.records.match import BoardRecord, Fault
 from arena.records.settings import Limits
@@ -35,7 +36,7 @@ class RecordedPlayer:
     def choose(self, board: Board) -> str:
         self._raise_any_fault(board)
         deal, move = len(board.finished), len(board.moves)
-        moves = self._record.deals[deal].moves
+        moves = self._record.deals[deal].moves if deal < len(self._record.deals) else []
         if move >= len(moves):
             raise RecordError(f"deal {deal} stops at move {move}, before its end")
         action = moves[move][1]
@@ -80,6 +81,22 @@ def replayed(game: Game, record: BoardRecord) -> tuple[Board, BoardRecord]:
     layout_of(0)
     board = Board(game, record.deals[0].dealer, layout_of, seeds=[0] * len(game.seats))
     return board, play_board(board, [RecordedPlayer(seat, record) for seat in game.seats])
+
+
+def replayed_as_recorded(game: Game, record: BoardRecord) -> Board:
+    """Return the finished board, or raise if the game's code no longer gives what is stored."""
+    with suppress(RecordError):
+        board, now = replayed(game, record)
+        if (now.deals, now.scores) == (record.deals, record.scores):
+            return board
+    raise changed_without_notice(game)
+
+
+def changed_without_notice(game: Game) -> UnavailableGameError:
+    return UnavailableGameError(
+        f"the installed {game.name} referees a stored board differently, though its rules are "
+        f"still called {game.rules}. It needs the code that it was played with."
+    )
 
 
 def requests_sent(

@@ -11,6 +11,7 @@ from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult, board_id
 from arena.records.settings import Entry
 from arena.referee.lone_run import Difference, LoneRun, run_alone
+from arena.referee.replay import RecordError, changed_without_notice
 from arena.referee.seat import Seat
 from arena.results.availability import unavailable_games
 from arena.sandbox.cores import own_core
@@ -95,13 +96,12 @@ def _run_at(place: Place, program: Program, results: Results, runtime: Runtime) 
         set(),
     )
     records = results.boards(fixture.id, place.table)
-    with own_core():
-        return run_alone(
-            results.tournament.game(fixture.game).load(),
-            results.match_random(fixture.id),
-            records,
-            seat,
-        )
+    game = results.tournament.game(fixture.game).load()
+    try:
+        with own_core():
+            return run_alone(game, results.match_random(fixture.id), records, seat)
+    except RecordError:
+        raise changed_without_notice(game) from None
 
 
 def _sample(entry: Entry, results: Results, tables: int | None) -> Iterator[Place]:

@@ -16,4 +16,5 @@ def contest_conditions(tournament: str | None, runtime: Runtime) -> tuple[Condit
         return Conditions(Limits(), {}), None
     is_stored = tournament is None or (tournament in names and not Path(tournament).is_file())
     found = stored.named(tournament).tournament if is_stored else find_tournament(tournament)
-    return Conditions(found.settings.limits, found.settings.rules), found.name
+    settings = found.settings
+    return Conditions(settings.limits, settings.rules, settings.games), found.name

@@ -68,7 +68,7 @@ def read_tournament(path: Path) -> TournamentFile:
 
 
 def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
-    top = Section.parse(content, _KEYS, label, _places_of_options() | _PLACES)
+    top = Section.parse(content, _KEYS, label, _places_of_games_and_options() | _PLACES)
     games = top.choices("games", GAMES, "game")
     has_seed = top.get("seed") is not None
     settings = Settings(
@@ -82,12 +82,15 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
     return TournamentFile(name, label, path, settings, top.texts("bots"), (), games is not None)
 
 
-def _places_of_options() -> dict[str, str]:
+def _places_of_games_and_options() -> dict[str, str]:
     tables = defaultdict(list)
     for game in GAMES.values():
         for option in game.options:
             tables[fold(option)].append(f"[rules.{game.name}]")
-    return {option: f"under a {' or '.join(lines)} line" for option, lines in tables.items()}
+    return {
+        **{fold(game): f"in `boards` or `rules`, as in [rules.{game}]" for game in GAMES},
+        **{option: f"under a {' or '.join(lines)} line" for option, lines in tables.items()},
+    }
 
 
 def _boards(top: Section, games: tuple[str, ...]) -> dict[str, int]:
@@ -104,9 +107,9 @@ def _boards(top: Section, games: tuple[str, ...]) -> dict[str, int]:
 def _house_rules(top: Section, games: tuple[str, ...]) -> dict[str, dict[str, Any]]:
     by_game, rules = top.section("rules", GAMES), {}
     for name, game in GAMES.items():
-        if game.options:
-            by_game.section(name, game.options)  # This says where a misplaced key belongs.
         given = by_game.table(name)
+        if any(fold(key) in _PLACES for key in given):
+            by_game.section(name, game.options)  # This says where a misplaced key belongs.
         with by_game.about(name):
             rules[name] = house_rules_of(game, given)
     return {game: rules[game] for game in games if rules[game]}

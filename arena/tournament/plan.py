@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
+from arena.engine.game import Game
 from arena.engine.options import spelled
-from arena.errors import Advice, InputError, Remedy, UnavailableGameError, Warn
+from arena.errors import Advice, DamageError, InputError, Remedy, UnavailableGameError, Warn
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
+from arena.referee.replay import replayed_as_recorded
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.submission.lookup import house_bot
@@ -22,6 +25,8 @@ from arena.tournament.entries import entries_of, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.schedule import new_secret, schedule_of
+
+_BOARDS_REFEREED_AGAIN = 20
 
 
 class Plan(NamedTuple):
@@ -76,7 +81,7 @@ def plan_of(
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
     for game in sorted({fixture.game for fixture in missing}):
         try:
-            tournament.game(game).load()
+            _require_same_refereeing(tournament.game(game).load(), earlier)
         except UnavailableGameError as error:
             raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
     hashed, change = hash_of(tournament, schedule), None
@@ -90,6 +95,15 @@ def _game_info(name: str, file: TournamentFile, earlier: Results | None) -> Game
     if earlier and name in earlier.tournament.settings.boards:
         return earlier.tournament.game(name)
     return GameInfo.of(GAMES[name].with_house_rules(file.settings.rules.get(name, {})))
+
+
+def _require_same_refereeing(game: Game, earlier: Results | None) -> None:
+    """Referee a few stored boards again, in case the game has changed and kept its version."""
+    if earlier:
+        for match in islice(earlier.counting(game.name), 1):
+            with suppress(DamageError):  # That match is played again.
+                for record in islice(earlier.boards(match.fixture.id, 0), _BOARDS_REFEREED_AGAIN):
+                    replayed_as_recorded(game, record)
 
 
 def _with_house_bots(pins: Pins, games: Iterable[str], runtime: Runtime) -> Pins:

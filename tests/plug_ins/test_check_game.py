@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from arena.engine import Encoding, GameError, Option, Pack, ScoreLine, check_game
+from arena.engine import Declaration, Encoding, GameError, Option, Pack, ScoreLine, check_game
 from arena.games import DEFAULT_GAMES, GAMES
 from arena_schnapsen import GAME, SchnapsenDeal, SchnapsenSampler
 
@@ -97,6 +97,37 @@ class TakesAKey(SchnapsenDeal):
         return {"id": 1}
 
 
+class MakesACardTrump(SchnapsenDeal):
+    def set_trump(self, suit):
+        super().set_trump(self.stock[-1])
+
+
+class ShowsAString(SchnapsenDeal):
+    def announce(self, seat, what):
+        self.shown = self.stock[-1]
+
+
+class HasANumberAsContract(SchnapsenDeal):
+    def face_up(self):
+        return {"contract": 66}
+
+
+class DeclaresBackwards(SchnapsenDeal):
+    def declaration(self):
+        return Declaration("solo", 0, "solo")
+
+
+class DealsInSecret(SchnapsenDeal):
+    def pick_up(self, seat, cards):
+        self.hands[seat] += cards
+
+
+class DrawsFromNothing(SchnapsenDeal):
+    def after_trick(self):
+        self.draw(0)
+        self.draw(1)
+
+
 class Raises(SchnapsenDeal):
     def score(self):
         return {}["winner"]
@@ -124,6 +155,12 @@ class ForgetsItsOwnHand(SchnapsenSampler):
         (ScoresOneSeat, "not one number per seat"),
         (SendsASet, "cannot be sent as JSON"),
         (TakesAKey, "the key 'id', which is the protocol's own"),
+        (MakesACardTrump, "must be a suit's letter"),
+        (ShowsAString, "must be a tuple of cards"),
+        (HasANumberAsContract, "a dict with a 'seat'"),
+        (DeclaresBackwards, "must have a seat first"),
+        (DealsInSecret, "Give it with `pick_up`"),
+        (DrawsFromNothing, "raises IndexError.* in .*test_check_game.py, line"),
         (Raises, r"raises KeyError\('winner'\) in .*test_check_game.py, line"),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
@@ -138,7 +175,10 @@ def test_a_mistake_in_the_deal_is_named(deal, complaint):
     [
         ({"forfeit_score": -2}, "a score is below the forfeit"),
         ({"forfeit_score": -3}, "with target = 21: a score is below the forfeit"),
-        ({"sampler": ForgetsItsOwnHand}, "its sampler guessed a deal that does not fit"),
+        (
+            {"sampler": ForgetsItsOwnHand},
+            "its sampler guessed a deal that does not fit: seat . has seen",
+        ),
         ({"encoding": Encoding}, "its encoding lacks the action"),
         ({"name": "Schnapsen"}, "`name` must be"),
         ({"name": "overall"}, "`name` must be"),

@@ -8,6 +8,7 @@ import pytest
 
 from tests.execution.dask_cluster import LocalCluster
 from tests.support.plug_ins import SCHNAPSEN_BOT, install_schnapsen, packages_of
+from tests.support.sources import PLAIN
 
 
 @pytest.fixture(scope="module")
@@ -103,8 +104,14 @@ def test_spare_sides_go_to_each_games_own_house_bot(cup):
 
 
 def test_a_starter_plays_a_plug_ins_game(cup):
-    cup("new", "mine", "--game", "Climb")
+    assert "compare ./mine random --game climb" in cup("new", "mine", "--game", "Climb").stdout
     assert "plays climb (" in cup("check", "./mine").stdout
+
+
+def test_a_bot_for_none_of_the_contests_games_is_told_what_to_write(cup):
+    told = cup("submit", cup.write("lone.py", PLAIN)).stderr
+    assert 'a bot.toml that says: games = ["climb", "schnapsen"]' in told
+    assert "house rules" not in told
 
 
 def test_a_bots_own_module_does_not_hide_the_games(cup):

@@ -45,6 +45,41 @@ def test_broken_plug_ins_give_one_warning_each_and_change_no_default(arena):
     assert exported == arena("--home", "plain", "export").stdout
 
 
+@pytest.mark.parametrize("house", ["heuristic", "/no/such/bot.py"])
+def test_a_house_bot_that_cannot_play_fails_the_check(arena, house):
+    source = climb_source().replace("rules=1,", f"rules=1, house_bot={house!r},")
+    install(packages_of(arena), "climb", source)
+    assert "`house_bot` must be" in arena("games", "--check", "climb", status=1).stderr
+
+
+def test_code_that_changes_under_the_same_version_is_noticed(cup):
+    board = cup("boards", "--game", "climb").stdout.splitlines()[2].split()[0]
+    changed = climb_source().replace('"Tricks", taken', '"Tricks", [2 * n for n in taken]')
+    (packages_of(cup) / "arena_climb.py").write_text(changed)
+    cause = "the installed climb referees a stored board differently"
+    assert cause in cup("replay", board).stderr
+    more = "rounds = 2" + (cup.folder / "cup.toml").read_text()
+    assert cause in cup.refusal("run", cup.write("cup.toml", more))
+    (packages_of(cup) / "arena_climb.py").write_text(
+        changed.replace("bid {tricks}", "say {tricks}")
+    )
+    assert cause in cup.refusal("audit", "--bot", "passive", "--tables", 1)
+
+
+def test_a_games_digest_is_of_the_code_that_was_loaded(cup):
+    script = f"""
+        from arena.games import GAMES
+        from arena.execution.cluster_versions import game_release
+        list(GAMES)
+        open({str(packages_of(cup) / "arena_climb.py")!r}, "a").write("# Changed.")
+        print(game_release("climb"))
+    """
+    untouched = script.replace("open(", "# ")
+    before = cup.patched(untouched, "bots").stdout.splitlines()[0]
+    assert cup.patched(script, "bots").stdout.splitlines()[0] == before
+    assert cup.patched(untouched, "bots").stdout.splitlines()[0] != before
+
+
 def test_a_folder_in_a_checkout_is_a_game(arena):
     copy = shutil.copytree(Path(package.__file__).parent, packages_of(arena) / "arena")
     (copy / "games/climb").mkdir()

@@ -79,7 +79,10 @@ def test_the_sampler_gives_each_unseen_card_the_same_chances():
     memory = SeatMemory(GAME, 0)
     memory.note(seen_by(0, [*deal.opening_events(), *deal.apply("AH"), *deal.apply("KH")]))
     seen = (memory.dealt, memory.pickup, memory.moves, memory.tricks, memory.announcements)
-    sampler, chance = GAME.sampler(History(GAME, 0, 1, 0, (0, 0), *seen, deal.shown)), Random(1)
+    sampler, chance = (
+        GAME.sampler(History(GAME, 0, 1, 0, (0, 0), *seen, deal.shown, "C")),
+        Random(1),
+    )
     held = Counter(card for _ in range(2400) for card in sampler.draw(chance.random)[0].hands[1])
     assert len(held) == 12
     assert all(900 < count < 1100 for count in held.values())

@@ -126,7 +126,12 @@ def test_spelling_and_defaults_make_no_difference(tmp_path, text, rules):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("[rules.coinche]\ntraget = 1", "rules.coinche.traget: .* Did you mean 'target'"),
+        (
+            "[rules.coinche]\ntraget = 1",
+            "rules.coinche: unknown option 'traget'. Did you mean 'target'",
+        ),
+        ("[rules.cego]\ntarget = 5", "Choose from: deals"),
+        ("[coinche]\ntarget = 5", r"as in \[rules.coinche\]"),
         ("[rules.coinch]", "Did you mean 'coinche'"),
         ("[rules.cego]\ndeals = 0", "from 1 to 100. The nearest is 1."),
         ("[rules.cego]\ndeals = 1e400", "The nearest is 100."),

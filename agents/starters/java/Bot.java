@@ -1,7 +1,8 @@
-// This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+// This bot plays the games that its bot.toml names, or else Cöch, Coinche and Cego.
+// To make it stronger, improve `choose`.
 //
 // In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
-// arena/games/coinche/rules.md and arena/games/cego/rules.md.
+// arena/games/coinche/rules.md and arena/games/cego/rules.md. Another game has its own sheet.
 // The messages are in docs/protocol.md. System.out is for replies: log to System.err.
 
 import java.io.BufferedReader;

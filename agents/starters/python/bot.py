@@ -1,7 +1,8 @@
-"""This bot plays Cöch, Coinche and Cego. To make it stronger, improve `choose`.
+"""This bot plays the games that its bot.toml names, or else Cöch, Coinche and Cego.
+To make it stronger, improve `choose`.
 
 In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
-arena/games/coinche/rules.md and arena/games/cego/rules.md.
+arena/games/coinche/rules.md and arena/games/cego/rules.md. Another game has its own sheet.
 All that a view holds is in docs/bots.md. Whatever you print goes to `arena logs`.
 """
 
@@ -13,12 +14,13 @@ from arena.sdk import View, run
 def choose(view: View) -> str:
     """Return one of `view.legal`.
 
-    view.game      "coch", "coinche" or "cego"
-    view.phase     "auction", "exchange" or "play"
+    view.game      such as "coch", "coinche" or "cego"
+    view.phase     "play", or another phase of the game, such as "auction"
     view.hand      your cards, such as ["7S", "10H"]
     view.legal     the actions open to you; in an auction, the most passive comes first
     view.trick     the (seat, card) pairs in this trick so far
     view.contract  the standing bid, or None
+    view.face_up   whatever else the game tells every seat
     """
     if view.phase == "auction":
         return view.legal[0]

@@ -40,7 +40,9 @@ def check_game(game: Game, *, boards: int = 40) -> None:
     except GameError as error:
         raise GameError(f"{game.name} fails its check{where}: {error}") from None
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
+        frames = traceback.extract_tb(error.__traceback__)
+        engine = __file__.removesuffix("conformance/__init__.py")
+        frame = ([each for each in frames if not each.filename.startswith(engine)] or frames)[-1]
         raise GameError(
             f"{game.name} fails its check{where}: it raises {error!r} in {frame.filename}, line "
             f"{frame.lineno}."

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from itertools import count
+from itertools import count, zip_longest
 
 from arena.engine.conformance.leaks import LeakWatch
 from arena.engine.conformance.playing import KEYED
@@ -14,24 +14,30 @@ from arena.errors import GameError
 
 _MOVES_PER_SAMPLE = 7
 _MAX_ACTION_LENGTH = 100
-_PROTOCOL_KEYS = {"type", "id", "phase", "hand", "legal", "trick", "dealer", "totals", "events"}
+_PROTOCOL_KEYS = {
+    *("type", "id", "phase", "hand", "legal", "trick", "dealer", "totals", "events"),
+    *("trump", "shown", "stock"),
+}
 
 
 def check_deal(played: Deal) -> None:
     deal = played.game.begin_deal(played.dealer, played.layout, played.number, played.totals)
     events = list(deal.opening_events())
     leaks = LeakWatch(deal)
+    _check_table(deal)
     leaks.check(events)
     for number, (_, action) in enumerate(played.moves()):
-        _check_position(deal)
+        _check_actions(deal)
         _check_copy(deal, action)
         if deal.game.sampler and (number + deal.dealer) % _MOVES_PER_SAMPLE == 0:
             _check_sample(deal, events)
         events += (news := deal.apply(action))
+        _check_table(deal)
+        _check_hands(deal, events)
         leaks.check(news)
 
 
-def _check_position(deal: Deal) -> None:
+def _check_actions(deal: Deal) -> None:
     game, legal = deal.game, deal.legal
     if deal.turn not in game.seats or deal.phase not in game.phases:
         raise GameError(f"it has no seat {deal.turn!r} or no phase {deal.phase!r}.")
@@ -51,6 +57,23 @@ def _check_position(deal: Deal) -> None:
         encoding = game.encoding()
         for action in {*legal} - {*game.pack.cards, *encoding.calls, *encoding.other_actions}:
             raise GameError(f"its encoding lacks the action {action!r}.")
+
+
+def _check_table(deal: Deal) -> None:
+    game, trump = deal.game, deal.order.trump
+    if trump is not None and trump not in {card[-1] for card in game.pack.cards}:
+        raise GameError(f"the trump is {trump!r}, and must be a suit's letter or None.")
+    if not isinstance(deal.shown, tuple) or not {*deal.shown} <= {*game.pack.cards}:
+        raise GameError(f"`shown` is {deal.shown!r}, and must be a tuple of cards.")
+    contract = deal.public_state()["contract"]
+    if not (
+        contract is None or (isinstance(contract, dict) and contract.get("seat") in game.seats)
+    ):
+        raise GameError("the key 'contract' of `face_up` must be None, or a dict with a 'seat'.")
+    if declared := deal.declaration():
+        texts = (declared.kind, declared.words)
+        if declared.seat not in game.seats or not all(isinstance(text, str) for text in texts):
+            raise GameError(f"{declared} must have a seat first, and then two texts.")
     in_tricks = (*deal.pile(*game.seats), *(card for _, card in deal.trick))
     placed = Counter((*in_tricks, *deal.stock, *(card for hand in deal.hands for card in hand)))
     if extra := placed - Counter(game.pack.cards):
@@ -61,6 +84,13 @@ def _check_position(deal: Deal) -> None:
         json.dumps(deal.request(deal.turn), allow_nan=False)
     except (TypeError, ValueError) as error:
         raise GameError(f"a request cannot be sent as JSON: {error}.") from None
+
+
+def _check_hands(deal: Deal, events: list[Event]) -> None:
+    for seat, hand in enumerate(deal.hands):
+        told = (body.get("hand") or body.get("cards", ()) for body in seen_by(seat, events))
+        for card in set(hand).difference(*told):
+            raise GameError(f"seat {seat} got {card} without being told. Give it with `pick_up`.")
 
 
 def _check_copy(deal: Deal, action: str) -> None:
@@ -99,7 +129,7 @@ def _check_sample(deal: Deal, events: list[Event]) -> None:
     memory.note(seen_by(seat, events))
     history = History(
         *(game, seat, deal.dealer, deal.number, deal.totals, memory.dealt, memory.pickup),
-        *(memory.moves, memory.tricks, memory.announcements, tuple(deal.shown)),
+        *(memory.moves, memory.tricks, memory.announcements, deal.shown, deal.order.trump),
     )
     draws = count()
     _, origin = game.sampler(history).draw(lambda: KEYED.number(next(draws)) % 2**53 / 2**53)
@@ -108,6 +138,13 @@ def _check_sample(deal: Deal, events: list[Event]) -> None:
     for _, action in origin.moves:
         twins_events += twin.apply(action)
     dealt = Counter(card for pile in (*origin.layout.hands, *origin.layout[1:]) for card in pile)
-    seen = (seen_by(seat, twins_events), twin.request(seat))
-    if dealt != Counter(game.pack.cards) or seen != (seen_by(seat, events), deal.request(seat)):
-        raise GameError(f"its sampler guessed a deal that does not fit what seat {seat} has seen.")
+    if dealt != Counter(game.pack.cards):
+        raise GameError("its sampler guessed cards that are not the pack, each once.")
+    true = [*seen_by(seat, events), *deal.request(seat).items()]
+    guessed = [*seen_by(seat, twins_events), *twin.request(seat).items()]
+    for seen, in_sample in zip_longest(true, guessed):
+        if seen != in_sample:
+            raise GameError(
+                f"its sampler guessed a deal that does not fit: seat {seat} has seen {seen}, and "
+                f"there it would have seen {in_sample}."
+            )

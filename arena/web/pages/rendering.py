@@ -58,7 +58,9 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(CONTENT_POLICY=CONTENT_POLICY, addresses=addresses)
+_TEMPLATES.globals.update(
+    default_games=DEFAULT_GAMES, CONTENT_POLICY=CONTENT_POLICY, addresses=addresses
+)
 _TEMPLATES.filters.update(
     counted=counted, printable=printable, moment=moment, duration=_duration, number=format
 )

@@ -7,6 +7,7 @@ from arena.engine.faces import faces_of
 from arena.errors import UnavailableGameError
 from arena.records.settings import Entry
 from arena.records.standings import Standings
+from arena.referee.replay import replayed_as_recorded
 from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard
 from arena.results.rankings import as_json, caveats, report_of
@@ -108,7 +109,7 @@ class Site:
         record, address = board.record(), addresses.replay_page(board.id)
         names = [f"{name} ({seat})" for seat, name in enumerate(board.seats)]
         try:
-            game = board.game.load()
+            game = replayed_as_recorded(board.game.load(), record).game
         except UnavailableGameError as error:
             stored = {"lines": as_recorded(record, names), "unavailable": str(error)}
             return self._render("stored_board.html", address, board=board, **stored)

@@ -94,7 +94,7 @@ def check_upload(contest: Contest, number: int) -> None:
                 return
         state = "entered" if is_new else "unchanged"
         verdict = f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}."
-        lines = [verdict, *gaps_in(checks, entry.name, conditions.limits)]
+        lines = [verdict, *gaps_in(checks, entry.name, conditions)]
         uploads.finish(number, "accepted", "\n".join(lines))
 
 
