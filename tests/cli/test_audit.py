@@ -50,6 +50,7 @@ def audited(arena, *arguments):
     return {each["bot"]: each for each in report["bots"]}
 
 
+@pytest.mark.slow
 def test_a_pair_that_signals_is_suspect_at_the_move_that_used_the_signal(played):
     assert "my partner holds a joker" in played("logs", "signals").stdout
     bots = audited(played)

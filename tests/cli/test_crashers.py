@@ -9,6 +9,7 @@ from tests.support.sources import PLAIN, bot
 COPIES = [f"copy{number}" for number in range(7)]
 
 
+@pytest.mark.slow
 def test_copies_agree_however_often_they_met_a_crasher(arena):
     files = [arena.write(f"{name}.py", PLAIN) for name in COPIES]
     files.append(arena.write("always.py", "raise SystemExit"))

@@ -93,6 +93,7 @@ def test_the_whole_export_is_the_plan_and_the_hash_is_as_documented(contest):
     assert hashlib.sha256(text.encode()).hexdigest() == plan
 
 
+@pytest.mark.slow
 def test_a_plan_that_grows_or_changes_is_announced_with_its_new_hash(arena):
     hashes = []
 

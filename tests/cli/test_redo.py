@@ -3,6 +3,8 @@
 import csv
 import json
 
+import pytest
+
 from tests.support.command import faults_in
 from tests.support.sources import at_request
 
@@ -18,6 +20,7 @@ INTERRUPTED_AFTER_ONE_MATCH = """
 """
 
 
+@pytest.mark.slow
 def test_a_bots_faulted_matches_are_played_again_and_that_is_told(arena):
     outage = arena.folder / arena.write("outage", "")
     arena.write("unlucky.py", at_request(2, f"assert not os.path.exists('{outage}')"))

@@ -5,17 +5,17 @@ import pytest
 from tests.support.command import Arena
 from tests.support.plug_ins import (
     SCHNAPSEN_BOT,
-    climb_source,
     install,
     install_schnapsen,
+    ladder_source,
     packages_of,
 )
 from tests.support.sources import at_request
 
 CUP = """
-games = ["schnapsen", "climb"]
+games = ["schnapsen", "ladder"]
 bots = ["sampler", "random", "passive", "./crasher"]
-boards = { schnapsen = 4, climb = 2 }
+boards = { schnapsen = 4, ladder = 2 }
 seed = 3
 [rules.schnapsen]
 target = 2
@@ -24,11 +24,11 @@ target = 2
 
 @pytest.fixture(scope="session")
 def played_cup(tmp_path_factory, sandbox):
-    """The command, with Schnapsen and Climb installed and played. Only for reading."""
+    """The command, with Schnapsen and Ladder installed and played. Only for reading."""
     arena = Arena(tmp_path_factory.mktemp("plug-ins"))
     install_schnapsen(packages_of(arena))
-    install(packages_of(arena), "climb", climb_source())
-    arena.write("crasher/bot.toml", 'games = ["Schnapsen", "climb"]')
+    install(packages_of(arena), "ladder", ladder_source())
+    arena.write("crasher/bot.toml", 'games = ["Schnapsen", "ladder"]')
     arena.write("crasher/bot.py", at_request(12, "sys.exit(1)"))
     arena("submit", SCHNAPSEN_BOT, "--name", "sampler")
     arena("run", arena.write("cup.toml", CUP))

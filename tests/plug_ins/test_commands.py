@@ -22,11 +22,11 @@ def boards_of(export, game):
 
 def test_each_bot_has_each_seat_equally_often_on_the_same_cards(export):
     tables = Counter((match["game"], match["tables"]) for match in export[0]["matches"])
-    assert tables == {("schnapsen", 2): 6, ("climb", 6): 1}
-    climbs = [board for board in boards_of(export, "climb") if board["board"] == 0]
-    assert len({tuple(board["seats"]) for board in climbs}) == 6
-    assert len({json.dumps([deal["hands"] for deal in board["deals"]]) for board in climbs}) == 1
-    assert [len(deal["hands"][0]) for deal in climbs[0]["deals"]] == [3, 4, 5]
+    assert tables == {("schnapsen", 2): 6, ("ladder", 6): 1}
+    ladders = [board for board in boards_of(export, "ladder") if board["board"] == 0]
+    assert len({tuple(board["seats"]) for board in ladders}) == 6
+    assert len({json.dumps([deal["hands"] for deal in board["deals"]]) for board in ladders}) == 1
+    assert [len(deal["hands"][0]) for deal in ladders[0]["deals"]] == [3, 4, 5]
     deal = boards_of(export, "schnapsen")[0]["deals"][0]
     assert (len(deal["stock"]), "cego" in deal) == (10, False)
 
@@ -38,8 +38,8 @@ def test_only_the_crasher_faults_and_its_forfeit_follows_the_sides_and_options(e
             assert board["seats"][fault["seat"]] == "crasher"
             others = [s for seat, s in enumerate(board["scores"]) if seat != fault["seat"]]
             forfeits.add((board["game"], board["scores"][fault["seat"]]))
-            assert board["game"] == "climb" or others == [4]
-    assert forfeits == {("schnapsen", -4), ("climb", 0)}
+            assert board["game"] == "ladder" or others == [4]
+    assert forfeits == {("schnapsen", -4), ("ladder", 0)}
 
 
 def test_verify_gives_the_same_rankings_and_notices_a_changed_stock(played_cup):
@@ -47,7 +47,7 @@ def test_verify_gives_the_same_rankings_and_notices_a_changed_stock(played_cup):
     plan = re.search(r"plan: (\w+)", played_cup("run", "cup.toml").stderr)[1]
     verified = played_cup("verify", "-", "--plan", plan, "--format", "json", input=export)
     assert json.loads(verified.stdout)["games"] == rankings["games"]
-    assert list(rankings["games"]) == ["climb", "schnapsen"]
+    assert list(rankings["games"]) == ["ladder", "schnapsen"]
     assert rankings["games"]["schnapsen"][0]["bot"] == "sampler"
     swapped = re.sub(r'"stock":\[("\w+"),("\w+")', r'"stock":[\2,\1', export, count=1)
     assert "line 2" in played_cup("verify", "-", input=swapped, status=1).stderr
@@ -74,43 +74,43 @@ def test_an_audit_finds_that_an_sdk_bot_repeats(played_cup):
 
 @pytest.mark.slow
 def test_check_compare_and_play(cup):
-    assert "plays coch, coinche, cego, climb, schnapsen" in cup("check", "passive").stdout
+    assert "plays coch, coinche, cego, ladder, schnapsen" in cup("check", "passive").stdout
     assert "target = 2" in cup("check", "sampler").stderr
     arguments = ("--seed", 1, "--format", "json", "--by", "points")
     compared = cup("compare", "sampler", "passive", "--game", "Schnapsen", *arguments).stdout
     assert json.loads(compared)["verdict"] == "a"
     cup("replay", json.loads(compared)["costliest"][0]["id"])
-    three = cup("compare", "random", "passive", "--game", "climb", "--max-boards", 30).stdout
-    assert "boards of Climb" in three
-    assert "only coch, coinche, cego" in cup.refusal("play", "climb", "--bot", "greedy")
+    three = cup("compare", "random", "passive", "--game", "ladder", "--max-boards", 30).stdout
+    assert "boards of Ladder" in three
+    assert "only coch, coinche, cego" in cup.refusal("play", "ladder", "--bot", "greedy")
     cards = "".join(
         f"{rank}{suit}\n" for rank in ["7", "8", "9", "10", "j", "q", "k", "a"] for suit in "shdc"
     )
-    for game, fact in (("schnapsen", "Card points: 0, 0"), ("climb", "Bids:")):
+    for game, fact in (("schnapsen", "Card points: 0, 0"), ("ladder", "Bids:")):
         told = cup("play", game, "--seed", 1, input=f"bid 1\n{cards}" * 20).stdout
         assert fact in told
         assert re.search(r"\n  score +\S+ +\S+", told)
 
 
 def test_spare_sides_go_to_each_games_own_house_bot(cup):
-    text = 'games = ["cego", "climb"]\nbots = ["passive", "random"]\nboards = 1'
+    text = 'games = ["cego", "ladder"]\nbots = ["passive", "random"]\nboards = 1'
     cup("run", cup.write("few.toml", text))
     header, _ = cup.export()
-    cego, climb = header["matches"]
+    cego, ladder = header["matches"]
     random_version = header["bots"][1]["version"]
-    assert (cego["bots"][2:], climb["bots"][2:]) == (["house", "house"], ["house"])
-    assert cego["versions"][2] != climb["versions"][2] == random_version
+    assert (cego["bots"][2:], ladder["bots"][2:]) == (["house", "house"], ["house"])
+    assert cego["versions"][2] != ladder["versions"][2] == random_version
     assert cup("audit", "--bot", "house", "--tables", 1).stdout.count("house  repeats") == 2
 
 
 def test_a_starter_plays_a_plug_ins_game(cup):
-    assert "compare ./mine random --game climb" in cup("new", "mine", "--game", "Climb").stdout
-    assert "plays climb (" in cup("check", "./mine").stdout
+    assert "compare ./mine random --game ladder" in cup("new", "mine", "--game", "Ladder").stdout
+    assert "plays ladder (" in cup("check", "./mine").stdout
 
 
 def test_a_bot_for_none_of_the_contests_games_is_told_what_to_write(cup):
     told = cup("submit", cup.write("lone.py", PLAIN)).stderr
-    assert 'a bot.toml that says: games = ["climb", "schnapsen"]' in told
+    assert 'a bot.toml that says: games = ["ladder", "schnapsen"]' in told
     assert "house rules" not in told
 
 
@@ -137,11 +137,11 @@ def test_a_bot_reads_the_games_code_and_nothing_beside_it(cup):
 
 def test_a_game_that_bots_cannot_load_is_no_fault_of_theirs(cup):
     (packages_of(cup) / "beside.py").write_text("")
-    with (packages_of(cup) / "arena_climb.py").open("a") as file:
+    with (packages_of(cup) / "arena_ladder.py").open("a") as file:
         file.write("import beside\n")
-    text = 'games = "climb"\nbots = ["passive", "random"]\nboards = 1'
+    text = 'games = "ladder"\nbots = ["passive", "random"]\nboards = 1'
     failed = cup("run", cup.write("few.toml", text), status=1).stderr
-    assert "a bot cannot load the game climb" in failed
+    assert "a bot cannot load the game ladder" in failed
     assert "No module named 'beside'" in failed
 
 

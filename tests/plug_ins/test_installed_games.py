@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena as package
-from tests.support.plug_ins import climb_source, install, install_schnapsen, packages_of, register
+from tests.support.plug_ins import install, install_schnapsen, ladder_source, packages_of, register
 
 SMALL = 'bots = ["passive", "random"]\nboards = 1\nseed = 1'
 
@@ -29,9 +29,11 @@ def test_broken_plug_ins_give_one_warning_each_and_change_no_default(arena):
     install_schnapsen(folder)
     install(folder, "broken", "print('noise')\nimport nothing_of_that_name")
     install(folder, "quits", "raise SystemExit(3)")
-    install(folder, "cego", climb_source().replace('"climb"', '"cego"'), package="a-usurper")
-    install(folder, "other", climb_source())
-    install(folder, "five", climb_source().replace("(2,))", "(2, 3, 4))").replace("climb", "five"))
+    install(folder, "cego", ladder_source().replace('"ladder"', '"cego"'), package="a-usurper")
+    install(folder, "other", ladder_source())
+    install(
+        folder, "five", ladder_source().replace("(2,))", "(2, 3, 4))").replace("ladder", "five")
+    )
     register(folder, "z-copy", schnapsen="arena_schnapsen:GAME", number="math:pi")
     warnings = re.findall(
         r"Warning: the game (\w+) of the package (\S+)", arena("run", "cup.toml").stderr
@@ -47,20 +49,20 @@ def test_broken_plug_ins_give_one_warning_each_and_change_no_default(arena):
 
 @pytest.mark.parametrize("house", ["heuristic", "/no/such/bot.py"])
 def test_a_house_bot_that_cannot_play_fails_the_check(arena, house):
-    source = climb_source().replace("rules=1,", f"rules=1, house_bot={house!r},")
-    install(packages_of(arena), "climb", source)
-    assert "`house_bot` must be" in arena("games", "--check", "climb", status=1).stderr
+    source = ladder_source().replace("rules=1,", f"rules=1, house_bot={house!r},")
+    install(packages_of(arena), "ladder", source)
+    assert "`house_bot` must be" in arena("games", "--check", "ladder", status=1).stderr
 
 
 def test_code_that_changes_under_the_same_version_is_noticed(cup):
-    board = cup("boards", "--game", "climb").stdout.splitlines()[2].split()[0]
-    changed = climb_source().replace('"Tricks", taken', '"Tricks", [2 * n for n in taken]')
-    (packages_of(cup) / "arena_climb.py").write_text(changed)
-    cause = "the installed climb referees a stored board differently"
+    board = cup("boards", "--game", "ladder").stdout.splitlines()[2].split()[0]
+    changed = ladder_source().replace('"Tricks", taken', '"Tricks", [2 * n for n in taken]')
+    (packages_of(cup) / "arena_ladder.py").write_text(changed)
+    cause = "the installed ladder referees a stored board differently"
     assert cause in cup("replay", board).stderr
     more = "rounds = 2" + (cup.folder / "cup.toml").read_text()
     assert cause in cup.refusal("run", cup.write("cup.toml", more))
-    (packages_of(cup) / "arena_climb.py").write_text(
+    (packages_of(cup) / "arena_ladder.py").write_text(
         changed.replace("bid {tricks}", "say {tricks}")
     )
     assert cause in cup.refusal("audit", "--bot", "passive", "--tables", 1)
@@ -71,8 +73,8 @@ def test_a_games_digest_is_of_the_code_that_was_loaded(cup):
         from arena.games import GAMES
         from arena.execution.cluster_versions import game_release
         list(GAMES)
-        open({str(packages_of(cup) / "arena_climb.py")!r}, "a").write("# Changed.")
-        print(game_release("climb"))
+        open({str(packages_of(cup) / "arena_ladder.py")!r}, "a").write("# Changed.")
+        print(game_release("ladder"))
     """
     untouched = script.replace("open(", "# ")
     before = cup.patched(untouched, "bots").stdout.splitlines()[0]
@@ -82,29 +84,29 @@ def test_a_games_digest_is_of_the_code_that_was_loaded(cup):
 
 def test_a_folder_in_a_checkout_is_a_game(arena):
     copy = shutil.copytree(Path(package.__file__).parent, packages_of(arena) / "arena")
-    (copy / "games/climb").mkdir()
-    (copy / "games/climb/__init__.py").write_text(climb_source())
-    assert re.search(r"^climb .* trick-arena ", arena("games").stdout, re.M)
+    (copy / "games/ladder").mkdir()
+    (copy / "games/ladder/__init__.py").write_text(ladder_source())
+    assert re.search(r"^ladder .* trick-arena ", arena("games").stdout, re.M)
 
 
 def uninstall(cup):
-    shutil.rmtree(packages_of(cup) / "arena_climb-1.0.dist-info")
-    return "the game climb is not installed. It needs the package arena-climb."
+    shutil.rmtree(packages_of(cup) / "arena_ladder-1.0.dist-info")
+    return "the game ladder is not installed. It needs the package arena-ladder."
 
 
 def raise_the_rules(cup):
-    source = climb_source().replace("rules=1", "rules=2").replace("5 if bid", "10 if bid")
-    (packages_of(cup) / "arena_climb.py").write_text(source.replace("score=0", "score=-9"))
-    return "climb was played under rules 1, which are older than the installed rules 2."
+    source = ladder_source().replace("rules=1", "rules=2").replace("5 if bid", "10 if bid")
+    (packages_of(cup) / "arena_ladder.py").write_text(source.replace("score=0", "score=-9"))
+    return "ladder was played under rules 1, which are older than the installed rules 2."
 
 
 @pytest.mark.parametrize("change", [uninstall, raise_the_rules])
 def test_old_records_are_shown_and_ranked_or_refused_by_name(cup, change):
     export, rankings = cup("export").stdout, cup.rankings()
-    board = cup("boards", "--game", "climb").stdout.splitlines()[2].split()[0]
+    board = cup("boards", "--game", "ladder").stdout.splitlines()[2].split()[0]
     cause = change(cup)
     stale = "import arena.store.results as r; r.Results.stored_standings = lambda _: (None, False)"
-    assert cup.patched(stale, "rankings", "--format", "csv").stdout.count("climb,") == 3
+    assert cup.patched(stale, "rankings", "--format", "csv").stdout.count("ladder,") == 3
     assert cup.rankings()["games"] == rankings["games"]
     assert cup("export").stdout == export
     shown = cup("replay", board)
@@ -114,7 +116,7 @@ def test_old_records_are_shown_and_ranked_or_refused_by_name(cup, change):
     assert cause in cup("verify", "-", input=export, status=2).stderr
     assert cause in cup("audit", "--bot", "passive", "--tables", 1).stderr
     cup("report", "--out", "site")
-    assert cause in (cup.folder / "site/rules/climb.html").read_text()
+    assert cause in (cup.folder / "site/rules/ladder.html").read_text()
     assert cause in (cup.folder / f"site/boards/{board}.html").read_text()
     more = "rounds = 2" + (cup.folder / "cup.toml").read_text()
     assert cause in cup.refusal("run", cup.write("cup.toml", more))
@@ -125,7 +127,7 @@ def test_a_finished_tournament_stays_finished_under_new_rules_until_it_is_restar
     raise_the_rules(cup)
     assert "no match is missing" in before.stderr
     assert before.stderr.endswith(cup("run", "cup.toml").stderr)
-    text = 'games = "climb"\n' + SMALL
+    text = 'games = "ladder"\n' + SMALL
     cup("run", cup.write("cup.toml", text), "--restart")
     header, boards = cup.export()
     assert {board["rules"] for board in boards} == {header["games"][0]["rules"]} == {2}
@@ -144,16 +146,16 @@ def test_a_bundled_game_under_new_rules_is_refused_by_name(arena):
 
 
 def test_a_game_gives_its_own_reason_when_it_has_no_sampler_or_encoding(cup):
-    cup.write("guess/bot.toml", 'games = "climb"')
+    cup.write("guess/bot.toml", 'games = "ladder"')
     cup.write("guess/bot.py", "from arena.sdk import run\nrun(lambda view: view.sample())")
-    assert "the game climb has no sampler" in cup("check", "./guess", status=1).stderr
+    assert "the game ladder has no sampler" in cup("check", "./guess", status=1).stderr
     script = """
         from pettingzoo.test import api_test
         from arena.rl import make_env
         api_test(make_env("schnapsen"), num_cycles=100)
         try:
-            make_env("climb")
+            make_env("ladder")
         except Exception as error:
             print(error)
     """
-    assert "the game climb has no encoding" in cup.patched(script, "games").stdout
+    assert "the game ladder has no encoding" in cup.patched(script, "games").stdout

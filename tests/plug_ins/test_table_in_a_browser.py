@@ -15,7 +15,7 @@ def opened(page, played_cup, game, fragment=""):  # noqa: F811
     return board
 
 
-@pytest.mark.parametrize(("game", "seats"), [("schnapsen", 2), ("climb", 3)])
+@pytest.mark.parametrize(("game", "seats"), [("schnapsen", 2), ("ladder", 3)])
 def test_stepping_through_a_board_gives_its_points(page, played_cup, game, seats):  # noqa: F811
     board = opened(page, played_cup, game)
     expect(page.locator(".seat")).to_have_count(seats)

@@ -18,6 +18,11 @@ def climb_source():
     return blocks_of_the_page()[0][1]
 
 
+def ladder_source():
+    """The same game under another name, since a reader may have installed the docs' own."""
+    return climb_source().replace("climb", "ladder").replace("Climb", "Ladder")
+
+
 def register(folder, package, **games):
     record = folder / f"{package.replace('-', '_')}-1.0.dist-info"
     record.mkdir(parents=True)

@@ -77,6 +77,7 @@ def numbers(row):
     return [float(cell) for cell in row.locator("td").all_inner_texts()]
 
 
+@pytest.mark.slow
 def test_an_entrant_goes_from_a_token_to_the_leaderboard(arena, page):
     # Fixtures end in reverse order, so the page stops polling before its server is stopped.
     token = arena("invite", MARKUP).stdout.strip()
