@@ -131,7 +131,8 @@ class Benchmark:
     def verdicts(self) -> Rows:
         """Run a test with no margin, so that no run ends early as `even`."""
         runs = self.count(400)
-        for name, game in GAMES.items():
+        for name in DEFAULT_GAMES:
+            game = GAMES[name]
             for by in MEASURES if len(game.sides) == 2 else MEASURES[:1]:
                 real = np.array([duel.difference(by) for duel in self.duels(name, "careless")])
                 typical = getattr(scale_of(game), by)

@@ -23,7 +23,7 @@ from tabulate import tabulate
 from arena.bundled import bundled_bots
 from arena.execution.pool import Pool
 from arena.execution.runtime import Runtime, open_runtime
-from arena.games import DEFAULT_GAMES, GAMES
+from arena.games import DEFAULT_GAMES
 from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
 from arena.store.home import Home
@@ -74,7 +74,7 @@ def fabricate(folder: Path, home: Home, bots: int) -> str:
         models = played_models(folder, runtime)
         version = runtime.bot_store.take(bundled_bots()["random"]).version
         for number in range(bots):
-            entry = Entry(f"bot-{number:02}", f"team-{number:02}", version, tuple(GAMES))
+            entry = Entry(f"bot-{number:02}", f"team-{number:02}", version, DEFAULT_GAMES)
             Roster(runtime.database).add(entry, entry.name, lambda name: None)
         (folder / "large.toml").write_text("rounds = 1")
         with begun(folder / "large.toml", runtime) as run:

@@ -7,7 +7,7 @@ from time import process_time
 import click
 from tabulate import tabulate
 
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.sdk import View, play_table
 from benchmarks.duplicates import bundled_act
 
@@ -57,7 +57,9 @@ def measure(game: str, stronger: str, weaker: str, scale: float, seed: int) -> l
 
 
 @click.command(help=__doc__)
-@click.option("--game", "games", multiple=True, default=list(GAMES), type=click.Choice(list(GAMES)))
+@click.option(
+    "--game", "games", multiple=True, default=DEFAULT_GAMES, type=click.Choice(DEFAULT_GAMES)
+)
 @click.option("--scale", default=1.0, help="Multiplies the number of boards.")
 @click.option("--seed", default=0, help="Chooses the boards. Tune on another.")
 def main(games: list[str], scale: float, seed: int) -> None:

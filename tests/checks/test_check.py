@@ -55,7 +55,7 @@ def test_a_failure_is_explained(referee, source, cause):
 
 
 @pytest.mark.parametrize(
-    ("game", "phase"), [(game.name, phase) for game in GAMES.values() for phase in game.phases]
+    ("game", "phase"), [(game, phase) for game in DEFAULT_GAMES for phase in GAMES[game].phases]
 )
 def test_a_fault_in_any_phase_is_found(referee, game, phase):
     source = bot(act=f"assert (hello['game'], message['phase']) != {game, phase}")

@@ -112,7 +112,7 @@ def test_the_action_table_has_all_that_an_auction_offers_and_no_more(game):
     assert offered == {name for name in names if name.split()[-1] not in cards}
 
 
-@pytest.mark.parametrize(("column", "game"), list(enumerate(GAMES)))
+@pytest.mark.parametrize(("column", "game"), list(enumerate(DEFAULT_GAMES)))
 def test_the_manual_gives_each_blocks_place(column, game):
     rows = re.findall(
         r"^\| `(\w+)` \|.*\| ([\d:]*) ?\| ([\d:]*) ?\| ([\d:]*) ?\|$", MANUAL.read_text(), re.M

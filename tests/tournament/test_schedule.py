@@ -5,7 +5,7 @@ import pytest
 
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
-from arena.games import GAMES
+from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Entry, Limits, Pins, Settings, Tournament
 from arena.tournament.groups import covering_groups
 from arena.tournament.schedule import match_random, schedule_of
@@ -13,7 +13,7 @@ from arena.tournament.seatings import is_fair, seatings_of
 
 
 def tournament(bots, games=("cego",), rounds=1, secret=b"secret"):
-    entries = tuple(Entry(f"bot{number:02}", "", "v1", tuple(GAMES)) for number in range(bots))
+    entries = tuple(Entry(f"bot{number:02}", "", "v1", DEFAULT_GAMES) for number in range(bots))
     pins = Pins({"house": Entry("house", "", "house-version", ("cego",))})
     return Tournament("t", secret, Settings(games, rounds, {}, None, Limits()), entries, pins)
 
