@@ -90,6 +90,7 @@ def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
     rules.allow(_HARMLESS)
     _files(rules)
     _memory(rules)
+    _futexes(rules)
     _own_process(rules)
     _signals_and_limits(rules)
     # Copying a file needs these, and Landlock does not cover them. Unless a read-only mount keeps
@@ -144,12 +145,20 @@ def _memory(rules: _Rules) -> None:
     rules.allow("mmap", _bits(3, uncounted | mmap.MAP_SHARED, 0))
     rules.allow("mmap", _bits(3, uncounted | mmap.MAP_ANONYMOUS, 0))
     rules.allow("madvise", Arg(2, LT, _MADV_COLD))  # Later ones evict pages that others use.
-    # Joining a thread waits on a shared futex. Waking one could signal through a shared library.
+
+
+def _futexes(rules: _Rules) -> None:
     rules.allow("futex", _bits(1, _FUTEX_PRIVATE, _FUTEX_PRIVATE))
     operation = _INT & ~_FUTEX_REALTIME
-    for wait in (_FUTEX_WAIT, _FUTEX_WAIT_BITSET):
-        rules.allow("futex", _bits(1, operation, wait))
+    # Waking a shared futex could signal to another bot, through a library that both have mapped.
     rules.answer(errno.EINVAL, "futex", _bits(1, operation, _FUTEX_WAKE))
+    # Joining a thread waits on one in this way, and the kernel ends that wait.
+    rules.allow("futex", _bits(1, operation, _FUTEX_WAIT_BITSET))
+    # libstdc++ waits on one for a future or a static. With no timeout and no waking it would
+    # sleep for ever, so the wait returns at once, and the caller checks its condition again.
+    wait = _bits(1, operation, _FUTEX_WAIT)
+    rules.allow("futex", wait, Arg(3, NE, 0))
+    rules.answer(errno.EINTR, "futex", wait, Arg(3, EQ, 0))
 
 
 def _own_process(rules: _Rules) -> None:
