@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.sources import bot
+from tests.support.sources import bot, cpp_bot
 
 C = r"""
 #include <stdio.h>
@@ -17,21 +17,6 @@ int main(void) {
             printf("{\"id\":%d,\"action\":\"%s\"}\n", atoi(id + 5), action);
         fflush(stdout);
     }
-}
-"""
-CPP = r"""
-#include <iostream>
-#include <thread>
-std::string after(const std::string &line, const std::string &key) {
-    auto start = line.find(key) + key.size();
-    return line.substr(start, line.find(',', start) - start);
-}
-int main() {
-    std::thread([] { std::cout << R"({"type":"ready"})" << std::endl; }).join();
-    for (std::string line; std::getline(std::cin, line);)
-        if (line.starts_with(R"({"type":"act")"))
-            std::cout << R"({"id":)" << after(line, R"("id":)") << R"(,"action":)"
-                      << after(line, R"("legal":[)") << "}" << std::endl;
 }
 """
 JAVASCRIPT = """
@@ -79,7 +64,7 @@ SOURCES = {
     "python.py": bot(start="import numpy; numpy.linalg.inv(numpy.eye(300))"),
     "node.js": JAVASCRIPT,
     "c.c": C,
-    "cpp.cpp": CPP,
+    "cpp.cpp": cpp_bot(),
     "java.java": JAVA,
     "rust.rs": RUST,
 }

@@ -20,6 +20,10 @@ def c(result):
     if result == -1:
         raise OSError
     return result
+
+def wake(private):
+    futex = {"x86_64": 202, "aarch64": 98}[os.uname().machine]
+    c(libc.syscall(futex, ctypes.byref(ctypes.c_int()), 1 | private << 7, 1))
 """
 
 ATTEMPTS = {
@@ -53,6 +57,7 @@ ATTEMPTS = {
     "take a handle on another": "c(libc.syscall(434, {pid}, 0))",
     "lock a shared file": "fcntl.flock(open(__file__), fcntl.LOCK_SH)",
     "lock part of a shared file": "fcntl.lockf(open(__file__), fcntl.LOCK_SH)",
+    "wake a shared futex": "wake(private=False)",
     "watch files": "c(libc.inotify_init())",
     "share memory by System V": "libc.shmctl(c(libc.shmget(0, 4096, 0o600)), 0, None)",
     "share memory by name": "open('{shm}', 'r+')",
@@ -143,6 +148,7 @@ def test_what_bots_need_works(referee, namespaces):
         "sqlite3.connect(f'file:{os.environ[\"HOME\"]}/db?nolock=1', uri=True).execute('vacuum')",
         "randomness": "os.urandom(8); open('/dev/urandom', 'rb').read(8)",
         "an event loop": "import asyncio; asyncio.run(asyncio.to_thread(time.sleep, 0))",
+        "a private futex": "wake(private=True)",
         "an alarm": "import signal; signal.setitimer(signal.ITIMER_REAL, 0)",
         "the null device": "open(os.devnull, 'w').write('x')",
         "its streams by name": "open('/dev/stdin').close(); open('/dev/stderr', 'w').close()",

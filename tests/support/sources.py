@@ -1,4 +1,4 @@
-"""Python bots for tests: each plays the first legal action, apart from the code put into it."""
+"""Bots for tests: each plays the first legal action, apart from the code put into it."""
 
 from textwrap import dedent, indent
 
@@ -28,12 +28,36 @@ for line in sys.stdin:
     else:
 {bye}
 """
+_CPP_TEMPLATE = r"""
+#include <future>
+#include <iostream>
+#include <thread>
+using namespace std::chrono_literals;
+std::string after(const std::string &line, const std::string &key) {
+    auto start = line.find(key) + key.size();
+    return line.substr(start, line.find(',', start) - start);
+}
+%s
+int main() {
+    start();
+    std::thread([] { std::cout << R"({"type":"ready"})" << std::endl; }).join();
+    for (std::string line; std::getline(std::cin, line);)
+        if (line.starts_with(R"({"type":"act")"))
+            std::cout << R"({"id":)" << after(line, R"("id":)") << R"(,"action":)"
+                      << after(line, R"("legal":[)") << "}" << std::endl;
+}
+"""
 
 
 def bot(start="", act="", bye=""):
     """`act` runs before each reply, and may `continue` to leave the reply out."""
     act, bye = (indent(dedent(code) or "pass", " " * 8) for code in (act, bye))
     return _TEMPLATE.format(start=dedent(start), act=act, bye=bye)
+
+
+def cpp_bot(code="void start() {}"):
+    """`code` defines `start`, which runs before the bot is ready."""
+    return _CPP_TEMPLATE % code
 
 
 def at_request(number, code):
