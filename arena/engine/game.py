@@ -60,6 +60,8 @@ class Game(NamedTuple):
     """If so, the undealt cards are sorted, and are not a stock."""
     house_rules: Options = MappingProxyType({})
     """These options differ from their defaults where this record is in use."""
+    options_for_points: Options = MappingProxyType({})
+    """A tournament rated by points that gives no house rules of its own plays under these."""
 
     @property
     def seats(self) -> range:

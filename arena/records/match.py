@@ -27,6 +27,8 @@ class MatchSpec(msgspec.Struct, frozen=True):
     """This key gives the match's deals, and no other's."""
     limits: Limits
     sandbox_config: SandboxConfig
+    keeps_points: bool = False
+    """If so, the result also holds what rating by points needs."""
 
 
 class Fault(msgspec.Struct, frozen=True):
@@ -67,6 +69,8 @@ class SeatReport(msgspec.Struct, frozen=True):
     slowest_seconds: float
     failed_starts: list[int] = []
     """On these boards a process faulted before it was ready, and so was sent nothing but hello."""
+    start_seconds: float = 0.0
+    """Its processes were charged this much in all for starting."""
 
 
 class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -77,6 +81,10 @@ class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):
     """This counts each seat's faults."""
     sums_before_forfeits: dict[int, Number] = {}
     """Each board that has the forfeit score is here by its number, unless that sum is zero."""
+    points: list[list[tuple[Number, ...]]] = []
+    """The points are by board, deal and seat. They are kept only for rating by points."""
+    faulted: dict[int, list[int]] = {}
+    """Beside the points, each board that had faults is here by its number, with their seats."""
 
 
 class MatchResult(msgspec.Struct, frozen=True):
@@ -111,10 +119,12 @@ class Summary(msgspec.Struct):
     faults: dict[FaultKind, int] = {}
     first_fault: tuple[int, int, Fault] | None = None
     """The fault comes after the numbers of its table and its board."""
+    start_seconds: float = 0.0
 
     def add(self, more: "Summary") -> None:
         self.decisions += more.decisions
         self.seconds += more.seconds
+        self.start_seconds += more.start_seconds
         self.slowest_seconds = max(self.slowest_seconds, more.slowest_seconds)
         self.has_log |= more.has_log
         self.first_fault = self.first_fault or more.first_fault

@@ -19,6 +19,8 @@ class Limits(msgspec.Struct, frozen=True):
     move_seconds: float = 1.0
     start_seconds: float = 10.0
     memory_mb: int = 512
+    average_seconds: float | msgspec.UnsetType = msgspec.UNSET
+    """Unlike None, UNSET is left out of the JSON, and so out of the hashes of older plans."""
 
 
 class Settings(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -73,7 +73,7 @@ def _play_table(spec: MatchSpec, game: Game, seating: Seating) -> tuple[TableTal
 def _referee_table(
     spec: MatchSpec, game: Game, seating: Seating, blames_kills: bool
 ) -> tuple[TableTally, TableRecord]:
-    keyed, tally = KeyedRandom(spec.key), TableTally(seating)
+    keyed, tally = KeyedRandom(spec.key), TableTally(seating, spec.keeps_points)
 
     def boards(seats: Sequence[Seat]) -> Iterator[BoardRecord]:
         for number in range(spec.boards):

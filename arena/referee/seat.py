@@ -49,7 +49,7 @@ class Seat:
         self._faults: list[tuple[int, Fault]] = []
         self._failed_starts: list[int] = []
         self._board_number = -1
-        self._seconds = 0.0
+        self._seconds = self._start_seconds = 0.0
 
     def join(self, board: Board) -> None:
         """Be ready to play the board, in a fresh process if there is none. Raises `FaultError`."""
@@ -87,7 +87,8 @@ class Seat:
             self._process.dismiss(wire.line_of(self._builder.bye()))
         self.close()
         pace = (self.decisions, self._seconds, self.slowest_seconds)
-        return SeatReport(self.log.text(), self._faults, *pace, self._failed_starts)
+        starts = (self._failed_starts, self._start_seconds)
+        return SeatReport(self.log.text(), self._faults, *pace, *starts)
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -109,6 +110,7 @@ class Seat:
         self._builder = RequestBuilder(self.number)
         hello = self._builder.hello(game, limits.move_seconds, limits.memory_mb)
         wire.read_ready(self._ask(self._process, wire.line_of(hello), limits.start_seconds))
+        self._start_seconds += self._process.last_reply_seconds
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
         try:

@@ -17,16 +17,23 @@ from arena.records.match import (
 class TableTally:
     """A tally gathers a table's result, and a summary per seat."""
 
-    def __init__(self, seating: Seating) -> None:
+    def __init__(self, seating: Seating, keeps_points: bool = False) -> None:
         self.summaries = [Summary() for _ in seating]
         self._seating = seating
         self._scores: list[tuple[Number, ...]] = []
         self._sums_before_forfeits: dict[int, Number] = {}
+        self._keeps_points = keeps_points
+        self._points: list[list[tuple[Number, ...]]] = []
+        self._faulted: dict[int, list[int]] = {}
 
     def add_board(self, board: Board, record: BoardRecord) -> None:
         could_be_forfeit = len(board.game.sides) > 2 and board.game.forfeit in record.scores
         if could_be_forfeit and (total := sum(board.scores or ())):
             self._sums_before_forfeits[len(self._scores)] = total
+        if self._keeps_points:
+            self._points.append([deal.points for deal in record.deals])
+            if record.faults:
+                self._faulted[len(self._scores)] = sorted(fault.seat for fault in record.faults)
         self._scores.append(record.scores)
         for fault in record.faults:
             kinds = self.summaries[fault.seat].faults
@@ -45,9 +52,11 @@ class TableTally:
         for summary, report in zip(self.summaries, reports, strict=True):
             summary.decisions, summary.seconds = report.decisions, report.seconds
             summary.slowest_seconds, summary.has_log = report.slowest_seconds, bool(report.log)
+            summary.start_seconds = report.start_seconds
             if report.first_faults:
                 summary.first_fault = (table, *report.first_faults[0])
 
     def result(self) -> TableResult:
         faults = tuple(sum(summary.faults.values()) for summary in self.summaries)
-        return TableResult(self._seating, self._scores, faults, self._sums_before_forfeits)
+        sums = self._sums_before_forfeits
+        return TableResult(self._seating, self._scores, faults, sums, self._points, self._faulted)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from arena.bundled import bundled_tournaments
 from arena.engine.options import house_rules_of
 from arena.errors import InputError
@@ -16,6 +18,8 @@ from arena.toml_file import MAX_BYTES, Section
 OPEN = "open"
 MAX_ROUNDS = 1000
 MAX_BOARDS = 100_000
+LEAST_AVERAGE_SECONDS = 0.001
+START_SECONDS_WITH_A_BANK = 2.0
 
 _KEYS = ("games", "bots", "rounds", "boards", "seed", "limits", "rules")
 _LIMITS = Limits.__struct_fields__
@@ -117,8 +121,20 @@ def _house_rules(top: Section, games: tuple[str, ...]) -> dict[str, dict[str, An
 
 def _limits(section: Section) -> Limits:
     usual = Limits()
-    return Limits(
-        move_seconds=section.number("move_seconds", usual.move_seconds, 0.001, 3600),
+    move_seconds = section.number("move_seconds", usual.move_seconds, 0.001, 3600)
+    if (average := section.get("average_seconds")) is not None:
+        if type(average) is bool or not (
+            isinstance(average, int | float) and LEAST_AVERAGE_SECONDS <= average <= move_seconds
+        ):
+            section.refuse(
+                "average_seconds",
+                f"a number from {LEAST_AVERAGE_SECONDS:g} up to move_seconds ({move_seconds:g}), "
+                f"as in `average_seconds = {min(0.02, move_seconds):g}`",
+            )
+        usual = Limits(start_seconds=START_SECONDS_WITH_A_BANK, average_seconds=float(average))
+    return replace(
+        usual,
+        move_seconds=move_seconds,
         start_seconds=section.number("start_seconds", usual.start_seconds, 0.01, 3600),
         memory_mb=section.whole_number("memory_mb", usual.memory_mb, 16, 1024 * 1024),
     )

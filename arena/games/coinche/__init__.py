@@ -19,6 +19,7 @@ GAME = Game(
         "target": Option("the total that ends a board", range(1, 10_001), default=2000),
         "deals": Option("a fixed number of deals per board", range(1, 101), replaces="target"),
     },
+    options_for_points={"deals": 4},  # So that both tables play every deal.
     default_boards=10,
     house_bot="heuristic",
     scale=ImportedOnUse(f"{__name__}.extras:scale"),
