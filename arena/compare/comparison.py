@@ -134,7 +134,8 @@ def _specs(
     versions = tuple(entry.version for entry, _ in seated)
     # Long enough to pay for starting its processes, and short enough to waste little at the end.
     size, info = max(1, game.default_boards // 2), GameInfo.of(game)
-    terms = repr(question.limits)
+    # With no bank, the ids are those that releases without one gave.
+    terms = repr(question.limits).replace(", average_seconds=UNSET", "")
     if game.house_rules or game.rules > 1:
         terms += repr((game.rules, game.house_rules))
     for number in range(math.ceil(question.max_boards / size)):

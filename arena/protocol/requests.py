@@ -21,13 +21,16 @@ class RequestBuilder:
         self._told = 0
         self._untold: list[Body] = []
 
-    def hello(self, game: Game, move_seconds: float, memory_mb: int) -> Message:
+    def hello(
+        self, game: Game, move_seconds: float, memory_mb: int, average_seconds: float | None = None
+    ) -> Message:
         return {
             "type": "hello",
             "protocol": PROTOCOL,
             "game": game.name,
             "seat": self.seat,
             "move_seconds": move_seconds,
+            **({"average_seconds": average_seconds} if average_seconds else {}),
             "memory_mb": memory_mb,
             **({"options": game.house_rules} if game.house_rules else {}),
         }
@@ -37,12 +40,14 @@ class RequestBuilder:
         self._untold = self.news()
         self._board, self._told = board, 0
 
-    def act(self) -> Message:
+    def act(self, allowed_seconds: float | None = None) -> Message:
         assert self._board is not None
         deal = self._board.deal
         assert deal.turn == self.seat, "it is the turn of another seat"
         self.requests += 1
         request = deal.request(self.seat, self.requests)
+        if allowed_seconds is not None:
+            request["allowed_seconds"] = allowed_seconds
         request["events"] = self.news()
         return request
 

@@ -1,5 +1,8 @@
 """This module runs one bot at one seat, through as many processes as its faults allow."""
 
+import math
+
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from arena.engine.board import Board
@@ -10,8 +13,10 @@ from arena.protocol import wire
 from arena.protocol.requests import RequestBuilder
 from arena.records.match import Fault, SeatReport
 from arena.records.settings import Limits
+from arena.referee.bank import Bank
 from arena.referee.board import MAX_FAULTS
 from arena.sandbox import host
+from arena.sandbox.clock import LateError
 from arena.sandbox.limits import MAX_THREADS
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Awake, Process
@@ -34,7 +39,9 @@ class Seat:
         limits: Limits,
         sandbox_config: SandboxConfig,
         awake: Awake | None = None,
+        bank: Bank | None = None,
     ) -> None:
+        """Give a `bank` only to replace the new one that `average_seconds` calls for."""
         self.number = number
         self.log = CappedLog()
         self.decisions = 0
@@ -44,6 +51,8 @@ class Seat:
         self._limits = limits
         self._sandbox_config = sandbox_config
         self._awake = awake
+        self._bank = bank or (Bank(limits) if limits.average_seconds else None)
+        self._unstarted_from: int | UnsetType = UNSET
         self._process: Process | None = None
         self._builder = RequestBuilder(number)
         self._faults: list[tuple[int, Fault]] = []
@@ -59,6 +68,10 @@ class Seat:
                 self._faults[-1][1].kind, f"was not started again after {MAX_FAULTS} faults"
             )
         if self._process is None:
+            if self._bank and not self._bank.start_seconds:
+                if self._unstarted_from is UNSET:
+                    self._unstarted_from = self._board_number
+                raise FaultError("timeout", f"{self._bank.late_start()}, and was not started again")
             try:
                 self._start(board.game)
             except FaultError as fault:
@@ -67,9 +80,15 @@ class Seat:
                 raise
         self._builder.follow(board)
 
+    def skip_board(self) -> None:
+        """Count a board that this seat does not join."""
+        self._board_number += 1
+
     def choose(self, board: Board) -> str:
         process = self._process
         assert process is not None
+        if self._bank is not None:
+            return self._choose_from_bank(board, process, self._bank)
         reply = self._ask(process, wire.line_of(self._builder.act()), self._limits.move_seconds)
         self.decisions += 1
         self._seconds += (seconds := process.last_reply_seconds)
@@ -79,12 +98,13 @@ class Seat:
 
     def charge(self, fault: Fault) -> None:
         self.close_after_fault()
-        if len(self._faults) < MAX_FAULTS:
+        if len(self._faults) < MAX_FAULTS and self._unstarted_from is UNSET:
             self._faults.append((self._board_number, fault))
 
     def leave(self) -> SeatReport:
         if self._process is not None:
-            self._process.dismiss(wire.line_of(self._builder.bye()))
+            unspent = self._bank.unspent if self._bank else math.inf
+            self._process.dismiss(wire.line_of(self._builder.bye()), unspent)
         self.close()
         pace = (self.decisions, self._seconds, self.slowest_seconds)
         starts = (self._failed_starts, self._start_seconds)
@@ -101,16 +121,44 @@ class Seat:
             self.close()
             host.require_room_for_threads(MAX_THREADS)
 
+    def _choose_from_bank(self, board: Board, process: Process, bank: Bank) -> str:
+        """Ask for a decision, which is counted and paid for even if it ends in a fault."""
+        builder = self._builder
+        told, allowed = bank.open_decision(self._board_number, builder.requests + 1)
+        try:
+            reply = self._ask(process, wire.line_of(builder.act(told)), allowed)
+        except LateError as fault:
+            fault.detail = bank.late_decision()
+            raise
+        finally:
+            bank.pay_for_decision(seconds := process.last_reply_seconds)
+            self.decisions += 1
+            self._seconds += seconds
+            if seconds > self.slowest_seconds:
+                self.slowest_seconds = seconds
+        return wire.read_action(reply, builder.requests, board.deal.legal)
+
     def _start(self, game: Game) -> None:
-        limits = self._limits
+        limits, bank = self._limits, self._bank
         self._program = with_access_to(game, self._program)
-        self._process = Process(
-            self._program, self._sandbox_config, limits.memory_mb, self.log, self._awake
+        process = self._process = Process(
+            self._program, self._sandbox_config, limits.memory_mb, self.log, self._awake, bool(bank)
         )
         self._builder = RequestBuilder(self.number)
-        hello = self._builder.hello(game, limits.move_seconds, limits.memory_mb)
-        wire.read_ready(self._ask(self._process, wire.line_of(hello), limits.start_seconds))
-        self._start_seconds += self._process.last_reply_seconds
+        hello = self._builder.hello(
+            game, limits.move_seconds, limits.memory_mb, limits.average_seconds or None
+        )
+        try:
+            reply = self._ask(process, wire.line_of(hello), (bank or limits).start_seconds)
+        except LateError as fault:
+            if bank:
+                fault.detail = bank.late_start()
+            raise
+        finally:
+            self._start_seconds += process.last_reply_seconds
+            if bank:
+                bank.pay_for_start(process.last_reply_seconds)
+        wire.read_ready(reply)
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
         try:

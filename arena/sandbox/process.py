@@ -11,10 +11,11 @@ import signal
 import subprocess
 import time
 from contextlib import ExitStack, suppress
+from functools import partial
 
 from arena.errors import FaultError, SuspendedError
 from arena.sandbox import scratch, suspension, usage
-from arena.sandbox.clock import TICK, Clock, LateError
+from arena.sandbox.clock import FINE_TICK, TICK, Clock, FineClock, LateError
 from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.kernel import LINUX
 from arena.sandbox.limits import Watch
@@ -31,6 +32,8 @@ _QUICK_REPLIES_TO_STAY_AWAKE = 16
 _CPU_BETWEEN_INSPECTIONS = 0.002
 _GOODBYE_SECONDS = 0.25
 _EXIT_SECONDS = 2.0
+_CHARGED_EXIT_SECONDS = 0.05
+_SETTLING_SECONDS = 0.0001
 # Only Linux has a parent-death signal. Elsewhere this ends the given process group if we die.
 _KEEPER = ("/bin/sh", "-c", 'read line; kill -9 "-$0"')
 
@@ -53,9 +56,15 @@ class Process:
         memory_mb: int,
         log: CappedLog,
         awake: Awake | None = None,
+        has_bank: bool = False,
     ) -> None:
-        """Start the program. With no `awake` to join, it is paused after every reply."""
+        """Start the program. With no `awake` to join, it is paused after every reply.
+
+        If it `has_bank`, its charges add up, so it is timed by a `FineClock`.
+        """
         self.last_reply_seconds = 0.0
+        """This is the charge for the last exchange, even if that ended in a fault."""
+        self._has_bank = has_bank
         self._log = log
         self._log_start = log.written
         self._awake = set() if awake is None else awake
@@ -95,7 +104,10 @@ class Process:
     def exchange(self, request: bytes, seconds: float) -> bytes:
         """Send a line, and return the next one that is not blank, or raise `FaultError`."""
         # The charge runs from the last reply, so a suspension counts from the last request.
-        resumptions, self._resumptions = self._resumptions, suspension.resumptions
+        # A bank carries charges forward, so there it counts from the start.
+        resumptions = self._resumptions
+        if not self._has_bank:
+            self._resumptions = suspension.resumptions
         unsent = self._send(request)
         if self not in self._awake and self._quick_replies > _QUICK_REPLIES_TO_STAY_AWAKE:
             self._signal(signal.SIGCONT)
@@ -104,30 +116,38 @@ class Process:
             line = os.read(self._stdout, _USUAL_LINE)
             cpu = self._cpu_now()
             used = cpu - self._cpu
-            if used < _QUICK_SECONDS and line.find(b"\n") == len(line) - 1 and line[:1] == b"{":
+            is_whole = line.find(b"\n") == len(line) - 1 and line[:1] == b"{"
+            if is_whole and used < _QUICK_SECONDS and used <= seconds:
                 self._cpu, self.last_reply_seconds = cpu, used
                 if cpu >= self._next_inspection:
                     self._inspect()
                 return line[:-1]
             self._unread = line.lstrip()
+        clock = (FineClock if self._has_bank else Clock)(self.pid, self._cpu, seconds)
+        self.last_reply_seconds = 0.0
         try:
-            return self._await_reply(unsent, seconds)
+            return self._await_reply(unsent, clock)
         except LateError:
             self._signal(signal.SIGSTOP)
             if suspension.was_resumed(since=resumptions):
                 raise SuspendedError("the referee was suspended during a bot's move.") from None
             raise
+        finally:
+            self.last_reply_seconds += clock.used
 
     def unfinished_line(self) -> bytes:
         return self._unread
 
-    def dismiss(self, last_line: bytes) -> None:
-        """Send a last line and close stdin, and give the program a moment to exit."""
+    def dismiss(self, last_line: bytes, seconds: float = _GOODBYE_SECONDS) -> None:
+        """Send a last line and close stdin, and give the program a moment to exit.
+
+        The moment is cut short after `seconds`.
+        """
         self._send(last_line)
         self._stdin.close()
         self._wake_alone()
         with suppress(FaultError):
-            self._await_exit(_GOODBYE_SECONDS)
+            self._await_exit(min(seconds, _GOODBYE_SECONDS))
 
     def close(self) -> None:
         self._awake.discard(self)
@@ -136,9 +156,26 @@ class Process:
         self._read_log()
         self._resources.close()
 
-    def _await_reply(self, unsent: bytes, seconds: float) -> bytes:
-        clock = Clock(self.pid, self._cpu, seconds)
+    def _await_reply(self, unsent: bytes, clock: Clock) -> bytes:
         self._wake_alone()
+        if isinstance(clock, FineClock):
+            self._await_line_finely(unsent, clock)
+        else:
+            self._await_line(unsent, clock)
+        line, _, rest = self._unread.partition(b"\n")
+        self._unread = rest.lstrip()
+        self._signal(signal.SIGSTOP)
+        clock.stop()
+        is_quick = self._may_stay_awake and clock.used < _QUICK_SECONDS and not self._unread
+        self._quick_replies = self._quick_replies + 1 if is_quick else 0
+        self._cpu = clock.cpu
+        if self._cpu >= self._next_inspection:
+            self._inspect()
+        if len(line := line.rstrip(b"\r")) > MAX_LINE:
+            raise _too_long(line)
+        return line
+
+    def _await_line(self, unsent: bytes, clock: Clock) -> None:
         logged = self._log.written
         while unsent or b"\n" not in self._unread:
             # Straight after some output a bot is always awake, so wait a little for a quiet moment.
@@ -147,24 +184,37 @@ class Process:
                 self._watch.inspect(self.pid)
                 clock.look(is_logging=self._log.written > logged)
                 logged, wait = self._log.written, TICK
-            if not self._receive(max(wait, 0)):
-                raise self._cause_of_death()
-            if len(self._unread) > MAX_LINE + len(b"\r\n"):
-                self._refuse_flood(unsent)
-            if unsent:
-                unsent = self._send(unsent)
-        line, _, rest = self._unread.partition(b"\n")
-        self._unread = rest.lstrip()
-        self._signal(signal.SIGSTOP)
-        clock.stop()
-        is_quick = self._may_stay_awake and clock.used < _QUICK_SECONDS and not self._unread
-        self._quick_replies = self._quick_replies + 1 if is_quick else 0
-        self._cpu, self.last_reply_seconds = clock.cpu, clock.used
-        if self._cpu >= self._next_inspection:
-            self._inspect()
-        if len(line := line.rstrip(b"\r")) > MAX_LINE:
-            raise _too_long(line)
-        return line
+            unsent = self._transfer(unsent, max(wait, 0), clock)
+
+    def _await_line_finely(self, unsent: bytes, clock: FineClock) -> None:
+        inspected = time.monotonic()
+        is_quiet = True
+        while unsent or b"\n" not in self._unread:
+            if (wait := clock.until_look()) > 0:
+                is_quiet = not self._poller.poll(wait * 1000)
+            else:
+                if not is_quiet:  # Straight after some output a bot is always awake.
+                    time.sleep(_SETTLING_SECONDS)
+                if (now := time.monotonic()) > inspected + TICK:
+                    self._watch.inspect(self.pid)
+                    inspected = now
+                clock.look_closely(partial(self._is_waiting_for_us, unsent))
+            unsent = self._transfer(unsent, 0, clock)
+
+    def _is_waiting_for_us(self, unsent: bytes) -> bool:
+        """Take in any output, and return whether it has replied, ended or filled its stderr."""
+        logged = self._log.written
+        is_open = self._receive(0)
+        has_replied = not unsent and b"\n" in self._unread
+        return not is_open or has_replied or self._log.written > logged + _PIPE_SIZE // 2
+
+    def _transfer(self, unsent: bytes, seconds: float, clock: Clock) -> bytes:
+        """Wait for output, send what it will take of the request, and return the rest."""
+        if not self._receive(seconds):
+            raise self._cause_of_death(clock)
+        if len(self._unread) > MAX_LINE + len(b"\r\n"):
+            self._refuse_flood(unsent)
+        return unsent and self._send(unsent)
 
     def _wake_alone(self) -> None:
         for other in self._awake - {self}:
@@ -234,8 +284,21 @@ class Process:
                 self._peak_memory = usage.peak_memory(used)
         return self._child.returncode is not None
 
-    def _cause_of_death(self) -> FaultError:
-        if not self._await_exit(_EXIT_SECONDS):
+    def _await_exit_charged(self) -> bool:
+        """Wait for the exit for as long as the host delays it, but hardly at all if it dawdles."""
+        clock = FineClock(self.pid, self._cpu_now(), _CHARGED_EXIT_SECONDS)
+        try:
+            while not self._await_exit(FINE_TICK):
+                clock.look_closely(lambda: False)
+        except LateError:
+            return self._has_exited()
+        finally:
+            self.last_reply_seconds += clock.used
+        return True
+
+    def _cause_of_death(self, clock: Clock) -> FaultError:
+        clock.cpu = self._cpu_now()
+        if not (self._await_exit_charged() if self._has_bank else self._await_exit(_EXIT_SECONDS)):
             return ClosedStdoutError()
         self._inspect()
         self._read_log()

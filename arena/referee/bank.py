@@ -1,0 +1,44 @@
+"""This module keeps account of the time that a seat may spend under `average_seconds`."""
+
+from arena.records.settings import Limits
+
+
+class Bank:
+    """A bank belongs to one seat at one table, so a new process does not refill it."""
+
+    def __init__(self, limits: Limits) -> None:
+        assert limits.average_seconds
+        self.allowances: list[tuple[int, int, int]] = []
+        self.start_seconds = limits.start_seconds
+        """This much is left for starting processes."""
+        self._balance = self._move_seconds = limits.move_seconds
+        self._average_seconds = limits.average_seconds
+        self._whole_start_seconds = limits.start_seconds
+
+    @property
+    def unspent(self) -> float:
+        return self._balance + self.start_seconds
+
+    def open_decision(self, board: int, request: int) -> tuple[float, float]:
+        """Add a decision's gain, and return the seconds to tell the bot and those to hold it to."""
+        self._balance += self._average_seconds
+        allowed = min(self._balance, self._move_seconds)
+        milliseconds = int(allowed * 1000 + 1e-6)  # In binary, 1.001 * 1000 is under 1001.
+        if request == 1 or milliseconds != self.allowances[-1][2]:
+            self.allowances.append((board, request, milliseconds))
+        return milliseconds / 1000, allowed
+
+    def pay_for_decision(self, seconds: float) -> None:
+        self._balance = max(0.0, self._balance - seconds)
+
+    def pay_for_start(self, seconds: float) -> None:
+        self.start_seconds = max(0.0, self.start_seconds - seconds)
+
+    def late_decision(self) -> str:
+        """Return the detail of a timeout in the open decision, before it is paid for."""
+        if self._balance >= self._move_seconds:
+            return f"gave no reply within move_seconds ({self._move_seconds:g} s)"
+        return f"used up the time that average_seconds ({self._average_seconds:g} s) gives it"
+
+    def late_start(self) -> str:
+        return f"used up start_seconds ({self._whole_start_seconds:g} s)"
