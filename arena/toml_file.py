@@ -116,28 +116,31 @@ class Section:
             chosen = {one_of(word, known, what) for word in words}
         return tuple(word for word in known if word in chosen)
 
-    def whole_number(self, key: str, default: int, least: int, most: int) -> int:
+    def whole_number(self, key: str, default: int, least: int, most: int, example: str = "") -> int:
         value = self._values.get(key, default)
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         if type(value) is not int or not least <= value <= most:
-            self.refuse(key, f"a whole number from {least:,} to {most:,}")
+            self.refuse(key, f"a whole number from {least:,} to {most:,}", example)
         return value
 
-    def number(self, key: str, default: float, least: float, most: float) -> float:
+    def number(
+        self, key: str, default: float, least: float, most: float, example: str = ""
+    ) -> float:
         value = self._values.get(key, default)
         if (type(value) is not int and type(value) is not float) or not least <= value <= most:
-            self.refuse(key, f"a number from {least:g} to {most:g}")
+            self.refuse(key, f"a number from {least:g} to {most:g}", example)
         return float(value)
 
-    def refuse(self, key: str, expected: str) -> NoReturn:
+    def refuse(self, key: str, expected: str, example: str = "") -> NoReturn:
         value = self._values[key]
         try:
             found = f"the text {quoted(value)}" if isinstance(value, str) else reprlib.repr(value)
         except ValueError:
             found = "a number too long to show"
         with self.about(key):
-            raise InputError(f"expected {expected}, but found {found}.")
+            shown = f" For example: {key} = {example}" if example else ""
+            raise InputError(f"expected {expected}, but found {found}.{shown}")
 
 
 def _loads(text: str) -> dict[str, object]:

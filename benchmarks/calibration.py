@@ -14,13 +14,15 @@ from arena.compare.duel import A, B, Duel, Measure, duel_seatings
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.scale import scale_of
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.rating.estimates import Array, Groups, estimate, shares
-from arena.rating.observations import Observations
+from arena.rating.estimates import Array, Groups, estimate
+from arena.rating.observations import Observations, Outcome
+from arena.rating.ranks import ranked
 from arena.rating.sequential import SequentialTest
 from arena.rating.skill import rate
 from arena.records.games import GameInfo
 from arena.records.match import MatchResult, TableResult
 from arena.records.settings import Fixture
+from arena.records.standings import Row
 from arena.tournament.groups import covering_groups
 from arena.tournament.seatings import seatings_of
 from benchmarks.duplicates import bundled_act, careless, duplicate_board
@@ -47,23 +49,16 @@ class Benchmark:
     def count(self, usual: int) -> int:
         return max(10, round(usual * self.scale))
 
-    def team_tables(self, one: int, other: int, boards: int) -> Array:
+    def team_tables(self, edge: float, boards: int) -> Array:
         """Return, per board, the first bot's score at each of the two tables."""
         cards = self.chance.normal(0, CARDS, (boards, 1)) * (1, -1)
-        edge = TEAM_SKILLS[one] - TEAM_SKILLS[other]
         return np.asarray(np.sign(edge + cards + self.chance.normal(0, CHANCE, (boards, 2))))
 
     def coverage(self) -> Rows:
-        def teams() -> Groups:
-            return {
-                (TEN[one], TEN[other]): np.outer(self.team_tables(one, other, 45).mean(1), (1, -1))
-                for one, other in combinations(range(len(TEN)), 2)
-            }
-
-        winning = np.vectorize(NormalDist(0, float(np.hypot(CARDS, CHANCE))).cdf)
-        expected = 2 * winning(np.subtract.outer(TEAM_SKILLS, TEAM_SKILLS)) - 1
-        truth = expected.sum(axis=1) / (len(TEN) - 1)
-        yield self._covered("a team game, 10 close bots", TEN, teams, truth, truth, unit=1)
+        yield self._teams_covered("10 close bots", TEAM_SKILLS, boards=45)
+        yield self._teams_covered("60 graded bots", np.linspace(0.6, -0.6, 60), boards=8)
+        clustered = np.append(np.linspace(0.8, 0.1, 15), np.linspace(0, -0.02, 15))
+        yield self._teams_covered("30 bots, half of them nearly equal", clustered, boards=15)
 
         four = ["greedy", "heuristic", "passive", "random"]
         real = self._cego_boards(four)
@@ -86,6 +81,21 @@ class Benchmark:
         truth = CEGO_SKILLS * 3 / 4 * len(TEN) / (len(TEN) - 1)
         yield self._covered("Cego, 10 close bots, real boards' luck", TEN, tablemates, truth, truth)
 
+    def _teams_covered(self, field: str, skills: Array, boards: int) -> list[str]:
+        bots = [f"bot{number}" for number in range(len(skills))]
+
+        def teams() -> Groups:
+            return {
+                (bots[one], bots[other]): np.outer(
+                    self.team_tables(skills[one] - skills[other], boards).mean(1), (1, -1)
+                )
+                for one, other in combinations(range(len(bots)), 2)
+            }
+
+        winning = np.vectorize(NormalDist(0, float(np.hypot(CARDS, CHANCE))).cdf)
+        truth = (2 * winning(np.subtract.outer(skills, skills)) - 1).sum(axis=1) / (len(bots) - 1)
+        return self._covered(f"a team game, {field}", bots, teams, truth, truth, unit=1)
+
     def _covered(
         self,
         title: str,
@@ -95,17 +105,22 @@ class Benchmark:
         outscoring: Array,
         unit: float | None = None,
     ) -> list[str]:
-        intervals, ranges = [], []
+        intervals, ranges, widths = [], [], []
         true_ranks = 1 + (np.subtract.outer(outscoring, outscoring) < 0).sum(axis=1)
-        for _ in range(runs := self.count(2000)):
+        for _ in range(runs := self.count(20_000 // max(len(bots), 10))):
             groups = play()
             scoring = estimate(bots, groups, unit)
             reach = np.array([scoring.half_width(bot) for bot in range(len(bots))])
             intervals.append(abs(scoring.means - means) <= reach)
-            leads = estimate(bots, {key: shares(each) for key, each in groups.items()}, 1).leads()
-            best, worst = 1 + (leads < -1).sum(axis=1), len(bots) - (leads > 1).sum(axis=1)
+            evidence = estimate(bots, {key: shares(each) for key, each in groups.items()}, 1)
+            rows = [Row(0, (0, 0), bot, "", 0, 0, 0, 1, 0, 0, 0, 0, None, False, 0) for bot in bots]
+            table = ranked(rows, dict(zip(bots, evidence.means.tolist(), strict=True)), evidence, 0)
+            spans = {row.bot: row.rank_range for row in table.rows}
+            best, worst = np.array([spans[bot] for bot in bots]).T
             ranges.append((best <= true_ranks) & (true_ranks <= worst))
-        return [title, str(runs), _spread(np.mean(intervals, 0)), _spread(np.mean(ranges, 0))]
+            widths.append((worst - best + 1).mean())
+        held = (_spread(np.mean(each, 0)) for each in (intervals, ranges))
+        return [title, str(runs), *held, f"{np.mean(widths):.1f}"]
 
     def _cego_boards(self, names: Sequence[str]) -> Array:
         bots = [bundled_act(name) for name in names]
@@ -163,7 +178,7 @@ class Benchmark:
         for _ in range(runs := self.count(300)):
             results, totals = [], np.zeros(len(TEN))
             for one, other in combinations(range(len(TEN)), 2):
-                scores = self.team_tables(one, other, 200)
+                scores = self.team_tables(TEAM_SKILLS[one] - TEAM_SKILLS[other], 200)
                 totals[[one, other]] += scores.sum() * np.array((1, -1))
                 tables = tuple(
                     TableResult(seats, [(s, -s, s, -s) for s in side.tolist()], (0, 0, 0, 0))
@@ -178,6 +193,12 @@ class Benchmark:
             for method, figures in enumerate((ratings, totals.tolist())):
                 wrong[method] += sum((a < b) + (a == b) / 2 for a, b in combinations(figures, 2))
         yield [str(runs), *(f"{each / runs:.2f}" for each in wrong), f"{wrong[0] / wrong[1]:.2f}"]
+
+
+def shares(scores: Array) -> Array:
+    """Return, by board and bot, the share of its tablemates that it outscored."""
+    rows = [*map(tuple, scores.tolist())]
+    return Outcome(0, ("",) * scores.shape[1], rows, rows, rows).shares()
 
 
 def _spread(by_bot: Array) -> str:
@@ -213,7 +234,13 @@ def _saving(figures: Array) -> float:
 
 
 HEADERS = {
-    "coverage": ["400 or more boards a bot", "runs", "interval holds the mean", "range the rank"],
+    "coverage": [
+        "400 or more boards a bot",
+        "runs",
+        "interval holds the mean",
+        "range the rank",
+        "its width",
+    ],
     "verdicts": ["compare", "outcome"],
     "sensitivity": ["game", "boards", "times fewer deals by points", "95% interval"],
     "ordering": ["runs", "wrong pairs of 45: TrueSkill", "mean score", "ratio"],

@@ -14,6 +14,9 @@ from arena.records.standings import Row
 from arena.results.rankings import Report, as_json, caveats
 from arena.text import printable
 
+# These columns come last, so that the others keep their places.
+_LAST_FIELDS = ("group", "baseline", "beats")
+
 format_option = click.option(
     "--format",
     "style",
@@ -32,6 +35,7 @@ def print_rankings(report: Report, style: str) -> None:
 
 
 def _as_csv(report: Report) -> str:
+    """Return the sheet. It holds no times, so that `verify` can give the very same one."""
     opponents = sorted({bot for meetings in report.head_to_head.values() for bot in meetings})
     redone = Counter(bot for each in report.standings.redone for bot in each.bots)
     lines = []
@@ -49,8 +53,16 @@ def _as_csv(report: Report) -> str:
                 "secret_hash": report.secret_hash,
                 **({"redone": redone[row.bot]} if report.standings.redone else {}),
                 **{f"vs {bot}": met[bot].share if bot in met else None for bot in opponents},
+                "group": row.group,
+                "baseline": row.baseline,
+                "beats": " ".join(row.beats),
+                "unranked": None,
             }
             lines.append({column: _cell(value) for column, value in line.items()})
+        for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):
+            lines.append(
+                {"game": game, "bot": _cell(bot), "owner": _cell(owner), "unranked": reason}
+            )
     text = io.StringIO()
     writer = csv.DictWriter(text, list(lines[0]) if lines else ["game"], lineterminator="\n")
     writer.writeheader()
@@ -65,6 +77,8 @@ def _flattened(row: Row) -> dict[str, object]:
     }
     cells: dict[str, object] = {}
     for field, value in msgspec.structs.asdict(row).items():
+        if field in _LAST_FIELDS:
+            continue
         cells |= (
             zip(ends[field], value or (None, None), strict=True)
             if field in ends

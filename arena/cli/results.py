@@ -112,11 +112,18 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
         f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
         f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
     )
-    note(
-        "It is the plan with that hash, finished."
-        if plan
-        else "With --plan, its settings and entries would be checked against the plan's hash."
-    )
+    if header.settings.settle:
+        note("Each round has the matches that the results before it call for.")
+    if not plan:
+        note("With --plan, its settings and entries would be checked against the plan's hash.")
+    elif unplayed := header.scheduled - len(header.matches):
+        note(
+            "It is the plan with that hash, stopped by the clock with "
+            f"{counted(unplayed, 'match')} unplayed. An export cannot prove that those were never "
+            "played."
+        )
+    else:
+        note("It is the plan with that hash, finished.")
     note(
         "Every deal is the one that the secret gives.\n"
         if deals_checked

@@ -2,50 +2,48 @@
 
 import shlex
 import sys
-import threading
 import time
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 
 import click
 from click.core import ParameterSource
-from tqdm import tqdm
 
 from arena.cli.common import (
-    note,
     reading,
     sandbox_option,
-    table,
     warn,
     warn_if_unconfined,
     warn_of_unavailable_games,
     workers_option,
 )
+from arena.cli.forecast import forecast
 from arena.cli.formats import print_rankings
+from arena.cli.progress import play_with_progress
 from arena.errors import InputError
 from arena.execution.executor import Executor
 from arena.execution.pool import Pool
 from arena.execution.runtime import open_runtime
 from arena.results.rankings import report_of
-from arena.sandbox.program import MEGABYTE
 from arena.store.home import Home
-from arena.text import counted, printable
+from arena.store.tournaments import Tournaments
+from arena.text import about, printable
+from arena.tournament.budget import Budget, seconds_in
 from arena.tournament.file import OPEN, TournamentFile, find_tournament
-from arena.tournament.plan import Plan, plan_of
-from arena.tournament.runner import Run, begin_run
-from arena.tournament.workload import thinking_so_far, workload_of
-
-# For every command: the default lock is a semaphore, which a killed process would leak.
-tqdm.set_lock(threading.RLock())
-
-_BAR = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
+from arena.tournament.pace import Pace
+from arena.tournament.plan import plan_of
+from arena.tournament.runner import begin_run
 
 
 @click.command()
 @click.argument("tournament", required=False)
 @workers_option
+@click.option(
+    "--for",
+    "duration",
+    metavar="TIME",
+    help="Play for this long, such as 90s, 10m or 8h, and end with a fair table.",
+)
 @click.option("--dry-run", is_flag=True, help="Play nothing: estimate the work, time and disk.")
 @click.option("--restart", is_flag=True, help="Set the results so far aside, and start afresh.")
 @click.option(
@@ -62,6 +60,7 @@ def run(
     home: Home,
     tournament: str | None,
     workers: int,
+    duration: str | None,
     dry_run: bool,
     restart: bool,
     redo: tuple[str, ...],
@@ -73,6 +72,7 @@ def run(
     TOURNAMENT is a file's path, or a bundled name such as demo. Without it, the tournament
     `open` enters every submitted bot, random and heuristic, in Cöch, Coinche and Cego.
     """
+    budget = None if duration is None else _budget(duration)
     file = _file_of(tournament, home)
     if redo and restart:
         raise InputError("--restart plays every match afresh, so leave out --redo.")
@@ -88,13 +88,14 @@ def run(
 
             executor = stack.enter_context(open_cluster(scheduler, runtime, sandbox, warn))
         if dry_run:
-            plan = plan_of(file, runtime, restart, redo, warn)
-            click.echo("\n".join(_estimate(plan, executor.workers)))
+            plan = plan_of(file, runtime, restart, redo, warn, has_budget=budget is not None)
+            pace = Pace.stored(plan.tournament, Tournaments(runtime.database))
+            click.echo("\n".join(forecast(plan, pace, executor.workers, budget)))
             return
-        begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn))
+        begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn, budget))
         warn_if_unconfined(executor.sandbox_config, runtime.obstacle)
         try:
-            _play(begun)
+            play_with_progress(begun)
             report = report_of(begun.results, begun.standings())
         except KeyboardInterrupt:
             # With --restart once more, the finished matches would be set aside too.
@@ -103,6 +104,13 @@ def run(
                 f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
             ) from None
     print_rankings(report, "table")
+
+
+def _budget(duration: str) -> Budget:
+    with about("--for"):
+        seconds = seconds_in(duration)
+    # The time that Python took to get here counts too.
+    return Budget(seconds, time.monotonic() - time.process_time() + seconds)
 
 
 def _file_of(tournament: str | None, home: Home) -> TournamentFile:
@@ -122,75 +130,3 @@ def _check_cluster_options() -> None:
         raise InputError(
             '--scheduler needs the cluster extra. In a clone: pip install ".[cluster]"'
         )
-
-
-def _play(begun: Run) -> None:
-    tournament = begun.results.tournament
-    heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
-    missing, scheduled = len(begun.plan.missing), len(begun.plan.schedule)
-    stored = scheduled - missing
-    if missing:
-        note(
-            f"{heading}, {counted(missing, 'match')} to play"
-            + (f", {len(begun.plan.again):,} of them again" if begun.plan.again else "")
-            + (f" ({stored:,} already stored)" if stored else "")
-            + f", on {counted(begun.executor.workers, 'worker')}."
-        )
-        note(f"Hash of the secret: {tournament.secret_hash}")
-    else:
-        note(f"{heading}, and no match is missing. For more play, raise `rounds` or add --restart.")
-    if begun.plan.change:
-        note(f"{begun.plan.change} Publish its new hash.")
-    note(f"Hash of the plan: {begun.plan.hash}")
-    if not missing:
-        return
-    started = time.monotonic()
-    faults = 0
-    bar = tqdm(total=scheduled, initial=stored, bar_format=_BAR, smoothing=0, disable=None)
-    with bar, closing(begun.play()) as results:
-        for result in results:
-            faults += sum(sum(table.faults) for table in result.tables)
-            bar.set_postfix_str(counted(faults, "fault") if faults else "", refresh=False)
-            bar.update()
-    explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
-    note(f"Played in {time.monotonic() - started:.1f} s.{explained}\n")
-
-
-def _estimate(plan: Plan, workers: int) -> Iterator[str]:
-    tournament = plan.tournament
-    counts = Counter(fixture.game for fixture in plan.missing)
-    loads = {game: workload_of(game, counts[game], tournament) for game in counts}
-    yield (
-        f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
-        f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play."
-    )
-    if plan.change:
-        yield f"{plan.change} A run would print its new hash."
-    if not loads:
-        return
-    rows = {tournament.game(game).title: [*load] for game, load in loads.items()}
-    rows["all"] = [sum(column) for column in zip(*loads.values(), strict=True)]
-    headers = ("matches", "tables", "boards", "decisions", "disk")
-    cells = (
-        [title, *(f"{count:,}" for count in figures), f"{size / MEGABYTE:,.1f} MB"]
-        for title, (*figures, size) in rows.items()
-    )
-    yield table(("game", *headers), cells, headers)
-    workers = min(workers, rows["all"][0])
-
-    def duration(seconds: float) -> str:
-        for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-            if seconds / workers >= 2 * length:
-                return counted(round(seconds / workers / length), unit)
-        return counted(max(1, round(seconds / workers)), "second")
-
-    at_once = sum(load.seconds() for load in loads.values())
-    yield (
-        f"About {duration(at_once)} on {counted(workers, 'worker')} if the bots answer at once, "
-        f"and {duration(rows['all'][3] / 1000)} more for each millisecond that they think per move."
-    )
-    thinking = {game: plan.earlier and thinking_so_far(plan.earlier, game) for game in loads}
-    if any(thinking.values()):
-        seconds = sum(load.seconds(thinking[game] or 0) for game, load in loads.items())
-        yield f"At the pace of the stored matches, about {duration(seconds)}."
-    yield "Decisions and disk depend on how the bots bid, and their logs take more."

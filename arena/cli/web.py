@@ -19,8 +19,7 @@ from arena.store.invitations import Invitations
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.text import counted, fold, printable, quoted
-from arena.tournament.entries import MAX_BOTS
-from arena.tournament.file import find_tournament
+from arena.tournament.file import MAX_BOTS, find_tournament
 
 MAX_REPLAYS = 1000
 

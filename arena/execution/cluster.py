@@ -11,6 +11,7 @@ from arena.execution import cluster_worker
 from arena.execution.cluster_connection import Connection, open_connection
 from arena.execution.cluster_members import Workers
 from arena.execution.cluster_versions import game_release
+from arena.execution.executor import SecondsLeft
 from arena.execution.retries import MAX_TRIES, MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
@@ -18,6 +19,7 @@ from arena.records.settings import Entry, Limits, Recipe, Tournament
 from arena.sandbox.program import Program, SandboxConfig
 
 _MATCHES_QUEUED_PER_WORKER = 2
+_LONGEST_WAIT_SECONDS = 1
 
 
 class Cluster:
@@ -52,17 +54,35 @@ class Cluster:
                 raise InputError(Advice(f"{entry.name}: {refusal.text}", refusal.remedy))
         return {}
 
-    def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
+    def play(
+        self, specs: Iterable[MatchSpec], seconds_left: SecondsLeft
+    ) -> Generator[MatchRecord, None, None]:
+        running: dict[asyncio.Task[Any], MatchSpec] = {}
+        try:
+            yield from self._play(specs, seconds_left, running)
+        finally:
+            for task in running:  # So that no worker begins a match that is not wanted.
+                task.cancel()
+
+    def _play(
+        self,
+        specs: Iterable[MatchSpec],
+        seconds_left: SecondsLeft,
+        running: dict[asyncio.Task[Any], MatchSpec],
+    ) -> Iterator[MatchRecord]:
         log = self._runtime.home.log
         queue = MatchQueue(specs, log)
-        running: dict[asyncio.Task[Any], MatchSpec] = {}
-        while True:
+        while (seconds := seconds_left()) != 0:
             most = _MATCHES_QUEUED_PER_WORKER * self.workers
             while len(running) < most and (spec := queue.take()):
                 running[self._send_match(spec)] = spec
             if not running:
                 return
-            task = self._connection.wait([*running, self._watch])
+            alarm = self._connection.start(asyncio.sleep(seconds or _LONGEST_WAIT_SECONDS))
+            task = self._connection.wait([*running, self._watch, alarm])
+            alarm.cancel()
+            if task is alarm:
+                continue
             spec = running.pop(task)
             if task.result() is None:  # Other workers have been tried already.
                 queue.retry(spec, HostError("its workers died."), tries=MAX_TRIES)

@@ -21,6 +21,7 @@ from multiprocessing_logging import MultiProcessingHandler
 
 from arena.checks.host import require_loadable
 from arena.errors import ArenaError, CheckError, GameError, HostError, InputError
+from arena.execution.executor import SecondsLeft
 from arena.execution.retries import MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
@@ -58,12 +59,14 @@ class Pool(NamedTuple):
                 raise InputError(error.about(entry.name)) from None
         return programs
 
-    def play(self, specs: Iterable[MatchSpec]) -> Generator[MatchRecord, None, None]:
-        return play_all(specs, self.workers, self.runtime.home.log)
+    def play(
+        self, specs: Iterable[MatchSpec], seconds_left: SecondsLeft
+    ) -> Generator[MatchRecord, None, None]:
+        return play_all(specs, self.workers, self.runtime.home.log, seconds_left)
 
 
 def play_all(
-    specs: Iterable[MatchSpec], workers: int, log: Path
+    specs: Iterable[MatchSpec], workers: int, log: Path, seconds_left: SecondsLeft = lambda: None
 ) -> Generator[MatchRecord, None, None]:
     """Yield each match as it ends. Closing the iterator kills the workers, and so their bots."""
     require_room_for_workers(workers)
@@ -90,8 +93,10 @@ def play_all(
 
     try:
         dispatch()
-        while busy:
-            worker = busy[wait([each.connection for each in busy.values()])[0]]
+        while busy and (seconds := seconds_left()) != 0:
+            if not (ready := wait([each.connection for each in busy.values()], seconds)):
+                continue
+            worker = busy[ready[0]]
             outcome = worker.outcome()
             del busy[worker.connection]
             if isinstance(outcome, MatchRecord):

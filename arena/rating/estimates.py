@@ -16,6 +16,9 @@ Groups = Mapping[tuple[str, ...], Array]
 
 ERROR_RATE = 0.05
 FEWEST_BOARDS = 30
+SAME_DECIMALS = 9
+"""Figures that agree to this many decimals are equal."""
+_BOARDS_AS_GOOD_AS_NORMAL = 1000
 # Cochran's rule: a mean of skewed values is near normal from this many times the skewness squared.
 _BOARDS_FOR_SKEW = 25
 
@@ -40,30 +43,36 @@ class Estimates(NamedTuple):
         spread = critical_value(ERROR_RATE, boards - 1) * math.sqrt(self.covariance[bot, bot])
         return math.hypot(spread, unseen)
 
-    def leads(self, growth: float = 1) -> Array:
-        """Return each bot's lead over each other, as a multiple of the least that settles it.
+    def error_rate(self) -> float:
+        """Return the error rate per pair at which 5% of the leads called clear are luck.
 
-        The error rate is shared among a bot's rivals, so that its whole range of ranks holds.
+        This is Benjamini and Hochberg's rule. Among equal bots, it calls any lead clear 5% of the
+        time.
+        """
+        pairs = clear = max(math.comb(len(self.bots), 2), 1)
+        while (found := max(int((self.leads(ERROR_RATE * clear / pairs) > 1).sum()), 1)) < clear:
+            clear = found
+        return ERROR_RATE * clear / pairs
+
+    def leads(self, error_rate: float, growth: float = 1) -> Array:
+        """Return each bot's lead over each other, as a multiple of the least that is clear.
+
         With `growth`, it is what the same leads would be after that many times the boards.
         """
-        boards = np.maximum(self.boards * growth, 2)
-        rate = ERROR_RATE / max(len(self.bots) - 1, 1)
-        by_bot = [critical_value(rate, count - 1) for count in boards.tolist()]
+        boards = np.clip(self.boards * growth, 2, _BOARDS_AS_GOOD_AS_NORMAL)
+        by_bot = [critical_value(error_rate, count - 1) for count in boards.tolist()]
         critical = np.maximum.outer(by_bot, by_bot)  # A pair takes that of its fewer boards.
-        own = np.diag(self.covariance)
-        variance = np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0) / growth
-        # A few boards that all went one way show no spread, and prove little.
-        unseen = self.units / boards
-        doubt = NormalDist().inv_cdf(1 - rate / 2) * np.add.outer(unseen, unseen)
-        needed = critical * np.sqrt(variance + 2 * doubt**2)
+        needed = critical * np.sqrt(self.variance_of_leads(error_rate, growth))
         leads = np.subtract.outer(self.means, self.means) / np.where(needed > 0, needed, np.inf)
         return leads if self.is_connected else np.zeros_like(leads)
 
-
-def shares(scores: Array) -> Array:
-    """Return what the rating measures: +1 for outscoring every tablemate, -1 for the reverse."""
-    signs = np.sign(scores[:, :, None] - scores[:, None, :])
-    return np.asarray(signs.sum(axis=2) / (scores.shape[1] - 1))
+    def variance_of_leads(self, error_rate: float, growth: float = 1) -> Array:
+        own = np.diag(self.covariance)
+        variance = np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0) / growth
+        # A few boards that all went one way show no spread, and prove little.
+        unseen = self.units / np.maximum(self.boards * growth, 2)
+        doubt = NormalDist().inv_cdf(1 - error_rate / 2) * np.add.outer(unseen, unseen)
+        return np.asarray(variance + 2 * doubt**2)
 
 
 def estimate(

@@ -20,11 +20,16 @@ class Skill(NamedTuple):
         return self.mu - 3 * self.sigma
 
 
-def rate(bots: Iterable[str], observations: Observations) -> dict[str, Skill]:
-    draws = min(max(observations.share_of_ties(), _LEAST_DRAWS), _MOST_DRAWS)
+def model_of(share_of_ties: float) -> tuple[trueskill.TrueSkill, float]:
+    """Return the model, and the least difference in performance that is no draw."""
+    draws = min(max(share_of_ties, _LEAST_DRAWS), _MOST_DRAWS)
     # A bot's version never learns, so its skill does not drift: tau is 0.
     model = trueskill.TrueSkill(tau=0, draw_probability=draws)
-    margin = trueskill.calc_draw_margin(draws, 2, model)
+    return model, trueskill.calc_draw_margin(draws, 2, model)
+
+
+def rate(bots: Iterable[str], observations: Observations) -> dict[str, Skill]:
+    model, margin = model_of(observations.share_of_ties())
     skills = dict.fromkeys(bots, Skill(model.mu, model.sigma))
     for observation in observations:
         if len(observation) == 2:

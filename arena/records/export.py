@@ -34,6 +34,10 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     redone: tuple[Redone, ...] = ()
     games: tuple[GameInfo, ...] = ()
     """A default game under rules 1 is left out."""
+    house: dict[str, str] = {}
+    """Where the schedule grows during play, this has each game's house bot's version."""
+    settled: tuple[str, ...] = ()
+    """With `settle`, these bots hold the places, if they are settled."""
 
 
 class BoardLine(msgspec.Struct, frozen=True):

@@ -137,6 +137,25 @@ class Summary(msgspec.Struct):
             so_far.points += tally.points
 
 
+class Times(msgspec.Struct):
+    """These are the times in one of a bot's summaries, or in several added up."""
+
+    decisions: int = 0
+    seconds: float = 0.0
+    slowest_seconds: float = 0.0
+    start_seconds: float = 0.0
+    matches: int = 1
+
+    def __add__(self, more: "Times") -> "Times":
+        return Times(
+            self.decisions + more.decisions,
+            self.seconds + more.seconds,
+            max(self.slowest_seconds, more.slowest_seconds),
+            self.start_seconds + more.start_seconds,
+            self.matches + more.matches,
+        )
+
+
 class MatchRecord(msgspec.Struct, frozen=True):
     result: MatchResult
     tables: tuple[TableRecord, ...]

@@ -1,7 +1,7 @@
 """This module says what a tournament is: its settings, its entries and its schedule."""
 
 import hashlib
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -32,6 +32,19 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     limits: Limits
     rules: dict[str, dict[str, Any]] = {}
     """These house rules differ from their defaults. Games with none are left out."""
+    rate_by: Literal["score", "points"] = "score"
+    baselines: tuple[str, ...] = ()
+    settle: int = 0
+    """Play goes on until this many places are settled, with `rounds` as its limit."""
+    margin: float | None = None
+    """In settling, two bots are even if their shares of wins differ by no more than this."""
+    timed: bool = False
+    """If so, a run has had a time budget. Without `settle`, `rounds` then grows as it plays."""
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Return whether the schedule grows during play, and so is no part of the plan."""
+        return self.timed or bool(self.settle)
 
 
 class Conditions(NamedTuple):
@@ -70,6 +83,8 @@ class Pins(msgspec.Struct, frozen=True):
     recipes: dict[str, Recipe] = {}
     """Each recipe is under the version of its bot."""
     games: dict[str, GameInfo] = {}
+    has_chosen_boards: bool = False
+    """If so, the stored counts of boards hold wherever the file gives none."""
 
     def house_bot(self, game: str) -> Entry | None:
         houses = (entry for entry in self.bundled.values() if entry.name == HOUSE)
@@ -87,6 +102,20 @@ class Tournament(msgspec.Struct, frozen=True):
     def secret_hash(self) -> str:
         return hashlib.sha256(self.secret).hexdigest()
 
+    def bots_in(self, *games: str) -> list[str]:
+        """Return the entries that play all of these games."""
+        return [entry.name for entry in self.entries if set(games) <= set(entry.games)]
+
+    def candidates(self) -> list[str]:
+        """Return the bots that can hold a place: those that play every game and are no baseline."""
+        bots = self.bots_in(*self.settings.games)
+        return [bot for bot in bots if bot not in self.settings.baselines]
+
+    def stated_house_bots(self) -> dict[str, str]:
+        """Return each game's house bot's version, where no published schedule would fix it."""
+        games = self.settings.games if self.settings.is_open_ended else ()
+        return {game: house.version for game in games if (house := self.pins.house_bot(game))}
+
     def stated_games(self) -> tuple[GameInfo, ...]:
         """Return the games that an export and the plan's hash must name."""
         games = map(self.game, self.settings.games)
@@ -98,7 +127,7 @@ class Tournament(msgspec.Struct, frozen=True):
         return self.pins.games.get(name) or GameInfo.unrecorded(name, house_rules)
 
 
-class Fixture(msgspec.Struct, frozen=True):
+class Fixture(msgspec.Struct, frozen=True, gc=False):
     """A fixture is a match on the schedule. Its id changes with the version of any of its bots."""
 
     id: str

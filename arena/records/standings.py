@@ -22,6 +22,11 @@ class Row(msgspec.Struct, frozen=True):
     interval: tuple[float, float] | None
     small_sample: bool
     faults: int
+    group: int = 0
+    """Groups are numbered from 1 down the table. No bot clearly beats another of its group."""
+    baseline: bool = False
+    beats: tuple[str, ...] = ()
+    """It clearly beats these baselines."""
 
 
 class Unsettled(msgspec.Struct, frozen=True):
@@ -32,13 +37,41 @@ class Unsettled(msgspec.Struct, frozen=True):
     """About this many would separate them if the gap is real. It is None if no number would."""
 
 
+class Unranked(msgspec.Struct, frozen=True):
+    bot: str
+    owner: str
+    reason: str
+
+
 class Ranking(msgspec.Struct, frozen=True):
     rows: list[Row]
     unsettled: list[Unsettled]
+    unranked: list[Unranked] = []
+
+
+class Place(msgspec.Struct, frozen=True):
+    """A place's holder is clearly ahead of each bot below it that is not named here."""
+
+    bot: str
+    even: list[str]
+    """These are shown to be within the margin of it."""
+    open: list[str]
+    """These could still be ahead of it."""
+
+
+class Settlement(msgspec.Struct, frozen=True):
+    settled: bool
+    margin: float
+    places: list[Place]
+
+
+class MoveTime(msgspec.Struct, frozen=True):
+    mean_seconds: float
+    slowest_seconds: float
 
 
 class Meeting(msgspec.Struct):
-    """A meeting counts one bot's boards against another, by which scored more."""
+    """A meeting counts one bot's observations against another, by which did better."""
 
     won: int = 0
     drawn: int = 0
@@ -62,3 +95,15 @@ class Standings(msgspec.Struct, frozen=True):
     matches_unconfined: int
     computed_at: str
     redone: tuple[Redone, ...] = ()
+    rate_by: str = "score"
+    timed_rounds: float | None = None
+    """If the clock decides how many rounds there are, this many have been played."""
+    settlement: Settlement | None = None
+    move_times: dict[str, dict[str, MoveTime]] = {}
+    """These are by game or `overall`, and then by bot. An export holds none."""
+
+    @property
+    def settled_bots(self) -> tuple[str, ...]:
+        """Return the holders of the places in order, or none unless they are settled."""
+        found = self.settlement
+        return tuple(place.bot for place in found.places) if found and found.settled else ()

@@ -14,6 +14,7 @@ from arena.store.damage import MENDING_A_MATCH
 from arena.store.results import Results
 from arena.text import counted, printable
 from arena.tournament.plan_hash import as_published
+from arena.tournament.standings import computed_standings
 
 
 def export_lines(results: Results) -> Iterator[bytes]:
@@ -54,7 +55,14 @@ def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
         matches=listed,
         redone=tuple(each for each in results.redone() if each.match in ids),
         games=tournament.stated_games(),
+        house=tournament.stated_house_bots(),
+        settled=_settled(results) if tournament.settings.settle else (),
     )
+
+
+def _settled(results: Results) -> tuple[str, ...]:
+    stored, are_current = results.stored_standings()
+    return (stored if stored and are_current else computed_standings(results)).settled_bots
 
 
 def _boards(results: Results, result: MatchResult) -> Iterator[BoardLine]:

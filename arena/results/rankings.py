@@ -18,6 +18,7 @@ from arena.text import counted
 from arena.tournament.standings import computed_standings
 
 _NO_RANKING = Ranking([], [])
+_MOST_NAMED = 6
 
 
 class Report(NamedTuple):
@@ -90,7 +91,13 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
     """Yield what a reader should know beside the tables. The terminal gives its `redo_option`."""
     standings = report.standings
     played, scheduled = standings.matches_played, standings.matches_scheduled
-    if played < scheduled:
+    if standings.timed_rounds is not None:
+        rounds = f"{standings.timed_rounds:.2f}".rstrip("0").removesuffix(".")
+        yield (
+            f"Played against the clock: {counted(played, 'match')}, which is {rounds} "
+            f"round{'' if rounds == '1' else 's'}, by {standings.computed_at}."
+        )
+    elif played < scheduled:
         yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
     if standings.matches_unconfined:
         yield (
@@ -110,6 +117,35 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
         yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
 
 
+def verdict(standings: Standings) -> list[str]:
+    """Return a heading and a line per place that `settle` asks for, or nothing without it."""
+    if (settlement := standings.settlement) is None or not standings.matches_played:
+        return []
+    places = settlement.places
+    asked = "The first place" if len(places) == 1 else f"The first {len(places)} places"
+    asked += " overall" if len(standings.games) > 1 else ""
+    asked += ", baselines aside," if any(row.baseline for row in standings.overall.rows) else ""
+    state = "settled" if settlement.settled else "not settled yet"
+    lines = [f"{asked} {'is' if len(places) == 1 else 'are'} {state}:"]
+    for number, place in enumerate(places, start=1):
+        doubts = [f"not yet separated from {_some(place.open)}"] if place.open else []
+        if place.even:
+            margin = f"{100 * settlement.margin:g}% of the {observation_of(standings)}s"
+            doubts.append(f"even with {_some(place.even)} (within {margin})")
+        lines.append(f"{number}. {place.bot}{', ' * bool(doubts)}{'; '.join(doubts)}")
+    return lines
+
+
+def observation_of(standings: Standings) -> str:
+    return "deal" if standings.rate_by == "points" else "board"
+
+
+def _some(bots: Sequence[str]) -> str:
+    if len(bots) > _MOST_NAMED:
+        return f"{', '.join(bots[: _MOST_NAMED - 1])} and {len(bots) - _MOST_NAMED + 1} more"
+    return " and ".join(filter(None, (", ".join(bots[:-1]), bots[-1])))
+
+
 def as_json(report: Report) -> str:
     standings = report.standings
     tables = {**report.games, "overall": report.overall}
@@ -118,6 +154,10 @@ def as_json(report: Report) -> str:
         "games": {game: ranking.rows for game, ranking in report.games.items()},
         "overall": report.overall.rows,
         "not_separated": {name: ranking.unsettled for name, ranking in tables.items()},
+        "unranked": report.overall.unranked,
+        "rate_by": standings.rate_by,
+        **({"settle": standings.settlement} if standings.settlement else {}),
+        "move_times": {name: standings.move_times.get(name, {}) for name in tables},
         **({"head_to_head": report.head_to_head} if report.head_to_head else {}),
         "secret_hash": report.secret_hash,
         "secret": report.secret,

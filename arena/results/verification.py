@@ -4,7 +4,6 @@ import codecs
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
 from typing import IO, NamedTuple, TypeVar
 
 import msgspec
@@ -25,13 +24,12 @@ from arena.records.settings import HOUSE, Fixture, Pins, Tournament
 from arena.records.standings import Standings
 from arena.referee.replay import RecordError, replayed
 from arena.referee.summary import TableTally
+from arena.results.schedule_checks import check_matches, check_plan, check_steps, require
 from arena.sandbox.program import MEGABYTE
 from arena.text import printable, quoted
-from arena.tournament.entries import MAX_BOTS
-from arena.tournament.file import MAX_BOARDS, MAX_ROUNDS
-from arena.tournament.plan_hash import plan_hash
-from arena.tournament.schedule import fixture_of, match_random, new_secret
-from arena.tournament.seatings import is_fair, seatings_of, tables_per_match
+from arena.tournament.file import MAX_BOARDS, MAX_BOTS, MAX_ROUNDS
+from arena.tournament.schedule import MAX_OPEN_ROUNDS, match_random, new_secret
+from arena.tournament.seatings import is_fair, seatings_of
 
 MAX_HEADER_MB = 512
 MAX_BOARD_MB = 4
@@ -58,7 +56,7 @@ class _Lines:
         while True:
             self.number += 1
             line = self._file.readline(megabytes * MEGABYTE + 1)
-            _require(len(line) <= megabytes * MEGABYTE, f"it is longer than {megabytes} MB")
+            require(len(line) <= megabytes * MEGABYTE, f"it is longer than {megabytes} MB")
             if not line or (line := line.removeprefix(codecs.BOM_UTF8).strip()):
                 return line
 
@@ -67,25 +65,34 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
     """Referee an export again, and raise `CheckError` at the first line that is wrong."""
     lines = _Lines(file)
     try:
-        header = _header(lines.next(MAX_HEADER_MB))
+        header, header_line = _header(lines.next(MAX_HEADER_MB)), lines.number
         if secret is None and header.settings.seed is not None:
             secret = new_secret(header.settings.seed)
         if secret is not None:
             matches_hash = hashlib.sha256(secret).hexdigest() == header.secret_hash
-            _require(matches_hash, "its secret_hash is not the hash of this secret")
+            require(matches_hash, "its secret_hash is not the hash of this secret")
         if plan is not None:
-            _check_plan(header, plan)
+            check_plan(header, plan)
         pins = Pins(games={name: _game(name, header) for name in header.settings.games})
         tournament = Tournament(header.name, secret or b"", header.settings, header.bots, pins)
-        _check_matches(header, tournament)
+        check_matches(header, tournament)
         results = [_match(listed, tournament, lines) for listed in header.matches]
-        _require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
+        require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
+        lines.number = header_line
+        if header.settings.settle:
+            check_steps(header, tournament, results)
+        standings = standings_of(
+            tournament,
+            lambda game: (r for r in results if r.fixture.game == game),
+            header.scheduled,
+        )
+        require(
+            header.settled == standings.settled_bots,
+            "its matches do not settle the places that it names",
+        )
     except RecordError as error:
         raise CheckError(f"line {lines.number}: {error}.") from None
     boards = sum(len(table.scores) for result in results for table in result.tables)
-    standings = standings_of(
-        tournament, lambda game: (r for r in results if r.fixture.game == game), header.scheduled
-    )
     return Verified(
         header, boards, secret is not None, replace(standings, redone=header.redone), pins.games
     )
@@ -101,16 +108,21 @@ def _header(line: bytes) -> Header:
     if header.format > FORMAT or header.dealing > DEALING_VERSION:
         raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
     settings, names = header.settings, [entry.name for entry in header.bots]
-    _require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
+    require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
     try:
-        _require(names == list(map(valid_name, names)), "a bot's name is not as it was submitted")
+        require(names == list(map(valid_name, names)), "a bot's name is not as it was submitted")
     except InputError as error:
         raise RecordError(str(error).removesuffix(".")) from None
     known = {*DEFAULT_GAMES, *(game.name for game in header.games)}
-    _require(0 < len(settings.games) == len(known & {*settings.games}), "its games are unknown")
+    require(0 < len(settings.games) == len(known & {*settings.games}), "its games are unknown")
     boards = (settings.boards.get(game, 0) for game in settings.games)
-    _require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
-    _require(0 < settings.rounds <= MAX_ROUNDS, "its rounds are out of range")
+    require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
+    most_rounds = MAX_OPEN_ROUNDS if settings.is_open_ended else MAX_ROUNDS
+    require(0 < settings.rounds <= most_rounds, "its rounds are out of range")
+    require(
+        settings.settle >= 0 and 0 <= (settings.margin or 0) < 1, "its `settle` is out of range"
+    )
+    require(set(settings.baselines) <= set(names), "its baselines are not among its bots")
     return header
 
 
@@ -124,64 +136,8 @@ def _game(name: str, header: Header) -> GameInfo:
         except InputError as error:
             raise RecordError(f"its rules for {name}: {str(error).removesuffix('.')}") from None
     game = stated.load()
-    _require(game.house_rules == house_rules, f"its rules for {name} are not as `export` has them")
+    require(game.house_rules == house_rules, f"its rules for {name} are not as `export` has them")
     return GameInfo.of(game)
-
-
-def _check_plan(header: Header, plan: str) -> None:
-    _require(plan != header.secret_hash, "the hash given is that of its secret, not of its plan")
-    played, scheduled = len(header.matches), header.scheduled
-    _require(played >= scheduled, f"it is unfinished, with {played:,} of {scheduled:,} matches")
-    _require(
-        plan_hash(header.secret_hash, header.settings, header.bots, header.matches, header.games)
-        == plan,
-        "it is not the plan with that hash: its settings, entries, matches or secret differ. If "
-        "the plan grew during the contest, give its last hash",
-    )
-
-
-def _check_matches(header: Header, tournament: Tournament) -> None:
-    """Check that the matches are this tournament's, each once, with no pair left out at its end."""
-    settings = tournament.settings
-    versions = {
-        game: {entry.name: entry.version for entry in header.bots if game in entry.games}
-        for game in settings.games
-    }
-    _require(all(len(bots) > 1 for bots in versions.values()), "a game has fewer than two bots")
-    pairs = set()
-    for match in header.matches:
-        where = f"the match {quoted(match.id)}"
-        _require(match.game in versions, f"{where} is in none of the tournament's games")
-        _require(0 <= match.round < settings.rounds, f"{where} is in none of its rounds")
-        entered, sides = versions[match.game], tournament.game(match.game).sides
-        size, tables = len(sides), tables_per_match(sides)
-        rated = sorted(set(match.bots) & entered.keys())
-        is_whole = len(rated) == min(size, len(entered)) and len(match.versions) == size
-        expected = (*rated, *[HOUSE] * (size - len(rated)))
-        _require(is_whole and match.bots == expected, f"{where} is not among the entries")
-        is_current = match.versions[: len(rated)] == tuple(entered[bot] for bot in rated)
-        _require(is_current, f"{where} has another version of a bot")
-        _require(match.tables == tables, f"{where} should have {tables} tables")
-        if tournament.secret:
-            drawn = fixture_of(tournament, match.game, match.round, match.bots, match.versions)
-            _require(drawn.id == match.id, f"{where} has an id that the secret does not give")
-        pairs |= {(match.game, match.round, pair) for pair in combinations(rated, 2)}
-    for identities in (
-        Counter(match.id for match in header.matches),
-        Counter((match.game, match.round, match.bots) for match in header.matches),
-    ):
-        _require(len(identities) == len(header.matches), "it lists a match twice")
-    listed = {match.id: match.bots for match in header.matches}
-    for redone in header.redone:
-        is_known = redone.match in listed and set(redone.bots) <= set(listed[redone.match])
-        _require(is_known, f"it has no match {quoted(redone.match)} of those bots to redo")
-    _require(len(header.matches) <= header.scheduled, "it lists more matches than were scheduled")
-    if len(header.matches) == header.scheduled:
-        for game, entered in versions.items():
-            for number in range(settings.rounds):
-                for pair in combinations(sorted(entered), 2):
-                    missing = f"no match of {game} in round {number} has {' and '.join(pair)}"
-                    _require((game, number, pair) in pairs, missing)
 
 
 def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchResult:
@@ -195,15 +151,15 @@ def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchR
         for line in _table_lines(fixture, table, tournament.settings.boards[game.name], lines):
             if seating is None or tally is None:
                 seating = _seating(line, fixture, game, keyed)
-                tally = TableTally(seating)
+                tally = TableTally(seating, tournament.settings.rate_by == "points")
                 seatings = [*(each.seating for each in tables), seating]
-                _require(
+                require(
                     is_fair(game.sides, fixture.bots, seatings),
                     "its seats do not fit the match's other tables",
                 )
             seats = [(fixture.bots[bot], fixture.versions[bot]) for bot in seating]
             is_seated = list(zip(line.seats, line.versions, strict=False)) == seats
-            _require(is_seated and len(line.seats) == len(line.versions), "its seats have changed")
+            require(is_seated and len(line.seats) == len(line.versions), "its seats have changed")
             _check_cards(line, game, keyed, cards)
             tally.add_board(*_check_play(line, game))
         assert tally is not None
@@ -216,12 +172,12 @@ def _table_lines(fixture: Fixture, table: int, boards: int, lines: _Lines) -> It
         due = board_id(fixture.id, table, number)
         gap = f"board {number} at table {table} of the match {quoted(fixture.id)} is missing"
         text = lines.next(MAX_BOARD_MB)
-        _require(bool(text), f"the file ends, and {gap}")
+        require(bool(text), f"the file ends, and {gap}")
         line = _decoded(text, BoardLine)
-        _require(line.id == due, f"{gap}, or out of its place")
+        require(line.id == due, f"{gap}, or out of its place")
         place = (line.match, line.game, line.round, line.table, line.board)
         is_in_place = place == (fixture.id, fixture.game, fixture.round, table, number)
-        _require(is_in_place, "its match, game, round, table or board does not fit its id")
+        require(is_in_place, "its match, game, round, table or board does not fit its id")
         yield line
 
 
@@ -229,48 +185,48 @@ def _seating(line: BoardLine, fixture: Fixture, game: Game, keyed: KeyedRandom |
     if keyed:
         return seatings_of(game.sides, keyed)[line.table]
     is_known = len(line.seats) == len(game.seats) and set(line.seats) <= set(fixture.bots)
-    _require(is_known, "its seats are not the match's bots")
+    require(is_known, "its seats are not the match's bots")
     return tuple(map(fixture.bots.index, line.seats))
 
 
 def _check_cards(
     line: BoardLine, game: Game, keyed: KeyedRandom | None, seen: dict[tuple[int, int], bytes]
 ) -> None:
-    _require(bool(line.deals), "it has no deals")
+    require(bool(line.deals), "it has no deals")
     for number, deal in enumerate(line.deals):
-        _require(deal.dealer in game.seats, f"deal {number} has no such dealer")
+        require(deal.dealer in game.seats, f"deal {number} has no such dealer")
         dealt = [card for cards in (*deal.hands, deal.blind, deal.stock) for card in cards]
         is_pack = Counter(dealt) == Counter(game.pack.cards)
-        _require(is_pack, f"the cards of deal {number} are not the pack")
-        _require(game.lay_out(dealt, number) == deal.layout, f"deal {number} is not dealt in order")
+        require(is_pack, f"the cards of deal {number} are not the pack")
+        require(game.lay_out(dealt, number) == deal.layout, f"deal {number} is not dealt in order")
         digest = hashlib.sha256(repr((deal.dealer, dealt)).encode()).digest()
         is_same = seen.setdefault((line.board, number), digest) == digest
-        _require(is_same, f"deal {number} has other cards or another dealer than at table 0")
+        require(is_same, f"deal {number} has other cards or another dealer than at table 0")
         if keyed:
             is_drawn = deal.layout == keyed.layout(game, line.board, number)
-            _require(is_drawn, f"deal {number} is not the one that the secret gives")
+            require(is_drawn, f"deal {number} is not the one that the secret gives")
     if keyed:
         is_drawn = line.deals[0].dealer == keyed.dealer(game, line.board)
-        _require(is_drawn, "its dealer is not the one that the secret gives")
+        require(is_drawn, "its dealer is not the one that the secret gives")
 
 
 def _check_play(line: BoardLine, game: Game) -> tuple[Board, BoardRecord]:
     """Return the board and its record as the referee makes them, if the line agrees."""
     if line.rules > game.rules:
         raise InputError("this export was played under newer rules. Upgrade to verify it.")
-    _require(line.rules == game.rules, f"there are no rules {line.rules}")
+    require(line.rules == game.rules, f"there are no rules {line.rules}")
     board, true = replayed(game, BoardRecord(line.deals, line.scores, line.faults))
-    _require(len(true.deals) == len(line.deals), f"it goes on after deal {len(true.deals) - 1}")
+    require(len(true.deals) == len(line.deals), f"it goes on after deal {len(true.deals) - 1}")
     for number, (deal, truth) in enumerate(zip(line.deals, true.deals, strict=True)):
-        _require(deal.dealer == truth.dealer, f"deal {number} has the wrong dealer")
+        require(deal.dealer == truth.dealer, f"deal {number} has the wrong dealer")
         for move, (made, due) in enumerate(zip(deal.moves, truth.moves, strict=False)):
-            _require(made == due, f"deal {number}, move {move}: the referee has {list(due)} there")
-        _require(len(deal.moves) == len(truth.moves), f"deal {number} has too many or few moves")
-        _require(deal.points == truth.points, f"deal {number} is worth {list(truth.points)}")
+            require(made == due, f"deal {number}, move {move}: the referee has {list(due)} there")
+        require(len(deal.moves) == len(truth.moves), f"deal {number} has too many or few moves")
+        require(deal.points == truth.points, f"deal {number} is worth {list(truth.points)}")
     # A record does not say whether a fault at the very first move came on starting or after it.
     stated, due_faults = (sorted(each.faults, key=astuple) for each in (line, true))
-    _require(stated == due_faults, "it has a fault where that seat was not asked to act")
-    _require(line.scores == true.scores, f"its scores should be {list(true.scores)}")
+    require(stated == due_faults, "it has a fault where that seat was not asked to act")
+    require(line.scores == true.scores, f"its scores should be {list(true.scores)}")
     return board, true
 
 
@@ -279,8 +235,3 @@ def _decoded(line: bytes, kind: type[Record]) -> Record:
         return msgspec.json.decode(line, type=kind)
     except (ValueError, RecursionError) as error:
         raise RecordError(printable(str(error)[:200])) from None
-
-
-def _require(condition: bool, otherwise: str) -> None:
-    if not condition:
-        raise RecordError(otherwise)

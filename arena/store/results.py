@@ -46,11 +46,15 @@ class Results:
 
     def replace_schedule(self, schedule: Sequence[Fixture]) -> None:
         self._query("DELETE FROM schedule WHERE tournament = ?")
+        self.extend_schedule(schedule, 0)
+
+    def extend_schedule(self, fixtures: Sequence[Fixture], start: int) -> None:
+        """Add matches to a schedule that has `start` of them."""
         self._database.executemany(
             "INSERT INTO schedule VALUES (?, ?, ?, ?, ?)",
             (
                 (self._id, position, fixture.id, fixture.game, encode(fixture))
-                for position, fixture in enumerate(schedule)
+                for position, fixture in enumerate(fixtures, start)
             ),
         )
 
@@ -155,6 +159,12 @@ class Results:
         """Return a stored match, whether or not it still counts, or None if there is none."""
         row = self._query(f"SELECT match, {_CHECKED} {_ONE_MATCH}", match).fetchone()
         return row and _result_in(*row)
+
+    def readable_match(self, fixture: Fixture) -> MatchResult | None:
+        """Return a match's stored result, or None if there is none or it is damaged."""
+        with suppress(DamageError):
+            return self.match(fixture.id)
+        return None
 
     def match_random(self, match: str) -> KeyedRandom:
         return KeyedRandom(self._query(f"SELECT luck {_ONE_MATCH}", match).fetchone()[0])

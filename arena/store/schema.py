@@ -151,7 +151,15 @@ def _to_schema_3(connection: sqlite3.Connection) -> None:
             connection.execute("UPDATE tables SET seats = ? WHERE rowid = ?", (seats, row))
 
 
-STEPS = (_to_schema_1, _to_schema_2, _to_schema_3)
+def _to_schema_4(connection: sqlite3.Connection) -> None:
+    """Drop the stored standings, which have no groups or times. The ratings come out the same.
+
+    From this schema on, settings may also hold keys that an earlier release would ignore.
+    """
+    connection.execute("UPDATE tournaments SET standings = NULL, standings_are_current = 0")
+
+
+STEPS = (_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4)
 SCHEMA_VERSION = len(STEPS)
 
 

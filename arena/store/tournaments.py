@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import count
 
-import msgspec
 from msgspec.json import decode, encode
+from msgspec.structs import astuple, replace
 
 from arena.errors import InputError, Remedy
 from arena.records.match import MatchRecord
@@ -90,13 +90,21 @@ class Tournaments:
 
     def save(self, tournament: Tournament, file: str, schedule: Sequence[Fixture]) -> Results:
         """Record what a run is about to play. Call it while writing."""
-        name, secret, *records = msgspec.structs.astuple(tournament)
-        checked = (secret, *map(encode, records))
+        name, checked = tournament.name, _checked(tournament)
         self._database.execute(_SAVE, (name, file, checksum(*checked), *checked))
         results = self.find(name)
         assert results is not None
         results.replace_schedule(schedule)
         return results
+
+    def set_rounds(self, results: Results, rounds: int) -> None:
+        """Record that the clock has allowed more rounds. Call it while writing."""
+        settings = replace(results.tournament.settings, rounds=rounds)
+        results.tournament = tournament = replace(results.tournament, settings=settings)
+        self._database.execute(
+            "UPDATE tournaments SET settings = ?, checksum = ? WHERE name = ?",
+            (encode(settings), checksum(*_checked(tournament)), tournament.name),
+        )
 
     def keep_unlisted(self, tournament: Tournament, record: MatchRecord) -> None:
         """Store one match so that its boards can be replayed, in place of any of that name."""
@@ -107,3 +115,8 @@ class Tournaments:
             self._database.execute(
                 "UPDATE tournaments SET run_order = NULL WHERE name = ?", (tournament.name,)
             )
+
+
+def _checked(tournament: Tournament) -> tuple[bytes, ...]:
+    _, secret, *records = astuple(tournament)
+    return (secret, *map(encode, records))

@@ -1,6 +1,7 @@
 """This module decides which bots a tournament file enters, and which games they can play."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,26 +13,34 @@ from arena.records.settings import HOUSE, Entry
 from arena.store.roster import Roster
 from arena.submission.lookup import find_bot
 from arena.text import about, fold, quoted
-from arena.tournament.file import TournamentFile
+from arena.tournament.file import MAX_BOTS, TournamentFile
 
-MAX_BOTS = 1000
+
+class Entries(NamedTuple):
+    entries: tuple[Entry, ...]
+    """These are sorted by name, so that the order in the file changes nothing."""
+    bundled: dict[str, Entry]
+    baselines: tuple[str, ...]
 
 
 def entries_of(
     file: TournamentFile, runtime: Runtime, pinned: Mapping[str, Entry], warn: Warn
-) -> tuple[tuple[Entry, ...], dict[str, Entry]]:
-    """Return the entries, and the bundled ones among them by name.
-
-    A bundled bot that is `pinned` keeps that version. The entries are sorted by name, so that the
-    order in the file changes nothing.
-    """
+) -> Entries:
+    """Return the entries, baselines included. A bundled bot that is `pinned` keeps that version."""
     names = file.bots
     if names is None:
         names = [bot.entry.name for bot in Roster(runtime.database).all() if not bot.withdrawn]
+    with about(f"{file.label}: baselines"):
+        if len(file.baselines) > MAX_BOTS:
+            raise InputError(f"there are more than the limit of {MAX_BOTS:,}.")
+        baselines = [find_bot(name, file.path.parent, runtime) for name in file.baselines]
     with about(f"{file.label}: bots"):
         if len(names) > MAX_BOTS:
             raise InputError(f"there are more than the limit of {MAX_BOTS:,}.")
         found = [find_bot(name, file.path.parent, runtime) for name in (*names, *file.also)]
+        found += [bot for bot in dict.fromkeys(baselines) if bot not in found]
+        if baselines and len(found) > MAX_BOTS:
+            raise InputError(f"with the baselines, there are more than the limit of {MAX_BOTS:,}.")
         _require_distinct([bot.entry.name for bot in found])
     entries, bundled = [], {}
     for entry, is_bundled, is_withdrawn in found:
@@ -57,7 +66,9 @@ def entries_of(
             if not is_bundled:
                 runtime.require_trust()
             entries.append(entry)
-    return tuple(sorted(entries, key=lambda entry: entry.name)), bundled
+    entries.sort(key=lambda entry: entry.name)
+    marked = {bot.entry.name for bot in baselines}.intersection(entry.name for entry in entries)
+    return Entries(tuple(entries), bundled, tuple(sorted(marked)))
 
 
 def playable_games(file: TournamentFile, entries: Sequence[Entry], warn: Warn) -> tuple[str, ...]:

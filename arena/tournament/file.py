@@ -2,26 +2,35 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from arena.bundled import bundled_tournaments
 from arena.engine.options import house_rules_of
+from arena.engine.scale import scale_of
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Limits, Settings
-from arena.text import fold, printable, quoted, suggestion
+from arena.text import fold, one_of, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
+from arena.tournament.schedule import MAX_OPEN_ROUNDS
 
 OPEN = "open"
 MAX_ROUNDS = 1000
 MAX_BOARDS = 100_000
-LEAST_AVERAGE_SECONDS = 0.001
+MAX_BOTS = 1000
+USUAL_MARGIN = 0.01
 START_SECONDS_WITH_A_BANK = 2.0
 
-_KEYS = ("games", "bots", "rounds", "boards", "seed", "limits", "rules")
+_KEYS = (
+    *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
+    *("rate_by", "settle", "margin", "baselines"),
+)
+# Settling can drop a bot only after a whole round, so its matches are this many times shorter.
+_SHORTER_FOR_SETTLING = 5
 _LIMITS = Limits.__struct_fields__
 _PLACES = {
     **dict.fromkeys(_KEYS, "at the top, above any [section] line"),
@@ -39,6 +48,10 @@ class TournamentFile(NamedTuple):
     """None stands for every submitted bot."""
     also: tuple[str, ...] = ()
     names_games: bool = False
+    baselines: Sequence[str] = ()
+    """These are as the file spells them."""
+    unsized: tuple[str, ...] = ()
+    """The file gives no count of boards for these games."""
 
     @property
     def location(self) -> str:
@@ -73,17 +86,59 @@ def read_tournament(path: Path) -> TournamentFile:
 
 def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
     top = Section.parse(content, _KEYS, label, _places_of_games_and_options() | _PLACES)
-    games = top.choices("games", GAMES, "game")
+    named = top.choices("games", GAMES, "game")
+    games, settle, rate_by = named or DEFAULT_GAMES, _settle(top), _rate_by(top)
     has_seed = top.get("seed") is not None
+    most_rounds = MAX_OPEN_ROUNDS if settle else MAX_ROUNDS
+    rules, boards, usual = _house_rules(top, games), _boards(top), {}
+    for game in map(GAMES.__getitem__, games):
+        count = game.default_boards / (_SHORTER_FOR_SETTLING if settle else 1)
+        has_rules = bool(top.section("rules", GAMES).table(game.name))
+        if rate_by == "points" and game.options_for_points and not has_rules:
+            rules[game.name] = house_rules_of(game, game.options_for_points)
+            # A match keeps its usual length.
+            count *= scale_of(game).decisions
+            count /= scale_of(game.with_house_rules(rules[game.name])).decisions
+        usual[game.name] = max(round(count), 1)
     settings = Settings(
-        games=games or DEFAULT_GAMES,
-        rounds=top.whole_number("rounds", 1, 1, MAX_ROUNDS),
-        boards=_boards(top, games or DEFAULT_GAMES),
+        games=games,
+        rounds=top.whole_number("rounds", most_rounds if settle else 1, 1, most_rounds),
+        boards={game: boards.get(game, usual[game]) for game in games},
         seed=top.whole_number("seed", 0, -(2**63), 2**63 - 1) if has_seed else None,
         limits=_limits(top.section("limits", _LIMITS)),
-        rules=_house_rules(top, games or DEFAULT_GAMES),
+        rules={game: rules[game] for game in games if game in rules},
+        rate_by=rate_by,
+        settle=settle,
+        margin=_margin(top, settle),
     )
-    return TournamentFile(name, label, path, settings, top.texts("bots"), (), games is not None)
+    return TournamentFile(
+        *(name, label, path, settings, top.texts("bots")),
+        names_games=named is not None,
+        baselines=() if top.get("baselines") == [] else top.texts("baselines") or (),
+        unsized=tuple(game for game in games if game not in boards),
+    )
+
+
+def _rate_by(top: Section) -> Literal["score", "points"]:
+    given = top.text("rate_by")
+    with top.about("rate_by"):
+        word = "score" if given is None else one_of(given, ("score", "points"), "measure")
+    return "points" if word == "points" else "score"
+
+
+def _settle(top: Section) -> int:
+    if top.get("settle") is None:
+        return 0
+    return top.whole_number("settle", 0, 1, MAX_BOTS, example="3")
+
+
+def _margin(top: Section, settle: int) -> float | None:
+    if settle:
+        return top.number("margin", USUAL_MARGIN, 0.001, 0.25, example=f"{USUAL_MARGIN:g}")
+    if top.get("margin") is not None:
+        with top.about("margin"):
+            raise InputError("it has no effect without `settle`. Add, say, `settle = 3`.")
+    return None
 
 
 def _places_of_games_and_options() -> dict[str, str]:
@@ -97,15 +152,13 @@ def _places_of_games_and_options() -> dict[str, str]:
     }
 
 
-def _boards(top: Section, games: tuple[str, ...]) -> dict[str, int]:
+def _boards(top: Section) -> dict[str, int]:
+    """Return the counts that the file gives."""
     if not isinstance(top.get("boards"), dict | None):
-        return dict.fromkeys(games, top.whole_number("boards", 0, 1, MAX_BOARDS))
+        return dict.fromkeys(GAMES, top.whole_number("boards", 0, 1, MAX_BOARDS))
     each = top.section("boards", GAMES)
-    counts = {
-        name: each.whole_number(name, game.default_boards, 1, MAX_BOARDS)
-        for name, game in GAMES.items()
-    }
-    return {game: counts[game] for game in games}
+    given = (game for game in GAMES if each.get(game) is not None)
+    return {game: each.whole_number(game, 0, 1, MAX_BOARDS) for game in given}
 
 
 def _house_rules(top: Section, games: tuple[str, ...]) -> dict[str, dict[str, Any]]:
@@ -122,16 +175,10 @@ def _house_rules(top: Section, games: tuple[str, ...]) -> dict[str, dict[str, An
 def _limits(section: Section) -> Limits:
     usual = Limits()
     move_seconds = section.number("move_seconds", usual.move_seconds, 0.001, 3600)
-    if (average := section.get("average_seconds")) is not None:
-        if type(average) is bool or not (
-            isinstance(average, int | float) and LEAST_AVERAGE_SECONDS <= average <= move_seconds
-        ):
-            section.refuse(
-                "average_seconds",
-                f"a number from {LEAST_AVERAGE_SECONDS:g} up to move_seconds ({move_seconds:g}), "
-                f"as in `average_seconds = {min(0.02, move_seconds):g}`",
-            )
-        usual = Limits(start_seconds=START_SECONDS_WITH_A_BANK, average_seconds=float(average))
+    if section.get("average_seconds") is not None:
+        example = f"{min(0.02, move_seconds):g}"
+        average = section.number("average_seconds", 0, 0.001, move_seconds, example)
+        usual = Limits(start_seconds=START_SECONDS_WITH_A_BANK, average_seconds=average)
     return replace(
         usual,
         move_seconds=move_seconds,

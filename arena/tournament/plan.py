@@ -20,11 +20,12 @@ from arena.referee.replay import replayed_as_recorded
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.submission.lookup import house_bot
-from arena.text import about, one_of, quoted
+from arena.text import about, counted, one_of, quoted
 from arena.tournament.entries import entries_of, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.schedule import new_secret, schedule_of
+from arena.tournament.steps import Steps
 
 _BOARDS_REFEREED_AGAIN = 20
 
@@ -37,19 +38,39 @@ class Plan(NamedTuple):
     again: dict[str, tuple[str, ...]]
     """Each stored match to play again has the bots for whose faults, or none if it is damaged."""
     earlier: Results | None
-    hash: str
     change: str | None
     """This says how the plan differs from the last run's, if it does."""
+    to_size: tuple[str, ...]
+    """The time budget is to decide how many boards a match of these games has."""
+    plays_on: bool
+    """This says whether matches beyond the schedule may be played."""
+    steps: Steps | None
+
+    @property
+    def hash(self) -> str:
+        return hash_of(self.tournament, self.schedule)
+
+    def with_boards(self, boards: dict[str, int]) -> "Plan":
+        settings = self.tournament.settings
+        settings = replace(settings, boards=settings.boards | boards)
+        return self._replace(tournament=replace(self.tournament, settings=settings))
 
     def bots_to_play(self) -> list[Entry]:
-        needed = {bot for f in self.missing for bot in zip(f.bots, f.versions, strict=True)}
         houses = {each.version: each for each in _house_bots(self.tournament.pins)}
-        everyone = (*self.tournament.entries, *houses.values())
+        everyone = [*self.tournament.entries, *houses.values()]
+        if self.plays_on:
+            return everyone
+        needed = {bot for f in self.missing for bot in zip(f.bots, f.versions, strict=True)}
         return [entry for entry in everyone if (entry.name, entry.version) in needed]
 
 
 def plan_of(
-    file: TournamentFile, runtime: Runtime, restart: bool, redo: Sequence[str], warn: Warn
+    file: TournamentFile,
+    runtime: Runtime,
+    restart: bool,
+    redo: Sequence[str],
+    warn: Warn,
+    has_budget: bool = False,
 ) -> Plan:
     """Return what a run of this file would play. No stored tournament is changed."""
     earlier = None if restart else Tournaments(runtime.database).find(file.name)
@@ -57,20 +78,23 @@ def plan_of(
         raise InputError(
             Advice(f"the tournament {quoted(file.name)} has no stored match.", Remedy.NO_REDO)
         )
+    file = file._replace(settings=replace(file.settings, timed=has_budget))
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
-    entries, bundled = entries_of(file, runtime, pins.bundled, warn)
-    settings = replace(settings, games=playable_games(file, entries, warn))
+    entries, bundled, baselines = entries_of(file, runtime, pins.bundled, warn)
+    settings = replace(settings, games=playable_games(file, entries, warn), baselines=baselines)
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
     games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
-    pins = Pins(bundled | pins.bundled, pins.recipes, games)
+    has_chosen_boards = pins.has_chosen_boards or settings.is_open_ended
+    pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards)
     pins = _with_house_bots(pins, settings.games, runtime)
     pins = replace(pins, recipes=_recipes((*entries, *_house_bots(pins)), pins.recipes, runtime))
     tournament = Tournament(file.name, secret, settings, entries, pins)
     planned = earlier.schedule() if earlier else []
     with about(file.label):
+        steps = _steps(tournament, earlier) if settings.settle else None
         known = earlier.played_fixtures() if earlier else ()
-        schedule = schedule_of(tournament, known, planned)
+        schedule = steps.schedule if steps else schedule_of(tournament, known, planned)
     played = earlier.played_ids() if earlier else set()
     try:
         redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
@@ -79,15 +103,34 @@ def plan_of(
     stored = [fixture for fixture in schedule if fixture.id in played]
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
-    for game in sorted({fixture.game for fixture in missing}):
+    plays_on = bool(missing) if steps else has_budget
+    for game in sorted(settings.games if plays_on else {fixture.game for fixture in missing}):
         try:
             _require_same_refereeing(tournament.game(game).load(), earlier)
         except UnavailableGameError as error:
             raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
-    hashed, change = hash_of(tournament, schedule), None
-    if earlier and hash_of(earlier.tournament, planned) != hashed:
+    change = None
+    if earlier and hash_of(earlier.tournament, planned) != hash_of(tournament, schedule):
         change = change_of_plan(earlier.tournament, tournament)
-    return Plan(tournament, schedule, missing, again, earlier, hashed, change)
+    sized = earlier.tournament.settings.boards if earlier else {}
+    to_size = tuple(
+        g for g in settings.games if has_budget and g in file.unsized and g not in sized
+    )
+    return Plan(tournament, schedule, missing, again, earlier, change, to_size, plays_on, steps)
+
+
+def _steps(tournament: Tournament, earlier: Results | None) -> Steps:
+    places, candidates = tournament.settings.settle, len(tournament.candidates())
+    if places > candidates:
+        example = f" For example: settle = {min(candidates, 3)}" if candidates else ""
+        raise InputError(
+            f"settle: that is {counted(places, 'place')} for {counted(candidates, 'bot')}. "
+            f"Baselines, and bots that play only some of the games, take none.{example}"
+        )
+    steps = Steps(tournament)
+    if earlier:
+        steps.advance(earlier.readable_match)
+    return steps
 
 
 def _game_info(name: str, file: TournamentFile, earlier: Results | None) -> GameInfo:
@@ -173,8 +216,11 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
         )
     # Results under other settings could not share a table with the stored ones.
     old = earlier.tournament.settings
-    before = _fixed(old)
-    for key, value in _fixed(file.settings).items():
+    before, new = _fixed(old), file.settings
+    if new.is_open_ended or earlier.tournament.pins.has_chosen_boards:
+        kept = {game: old.boards[game] for game in file.unsized if game in old.boards}
+        new = replace(new, boards=new.boards | kept)
+    for key, value in _fixed(new).items():
         if before.get(key, value) != value:
             raise InputError(
                 Advice(
@@ -188,12 +234,15 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
             f"this goes on with the tournament {quoted(file.name)}, last run from "
             f"{earlier.file()}. For a separate one, give the file another name."
         )
-    new = file.settings
-    return replace(new, boards=old.boards | new.boards, rules=old.rules | new.rules)
+    if (new.timed or old.timed) and not new.settle and not old.settle:
+        new = replace(new, rounds=max(new.rounds, old.rounds))  # The clock's rounds go on counting.
+    boards, rules = old.boards | new.boards, old.rules | new.rules
+    return replace(new, boards=boards, rules=rules, timed=new.timed or old.timed)
 
 
 def _fixed(settings: Settings) -> dict[str, object]:
     return {
+        "rate_by": settings.rate_by,
         "seed": "unset" if settings.seed is None else settings.seed,
         **{f"boards.{game}": count for game, count in settings.boards.items()},
         **{
@@ -202,5 +251,7 @@ def _fixed(settings: Settings) -> dict[str, object]:
             if game in GAMES
             for key, option in GAMES[game].options.items()
         },
-        **{f"limits.{key}": value for key, value in asdict(settings.limits).items()},
+        # This comes first, since setting it also changes the default of start_seconds.
+        "limits.average_seconds": settings.limits.average_seconds or "unset",
+        **{f"limits.{key}": value for key, value in asdict(settings.limits).items() if value},
     }

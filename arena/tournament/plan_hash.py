@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -18,14 +18,20 @@ def plan_hash(
     entries: Sequence[Entry],
     matches: Iterable[Fixture | ListedMatch],
     stated_games: Sequence[GameInfo],
+    house_bots: Mapping[str, str],
 ) -> str:
-    """Return a plan's hash, which covers the schedule, as that fixes house bots and groups."""
+    """Return a plan's hash. It covers the schedule, unless that grows during play."""
+    if settings.timed and not settings.settle:
+        settings = replace(settings, rounds=0)
     plan: dict[str, object] = {
         "secret_hash": secret_hash,
         "settings": as_published(settings),
         "bots": entries,
-        "matches": [(m.id, m.game, m.round, m.bots, m.versions) for m in matches],
     }
+    if settings.is_open_ended:
+        plan["house"] = house_bots
+    else:
+        plan["matches"] = [(m.id, m.game, m.round, m.bots, m.versions) for m in matches]
     if stated_games:
         plan["games"] = {game.name: game.rules for game in stated_games}
     text = json.dumps(to_builtins(plan), sort_keys=True, separators=(",", ":"))
@@ -39,6 +45,7 @@ def hash_of(tournament: Tournament, schedule: Iterable[Fixture]) -> str:
         tournament.entries,
         schedule,
         tournament.stated_games(),
+        tournament.stated_house_bots(),
     )
 
 
@@ -57,14 +64,22 @@ def change_of_plan(before: Tournament, now: Tournament) -> str:
 
 
 def _additions(before: Tournament, now: Tournament) -> Iterator[str]:
-    if now.settings.rounds > before.settings.rounds:
+    if now.settings.timed and not before.settings.timed:
+        yield "a time budget"
+    if now.settings.rounds > before.settings.rounds and not now.settings.is_open_ended:
         yield f"{now.settings.rounds} rounds, from {before.settings.rounds}"
     if added := _names(now) - _names(before):
         yield f"added: {', '.join(sorted(added))}"
 
 
 def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
-    if now.settings.rounds < before.settings.rounds:
+    for key in ("settle", "margin", "baselines"):
+        if getattr(now.settings, key) != getattr(before.settings, key):
+            yield f"`{key}`"
+    if (
+        now.settings.rounds < before.settings.rounds
+        and now.settings.settle == before.settings.settle
+    ):
         yield f"rounds cut from {before.settings.rounds} to {now.settings.rounds}"
     if lost := _names(before) - _names(now):
         yield f"left out: {', '.join(sorted(lost))}"

@@ -1,77 +1,114 @@
 """This module plays what the plan lacks on any executor, and stores each match as it ends."""
 
-import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple
+from functools import partial
+from itertools import chain
 
 from arena.errors import InputError, Warn
 from arena.execution.executor import Executor
 from arena.execution.runtime import Runtime
-from arena.records.match import MatchResult, MatchSpec
-from arena.records.settings import Fixture
+from arena.records.match import MatchRecord, MatchResult, MatchSpec
+from arena.records.settings import Fixture, Tournament
 from arena.records.standings import Standings
 from arena.sandbox.program import Program
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import quoted
+from arena.tournament.agenda import Agenda, FixedAgenda, SettlingAgenda, TimedAgenda
+from arena.tournament.budget import Budget, fitted_to, least_seconds
+from arena.tournament.dispatch import Dispatcher
 from arena.tournament.file import TournamentFile
+from arena.tournament.order import fair_order
+from arena.tournament.pace import Pace
+from arena.tournament.pilot import time_the_bots
 from arena.tournament.plan import Plan, plan_of
 from arena.tournament.schedule import match_random
 from arena.tournament.seatings import seatings_of
-from arena.tournament.standings import computed_standings
-from arena.tournament.workload import playing_order
-
-# Standings are stored for readers this often at most, and take at most a fiftieth of the time.
-_REFRESH_SECONDS = 5
-_REFRESH_SHARE = 50
+from arena.tournament.standings import StandingsKeeper
+from arena.tournament.steps import Steps
 
 
-class Run(NamedTuple):
-    runtime: Runtime
-    executor: Executor
-    results: Results
-    programs: dict[str, Program]
-    plan: Plan
+class Run:
+    def __init__(
+        self,
+        runtime: Runtime,
+        executor: Executor,
+        results: Results,
+        programs: dict[str, Program],
+        plan: Plan,
+        pace: Pace,
+        budget: Budget | None,
+    ) -> None:
+        self.executor, self.results, self.plan, self.budget = executor, results, plan, budget
+        self.steps = plan.steps
+        self._database = runtime.database
+        self._spec = partial(_spec, plan.tournament, programs, executor)
+        self._pace = pace
+        self._keeper = StandingsKeeper(results)
+        self._stored = results.played_ids()
+        self._again = dict(plan.again)
 
     def play(self) -> Generator[MatchResult, None, None]:
         """Yield each match once it is stored."""
-        workers = self.executor.workers
-        order = playing_order(self.plan.missing, self.results.tournament, workers)
-        next_refresh = 0.0
-        with closing(self.executor.play(map(self._spec, order))) as records:
-            for record in records:
-                match = record.result.fixture.id
-                with self.runtime.database.writing():
-                    if match in self.plan.again:
-                        self.results.set_aside(match, self.plan.again[match])
-                    self.results.add(record)
-                yield record.result
-                if (started := time.monotonic()) >= next_refresh:
-                    self.standings()
-                    cost = time.monotonic() - started
-                    next_refresh = started + max(_REFRESH_SECONDS, cost * _REFRESH_SHARE)
+        plan, results = self.plan, self.results
+        if self.steps is None:
+            timed = plan.plays_on and TimedAgenda(plan, results, Tournaments(self._database))
+            yield from self._play(timed or FixedAgenda(plan.schedule, plan.missing))
+            return
+        if self._again:  # Their new results can change every later round.
+            again = [fixture for fixture in plan.missing if fixture.id in self._again]
+            yield from self._play(FixedAgenda(again, again))
+            self.steps = Steps(results.tournament)
+            self.steps.advance(results.readable_match)
+            with self._database.writing():
+                results.replace_schedule(self.steps.schedule)
+        yield from self._play(SettlingAgenda(self.steps, results))
 
     def standings(self) -> Standings:
-        standings, are_current = self.results.stored_standings()
-        if standings is None or not are_current:
-            standings = computed_standings(self.results)
-            self.results.store_standings(standings)
-        return standings
+        return self._keeper.current()
 
-    def _spec(self, fixture: Fixture) -> MatchSpec:
-        tournament = self.results.tournament
-        keyed, game = match_random(tournament, fixture), tournament.game(fixture.game)
-        return MatchSpec(
-            fixture=fixture,
-            game=game,
-            programs=tuple(self.programs[each] for each in fixture.versions if self.programs),
-            seatings=seatings_of(game.sides, keyed),
-            boards=tournament.settings.boards[fixture.game],
-            key=keyed.key,
-            limits=tournament.settings.limits,
-            sandbox_config=self.executor.sandbox_config,
-        )
+    def least_seconds(self) -> float:
+        """Return how long a run needs to give a match to each bot that still has none."""
+        return least_seconds(self._pace, self.plan.schedule, self._stored, self.executor.workers)
+
+    def _play(self, agenda: Agenda) -> Iterator[MatchResult]:
+        def is_wanted(fixture: Fixture) -> bool:
+            if fixture.id in self._stored and not self.results.readable_match(fixture):
+                self._again.setdefault(fixture.id, ())
+            return fixture.id not in self._stored or fixture.id in self._again
+
+        def order() -> Iterable[Fixture]:
+            return chain.from_iterable(map(fair_order, agenda.expected()))
+
+        dispatcher = Dispatcher(self._pace.seconds_of, lambda: self.executor.workers)
+        # The workers can run out of matches just before a round's end calls for others.
+        while not agenda.is_over and self._seconds_left() != 0:
+            dispatcher.fill(order(), is_wanted)
+            specs = map(self._spec, dispatcher)
+            with closing(self.executor.play(specs, self._seconds_left)) as records:
+                for record in records:
+                    self._pace.add(record)
+                    dispatcher.note_end(record.result.fixture)
+                    if self._store(record, agenda):
+                        dispatcher.fill(order(), is_wanted)
+                    yield record.result
+                    if agenda.is_over:
+                        return
+                    self._keeper.note_match()
+
+    def _store(self, record: MatchRecord, agenda: Agenda) -> bool:
+        """Store a match, and return whether other matches are now expected."""
+        fixture = record.result.fixture
+        with self._database.writing():
+            if fixture.id in self._again:
+                self.results.set_aside(fixture.id, self._again.pop(fixture.id))
+            self.results.add(record)
+            self._stored.add(fixture.id)
+            return agenda.note(fixture)
+
+    def _seconds_left(self) -> float | None:
+        return self.budget and max(self.budget.left() - self._keeper.seconds_to_finish(), 0)
 
 
 @contextmanager
@@ -82,18 +119,42 @@ def begin_run(
     restart: bool,
     redo: Sequence[str],
     warn: Warn,
+    budget: Budget | None = None,
 ) -> Iterator[Run]:
     """Plan a run and build its bots. The stored tournament changes only if nothing is refused."""
     tournaments = Tournaments(runtime.database)
     with runtime.home.sole_run(file.name):
-        plan = plan_of(file, runtime, restart, redo, warn)
+        plan = plan_of(file, runtime, restart, redo, warn, has_budget=budget is not None)
         try:
             programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
             raise InputError(error.about(f"{file.label}: bots")) from None
+        pace = Pace.stored(plan.tournament, tournaments)
+        if budget:
+            if plan.to_size:
+                spec_of = partial(_spec, plan.tournament, programs, executor)
+                time_the_bots(pace, spec_of, executor, budget)
+            plan = fitted_to(budget.seconds, plan, pace, executor.workers)
         with runtime.database.writing():
             if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
-        yield Run(runtime, executor, results, programs, plan)
+        yield Run(runtime, executor, results, programs, plan, pace, budget)
+
+
+def _spec(
+    tournament: Tournament, programs: dict[str, Program], executor: Executor, fixture: Fixture
+) -> MatchSpec:
+    keyed, game = match_random(tournament, fixture), tournament.game(fixture.game)
+    return MatchSpec(
+        fixture=fixture,
+        game=game,
+        programs=tuple(programs[each] for each in fixture.versions if programs),
+        seatings=seatings_of(game.sides, keyed),
+        boards=tournament.settings.boards[fixture.game],
+        key=keyed.key,
+        limits=tournament.settings.limits,
+        sandbox_config=executor.sandbox_config,
+        keeps_points=tournament.settings.rate_by == "points",
+    )

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import combinations
 
 from arena.engine.keyed_random import KeyedRandom
@@ -12,6 +12,8 @@ from arena.records.settings import HOUSE, Fixture, Tournament
 from arena.tournament.groups import Group, covering_groups
 
 MAX_MATCHES = 2_000_000
+MAX_OPEN_ROUNDS = 100_000
+"""A time budget, or `settle` with no `rounds`, plays this many rounds at most."""
 
 
 def new_secret(seed: int | None) -> bytes:
@@ -20,34 +22,63 @@ def new_secret(seed: int | None) -> bytes:
     return hashlib.sha256(f"seed {seed}".encode()).digest()
 
 
-def schedule_of(
-    tournament: Tournament, played: Iterable[Fixture], planned: Iterable[Fixture] = ()
-) -> list[Fixture]:
-    """Return the matches by round, then game, then bots.
+class Rounds:
+    """This draws up any round of a tournament, with its matches by game and then bots.
 
     Groups that were `planned` by the last run are kept, and those `played` before are preferred.
     """
-    _check_size(tournament)
-    kept, earlier = _groups_in(planned), _groups_in(played)
-    version_of = {entry.name: entry.version for entry in tournament.entries}
-    secret = KeyedRandom(tournament.secret)
-    schedule = []
-    for number in range(tournament.settings.rounds):
+
+    def __init__(
+        self,
+        tournament: Tournament,
+        played: Iterable[Fixture] = (),
+        planned: Iterable[Fixture] = (),
+        draw: KeyedRandom | None = None,
+    ) -> None:
+        self._tournament = tournament
+        self._kept, self._earlier = _groups_in(planned), _groups_in(played)
+        self._draw = draw or KeyedRandom(tournament.secret)
+
+    def fixtures(self, number: int, only: Collection[str] | None = None) -> list[Fixture]:
+        """Return a round's matches, or those of them that have one of the bots in `only`."""
+        tournament = self._tournament
+        version_of = {entry.name: entry.version for entry in tournament.entries}
+        fixtures = []
         for game in tournament.settings.games:
-            bots = sorted(entry.name for entry in tournament.entries if game in entry.games)
-            size = len(tournament.game(game).sides)
-            if size == 2:
-                groups: Iterable[Group] = combinations(bots, 2)
-            else:
-                drawn = secret.shuffled(bots, "groups", game, number)
-                chosen = covering_groups(drawn, size, earlier[game, number], kept[game, number])
-                groups = (group + (HOUSE,) * (size - len(group)) for group in sorted(chosen))
-                if house := tournament.pins.house_bot(game):
-                    version_of[HOUSE] = house.version
-            for group in groups:
-                versions = tuple(version_of[bot] for bot in group)
-                schedule.append(fixture_of(tournament, game, number, group, versions))
-    return schedule
+            house = tournament.pins.house_bot(game)
+            version_of[HOUSE] = house.version if house else ""
+            for group in self._groups(game, number):
+                if only is None or any(bot in only for bot in group):
+                    versions = tuple(map(version_of.__getitem__, group))
+                    fixtures.append(fixture_of(tournament, game, number, group, versions))
+        return fixtures
+
+    def _groups(self, game: str, number: int) -> Iterable[Group]:
+        bots = sorted(self._tournament.bots_in(game))
+        size = len(self._tournament.game(game).sides)
+        if size == 2:
+            return combinations(bots, 2)
+        drawn = self._draw.shuffled(bots, "groups", game, number)
+        earlier, kept = (each.get((game, number), ()) for each in (self._earlier, self._kept))
+        chosen = covering_groups(drawn, size, earlier, kept)
+        return (group + (HOUSE,) * (size - len(group)) for group in sorted(chosen))
+
+
+def schedule_of(
+    tournament: Tournament, played: Iterable[Fixture], planned: Iterable[Fixture] = ()
+) -> list[Fixture]:
+    """Return the matches of every round, in order."""
+    rounds, count = Rounds(tournament, played, planned), tournament.settings.rounds
+    if (matches := _matches_per_round(tournament) * count) > MAX_MATCHES:
+        raise InputError(
+            f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
+            "rounds, with more boards in each match."
+        )
+    return [fixture for number in range(count) for fixture in rounds.fixtures(number)]
+
+
+def most_timed_rounds(tournament: Tournament) -> int:
+    return min(MAX_OPEN_ROUNDS, MAX_MATCHES // _matches_per_round(tournament))
 
 
 def fixture_of(
@@ -73,16 +104,11 @@ def _groups_in(fixtures: Iterable[Fixture]) -> defaultdict[tuple[str, int], list
     return groups
 
 
-def _check_size(tournament: Tournament) -> None:
-    settings = tournament.settings
+def _matches_per_round(tournament: Tournament) -> int:
     matches = 0
-    for game in settings.games:
-        bots = sum(game in entry.games for entry in tournament.entries)
+    for game in tournament.settings.games:
+        bots = len(tournament.bots_in(game))
         # A larger group repeats some pairs: a match is worth about 1, 2.5 or 5 of them.
         others = len(tournament.game(game).sides) - 1
-        matches += bots * (bots - 1) // (others**2 + 1) * settings.rounds
-    if matches > MAX_MATCHES:
-        raise InputError(
-            f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
-            "rounds, with more boards in each match."
-        )
+        matches += bots * (bots - 1) // (others**2 + 1)
+    return max(matches, 1)

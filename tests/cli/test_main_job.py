@@ -22,7 +22,7 @@ def test_the_readme_bot_in_an_empty_folder(arena):
     printed = arena("run").stdout
     assert printed == arena("rankings").stdout
     headings = "rank range bot rating mu sigma boards won-drawn-lost mean score 95% interval faults"
-    assert printed.splitlines()[1].split() == headings.split()
+    assert " ".join(printed.splitlines()[1].split()).startswith(f"{headings} ms per move / max")
 
     rankings = arena.rankings()
     assert rankings["tournament"] == "open"
@@ -36,6 +36,10 @@ def test_the_readme_bot_in_an_empty_folder(arena):
     assert arena.home.stat().st_mode & 0o777 == 0o700
 
 
+def without_times(table):
+    return re.sub(r" +[\d.]+ / [\d.]+", "", table)
+
+
 def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
     printed = arena("run", "demo").stdout
     for rows in arena.rankings()["games"].values():
@@ -44,7 +48,7 @@ def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
         assert first["mu"] - 3 * first["sigma"] > random["mu"] + 3 * random["sigma"]
         assert [row["faults"] for row in rows] == [0] * 4
     shown = re.search(r"```text\n(.*?)```", README.read_text(), re.DOTALL)[1]
-    assert shown.strip() in printed
+    assert without_times(shown.strip()) in without_times(printed)
 
 
 @pytest.mark.slow

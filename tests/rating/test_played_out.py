@@ -46,7 +46,7 @@ def test_forfeits_move_only_their_own_bots_mean_and_interval():
     clean, faulty = estimate(bots, played), estimate(bots, charged, played_out=played)
 
     assert faulty.means[:5] == pytest.approx(clean.means[:5])
-    assert faulty.leads()[:5, :5] == pytest.approx(clean.leads()[:5, :5])
+    assert faulty.leads(0.05)[:5, :5] == pytest.approx(clean.leads(0.05)[:5, :5])
     for bot in range(5):
         assert faulty.half_width(bot) == pytest.approx(clean.half_width(bot))
     assert faulty.means[5] < clean.means[5] - 60

@@ -17,7 +17,7 @@ class Axis:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         played = [row for row in rows if row.boards] or rows
-        self._low = min((row.rating for row in played), default=0)
+        self._low = min((row.mu - 3 * row.sigma for row in played), default=0)
         self._high = max((row.mu + 3 * row.sigma for row in played), default=1)
 
     def ticks(self) -> list[float]:

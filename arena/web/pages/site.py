@@ -10,7 +10,7 @@ from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded
 from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard
-from arena.results.rankings import as_json, caveats, report_of
+from arena.results.rankings import as_json, caveats, observation_of, report_of, verdict
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
@@ -25,7 +25,8 @@ LISTED_VERSIONS = 50
 
 class Progress(NamedTuple):
     played: int
-    scheduled: int
+    scheduled: int | None
+    """This is None if the schedule grows during play."""
 
 
 class Site:
@@ -50,7 +51,7 @@ class Site:
         tables = [
             (game, report.played[game].heading, ranking) for game, ranking in report.games.items()
         ]
-        if len(tables) > 1 and report.overall.rows:
+        if len(tables) > 1 and (report.overall.rows or report.overall.unranked):
             tables.insert(0, ("overall", "Overall", report.overall))
         return self._render(
             "leaderboard.html",
@@ -58,6 +59,8 @@ class Site:
             tables=[(key, title, ranking, Axis(ranking.rows)) for key, title, ranking in tables],
             report=report,
             caveats=list(caveats(report)),
+            verdict=verdict(report.standings),
+            observation=observation_of(report.standings),
             limits=self.results.tournament.settings.limits,
             progress=progress,
         )
@@ -94,6 +97,7 @@ class Site:
                 if row.bot == entry.name
             },
             rankings=report.games,
+            unranked=[each.reason for each in report.overall.unranked if each.bot == entry.name],
             head_to_head=report.standings.head_to_head,
             profile=profile_of(self.results, entry.name),
             versions=history[:LISTED_VERSIONS] if is_submitted else [],

@@ -96,7 +96,9 @@ class _Public:
             results = site.results
             if not self._contest.home.is_running(results.tournament.name):
                 return site.leaderboard()
-            return site.leaderboard(Progress(results.counting_count(), results.scheduled_count()))
+            grows = results.tournament.settings.is_open_ended
+            scheduled = None if grows else results.scheduled_count()
+            return site.leaderboard(Progress(results.counting_count(), scheduled))
 
     def rankings(self) -> Response:
         with self._site() as site:

@@ -1,0 +1,133 @@
+"""This module words a dry run: the work, its likely and worst time, and what to change."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from arena.cli.common import table
+from arena.records.settings import Tournament
+from arena.sandbox.program import MEGABYTE
+from arena.text import counted
+from arena.tournament.budget import Budget, fitted_to, spelled
+from arena.tournament.file import START_SECONDS_WITH_A_BANK
+from arena.tournament.pace import Pace
+from arena.tournament.plan import Plan
+from arena.tournament.workload import Workload, workload_of
+
+_LONG_SECONDS = 3600
+_EXAMPLE_AVERAGE_SECONDS = 0.02
+_TIMES_SLOWER_TO_NAME = 10
+
+
+def forecast(plan: Plan, pace: Pace, workers: int, budget: Budget | None) -> Iterator[str]:
+    if budget:
+        plan = fitted_to(budget.seconds, plan, pace, workers)
+    tournament = plan.tournament
+    yield (
+        f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
+        f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play"
+        + (" before it goes on to further rounds." if plan.plays_on else ".")
+    )
+    if plan.change:
+        yield f"{plan.change} A run would print its new hash."
+    if plan.to_size:
+        chosen = ", ".join(f"{game} {tournament.settings.boards[game]}" for game in plan.to_size)
+        yield f"Boards per match: about {chosen}. The run times new bots first, and then chooses."
+    if plan.missing:
+        counts = Counter(fixture.game for fixture in plan.missing)
+        loads = {game: workload_of(game, count, tournament) for game, count in counts.items()}
+        yield _table(tournament, loads)
+        yield from _Times(plan, pace, loads, min(workers, len(plan.missing))).lines(budget)
+    if budget:
+        yield _reach(plan, pace, workers, budget)
+    if plan.steps and plan.missing:
+        yield "Later rounds are only for the bots that could still hold the places."
+    if plan.missing:
+        yield "Decisions and disk depend on how the bots bid, and their logs take more."
+
+
+def _table(tournament: Tournament, loads: dict[str, Workload]) -> str:
+    rows = {tournament.game(game).title: load for game, load in loads.items()}
+    rows["all"] = Workload(*map(sum, zip(*loads.values(), strict=True)))
+    counts = ("matches", "tables", "boards", "decisions")
+    cells = (
+        [
+            title,
+            *(f"{getattr(load, count):,}" for count in counts),
+            f"{load.disk_bytes / MEGABYTE:,.1f} MB",
+        ]
+        for title, load in rows.items()
+    )
+    return table(("game", *counts, "disk"), cells, (*counts, "disk"))
+
+
+class _Times:
+    def __init__(self, plan: Plan, pace: Pace, loads: dict[str, Workload], workers: int) -> None:
+        self._tournament, self._pace = plan.tournament, pace
+        self._loads, self._workers = loads, workers
+        self._by_bot: dict[str, float] = defaultdict(float)
+        for game in loads:
+            sides = len(plan.tournament.game(game).sides)
+            matches = Counter(bot for f in plan.missing if f.game == game for bot in f.bots)
+            for bot, count in matches.items():
+                self._by_bot[bot] += count * pace.seconds(game, [bot]) / sides
+
+    def lines(self, budget: Budget | None) -> Iterator[str]:
+        limits, loads = self._tournament.settings.limits, self._loads.values()
+        likely, duration = sum(self._by_bot.values()), self._duration
+        yield (
+            f"About {duration(sum(load.seconds() for load in loads))} on "
+            f"{counted(self._workers, 'worker')} if the bots answer at once, and "
+            f"{duration(sum(load.decisions for load in loads) / 1000)} more for each millisecond "
+            "that they think per move."
+        )
+        if measured := len(self._pace.measured()):
+            bots = len(self._tournament.entries)
+            some = f" ({measured} of {bots} bots have any)" if measured < bots else ""
+            yield f"At the pace of the stored matches{some}, likely {duration(likely)}."
+        elif limits.average_seconds:
+            yield f"Likely {duration(likely)}, if the bots use their average_seconds."
+        worst = sum(load.worst_seconds(limits) for load in loads)
+        yield f"At worst {duration(worst)}, if every bot takes all that the limits allow."
+        if not limits.average_seconds and limits.move_seconds > _EXAMPLE_AVERAGE_SECONDS:
+            start = min(limits.start_seconds, START_SECONDS_WITH_A_BANK)
+            banked = replace(limits, average_seconds=_EXAMPLE_AVERAGE_SECONDS, start_seconds=start)
+            bounded = duration(sum(load.worst_seconds(banked) for load in loads))
+            yield (
+                f"To bound that, set `average_seconds = {_EXAMPLE_AVERAGE_SECONDS}` under "
+                f"[limits]: at worst {bounded}."
+            )
+        (slowest, most), *others = sorted(self._by_bot.items(), key=lambda each: -each[1])
+        if most > _TIMES_SLOWER_TO_NAME * others[len(others) // 2][1]:
+            yield f"{slowest} alone takes {most / likely:.0%} of the likely time."
+        if not budget and worst / self._workers > _LONG_SECONDS:
+            yield "To end at a set time with a fair table, add --for, as in --for 8h."
+        if likely / self._workers > _LONG_SECONDS:
+            yield from _savings(self._tournament)
+
+    def _duration(self, seconds: float) -> str:
+        for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+            if seconds / self._workers >= 2 * length:
+                return counted(round(seconds / self._workers / length), unit)
+        return counted(max(1, round(seconds / self._workers)), "second")
+
+
+def _savings(tournament: Tournament) -> Iterator[str]:
+    if tournament.settings.rate_by == "score":
+        yield '`rate_by = "points"` learns more from each decision.'
+    if not tournament.settings.settle:
+        yield "If only the first places matter, `settle = 3` spends the play on those."
+
+
+def _reach(plan: Plan, pace: Pace, workers: int, budget: Budget) -> str:
+    """Return a sentence that says how much of a round robin the budget buys."""
+    one_round = 0.0
+    for game, count in Counter(each.game for each in plan.schedule if not each.round).items():
+        one_round += count * pace.seconds(game, plan.tournament.bots_in(game))
+    is_guess = not pace.measured() and not plan.tournament.settings.limits.average_seconds
+    return (
+        f"In {spelled(budget.seconds)} there is time for about "
+        f"{budget.seconds * workers / one_round:,.1f} whole rounds"
+        + (", if the bots answer at once." if is_guess else ".")
+    )

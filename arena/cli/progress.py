@@ -1,0 +1,100 @@
+"""This module tells the organiser what a run is about to play, how far it is, and how it ended."""
+
+import threading
+import time
+from contextlib import closing
+from typing import NoReturn
+
+from tqdm import tqdm
+
+from arena.cli.common import note, warn
+from arena.text import counted
+from arena.tournament.budget import spelled
+from arena.tournament.runner import Run
+
+# For every command: the default lock is a semaphore, which a killed process would leak.
+tqdm.set_lock(threading.RLock())
+
+_BY_MATCHES = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
+_BY_TIME = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
+_OPEN_ENDED = "{elapsed}{postfix}"
+
+
+def play_with_progress(run: Run) -> None:
+    plan = run.plan
+    has_work = bool(plan.missing) or plan.plays_on
+    _announce(run, has_work)
+    if not has_work:
+        return
+    started = time.monotonic()
+    played = faults = 0
+    with _bar(run) as bar, closing(run.play()) as results:
+        for result in results:
+            played += 1
+            faults += sum(sum(table.faults) for table in result.tables)
+            facts = [counted(played, "match")] if plan.plays_on else []
+            if steps := run.steps:
+                facts.append(f"round {steps.round + 1:,}, {len(steps.contenders)} in contention")
+            bar.set_postfix_str(", ".join(facts + [counted(faults, "fault")] * bool(faults)), False)
+            if run.budget:
+                bar.n = run.budget.seconds - max(run.budget.left(), 0)
+            bar.update(0 if run.budget else 1)
+    explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
+    matches = f" {counted(played, 'match')}" if plan.plays_on else ""
+    note(f"Played{matches} in {time.monotonic() - started:.1f} s.{explained}")
+    if run.budget and (least := run.least_seconds()):
+        warn(
+            "the time was too short to give every bot one match in each game. Run it again, with "
+            f"--for {spelled(least)} or more."
+        )
+    note("")
+
+
+def _announce(run: Run, has_work: bool) -> None:
+    plan, tournament = run.plan, run.results.tournament
+    settings = tournament.settings
+    heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
+    if has_work:
+        aims = [f"to settle {counted(settings.settle, 'place')}"] if run.steps else []
+        aims += (
+            [f"for {'at most ' * bool(aims)}{spelled(run.budget.seconds)}"] if run.budget else []
+        )
+        work = f"{counted(len(plan.missing), 'match')} to play"
+        stored = len(plan.schedule) - len(plan.missing)
+        note(
+            f"{heading}, {'playing ' + ', '.join(aims) if aims else work}"
+            + (f", {len(plan.again):,} of them again" if plan.again and not aims else "")
+            + (f" ({stored:,} already stored)" if stored else "")
+            + f", on {counted(run.executor.workers, 'worker')}."
+        )
+        if plan.to_size:
+            chosen = ", ".join(f"{game} {settings.boards[game]:,}" for game in plan.to_size)
+            note(f"Boards per match, chosen to suit the time: {chosen}.")
+        note(f"Hash of the secret: {tournament.secret_hash}")
+    elif run.steps:
+        cure = "raise `settle` or lower `margin`"
+        if run.steps.contenders:
+            cure = "raise `rounds`"
+        note(f"{heading}, and no match is missing. For more play, {cure}.")
+    else:
+        note(
+            f"{heading}, and no match is missing. For more play, raise `rounds`, or add --for or "
+            "--restart."
+        )
+    if plan.change:
+        note(f"{plan.change} Publish its new hash.")
+    note(f"Hash of the plan: {plan.hash}")
+
+
+def _bar(run: Run) -> "tqdm[NoReturn]":
+    if run.budget:
+        seconds = run.budget.seconds
+        used = seconds - max(run.budget.left(), 0)
+        return tqdm(
+            total=seconds, initial=used, bar_format=_BY_TIME, miniters=0, smoothing=0, disable=None
+        )
+    if run.steps:
+        return tqdm(bar_format=_OPEN_ENDED, disable=None)
+    total = len(run.plan.schedule)
+    stored = total - len(run.plan.missing)
+    return tqdm(total=total, initial=stored, bar_format=_BY_MATCHES, smoothing=0, disable=None)

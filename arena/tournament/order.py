@@ -1,0 +1,67 @@
+"""This module orders matches so that the table is fair wherever a run stops."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush, heapreplace
+from itertools import chain, groupby, islice
+
+from arena.records.settings import HOUSE, Fixture
+
+_GROUPS_CONSIDERED = 64
+
+
+def fair_order(fixtures: Iterable[Fixture]) -> Iterator[Fixture]:
+    """Yield each round's matches so that all bots and all games advance together.
+
+    The fixtures come by round, and in each by game.
+    """
+    for _, of_round in groupby(fixtures, key=lambda fixture: fixture.round):
+        places = []
+        for _, of_game in groupby(of_round, key=lambda fixture: fixture.game):
+            matches = list(of_game)
+            chance = random.Random(matches[0].id)  # Ids come from the secret.
+            matches = (_pairs if len(matches[0].bots) == 2 else _groups)(matches, chance)
+            places += [(number / len(matches), each) for number, each in enumerate(matches)]
+        yield from (fixture for _, fixture in sorted(places, key=lambda place: place[0]))
+
+
+def _pairs(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
+    """Split a round robin into passes in which each bot plays once, by the circle method."""
+    bots = sorted({bot for match in matches for bot in match.bots})
+    chance.shuffle(bots)
+    number = {bot: place for place, bot in enumerate(bots)}
+    # With an even number of bots, the last one meets whoever would have sat out.
+    circle = len(bots) - 1 + len(bots) % 2
+    passes: list[list[Fixture]] = [[] for _ in range(circle)]
+    for match in chance.sample(matches, len(matches)):
+        low, high = sorted(map(number.__getitem__, match.bots))
+        passes[(low + (low if high == circle else high)) % circle].append(match)
+    chance.shuffle(passes)
+    return [*chain.from_iterable(passes)]
+
+
+def _groups(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
+    """Give the next match to the bot that has had the fewest, with others that have had few."""
+    waiting: dict[str, dict[Fixture, None]] = defaultdict(dict)
+    for match in chance.sample(matches, len(matches)):
+        for bot in match.bots:
+            waiting[bot][match] = None
+    had = dict.fromkeys(waiting, 0)
+    neediest: list[tuple[int, float, str]] = []
+    for bot in sorted(waiting.keys() - {HOUSE}):
+        heappush(neediest, (0, chance.random(), bot))
+    order = []
+    while neediest:
+        count, draw, bot = neediest[0]
+        if not waiting[bot]:
+            heappop(neediest)
+        elif count < had[bot]:
+            heapreplace(neediest, (had[bot], draw, bot))
+        else:
+            choices = islice(waiting[bot], _GROUPS_CONSIDERED)
+            order.append(match := min(choices, key=lambda m: sum(had[b] ** 2 for b in m.bots)))
+            for member in dict.fromkeys(match.bots):
+                had[member] += 1
+                del waiting[member][match]
+    return order

@@ -1,0 +1,99 @@
+"""This module learns how long each bot takes, and forecasts from that how long a match will."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from statistics import fmean
+
+from arena.errors import DamageError
+from arena.records.match import MatchRecord, Times
+from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.store.tournaments import Tournaments
+from arena.tournament.seatings import tables_per_match
+from arena.tournament.workload import SECONDS_PER_START, Workload, workload_of
+
+_TOURNAMENTS_CONSULTED = 3
+
+
+@dataclass
+class _Total:
+    seconds: float = 0.0
+    count: float = 0.0
+
+    def add(self, seconds: float, count: float) -> None:
+        self.seconds += seconds
+        self.count += count
+
+
+class Pace:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self._moves: dict[tuple[str | None, str | None], _Total] = defaultdict(_Total)
+        """These are by game and bot, where None stands for all."""
+        self._starts: dict[str | None, _Total] = defaultdict(_Total)
+        self._loads: dict[tuple[str, int], Workload] = {}
+
+    @classmethod
+    def stored(cls, tournament: Tournament, tournaments: Tournaments) -> "Pace":
+        """Return the pace of the same bots under the same limits, in the latest tournaments."""
+        pace, versions = cls(tournament), {(e.name, e.version) for e in tournament.entries}
+        for name in dict.fromkeys((tournament.name, *tournaments.names()[:_TOURNAMENTS_CONSULTED])):
+            with suppress(DamageError):
+                results = tournaments.find(name)
+                if results and results.tournament.settings.limits == tournament.settings.limits:
+                    entries = results.tournament.entries
+                    same = {e.name for e in entries if (e.name, e.version) in versions}
+                    for (game, bot), times in results.summaries.times().items():
+                        if bot in same and game in tournament.settings.games:
+                            pace._add_matches(game, bot, times)
+        return pace
+
+    def add(self, record: MatchRecord) -> None:
+        fixture = record.result.fixture
+        seated = [fixture.bots[bot] for table in record.result.tables for bot in table.seating]
+        for bot, summary in record.summaries.items():
+            self.add_moves(fixture.game, bot, summary.seconds, summary.decisions)
+            self._add_starts(bot, summary.start_seconds, seated.count(bot))
+
+    def add_moves(self, game: str, bot: str, seconds: float, decisions: float) -> None:
+        for key in ((game, bot), (None, bot), (None, None)):
+            self._moves[key].add(seconds, decisions)
+
+    def measured(self) -> list[str]:
+        """Return the entries whose pace is known."""
+        return [e.name for e in self.tournament.entries if self._moves[None, e.name].count]
+
+    def per_move(self, game: str, bot: str) -> float:
+        """Return a bot's seconds per move. An unknown bot is taken to use all of any average."""
+        for key in ((game, bot), (None, bot)):
+            if (own := self._moves[key]).count:
+                return own.seconds / own.count
+        field, average = self._moves[None, None], self.tournament.settings.limits.average_seconds
+        return average if average and bot != HOUSE else field.seconds / max(field.count, 1)
+
+    def per_start(self, bot: str) -> float:
+        known = (each for each in (self._starts[bot], self._starts[None]) if each.count)
+        return next((each.seconds / each.count for each in known), SECONDS_PER_START)
+
+    def seconds(self, game: str, bots: Iterable[str], boards: int | None = None) -> float:
+        """Return the likely time of a match among bots like these."""
+        boards = self.tournament.settings.boards[game] if boards is None else boards
+        if (game, boards) not in self._loads:
+            self._loads[game, boards] = workload_of(game, 1, self.tournament, boards)
+        load = self._loads[game, boards]
+        return fmean([load.seconds(self.per_move(game, bot), self.per_start(bot)) for bot in bots])
+
+    def seconds_of(self, fixture: Fixture) -> float:
+        return self.seconds(fixture.game, fixture.bots)
+
+    def _add_matches(self, game: str, bot: str, times: Times) -> None:
+        sides = self.tournament.game(game).sides
+        seats = times.matches * tables_per_match(sides) * sum(map(len, sides)) / len(sides)
+        self.add_moves(game, bot, times.seconds, times.decisions)
+        self._add_starts(bot, times.start_seconds, seats)
+
+    def _add_starts(self, bot: str, seconds: float, seats: float) -> None:
+        if seconds:  # Matches stored before schema 4 have none.
+            for key in (bot, None):
+                self._starts[key].add(seconds, seats)
