@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -69,7 +70,7 @@ class _Times:
         self._by_bot: dict[str, float] = defaultdict(float)
         for game in loads:
             sides = len(plan.tournament.game(game).sides)
-            matches = Counter(bot for f in plan.missing if f.game == game for bot in f.bots)
+            matches = Counter(chain.from_iterable(f.bots for f in plan.missing if f.game == game))
             for bot, count in matches.items():
                 self._by_bot[bot] += count * pace.seconds(game, [bot]) / sides
 

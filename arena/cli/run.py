@@ -88,7 +88,7 @@ def run(
 
             executor = stack.enter_context(open_cluster(scheduler, runtime, sandbox, warn))
         if dry_run:
-            plan = plan_of(file, runtime, restart, redo, warn, has_budget=budget is not None)
+            plan = plan_of(file, runtime, restart, redo, warn, bool(budget), is_dry_run=True)
             pace = Pace.stored(plan.tournament, Tournaments(runtime.database))
             click.echo("\n".join(forecast(plan, pace, executor.workers, budget)))
             return

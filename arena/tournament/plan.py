@@ -71,6 +71,7 @@ def plan_of(
     redo: Sequence[str],
     warn: Warn,
     has_budget: bool = False,
+    is_dry_run: bool = False,
 ) -> Plan:
     """Return what a run of this file would play. No stored tournament is changed."""
     earlier = None if restart else Tournaments(runtime.database).find(file.name)
@@ -94,7 +95,8 @@ def plan_of(
     with about(file.label):
         steps = _steps(tournament, earlier) if settings.settle else None
         known = earlier.played_fixtures() if earlier else ()
-        schedule = steps.schedule if steps else schedule_of(tournament, known, planned)
+        with_ids = bool(earlier) or not is_dry_run
+        schedule = steps.schedule if steps else schedule_of(tournament, known, planned, with_ids)
     played = earlier.played_ids() if earlier else set()
     try:
         redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
@@ -110,7 +112,10 @@ def plan_of(
         except UnavailableGameError as error:
             raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
     change = None
-    if earlier and hash_of(earlier.tournament, planned) != hash_of(tournament, schedule):
+    if earlier and (
+        hash_of(earlier.tournament, ()) != hash_of(tournament, ())
+        or (planned != schedule and not settings.is_open_ended)
+    ):
         change = change_of_plan(earlier.tournament, tournament)
     sized = earlier.tournament.settings.boards if earlier else {}
     to_size = tuple(

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 
 from arena.engine.keyed_random import KeyedRandom
@@ -14,6 +14,9 @@ from arena.tournament.groups import Group, covering_groups
 MAX_MATCHES = 2_000_000
 MAX_OPEN_ROUNDS = 100_000
 """A time budget, or `settle` with no `rounds`, plays this many rounds at most."""
+
+Pairing = tuple[str, int, Group, tuple[str, ...]]
+"""A pairing is a fixture without its id."""
 
 
 def new_secret(seed: int | None) -> bytes:
@@ -41,17 +44,17 @@ class Rounds:
 
     def fixtures(self, number: int, only: Collection[str] | None = None) -> list[Fixture]:
         """Return a round's matches, or those of them that have one of the bots in `only`."""
+        return [fixture_of(self._tournament, *each) for each in self.pairings(number, only)]
+
+    def pairings(self, number: int, only: Collection[str] | None = None) -> Iterator[Pairing]:
         tournament = self._tournament
         version_of = {entry.name: entry.version for entry in tournament.entries}
-        fixtures = []
         for game in tournament.settings.games:
             house = tournament.pins.house_bot(game)
             version_of[HOUSE] = house.version if house else ""
             for group in self._groups(game, number):
                 if only is None or any(bot in only for bot in group):
-                    versions = tuple(map(version_of.__getitem__, group))
-                    fixtures.append(fixture_of(tournament, game, number, group, versions))
-        return fixtures
+                    yield game, number, group, tuple(map(version_of.__getitem__, group))
 
     def _groups(self, game: str, number: int) -> Iterable[Group]:
         bots = sorted(self._tournament.bots_in(game))
@@ -65,15 +68,20 @@ class Rounds:
 
 
 def schedule_of(
-    tournament: Tournament, played: Iterable[Fixture], planned: Iterable[Fixture] = ()
+    tournament: Tournament,
+    played: Iterable[Fixture],
+    planned: Iterable[Fixture] = (),
+    with_ids: bool = True,
 ) -> list[Fixture]:
-    """Return the matches of every round, in order."""
+    """Return the matches of every round, in order. Their ids take most of the time."""
     rounds, count = Rounds(tournament, played, planned), tournament.settings.rounds
     if (matches := _matches_per_round(tournament) * count) > MAX_MATCHES:
         raise InputError(
             f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
             "rounds, with more boards in each match."
         )
+    if not with_ids:
+        return [Fixture("", *each) for number in range(count) for each in rounds.pairings(number)]
     return [fixture for number in range(count) for fixture in rounds.fixtures(number)]
 
 

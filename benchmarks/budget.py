@@ -1,0 +1,118 @@
+"""This runs the command against the clock with bots that think, and times a large dry run."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import click
+from tabulate import tabulate
+
+from arena.bundled import bundled_bots
+from benchmarks.whole_run import ARENA, TRIVIAL
+
+COPIES = 12
+CARELESS_BOT = """\
+import random
+import time
+
+import careful
+
+from arena.sdk import run
+
+
+def act(view):
+    end = time.process_time() + {seconds}
+    action = random.choice(view.legal) if random.random() < {rate} else careful.act(view)
+    while time.process_time() < end:
+        pass
+    return action
+
+
+run(act)
+"""
+
+Rows = Iterator[list[str]]
+
+
+def against_the_clock(folder: Path) -> Rows:
+    for rate_by in ("score", "points"):
+        _write_careless_bots(folder, 0.002, f'rate_by = "{rate_by}"')
+        seconds, _ = _run(folder, "--restart", "--workers", "2", "--for", "90s")
+        rows = _rankings(folder)["games"]["coch"]
+        boards = [row["boards"] for row in rows]
+        wrong = sum(upper > lower for upper, lower in combinations((r["bot"] for r in rows), 2))
+        played = f"{min(boards)} to {max(boards)}"
+        yield [rate_by, f"{seconds:.1f}", played, f"{min(boards) / max(boards):.0%}", str(wrong)]
+
+
+def analysis(folder: Path) -> Rows:
+    """Measure all that the parent does while bots settle: it also starts, stores and ranks."""
+    _write_careless_bots(folder, 0.001, 'rate_by = "points"\nsettle = 3')
+    seconds, parent = _run(folder, "--restart", "--workers", "2", "--for", "2m")
+    matches = _rankings(folder)["matches_played"]
+    yield [f"{seconds:.1f}", str(matches), f"{parent:.2f}", f"{parent / seconds:.1%}"]
+
+
+def dry_run(folder: Path) -> Rows:
+    names = [f"bot{number}.py" for number in range(1000)]
+    for name in names:
+        (folder / name).write_text(f"# {name}\n{TRIVIAL['Python'].read_text()}")
+    (folder / "bench.toml").write_text(f"bots = {names}")
+    for which in ("first, which also stores each bot's files", "second"):
+        yield [which, f"{_run(folder, '--dry-run')[0]:.1f}"]
+
+
+def _write_careless_bots(folder: Path, seconds: float, settings: str) -> None:
+    """Write copies of `heuristic` whose names sort from the best to the worst."""
+    names = [f"careless{number:02}" for number in range(COPIES)]
+    for number, name in enumerate(names):
+        shutil.copytree(bundled_bots()["heuristic"], folder / name, dirs_exist_ok=True)
+        (folder / name / "bot.py").rename(folder / name / "careful.py")
+        source = CARELESS_BOT.format(seconds=seconds, rate=number / (COPIES - 1))
+        (folder / name / "bot.py").write_text(source)
+    (folder / "bench.toml").write_text(f'games = "coch"\nbots = {names}\n{settings}')
+
+
+def _run(folder: Path, *options: str) -> tuple[float, float]:
+    """Return a run's seconds on the clock, and the CPU seconds of its parent process."""
+    command = [ARENA, "--home", str(folder / "home"), "run", str(folder / "bench.toml"), *options]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+        os.waitid(os.P_PID, run.pid, os.WEXITED | os.WNOWAIT)  # This leaves it readable in /proc.
+        seconds = time.perf_counter() - started
+        ticks = Path(f"/proc/{run.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    if run.returncode:
+        sys.exit(run.returncode)
+    return seconds, sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def _rankings(folder: Path) -> dict[str, Any]:
+    command = [ARENA, "--home", str(folder / "home"), "rankings", "--format", "json"]
+    return dict(json.loads(subprocess.check_output(command)))
+
+
+PARTS = {
+    "clock": (against_the_clock, ["by", "seconds", "boards", "least of most", "wrong pairs of 66"]),
+    "analysis": (analysis, ["seconds", "matches", "the parent's CPU seconds", "share"]),
+    "dry-run": (dry_run, ["dry run of 1,000 bots", "seconds"]),
+}
+
+
+@click.command(help=__doc__)
+@click.option("--part", "parts", multiple=True, default=list(PARTS), type=click.Choice([*PARTS]))
+def main(parts: list[str]) -> None:
+    for measure, headers in map(PARTS.__getitem__, parts):
+        with tempfile.TemporaryDirectory() as folder:
+            click.echo(tabulate(measure(Path(folder)), headers, disable_numparse=True) + "\n")
+
+
+if __name__ == "__main__":
+    main()
