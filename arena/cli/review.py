@@ -7,6 +7,7 @@ from itertools import islice
 from typing import get_args
 
 import click
+from msgspec import UNSET
 
 from arena.cli.common import bot_in, game_option, note, played_games, reading, table, warn
 from arena.cli.transcript import LEGEND, Transcript
@@ -147,6 +148,7 @@ def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
 def _print_lines(found: StoredBoard, seat: int) -> None:
     results, fixture = found.results, found.match.fixture
     game = replayed_as_recorded(found.game.load(), found.record()).game
+    report = results.seats(fixture.id, found.table)[seat]
     requests = requests_sent(
         game,
         results.match_random(fixture.id),
@@ -154,11 +156,12 @@ def _print_lines(found: StoredBoard, seat: int) -> None:
         seat,
         lambda: islice(results.boards(fixture.id, found.table), found.number + 1),
         is_last=found.number + 1 == len(found.match.tables[found.table].scores),
-        failed_starts=results.seats(fixture.id, found.table)[seat].failed_starts,
+        report=report,
     )
     hello = next(requests, None)
     if hello is None:
-        raise InputError("nothing was sent: that seat had used up its faults on earlier boards.")
+        spent = "its faults" if report.unstarted_from is UNSET else "`start_seconds`"
+        raise InputError(f"nothing was sent: that seat had used up {spent} on earlier boards.")
     sys.stdout.buffer.write(line_of(hello))
     sys.stdout.buffer.writelines(map(line_of, requests))
     sys.stdout.flush()

@@ -15,6 +15,8 @@ from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 Number = int | float
 Seating = tuple[int, ...]
 """A seating gives each seat the index of its bot in the fixture."""
+Allowance = tuple[int, int, int]
+"""An allowance is a board's number, a request's id, and the milliseconds that it allowed."""
 
 
 class MatchSpec(msgspec.Struct, frozen=True):
@@ -71,6 +73,10 @@ class SeatReport(msgspec.Struct, frozen=True):
     """On these boards a process faulted before it was ready, and so was sent nothing but hello."""
     start_seconds: float = 0.0
     """Its processes were charged this much in all for starting."""
+    allowances: list[Allowance] | msgspec.UnsetType = msgspec.UNSET
+    """Under a bank, these are each process's first allowance and every change to it."""
+    unstarted_from: int | msgspec.UnsetType = msgspec.UNSET
+    """From this board on it was sent nothing, having used up `start_seconds`."""
 
 
 class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -1,5 +1,8 @@
 """This module keeps account of the time that a seat may spend under `average_seconds`."""
 
+from collections.abc import Iterable
+
+from arena.records.match import Allowance, SeatReport
 from arena.records.settings import Limits
 
 
@@ -8,7 +11,7 @@ class Bank:
 
     def __init__(self, limits: Limits) -> None:
         assert limits.average_seconds
-        self.allowances: list[tuple[int, int, int]] = []
+        self.allowances: list[Allowance] = []
         self.start_seconds = limits.start_seconds
         """This much is left for starting processes."""
         self._balance = self._move_seconds = limits.move_seconds
@@ -42,3 +45,33 @@ class Bank:
 
     def late_start(self) -> str:
         return f"used up start_seconds ({self._whole_start_seconds:g} s)"
+
+
+class RecordedBank(Bank):
+    """A recorded bank tells a bot what it was told at a table, whatever it spends now.
+
+    Its limits only stop a bot that hangs, since this host may be slower than that one was.
+    """
+
+    _LENIENCY = 10
+
+    def __init__(self, limits: Limits, allowances: Iterable[Allowance]) -> None:
+        super().__init__(limits)
+        self.start_seconds *= self._LENIENCY
+        self._changes = {(board, request): ms for board, request, ms in allowances}
+        self._milliseconds = 0
+
+    def open_decision(self, board: int, request: int) -> tuple[float, float]:
+        self._milliseconds = self._changes.get((board, request), self._milliseconds)
+        return self._milliseconds / 1000, self._move_seconds * self._LENIENCY
+
+    def pay_for_decision(self, seconds: float) -> None:
+        pass
+
+    def pay_for_start(self, seconds: float) -> None:
+        pass
+
+
+def recorded_bank(limits: Limits, report: SeatReport) -> RecordedBank | None:
+    """Return the bank that gives a seat its recorded lines, or None if it played with none."""
+    return RecordedBank(limits, report.allowances or ()) if limits.average_seconds else None

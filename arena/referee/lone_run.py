@@ -47,7 +47,11 @@ class _Tested(RecordedPlayer):
         self._choices = choices
 
     def join(self, board: Board) -> None:
-        super().join(board)
+        try:
+            super().join(board)
+        except FaultError:
+            self._seat.skip_board()
+            raise
         try:
             self._seat.join(board)
         except FaultError as fault:

@@ -1,8 +1,10 @@
 """This module plays recorded boards again, through the same referee."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+
+from msgspec import UNSET
 
 from arena.engine.board import Board
 from arena.engine.cards import Layout
@@ -10,8 +12,9 @@ from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError, UnavailableGameError
 from arena.protocol.requests import Message, RequestBuilder
-from arena.records.match import BoardRecord, Fault
+from arena.records.match import BoardRecord, Fault, SeatReport
 from arena.records.settings import Limits
+from arena.referee.bank import Bank, recorded_bank
 from arena.referee.board import MAX_FAULTS, play_board
 from arena.text import quoted
 
@@ -56,17 +59,29 @@ class RecordedPlayer:
 class _Listener(RecordedPlayer):
     """A listener also keeps the requests that the seat was sent."""
 
-    def __init__(self, record: BoardRecord, builder: RequestBuilder, has_started: bool) -> None:
+    def __init__(
+        self,
+        record: BoardRecord,
+        number: int,
+        builder: RequestBuilder,
+        bank: Bank | None,
+        has_started: bool,
+    ) -> None:
         super().__init__(builder.seat, record, has_started)
         self.requests: list[Message] = []
+        self._number = number
         self._builder = builder
+        self._bank = bank
 
     def join(self, board: Board) -> None:
         super().join(board)
         self._builder.follow(board)
 
     def choose(self, board: Board) -> str:
-        self.requests.append(self._builder.act())
+        told = None
+        if self._bank:
+            told, _ = self._bank.open_decision(self._number, self._builder.requests + 1)
+        self.requests.append(self._builder.act(told))
         return super().choose(board)
 
 
@@ -106,7 +121,7 @@ def requests_sent(
     seat: int,
     records: Callable[[], Iterable[BoardRecord]],
     is_last: bool,
-    failed_starts: Container[int],
+    report: SeatReport,
 ) -> Iterator[Message]:
     """Yield all that one process was sent, from its hello to the end of the last of these boards.
 
@@ -114,12 +129,13 @@ def requests_sent(
     """
     *earlier, ends_in_fault = (any(f.seat == seat for f in each.faults) for each in records())
     faulted = [number for number, has_fault in enumerate(earlier) if has_fault]
-    if len(faulted) >= MAX_FAULTS:
+    is_unstarted = report.unstarted_from is not UNSET and len(earlier) >= report.unstarted_from
+    if len(faulted) >= MAX_FAULTS or is_unstarted:
         return
-    builder = RequestBuilder(seat)
-    yield builder.hello(game, limits.move_seconds, limits.memory_mb)
+    builder, bank = RequestBuilder(seat), recorded_bank(limits, report)
+    yield builder.hello(game, limits.move_seconds, limits.memory_mb, limits.average_seconds or None)
     for number, record in islice(enumerate(records()), max(faulted, default=-1) + 1, None):
-        listener = _Listener(record, builder, has_started=number not in failed_starts)
+        listener = _Listener(record, number, builder, bank, number not in report.failed_starts)
         players = [
             listener if each == seat else RecordedPlayer(each, record) for each in game.seats
         ]

@@ -108,7 +108,8 @@ class Seat:
         self.close()
         pace = (self.decisions, self._seconds, self.slowest_seconds)
         starts = (self._failed_starts, self._start_seconds)
-        return SeatReport(self.log.text(), self._faults, *pace, *starts)
+        banked = (self._bank.allowances if self._bank else UNSET, self._unstarted_from)
+        return SeatReport(self.log.text(), self._faults, *pace, *starts, *banked)
 
     def close(self) -> None:
         process, self._process = self._process, None

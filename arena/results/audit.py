@@ -10,6 +10,7 @@ from arena.execution.pool import Pool
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult, board_id
 from arena.records.settings import Entry
+from arena.referee.bank import recorded_bank
 from arena.referee.lone_run import Difference, LoneRun, run_alone
 from arena.referee.replay import RecordError, changed_without_notice
 from arena.referee.seat import Seat
@@ -88,13 +89,9 @@ def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | No
 
 def _run_at(place: Place, program: Program, results: Results, runtime: Runtime) -> LoneRun:
     fixture = place.match.fixture
-    seat = Seat(
-        place.seat,
-        program,
-        results.tournament.settings.limits,
-        runtime.bot_store.sandbox_config,
-        set(),
-    )
+    limits = results.tournament.settings.limits
+    bank = recorded_bank(limits, results.seats(fixture.id, place.table)[place.seat])
+    seat = Seat(place.seat, program, limits, runtime.bot_store.sandbox_config, set(), bank)
     records = results.boards(fixture.id, place.table)
     game = results.tournament.game(fixture.game).load()
     try:

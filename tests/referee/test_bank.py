@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import pytest
+from msgspec import UNSET
 from msgspec.json import encode
 
 from arena.records.settings import Limits
@@ -55,6 +56,7 @@ def test_a_bot_is_told_the_average_and_what_it_may_spend(referee):
     assert first == 1
     assert 0.3 < second <= 0.54
     assert second < last
+    assert table.seats[1].allowances == [(0, 1, 1000)]
 
 
 @pytest.mark.parametrize(
@@ -116,8 +118,9 @@ def test_all_of_a_seats_starts_share_one_allowance(referee):
     ]
     report = table.seats[0]
     assert table.log.split() == ["started"] * 2
-    assert (report.failed_starts, len(report.first_faults)) == ([1], 2)
+    assert (report.failed_starts, report.unstarted_from, len(report.first_faults)) == ([1], 2, 2)
     assert 0.75 <= report.start_seconds < 0.9
+    assert table.seats[1].unstarted_from is UNSET
 
 
 def test_a_failed_start_is_counted_without_a_bank_too(referee):
