@@ -31,18 +31,22 @@ class Timed:
         return action
 
 
-def margins(game: str, first: Timed, second: Timed, boards: int, seed: int) -> list[float]:
+def margins(
+    game: str, first: Timed, second: Timed, boards: int, seed: int, average: float | None
+) -> list[float]:
     """Return `first`'s mean score per board, over the four seats. `second` has the opposite."""
-    even = play_table(game, [first, second] * 2, boards=boards, seed=seed)
-    odd = play_table(game, [second, first] * 2, boards=boards, seed=seed)
+    even = play_table(game, [first, second] * 2, boards=boards, seed=seed, average_seconds=average)
+    odd = play_table(game, [second, first] * 2, boards=boards, seed=seed, average_seconds=average)
     return [fmean(one[0::2] + other[1::2]) for one, other in zip(even, odd, strict=True)]
 
 
-def measure(game: str, stronger: str, weaker: str, scale: float, seed: int) -> list[str]:
+def measure(
+    game: str, stronger: str, weaker: str, scale: float, seed: int, average: float | None
+) -> list[str]:
     usual = SEARCH_BOARDS[game] * (1 if stronger == "search" else OTHERS_PLAY_MORE)
     boards = max(2, round(usual * scale))
     bot = Timed(stronger)
-    results = margins(game, bot, Timed(weaker), boards, seed)
+    results = margins(game, bot, Timed(weaker), boards, seed, average)
     mean, error = fmean(results), 1.96 * stdev(results) / sqrt(boards)
     return [
         GAMES[game].title,
@@ -62,8 +66,10 @@ def measure(game: str, stronger: str, weaker: str, scale: float, seed: int) -> l
 )
 @click.option("--scale", default=1.0, help="Multiplies the number of boards.")
 @click.option("--seed", default=0, help="Chooses the boards. Tune on another.")
-def main(games: list[str], scale: float, seed: int) -> None:
-    rows = [measure(game, *pair, scale, seed) for game in games for pair in PAIRS]
+@click.option("--average", type=float, help="Measures `search` alone, at this average_seconds.")
+def main(games: list[str], scale: float, seed: int, average: float | None) -> None:
+    pairs = PAIRS[:1] if average else PAIRS
+    rows = [measure(game, *pair, scale, seed, average) for game in games for pair in pairs]
     headers = [
         "game",
         "bot",

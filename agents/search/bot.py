@@ -1,14 +1,17 @@
 """This bot plays by search: it guesses the hidden cards, and tries each action on the guesses.
 
 beliefs.py makes the guesses, playouts.py finishes each one, and race.py finds the action that does
-best. Effort is counted in playouts and never in time, so the bot's play can be repeated.
+best. Effort is counted in playouts and never in time, so the bot's play can be repeated. Under
+`average_seconds`, budget.py limits it further, and rules_of_thumb.py chooses when it allows none.
 """
 
 import cego_auction
 import coinche_auction
 from beliefs import likely_samples
+from budget import Budget
 from playouts import cards_of, exchanges, play_out
 from race import best_action
+from rules_of_thumb import quick_action
 
 from arena.sdk import Sample, View, run
 
@@ -23,12 +26,16 @@ EXCHANGES_TRIED = 4
 def act(view: View) -> str:
     if view.phase == "auction":
         return AUCTIONS[view.game](view)
+    tried = EXCHANGES_TRIED if view.phase == "exchange" else len(view.legal)
+    budget = Budget(view, playouts_per_sample=tried)
+    if not budget.allows_search:
+        return quick_action(view)
 
     def judge(sample: Sample, actions: list[str]) -> list[float]:
         return [merit(view, sample.copy(), action) for action in actions]
 
     playouts = min(MOST_PLAYOUTS, TRICKS_PER_DECISION // len(view.hand))
-    return best_action(candidates(view), likely_samples(view), judge, playouts)
+    return best_action(candidates(view), likely_samples(view), judge, playouts, budget)
 
 
 def candidates(view: View) -> list[str]:

@@ -1,8 +1,10 @@
 """Bid in Cego by playing out each legal action as if it ended the bidding."""
 
 from beliefs import likely_samples
+from budget import Budget
 from playouts import play_out
 from race import best_action
+from rules_of_thumb import quick_action
 
 from arena.sdk import Sample, View
 
@@ -23,10 +25,14 @@ DECLARERS_EDGE = {
 
 
 def bid(view: View) -> str:
+    budget = Budget(view, playouts_per_sample=len(view.legal))
+    if not budget.allows_search:
+        return quick_action(view)
+
     def judge(sample: Sample, actions: list[str]) -> list[float]:
         return [merit(view, sample.copy(), action) for action in actions]
 
-    return best_action(view.legal, likely_samples(view), judge, PLAYOUTS)
+    return best_action(view.legal, likely_samples(view), judge, PLAYOUTS, budget)
 
 
 def merit(view: View, sample: Sample, action: str) -> float:

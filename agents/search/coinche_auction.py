@@ -4,8 +4,10 @@ from functools import cache
 from typing import NamedTuple
 
 from beliefs import hand_strength, likely_samples
+from budget import Budget
 from playouts import cards_of, play_out
 from race import best_action
+from rules_of_thumb import quick_action
 
 from arena.sdk import Contract, Sample, View
 
@@ -29,6 +31,11 @@ class PlayoutResult(NamedTuple):
 
 
 def bid(view: View) -> str:
+    tried = candidates(view)
+    budget = Budget(view, playouts_per_sample=len({outcome(view, each)[1] for each in tried}))
+    if not budget.allows_search:
+        return quick_action(view)
+
     def judge(sample: Sample, actions: list[str]) -> list[float]:
         @cache
         def result_after(action: str) -> PlayoutResult:
@@ -43,7 +50,7 @@ def bid(view: View) -> str:
             merits.append(sign * earned - CAUTION.get(action.split()[0], 0))
         return merits
 
-    return best_action(candidates(view), likely_samples(view), judge, PLAYOUTS)
+    return best_action(tried, likely_samples(view), judge, PLAYOUTS, budget)
 
 
 def candidates(view: View) -> list[str]:

@@ -6,7 +6,7 @@ from card_tables import Cards
 from for_points import ForPoints
 from for_wagers import ForWagers
 
-from arena.sdk import Sample
+from arena.sdk import Sample, View
 
 Policy = Callable[[Sample, Sequence[str]], str]
 
@@ -35,6 +35,13 @@ def cards_of(game: str, sample: Sample) -> Cards:
     key = (game, sample.contract and sample.contract.trump)
     if key not in _cards:
         _cards[key] = Cards(sample.view())
+    return _cards[key]
+
+
+def cards_in(view: View) -> Cards:
+    key = (view.game, view.contract and view.contract.trump)
+    if key not in _cards:
+        _cards[key] = Cards(view)
     return _cards[key]
 
 

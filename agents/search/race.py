@@ -5,6 +5,8 @@ from itertools import islice
 from math import sqrt
 from operator import sub
 
+from budget import Budget
+
 from arena.sdk import Sample
 
 Judge = Callable[[Sample, list[str]], list[float]]
@@ -16,7 +18,9 @@ MOST_SAMPLES = 90
 STANDARD_ERRORS_BEHIND = 1.8
 
 
-def best_action(actions: list[str], samples: Iterator[Sample], judge: Judge, playouts: int) -> str:
+def best_action(
+    actions: list[str], samples: Iterator[Sample], judge: Judge, playouts: int, budget: Budget
+) -> str:
     """Return the action that earns the most over the samples, or the first of those that tie.
 
     All actions are judged on the same samples, so the luck of the cards cancels.
@@ -25,6 +29,8 @@ def best_action(actions: list[str], samples: Iterator[Sample], judge: Judge, pla
     leader, lap = actions[0], FIRST_LAP
     while len(results) > 1 and playouts > 0 and len(results[leader]) < MOST_SAMPLES:
         running = list(results)
+        if not (lap := budget.take_samples(lap, len(running))):
+            break
         for sample in islice(samples, lap):
             for action, result in zip(running, judge(sample, running), strict=True):
                 results[action].append(result)

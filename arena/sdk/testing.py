@@ -26,10 +26,12 @@ def play_table(
     boards: int = 1,
     seed: int = 0,
     options: Mapping[str, object] | None = None,
+    average_seconds: float | None = None,
 ) -> list[Points]:
     """Give each seat an `act` function, and return each board's scores by seat.
 
-    The same seed gives the same boards, whoever sits where.
+    The same seed gives the same boards, whoever sits where. The views show any `average_seconds`,
+    with a bank that stays full, since no clock runs here.
     """
     if game not in GAMES:
         raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
@@ -41,7 +43,7 @@ def play_table(
         needed = ("two", "three", "four")[len(rules.seats) - 2]
         raise ValueError(f"a table needs {needed} bots, one for each seat, not {len(bots)}")
     keyed = KeyedRandom(b"play_table").derive(game, seed)
-    seats = [_Seat(rules, number, act) for number, act in enumerate(bots)]
+    seats = [_Seat(rules, number, act, average_seconds) for number, act in enumerate(bots)]
     callers_state = random.getstate()
     try:
         return [_play_board(keyed.board(rules, number), seats) for number in range(boards)]
@@ -64,9 +66,11 @@ def read_views(lines: Iterable[str | bytes]) -> Iterator[View]:
 class _Seat:
     """A seat keeps its own state of `random`, as it would in a process of its own."""
 
-    def __init__(self, game: Game, number: int, act: Callable[[View], str]) -> None:
+    def __init__(
+        self, game: Game, number: int, act: Callable[[View], str], average_seconds: float | None
+    ) -> None:
         self.builder = RequestBuilder(number)
-        self._views = ViewBuilder(self.builder.hello(game, _MOVE_SECONDS, memory_mb=0))
+        self._views = ViewBuilder(self.builder.hello(game, _MOVE_SECONDS, 0, average_seconds))
         self._act = act
         self._random_state = random.getstate()
 

@@ -14,7 +14,10 @@ from arena.sdk.contract import Contract, contract_of
 if TYPE_CHECKING:
     from arena.sdk.sample import Sample, SampleSource
 
-_COMMON_KEYS = ("type", "id", "phase", "hand", "legal", "trick", "dealer", "totals", "events")
+_COMMON_KEYS = (
+    *("type", "id", "phase", "hand", "legal", "trick", "dealer", "totals"),
+    *("allowed_seconds", "events"),
+)
 
 
 class ViewBuilder:
@@ -27,19 +30,28 @@ class ViewBuilder:
             game.load_sampling()
         self._memory = SeatMemory(game, hello["seat"])
         self._move_seconds = hello["move_seconds"]
+        self._average_seconds = hello.get("average_seconds")
 
     def view(self, request: Mapping[str, Any]) -> "View":
         self._memory.note(request["events"])
-        return View(request, self._memory, self._move_seconds)
+        return View(request, self._memory, self._move_seconds, self._average_seconds)
 
 
 class View:
     """A view is one request, with what the seat has seen of the deal. The SDK makes these."""
 
-    def __init__(self, request: Mapping[str, Any], memory: SeatMemory, move_seconds: float) -> None:
+    def __init__(
+        self,
+        request: Mapping[str, Any],
+        memory: SeatMemory,
+        move_seconds: float,
+        average_seconds: float | None = None,
+    ) -> None:
         self.game: str = memory.game.name
         self.seat: int = memory.seat
         self.move_seconds: float = move_seconds
+        self.average_seconds: float | None = average_seconds
+        self.allowed_seconds: float = request.get("allowed_seconds", move_seconds)
         self.seed: int = memory.seed
         self.deal_number: int = memory.deal_number
 
@@ -125,8 +137,8 @@ class View:
             from arena.sdk.sample import SampleSource
 
             history = History(self._rules, *(getattr(self, field) for field in History._fields[1:]))
-            seconds = self.move_seconds
-            self._source = SampleSource(history, self.seed, partial(View, move_seconds=seconds))
+            times = (self.move_seconds, self.average_seconds, self.allowed_seconds)
+            self._source = SampleSource(history, self.seed, partial(_view_in_sample, *times))
         return self._source.draw(rng)
 
     def strength(self, card: str) -> int:
@@ -140,3 +152,15 @@ class View:
     def beats(self, card: str, best: str) -> bool:
         """Return whether `card` takes a trick that `best` was winning."""
         return self._order.beats(card, best)
+
+
+def _view_in_sample(
+    move_seconds: float,
+    average_seconds: float | None,
+    allowed_seconds: float,
+    request: Mapping[str, Any],
+    memory: SeatMemory,
+) -> View:
+    view = View(request, memory, move_seconds, average_seconds)
+    view.allowed_seconds = allowed_seconds
+    return view

@@ -90,3 +90,28 @@ def test_the_manuals_bot_passes_the_manuals_test(tmp_path, monkeypatch):
     (tmp_path / "test.py").write_text(test)
     monkeypatch.syspath_prepend(tmp_path)
     runpy.run_path(tmp_path / "test.py")["test_beats_passive"]()
+
+
+@pytest.mark.parametrize(
+    ("average", "allowed", "expected"), [(None, None, (None, 0.5)), (0.02, 0.125, (0.02, 0.125))]
+)
+def test_a_view_and_its_samples_show_the_bank(average, allowed, expected):
+    board = new_board("coch", 0)
+    builder = RequestBuilder(board.deal.turn)
+    builder.follow(board)
+    messages = builder.hello(GAMES["coch"], 0.5, 512, average), builder.act(allowed)
+    (view,) = read_views(map(json.dumps, messages))
+    for each in (view, view.sample().view(), view.sample().view().sample().view()):
+        assert (each.average_seconds, each.allowed_seconds) == expected
+        assert "allowed_seconds" not in each.face_up
+
+
+def test_a_table_in_process_shows_an_average_with_a_full_bank():
+    seen = set()
+
+    def act(view):
+        seen.add((view.average_seconds, view.allowed_seconds))
+        return view.legal[0]
+
+    play_table("coch", [act] * 4, average_seconds=0.02)
+    assert seen == {(0.02, 1.0)}

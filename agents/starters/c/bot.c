@@ -20,7 +20,16 @@ typedef struct {
     const Json *trick;    // the [seat, card] pairs in this trick so far
     const Json *contract; // the standing bid, or of kind JSON_NULL
     const Json *request;  // all the rest, as in json_get(view->request, "totals")
+
+    double allowed_seconds; // the most that this move may take
+    double average_seconds; // keep the mean of your moves below this
 } View;
+
+// Returns the time at a key, or move_seconds in a contest that sets no average.
+static double seconds(const Json *message, const char *key, const Json *hello) {
+    const Json *given = json_get(message, key);
+    return (given->kind == JSON_NUMBER ? given : json_get(hello, "move_seconds"))->number;
+}
 
 // Returns one of the `legal` actions.
 static const char *choose(const View *view) {
@@ -47,6 +56,8 @@ static void reply(const Json *hello, const Json *request) {
         .trick = json_get(request, "trick"),
         .contract = json_get(request, "contract"),
         .request = request,
+        .allowed_seconds = seconds(request, "allowed_seconds", hello),
+        .average_seconds = seconds(hello, "average_seconds", hello),
     };
     printf("{\"id\":%.0f,\"action\":\"%s\"}\n", json_get(request, "id")->number, choose(&view));
 }

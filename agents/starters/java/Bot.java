@@ -16,10 +16,19 @@ public class Bot {
     private final Random random = new Random(0);
     private final String game; // "coch", "coinche" or "cego"
     private final int seat;
+    private final double moveSeconds;
+    private final double averageSeconds; // Keep the mean of your moves below this.
 
     Bot(Json hello) {
         game = hello.get("game").text();
         seat = hello.get("seat").integer();
+        moveSeconds = hello.get("move_seconds").number();
+        averageSeconds = seconds(hello.get("average_seconds"));
+    }
+
+    /** Returns a time, or move_seconds in a contest that sets no average. */
+    private double seconds(Json given) {
+        return given.isNull() ? moveSeconds : given.number();
     }
 
     /** Returns one of the `legal` actions. In an auction, the most passive action comes first. */
@@ -29,6 +38,7 @@ public class Bot {
         List<String> legal = request.get("legal").texts();
         List<Json> trick = request.get("trick").items(); // the [seat, card] pairs so far
         Json contract = request.get("contract"); // the standing bid, unless it isNull()
+        double allowedSeconds = seconds(request.get("allowed_seconds")); // for this move
 
         if (phase.equals("auction")) return legal.get(0);
         return legal.get(random.nextInt(legal.size()));

@@ -16,7 +16,13 @@ const readline = require("node:readline");
 //   legal     the actions open to you; in an auction, the most passive comes first
 //   trick     the [seat, card] pairs in this trick so far
 //   contract  the standing bid, or null
-function choose({ game, seat }, { phase, hand, legal, trick, contract }) {
+//
+// This move may take `allowed_seconds`. Keep the mean of your moves below `average_seconds`.
+// In a contest that sets no average, both are `move_seconds`.
+function choose(
+  { game, seat, move_seconds, average_seconds = move_seconds },
+  { phase, hand, legal, trick, contract, allowed_seconds = move_seconds },
+) {
   if (phase === "auction") return legal[0];
   return legal[randomBelow(legal.length)];
 }

@@ -21,6 +21,9 @@ def choose(view: View) -> str:
     view.trick     the (seat, card) pairs in this trick so far
     view.contract  the standing bid, or None
     view.face_up   whatever else the game tells every seat
+
+    This move may take `view.allowed_seconds`. If `view.average_seconds` is not None, keep the
+    mean of your moves below it.
     """
     if view.phase == "auction":
         return view.legal[0]

@@ -26,11 +26,21 @@ impl Bot {
         let legal = request["legal"].texts();
         let trick = request["trick"].items(); // the [seat, card] pairs so far
         let contract = &request["contract"]; // the standing bid, or Json::Null
+        let allowed_seconds = self.seconds(&request["allowed_seconds"]); // for this move
+        let average_seconds = self.seconds(&self.hello["average_seconds"]); // for their mean
 
         if phase == "auction" {
             return legal[0];
         }
         legal[self.random_below(legal.len())]
+    }
+
+    /// Returns a time, or move_seconds in a contest that sets no average.
+    fn seconds(&self, given: &Json) -> f64 {
+        match given {
+            Json::Null => self.hello["move_seconds"].number(),
+            _ => given.number(),
+        }
     }
 
     /// Receives each event once, in order. Record here which cards have been played.
