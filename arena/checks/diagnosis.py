@@ -89,6 +89,8 @@ class Failure(NamedTuple):
     sent: list[bytes]
     reply: bytes
     log: str
+    pace: float | None = None
+    """If its bank was running low, this is the mean of the seconds that its moves had taken."""
 
 
 def explain(failure: Failure, program: Program, transcript: Path) -> Advice:
@@ -122,6 +124,12 @@ def _likely_cause(failure: Failure) -> str:
 
 
 def _why_late(failure: Failure, fault: LateError) -> str:
+    if failure.pace is not None:
+        return (
+            f"it takes too long on average: {failure.pace:.4f} s per move so far, sleep included. "
+            "Keep the mean below the `average_seconds` that hello gives, and each move below its "
+            "request's `allowed_seconds`."
+        )
     if not fault.mostly_idle:
         if len(failure.sent) == 1:
             return "it computes for too long before it says ready. Move that work into `build`."

@@ -1,11 +1,15 @@
 """This module words the summary and the warnings for a bot that passed its check."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 
 from arena.checks.trial import Passed
-from arena.records.settings import Conditions
+from arena.engine.scale import scale_of
+from arena.records.settings import Conditions, Limits
 from arena.text import counted
+
+_CLOSE = 0.8
 
 
 def summary_of(checks: Sequence[Passed]) -> str:
@@ -33,5 +37,44 @@ def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iter
             "otherwise. Draw all randomness from each board's `seed`, and stop a search by a count "
             "and not by a clock. A contest may require that, to audit its bots."
         )
-    if max(each.slowest_seconds for each in checks) > 0.8 * limits.move_seconds:
+    if max(each.slowest_seconds for each in checks) > _CLOSE * limits.move_seconds:
         yield f"{name} came close to the limit of {limits.move_seconds:g} s per move."
+    if limits.average_seconds:
+        yield from _gaps_under_a_bank(checks, name, conditions, limits.average_seconds)
+
+
+def pace_of(checks: Sequence[Passed], limits: Limits) -> str | None:
+    """Return how near a bot came to the limits that a bank sets, or None if there is no bank."""
+    if not limits.average_seconds:
+        return None
+    means = ", ".join(f"{each.mean_seconds:.4f} s in {each.game}" for each in checks)
+    start = max(each.slowest_start_seconds for each in checks)
+    return (
+        f"Mean time per move: {means}, of the {limits.average_seconds:g} s allowed. "
+        f"Slowest start: {start:.2f} s, of {limits.start_seconds:g} s."
+    )
+
+
+def _gaps_under_a_bank(
+    checks: Sequence[Passed], name: str, conditions: Conditions, average: float
+) -> Iterator[str]:
+    limits = conditions.limits
+    for each in checks:
+        if (mean := each.later_mean_seconds) > average:
+            lasts = counted(math.ceil(limits.move_seconds / (mean - average)), "move")
+            game = conditions.game(each.game)
+            usual = game.default_boards * scale_of(game).decisions // len(game.seats)
+            yield (
+                f"{name} is too slow for {each.game}, and passed only because the check is short: "
+                f"it takes {mean:.4f} s per move, and `average_seconds` is {average:g}. It would "
+                f"time out and forfeit after about {lasts} at a table, where "
+                f"{counted(game.default_boards, 'board')} take about {usual:,}."
+            )
+        elif mean > _CLOSE * average:
+            yield f"{name} came close to the average of {average:g} s per move in {each.game}."
+    start = max(each.slowest_start_seconds for each in checks)
+    if start > limits.start_seconds / 2:
+        yield (
+            f"{name} took {start:.2f} s to start, of the {limits.start_seconds:g} s that all its "
+            "starts at a table share. After one fault it would forfeit the rest of that table."
+        )

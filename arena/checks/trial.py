@@ -36,6 +36,10 @@ class Passed(NamedTuple):
     """The bot's own bidding kept it out of these phases."""
     repeats: bool
     """This says whether a fresh process made the same choices from the same lines."""
+    mean_seconds: float
+    later_mean_seconds: float
+    """This mean leaves out each process's first decision, which a real table has only once."""
+    slowest_start_seconds: float
 
 
 class _RecordedSeat(Seat):
@@ -47,6 +51,10 @@ class _RecordedSeat(Seat):
         self.reply = b""
         self.chosen: list[str] = []
         self.left_at = 0.0
+        self.charges: list[float] = []
+        """These are the seconds charged for the start, and then for each decision."""
+        self.is_short_of_time = False
+        """This says whether the bank allowed the last decision less than `move_seconds`."""
 
     def choose(self, board: Board) -> str:
         self.chosen.append(super().choose(board))
@@ -74,12 +82,14 @@ class _RecordedSeat(Seat):
         return True
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
+        self.is_short_of_time = bool(self.sent) and seconds < self._limits.move_seconds
         self.sent.append(request)
         try:
             self.reply = process.exchange(request, seconds)
         except FaultError:
             self.reply = process.unfinished_line()
             raise
+        self.charges.append(process.last_reply_seconds)
         return self.reply
 
 
@@ -150,10 +160,19 @@ def _play_game(
             except FaultError as fault:
                 seat.close_after_fault()
                 transcript.write_bytes(b"".join(seat.sent))
-                failure = Failure(game.name, fault, seat.sent, seat.reply, seat.log.text())
+                pace = _mean(seat.charges[1:]) if seat.is_short_of_time else None
+                failure = Failure(game.name, fault, seat.sent, seat.reply, seat.log.text(), pace)
                 raise CheckError(explain(failure, program, transcript)) from None
             seat.leave()
     decisions = sum(seat.decisions for seat in seats)
     slowest = max(seat.slowest_seconds for seat in seats)
     unreached = tuple(sorted(trial.unreached))
-    return Passed(game.name, decisions, slowest, unreached, repeats=False), seats
+    mean, later_mean = (
+        _mean([charge for seat in seats for charge in seat.charges[first:]]) for first in (1, 2)
+    )
+    start = max(seat.charges[0] for seat in seats if seat.charges)
+    return Passed(game.name, decisions, slowest, unreached, False, mean, later_mean, start), seats
+
+
+def _mean(charges: Sequence[float]) -> float:
+    return sum(charges) / max(1, len(charges))

@@ -8,7 +8,7 @@ import click
 
 from arena.bots.names import valid_name, valid_owner
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
-from arena.checks.passes import gaps_in, summary_of
+from arena.checks.passes import gaps_in, pace_of, summary_of
 from arena.checks.trial import Passed
 from arena.cli.common import (
     announce_house_rules,
@@ -150,9 +150,10 @@ def withdraw(home: Home, name: str) -> None:
 def _announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
     conditions, source = contest_conditions(tournament, runtime)
     if (limits := conditions.limits) != Limits():
+        average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""
         note(
             f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
-            f"{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
+            f"{average}{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
         )
     return conditions
 
@@ -177,6 +178,8 @@ def _offering_recheck(
 
 
 def _warn_of_gaps(name: str, checks: Sequence[Passed], conditions: Conditions) -> None:
+    if pace := pace_of(checks, conditions.limits):
+        click.echo(f"  {pace}")
     for each in checks:
         announce_house_rules(conditions.game(each.game))
     for gap in gaps_in(checks, name, conditions):

@@ -76,3 +76,9 @@ def test_coinche_points_count_the_deals_that_both_tables_played_and_no_fault_pay
 
 def test_in_cego_the_two_take_the_same_seat_against_the_house():
     assert duel_seatings(GAMES["cego"], 6) == ((2, 2, 0, 2), (2, 2, 1, 2))
+
+
+def test_a_comparison_with_no_bank_has_the_ids_that_earlier_releases_gave(arena):
+    bots = arena.write("wild.py", LAST_LEGAL), arena.write("plain.py", PLAIN)
+    answer = compared(arena, *bots, "--game", "coch", "--by", "points", "--max-boards", 3)
+    assert answer["costliest"][0]["id"] == "9fab5d9ffffd426c-1-0"
