@@ -72,3 +72,25 @@ def test_it_keeps_to_the_average_at_a_real_table(referee, game, average, share):
     table = referee.table(SOURCE, others=others, game=game, boards=boards, average_seconds=average)
     assert table.faults == []
     assert table.seats[0].seconds < average * table.seats[0].decisions
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+def test_it_eases_off_on_a_host_that_is_five_times_slower(referee, game):
+    slowed = """
+import time
+
+def slowed(view):
+    began = time.process_time()
+    action = act(view)
+    end = began + 5 * (time.process_time() - began)
+    while time.process_time() < end:
+        pass
+    return action
+
+run(slowed)
+"""
+    source = SOURCE | {"bot.py": SOURCE["bot.py"].partition("if __name__")[0] + slowed}
+    boards = GAMES[game].default_boards
+    table = referee.table(source, game=game, boards=boards, average_seconds=0.002)
+    assert table.faults == []
