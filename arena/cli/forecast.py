@@ -10,7 +10,7 @@ from arena.cli.common import table
 from arena.records.settings import Tournament
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
-from arena.tournament.budget import Budget, fitted_to, spelled
+from arena.tournament.budget import Budget, fitted_to
 from arena.tournament.file import START_SECONDS_WITH_A_BANK
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
@@ -23,7 +23,7 @@ _TIMES_SLOWER_TO_NAME = 10
 
 def forecast(plan: Plan, pace: Pace, workers: int, budget: Budget | None) -> Iterator[str]:
     if budget:
-        plan = fitted_to(budget.seconds, plan, pace, workers)
+        plan = fitted_to(budget, plan, pace, workers)
     tournament = plan.tournament
     yield (
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
@@ -90,14 +90,14 @@ class _Times:
         elif limits.average_seconds:
             yield f"Likely {duration(likely)}, if the bots use their average_seconds."
         worst = sum(load.worst_seconds(limits) for load in loads)
-        yield f"At worst {duration(worst)}, if every bot takes all that the limits allow."
+        yield f"At worst about {duration(worst)}, if every bot takes all that the limits allow."
         if not limits.average_seconds and limits.move_seconds > _EXAMPLE_AVERAGE_SECONDS:
             start = min(limits.start_seconds, START_SECONDS_WITH_A_BANK)
             banked = replace(limits, average_seconds=_EXAMPLE_AVERAGE_SECONDS, start_seconds=start)
             bounded = duration(sum(load.worst_seconds(banked) for load in loads))
             yield (
                 f"To bound that, set `average_seconds = {_EXAMPLE_AVERAGE_SECONDS}` under "
-                f"[limits]: at worst {bounded}."
+                f"[limits]: at worst about {bounded}."
             )
         (slowest, most), *others = sorted(self._by_bot.items(), key=lambda each: -each[1])
         if most > _TIMES_SLOWER_TO_NAME * others[len(others) // 2][1]:
@@ -128,7 +128,7 @@ def _reach(plan: Plan, pace: Pace, workers: int, budget: Budget) -> str:
         one_round += count * pace.seconds(game, plan.tournament.bots_in(game))
     is_guess = not pace.measured() and not plan.tournament.settings.limits.average_seconds
     return (
-        f"In {spelled(budget.seconds)} there is time for about "
-        f"{budget.seconds * workers / one_round:,.1f} whole rounds"
+        f"In {budget.as_given} there is time for about "
+        f"{budget.seconds * workers / one_round:,.2f} whole rounds"
         + (", if the bots answer at once." if is_guess else ".")
     )

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from arena.cli.common import note, warn
 from arena.text import counted
-from arena.tournament.budget import spelled
+from arena.tournament.budget import enough_for
 from arena.tournament.runner import Run
 
 # For every command: the default lock is a semaphore, which a killed process would leak.
@@ -45,7 +45,7 @@ def play_with_progress(run: Run) -> None:
     if run.budget and (least := run.least_seconds()):
         warn(
             "the time was too short to give every bot one match in each game. Run it again, with "
-            f"--for {spelled(least)} or more."
+            f"--for {enough_for(least)} or more."
         )
     note("")
 
@@ -56,9 +56,7 @@ def _announce(run: Run, has_work: bool) -> None:
     heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
     if has_work:
         aims = [f"to settle {counted(settings.settle, 'place')}"] if run.steps else []
-        aims += (
-            [f"for {'at most ' * bool(aims)}{spelled(run.budget.seconds)}"] if run.budget else []
-        )
+        aims += [f"for {'at most ' * bool(aims)}{run.budget.as_given}"] if run.budget else []
         work = f"{counted(len(plan.missing), 'match')} to play"
         stored = len(plan.schedule) - len(plan.missing)
         note(
@@ -69,7 +67,7 @@ def _announce(run: Run, has_work: bool) -> None:
         )
         if plan.to_size:
             chosen = ", ".join(f"{game} {settings.boards[game]:,}" for game in plan.to_size)
-            note(f"Boards per match, chosen to suit the time: {chosen}.")
+            note(f"Boards per match, chosen to suit the time and kept for later runs: {chosen}.")
         note(f"Hash of the secret: {tournament.secret_hash}")
     elif run.steps:
         cure = "raise `settle` or lower `margin`"

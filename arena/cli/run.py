@@ -110,7 +110,7 @@ def _budget(duration: str) -> Budget:
     with about("--for"):
         seconds = seconds_in(duration)
     # The time that Python took to get here counts too.
-    return Budget(seconds, time.monotonic() - time.process_time() + seconds)
+    return Budget(duration.strip(), seconds, time.monotonic() - time.process_time() + seconds)
 
 
 def _file_of(tournament: str | None, home: Home) -> TournamentFile:

@@ -92,11 +92,9 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
     standings = report.standings
     played, scheduled = standings.matches_played, standings.matches_scheduled
     if standings.timed_rounds is not None:
-        rounds = f"{standings.timed_rounds:.2f}".rstrip("0").removesuffix(".")
-        yield (
-            f"Played against the clock: {counted(played, 'match')}, which is {rounds} "
-            f"round{'' if rounds == '1' else 's'}, by {standings.computed_at}."
-        )
+        rounds = standings.timed_rounds
+        part = f"{rounds:.1%} of a round" if rounds < 1 else f"{rounds:,.1f} rounds"
+        yield f"Played against the clock: {counted(played, 'match')}, or {part}."
     elif played < scheduled:
         yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
     if standings.matches_unconfined:

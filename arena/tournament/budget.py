@@ -3,13 +3,13 @@
 import math
 import re
 import time
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.records.settings import Fixture
 from arena.text import counted, quoted
-from arena.tournament.order import fair_order
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
 
@@ -24,12 +24,15 @@ _UNITS = {
 }
 _PART = r"([0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}) *([a-z]+) *"
 # A match's length balances the cost of starting its tables against having few matches per bot.
-_WEIGHT_OF_MANY_MATCHES = 4
-_SHORTER_FOR_SETTLING = 4
+_WEIGHT_OF_MANY_MATCHES = 12
+_SHORTER_FOR_SETTLING = 3
+_WORTH_A_START = 4
 _LONGEST_MATCH_SHARE = 0.1
+_CAUTION = 1.5
 
 
 class Budget(NamedTuple):
+    as_given: str
     seconds: float
     end: float
     """This is a reading of `time.monotonic`."""
@@ -51,28 +54,26 @@ def seconds_in(duration: str) -> float:
     return seconds
 
 
-def spelled(seconds: float) -> str:
-    """Return a duration that `seconds_in` reads, and that is at least this long."""
-    for unit in ("h", "m"):
-        if seconds > 5 * _UNITS[unit]:
-            return f"{math.ceil(seconds / _UNITS[unit])}{unit}"
-    return f"{math.ceil(seconds)}s"
+def enough_for(least: float) -> str:
+    """Return a budget to suggest, with room for timing the bots and for a poor forecast."""
+    seconds = _CAUTION * least + _START_AND_END_SECONDS
+    unit = next((unit for unit in "hm" if seconds > 5 * _UNITS[unit]), "s")
+    return f"{math.ceil(seconds / _UNITS[unit])}{unit}"
 
 
-def fitted_to(seconds: float, plan: Plan, pace: Pace, workers: int) -> Plan:
+def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int) -> Plan:
     """Return the plan with matches to suit a budget, or refuse one that cannot seat every bot."""
     if plan.to_size:
-        plan = plan.with_boards(_boards_to_suit(pace, plan.to_size, seconds, workers))
+        plan = plan.with_boards(_boards_to_suit(pace, plan.to_size, budget.seconds, workers))
         pace.tournament = plan.tournament
     played = plan.earlier.played_ids() if plan.earlier else ()
-    if (least := least_seconds(pace, plan.schedule, played, workers)) > seconds:
+    if (least := least_seconds(pace, plan.schedule, played, workers)) > budget.seconds:
         boards = plan.tournament.settings.boards
-        can_shorten = not plan.earlier and any(
-            boards[g] > 1 for g in boards if g not in plan.to_size
-        )
+        given = (count for game, count in boards.items() if game not in plan.to_size)
+        can_shorten = not plan.earlier and max(given, default=1) > 1
         raise InputError(
-            f"{spelled(seconds)} is too short to give every bot one match in each game, on "
-            f"{counted(workers, 'worker')}. That takes about {spelled(least)}"
+            f"{budget.as_given} is too short to give every bot one match in each game, on "
+            f"{counted(workers, 'worker')}. Give it about {enough_for(least)}"
             + (", or less if the file gives no `boards`." if can_shorten else ".")
         )
     return plan
@@ -96,7 +97,7 @@ def _boards_to_suit(
         most = min(most, _LONGEST_MATCH_SHARE * seconds / slowest)
     length = math.sqrt(starting * seconds * workers / _WEIGHT_OF_MANY_MATCHES)
     if tournament.settings.settle:
-        length = max(length / _SHORTER_FOR_SETTLING, min(length, _SHORTER_FOR_SETTLING * starting))
+        length = max(length / _SHORTER_FOR_SETTLING, min(length, _WORTH_A_START * starting))
     share = min(length / playing, most)
     return {game: max(round(share * usual[game]), 1) for game in games}
 
@@ -106,14 +107,15 @@ def least_seconds(
 ) -> float:
     """Return how long it takes until every bot has a match in each of its games, or else zero."""
     tournament = pace.tournament
-    waiting = {
-        (game, bot) for game in tournament.settings.games for bot in tournament.bots_in(game)
-    }
-    waiting -= {(each.game, bot) for each in schedule if each.id in played for bot in each.bots}
-    total = longest = 0.0
-    order = (fixture for fixture in fair_order(schedule) if fixture.id not in played)
-    while waiting and (fixture := next(order, None)):
-        total += (seconds := pace.seconds_of(fixture))
-        longest = max(longest, seconds)
-        waiting.difference_update((fixture.game, bot) for bot in fixture.bots)
-    return total and _START_AND_END_SECONDS + max(total / workers, longest)
+    seated = {(each.game, bot) for each in schedule if each.id in played for bot in each.bots}
+    missing = Counter(each.game for each in schedule if not each.round and each.id not in played)
+    share = whole = longest = 0.0
+    for game, matches in missing.items():
+        bots, sides = tournament.bots_in(game), len(tournament.game(game).sides)
+        whole += matches * (usual := pace.seconds(game, bots))
+        if waiting := [bot for bot in bots if (game, bot) not in seated]:
+            # The games advance together, so the one that is slowest to seat everyone decides.
+            share = max(share, min(math.ceil(len(waiting) / sides) / matches, 1))
+            slowest = max(pace.seconds(game, [bot]) for bot in waiting)
+            longest = max(longest, (slowest + (sides - 1) * usual) / sides)
+    return share and _START_AND_END_SECONDS + max(share * whole / workers, longest)

@@ -134,7 +134,7 @@ def begin_run(
             if plan.to_size:
                 spec_of = partial(_spec, plan.tournament, programs, executor)
                 time_the_bots(pace, spec_of, executor, budget)
-            plan = fitted_to(budget.seconds, plan, pace, executor.workers)
+            plan = fitted_to(budget, plan, pace, executor.workers)
         with runtime.database.writing():
             if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)

@@ -13,7 +13,7 @@ from arena.store.results import Results
 # Standings are stored for readers this often at most, and take at most a fiftieth of the time.
 _REFRESH_SECONDS = 5
 _REFRESH_SHARE = 50
-_SECONDS_TO_STOP = 0.3
+_SECONDS_TO_STOP = 0.5
 _CAUTION = 1.5
 # With fewer matches, most of the cost of ranking does not grow with their number.
 _FEWEST_MATCHES_TO_GO_BY = 20

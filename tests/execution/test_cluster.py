@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from tests.cli.test_refusals import hide_landlock
+from tests.cli.test_settle import FILE as SETTLING
 from tests.execution.dask_cluster import LocalCluster
 from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiting_bot
 from tests.support.command import PATIENCE, Arena, children, faults_in, wait_until
@@ -180,3 +181,23 @@ def test_the_documented_commands_open_only_dasks_own_port_to_the_network(cluster
         bound = [tuple(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN]
         own = urlsplit(address)
         assert [each for each in bound if each[0] != "127.0.0.1"] == [(own.hostname, own.port)]
+
+
+@pytest.mark.slow
+def test_a_budget_and_settle_work_as_on_one_machine(arena, cluster):
+    cluster.worker("one"), cluster.worker("two")
+    cluster.joined("one"), cluster.joined("two")
+    pool = Arena(arena.folder / "pool")
+    pool("run", pool.write("t.toml", SETTLING))
+    arena("run", arena.write("t.toml", SETTLING), "--scheduler", cluster.address)
+    assert arena("export").stdout == pool("export").stdout
+
+    arena.write("timed.toml", 'games = "coch"\nbots = ["greedy", "random"]')
+    done = arena("run", "timed.toml", "--for", "12s", "--scheduler", cluster.address)
+    assert "chosen to suit the time" in done.stderr
+
+    def has_further_rounds():
+        arena("run", "timed.toml", "--for", "6s", "--scheduler", cluster.address)
+        return arena.rankings()["matches_played"] > 1
+
+    wait_until(has_further_rounds)

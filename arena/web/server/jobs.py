@@ -13,7 +13,7 @@ from functools import partial
 
 import msgspec
 
-from arena.checks.passes import gaps_in, summary_of
+from arena.checks.passes import gaps_in, pace_of, summary_of
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.execution.runtime import open_runtime
 from arena.records.settings import Tournament
@@ -94,7 +94,8 @@ def check_upload(contest: Contest, number: int) -> None:
                 return
         state = "entered" if is_new else "unchanged"
         verdict = f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}."
-        lines = [verdict, *gaps_in(checks, entry.name, conditions)]
+        pace = pace_of(checks, conditions.limits)
+        lines = [verdict, *filter(None, [pace]), *gaps_in(checks, entry.name, conditions)]
         uploads.finish(number, "accepted", "\n".join(lines))
 
 
