@@ -11,6 +11,9 @@ from arena.rating.estimates import SAME_DECIMALS, Array, Estimates
 from arena.rating.settling import Judgement
 from arena.records.standings import Ranking, Row, Unsettled
 
+# A rank is a count of rivals, whose errors mostly cancel, so less than a clear lead counts in its
+# range. The calibration benchmark sets this share.
+_LEAD_THAT_COUNTS = 0.6
 _ROUND_NUMBERS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000)
 
 
@@ -32,8 +35,7 @@ def ranked(
     cells = np.ix_(*[[index[row.bot] for row in order]] * 2)
     rate = evidence.error_rate()
     leads = evidence.leads(rate)
-    # A rank is a count of rivals, whose errors mostly cancel. The bot's own is half the variance.
-    for_ranges = leads * math.sqrt(2)
+    for_ranges = leads / _LEAD_THAT_COUNTS
     if judgement:
         leads, for_ranges = (
             np.where(judgement.at_stake, judgement.leads, each) for each in (leads, for_ranges)

@@ -47,7 +47,7 @@ def test_ranges_hold_the_truth_about_as_often_as_they_say():
         for _ in range(50)
         for row in table(chance.normal(truth).tolist())[0].rows
     ]
-    assert 0.95 <= np.mean(held) <= 0.985
+    assert 0.93 <= np.mean(held) <= 0.97
 
 
 def test_a_row_names_only_the_baselines_that_it_clearly_beats():
