@@ -14,11 +14,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.build_report import build_report
+from arena.bots.bytecode import bytecode_build, compile_sdk
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command
 from arena.bots.manifest import Manifest, read_manifest, read_recipe
 from arena.bots.programs import bot_program, build_program
+from arena.bots.toolchains import PYTHONS
 from arena.errors import CheckError, InputError
 from arena.records.settings import Recipe
 from arena.sandbox import scratch
@@ -79,6 +81,11 @@ class BotStore(NamedTuple):
         build, run = recipe or read_recipe(folder)
         if build is not None:
             folder = self._built(version, build)
+        if run[0] in PYTHONS:
+            compile_sdk()
+            if build is None and self.sandbox_config.confined and (step := bytecode_build(folder)):
+                with suppress(CheckError):  # It runs from its source as well.
+                    folder = self._built(version, step)
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o700 if path.is_dir() else 0o500)
             os.utime(path, ns=(_FAR_FUTURE_NS, path.stat().st_mtime_ns))

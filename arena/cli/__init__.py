@@ -1,5 +1,6 @@
 """This package is the `arena` command. It reads options, calls the layers below, and prints."""
 
+import gc
 import os
 import sys
 
@@ -15,8 +16,11 @@ def main() -> None:
     # which would import an entrant's pickle.py from the current folder, outside the sandbox.
     os.environ["PYTHONSAFEPATH"] = "1"
     # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load them at all.
+    gc.disable()  # The modules stay to the end, so no collection need look at them.
     try:
         from arena.cli.commands import arena
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
+    gc.freeze()
+    gc.enable()
     arena()

@@ -8,6 +8,8 @@ from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.sandbox import kernel
+
 if TYPE_CHECKING:
     from landlockpy import Ruleset
 
@@ -61,8 +63,9 @@ def ruleset(readable: Iterable[str], writable: Iterable[str]) -> "Ruleset":
     )
     rules = Ruleset(scoped=Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL)
     rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+    to_folder, to_file = int(read & rules.handled_fs), int(run_file & rules.handled_fs)
     for path in (*system_paths(), *readable):
-        rules.allow_path(path, read if os.path.isdir(path) else run_file)
+        kernel.allow_path(rules.fileno(), path, to_folder if os.path.isdir(path) else to_file)
     for path in writable:
         rules.allow_path(path, read | write)
     return rules

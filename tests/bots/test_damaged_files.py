@@ -72,7 +72,7 @@ def test_a_file_lost_during_play_stops_the_run(arena):
     )
     run = arena.start("run", arena.write("cup.toml", CUP))
     wait_until(lambda: len(bots_of(run)) == 4)
-    os.unlink(*arena.home.glob("bots/*/helper.py"))
+    os.unlink(*arena.home.glob("builds/*/helper.py"))
     gate.touch()
     assert "a file of mine" in run.communicate(timeout=PATIENCE)[1]
     assert (run.returncode, arena.stored_matches()) == (1, 0)
