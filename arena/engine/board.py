@@ -1,6 +1,7 @@
 """This module plays one whole game: deal after deal, until the game's rules give the scores."""
 
 from collections.abc import Callable, Sequence
+from operator import add
 from typing import TYPE_CHECKING
 
 from arena.engine import events
@@ -22,11 +23,11 @@ class Board:
         self, game: Game, dealer: int, layout_of: Callable[[int], Layout], seeds: Sequence[int]
     ) -> None:
         self.game = game
-        self.totals: Points = (0,) * len(game.seats)
+        self.totals: Points = (0,) * len(seats := game.seats)
         self.scores: Points | None = None
         self.finished: list[Deal] = []
         self.moves_by_deal: list[list[Play]] = []
-        self.events = [events.board_began(seat, seeds[seat]) for seat in game.seats]
+        self.events = [*map(events.board_began, seats, seeds)]
         self._layout_of = layout_of
         self._begin_deal(dealer)
 
@@ -65,7 +66,7 @@ class Board:
         self.finished.append(self.deal)
         if len(points) != len(self.totals):
             raise GameError(f"a deal's points are {points}, which is not one number per seat.")
-        self.totals = tuple(total + won for total, won in zip(self.totals, points, strict=True))
+        self.totals = tuple(map(add, self.totals, points))
         self.events.append(events.deal_ended(points))
         if (scores := self.deal.board_scores(self.totals)) is not None:
             self.scores = tuple(scores)

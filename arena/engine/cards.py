@@ -56,4 +56,8 @@ class CardOrder(NamedTuple):
 
 
 def of_suit(cards: Iterable[str], suit: str | None) -> list[str]:
-    return [card for card in cards if card[-1] == suit]
+    found = []
+    for card in cards:  # In Python 3.11 a comprehension costs one more call.
+        if card[-1] == suit:
+            found.append(card)
+    return found

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count, repeat
 from typing import Any, NamedTuple, Self
 
 from arena.engine import events
@@ -44,7 +45,7 @@ class Deal(ABC):
         self.options = game.option_values
         self.number, self.totals = context.number, context.totals
         self.dealer, self.layout = context.dealer, context.layout
-        self.hands = [list(hand) for hand in context.layout.hands]
+        self.hands = [*map(list, context.layout.hands)]
         self.stock = context.layout.stock
         self._next_seat = (*range(1, len(self.hands)), 0)
         self.turn = self.eldest = self._next_seat[self.dealer]
@@ -71,11 +72,13 @@ class Deal(ABC):
 
     def legal_actions(self, hand: list[str]) -> Sequence[str]:
         """Return the actions open to `turn` with this hand. By default it must follow suit."""
-        # Keys, since twin cards are one action.
         if self.trick:
-            led = self.trick[0][1][-1]
-            if followers := {card: None for card in hand if card[-1] == led}:
-                return [*followers]
+            led, followers = self.trick[0][1][-1], []
+            for card in hand:
+                if card[-1] == led and card not in followers:  # Twin cards are one action.
+                    followers.append(card)
+            if followers:
+                return followers
         return [*dict.fromkeys(hand)]
 
     def act(self, action: str) -> None:
@@ -203,8 +206,7 @@ class Deal(ABC):
 
     def opening_events(self) -> Events:
         """Return the events up to the first move of a deal that has just begun."""
-        hands = enumerate(self.layout.hands)
-        return (*(events.dealt(seat, self.dealer, hand) for seat, hand in hands), *self.news)
+        return (*map(events.dealt, count(), repeat(self.dealer), self.layout.hands), *self.news)
 
     def moves(self) -> list[Play]:
         """Return every move so far. They are not listed as they are made, which would be slower."""
@@ -239,7 +241,7 @@ class Deal(ABC):
         play = (seat, card)
         if not trick or self.order.beats(card, self._winning[1]):
             self._winning = play
-        self.trick = trick = (*trick, play)
+        self.trick = trick = trick + (play,)  # noqa: RUF005 (unpacking builds a list first)
         if len(trick) < len(hands):
             self.turn = follower = self._next_seat[seat]
             self.legal = self.legal_actions(hands[follower])

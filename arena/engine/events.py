@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena.engine.cards import MAX_SEATS, Points
 
@@ -11,11 +11,22 @@ Body = Mapping[str, Any]
 _EVERYONE = tuple(range(MAX_SEATS))
 
 
-class Event(NamedTuple):
-    audience: tuple[int, ...]
-    body: Body
-    is_redacted: bool = False
-    """If so, another event tells the same in full, to the one seat that may know it."""
+class Event:
+    """An event is never changed. It has slots, which are quicker to read than a named tuple."""
+
+    __slots__ = ("audience", "body", "is_redacted")
+
+    def __init__(self, audience: tuple[int, ...], body: Body, is_redacted: bool = False) -> None:
+        self.audience = audience
+        self.body = body
+        self.is_redacted = is_redacted
+        """If so, another event tells the same in full, to the one seat that may know it."""
+
+    def __eq__(self, other: object) -> bool:
+        return repr(self) == repr(other)
+
+    def __repr__(self) -> str:
+        return f"Event{self.audience, self.body, self.is_redacted}"
 
 
 Events = tuple[Event, ...]
@@ -23,8 +34,11 @@ Events = tuple[Event, ...]
 
 def seen_by(seat: int, events: Iterable[Event]) -> list[Body]:
     """Return the events that a seat may see. No event reaches a seat in any other way."""
-    # By index, which is quicker than unpacking a subclass of tuple.
-    return [event[1] for event in events if seat in event[0]]
+    seen = []
+    for event in events:  # In Python 3.11 a comprehension costs one more call.
+        if seat in event.audience:
+            seen.append(event.body)
+    return seen
 
 
 def board_began(seat: int, seed: int) -> Event:

@@ -15,6 +15,8 @@ MAX_CARDS = 90  # 90! is below 2**460, so every order is as good as equally like
 
 Item = TypeVar("Item")
 
+_compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 class KeyedRandom(NamedTuple):
     """Its numbers are keyed hashes of labels, since those of `random` may change with Python."""
@@ -23,11 +25,10 @@ class KeyedRandom(NamedTuple):
 
     def derive(self, *labels: object) -> "KeyedRandom":
         """Return a key for one purpose, such as a match, which tells nothing about this key."""
-        message = json.dumps(labels, separators=(",", ":")).encode()
-        return KeyedRandom(hmac.digest(self.key, message, "sha512"))
+        return KeyedRandom(self._digest(labels))
 
     def number(self, *labels: object) -> int:
-        return int.from_bytes(self.derive(*labels).key)
+        return int.from_bytes(self._digest(labels))
 
     def shuffled(self, items: Iterable[Item], *labels: object) -> list[Item]:
         """Shuffle by Fisher-Yates on one 512-bit number, which is ample for the largest pack."""
@@ -44,7 +45,13 @@ class KeyedRandom(NamedTuple):
     def layout(self, game: Game, board: int, deal: int) -> Layout:
         return game.lay_out(self.shuffled(game.pack.cards, "deal", board, deal), deal)
 
+    def seeds(self, game: Game, board: int) -> list[int]:
+        return [self.number("seed", board, seat) % 2**31 for seat in game.seats]
+
     def board(self, game: Game, number: int) -> Board:
         """Return the match's board of that number, which is the same at each of its tables."""
-        seeds = [self.number("seed", number, seat) % 2**31 for seat in game.seats]
-        return Board(game, self.dealer(game, number), partial(self.layout, game, number), seeds)
+        dealer, seeds = self.dealer(game, number), self.seeds(game, number)
+        return Board(game, dealer, partial(self.layout, game, number), seeds)
+
+    def _digest(self, labels: tuple[object, ...]) -> bytes:
+        return hmac.digest(self.key, _compact_json(labels).encode(), "sha512")

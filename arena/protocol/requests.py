@@ -3,7 +3,7 @@
 from typing import Any
 
 from arena.engine.board import Board
-from arena.engine.events import Body, seen_by
+from arena.engine.events import Body, Event, seen_by
 from arena.engine.game import Game
 
 PROTOCOL = 1
@@ -18,6 +18,7 @@ class RequestBuilder:
         self.seat = seat
         self.requests = 0
         self._board: Board | None = None
+        self._events: list[Event] = []
         self._told = 0
         self._untold: list[Body] = []
 
@@ -38,7 +39,7 @@ class RequestBuilder:
     def follow(self, board: Board) -> None:
         """Move on to a new board. The end of the last one goes out with the next message."""
         self._untold = self.news()
-        self._board, self._told = board, 0
+        self._board, self._events, self._told = board, board.events, 0
 
     def act(self, allowed_seconds: float | None = None) -> Message:
         assert self._board is not None
@@ -56,8 +57,9 @@ class RequestBuilder:
 
     def news(self) -> list[Body]:
         """Return the events that the seat has not been told yet, and count them as told."""
-        news, self._untold = self._untold, []
-        if self._board is not None:
-            news += seen_by(self.seat, self._board.events[self._told :])
-            self._told = len(self._board.events)
+        events = self._events
+        news = seen_by(self.seat, events[self._told :])
+        self._told = len(events)
+        if self._untold:
+            news, self._untold = self._untold + news, []
         return news

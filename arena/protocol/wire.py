@@ -21,7 +21,7 @@ class ReplyError(FaultError):
         self.flaw = flaw
 
 
-class _Reply(msgspec.Struct):
+class _Reply(msgspec.Struct, gc=False):
     type: object = None
     id: object = None
     action: object = None
@@ -41,13 +41,16 @@ def read_ready(line: bytes) -> None:
 
 
 def read_action(line: bytes, request_id: int, legal: Sequence[str]) -> str:
-    reply = _object_in(line)
+    try:
+        reply = _decode(line)
+    except (ValueError, RecursionError):
+        reply = _object_in(line)
     given_id, action = reply.id, reply.action
-    if given_id != request_id or isinstance(given_id, bool):
+    if given_id != request_id or type(given_id) is bool:
         raise ReplyError(
             "wrong_id", f'answered request {request_id} without "id":{request_id}', line
         )
-    if not isinstance(action, str):
+    if type(action) is not str:
         raise ReplyError("no_action", 'gave no "action" as a string', line)
     if action not in legal:
         raise FaultError("illegal", f"chose {quoted(action)}, not one of: {', '.join(legal)}")

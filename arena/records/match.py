@@ -171,7 +171,9 @@ class MatchRecord(msgspec.Struct, frozen=True):
 
 def pack_boards(boards: Iterable[BoardRecord]) -> bytes:
     packed = io.BytesIO()
-    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=3, mtime=0) as lines:
+    file = gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=3, mtime=0)
+    # Each turn of the compressor has to fetch its tables again, so it gets few and long ones.
+    with io.BufferedWriter(file, MEGABYTE) as lines:
         for board in boards:
             lines.write(msgspec.json.encode(board) + b"\n")
     return packed.getvalue()

@@ -3,12 +3,12 @@
 Two tables are never alive at once, since a bot sits on both sides of the same cards.
 """
 
+import gc
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import DamageError, KilledError
 from arena.records.match import (
@@ -22,12 +22,16 @@ from arena.records.match import (
     pack_boards,
 )
 from arena.referee.board import play_board
+from arena.referee.match_deals import MatchDeals
 from arena.referee.seat import Seat
 from arena.referee.summary import TableTally
 from arena.sandbox.cores import own_core
 from arena.sandbox.files import stamp_of
 from arena.sandbox.process import Awake
 from arena.sandbox.suspension import again_if_suspended
+
+# A long board holds thousands of objects, and they all go with it, with no collection.
+_OBJECTS_PER_COLLECTION = 20_000
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +42,10 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     logger.info("match %s: %s, round %d: %s", fixture.id, fixture.game, fixture.round, bots)
     game = spec.game.load()
     _require_unchanged(spec)
-    with own_core():
+    with own_core(), _collecting_seldom():
+        deals = MatchDeals(KeyedRandom(spec.key), game, spec.boards)
         tables = [
-            again_if_suspended(partial(_play_table, spec, game, each)) for each in spec.seatings
+            again_if_suspended(partial(_play_table, spec, deals, each)) for each in spec.seatings
         ]
     _require_unchanged(spec)
     summaries = {bot: Summary() for bot in fixture.bots}
@@ -53,6 +58,16 @@ def play_match(spec: MatchSpec) -> MatchRecord:
     return MatchRecord(result, tuple(record for _, record in tables), spec.key, summaries)
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _require_unchanged(spec: MatchSpec) -> None:
     for bot, program in zip(spec.fixture.bots, spec.programs, strict=True):
         # With no sandbox, a bot may write in its own folder.
@@ -60,24 +75,26 @@ def _require_unchanged(spec: MatchSpec) -> None:
             raise DamageError(f"a file of {bot}, in {program.folder}, was lost or changed.")
 
 
-def _play_table(spec: MatchSpec, game: Game, seating: Seating) -> tuple[TableTally, TableRecord]:
+def _play_table(
+    spec: MatchSpec, deals: MatchDeals, seating: Seating
+) -> tuple[TableTally, TableRecord]:
     try:
-        return _referee_table(spec, game, seating, blames_kills=False)
+        return _referee_table(spec, deals, seating, blames_kills=False)
     except KilledError:
         if spec.sandbox_config.confined:
             raise
     # With no sandbox a bot can send itself SIGKILL, and a second death is taken for that.
-    return _referee_table(spec, game, seating, blames_kills=True)
+    return _referee_table(spec, deals, seating, blames_kills=True)
 
 
 def _referee_table(
-    spec: MatchSpec, game: Game, seating: Seating, blames_kills: bool
+    spec: MatchSpec, deals: MatchDeals, seating: Seating, blames_kills: bool
 ) -> tuple[TableTally, TableRecord]:
-    keyed, tally = KeyedRandom(spec.key), TableTally(seating, spec.keeps_points)
+    tally = TableTally(seating, spec.keeps_points)
 
     def boards(seats: Sequence[Seat]) -> Iterator[BoardRecord]:
         for number in range(spec.boards):
-            board = keyed.board(game, number)
+            board = deals.board(number)
             tally.add_board(board, record := play_board(board, seats))
             yield record
 

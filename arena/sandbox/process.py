@@ -27,6 +27,7 @@ MAX_LINE = 64 * 1024
 
 _PIPE_SIZE = 64 * 1024
 _USUAL_LINE = 400
+_OPENING_BRACE = ord("{")
 _QUICK_SECONDS = 0.0009  # Below the least that a move may be allowed.
 _QUICK_REPLIES_TO_STAY_AWAKE = 16
 _CPU_BETWEEN_INSPECTIONS = 0.002
@@ -91,6 +92,11 @@ class Process:
                 argv = (*_KEEPER, str(self._child.pid))
                 keeper = subprocess.Popen(argv, stdin=subprocess.PIPE, process_group=0)
                 ours.callback(ours.enter_context(keeper).kill)
+            # Where there is no such descriptor, polling for the exit is only a sleep.
+            self._exit_poller = select.poll()
+            with suppress(AttributeError, OSError):
+                ours.callback(os.close, watched := os.pidfd_open(self._child.pid))
+                self._exit_poller.register(watched, select.POLLIN)
             self._resources = ours.pop_all()
         self.pid = self._child.pid
         self._cpu_now = usage.cpu_clock(self.pid)
@@ -109,20 +115,22 @@ class Process:
         if not self._has_bank:
             self._resumptions = suspension.resumptions
         unsent = self._send(request)
-        if self not in self._awake and self._quick_replies > _QUICK_REPLIES_TO_STAY_AWAKE:
+        is_awake = self in self._awake
+        if not is_awake and self._quick_replies > _QUICK_REPLIES_TO_STAY_AWAKE:
             self._signal(signal.SIGCONT)
             self._awake.add(self)
-        if self in self._awake and not unsent and self._poller.poll(1) == self._only_a_reply:
-            line = os.read(self._stdout, _USUAL_LINE)
+            is_awake = True
+        if is_awake and not unsent and self._poller.poll(1) == self._only_a_reply:
+            line, newline, rest = os.read(self._stdout, _USUAL_LINE).partition(b"\n")
             cpu = self._cpu_now()
             used = cpu - self._cpu
-            is_whole = line.find(b"\n") == len(line) - 1 and line[:1] == b"{"
+            is_whole = newline and not rest and line and line[0] == _OPENING_BRACE
             if is_whole and used < _QUICK_SECONDS and used <= seconds:
                 self._cpu, self.last_reply_seconds = cpu, used
                 if cpu >= self._next_inspection:
                     self._inspect()
-                return line[:-1]
-            self._unread = line.lstrip()
+                return line
+            self._unread = (line + newline + rest).lstrip()
         clock = (FineClock if self._has_bank else Clock)(self.pid, self._cpu, seconds)
         self.last_reply_seconds = 0.0
         try:
@@ -223,9 +231,10 @@ class Process:
         self._signal(signal.SIGCONT)
 
     def _signal(self, number: int) -> None:
-        # macOS gives the second error for a group whose last member has just exited.
-        with suppress(ProcessLookupError, PermissionError):
+        try:
             os.killpg(self.pid, number)
+        except (ProcessLookupError, PermissionError):
+            return  # macOS gives the second for a group whose last member has just exited.
 
     def _send(self, data: bytes) -> bytes:
         try:
@@ -266,13 +275,13 @@ class Process:
 
     def _await_exit(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
-        pause = TICK / 20
+        pause = FINE_TICK
         while not self._has_exited():
             if time.monotonic() > deadline:
                 return False
             self._inspect()
             self._read_log()
-            time.sleep(pause)
+            self._exit_poller.poll(pause * 1000)
             pause = min(TICK, pause * 1.5)
         return True
 

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from arena.sandbox.kernel import LINUX
 
-_STATUS_FIELD = re.compile(rb"^(VmHWM|VmRSS|VmSwap|VmPTE|Threads):\s+(\d+)", re.MULTILINE)
+# The kernel escapes any newline in the program's name, which is the first field.
+_STATUS_FIELD = re.compile(rb"\n(VmHWM|VmRSS|VmSwap|VmPTE|Threads):\s+(\d+)")
+_READ_SIZE = 16 * 1024
 _CPUCLOCK_SCHED = 2
 
 
@@ -64,9 +66,11 @@ def deleted_files(task: str, folder: str) -> list[int | None]:
     A size that is unknown is None.
     """
     inside = os.fsencode(os.path.basename(folder))
+    maps = _read(f"{task}/maps")
+    lines = maps.split(b"\n") if inside in maps else ()  # A file's name may hold a return.
     sizes: dict[int, int | None] = {
         int(line.split()[4]): None
-        for line in _read(f"{task}/maps").split(b"\n")  # A file's name may hold a return.
+        for line in lines
         if inside in line and line.endswith(b"(deleted)")
     }
     for descriptor in _list(f"{task}/fd"):
@@ -97,8 +101,11 @@ def _stat_fields(task: str) -> list[bytes]:
 
 def _read(path: str) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
+        file = os.open(path, os.O_RDONLY)
+        try:
+            return b"".join(iter(partial(os.read, file, _READ_SIZE), b""))
+        finally:
+            os.close(file)
     except (FileNotFoundError, ProcessLookupError, PermissionError):
         return b""
 

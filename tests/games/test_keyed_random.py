@@ -39,7 +39,7 @@ FIRST_DEALS = {
 
 
 def seeds(board):
-    return [body["seed"] for _, body, _ in board.events if body["type"] == "board"]
+    return [event.body["seed"] for event in board.events if event.body["type"] == "board"]
 
 
 def test_golden_keys_numbers_and_shuffles():

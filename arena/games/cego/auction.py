@@ -1,6 +1,8 @@
 """This module holds both bidding rounds as an immutable state, with a step to the next state."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from arena.games.cego.cards import PAGAT
@@ -35,11 +37,12 @@ class Auction(NamedTuple):
         assert self.contract is not None
         standing = self.contract.name
         if self.stage == "answer":
-            return ("pass", "hold") if LADDER[standing].keepable(hand) else ("pass",)
+            return ("pass", "hold") if LADDER[standing].is_possible(hand) else ("pass",)
         higher = _RUNGS[_RUNGS.index(standing) + 1 :] if standing in LADDER else _RUNGS
-        raises = [rung for rung in higher if LADDER[rung].keepable(hand)][:1]
+        raises = islice((rung for rung in higher if LADDER[rung].is_possible(hand)), 1)
         return ("pass", *raises, *(() if self._solo_was_bid else _ENDING_BIDS))
 
+    @lru_cache(maxsize=4096)  # noqa: B019 (a state is a small value)
     def after(self, action: str) -> "Auction":
         seat, contract = self.turn, self.contract
         if action == "pass":

@@ -1,7 +1,7 @@
 """This module lists Cego's thirteen contracts and their terms."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 from arena.engine import ScoreLine
@@ -20,9 +20,14 @@ class Exchange(NamedTuple):
     discards_trump: int | None = None
     """The declarer must then lay away the trump at this index, counted from its lowest."""
 
+    def is_possible(self, hand: Sequence[str]) -> bool:
+        return any(starmap(self.fits, combinations(hand, self.keeps)))
+
     def keepable(self, hand: Sequence[str], kept: Sequence[str] = ()) -> list[str]:
         """Return the cards with which the required set can still be completed."""
         free = [card for card in hand if card not in kept]
+        if self.fits is _anything:
+            return free
         usable = {
             card
             for rest in combinations(free, self.keeps - len(kept))

@@ -79,8 +79,11 @@ class CegoDeal(Deal):
         return Declaration(contract.seat, contract.name, _in_words(contract), is_made)
 
     def public_state(self) -> Mapping[str, object]:
-        contract = self.auction.contract
-        return {"contract": contract and contract._asdict(), "shown": self.shown}
+        if (contract := self.auction.contract) is None:
+            return {"contract": None, "shown": self.shown}
+        seat, name, against_solo = contract
+        terms = {"seat": seat, "name": name, "against_solo": against_solo}
+        return {"contract": terms, "shown": self.shown}
 
     def aside(self) -> Pile:
         if self.kept and self.laid_away:

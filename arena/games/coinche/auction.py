@@ -1,6 +1,6 @@
 """This module holds the auction as an immutable state, with a step from one to the next."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from arena.games.coinche.cards import SUITS
@@ -24,6 +24,7 @@ class Auction(NamedTuple):
     contract: Contract | None = None
     passes: int = 0
 
+    @lru_cache(maxsize=1024)  # noqa: B019 (a state is a small value)
     def legal(self) -> tuple[str, ...]:
         if self.stage != "bidding":
             return ("decline", self.stage)
@@ -32,6 +33,7 @@ class Auction(NamedTuple):
         bids = _bids_above(self.contract.bid)
         return bids if self.contract.seat % 2 == self.turn % 2 else (*bids, "coinche")
 
+    @lru_cache(maxsize=4096)  # noqa: B019
     def after(self, action: str) -> "Auction":
         seat, contract = self.turn, self.contract
         match action.split():
