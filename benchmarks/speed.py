@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -26,15 +26,19 @@ from benchmarks.floor import floor_rate
 from benchmarks.whole_run import ARENA, TRIVIAL, Measured, whole_run
 
 BOARDS = {"coch": 4000, "coinche": 200, "cego": 250}
+SHORT_MATCHES = 30
 Rows = Iterator[list[str]]
 
 
 class Benchmark:
-    def __init__(self, folder: Path, runtime: Runtime, repeats: int, peer: str) -> None:
+    def __init__(
+        self, folder: Path, runtime: Runtime, repeats: int, peer: str, languages: Sequence[str]
+    ) -> None:
         self.folder = folder
         self.runtime = runtime
         self.repeats = range(repeats)
         self.peer = peer
+        self.trivial = {language: TRIVIAL[language] for language in languages}
 
     def run(
         self, language: str, game: str, boards: int, workers: int = 1, rounds: int = 1
@@ -42,13 +46,13 @@ class Benchmark:
         # In Cego four are needed to keep the house out of it.
         bots = len(GAMES[game].sides)
         settings = f'games = "{game}"\nboards = {boards}\nrounds = {rounds}'
-        measured = whole_run(self.folder, language, bots, settings, workers)
+        measured = whole_run(self.folder, TRIVIAL[language], bots, settings, workers)
         assert not measured.faults
         return measured
 
     def floor(self) -> Rows:
         peer = self._peer_rate()
-        for language, source in TRIVIAL.items():
+        for language, source in self.trivial.items():
             program = self.runtime.bot_store.program(
                 self.runtime.bot_store.take(source).version, 512
             )
@@ -63,6 +67,25 @@ class Benchmark:
                 times = f"{ours / peer:.0f}" if peer else ""
                 yield [language, game, f"{ours:,.0f}", f"{floor:,.0f}", f"{share:.0%}", times]
         yield ["kaggle-environments", "hearts", f"{peer:,.0f}" if peer else "not installed"]
+
+    def tables(self) -> Rows:
+        """Yield what each further table of one board of Cöch adds to a run."""
+        sources = {f"{language}, trivial": source for language, source in self.trivial.items()}
+        if "Python" in self.trivial:
+            sources["Python, the SDK's random"] = bundled_bots()["random"] / "bot.py"
+            sources["Python, heuristic"] = bundled_bots()["heuristic"]
+
+        def seconds(source: Path, rounds: int) -> float:
+            settings = f'games = "coch"\nboards = 1\nrounds = {rounds}'
+            measured = whole_run(self.folder, source, 2, settings, workers=1)
+            assert not measured.faults
+            return measured.seconds
+
+        for title, source in sources.items():
+            seconds(source, 1)  # This builds the bot.
+            pairs = [(seconds(source, 1), seconds(source, 1 + SHORT_MATCHES)) for _ in self.repeats]
+            per_table = median(many - one for one, many in pairs) / (2 * SHORT_MATCHES)
+            yield [title, f"{1000 * per_table:.0f}", f"{median(one for one, _ in pairs):.2f}"]
 
     def scaling(self) -> Rows:
         def ratios(title: str, one: Callable[[], Measured], other: Callable[[], Measured]) -> Rows:
@@ -101,7 +124,7 @@ class Benchmark:
         folder = self.folder / "sixty"
         folder.mkdir()
         before = os.times()
-        run = whole_run(folder, "C", 60, "", workers=2)
+        run = whole_run(folder, TRIVIAL["C"], 60, "", workers=2)
         cpu = sum(os.times()[2:4]) - sum(before[2:4])  # Of the parent, the workers and the bots.
         started = time.perf_counter()
         command = [ARENA, "--home", str(folder / "home"), "rankings"]
@@ -135,6 +158,7 @@ class Benchmark:
 
 HEADERS = {
     "floor": ["bots", "game", "decisions/s", "floor", "share of the floor", "times the peer"],
+    "tables": ["bots", "ms per table", "s for a run of one match"],
     "scaling": ["measure", "first", "second", "ratio"],
     "sixty": ["60 C bots: s", "CPU s", "decisions", "faults", "disk MB", "parent MB", "rankings s"],
 }
@@ -142,16 +166,28 @@ HEADERS = {
 
 @click.command(help=__doc__)
 @click.option(
-    "--part", "parts", multiple=True, default=["floor", "scaling"], type=click.Choice([*HEADERS])
+    "--part",
+    "parts",
+    multiple=True,
+    default=["floor", "tables", "scaling"],
+    type=click.Choice([*HEADERS]),
+)
+@click.option(
+    "--bots",
+    "languages",
+    multiple=True,
+    default=[*TRIVIAL],
+    type=click.Choice([*TRIVIAL]),
+    help="Measure only these rows of the parts floor and tables.",
 )
 @click.option("--repeats", default=3)
 @click.option("--peer", default=sys.executable, help="A Python that has kaggle-environments.")
-def main(parts: list[str], repeats: int, peer: str) -> None:
+def main(parts: list[str], languages: list[str], repeats: int, peer: str) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         open_runtime(Home(Path(folder, "home")), sandbox=True) as runtime,
     ):
-        benchmark = Benchmark(Path(folder), runtime, repeats, peer)
+        benchmark = Benchmark(Path(folder), runtime, repeats, peer, languages)
         for part in parts:
             rows = list(getattr(benchmark, part)())
             click.echo(tabulate(rows, HEADERS[part], disable_numparse=True) + "\n")

@@ -33,12 +33,14 @@ class Measured(NamedTuple):
         return self.decisions / self.seconds
 
 
-def whole_run(folder: Path, language: str, bots: int, settings: str, workers: int) -> Measured:
+def whole_run(folder: Path, source: Path, bots: int, settings: str, workers: int) -> Measured:
     """Time one run. The first in a folder also builds the bot."""
-    source = TRIVIAL[language]
     names = [f"bot{number}{source.suffix}" for number in range(bots)]
     for name in names:
-        shutil.copy(source, folder / name)
+        if source.is_dir():
+            shutil.copytree(source, folder / name, dirs_exist_ok=True)
+        else:
+            shutil.copy(source, folder / name)
     (folder / "bench.toml").write_text(f"bots = {names}\n{settings}")
     home = Home(folder / "home")
     command = [ARENA, "--home", str(home.path), "run", str(folder / "bench.toml"), "--restart"]
