@@ -12,7 +12,7 @@ import click
 import numpy as np
 from tabulate import tabulate
 
-from arena.rating.estimates import Array, combined
+from arena.rating.estimates import Array
 from arena.rating.settling import Settling
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.records.standings import Place
@@ -56,7 +56,7 @@ def settle(chances: Array, is_even: bool, margin: float, chance: np.random.Gener
     entries = tuple(Entry(bot, "", "", (GAME,)) for bot in BOTS)
     settling = Settling(Tournament("", b"", settings, entries))
     pairs = np.triu_indices(len(BOTS), 1)
-    boards = 0
+    tally, boards = settling.tallies[GAME], 0
     while settling.contenders:
         chosen = set(BOTS) if is_even else settling.contenders
         plays = np.array([bot in chosen for bot in BOTS])
@@ -64,11 +64,10 @@ def settle(chances: Array, is_even: bool, margin: float, chance: np.random.Gener
         won, _, lost = chance.multinomial(BOARDS_PER_MATCH, chances[one, other]).T
         sums, squares = np.zeros((2, len(BOTS), len(BOTS)))
         sums[one, other], squares[one, other] = won - lost, won + lost
-        tally = settling.tallies[GAME]
         tally.add_sums(BOTS, BOARDS_PER_MATCH, sums - sums.T, squares + squares.T, chosen)
         boards += len(one) * BOARDS_PER_MATCH
         settling.look()
-    places = settling.judge(combined(BOTS, [settling.estimates(GAME)])).settlement.places
+    places = settling.judge(tally.estimates()).settlement.places
     results = chances[..., 0] - chances[..., 2]
     truth = dict(
         zip(BOTS, (results.sum(axis=1) - results.diagonal()) / (len(BOTS) - 1), strict=True)

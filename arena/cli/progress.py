@@ -72,7 +72,8 @@ def _announce(run: Run, has_work: bool) -> None:
     elif run.steps:
         cure = "raise `settle` or lower `margin`"
         if run.steps.contenders:
-            cure = "raise `rounds`"
+            is_at_limit = run.steps.round + 1 >= settings.rounds
+            cure = "raise `rounds`" if is_at_limit else "use --restart, with more `boards`"
         note(f"{heading}, and no match is missing. For more play, {cure}.")
     else:
         note(

@@ -106,7 +106,7 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
     secret = _hex(secret, "--secret", "`arena close` printed")
     plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
     key = None if secret is None else bytes.fromhex(secret)
-    header, boards, deals_checked, standings, games = verified(file, key, plan)
+    header, boards, deals_checked, standings, games, whole_rounds = verified(file, key, plan)
     name = printable(header.name)
     note(
         f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
@@ -116,11 +116,12 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
         note("Each round has the matches that the results before it call for.")
     if not plan:
         note("With --plan, its settings and entries would be checked against the plan's hash.")
-    elif unplayed := header.scheduled - len(header.matches):
+    elif header.settings.timed and not header.settled:
+        unplayed = counted(header.scheduled - len(header.matches), "match")
         note(
-            "It is the plan with that hash, stopped by the clock with "
-            f"{counted(unplayed, 'match')} unplayed. An export cannot prove that those were never "
-            "played."
+            "It is the plan with that hash, stopped by the clock after "
+            f"{counted(whole_rounds, 'whole round')}, with {unplayed} unplayed in the rounds "
+            "begun. An export cannot prove that no more was played."
         )
     else:
         note("It is the plan with that hash, finished.")

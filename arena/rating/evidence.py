@@ -28,8 +28,7 @@ class Evidence:
             self.boards.update(dict.fromkeys(names, len(scores)))
 
     def outscoring(self) -> Estimates:
-        unit = max((match.unit for match in self.observations.outcomes), default=1)
-        return estimate(self.bots, self.observations.by_group(Outcome.shares), unit)
+        return estimate(self.bots, self.observations.by_group(Outcome.shares), unit=1)
 
     def scoring(self, is_uneven: bool) -> Estimates:
         """Return the mean scores. If play `is_uneven` by design, each opponent weighs the same."""

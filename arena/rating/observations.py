@@ -37,11 +37,6 @@ class Outcome(NamedTuple):
     deals: Sequence[int] = ()
     """In rating by points, each board has this many observations."""
 
-    @property
-    def unit(self) -> float:
-        """Return how much of a board's result one observation makes up."""
-        return len(self.scores) / len(self.observed)
-
     def pair_results(self) -> Array:
         """Return, by board, bot and opponent, +1 for doing better throughout and -1 for worse."""
         observed = np.array(self.observed)

@@ -18,7 +18,8 @@ class PairTally:
         self._bots = bots
         self._index = {bot: number for number, bot in enumerate(bots)}
         self._size = min(sides, len(bots))
-        self._boards, self._sums, self._squares = np.zeros((3, len(bots), len(bots)))
+        self._by_board, self._by_match = np.zeros((2, 3, len(bots), len(bots)))
+        """Each holds a count, a sum and a sum of squares per pair."""
 
     def add(self, bots: Sequence[str], results: Array, chosen: Container[str]) -> None:
         """Add a match, whose `results` are by board, bot and opponent.
@@ -32,26 +33,35 @@ class PairTally:
     ) -> None:
         members = [self._index[bot] for bot in bots]
         is_chosen = [bot in chosen for bot in bots]
-        counts, cells = np.logical_or.outer(is_chosen, is_chosen), np.ix_(members, members)
-        self._boards[cells] += counts * boards
-        self._sums[cells] += counts * sums
-        self._squares[cells] += counts * squares
+        counts = np.logical_or.outer(is_chosen, is_chosen)
+        rows, columns = np.ix_(members, members)
+        self._by_board[:, rows, columns] += (counts * boards, counts * sums, counts * squares)
+        means = counts * sums / boards
+        self._by_match[:, rows, columns] += (counts, means, means**2)
 
     def have_all_met(self) -> bool:
-        return bool((self._boards + np.eye(len(self._bots))).all())
+        return bool((self._by_board[0] + np.eye(len(self._bots))).all())
 
     def estimates(self, unit: float = 1) -> Estimates:
         """Return the means over all opponents, once all have met."""
         opponents, others = len(self._bots) - 1, 1 - np.eye(len(self._bots))
-        boards = np.maximum(self._boards, 1)
-        means = others * self._sums / boards
-        # One board shows no spread, so its whole size stands in.
-        deviations = np.maximum(self._squares - (boards > 1) * boards * means**2, 0)
-        variances = others * deviations / np.maximum(boards - 1, 1) / boards / opponents**2
-        # One board's results against several tablemates go together, at most by this factor.
-        covariance = self._size / 2 * (np.diag(variances.sum(axis=1)) - variances)
+        boards = np.maximum(self._by_board[0], 1)
+        means = (others * self._by_board[1] / boards).sum(axis=1) / opponents
+        variances = _variance_of_means(*self._by_board)
+        if 2 < self._size < len(self._bots):
+            # A pair's tablemates stay for a whole match, so its boards do not average them out.
+            variances = np.maximum(variances, _variance_of_means(*self._by_match))
+        # A board's results against several tablemates go together. Over all of its bots, that
+        # raises the variance by this factor at most.
+        variances *= others * self._size / 2 / opponents**2
+        covariance = np.diag(variances.sum(axis=1)) - variances
         evenly_played = opponents**2 / (others / boards).sum(axis=1) / (self._size - 1)
         units = np.full(len(self._bots), unit)
-        return Estimates(
-            self._bots, means.sum(axis=1) / opponents, covariance, evenly_played, units, True
-        )
+        return Estimates(self._bots, means, covariance, evenly_played, units, is_connected=True)
+
+
+def _variance_of_means(counts: Array, sums: Array, squares: Array) -> Array:
+    """Return each mean's variance. One value shows no spread, so its whole size stands in."""
+    counts = np.maximum(counts, 1)
+    deviations = np.maximum(squares - (counts > 1) * sums**2 / counts, 0)
+    return np.asarray(deviations / np.maximum(counts - 1, 1) / counts)

@@ -38,7 +38,6 @@ class Settling:
         self._in_every_game = tournament.bots_in(*settings.games)
         self.contenders: Collection[str] = {entry.name for entry in entries}
         """Only the matches with one of these bots are played in the next round."""
-        self._units: dict[str, float] = {}
         self.tallies = {
             game: PairTally(tournament.bots_in(game), len(tournament.game(game).sides))
             for game in settings.games
@@ -46,13 +45,9 @@ class Settling:
 
     def add(self, game: str, outcome: Outcome) -> None:
         self.tallies[game].add(outcome.bots, outcome.pair_results(), self.contenders)
-        self._units[game] = max(self._units.get(game, 0), outcome.unit)
-
-    def estimates(self, game: str) -> Estimates:
-        return self.tallies[game].estimates(self._units.get(game, 1))
 
     def look(self) -> None:
-        games = [self.estimates(game) for game in self.tallies]
+        games = [tally.estimates() for tally in self.tallies.values()]
         places = self.judge(combined(self._in_every_game, games)).settlement.places
         self.contenders = {bot for each in places if each.open for bot in (each.bot, *each.open)}
 

@@ -33,7 +33,7 @@ def standings_of(
     settling = _settling(tournament, games) if settings.settle else None
     rounds = 0 if settling else settings.rounds * played / max(scheduled, 1)
     outscoring = {
-        name: settling.estimates(name)
+        name: settling.tallies[name].estimates()
         if settling and settling.tallies[name].have_all_met()
         else game.outscoring()
         for name, game in games.items()

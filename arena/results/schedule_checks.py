@@ -28,8 +28,11 @@ def check_plan(header: Header, plan: str) -> None:
     )
 
 
-def check_matches(header: Header, tournament: Tournament) -> None:
-    """Check that the matches are this tournament's, each once, with no pair left out at its end."""
+def check_matches(header: Header, tournament: Tournament) -> int:
+    """Check that the matches are this tournament's, each once, with no pair left out at its end.
+
+    Return how many rounds come before the first in which a pair has not met.
+    """
     settings = tournament.settings
     versions = {
         game: {entry.name: entry.version for entry in header.bots if game in entry.games}
@@ -67,22 +70,27 @@ def check_matches(header: Header, tournament: Tournament) -> None:
         is_known = redone.match in listed and set(redone.bots) <= set(listed[redone.match])
         require(is_known, f"it has no match {quoted(redone.match)} of those bots to redo")
     require(len(header.matches) <= header.scheduled, "it lists more matches than were scheduled")
-    if len(header.matches) == header.scheduled and not settings.settle:
+    for number in range(0 if settings.settle else settings.rounds):
         for game, entered in versions.items():
-            for number in range(settings.rounds):
-                for pair in combinations(sorted(entered), 2):
+            for pair in combinations(sorted(entered), 2):
+                if (game, number, pair) not in pairs:
                     missing = f"no match of {game} in round {number} has {' and '.join(pair)}"
-                    require((game, number, pair) in pairs, missing)
+                    require(len(header.matches) < header.scheduled, missing)
+                    return number
+    return settings.rounds
 
 
-def check_steps(header: Header, tournament: Tournament, results: Sequence[MatchResult]) -> None:
-    """Draw up the schedule of `settle` again from the results, and compare the header's."""
+def check_steps(header: Header, tournament: Tournament, results: Sequence[MatchResult]) -> int:
+    """Draw up the schedule of `settle` again from the results, and compare the header's.
+
+    Return how many of its rounds are whole.
+    """
 
     def key(fixture: Fixture) -> tuple[str, int, tuple[str, ...]]:
         return fixture.game, fixture.round, fixture.bots  # An id takes the secret.
 
     listed = {key(result.fixture): result for result in results}
-    steps = Steps(tournament, header.secret_hash)
+    steps = Steps(tournament, header.secret_hash, with_ids=False)
     steps.advance(lambda fixture: listed.get(key(fixture)))
     due = dict.fromkeys(map(key, steps.schedule))
     extra = [result.fixture for place, result in listed.items() if place not in due]
@@ -92,6 +100,7 @@ def check_steps(header: Header, tournament: Tournament, results: Sequence[MatchR
         for game, number, bots in (place for place in due if place not in listed):
             raise RecordError(f"round {number} lacks the match of {', '.join(bots)} in {game}")
         raise RecordError(f"it goes on after round {steps.round}, which settled it")
+    return steps.round + steps.is_over
 
 
 def require(condition: bool, otherwise: str) -> None:

@@ -28,7 +28,7 @@ from arena.results.schedule_checks import check_matches, check_plan, check_steps
 from arena.sandbox.program import MEGABYTE
 from arena.text import printable, quoted
 from arena.tournament.file import MAX_BOARDS, MAX_BOTS, MAX_ROUNDS
-from arena.tournament.schedule import MAX_OPEN_ROUNDS, match_random, new_secret
+from arena.tournament.schedule import MAX_MATCHES, MAX_OPEN_ROUNDS, match_random, new_secret
 from arena.tournament.seatings import is_fair, seatings_of
 
 MAX_HEADER_MB = 512
@@ -43,6 +43,8 @@ class Verified(NamedTuple):
     deals_checked: bool
     standings: Standings
     games: dict[str, GameInfo]
+    whole_rounds: int
+    """This counts the rounds before the first that lacks a match."""
 
 
 class _Lines:
@@ -75,12 +77,12 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
             check_plan(header, plan)
         pins = Pins(games={name: _game(name, header) for name in header.settings.games})
         tournament = Tournament(header.name, secret or b"", header.settings, header.bots, pins)
-        check_matches(header, tournament)
+        whole_rounds = check_matches(header, tournament)
         results = [_match(listed, tournament, lines) for listed in header.matches]
         require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
         lines.number = header_line
         if header.settings.settle:
-            check_steps(header, tournament, results)
+            whole_rounds = check_steps(header, tournament, results)
         standings = standings_of(
             tournament,
             lambda game: (r for r in results if r.fixture.game == game),
@@ -93,9 +95,8 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
     except RecordError as error:
         raise CheckError(f"line {lines.number}: {error}.") from None
     boards = sum(len(table.scores) for result in results for table in result.tables)
-    return Verified(
-        header, boards, secret is not None, replace(standings, redone=header.redone), pins.games
-    )
+    standings = replace(standings, redone=header.redone)
+    return Verified(header, boards, secret is not None, standings, pins.games, whole_rounds)
 
 
 def _header(line: bytes) -> Header:
@@ -122,6 +123,7 @@ def _header(line: bytes) -> Header:
     require(
         settings.settle >= 0 and 0 <= (settings.margin or 0) < 1, "its `settle` is out of range"
     )
+    require(header.scheduled <= 2 * MAX_MATCHES, "it schedules too many matches")
     require(set(settings.baselines) <= set(names), "its baselines are not among its bots")
     return header
 

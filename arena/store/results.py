@@ -45,6 +45,9 @@ class Results:
         self._id = number
 
     def replace_schedule(self, schedule: Sequence[Fixture]) -> None:
+        before = self._query("SELECT match FROM schedule WHERE tournament = ? ORDER BY position")
+        if [match for (match,) in before] != [fixture.id for fixture in schedule]:
+            self._outdate_standings()
         self._query("DELETE FROM schedule WHERE tournament = ?")
         self.extend_schedule(schedule, 0)
 
@@ -107,7 +110,7 @@ class Results:
             ),
         )
         self.summaries.add(fixture.id, record.summaries)
-        self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
+        self._outdate_standings()
 
     def set_aside(self, match: str, bots: Sequence[str]) -> None:
         """Keep a match's record under a new id, to make way for another. Call it while writing."""
@@ -198,6 +201,9 @@ class Results:
             "standings_are_current = 1 WHERE id = ?1",
             *(content, checksum(content)),
         )
+
+    def _outdate_standings(self) -> None:
+        self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
 
     def _fixtures(self, table: str, order: str) -> Iterator[Fixture]:
         rows = self._query(f"SELECT fixture FROM {table} WHERE tournament = ? ORDER BY {order}")

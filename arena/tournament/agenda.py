@@ -1,6 +1,6 @@
 """This module says what a run has still to play, and extends the stored schedule as it goes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Protocol
 
 from arena.records.settings import Fixture
@@ -43,10 +43,11 @@ class FixedAgenda:
 class TimedAgenda(FixedAgenda):
     """A further round joins the schedule with the first of its matches to end."""
 
-    def __init__(self, plan: Plan, results: Results, tournaments: Tournaments) -> None:
+    def __init__(
+        self, plan: Plan, results: Results, tournaments: Tournaments, stored: Container[str]
+    ) -> None:
         super().__init__(plan.schedule, plan.missing)
-        self._results, self._tournaments = results, tournaments
-        self._stored = results.played_ids()
+        self._results, self._tournaments, self._stored = results, tournaments, stored
         self._rounds = Rounds(plan.tournament, results.played_fixtures())
         self._most_rounds = most_timed_rounds(plan.tournament)
 

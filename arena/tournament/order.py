@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import heappop, heappush, heapreplace
+from heapq import heappop, heappush, heapreplace, merge
 from itertools import chain, groupby, islice
 
 from arena.records.settings import HOUSE, Fixture
@@ -17,16 +17,20 @@ def fair_order(fixtures: Iterable[Fixture]) -> Iterator[Fixture]:
     The fixtures come by round, and in each by game.
     """
     for _, of_round in groupby(fixtures, key=lambda fixture: fixture.round):
-        places = []
-        for _, of_game in groupby(of_round, key=lambda fixture: fixture.game):
-            matches = list(of_game)
-            chance = random.Random(matches[0].id)  # Ids come from the secret.
-            matches = (_pairs if len(matches[0].bots) == 2 else _groups)(matches, chance)
-            places += [(number / len(matches), each) for number, each in enumerate(matches)]
-        yield from (fixture for _, fixture in sorted(places, key=lambda place: place[0]))
+        by_game = groupby(of_round, key=lambda fixture: fixture.game)
+        games = [_with_progress(list(matches)) for _, matches in by_game]
+        yield from (fixture for _, fixture in merge(*games, key=lambda place: place[0]))
 
 
-def _pairs(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
+def _with_progress(matches: Sequence[Fixture]) -> Iterator[tuple[float, Fixture]]:
+    """Yield one game's matches in order, each with the share of them that comes before it."""
+    chance = random.Random(matches[0].id)  # Ids come from the secret.
+    order = (_pairs if len(matches[0].bots) == 2 else _groups)(matches, chance)
+    for number, match in enumerate(order):
+        yield number / len(matches), match
+
+
+def _pairs(matches: Sequence[Fixture], chance: random.Random) -> Iterator[Fixture]:
     """Split a round robin into passes in which each bot plays once, by the circle method."""
     bots = sorted({bot for match in matches for bot in match.bots})
     chance.shuffle(bots)
@@ -38,10 +42,10 @@ def _pairs(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
         low, high = sorted(map(number.__getitem__, match.bots))
         passes[(low + (low if high == circle else high)) % circle].append(match)
     chance.shuffle(passes)
-    return [*chain.from_iterable(passes)]
+    return chain.from_iterable(passes)
 
 
-def _groups(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
+def _groups(matches: Sequence[Fixture], chance: random.Random) -> Iterator[Fixture]:
     """Give the next match to the bot that has had the fewest, with others that have had few."""
     waiting: dict[str, dict[Fixture, None]] = defaultdict(dict)
     for match in chance.sample(matches, len(matches)):
@@ -51,7 +55,6 @@ def _groups(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
     neediest: list[tuple[int, float, str]] = []
     for bot in sorted(waiting.keys() - {HOUSE}):
         heappush(neediest, (0, chance.random(), bot))
-    order = []
     while neediest:
         count, draw, bot = neediest[0]
         if not waiting[bot]:
@@ -60,8 +63,7 @@ def _groups(matches: Sequence[Fixture], chance: random.Random) -> list[Fixture]:
             heapreplace(neediest, (had[bot], draw, bot))
         else:
             choices = islice(waiting[bot], _GROUPS_CONSIDERED)
-            order.append(match := min(choices, key=lambda m: sum(had[b] ** 2 for b in m.bots)))
+            yield (match := min(choices, key=lambda m: sum(had[b] ** 2 for b in m.bots)))
             for member in dict.fromkeys(match.bots):
                 had[member] += 1
                 del waiting[member][match]
-    return order

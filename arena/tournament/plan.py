@@ -93,9 +93,9 @@ def plan_of(
     tournament = Tournament(file.name, secret, settings, entries, pins)
     planned = earlier.schedule() if earlier else []
     with about(file.label):
-        steps = _steps(tournament, earlier) if settings.settle else None
-        known = earlier.played_fixtures() if earlier else ()
         with_ids = bool(earlier) or not is_dry_run
+        steps = _steps(tournament, earlier, with_ids) if settings.settle else None
+        known = earlier.played_fixtures() if earlier else ()
         schedule = steps.schedule if steps else schedule_of(tournament, known, planned, with_ids)
     played = earlier.played_ids() if earlier else set()
     try:
@@ -124,7 +124,7 @@ def plan_of(
     return Plan(tournament, schedule, missing, again, earlier, change, to_size, plays_on, steps)
 
 
-def _steps(tournament: Tournament, earlier: Results | None) -> Steps:
+def _steps(tournament: Tournament, earlier: Results | None, with_ids: bool) -> Steps:
     places, candidates = tournament.settings.settle, len(tournament.candidates())
     if places > candidates:
         example = f" For example: settle = {min(candidates, 3)}" if candidates else ""
@@ -132,7 +132,7 @@ def _steps(tournament: Tournament, earlier: Results | None) -> Steps:
             f"settle: that is {counted(places, 'place')} for {counted(candidates, 'bot')}. "
             f"Baselines, and bots that play only some of the games, take none.{example}"
         )
-    steps = Steps(tournament)
+    steps = Steps(tournament, with_ids=with_ids)
     if earlier:
         steps.advance(earlier.readable_match)
     return steps

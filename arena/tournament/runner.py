@@ -52,18 +52,15 @@ class Run:
     def play(self) -> Generator[MatchResult, None, None]:
         """Yield each match once it is stored."""
         plan, results = self.plan, self.results
-        if self.steps is None:
-            timed = plan.plays_on and TimedAgenda(plan, results, Tournaments(self._database))
-            yield from self._play(timed or FixedAgenda(plan.schedule, plan.missing))
-            return
-        if self._again:  # Their new results can change every later round.
-            again = [fixture for fixture in plan.missing if fixture.id in self._again]
-            yield from self._play(FixedAgenda(again, again))
-            self.steps = Steps(results.tournament)
-            self.steps.advance(results.readable_match)
-            with self._database.writing():
-                results.replace_schedule(self.steps.schedule)
-        yield from self._play(SettlingAgenda(self.steps, results))
+        if self.steps and self._again:
+            yield from self._play_again()
+        if self.steps:
+            yield from self._play(SettlingAgenda(self.steps, results))
+        elif plan.plays_on:
+            tournaments = Tournaments(self._database)
+            yield from self._play(TimedAgenda(plan, results, tournaments, self._stored))
+        else:
+            yield from self._play(FixedAgenda(plan.schedule, plan.missing))
 
     def standings(self) -> Standings:
         return self._keeper.current()
@@ -71,6 +68,17 @@ class Run:
     def least_seconds(self) -> float:
         """Return how long a run needs to give a match to each bot that still has none."""
         return least_seconds(self._pace, self.plan.schedule, self._stored, self.executor.workers)
+
+    def _play_again(self) -> Iterator[MatchResult]:
+        """Replace stored matches of `settle`, whose new results can change every later round."""
+        again = [fixture for fixture in self.plan.missing if fixture.id in self._again]
+        try:
+            yield from self._play(FixedAgenda(again, again))
+        finally:
+            self.steps = Steps(self.results.tournament)
+            self.steps.advance(self.results.readable_match)
+            with self._database.writing():
+                self.results.replace_schedule(self.steps.schedule)
 
     def _play(self, agenda: Agenda) -> Iterator[MatchResult]:
         def is_wanted(fixture: Fixture) -> bool:
@@ -83,11 +91,14 @@ class Run:
 
         dispatcher = Dispatcher(self._pace.seconds_of, lambda: self.executor.workers)
         # The workers can run out of matches just before a round's end calls for others.
-        while not agenda.is_over and self._seconds_left() != 0:
+        has_played = True
+        while has_played and not agenda.is_over and self._seconds_left() != 0:
+            has_played = False
             dispatcher.fill(order(), is_wanted)
             specs = map(self._spec, dispatcher)
             with closing(self.executor.play(specs, self._seconds_left)) as records:
                 for record in records:
+                    has_played = True
                     self._pace.add(record)
                     dispatcher.note_end(record.result.fixture)
                     if self._store(record, agenda):
@@ -108,7 +119,7 @@ class Run:
             return agenda.note(fixture)
 
     def _seconds_left(self) -> float | None:
-        return self.budget and max(self.budget.left() - self._keeper.seconds_to_finish(), 0)
+        return self.budget and self._keeper.seconds_to_play(self.budget)
 
 
 @contextmanager

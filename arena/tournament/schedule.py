@@ -29,6 +29,7 @@ class Rounds:
     """This draws up any round of a tournament, with its matches by game and then bots.
 
     Groups that were `planned` by the last run are kept, and those `played` before are preferred.
+    The ids take most of the time, so a forecast does without.
     """
 
     def __init__(
@@ -37,16 +38,20 @@ class Rounds:
         played: Iterable[Fixture] = (),
         planned: Iterable[Fixture] = (),
         draw: KeyedRandom | None = None,
+        with_ids: bool = True,
     ) -> None:
-        self._tournament = tournament
+        self._tournament, self._with_ids = tournament, with_ids
         self._kept, self._earlier = _groups_in(planned), _groups_in(played)
         self._draw = draw or KeyedRandom(tournament.secret)
 
     def fixtures(self, number: int, only: Collection[str] | None = None) -> list[Fixture]:
         """Return a round's matches, or those of them that have one of the bots in `only`."""
-        return [fixture_of(self._tournament, *each) for each in self.pairings(number, only)]
+        pairings = self._pairings(number, only)
+        if not self._with_ids:
+            return [Fixture("", *each) for each in pairings]
+        return [fixture_of(self._tournament, *each) for each in pairings]
 
-    def pairings(self, number: int, only: Collection[str] | None = None) -> Iterator[Pairing]:
+    def _pairings(self, number: int, only: Collection[str] | None) -> Iterator[Pairing]:
         tournament = self._tournament
         version_of = {entry.name: entry.version for entry in tournament.entries}
         for game in tournament.settings.games:
@@ -73,15 +78,14 @@ def schedule_of(
     planned: Iterable[Fixture] = (),
     with_ids: bool = True,
 ) -> list[Fixture]:
-    """Return the matches of every round, in order. Their ids take most of the time."""
-    rounds, count = Rounds(tournament, played, planned), tournament.settings.rounds
+    """Return the matches of every round, in order."""
+    rounds = Rounds(tournament, played, planned, with_ids=with_ids)
+    count = tournament.settings.rounds
     if (matches := _matches_per_round(tournament) * count) > MAX_MATCHES:
         raise InputError(
             f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
             "rounds, with more boards in each match."
         )
-    if not with_ids:
-        return [Fixture("", *each) for number in range(count) for each in rounds.pairings(number)]
     return [fixture for number in range(count) for fixture in rounds.fixtures(number)]
 
 

@@ -2,21 +2,19 @@
 
 import time
 from collections import defaultdict
-from importlib import import_module
 
 from msgspec.structs import replace
 
 from arena.records.match import Times
 from arena.records.standings import MoveTime, Standings
 from arena.store.results import Results
+from arena.tournament.budget import Budget
 
 # Standings are stored for readers this often at most, and take at most a fiftieth of the time.
 _REFRESH_SECONDS = 5
 _REFRESH_SHARE = 50
 _SECONDS_TO_STOP = 0.5
 _CAUTION = 1.5
-# With fewer matches, most of the cost of ranking does not grow with their number.
-_FEWEST_MATCHES_TO_GO_BY = 20
 
 
 def computed_standings(results: Results) -> Standings:
@@ -43,15 +41,26 @@ class StandingsKeeper:
         """Count a match that was just stored, and store the standings if they are due."""
         self._matches_since += 1
         if time.monotonic() >= self._next_refresh:
-            import_module("arena.rating.standings")  # The cost that grows leaves this out.
-            started = time.monotonic()
-            self._matches_rated, self._matches_since = self.current().matches_played, 0
-            self._cost = time.monotonic() - started
-            self._next_refresh = started + max(_REFRESH_SECONDS, self._cost * _REFRESH_SHARE)
+            self._refresh()
 
-    def seconds_to_finish(self) -> float:
-        """Return about how long it would take to end the run now, and rank the bots."""
-        growth = 1 + self._matches_since / max(self._matches_rated, _FEWEST_MATCHES_TO_GO_BY)
+    def seconds_to_play(self, budget: Budget) -> float:
+        """Return how long play can go on, if the bots are to be ranked by the budget's end."""
+        # Much of the cost does not grow with the matches, so measure it again before stopping.
+        if self._matches_since and self._seconds_to_finish() >= budget.left():
+            self._refresh()
+        reserve = self._seconds_to_finish()
+        return max(budget.left() - reserve, 0)
+
+    def _refresh(self) -> None:
+        started = time.monotonic()
+        standings = computed_standings(self._results)
+        self._results.store_standings(standings)
+        self._matches_rated, self._matches_since = standings.matches_played, 0
+        self._cost = time.monotonic() - started
+        self._next_refresh = started + max(_REFRESH_SECONDS, self._cost * _REFRESH_SHARE)
+
+    def _seconds_to_finish(self) -> float:
+        growth = 1 + self._matches_since / max(self._matches_rated, 1)
         return _SECONDS_TO_STOP + _CAUTION * self._cost * growth
 
 

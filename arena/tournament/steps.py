@@ -11,14 +11,16 @@ from arena.tournament.schedule import MAX_MATCHES, Rounds
 class Steps:
     """The schedule ends with the first round that has a match still to play."""
 
-    def __init__(self, tournament: Tournament, secret_hash: str | None = None) -> None:
+    def __init__(
+        self, tournament: Tournament, secret_hash: str | None = None, with_ids: bool = True
+    ) -> None:
         from arena.rating.settling import Settling  # Most commands do without numpy.
 
         self._tournament = tournament
         self._settling = Settling(tournament)
         # From the published hash, so that anyone can draw the same groups.
         draw = KeyedRandom((secret_hash or tournament.secret_hash).encode())
-        self._rounds = Rounds(tournament, draw=draw)
+        self._rounds = Rounds(tournament, draw=draw, with_ids=with_ids)
         self.schedule = self._rounds.fixtures(0)
         self.round = 0
         self._taken = self._round_start = 0

@@ -37,10 +37,11 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     stored = arena.stored_matches()
     assert plan_hash(arena("run", "t.toml")) == plan_hash(first)
     after, _ = arena.export()
-    assert after["matches"][0] == before["matches"][0]
+    assert all(match in after["matches"] for match in before["matches"])
     assert after["settings"]["rounds"] == len(after["matches"]) >= stored
     assert {row["boards"] for row in arena.rankings()["overall"]} == {chosen * after["scheduled"]}
-    arena("verify", "-", "--plan", plan_hash(first), input=arena("export").stdout)
+    done = arena("verify", "-", "--plan", plan_hash(first), input=arena("export").stdout)
+    assert f"by the clock after {after['scheduled']} whole rounds, with 0 matches" in done.stderr
 
 
 def test_after_ctrl_c_in_the_first_round_the_bots_have_played_alike(arena):
@@ -56,7 +57,7 @@ def test_after_ctrl_c_in_the_first_round_the_bots_have_played_alike(arena):
         assert max(boards) - min(boards) <= 2
     assert min(row["boards"] for row in arena.rankings()["games"]["coch"]) > 0
     done = arena("verify", "-", "--plan", hashed, input=arena("export").stdout)
-    assert "stopped by the clock" in done.stderr
+    assert "stopped by the clock after 0 whole rounds" in done.stderr
 
 
 def test_a_budget_that_cannot_seat_every_bot_is_refused_with_one_that_can(arena):

@@ -55,7 +55,9 @@ def test_other_workers_a_kill_and_a_damaged_record_change_nothing(whole, arena):
 
     with closing(sqlite3.connect(arena.home / "arena.db")) as database, database:
         database.execute("UPDATE matches SET result = x'00' WHERE id = 2")
-    assert "is damaged" in arena("run", "t.toml").stderr
+    assert "is damaged" in arena("run", "t.toml", "--for", "0.1s").stderr
+    assert not arena.rankings()["settle"]["settled"]
+    arena("run", "t.toml")
     assert arena.export()[1] == boards
 
 

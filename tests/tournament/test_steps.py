@@ -113,3 +113,17 @@ def test_among_four_sides_each_contender_meets_the_whole_field_in_every_round():
     assert len(last) < Counter(fixture.round for fixture in steps.schedule)[0]
     met = {pair for fixture in last for pair in combinations(fixture.bots, 2)}
     assert {("a", other) for other in strengths if other != "a"} <= met
+
+
+def test_tablemates_that_stay_for_a_long_match_settle_no_place_among_equal_bots():
+    bots = [f"b{number}" for number in range(9)]
+
+    def play(fixture, chance):
+        # How the four get on holds for the whole match, and averages out over many matches.
+        form = [chance.gauss(0, 3) for _ in fixture.bots]
+        boards = [tuple(chance.gauss(each) for each in form) for _ in range(10 * BOARDS)]
+        return replace(cego_match(fixture.bots, boards), fixture=fixture)
+
+    steps, table = settled(bots, play, game="cego", rounds=6, settle=1)
+    assert (steps.round, table.settled_bots) == (5, ())
+    assert len(steps.contenders) > 4
