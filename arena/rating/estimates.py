@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -62,17 +61,22 @@ class Estimates(NamedTuple):
         boards = np.clip(self.boards * growth, 2, _BOARDS_AS_GOOD_AS_NORMAL)
         by_bot = [critical_value(error_rate, count - 1) for count in boards.tolist()]
         critical = np.maximum.outer(by_bot, by_bot)  # A pair takes that of its fewer boards.
-        needed = critical * np.sqrt(self.variance_of_leads(error_rate, growth))
+        by_spread = critical * np.sqrt(self.variance_of_leads() / growth)
+        needed = np.hypot(by_spread, self.unseen_leads(error_rate, growth))
         leads = np.subtract.outer(self.means, self.means) / np.where(needed > 0, needed, np.inf)
         return leads if self.is_connected else np.zeros_like(leads)
 
-    def variance_of_leads(self, error_rate: float, growth: float = 1) -> Array:
+    def variance_of_leads(self) -> Array:
         own = np.diag(self.covariance)
-        variance = np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0) / growth
-        # A few boards that all went one way show no spread, and prove little.
-        unseen = self.units / np.maximum(self.boards * growth, 2)
-        doubt = NormalDist().inv_cdf(1 - error_rate / 2) * np.add.outer(unseen, unseen)
-        return np.asarray(variance + 2 * doubt**2)
+        return np.asarray(np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0))
+
+    def unseen_leads(self, error_rate: float, growth: float = 1) -> Array:
+        """Return how much of each lead luck could hide in a few boards that show no spread."""
+        # By the rule of three, so many results could yet swing from one extreme to the other.
+        swings = 2 * self.units * -math.log(error_rate) / np.maximum(self.boards * growth, 2)
+        # The fewer the bots, the more of one's gains are the other's losses.
+        opposed = math.sqrt(1 + 1 / max(len(self.bots) - 1, 1))
+        return np.asarray(opposed * np.hypot.outer(swings, swings))
 
 
 def estimate(

@@ -5,6 +5,7 @@ docs/budget.md states the rule. It uses no clock and no chance, so anyone can ap
 
 import math
 from collections.abc import Collection
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,8 @@ def _reach(evidence: Estimates, error_rate: float) -> Array:
     """Return half the width of each lead's interval, by Robbins's normal mixture."""
     if not evidence.is_connected:
         return np.full_like(evidence.covariance, np.inf)
-    variance = evidence.variance_of_leads(error_rate)
+    unseen = evidence.unseen_leads(error_rate) / NormalDist().inv_cdf(1 - error_rate / 2)
+    variance = evidence.variance_of_leads() + unseen**2
     prior = _PRIOR_PRECISION * variance
     squared = variance * (1 + prior) * (np.log1p(1 / prior) - 2 * math.log(error_rate))
     return np.asarray(np.sqrt(squared))

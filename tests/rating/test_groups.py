@@ -3,8 +3,9 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 
-from arena.rating.estimates import Estimates
+from arena.rating.estimates import Estimates, estimate
 from arena.rating.ranks import ranked
 from arena.records.standings import Row
 
@@ -58,3 +59,23 @@ def test_a_row_names_only_the_baselines_that_it_clearly_beats():
         (True, ("bot03",)),
         (True, ()),
     ]
+
+
+def short_round(strengths, boards, chance):
+    """Each pair plays this many boards, none of which is drawn."""
+    bots, groups = [f"bot{number:02}" for number in range(len(strengths))], {}
+    for (one, mine), (other, theirs) in combinations(zip(bots, strengths, strict=True), 2):
+        wins = np.sign(chance.normal(mine - theirs, size=boards))
+        groups[one, other] = np.outer(wins, (1, -1))
+    evidence = estimate(bots, groups, unit=1)
+    return evidence.leads(evidence.error_rate())
+
+
+def test_a_board_per_pair_is_enough_to_tell_the_best_of_a_class_from_the_worst():
+    assert short_round(np.linspace(3, -3, 20), 1, np.random.default_rng(3))[0, -1] > 1
+
+
+@pytest.mark.parametrize(("bots", "boards"), [(2, 4), (2, 8), (2, 16), (4, 4), (12, 2), (20, 1)])
+def test_a_few_boards_seldom_give_one_of_equal_bots_a_clear_lead(bots, boards):
+    chance = np.random.default_rng(4)
+    assert sum(short_round([0] * bots, boards, chance).max() > 1 for _ in range(60)) <= 3
