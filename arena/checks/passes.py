@@ -60,17 +60,18 @@ def _gaps_under_a_bank(
 ) -> Iterator[str]:
     limits = conditions.limits
     for each in checks:
-        if (mean := each.later_mean_seconds) > average:
+        mean = each.later_mean_seconds
+        if each.outruns_the_bank:
             lasts = counted(math.ceil(limits.move_seconds / (mean - average)), "move")
             game = conditions.game(each.game)
             usual = game.default_boards * scale_of(game).decisions // len(game.seats)
             yield (
                 f"{name} is too slow for {each.game}, and passed only because the check is short: "
-                f"it takes {mean:.4f} s per move, and `average_seconds` is {average:g}. It would "
-                f"time out and forfeit after about {lasts} at a table, where "
+                f"after its first move it takes {mean:.4f} s each, and `average_seconds` is "
+                f"{average:g}. It would time out and forfeit after about {lasts} at a table, where "
                 f"{counted(game.default_boards, 'board')} take about {usual:,}."
             )
-        elif mean > _CLOSE * average:
+        elif _CLOSE * average < mean <= average:
             yield f"{name} came close to the average of {average:g} s per move in {each.game}."
     start = max(each.slowest_start_seconds for each in checks)
     if start > limits.start_seconds / 2:

@@ -16,6 +16,7 @@ from arena.errors import CheckError, FaultError
 from arena.protocol import wire
 from arena.records.match import SeatReport
 from arena.records.settings import Limits
+from arena.referee.bank import Bank
 from arena.referee.seat import Seat
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -40,6 +41,8 @@ class Passed(NamedTuple):
     later_mean_seconds: float
     """This mean leaves out each process's first decision, which a real table has only once."""
     slowest_start_seconds: float
+    outruns_the_bank: bool
+    """This says whether it takes more than the average, even when it is allowed no more."""
 
 
 class _RecordedSeat(Seat):
@@ -171,7 +174,23 @@ def _play_game(
         _mean([charge for seat in seats for charge in seat.charges[first:]]) for first in (1, 2)
     )
     start = max(seat.charges[0] for seat in seats if seat.charges)
-    return Passed(game.name, decisions, slowest, unreached, False, mean, later_mean, start), seats
+    is_slow = later_mean > (limits.average_seconds or math.inf)
+    outruns = is_slow and not _copes_with_an_empty_bank(game, program, limits, sandbox_config)
+    times = (mean, later_mean, start, outruns)
+    return Passed(game.name, decisions, slowest, unreached, False, *times), seats
+
+
+def _copes_with_an_empty_bank(
+    game: Game, program: Program, limits: Limits, sandbox_config: SandboxConfig
+) -> bool:
+    bank = Bank(limits, is_empty=True)
+    with closing(Seat(0, program, limits, sandbox_config, bank=bank)) as seat:
+        try:
+            _Trial(game).play_table(seat)
+        except FaultError:
+            seat.close_after_fault()
+            return False
+    return True
 
 
 def _mean(charges: Sequence[float]) -> float:

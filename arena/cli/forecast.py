@@ -7,10 +7,12 @@ from itertools import chain
 from msgspec.structs import replace
 
 from arena.cli.common import table
+from arena.errors import InputError, Warn
 from arena.records.settings import Tournament
+from arena.results.rankings import rounds_in_words
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
-from arena.tournament.budget import Budget, fitted_to
+from arena.tournament.budget import Budget, fitted_to, shortfall
 from arena.tournament.file import START_SECONDS_WITH_A_BANK
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
@@ -21,14 +23,20 @@ _EXAMPLE_AVERAGE_SECONDS = 0.02
 _TIMES_SLOWER_TO_NAME = 10
 
 
-def forecast(plan: Plan, pace: Pace, workers: int, budget: Budget | None) -> Iterator[str]:
+def forecast(
+    plan: Plan, pace: Pace, workers: int, budget: Budget | None, warn: Warn
+) -> Iterator[str]:
     if budget:
-        plan = fitted_to(budget, plan, pace, workers)
+        plan = fitted_to(budget, plan, pace, workers, warn)
+        if too_short := shortfall(budget, plan, pace, workers):
+            if len(pace.measured()) == len(plan.tournament.entries):
+                raise InputError(too_short)
+            warn(f"by a guess at the new bots' pace, {too_short} A run would time them first.")
     tournament = plan.tournament
     yield (
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
         f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play"
-        + (" before it goes on to further rounds." if plan.plays_on else ".")
+        + (" before any further round. The figures below are for those." if plan.plays_on else ".")
     )
     if plan.change:
         yield f"{plan.change} A run would print its new hash."
@@ -129,6 +137,6 @@ def _reach(plan: Plan, pace: Pace, workers: int, budget: Budget) -> str:
     is_guess = not pace.measured() and not plan.tournament.settings.limits.average_seconds
     return (
         f"In {budget.as_given} there is time for about "
-        f"{budget.seconds * workers / one_round:,.2f} whole rounds"
+        + rounds_in_words(budget.seconds * workers / one_round)
         + (", if the bots answer at once." if is_guess else ".")
     )

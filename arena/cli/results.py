@@ -81,7 +81,8 @@ def close(home: Home, tournament: str, force: bool) -> None:
                     "that, or add --force."
                 )
             results.close()
-            if missing := results.scheduled_count() - results.counting_count():
+            missing = results.scheduled_count() - results.counting_count()
+            if missing and not results.tournament.settings.timed:
                 warn(f"{counted(missing, 'match')} will never be played.")
     note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
     click.echo(results.tournament.secret.hex())
@@ -106,12 +107,16 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
     secret = _hex(secret, "--secret", "`arena close` printed")
     plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
     key = None if secret is None else bytes.fromhex(secret)
-    header, boards, deals_checked, standings, games, whole_rounds = verified(file, key, plan)
+    header, boards, deals_checked, standings, games, whole_rounds, doubts = verified(
+        file, key, plan
+    )
     name = printable(header.name)
     note(
         f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
         f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
     )
+    for doubt in doubts:
+        warn(f"{doubt} Unless a bot entered late, matches may have been left out.")
     if header.settings.settle:
         note("Each round has the matches that the results before it call for.")
     if not plan:

@@ -90,7 +90,7 @@ def run(
         if dry_run:
             plan = plan_of(file, runtime, restart, redo, warn, bool(budget), is_dry_run=True)
             pace = Pace.stored(plan.tournament, Tournaments(runtime.database))
-            click.echo("\n".join(forecast(plan, pace, executor.workers, budget)))
+            click.echo("\n".join(forecast(plan, pace, executor.workers, budget, warn)))
             return
         begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn, budget))
         warn_if_unconfined(executor.sandbox_config, runtime.obstacle)

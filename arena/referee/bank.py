@@ -9,12 +9,13 @@ from arena.records.settings import Limits
 class Bank:
     """A bank belongs to one seat at one table, so a new process does not refill it."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, is_empty: bool = False) -> None:
         assert limits.average_seconds
         self.allowances: list[Allowance] = []
         self.start_seconds = limits.start_seconds
         """This much is left for starting processes."""
-        self._balance = self._move_seconds = limits.move_seconds
+        self._move_seconds = limits.move_seconds
+        self._balance = 0.0 if is_empty else limits.move_seconds
         self._average_seconds = limits.average_seconds
         self._whole_start_seconds = limits.start_seconds
 

@@ -92,9 +92,10 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
     standings = report.standings
     played, scheduled = standings.matches_played, standings.matches_scheduled
     if standings.timed_rounds is not None:
-        rounds = standings.timed_rounds
-        part = f"{rounds:.1%} of a round" if rounds < 1 else f"{rounds:,.1f} rounds"
+        part = rounds_in_words(standings.timed_rounds)
         yield f"Played against the clock: {counted(played, 'match')}, or {part}."
+    elif played < scheduled and standings.settlement:
+        yield f"{counted(played, 'match')} played by {standings.computed_at}, partway into a round."
     elif played < scheduled:
         yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
     if standings.matches_unconfined:
@@ -123,7 +124,7 @@ def verdict(standings: Standings) -> list[str]:
     asked = "The first place" if len(places) == 1 else f"The first {len(places)} places"
     asked += " overall" if len(standings.games) > 1 else ""
     asked += ", baselines aside," if any(row.baseline for row in standings.overall.rows) else ""
-    state = "settled" if settlement.settled else "not settled yet"
+    state = "settled" if settlement.settled else "not settled"
     lines = [f"{asked} {'is' if len(places) == 1 else 'are'} {state}:"]
     for number, place in enumerate(places, start=1):
         doubts = [f"not yet separated from {_some(place.open)}"] if place.open else []
@@ -132,6 +133,12 @@ def verdict(standings: Standings) -> list[str]:
             doubts.append(f"even with {_some(place.even)} (within {margin})")
         lines.append(f"{number}. {place.bot}{', ' * bool(doubts)}{'; '.join(doubts)}")
     return lines
+
+
+def rounds_in_words(rounds: float) -> str:
+    if rounds < 1:
+        return f"{100 * rounds:.3g}% of a round"
+    return f"{rounds:.1f} rounds" if rounds < 10 and rounds % 1 else counted(round(rounds), "round")
 
 
 def observation_of(standings: Standings) -> str:

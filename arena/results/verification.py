@@ -24,6 +24,7 @@ from arena.records.settings import HOUSE, Fixture, Pins, Tournament
 from arena.records.standings import Standings
 from arena.referee.replay import RecordError, replayed
 from arena.referee.summary import TableTally
+from arena.results.gaps import odd_gaps
 from arena.results.schedule_checks import check_matches, check_plan, check_steps, require
 from arena.sandbox.program import MEGABYTE
 from arena.text import printable, quoted
@@ -45,6 +46,7 @@ class Verified(NamedTuple):
     games: dict[str, GameInfo]
     whole_rounds: int
     """This counts the rounds before the first that lacks a match."""
+    doubts: list[str]
 
 
 class _Lines:
@@ -96,7 +98,9 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
         raise CheckError(f"line {lines.number}: {error}.") from None
     boards = sum(len(table.scores) for result in results for table in result.tables)
     standings = replace(standings, redone=header.redone)
-    return Verified(header, boards, secret is not None, standings, pins.games, whole_rounds)
+    is_left_to_the_clock = header.settings.timed and not header.settings.settle
+    doubts = [*odd_gaps(header, tournament, whole_rounds)] if is_left_to_the_clock else []
+    return Verified(header, boards, secret is not None, standings, pins.games, whole_rounds, doubts)
 
 
 def _header(line: bytes) -> Header:

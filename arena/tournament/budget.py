@@ -4,14 +4,15 @@ import math
 import re
 import time
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from arena.errors import InputError
-from arena.records.settings import Fixture
+from arena.errors import Advice, InputError, Remedy, Warn
+from arena.records.settings import Fixture, Tournament
 from arena.text import counted, quoted
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
+from arena.tournament.workload import workload_of
 
 MAX_DAYS = 20
 
@@ -28,6 +29,10 @@ _WEIGHT_OF_MANY_MATCHES = 12
 _SHORTER_FOR_SETTLING = 3
 _WORTH_A_START = 4
 _LONGEST_MATCH_SHARE = 0.1
+# Matches are made longer for the bank's sake only while there is time for this many.
+_FEWEST_PASSES = 12
+_FEWEST_ROUNDS_TO_SETTLE = 3
+_TIMES_LONGER_TO_SAY = 4
 _CAUTION = 1.5
 
 
@@ -61,45 +66,69 @@ def enough_for(least: float) -> str:
     return f"{math.ceil(seconds / _UNITS[unit])}{unit}"
 
 
-def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int) -> Plan:
-    """Return the plan with matches to suit a budget, or refuse one that cannot seat every bot."""
-    if plan.to_size:
-        plan = plan.with_boards(_boards_to_suit(pace, plan.to_size, budget.seconds, workers))
-        pace.tournament = plan.tournament
-    played = plan.earlier.played_ids() if plan.earlier else ()
-    if (least := least_seconds(pace, plan.schedule, played, workers)) > budget.seconds:
-        boards = plan.tournament.settings.boards
-        given = (count for game, count in boards.items() if game not in plan.to_size)
-        can_shorten = not plan.earlier and max(given, default=1) > 1
-        raise InputError(
-            f"{budget.as_given} is too short to give every bot one match in each game, on "
-            f"{counted(workers, 'worker')}. Give it about {enough_for(least)}"
-            + (", or less if the file gives no `boards`." if can_shorten else ".")
-        )
+def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int, warn: Warn) -> Plan:
+    """Return the plan with matches to suit a budget, in the games that have no count of boards."""
+    suited = _boards_to_suit(pace, plan.usual_boards, budget.seconds, workers)
+    plan = plan.with_boards({game: suited[game] for game in plan.to_size})
+    pace.tournament = plan.tournament
+    boards = plan.tournament.settings.boards
+    if short := [game for game in suited if suited[game] >= _TIMES_LONGER_TO_SAY * boards[game]]:
+        kept = ", ".join(f"{game} {boards[game]:,}" for game in short)
+        better = ", ".join(f"{game} {suited[game]:,}" for game in short)
+        told = f"the boards per match are kept from a shorter run: {kept}."
+        warn(Advice(f"{told} Longer matches suit {budget.as_given}: {better}.", Remedy.RESTART))
     return plan
 
 
+def shortfall(budget: Budget, plan: Plan, pace: Pace, workers: int) -> str | None:
+    """Return what to say of a budget that cannot seat every bot, or None if it can."""
+    played = plan.earlier.played_ids() if plan.earlier else ()
+    if (least := least_seconds(pace, plan.schedule, played, workers)) <= budget.seconds:
+        return None
+    boards = plan.tournament.settings.boards
+    given = (count for game, count in boards.items() if game not in plan.to_size)
+    can_shorten = not plan.earlier and max(given, default=1) > 1
+    return (
+        f"{budget.as_given} is too short to give every bot one match in each game, on "
+        f"{counted(workers, 'worker')}. Give it about {enough_for(least)}"
+        + (", or less if the file gives no `boards`." if can_shorten else ".")
+    )
+
+
 def _boards_to_suit(
-    pace: Pace, games: Iterable[str], seconds: float, workers: int
+    pace: Pace, usual: dict[str, int], seconds: float, workers: int
 ) -> dict[str, int]:
-    """Return counts of boards for these games, in the usual proportions and never above them."""
+    """Return counts of boards that are never above the usual, and mostly in their proportions."""
     tournament = pace.tournament
-    usual = tournament.settings.boards
     # A pass gives each bot one match in each game.
     starting = playing = 0.0
     most = 1.0
     for game in tournament.settings.games:
+        boards = usual.get(game, tournament.settings.boards[game])
         bots, sides = tournament.bots_in(game), len(tournament.game(game).sides)
         count = math.ceil(len(bots) / sides)
         starting += count * (start := pace.seconds(game, bots, boards=0))
-        playing += count * (pace.seconds(game, bots) - start)
-        slowest = max(pace.seconds(game, [bot]) for bot in bots) / sides
+        playing += count * (pace.seconds(game, bots, boards) - start)
+        slowest = max(pace.seconds(game, [bot], boards) for bot in bots) / sides
         most = min(most, _LONGEST_MATCH_SHARE * seconds / slowest)
     length = math.sqrt(starting * seconds * workers / _WEIGHT_OF_MANY_MATCHES)
+    passes = _FEWEST_PASSES
     if tournament.settings.settle:
         length = max(length / _SHORTER_FOR_SETTLING, min(length, _WORTH_A_START * starting))
-    share = min(length / playing, most)
-    return {game: max(round(share * usual[game]), 1) for game in games}
+        passes = max(passes, _FEWEST_ROUNDS_TO_SETTLE * len(tournament.entries))
+    affordable = (seconds * workers / passes - starting) / playing
+    suited = {}
+    for game, boards in usual.items():
+        for_the_bank = min(_boards_for_the_bank(tournament, game) / boards, affordable)
+        suited[game] = max(round(min(max(length / playing, for_the_bank), most) * boards), 1)
+    return suited
+
+
+def _boards_for_the_bank(tournament: Tournament, game: str) -> int:
+    """Return the boards in which a seat gains as much time as its bank starts with."""
+    limits, load = tournament.settings.limits, workload_of(game, 1, tournament, boards=1)
+    gain = limits.average_seconds * load.decisions / load.seats if limits.average_seconds else 0
+    return math.ceil(limits.move_seconds / gain) if gain else 0
 
 
 def least_seconds(

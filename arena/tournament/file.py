@@ -35,6 +35,7 @@ _LIMITS = Limits.__struct_fields__
 _PLACES = {
     **dict.fromkeys(_KEYS, "at the top, above any [section] line"),
     **dict.fromkeys(_LIMITS, "under a [limits] line"),
+    "for": "on the command line, as an option of `arena run`",
 }
 
 
@@ -68,8 +69,8 @@ def find_tournament(given: str | None) -> TournamentFile:
         default = _parse(b"", OPEN, f"the tournament {OPEN}", Path("/", OPEN))
         return default._replace(also=("random", "heuristic"))
     bundled = bundled_tournaments()
-    if fold(given) in bundled:
-        return read_tournament(bundled[fold(given)])
+    if path_of_bundled := {fold(name): path for name, path in bundled.items()}.get(fold(given)):
+        return read_tournament(path_of_bundled)
     known = [*bundled, OPEN, *sorted(path.name for path in Path().glob("*.toml"))]
     raise InputError(f"there is no tournament file {quoted(given)}. {suggestion(given, known)}")
 
@@ -177,7 +178,9 @@ def _limits(section: Section) -> Limits:
     move_seconds = section.number("move_seconds", usual.move_seconds, 0.001, 3600)
     if section.get("average_seconds") is not None:
         example = f"{min(0.02, move_seconds):g}"
-        average = section.number("average_seconds", 0, 0.001, move_seconds, example)
+        average = section.number("average_seconds", 0, 0.001, 3600, example)
+        if average > move_seconds:
+            section.refuse("average_seconds", f"at most `move_seconds`, {move_seconds:g}", example)
         usual = Limits(start_seconds=START_SECONDS_WITH_A_BANK, average_seconds=average)
     return replace(
         usual,

@@ -42,6 +42,8 @@ class Plan(NamedTuple):
     """This says how the plan differs from the last run's, if it does."""
     to_size: tuple[str, ...]
     """The time budget is to decide how many boards a match of these games has."""
+    usual_boards: dict[str, int]
+    """These are the default counts of the games for which the file gives none."""
     plays_on: bool
     """This says whether matches beyond the schedule may be played."""
     steps: Steps | None
@@ -121,7 +123,10 @@ def plan_of(
     to_size = tuple(
         g for g in settings.games if has_budget and g in file.unsized and g not in sized
     )
-    return Plan(tournament, schedule, missing, again, earlier, change, to_size, plays_on, steps)
+    usual = {game: file.settings.boards[game] for game in file.unsized if game in settings.games}
+    return Plan(
+        tournament, schedule, missing, again, earlier, change, to_size, usual, plays_on, steps
+    )
 
 
 def _steps(tournament: Tournament, earlier: Results | None, with_ids: bool) -> Steps:

@@ -16,7 +16,7 @@ from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.agenda import Agenda, FixedAgenda, SettlingAgenda, TimedAgenda
-from arena.tournament.budget import Budget, fitted_to, least_seconds
+from arena.tournament.budget import Budget, fitted_to, least_seconds, shortfall
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.file import TournamentFile
 from arena.tournament.order import fair_order
@@ -142,10 +142,12 @@ def begin_run(
             raise InputError(error.about(f"{file.label}: bots")) from None
         pace = Pace.stored(plan.tournament, tournaments)
         if budget:
-            if plan.to_size:
+            if plan.to_size or shortfall(budget, plan, pace, executor.workers):
                 spec_of = partial(_spec, plan.tournament, programs, executor)
                 time_the_bots(pace, spec_of, executor, budget)
-            plan = fitted_to(budget, plan, pace, executor.workers)
+            plan = fitted_to(budget, plan, pace, executor.workers, warn)
+            if too_short := shortfall(budget, plan, pace, executor.workers):
+                raise InputError(too_short)
         with runtime.database.writing():
             if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)

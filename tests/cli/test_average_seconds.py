@@ -121,6 +121,14 @@ def test_submit_warns_of_what_only_a_real_table_would_show(arena):
     assert "of the 0.5 s that all its starts at a table share" in warnings
 
 
+def test_check_does_not_call_a_bot_slow_that_takes_a_share_of_what_it_is_allowed(arena):
+    arena.write("t.toml", contest("random", "passive", average_seconds=0.01, move_seconds=0.5))
+    name = in_coch(arena, "thrifty", bot(act="compute(message['allowed_seconds'] / 10)"))
+    done = arena("check", name, "--tournament", "t.toml")
+    assert float(re.search(r"per move: ([\d.]+) s", done.stdout)[1]) > 0.02
+    assert "too slow" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("act", "cause"),
     [

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import json
 import re
 import signal
 from collections import Counter
 
 import pytest
 
+from arena.bundled import bundled_tournaments
 from tests.support.command import PATIENCE, wait_until
 from tests.support.sources import PLAIN, at_request, bot
 
@@ -44,6 +46,7 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     assert f"by the clock after {after['scheduled']} whole rounds, with 0 matches" in done.stderr
 
 
+@pytest.mark.slow
 def test_after_ctrl_c_in_the_first_round_the_bots_have_played_alike(arena):
     bots = [arena.write(f"bot{number}.py", PLAIN) for number in range(10)]
     arena.write("t.toml", f'games = ["coch", "cego"]\nboards = 1\nbots = {bots}')
@@ -61,11 +64,56 @@ def test_after_ctrl_c_in_the_first_round_the_bots_have_played_alike(arena):
 
 
 def test_a_budget_that_cannot_seat_every_bot_is_refused_with_one_that_can(arena):
-    arena.write("t.toml", f"{TWO}boards = 1000\n[limits]\naverage_seconds = 0.02")
+    arena.write("t.toml", f"{TWO}boards = 100000\n[limits]\naverage_seconds = 0.02")
     told = arena.refusal("run", "t.toml", "--for", "10s")
-    enough = re.search(r"10s is too short to give every bot one match.* about (\d+m)", told)[1]
+    enough = re.search(r"10s is too short to give every bot one match.* about (\d+[mh])", told)[1]
     assert "no tournament yet" in arena.refusal("rankings")
-    assert "whole rounds" in arena("run", "t.toml", "--for", enough, "--dry-run").stdout
+    assert "there is time for" in arena("run", "t.toml", "--for", enough, "--dry-run").stdout
+
+
+@pytest.mark.slow
+def test_a_guess_at_the_bots_pace_refuses_nothing(arena):
+    arena.write("t.toml", f"{TWO}boards = 2\n[limits]\naverage_seconds = 1")
+    told = arena("run", "t.toml", "--for", "1m", "--dry-run")
+    assert "by a guess at the new bots' pace, 1m is too short" in told.stderr
+    run = arena.start("run", "t.toml", "--for", "1m")
+    wait_until(arena.stored_matches)
+    run.send_signal(signal.SIGINT)
+    run.communicate(timeout=PATIENCE)
+
+
+def test_a_long_run_is_told_that_it_has_the_short_matches_of_a_trial(arena):
+    arena("run", arena.write("t.toml", f"{TWO}boards = 2\nsettle = 1\nrounds = 1"))
+    arena.write("t.toml", f"{TWO}settle = 1")
+    told = arena("run", "t.toml", "--for", "8h", "--dry-run").stderr
+    assert "kept from a shorter run: coch 2. Longer matches suit 8h: coch 20." in told
+    assert "--restart" in told
+
+
+def test_the_bundled_night_has_matches_in_which_the_average_counts(arena):
+    bots = [arena.write(f"bot{number}.py", f"# {number}\n{PLAIN}") for number in range(58)]
+    text = bundled_tournaments()["one-night"].read_text()
+    arena.write("t.toml", f"bots = {bots}\n{text}")
+    told = arena("run", "t.toml", "--for", "8h", "--workers", 8, "--dry-run").stdout
+    # In 7 boards of Cöch a seat gains the second that its bank starts with.
+    assert "Boards per match: about coch 7," in told
+
+
+@pytest.mark.slow
+def test_verify_warns_of_gaps_that_the_clock_would_not_leave(arena):
+    file = 'games = "coch"\nboards = 1\nrounds = 4\nbots = ["greedy", "random", "passive"]'
+    arena("run", arena.write("t.toml", file))
+    header, boards = arena.export()
+    header["settings"]["timed"] = True
+
+    def warnings_without(is_gone):
+        kept = {match["id"]: match for match in header["matches"] if not is_gone(match)}
+        lines = [header | {"matches": [*kept.values()]}, *(b for b in boards if b["match"] in kept)]
+        return arena("verify", "-", input="\n".join(map(json.dumps, lines))).stderr
+
+    assert "left out" not in warnings_without(lambda m: m["round"] == 3 and "random" in m["bots"])
+    assert "round 0 lacks a match" in warnings_without(lambda m: m is header["matches"][0])
+    assert "random has 0 meetings" in warnings_without(lambda m: "random" in m["bots"])
 
 
 @pytest.mark.slow
@@ -87,7 +135,9 @@ def test_a_run_ends_by_the_clock_though_no_match_does_and_says_so(arena):
         ("margin = 0.01", [], "no effect without `settle`"),
         ('rate_by = "point"', [], "Did you mean 'points'?"),
         ('baselines = ["heuristc"]', [], "baselines: unknown bot"),
-        ("[limits]\naverage_seconds = 20", [], "For example: average_seconds = 0.02"),
+        ("[limits]\naverage_seconds = 20", [], "at most `move_seconds`, 1, but"),
+        ("[limits]\naverage_seconds = 0", [], "For example: average_seconds = 0.02"),
+        ('for = "8h"', [], "belongs on the command line"),
         ("average_seconds = 0.02", [], "belongs under a [limits] line"),
     ],
 )

@@ -2,9 +2,10 @@ import unicodedata
 
 import pytest
 
+from arena.bundled import bundled_tournaments
 from arena.errors import InputError
 from arena.records.settings import Limits, Settings
-from arena.tournament.file import read_tournament
+from arena.tournament.file import find_tournament, read_tournament
 
 CLEAN = """\
 games = ["coch", "cego"]
@@ -32,6 +33,11 @@ def test_a_clean_file(read):
     file = read(CLEAN)
     assert (file.name, file.bots) == ("cup", ["alice", "bob"])
     assert file.settings == Settings(("coch", "cego"), 2, {"coch": 5, "cego": 20}, 7, Limits(2.0))
+
+
+@pytest.mark.parametrize("name", bundled_tournaments())
+def test_each_bundled_file_is_found_by_its_name(name):
+    assert find_tournament(name).name == find_tournament(name.title()).name == name
 
 
 def test_every_key_is_optional(read):
