@@ -1,11 +1,7 @@
 """Under `average_seconds`, a seat's whole cost at a table is bounded."""
 
 import json
-import os
-import subprocess
-import sys
 import time
-from contextlib import ExitStack, contextmanager
 
 import pytest
 from msgspec import UNSET
@@ -13,22 +9,11 @@ from msgspec.json import encode
 
 from arena.records.settings import Limits
 from arena.referee.bank import Bank
+from tests.support.load import loaded_host
 from tests.support.sources import PLAIN, at_request, bot
 
 EMPTY = "used up the time that average_seconds (0.002 s) gives it"
 SAYS_ALLOWED = "say(message['allowed_seconds'])"
-
-
-@contextmanager
-def loaded_host():
-    burn = "import time\nend = time.time() + 200\nwhile time.time() < end: pass"
-    with ExitStack() as burners:
-        for _ in range(4 * len(os.sched_getaffinity(0))):
-            # Each in its own session, or the kernel may give them one share between them.
-            burner = subprocess.Popen([sys.executable, "-c", burn], start_new_session=True)
-            burners.enter_context(burner)
-            burners.callback(burner.kill)
-        yield
 
 
 def test_a_bank_gains_before_each_decision_and_keeps_what_one_move_cannot_spend():

@@ -1,12 +1,8 @@
 """A bot is charged its own time, and nobody else's."""
 
-import os
-import subprocess
-import sys
-from contextlib import ExitStack
-
 import pytest
 
+from tests.support.load import loaded_host
 from tests.support.sources import at_request, bot
 
 
@@ -23,13 +19,7 @@ def test_the_allowance_for_starting_is_enforced(referee):
 
 @pytest.mark.slow
 def test_a_loaded_host_causes_no_fault(referee):
-    burn = "import time\nend = time.time() + 200\nwhile time.time() < end: pass"
-    with ExitStack() as burners:
-        for _ in range(4 * len(os.sched_getaffinity(0))):
-            # Each in its own session, or the kernel may give them one share between them.
-            burner = subprocess.Popen([sys.executable, "-c", burn], start_new_session=True)
-            burners.enter_context(burner)
-            burners.callback(burner.kill)
+    with loaded_host():
         table = referee.table(bot(act="compute(0.015)"), boards=28, move_seconds=0.03)
     assert table.seats[0].decisions >= 200
     assert table.faults == []
