@@ -19,10 +19,10 @@ def test_copies_agree_however_often_they_met_a_crasher(arena):
     met = Counter(name for board in boards for name in board["seats"] for _ in board["faults"])
     assert len({met[name] for name in COPIES}) > 2
 
-    for by, last in (("rating", 8), ("score", 7)):
+    for by in ("rating", "score"):
         rows = {row["bot"]: row for row in arena.rankings("--by", by)["games"]["cego"]}
         copies = [rows[name] for name in COPIES]
-        assert [row["rank_range"] for row in copies] == [[1, last]] * 7
+        assert [row["rank_range"] for row in copies] == [[1, 7]] * 7
     # The referee plays a forfeited seat as the copies play, so the cards give each of them 0.
     for row in copies:
         low, high = row["interval"]
