@@ -12,7 +12,7 @@ from arena.records.settings import Tournament
 from arena.results.rankings import rounds_in_words
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
-from arena.tournament.budget import Budget, fitted_to, shortfall
+from arena.tournament.budget import Budget, boards_in_words, fitted_to, shortfall
 from arena.tournament.file import START_SECONDS_WITH_A_BANK
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
@@ -41,7 +41,7 @@ def forecast(
     if plan.change:
         yield f"{plan.change} A run would print its new hash."
     if plan.to_size:
-        chosen = ", ".join(f"{game} {tournament.settings.boards[game]}" for game in plan.to_size)
+        chosen = boards_in_words(tournament.settings.boards, plan.to_size)
         yield f"Boards per match: about {chosen}. The run times new bots first, and then chooses."
     if plan.missing:
         counts = Counter(fixture.game for fixture in plan.missing)

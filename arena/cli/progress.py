@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from arena.cli.common import note, warn
 from arena.text import counted
-from arena.tournament.budget import enough_for
+from arena.tournament.budget import boards_in_words, enough_for
 from arena.tournament.runner import Run
 
 # For every command: the default lock is a semaphore, which a killed process would leak.
@@ -66,7 +66,7 @@ def _announce(run: Run, has_work: bool) -> None:
             + f", on {counted(run.executor.workers, 'worker')}."
         )
         if plan.to_size:
-            chosen = ", ".join(f"{game} {settings.boards[game]:,}" for game in plan.to_size)
+            chosen = boards_in_words(settings.boards, plan.to_size)
             note(f"Boards per match, chosen to suit the time and kept for later runs: {chosen}.")
         note(f"Hash of the secret: {tournament.secret_hash}")
     elif run.steps:

@@ -107,15 +107,14 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
     secret = _hex(secret, "--secret", "`arena close` printed")
     plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
     key = None if secret is None else bytes.fromhex(secret)
-    header, boards, deals_checked, standings, games, whole_rounds, doubts = verified(
-        file, key, plan
-    )
+    found = verified(file, key, plan)
+    header, standings = found.header, found.standings
     name = printable(header.name)
     note(
-        f"{name}: verified. Every move and score holds on {counted(boards, 'board')} in "
+        f"{name}: verified. Every move and score holds on {counted(found.boards, 'board')} in "
         f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
     )
-    for doubt in doubts:
+    for doubt in found.doubts:
         warn(f"{doubt} Unless a bot entered late, matches may have been left out.")
     if header.settings.settle:
         note("Each round has the matches that the results before it call for.")
@@ -125,18 +124,20 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
         unplayed = counted(header.scheduled - len(header.matches), "match")
         note(
             "It is the plan with that hash, stopped by the clock after "
-            f"{counted(whole_rounds, 'whole round')}, with {unplayed} unplayed in the rounds "
+            f"{counted(found.whole_rounds, 'whole round')}, with {unplayed} unplayed in the rounds "
             "begun. An export cannot prove that no more was played."
         )
     else:
         note("It is the plan with that hash, finished.")
     note(
         "Every deal is the one that the secret gives.\n"
-        if deals_checked
+        if found.deals_checked
         else "With --secret, the deals would be checked against the hash too.\n"
     )
     hashed = printable(header.secret_hash)
-    report = Report(name, hashed, None, standings, standings.games, standings.overall, {}, games)
+    report = Report(
+        name, hashed, None, standings, standings.games, standings.overall, {}, found.games
+    )
     print_rankings(report, style)
 
 

@@ -18,6 +18,7 @@ class PairTally:
         self._bots = bots
         self._index = {bot: number for number, bot in enumerate(bots)}
         self._size = min(sides, len(bots))
+        self._tablemates_vary = 2 < self._size < len(bots)
         self._by_board, self._by_match = np.zeros((2, 3, len(bots), len(bots)))
         """Each holds a count, a sum and a sum of squares per pair."""
 
@@ -36,8 +37,9 @@ class PairTally:
         counts = np.logical_or.outer(is_chosen, is_chosen)
         rows, columns = np.ix_(members, members)
         self._by_board[:, rows, columns] += (counts * boards, counts * sums, counts * squares)
-        means = counts * sums / boards
-        self._by_match[:, rows, columns] += (counts, means, means**2)
+        if self._tablemates_vary:
+            means = counts * sums / boards
+            self._by_match[:, rows, columns] += (counts, means, means**2)
 
     def have_all_met(self) -> bool:
         return bool((self._by_board[0] + np.eye(len(self._bots))).all())
@@ -48,7 +50,7 @@ class PairTally:
         boards = np.maximum(self._by_board[0], 1)
         means = (others * self._by_board[1] / boards).sum(axis=1) / opponents
         variances = _variance_of_means(*self._by_board)
-        if 2 < self._size < len(self._bots):
+        if self._tablemates_vary:
             # A pair's tablemates stay for a whole match, so its boards do not average them out.
             variances = np.maximum(variances, _variance_of_means(*self._by_match))
         # A board's results against several tablemates go together. Over all of its bots, that

@@ -66,6 +66,10 @@ def enough_for(least: float) -> str:
     return f"{math.ceil(seconds / _UNITS[unit])}{unit}"
 
 
+def boards_in_words(boards: dict[str, int], games: Sequence[str]) -> str:
+    return ", ".join(f"{game} {boards[game]:,}" for game in games)
+
+
 def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int, warn: Warn) -> Plan:
     """Return the plan with matches to suit a budget, in the games that have no count of boards."""
     suited = _boards_to_suit(pace, plan.usual_boards, budget.seconds, workers)
@@ -73,8 +77,7 @@ def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int, warn: Warn) 
     pace.tournament = plan.tournament
     boards = plan.tournament.settings.boards
     if short := [game for game in suited if suited[game] >= _TIMES_LONGER_TO_SAY * boards[game]]:
-        kept = ", ".join(f"{game} {boards[game]:,}" for game in short)
-        better = ", ".join(f"{game} {suited[game]:,}" for game in short)
+        kept, better = boards_in_words(boards, short), boards_in_words(suited, short)
         told = f"the boards per match are kept from a shorter run: {kept}."
         warn(Advice(f"{told} Longer matches suit {budget.as_given}: {better}.", Remedy.RESTART))
     return plan
@@ -127,7 +130,7 @@ def _boards_to_suit(
 def _boards_for_the_bank(tournament: Tournament, game: str) -> int:
     """Return the boards in which a seat gains as much time as its bank starts with."""
     limits, load = tournament.settings.limits, workload_of(game, 1, tournament, boards=1)
-    gain = limits.average_seconds * load.decisions / load.seats if limits.average_seconds else 0
+    gain = (limits.average_seconds or 0) * load.decisions / load.seats
     return math.ceil(limits.move_seconds / gain) if gain else 0
 
 

@@ -63,7 +63,8 @@ def _groups(matches: Sequence[Fixture], chance: random.Random) -> Iterator[Fixtu
             heapreplace(neediest, (had[bot], draw, bot))
         else:
             choices = islice(waiting[bot], _GROUPS_CONSIDERED)
-            yield (match := min(choices, key=lambda m: sum(had[b] ** 2 for b in m.bots)))
+            match = min(choices, key=lambda m: sum(had[b] ** 2 for b in m.bots))
+            yield match
             for member in dict.fromkeys(match.bots):
                 had[member] += 1
                 del waiting[member][match]

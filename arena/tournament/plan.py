@@ -40,10 +40,8 @@ class Plan(NamedTuple):
     earlier: Results | None
     change: str | None
     """This says how the plan differs from the last run's, if it does."""
-    to_size: tuple[str, ...]
-    """The time budget is to decide how many boards a match of these games has."""
     usual_boards: dict[str, int]
-    """These are the default counts of the games for which the file gives none."""
+    """Under a time budget, these are the default counts of the games that the file gives none."""
     plays_on: bool
     """This says whether matches beyond the schedule may be played."""
     steps: Steps | None
@@ -51,6 +49,12 @@ class Plan(NamedTuple):
     @property
     def hash(self) -> str:
         return hash_of(self.tournament, self.schedule)
+
+    @property
+    def to_size(self) -> list[str]:
+        """Return the games in which the time budget is to decide how many boards a match has."""
+        sized = self.earlier.tournament.settings.boards if self.earlier else {}
+        return [game for game in self.usual_boards if game not in sized]
 
     def with_boards(self, boards: dict[str, int]) -> "Plan":
         settings = self.tournament.settings
@@ -119,14 +123,8 @@ def plan_of(
         or (planned != schedule and not settings.is_open_ended)
     ):
         change = change_of_plan(earlier.tournament, tournament)
-    sized = earlier.tournament.settings.boards if earlier else {}
-    to_size = tuple(
-        g for g in settings.games if has_budget and g in file.unsized and g not in sized
-    )
-    usual = {game: file.settings.boards[game] for game in file.unsized if game in settings.games}
-    return Plan(
-        tournament, schedule, missing, again, earlier, change, to_size, usual, plays_on, steps
-    )
+    usual = {g: file.settings.boards[g] for g in settings.games if has_budget and g in file.unsized}
+    return Plan(tournament, schedule, missing, again, earlier, change, usual, plays_on, steps)
 
 
 def _steps(tournament: Tournament, earlier: Results | None, with_ids: bool) -> Steps:
