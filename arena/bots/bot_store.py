@@ -78,7 +78,7 @@ class BotStore(NamedTuple):
     def program(self, version: str, memory_mb: int, recipe: Recipe | None = None) -> Program:
         """Check the bot's files, and build it unless it has an intact build by this recipe."""
         folder = self._snapshot(version)
-        build, run = recipe or read_recipe(folder)
+        build, run, *_ = recipe or read_recipe(folder)
         if build is not None:
             folder = self._built(version, build)
         if run[0] in PYTHONS:

@@ -9,6 +9,7 @@ from arena.engine.game import Game
 from arena.engine.options import house_rules_of
 from arena.games import GAMES
 from arena.records.games import GameInfo
+from arena.records.packages import Package, PackageRules
 from arena.text import one_of
 
 HOUSE = "house"
@@ -53,6 +54,7 @@ class Conditions(NamedTuple):
     limits: Limits
     rules: dict[str, dict[str, Any]]
     games: tuple[str, ...] = ()
+    packages: PackageRules = PackageRules()
 
     def game(self, name: str) -> Game:
         """Return the installed game that a user names, under these house rules."""
@@ -73,6 +75,9 @@ class Recipe(NamedTuple):
     build: tuple[str, ...] | str | None
     """A string is for the shell."""
     run: tuple[str, ...]
+    packages: tuple[Package, ...] = ()
+    variables: tuple[tuple[str, str], ...] = ()
+    """The bot's start script sets these in its environment."""
 
 
 class Pins(msgspec.Struct, frozen=True):

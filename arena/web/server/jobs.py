@@ -13,7 +13,6 @@ from functools import partial
 
 import msgspec
 
-from arena.checks.passes import gaps_in, pace_of, summary_of
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.execution.runtime import open_runtime
 from arena.records.settings import Tournament
@@ -23,6 +22,7 @@ from arena.store.database import open_database
 from arena.store.invitations import Invitation
 from arena.store.results import Results
 from arena.store.uploads import Uploads
+from arena.submission.report import entry_report
 from arena.submission.submitter import Submitter
 from arena.tournament.contest import contest_conditions
 from arena.tournament.standings import computed_standings
@@ -87,16 +87,12 @@ def check_upload(contest: Contest, number: int) -> None:
             path.write_bytes(content)
             try:
                 submitter = Submitter(runtime, conditions, [path])
-                entry, is_new, _, checks = submitter.submit(path, upload.bot, upload.owner, admit)
+                accepted = submitter.submit(path, upload.bot, upload.owner, admit)
             except (InputError, CheckError) as error:
                 report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
                 uploads.finish(number, "refused", report)
                 return
-        state = "entered" if is_new else "unchanged"
-        verdict = f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}."
-        pace = pace_of(checks, conditions.limits)
-        lines = [verdict, *filter(None, [pace]), *gaps_in(checks, entry.name, conditions)]
-        uploads.finish(number, "accepted", "\n".join(lines))
+        uploads.finish(number, "accepted", entry_report(accepted, conditions))
 
 
 def _compute_standings(contest: Contest) -> Stamped | None:
