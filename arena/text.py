@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from arena.errors import CheckError, InputError
@@ -23,6 +23,13 @@ def quoted(text: str) -> str:
     """Return the start of the text in quotes, on one line."""
     cut = "..." if len(text) > _QUOTED_CHARACTERS else ""
     return f"'{printable(text[:_QUOTED_CHARACTERS])}{cut}'"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Return the first few of a stranger's names, joined by commas, and how many more there are."""
+    shown = ", ".join(printable(name[:_QUOTED_CHARACTERS]) for name in names[:_LISTED_CHOICES])
+    more = len(names) - _LISTED_CHOICES
+    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def counted(number: int, noun: str) -> str:

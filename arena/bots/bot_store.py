@@ -6,7 +6,7 @@ import io
 import logging
 import os
 import shutil
-import zipfile
+import tarfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -54,22 +54,26 @@ class BotStore(NamedTuple):
         return snapshot
 
     def restore(self, archive: Path) -> str:
-        """Store the snapshot in a zip from `archive`, and return its version."""
-        with scratch.temporary(self.sandbox_config.workspace) as staged:
-            copy_bot(archive, staged)
+        """Store the snapshot in a file from `archive`, as it is, and return its version."""
+        with (
+            scratch.temporary(self.sandbox_config.workspace) as staged,
+            tarfile.open(archive, "r:gz") as content,
+        ):
+            for member in content:
+                # A cluster's run is trusted, as it can call any function on its workers.
+                (staged / member.name).parent.mkdir(parents=True, exist_ok=True)
+                content.makefile(member, str(staged / member.name))
             version = version_of(files := digests_of(staged))
             self._publish(staged, self.snapshots / version, Listing(files))
         return version
 
     def archive(self, version: str) -> bytes:
-        """Return a zip from which `restore` makes the same snapshot elsewhere."""
+        """Return a tarball from which `restore` makes the same snapshot elsewhere."""
         folder = self._snapshot(version)
         content = io.BytesIO()
-        with zipfile.ZipFile(
-            content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
-        ) as archive:
-            for file in folder.rglob("*"):
-                archive.write(file, file.relative_to(folder))
+        with tarfile.open(fileobj=content, mode="w:gz", compresslevel=1) as archive:
+            for file in filter(Path.is_file, folder.rglob("*")):
+                archive.add(file, str(file.relative_to(folder)))
         return content.getvalue()
 
     def recipe(self, version: str) -> Recipe:

@@ -1,163 +1,182 @@
-"""This module finds a bot's files, in a single file, a folder or a zip, and copies them."""
+"""This module finds a bot's files, in a single file, a folder or an archive, and copies them."""
 
 import io
 import os
-import re
 import stat
+import tempfile
 import unicodedata
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from typing import IO, NamedTuple
 
-from arena.bots.languages import single_file_name
+from arena.bots.archives import ArchiveLimits, Member, Parts, is_archive, members_of
+from arena.bots.languages import is_code, single_file_name
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
-from arena.text import quoted
+from arena.text import about, listed, quoted
 
 MAX_MB = 200
 MAX_FILES = 10_000
 MAX_DEPTH = 32
 MAX_PATH_BYTES = 1024
-# These two count what is left out as well, such as a virtual environment.
-MAX_ZIP_MB = 500
-MAX_ENTRIES = 200_000
+MAX_NESTED_ARCHIVES = 3
+# These count what is left out as well, such as a virtual environment.
+ARCHIVE_LIMITS = ArchiveLimits()
 
 _MAX_NAME_BYTES = 255
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _HOME_MARK = "arena.db"
 # A folder that holds one of these is a virtual environment, a tool's cache or a home.
 _MARKS = {"pyvenv.cfg", "CACHEDIR.TAG", _HOME_MARK}
-_ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
-_ZIP_ENCRYPTED = 0x1
-
-Parts = tuple[str, ...]
 
 
-class _Found(NamedTuple):
-    parts: Parts
-    size: int
-    is_plain_file: bool
-    open: Callable[[], IO[bytes]]
+def copy_bot(source: Path, destination: Path) -> list[str]:
+    """Copy a bot's files into an empty folder, with the same result however they were packed.
 
-
-def copy_bot(source: Path, destination: Path) -> None:
-    """Copy a bot's files into an empty folder, with the same result however they were packed."""
+    Return sentences that say what was unpacked or left out.
+    """
     try:
         if source.is_dir():
-            _copy(_in_folder(source), destination)
-        elif not source.is_file():
+            if (source / _HOME_MARK).exists():
+                raise InputError("it is a home, not a bot. Put the bot in a folder of its own.")
+            return copy_members(members_in_folder(source), destination)
+        if not source.is_file():
             raise InputError("there is no such file or folder.")
-        elif source.suffix.lower() == ".zip":
-            _unzip(source, destination)
-        else:
-            size = source.stat().st_size
-            _check_totals(1, size)
-            name = single_file_name(source)
-            _copy([_Found((name,), size, True, partial(io.FileIO, source))], destination)
+        if is_archive(source.name):
+            with members_of(source, ARCHIVE_LIMITS) as members:
+                return copy_members(members, destination)
+        size = source.stat().st_size
+        _check_totals(1, size)
+        only = Member((single_file_name(source),), size, True, partial(io.FileIO, source))
+        return copy_members([only], destination)
     except PermissionError as error:
         raise InputError(f"cannot read {quoted(error.filename)}: permission denied.") from None
 
 
-def _in_folder(root: Path) -> Iterator[_Found]:
-    if (root / _HOME_MARK).exists():
-        raise InputError("it is a home, not a bot. Put the bot in a folder of its own.")
+def members_in_folder(root: Path) -> Iterator[Member]:
+    """Yield all but the folders. One member stands for each folder that is sure to be left out."""
     unvisited: list[Parts] = [()]
     seen = 0
     while unvisited:
         parts = unvisited.pop()
-        _check_path(parts)
         with os.scandir(root.joinpath(*parts)) as listing:
-            entries = [entry for entry in listing if not _is_clutter(entry.name)]
-        if parts and any(entry.name in _MARKS for entry in entries):
-            continue
-        _check_entries(seen := seen + len(entries))
+            entries = list(listing)
+        if parts and (marks := [entry for entry in entries if entry.name in _MARKS]):
+            entries = marks[:1]
+        ARCHIVE_LIMITS.require_entries(seen := seen + len(entries))
         for entry in entries:
-            status = entry.stat(follow_symlinks=False)
-            if stat.S_ISDIR(status.st_mode):
-                unvisited.append((*parts, entry.name))
+            path, status = (*parts, entry.name), entry.stat(follow_symlinks=False)
+            is_wanted = not _is_clutter(entry.name) and entry.name not in _MARKS and _fits(path)
+            if stat.S_ISDIR(status.st_mode) and is_wanted:
+                unvisited.append(path)
             else:
                 is_plain = stat.S_ISREG(status.st_mode)
-                opener = partial(io.FileIO, entry.path)
-                yield _Found((*parts, entry.name), status.st_size, is_plain, opener)
+                yield Member(path, status.st_size, is_plain, partial(io.FileIO, entry.path))
 
 
-def _unzip(source: Path, destination: Path) -> None:
-    if source.stat().st_size > MAX_ZIP_MB * MEGABYTE:
-        raise InputError(f"the zip is larger than the limit of {MAX_ZIP_MB} MB.")
-    content = source.read_bytes()
-    _check_entries(content.count(_ZIP_DIRECTORY_ENTRY))  # Before zipfile lists them all.
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _copy(_in_zip(archive), destination)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
-        raise InputError(f"the zip is damaged: {quoted(str(error))}. Make it again.") from None
-
-
-def _in_zip(archive: zipfile.ZipFile) -> Iterator[_Found]:
-    members = []
-    for member in archive.infolist():
-        name = member.filename.replace("\\", "/")
-        parts = tuple(part for part in name.split("/") if part not in ("", "."))
-        if ".." in parts or re.match(r"/.|[A-Za-z]:", name):
-            raise InputError(f"the zip holds a path that leads outside it: {quoted(name)}.")
-        if parts and not name.endswith("/") and not any(map(_is_clutter, parts)):
-            members.append((parts, member))
-    marked = {parts[:-1] for parts, _ in members if parts[-1] in _MARKS} - {()}
-    for parts, member in members:
-        if any(parts[:depth] in marked for depth in range(1, min(len(parts), MAX_DEPTH + 1))):
-            continue
-        # Other methods unpack a whole block at once, however large it turns out.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("the zip uses an unusual compression. Make it with plain deflate.")
-        if member.flag_bits & _ZIP_ENCRYPTED:
-            raise InputError("the zip has a password. Make it again without one.")
-        is_plain = stat.S_IFMT(member.external_attr >> 16) in (0, stat.S_IFREG)
-        yield _Found(parts, member.file_size, is_plain, partial(archive.open, member))
-
-
-def _copy(found: Iterable[_Found], destination: Path) -> None:
-    files: list[_Found] = []
-    size = 0
-    for file in found:
-        _check_path(file.parts)
-        if not file.is_plain_file:
-            raise InputError(f"{_shown(file.parts)} is a link or a special file. Use a plain copy.")
-        files.append(file)
-        _check_totals(len(files), size := size + file.size)
-    if not files:
-        raise InputError("it holds no files.")
-
-    wrapper = Path(os.path.commonpath([Path(*file.parts).parent for file in files])).parts
+def copy_members(members: Iterable[Member], destination: Path, nesting: int = 0) -> list[str]:
+    """Copy one bot's files, within its limits, and say what was unpacked or left out."""
+    files, left_out = _without_clutter(list(members))
+    notes = [f"Left out: {listed(sorted(left_out))}."] if left_out else []
+    if not any(is_code(file.parts[-1]) for file in files) and (inner := _inner_archive(files)):
+        notes += _copy_inner(inner, destination, nesting + 1)
+        # What lies beside the archive may be its data.
+        unpacked = {path.name for path in destination.iterdir()}
+        beside = [file for file in _unwrapped(files) if not is_archive(file.parts[-1])]
+        if twice := sorted({file.parts[0] for file in beside} & unpacked):
+            notes.append(f"Left out, since the archive holds them too: {listed(twice)}.")
+        sizes = [path.stat().st_size for path in destination.rglob("*") if path.is_file()]
+        files = [file for file in beside if file.parts[0] not in unpacked]
+        _check_totals(len(sizes) + len(files), sum(sizes) + sum(file.size for file in files))
+        _check(files)
+    else:
+        own = [file for file in files if "node_modules" not in file.parts[:-1]]
+        try:
+            _check(files)
+        except InputError:
+            _check(files := own)
+            notes.append("Left out: node_modules, which has links or is past the limits.")
+        if not files:
+            raise InputError("it holds no files.")
+        files = _unwrapped(files)
     for file in files:
-        target = destination / unicodedata.normalize("NFC", "/".join(file.parts[len(wrapper) :]))
+        target = destination / unicodedata.normalize("NFC", "/".join(file.parts))
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            with file.open() as original, target.open("xb") as copy:
-                # A zip may understate a size, so never ask for more than was counted.
-                copy.write(original.read(file.size))
+            file.copy_to(target)
         except (FileExistsError, NotADirectoryError):
             raise InputError(f"it holds {_shown(file.parts)} twice.") from None
+    return notes
+
+
+def _without_clutter(members: Sequence[Member]) -> tuple[list[Member], set[str]]:
+    """Return the members to keep, and the names of the files and folders to leave out."""
+    marked = {member.parts[:-1] for member in members if member.parts[-1] in _MARKS}
+    kept, left_out = [], set()
+    for member in members:
+        for depth, part in enumerate(member.parts, start=1):
+            if _is_clutter(part) or (depth <= MAX_DEPTH and member.parts[:depth] in marked):
+                left_out.add(part)
+                break
+        else:
+            kept.append(member)
+    return kept, left_out
+
+
+def _inner_archive(files: Sequence[Member]) -> Member | None:
+    archives = [file for file in files if is_archive(file.parts[-1]) and file.is_plain_file]
+    if len(archives) > 1:
+        names = listed(sorted("/".join(file.parts) for file in archives))
+        raise InputError(f"it holds no code, and several archives: {names}. Hand in just one.")
+    return next(iter(archives), None)
+
+
+def _copy_inner(archive: Member, destination: Path, nesting: int) -> list[str]:
+    name = archive.parts[-1]
+    _check_path(archive.parts)
+    if nesting > MAX_NESTED_ARCHIVES:
+        raise InputError(f"it nests archives deeper than the limit of {MAX_NESTED_ARCHIVES}.")
+    with about(name[:_MAX_NAME_BYTES]), tempfile.TemporaryDirectory() as folder:
+        if archive.size > ARCHIVE_LIMITS.megabytes * MEGABYTE:
+            raise InputError(f"it is larger than the limit of {ARCHIVE_LIMITS.megabytes} MB.")
+        archive.copy_to(copy := Path(folder, unicodedata.normalize("NFC", name)))
+        with members_of(copy, ARCHIVE_LIMITS) as members:
+            return [f"Unpacked {listed([name])}.", *copy_members(members, destination, nesting)]
+
+
+def _unwrapped(files: Sequence[Member]) -> list[Member]:
+    """Return the files without the folders that hold them all."""
+    levels = zip(*(file.parts[:-1] for file in files), strict=False)
+    depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return [file._replace(parts=file.parts[depth:]) for file in files]
 
 
 def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _CLUTTER
 
 
-def _check_path(parts: Parts) -> None:
+def _check(files: Sequence[Member]) -> None:
+    _check_totals(len(files), sum(file.size for file in files if file.is_plain_file))
+    for file in files:
+        _check_path(file.parts)
+        if not file.is_plain_file:
+            raise InputError(f"{_shown(file.parts)} is a link or a special file. Use a plain copy.")
+
+
+def _fits(parts: Parts) -> bool:
     sizes = [len(os.fsencode(unicodedata.normalize("NFC", part))) for part in parts]
-    if len(parts) > MAX_DEPTH or sum(sizes) > MAX_PATH_BYTES or max([0, *sizes]) > _MAX_NAME_BYTES:
+    return (
+        len(parts) <= MAX_DEPTH and sum(sizes) <= MAX_PATH_BYTES and max(sizes) <= _MAX_NAME_BYTES
+    )
+
+
+def _check_path(parts: Parts) -> None:
+    if not _fits(parts):
         raise InputError(
             f"{_shown(parts)} is past the limits for a path: {MAX_DEPTH} levels, "
             f"{MAX_PATH_BYTES:,} bytes, and {_MAX_NAME_BYTES} bytes for each name in it."
         )
-
-
-def _check_entries(count: int) -> None:
-    if count > MAX_ENTRIES:
-        raise InputError(f"it lists more than the limit of {MAX_ENTRIES:,} files and folders.")
 
 
 def _check_totals(files: int, size: int) -> None:

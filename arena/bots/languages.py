@@ -60,6 +60,12 @@ RECIPES: dict[str, Callable[[Path, Path], Recipe]] = {
 }
 
 
+def is_code(file_name: str) -> bool:
+    """Return whether a file is a program's, or says how to make or start one."""
+    name = file_name.lower()
+    return Path(name).suffix in RECIPES or name == "bot.toml"
+
+
 def single_file_name(file: Path) -> str:
     """Return the name to give a bot's only file in its snapshot."""
     suffix = file.suffix.lower()
