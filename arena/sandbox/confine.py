@@ -3,6 +3,7 @@
 import errno
 import os
 import resource
+import socket
 import subprocess
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -31,6 +32,8 @@ class Launch(NamedTuple):
     rlimits: Mapping[int, int]
     build_group: int | None = None
     """A build joins this process group, may fork, and may write to its folder."""
+    listener_to: socket.socket | None = None
+    """A confined build sends the listener for `build_calls` here, if it can have one."""
 
     def start(self, stdin: int, stdout: int, stderr: Pipe) -> "subprocess.Popen[bytes]":
         with ExitStack() as resources:
@@ -124,6 +127,9 @@ class _ConfinedChild(_Child):
         )
         self._process_folders = host.other_process_folders() if self._read_only_mounts else ()
         self._filter = syscalls.compiled(is_build, self._read_only_mounts)
+        if launch.listener_to:
+            self._listening = syscalls.listening(with_renames=host.landlock_version() < 2)
+            self._filter_beside_listener = syscalls.compiled(is_build, False, has_listener=True)
         writable = [launch.scratch, program.folder] if is_build else [launch.scratch]
         rules = files.ruleset([program.folder, *program.runtime], writable)
         self._files = resources.enter_context(rules)
@@ -136,7 +142,17 @@ class _ConfinedChild(_Child):
         kernel.drop_privileges()
         super()._restrict()  # Not sooner: a change of privileges clears the parent-death signal.
         self._files.restrict()
+        if self._launch.listener_to:
+            self._send_listener(self._launch.listener_to)
         kernel.load_filter(self._syscalls.for_this_process(self._filter))
+
+    def _send_listener(self, channel: socket.socket) -> None:
+        try:
+            listener = kernel.load_listening_filter(self._syscalls.SECCOMP, self._listening)
+        except OSError:
+            return  # A process has one listener at most, and a container's may have come first.
+        socket.send_fds(channel, [b"."], [listener])
+        self._filter = self._filter_beside_listener
 
     def _execute(self) -> None:
         call, password = self._syscalls.EXECVE, self._syscalls.EXEC_PASSWORD

@@ -4,12 +4,16 @@ import os
 import resource
 import select
 import signal
+import socket
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import NamedTuple
 
 from arena.sandbox import scratch, usage
+from arena.sandbox.build_calls import BuildCalls
 from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.log import CappedLog
 from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
@@ -45,29 +49,45 @@ def run_job(program: Program, sandbox_config: SandboxConfig, limits: JobLimits) 
             stack.callback(os.close, end)
         keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
         stack.enter_context(keeper)
-        launch = Launch(
-            program, temporary, sandbox_config.confined, rlimits, build_group=keeper.pid
-        )
+        ours, theirs = map(stack.enter_context, socket.socketpair())
+        launch = Launch(program, temporary, sandbox_config.confined, rlimits, keeper.pid, theirs)
         child = stack.enter_context(launch.start(subprocess.DEVNULL, output.write, output))
         try:
-            failure = _watch(child, launch, limits, output.read, log)
+            calls = _calls_of(launch, ours, stack)
+            failure = _watch(child, launch, limits, partial(_attend, output.read, log, calls))
         finally:
             with suppress(ProcessLookupError, PermissionError):  # The second is macOS's.
                 os.killpg(keeper.pid, signal.SIGKILL)
-        _drain(output.read, log, wait=0)
+        _attend(output.read, log, None, 0)
         if failure:
             scratch.require_room(temporary)
     return JobResult(failure, log.text())
 
 
+def _calls_of(launch: Launch, channel: socket.socket, stack: ExitStack) -> BuildCalls | None:
+    channel.setblocking(False)
+    try:
+        _, (listener,), _, _ = socket.recv_fds(channel, 1, 1)
+    except BlockingIOError:
+        return None
+    from arena.sandbox import syscalls  # Importing it needs libseccomp.
+
+    stack.callback(os.close, listener)
+    folders = (launch.scratch, launch.program.folder)
+    return BuildCalls(listener, syscalls.names_handed_over(), folders)
+
+
 def _watch(
-    child: "subprocess.Popen[bytes]", launch: Launch, limits: JobLimits, output: int, log: CappedLog
+    child: "subprocess.Popen[bytes]",
+    launch: Launch,
+    limits: JobLimits,
+    attend: Callable[[float], None],
 ) -> str | None:
     assert launch.build_group is not None
     folders = [launch.scratch, launch.program.folder]
     deadline = time.monotonic() + limits.seconds
     while True:
-        _drain(output, log, wait=_TICK)
+        attend(_TICK)
         status = child.poll()
         members = [usage.footprint(pid) for pid in usage.group_members(launch.build_group)]
         if sum(member.threads for member in members) > limits.threads:
@@ -89,8 +109,19 @@ def _watch(
             return f"took more than {limits.seconds:g} s"
 
 
-def _drain(output: int, log: CappedLog, wait: float) -> None:
+def _attend(output: int, log: CappedLog, calls: BuildCalls | None, seconds: float) -> None:
+    """Take in the build's output and answer its calls, for this long."""
     poller = select.poll()
-    poller.register(output, select.POLLIN)
-    if poller.poll(wait * 1000):
-        log.write(os.read(output, MEGABYTE))
+    for descriptor in (output, calls.listener) if calls else (output,):
+        poller.register(descriptor, select.POLLIN)
+    deadline = time.monotonic() + seconds
+    while True:
+        for descriptor, events in poller.poll(max(0, deadline - time.monotonic()) * 1000):
+            if descriptor == output:
+                log.write(os.read(output, MEGABYTE))
+            elif calls and events & select.POLLIN:
+                calls.answer_next()
+            else:
+                poller.unregister(descriptor)
+        if time.monotonic() >= deadline:
+            return

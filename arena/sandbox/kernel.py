@@ -13,6 +13,8 @@ _PR_SET_PDEATHSIG = 1
 _PR_SET_SECCOMP = 22
 _PR_SET_NO_NEW_PRIVS = 38
 _SECCOMP_MODE_FILTER = 2
+_SECCOMP_SET_MODE_FILTER = 1
+_SECCOMP_FILTER_FLAG_NEW_LISTENER = 8
 _CAPABILITY_VERSION_3 = 0x20080522
 _CLOSE_RANGE_CLOEXEC = 4
 _MFD_CLOEXEC = 1
@@ -98,6 +100,14 @@ def load_filter(code: bytes) -> None:
     instructions = ctypes.create_string_buffer(code)
     header = struct.pack("HP", len(code) // 8, ctypes.addressof(instructions))
     _call("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, header, 0, 0)
+
+
+def load_listening_filter(call: int, code: bytes) -> int:
+    """Load a filter with `seccomp`, and return the descriptor at which its calls arrive."""
+    instructions = ctypes.create_string_buffer(code)
+    header = struct.pack("HP", len(code) // 8, ctypes.addressof(instructions))
+    flags = _SECCOMP_FILTER_FLAG_NEW_LISTENER
+    return _call("syscall", call, _SECCOMP_SET_MODE_FILTER, flags, header)
 
 
 def execute(call: int, argv: Sequence[str], environment: Mapping[str, str], password: int) -> None:

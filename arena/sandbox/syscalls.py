@@ -16,7 +16,7 @@ import termios
 from functools import cache
 
 import pyseccomp
-from pyseccomp import ALLOW, EQ, ERRNO, KILL_PROCESS, LT, MASKED_EQ, NE, Arg
+from pyseccomp import ALLOW, EQ, ERRNO, KILL_PROCESS, LT, MASKED_EQ, NE, NOTIFY, Arg
 
 from arena.sandbox import kernel
 
@@ -25,6 +25,7 @@ def _number_of(name: str) -> int:
     return int(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name))
 
 
+SECCOMP = _number_of("seccomp")
 EXECVE = _number_of("execve")
 # Lets our one execve through. A second, from another thread, would undo the parent-death signal.
 EXEC_PASSWORD = secrets.randbits(63)
@@ -37,7 +38,6 @@ _HARMLESS = """
     dup dup2 dup3 pipe pipe2 eventfd eventfd2 ftruncate umask
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
-    rename renameat renameat2
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     epoll_pwait2 recvfrom sendto shutdown getsockname getsockopt
     brk munmap mremap mprotect msync
@@ -50,7 +50,8 @@ _HARMLESS = """
     sched_get_priority_max sched_get_priority_min exit exit_group
 """
 _ABOUT_A_PROCESS = "sched_getaffinity sched_getparam sched_getscheduler getpgid getsid"
-_MODES_AND_TIMES = "chmod fchmod fchmodat utime utimes"
+_MODES = "chmod fchmod fchmodat"
+_RENAMES = "rename renameat renameat2"
 _OWNERS = "chown fchown lchown fchownat"
 
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
@@ -63,8 +64,8 @@ _KINDS_OF_LIMIT = 16
 
 
 class _Rules:
-    def __init__(self) -> None:
-        self.filter = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
+    def __init__(self, otherwise: int) -> None:
+        self.filter = pyseccomp.SyscallFilter(otherwise)
 
     def allow(self, names: str, *conditions: Arg) -> None:
         self._add(ALLOW, names, conditions)
@@ -77,6 +78,15 @@ class _Rules:
         """End the caller with SIGSYS, which it cannot catch."""
         self._add(KILL_PROCESS, names, conditions)
 
+    def hand_to_referee(self, names: str) -> None:
+        self._add(NOTIFY, names, ())
+
+    def code(self) -> bytes:
+        with open(kernel.memory_file(_number_of("memfd_create")), "w+b") as file:
+            self.filter.export_bpf(file)
+            file.seek(0)
+            return file.read()
+
     def _add(self, action: int, names: str, conditions: tuple[Arg, ...]) -> None:
         for name in names.split():
             # An older libseccomp does not know the newest names.
@@ -85,9 +95,10 @@ class _Rules:
 
 
 @cache
-def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
-    rules = _Rules()
-    rules.allow(_HARMLESS)
+def compiled(may_fork: bool, read_only_mounts: bool, has_listener: bool = False) -> bytes:
+    """Return the allow-list. With a listener, the `listening` filter governs `chmod`."""
+    rules = _Rules(ERRNO(errno.ENOSYS))
+    rules.allow(f"{_HARMLESS} {_RENAMES}")
     _files(rules)
     _memory(rules)
     _futexes(rules)
@@ -95,18 +106,31 @@ def compiled(may_fork: bool, read_only_mounts: bool) -> bytes:
     _signals_and_limits(rules)
     # Copying a file needs these, and Landlock does not cover them. Unless a read-only mount keeps
     # them to the scratch folder, they only pretend to work.
-    if read_only_mounts:
-        rules.allow(f"{_MODES_AND_TIMES} utimensat")
+    if read_only_mounts or has_listener:
+        rules.allow(_MODES)
     else:
-        rules.answer(0, _MODES_AND_TIMES)
+        rules.answer(0, _MODES)
+    if read_only_mounts:
+        rules.allow("utime utimes utimensat")
+    else:
+        rules.answer(0, "utime utimes")
         # Not "set this path to now": Python's touch takes success to mean that the file exists.
         rules.answer(0, "utimensat", Arg(1, EQ, 0))
         rules.answer(0, "utimensat", Arg(2, NE, 0))
     (_build if may_fork else _bot)(rules)
-    with open(kernel.memory_file(_number_of("memfd_create")), "w+b") as file:
-        rules.filter.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    return rules.code()
+
+
+@cache
+def listening(with_renames: bool) -> bytes:
+    """Return a second filter for a build, which hands some of its calls to `build_calls`."""
+    rules = _Rules(ALLOW)
+    rules.hand_to_referee(f"{_MODES} {_RENAMES}" if with_renames else _MODES)
+    return rules.code()
+
+
+def names_handed_over() -> dict[int, str]:
+    return {_number_of(name): name for name in f"{_MODES} {_RENAMES}".split()}
 
 
 def for_this_process(code: bytes) -> bytes:
@@ -203,4 +227,5 @@ def _build(rules: _Rules) -> None:
     # With no setsid or setpgid, every child stays in the group that is killed at the end.
     rules.allow("clone", _bits(0, _CLONE_NAMESPACES, 0))
     rules.allow("fork vfork execve wait4 waitid")
+    rules.answer(0, "flock")  # Go insists on locking its cache, which no other build shares.
     rules.answer(0, f"{_OWNERS} setuid setgid setresuid setresgid")

@@ -4,25 +4,11 @@ import socket
 
 import pytest
 
-from arena.bots.programs import build_program
 from arena.errors import CheckError
-from arena.sandbox.job import JobLimits, run_job
 from tests.support.command import descendants, is_alive, wait_until
 from tests.support.sources import PLAIN
 
 SECRET = "the_canary_sings"
-
-
-@pytest.fixture
-def build(referee):
-    folder = referee.folder / "built"
-    folder.mkdir()
-
-    def run(command, **limits):
-        program = build_program(command, folder, confined=True)
-        return run_job(program, referee.bot_store.sandbox_config, JobLimits(**limits))
-
-    return run
 
 
 @pytest.mark.parametrize(
