@@ -1,0 +1,99 @@
+"""This module runs the organiser's pip or npm, as it is set up, within limits on one bot."""
+
+import logging
+import os
+import re
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from arena.errors import CheckError
+from arena.records.packages import PackageRules
+from arena.sandbox.job import JobLimits, JobResult, run_job
+from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
+
+MAX_SECONDS = 600
+MAX_PACKAGES = 500
+MAX_MEMORY_MB = 2048
+DOWNLOADS_PER_ALLOWED_MB = 3
+"""Versions that turn out to conflict are downloaded too, and a client keeps a copy meanwhile."""
+
+_ROOM_FOR_LOGS_MB = 100
+_LOGGED_CHARACTERS = 2000
+
+Spec = TypeVar("Spec")
+
+logger = logging.getLogger(__name__)
+
+
+class Client:
+    """A client works in new folders below `folder`, which holds nothing of an entrant's."""
+
+    def __init__(self, folder: Path, rules: PackageRules) -> None:
+        self.rules = rules
+        self._folder = folder
+        self._deadline = time.monotonic() + MAX_SECONDS
+        self._room = (DOWNLOADS_PER_ALLOWED_MB * rules.max_mb + _ROOM_FOR_LOGS_MB) * MEGABYTE
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._folder))
+
+    def require_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise CheckError(
+                f"fetching its packages took more than the limit of {MAX_SECONDS:g} s. List only "
+                "what the bot imports in play, with exact versions."
+            )
+
+    def run(self, argv: Sequence[str], folder: Path) -> JobResult:
+        """Run a client. Its output may hold the registry's address, so show it to no entrant."""
+        self.require_time()
+        before = _bytes_in(folder)
+        limits = JobLimits(
+            seconds=self._deadline - time.monotonic(),
+            memory_mb=MAX_MEMORY_MB,
+            disk_mb=(self._room + before) // MEGABYTE,
+        )
+        # A job has a HOME of its own, and the organiser's settings are in the real one.
+        command = ("/usr/bin/env", f"HOME={Path.home()}", *argv)
+        program = Program(command, str(folder), dict(os.environ))
+        result = run_job(program, SandboxConfig(str(self._folder), confined=False), limits)
+        self._room -= _bytes_in(folder) - before
+        if result.failure:
+            logger.info("%s %s: %s", argv, result.failure, result.output[-_LOGGED_CHARACTERS:])
+            self.require_time()
+        was_stopped = result.failure and not result.failure.startswith("exited")
+        if was_stopped or self._room < 0 or re.search("File too large|EFBIG", result.output):
+            raise CheckError(
+                f"its packages are too large to fetch, under the limit of {self.rules.max_mb:,} MB "
+                "for them. List only what the bot imports in play."
+            )
+        return result
+
+
+def in_halves(specs: Sequence[Spec], fetch: Callable[[Sequence[Spec]], bool]) -> None:
+    """Fetch all that can be had. A client is slow to start, but one failure ends its whole call."""
+    if specs and not fetch(specs) and len(specs) > 1:
+        in_halves(specs[: len(specs) // 2], fetch)
+        in_halves(specs[len(specs) // 2 :], fetch)
+
+
+def require_count(count: int) -> None:
+    if count > MAX_PACKAGES:
+        raise CheckError(
+            f"it needs more than the limit of {MAX_PACKAGES} packages from one registry. List only "
+            "what the bot imports in play."
+        )
+
+
+def unreachable(tool: str) -> CheckError:
+    return CheckError(
+        f"the host's {tool} cannot reach its registry, or was refused. That is no fault of the "
+        "bot's: tell the organiser, and submit it again later."
+    )
+
+
+def _bytes_in(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.iterdir())

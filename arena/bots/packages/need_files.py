@@ -1,0 +1,79 @@
+"""This module opens the files in which a bot lists its packages, within limits."""
+
+import codecs
+import json
+import os
+from pathlib import Path
+
+import tomli
+
+from arena.bots.packages.notes import Notes
+from arena.errors import InputError
+from arena.sandbox.program import MEGABYTE
+from arena.toml_file import MAX_DOTS
+
+MAX_FILES = 20
+MAX_FILE_MB = 1
+
+Table = dict[str, object]
+
+
+class NeedFiles:
+    def __init__(self, folder: Path) -> None:
+        self.notes = Notes()
+        self.read: list[str] = []
+        self._folder = folder.resolve()
+
+    def find(self, path: str) -> str | None:
+        """Return the spelling that a file in the folder really has, or None if it is not there."""
+        found = self._folder
+        for part in os.path.normpath(path).split("/"):
+            names = sorted(os.listdir(found)) if found.is_dir() else []
+            same = [part] if part in names else [n for n in names if n.lower() == part.lower()]
+            if not same or (found := found / same[0]).is_symlink():
+                return None
+        return str(found.relative_to(self._folder)) if found.is_file() else None
+
+    def text(self, name: str) -> str:
+        if len(self.read) >= MAX_FILES:
+            raise InputError(f"the limit is {MAX_FILES} files that list packages.")
+        self.read.append(name)
+        with (self._folder / name).open("rb") as file:
+            content = file.read(MAX_FILE_MB * MEGABYTE + 1)
+        if len(content) > MAX_FILE_MB * MEGABYTE:
+            raise InputError(f"it is larger than the limit of {MAX_FILE_MB} MB.")
+        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # PowerShell's `>`
+        return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+
+    def toml(self, name: str) -> Table:
+        text = self.text(name)
+        if text.count(".") > MAX_DOTS:
+            raise InputError(f"it has more than the limit of {MAX_DOTS:,} dots.")
+        try:
+            return tomli.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"it is not valid TOML{_line_of(error)}.") from None
+
+    def json(self, name: str) -> Table:
+        return json_object(self.text(name))
+
+
+def json_object(text: str | bytes) -> Table:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"it is not valid JSON{_line_of(error)}.") from None
+    if not isinstance(value, dict):
+        raise InputError("it is not a JSON object.")
+    return value
+
+
+def table_at(table: object, *keys: str) -> Table:
+    """Return the table that these keys lead to, or an empty one if they lead to anything else."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _line_of(error: Exception) -> str:
+    return f" (line {line})" if (line := getattr(error, "lineno", None)) else ""
