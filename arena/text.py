@@ -39,7 +39,12 @@ def counted(number: int, noun: str) -> str:
 
 def fold(word: str) -> str:
     """Return one spelling for `Cöch` and `COCH`, or for `Move-Seconds` and `move_seconds`."""
-    letters = unicodedata.normalize("NFKD", word.strip().casefold().replace("-", "_"))
+    return plain_letters(word.replace("-", "_"))
+
+
+def plain_letters(word: str) -> str:
+    """Return the word in lower case, with no accents."""
+    letters = unicodedata.normalize("NFKD", word.strip().casefold())
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 

@@ -116,15 +116,17 @@ def invite(home: Home, owner: str) -> None:
         raise InputError("the owner is empty. Give a name, as in: arena invite team-1")
     with open_database(home, create=True) as database, database.writing():
         invitations = Invitations(database)
-        known = invitations.owners()
+        owner = Roster(database).spelling_of(owner)
+        was_invited = bool(invitations.spellings_of(owner))
         # A slip in the spelling would otherwise leave the old token working.
-        if alike := [other for other in known if other != owner and fold(other) == fold(owner)]:
+        alike = [other for other in invitations.owners() if fold(other) == fold(owner)]
+        if alike and not was_invited:
             raise InputError(
                 f"{quoted(alike[0])} is already invited. Spell it the same to replace that "
                 "token, or choose a name that differs by more."
             )
         token = invitations.issue(owner)
-    revoked = " The earlier one no longer works." if owner in known else ""
+    revoked = " The earlier one no longer works." if was_invited else ""
     note(f"The token for {quoted(owner)} is shown only this once.{revoked}")
     click.echo(token)
 

@@ -10,6 +10,8 @@ from arena.errors import Advice, InputError, SubmitAs
 from arena.records.settings import Entry
 from arena.store.damage import decoding
 from arena.store.database import Database
+from arena.store.invitations import Invitations
+from arena.store.owners import is_same_owner
 from arena.text import fold, quoted
 
 _LATEST = """
@@ -39,9 +41,20 @@ class Roster:
     def find(self, name: str) -> Submitted | None:
         return next(iter(self._latest(fold(name))), None)
 
+    def bots_of(self, owner: str) -> list[str]:
+        """Return the names of the owner's bots that are not withdrawn."""
+        entries = (bot.entry for bot in self.all() if not bot.withdrawn)
+        return [entry.name for entry in entries if is_same_owner(entry.owner, owner)]
+
+    def spelling_of(self, owner: str) -> str:
+        """Return the owner as this home already spells it. An earlier release kept several."""
+        known = [*(bot.entry.owner for bot in self.all()), *Invitations(self._database).owners()]
+        alike = [other for other in known if is_same_owner(other, owner)]
+        return alike[0] if alike and owner not in alike else owner
+
     def require_free(self, name: str, owner: str) -> None:
         known = self.find(name)
-        if known is not None and known.entry.owner != owner:
+        if known is not None and not is_same_owner(known.entry.owner, owner):
             raise InputError(
                 Advice(
                     f"the name {quoted(known.entry.name)} belongs to another owner.",

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from arena.store.database import Database
-from arena.store.invitations import Invitation
+from arena.store.invitations import Invitation, Invitations
 
 State = Literal["waiting", "checking", "accepted", "refused"]
 
@@ -40,8 +40,11 @@ class Uploads:
         return number
 
     def latest_of(self, owner: str, limit: int) -> list[Upload]:
+        spellings = Invitations(self._database).spellings_of(owner)
+        marks = ", ".join("?" * len(spellings))
         rows = self._database.execute(
-            "SELECT * FROM uploads WHERE owner = ? ORDER BY id DESC LIMIT ?", (owner, limit)
+            f"SELECT * FROM uploads WHERE owner IN ({marks}) ORDER BY id DESC LIMIT ?",
+            (*spellings, limit),
         )
         return [Upload(*row) for row in rows]
 

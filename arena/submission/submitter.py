@@ -66,7 +66,7 @@ class Submitter:
             )
         if known:
             name = known.entry.name  # Its results are under the first spelling.
-        entry = Entry(name, owner, version, manifest.games)
+        entry = Entry(name, self._roster.spelling_of(owner), version, manifest.games)
         checks = check_entry(entry, self._runtime, self._conditions)
         self._accepted[fold(name)] = path
         return Accepted(entry, self._roster.add(entry, source, admit), known, checks)

@@ -17,8 +17,8 @@ from arena.execution.retries import MAX_TRIES, MatchQueue
 from arena.records.match import MatchSpec
 from arena.records.settings import Fixture, Limits
 from arena.store.home import Home
+from arena.submission.redaction import for_entrant
 from arena.text import about
-from arena.web.server.redaction import for_entrant
 
 PACKAGE = Path(arena.__file__).parent
 OPTIONS = {

@@ -21,11 +21,13 @@ def curl(token, *words):
 
 
 def test_a_token_is_stored_hashed_and_inviting_again_replaces_it(arena):
-    first, second = arena("invite", "Zoë"), arena("invite", " Zoë ")
+    first, second = arena("invite", "Zoë"), arena("invite", " ZOE ")
     assert first.stdout != second.stdout
     assert "no longer works" in second.stderr
     assert second.stdout.strip().encode() not in (arena.home / "arena.db").read_bytes()
-    assert "'Zoë' is already invited" in arena.refusal("invite", "zoe")
+    assert "The token for 'Zoë'" in second.stderr
+    arena("invite", "team-1")
+    assert "'team-1' is already invited" in arena.refusal("invite", "team_1")
     assert "owner is empty" in arena.refusal("invite", " ")
 
 

@@ -11,6 +11,7 @@ from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import Database
 from arena.store.invitations import Invitation, Invitations
+from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
@@ -56,23 +57,17 @@ def require_admissible(contest: Contest, database: Database, sender: Invitation,
         raise RefusalError(HTTPStatus.FORBIDDEN, "the token that it came with has been revoked.")
     roster = Roster(database)
     known = roster.find(name)
-    if is_reserved(name) or (known and known.entry.owner != sender.owner):
+    if is_reserved(name) or (known and not is_same_owner(known.entry.owner, sender.owner)):
         raise RefusalError(
             HTTPStatus.FORBIDDEN, f"the name {quoted(name)} is taken. Give the bot another."
         )
-    others = [other for other in bots_of(sender.owner, roster) if fold(other) != fold(name)]
+    others = [other for other in roster.bots_of(sender.owner) if fold(other) != fold(name)]
     if len(others) >= contest.bots_per_owner:
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
             f"an owner may have {counted(contest.bots_per_owner, 'bot')}, and you have "
             f"{', '.join(others)}. To replace a bot, upload under its name.",
         )
-
-
-def bots_of(owner: str, roster: Roster) -> list[str]:
-    return [
-        bot.entry.name for bot in roster.all() if bot.entry.owner == owner and not bot.withdrawn
-    ]
 
 
 def enqueue(

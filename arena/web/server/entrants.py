@@ -11,6 +11,7 @@ from arena.bots.names import valid_name
 from arena.errors import InputError
 from arena.store.database import Database, open_database
 from arena.store.invitations import Invitation, Invitations, hash_of
+from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.text import counted, quoted
@@ -94,8 +95,8 @@ class Entrants:
                 limits=admission,
                 is_late=admission.is_late(contest),
                 takes_uploads=self._check_uploads is not None,
-                bots=admission.bots_of(owner, Roster(database)),
-                playing=[entry.name for entry in entries if entry.owner == owner],
+                bots=Roster(database).bots_of(owner),
+                playing=[entry.name for entry in entries if is_same_owner(entry.owner, owner)],
                 uploads=uploads.latest_of(owner, LISTED_UPLOADS),
                 queue=uploads.queue(),
                 address=request.base_url,
@@ -125,7 +126,8 @@ class Entrants:
             owner = _holder(_presented(), database).owner
             results = self._contest.results(database)
             if results is None or not any(
-                (entry.name, entry.owner) == (bot, owner) for entry in results.tournament.entries
+                entry.name == bot and is_same_owner(entry.owner, owner)
+                for entry in results.tournament.entries
             ):
                 raise RefusalError(
                     HTTPStatus.FORBIDDEN, f"you have no bot {quoted(bot)} in this tournament."

@@ -22,13 +22,13 @@ from arena.store.database import open_database
 from arena.store.invitations import Invitation
 from arena.store.results import Results
 from arena.store.uploads import Uploads
+from arena.submission.redaction import for_entrant
 from arena.submission.report import entry_report
 from arena.submission.submitter import Submitter
 from arena.tournament.contest import contest_conditions
 from arena.tournament.standings import computed_standings
 from arena.web.server.admission import require_admissible
 from arena.web.server.contest import Contest
-from arena.web.server.redaction import for_entrant
 
 Stamp = tuple[Tournament, int, int, int]
 """A stamp changes whenever a tournament's standings may have."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from arena.results.logs import SeatLog, logs_in
 from arena.store.home import Home
 from arena.store.results import Results
-from arena.web.server.redaction import without_host_folders
+from arena.submission.redaction import without_host_folders
 
 MATCHES_PER_PAGE = 5
 
