@@ -15,6 +15,8 @@ from arena.text import one_of
 HOUSE = "house"
 """This is the name of the unrated bot that fills spare seats."""
 
+_USUAL_PACKAGE_RULES = PackageRules()
+
 
 class Limits(msgspec.Struct, frozen=True):
     move_seconds: float = 1.0
@@ -41,6 +43,12 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     """In settling, two bots are even if their shares of wins differ by no more than this."""
     timed: bool = False
     """If so, a run has had a time budget. Without `settle`, `rounds` then grows as it plays."""
+    packages: PackageRules = _USUAL_PACKAGE_RULES
+
+    def __post_init__(self) -> None:
+        # msgspec leaves a default out of the JSON, and so of a plan's hash, only by its identity.
+        if self.packages == _USUAL_PACKAGE_RULES:
+            msgspec.structs.force_setattr(self, "packages", _USUAL_PACKAGE_RULES)
 
     @property
     def is_open_ended(self) -> bool:

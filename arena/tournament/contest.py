@@ -17,4 +17,5 @@ def contest_conditions(tournament: str | None, runtime: Runtime) -> tuple[Condit
     is_stored = tournament is None or (tournament in names and not Path(tournament).is_file())
     found = stored.named(tournament).tournament if is_stored else find_tournament(tournament)
     settings = found.settings
-    return Conditions(settings.limits, settings.rules, settings.games), found.name
+    conditions = Conditions(settings.limits, settings.rules, settings.games, settings.packages)
+    return conditions, found.name

@@ -1,5 +1,6 @@
 """This module reads the tournament file, which docs/tournaments.md describes."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from arena.engine.options import house_rules_of
 from arena.engine.scale import scale_of
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
+from arena.records.packages import PackageRules
 from arena.records.settings import Limits, Settings
 from arena.text import fold, one_of, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
@@ -22,19 +24,23 @@ OPEN = "open"
 MAX_ROUNDS = 1000
 MAX_BOARDS = 100_000
 MAX_BOTS = 1000
+MAX_PACKAGES_MB = 64 * 1024
 USUAL_MARGIN = 0.01
 START_SECONDS_WITH_A_BANK = 2.0
 
 _KEYS = (
     *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
-    *("rate_by", "settle", "margin", "baselines"),
+    *("rate_by", "settle", "margin", "baselines", "packages"),
 )
 # Settling can drop a bot only after a whole round, so its matches are this many times shorter.
 _SHORTER_FOR_SETTLING = 5
 _LIMITS = Limits.__struct_fields__
+_PACKAGES = PackageRules.__struct_fields__
+_PACKAGE_NAME = r"(?a)(@[\w.-]+/)?\w[\w.-]*"
 _PLACES = {
     **dict.fromkeys(_KEYS, "at the top, above any [section] line"),
     **dict.fromkeys(_LIMITS, "under a [limits] line"),
+    **dict.fromkeys(_PACKAGES, "under a [packages] line"),
     "for": "on the command line, as an option of `arena run`",
 }
 
@@ -111,6 +117,7 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
         rate_by=rate_by,
         settle=settle,
         margin=_margin(top, settle),
+        packages=_packages(top.section("packages", _PACKAGES)),
     )
     return TournamentFile(
         *(name, label, path, settings, top.texts("bots")),
@@ -171,6 +178,22 @@ def _house_rules(top: Section, games: tuple[str, ...]) -> dict[str, dict[str, An
         with by_game.about(name):
             rules[name] = house_rules_of(game, given)
     return {game: rules[game] for game in games if rules[game]}
+
+
+def _packages(section: Section) -> PackageRules:
+    max_mb = section.whole_number("max_mb", PackageRules().max_mb, 1, MAX_PACKAGES_MB)
+    given = section.get("allow")
+    names = [] if given == [] else section.texts("allow") or ["any"]
+    words = [fold(name) for name in names]
+    if words == ["any"]:
+        return PackageRules(None, max_mb)
+    if words == ["none"]:
+        return PackageRules((), max_mb)
+    are_names = all(re.fullmatch(_PACKAGE_NAME, name.strip()) for name in names)
+    if not are_names or isinstance(given, str):  # "all" must not pass for a package's name.
+        expected = '"any", "none" or a list of names with no versions'
+        section.refuse("allow", expected, '["numpy", "scikit-learn"]')
+    return PackageRules(tuple(sorted({name.strip().lower() for name in names})), max_mb)
 
 
 def _limits(section: Section) -> Limits:

@@ -60,6 +60,11 @@ def count_entries(paths: Iterable[Parts]) -> int:
     return len(files) + len(folders)
 
 
+def size_of(archive: Path, files: Files) -> int:
+    """Return the bytes that it unpacks to, or its own size if that is more, since it is kept."""
+    return max(archive.stat().st_size, sum(member.size for member in files.values()))
+
+
 def metadata_in(member: Member | None) -> bytes:
     if member is None:
         raise InputError("it has no file that describes it.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.packages.client import Client, in_halves, require_count, unreachable
-from arena.bots.packages.contents import files_of, metadata_in
+from arena.bots.packages.contents import files_of, metadata_in, size_of
 from arena.bots.packages.need_files import Table, json_object
 from arena.bots.packages.rules import node_platform, require_size
 from arena.bots.packages.sealed import sha256_of
@@ -86,7 +86,7 @@ class Npm:
         version = path.stem[len(name.removeprefix("@")) + 1 :]
         with files_of(path, "npm", self.client.rules.max_mb * MEGABYTE) as files:
             manifest = json_object(metadata_in(files.get(("package.json",))))
-            size = sum(member.size for member in files.values())
+            size = size_of(path, files)
             inner = (parts[1:] for parts in files if parts[0] == "node_modules" and parts[1:])
             bundled = frozenset("/".join(p[: 1 + p[0].startswith("@")]) for p in inner)
             host = node_platform() if manifest.keys() & {"os", "cpu"} else ""

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from packaging.metadata import parse_email
 from packaging.specifiers import SpecifierSet
-from packaging.utils import parse_wheel_filename
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from arena.bots.packages.archive_store import ArchiveStore
 from arena.bots.packages.client import Client, in_halves, require_count, unreachable
-from arena.bots.packages.contents import files_of, metadata_in
+from arena.bots.packages.contents import files_of, metadata_in, size_of
 from arena.bots.packages.rules import require_size
 from arena.bots.packages.sealed import sha256_of
 from arena.bots.packages.specs import PythonNeed
@@ -74,12 +74,19 @@ class Pip:
     def _fetch(self, needs: Sequence[PythonNeed]) -> bool:
         folder = self.client.new_folder()
         for need in needs:  # pip does not download what it finds in its folder.
-            for stored in self._archives.starting_with(need.name.replace("-", "?") + "-"):
+            earlier = [wheel.path for _, wheel in self._answers[need.name] if wheel]
+            for stored in (
+                *earlier,
+                *self._archives.starting_with(need.name.replace("-", "?") + "-"),
+            ):
                 with suppress(FileExistsError):
                     os.link(stored, folder / stored.name)
         # The brackets keep pip from taking a version such as 1+a.zip for the name of a file.
         specs = [f"{need.name} ({need.versions})" if need.versions else need.name for need in needs]
-        wheels = {w.package.name: w for w in map(self._read, self._download(specs, folder))}
+        wheels: dict[str, Wheel] = {}
+        for path in self._download(specs, folder):
+            with suppress(InvalidWheelFilename):  # Older releases of pip take any version.
+                wheels[parse_wheel_filename(path.name)[0]] = self._read(path)
         if wheels or len(needs) == 1:
             for name, versions, _ in needs:
                 wheel = wheels.get(name)
@@ -101,7 +108,7 @@ class Pip:
         self.client.require_time()
         name, version, *_ = parse_wheel_filename(path.name)
         with files_of(path, "python", self.client.rules.max_mb * MEGABYTE) as files:
-            size = sum(member.size for member in files.values())
+            size = size_of(path, files)
             package = Package("python", name, str(version), sha256_of(path), path.name, size)
             require_size([package], self.client.rules)
             described = (p for p in files if p[0].endswith(".dist-info") and p[1:] == ("METADATA",))

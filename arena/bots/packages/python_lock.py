@@ -95,17 +95,18 @@ def _resolve(
             for need, parent in error.causes
         )
         raise _NoSolutionError(printable(" and ".join([*causes][:_CAUSES_SHOWN]))) from None
-    depends_on: dict[Wheel, set[str]] = defaultdict(set)
+    depends_on: dict[str, set[str]] = defaultdict(set)
     for choice in choices:
-        depends_on[choice.wheel].update(need.name for need in _dependencies(choice, notes))
+        depends_on[choice.name].update(need.name for need in _dependencies(choice, notes))
     asked_for = {need.name for need in needs}
     return {
         replace(
             wheel.package,
-            is_asked_for=wheel.package.name in asked_for,
-            depends_on=tuple(sorted(names - {wheel.package.name})),
+            is_asked_for=name in asked_for,
+            depends_on=tuple(sorted(depends_on[name] - {name})),
         ): wheel.path
-        for wheel, names in depends_on.items()
+        for name, wheel, extras in choices
+        if not extras
     }
 
 
