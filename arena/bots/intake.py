@@ -67,7 +67,7 @@ def members_in_folder(root: Path) -> Iterator[Member]:
         ARCHIVE_LIMITS.require_entries(seen := seen + len(entries))
         for entry in entries:
             path, status = (*parts, entry.name), entry.stat(follow_symlinks=False)
-            is_wanted = not _is_clutter(entry.name) and entry.name not in _MARKS and _fits(path)
+            is_wanted = not is_clutter(entry.name) and entry.name not in _MARKS and _fits(path)
             if stat.S_ISDIR(status.st_mode) and is_wanted:
                 unvisited.append(path)
             else:
@@ -116,7 +116,7 @@ def _without_clutter(members: Sequence[Member]) -> tuple[list[Member], set[str]]
     kept, left_out = [], set()
     for member in members:
         for depth, part in enumerate(member.parts, start=1):
-            if _is_clutter(part) or (depth <= MAX_DEPTH and member.parts[:depth] in marked):
+            if is_clutter(part) or (depth <= MAX_DEPTH and member.parts[:depth] in marked):
                 left_out.add(part)
                 break
         else:
@@ -152,7 +152,7 @@ def _unwrapped(files: Sequence[Member]) -> list[Member]:
     return [file._replace(parts=file.parts[depth:]) for file in files]
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _CLUTTER
 
 

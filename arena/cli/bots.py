@@ -61,7 +61,7 @@ def submit(
     refused: dict[str, int] = {}
     with open_runtime(home, sandbox=sandbox) as runtime:
         runtime.require_trust()
-        conditions = _announced_conditions(tournament, runtime)
+        conditions = announced_conditions(tournament, runtime)
         submitter = Submitter(runtime, conditions, list(map(Path, paths)))
         for path in dict.fromkeys(paths):
             try:
@@ -99,7 +99,7 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         if not found.is_bundled:
             runtime.require_trust()
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
-        conditions = _announced_conditions(tournament, runtime)
+        conditions = announced_conditions(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
             checks = check_entry(found.entry, runtime, conditions)
     click.echo(f"{found.entry.name}: passed, {summary_of(checks)}")
@@ -147,7 +147,7 @@ def withdraw(home: Home, name: str) -> None:
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
 
 
-def _announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
+def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
     conditions, source = contest_conditions(tournament, runtime)
     if (limits := conditions.limits) != Limits():
         average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""

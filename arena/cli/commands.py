@@ -10,6 +10,7 @@ from arena.cli import (
     INTERRUPTED,
     audit,
     bots,
+    class_import,
     compare,
     doctor,
     games,
@@ -81,7 +82,7 @@ def arena(context: click.Context, home: Path) -> None:
 
 
 for _command in (
-    *(new.new, bots.submit, run.run, results.rankings),
+    *(new.new, bots.submit, class_import.import_class, run.run, results.rankings),
     *(bots.check, bots.bots, games.games, bots.withdraw, doctor.doctor),
     *(review.boards, review.replay, review.logs, play.play, compare.compare),
     *(results.export, results.close, results.verify, audit.audit),

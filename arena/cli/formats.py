@@ -58,10 +58,15 @@ def _as_csv(report: Report) -> str:
                 "beats": " ".join(row.beats),
                 "unranked": None,
             }
-            lines.append({column: _cell(value) for column, value in line.items()})
+            lines.append({column: spreadsheet_cell(value) for column, value in line.items()})
         for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):
             lines.append(
-                {"game": game, "bot": _cell(bot), "owner": _cell(owner), "unranked": reason}
+                {
+                    "game": game,
+                    "bot": spreadsheet_cell(bot),
+                    "owner": spreadsheet_cell(owner),
+                    "unranked": reason,
+                }
             )
     text = io.StringIO()
     writer = csv.DictWriter(text, list(lines[0]) if lines else ["game"], lineterminator="\n")
@@ -87,7 +92,7 @@ def _flattened(row: Row) -> dict[str, object]:
     return cells
 
 
-def _cell(value: object) -> object:
+def spreadsheet_cell(value: object) -> object:
     if isinstance(value, float):
         return f"{value:z.4f}"
     if not isinstance(value, str):

@@ -26,6 +26,8 @@ class Home:
         self.snapshots = self.path / "bots"
         self.builds = self.path / "builds"
         self.checks = self.path / "checks"
+        self.reports = self.path / "reports"
+        self.naming_key = self.path / "naming.key"
         self._scratch = self.path / "scratch"
         self._locks = self.path / "locks"
         self.uploads_lock = self._locks / "uploads"

@@ -1,0 +1,1 @@
+"""This package enters a whole class, from a course system's download and a roster."""

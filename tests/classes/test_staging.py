@@ -1,0 +1,114 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from arena.errors import InputError
+from arena.execution.runtime import open_runtime
+from arena.store.home import Home
+from arena.submission.classes.download import open_download
+from arena.submission.classes.matching import hand_ins_in
+from arena.submission.classes.staging import stage
+from tests.support.classes import students_in, write_download, zipped
+
+CY, DI = "vanderprobecylee_1003", "testwelldi_1004"
+
+
+@pytest.fixture(scope="module")
+def bot_store(tmp_path_factory):
+    with open_runtime(Home(tmp_path_factory.mktemp("home")), sandbox=False) as runtime:
+        yield runtime.bot_store
+
+
+@pytest.fixture(params=["folder", "zip", "gztar"])
+def staged(request, tmp_path, bot_store):
+    """The snapshot's files and the notes, for a download that is all one team's."""
+
+    def run(files):
+        students = students_in(tmp_path)
+        download = write_download(tmp_path, files)
+        if request.param != "folder":
+            download = Path(shutil.make_archive(download, request.param, download))
+        with open_download(download) as items:
+            done = stage(
+                hand_ins_in(items, students), students[2:], bot_store, tmp_path / "scratch"
+            )
+        folder = bot_store.snapshots / done.version
+        stored = (path for path in folder.rglob("*") if path.is_file())
+        return {str(p.relative_to(folder)): p.read_text() for p in stored}, " ".join(done.notes)
+
+    return run
+
+
+def canvas(files, sender=DI):
+    return {f"{sender}_{500 + at}_{name}": text for at, (name, text) in enumerate(files.items())}
+
+
+def test_canvas_numbers_are_taken_off_unless_the_code_has_them(staged):
+    code = 'import helpers; open("net-2.txt"); open(f"layer-{n}.bin"); open("table.csv")'
+    sent = ["helpers-2.py", "net-2-1.txt", "layer-1.bin", "layer-2-1.bin", "table-1 (1).csv"]
+    sent += ["more-123e4567-e89b-42d3-a456-426614174000.py", "cards-2031.txt", "a-1.dat", "a-2.dat"]
+    files, _ = staged(canvas({"bot-1.py": code, **dict.fromkeys(sent, "")}))
+    assert set(files) == {
+        *("bot.py", "helpers.py", "net-2.txt", "layer-1.bin", "layer-2.bin", "table.csv"),
+        *("more.py", "cards-2031.txt", "a-1.dat", "a-2.dat"),
+    }
+
+
+def test_of_a_file_sent_twice_the_last_upload_is_used_and_that_is_said(staged):
+    files, notes = staged({f"{DI}_99_bot-1.py": "# old", f"{DI}_100_bot.py": "# new"})
+    assert files == {"bot.py": "# new"}
+    assert "'bot.py' came 2 times" in notes
+
+
+def test_a_java_file_is_named_after_its_class_again(staged):
+    source = "public class Player { public static void main(String[] words) {} }"
+    assert list(staged(canvas({"Player-3.java": source}))[0]) == ["Player.java"]
+
+
+def test_reports_are_left_out_and_data_is_not(staged):
+    inside = {"bot.py": 'open("report.txt")', "report.txt": "data", "weights.txt": "1"}
+    inside |= {"README.md": "see plot.png", "plot.png": "", "docs/Di Testwell.docx": ""}
+    archive = zipped({f"Di Testwell/{name}": text for name, text in inside.items()})
+    files, notes = staged(canvas({"final-1.zip": archive, "essay.pdf": "", "Write-up.txt": ""}))
+    assert set(files) == {"bot.py", "report.txt", "weights.txt"}
+    for name in ("essay.pdf", "Write-up.txt", "README.md", "plot.png", "docs/Di Testwell.docx"):
+        assert name in notes
+
+
+def test_a_students_name_is_taken_out_of_files_that_nothing_refers_to(staged):
+    sent = {"DiTestwell_bot.py": "import testwell_lib", "testwell_lib.py": "", "dig.py": ""}
+    files, notes = staged(canvas({**sent, "Testwell, Di.dat": "", "train_dtestwell.py": ""}))
+    assert set(files) == {"bot.py", "testwell_lib.py", "dig.py", "program.dat", "train.py"}
+    assert "'testwell_lib.py' keeps its name" in notes
+
+
+def test_members_who_send_the_same_bot_or_only_a_report_are_one_entry(staged):
+    sent = {**canvas({"mine.py": "# same"}), **canvas({"ours-1.py": "# same"}, CY)}
+    files, notes = staged({**sent, "green_1003_link.html": "<a>"})
+    assert files == {"bot.py": "# same"}
+    assert "are the same bot" in notes
+    assert "link.html" in notes
+
+
+def test_members_who_send_different_bots_are_named(staged):
+    with pytest.raises(InputError, match=f"'{DI}' and '{CY}' hold different files"):
+        staged({**canvas({"bot.py": "# one"}), **canvas({"bot.py": "# other"}, CY)})
+
+
+def test_a_link_or_online_text_is_no_program(staged):
+    with pytest.raises(InputError, match=r"holds no program.*onlinetext\.html"):
+        staged({"Di Testwell_7_assignsubmission_onlinetext_/onlinetext.html": "see my site"})
+
+
+def test_moodles_flat_files_are_joined(staged):
+    sent = {f"Di Testwell_7_assignsubmission_file_{name}": "" for name in ("bot.py", "a_b-1.py")}
+    assert set(staged(sent)[0]) == {"bot.py", "a_b-1.py"}
+
+
+def test_a_repositorys_history_and_environment_are_left_out(staged, tmp_path):
+    (tmp_path / "download/cup-green/env").mkdir(parents=True)
+    os.symlink("nowhere", tmp_path / "download/cup-green/env/python")
+    names = ("bot.py", "env/pyvenv.cfg", "env/lib/site.py", ".git/config")
+    assert list(staged({f"cup-green/{name}": "" for name in names})[0]) == ["bot.py"]
