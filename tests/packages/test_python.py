@@ -110,10 +110,14 @@ def test_the_size_is_that_of_all_packages(registry, lock):
         lock("a\nb", max_mb=1)
 
 
-def test_a_download_stops_at_the_limits_of_disk_and_time(registry, lock, monkeypatch):
+def test_a_download_stops_at_the_limits_of_disk_memory_and_time(registry, lock, monkeypatch):
     registry.python_file("big", "big-1.0-py3-none-any.whl", bytes(110 * 2**20))
     with pytest.raises(CheckError, match="too large to fetch"):
         lock("big", max_mb=1)
+    registry.wheel("wordy", "1.0", requires=["a" * 100_000_000])
+    monkeypatch.setattr(client, "MAX_MEMORY_MB", 150)
+    with pytest.raises(CheckError, match="too large to fetch"):
+        lock("wordy")
     monkeypatch.setattr(client, "MAX_SECONDS", 0.01)
     with pytest.raises(CheckError, match=r"more than the limit of 0\.01 s"):
         lock("big")
@@ -121,7 +125,7 @@ def test_a_download_stops_at_the_limits_of_disk_and_time(registry, lock, monkeyp
 
 @pytest.mark.parametrize("status", [None, 401, 503])
 def test_a_registry_that_fails_is_not_taken_for_a_missing_package(
-    registry, lock, monkeypatch, status
+    registry, lock, monkeypatch, status, caplog
 ):
     monkeypatch.setenv("PIP_INDEX_URL", os.environ["PIP_INDEX_URL"].replace("//", "//me:secret@"))
     registry.status_of_others = status
@@ -130,6 +134,8 @@ def test_a_registry_that_fails_is_not_taken_for_a_missing_package(
     with pytest.raises(CheckError, match="cannot reach its registry") as caught:
         lock("a")
     assert not [word for word in ("127.0.0.1", "secret") if word in str(caught.value)]
+    assert "127.0.0.1" in caplog.text
+    assert "secret" not in caplog.text
 
 
 def test_a_list_allows_what_its_packages_depend_on(registry, lock, store):

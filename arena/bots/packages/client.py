@@ -13,6 +13,7 @@ from arena.errors import CheckError
 from arena.records.packages import PackageRules
 from arena.sandbox.job import JobLimits, JobResult, run_job
 from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
+from arena.text import printable
 
 MAX_SECONDS = 600
 MAX_PACKAGES = 500
@@ -21,7 +22,7 @@ DOWNLOADS_PER_ALLOWED_MB = 3
 """Versions that turn out to conflict are downloaded too, and a client keeps a copy meanwhile."""
 
 _ROOM_FOR_LOGS_MB = 100
-_LOGGED_CHARACTERS = 2000
+_LOGGED_CHARACTERS = 400
 
 Spec = TypeVar("Spec")
 
@@ -62,7 +63,6 @@ class Client:
         result = run_job(program, SandboxConfig(str(self._folder), confined=False), limits)
         self._room -= _bytes_in(folder) - before
         if result.failure:
-            logger.info("%s %s: %s", argv, result.failure, result.output[-_LOGGED_CHARACTERS:])
             self.require_time()
         was_stopped = result.failure and not result.failure.startswith("exited")
         if was_stopped or self._room < 0 or re.search("File too large|EFBIG", result.output):
@@ -88,7 +88,9 @@ def require_count(count: int) -> None:
         )
 
 
-def unreachable(tool: str) -> CheckError:
+def unreachable(tool: str, its_words: str) -> CheckError:
+    """Return the error for the entrant. Only the organiser's terminal gets the client's words."""
+    logger.warning("%s said: %s", tool, printable(" ".join(its_words.split())[:_LOGGED_CHARACTERS]))
     return CheckError(
         f"the host's {tool} cannot reach its registry, or was refused. That is no fault of the "
         "bot's: tell the organiser, and submit it again later."

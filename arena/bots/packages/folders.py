@@ -43,7 +43,7 @@ def link_packages(unpacked: Mapping[Package, Path], folder: Path) -> None:
             for top in [("node_modules", *place.split("/")) for place in package.places] or [()]:
                 for parts, file in _files_in(source):
                     sources.setdefault((*top, *parts), file)
-                    if "__pycache__" not in parts:
+                    if package.registry == "npm" or "__pycache__" not in parts:
                         yield *top, *parts
 
     try:

@@ -77,7 +77,7 @@ class Npm:
         (folder / "package.json").write_text("{}")
         failure, output = self.client.run([npm, *_PACK, *map(str, needs)], folder)
         if failure and not _NOT_THERE.search(output):
-            raise unreachable("npm")
+            raise unreachable("npm", output)
         names = [] if failure else re.findall(r"^[\w.+-]+\.tgz$", output, re.MULTILINE)
         return [folder / name for name in names]
 

@@ -28,7 +28,7 @@ _DOWNLOAD = (
 )
 _CHOSEN = re.compile(r"(?:Saved|File was already downloaded) (?:.*/)?([\w.+!-]+\.whl)$", re.M)
 # An index answers 403 or 404 for a package that it does not have.
-_NO_ANSWER = re.compile(r"Could not fetch URL \S+ (?!40[34] )|HTTP error \d|due to an OSError")
+_NO_ANSWER = re.compile(r"(Could not fetch URL \S+ (?!40[34] )|HTTP error \d|due to an OSError).*")
 
 
 class Wheel(NamedTuple):
@@ -95,12 +95,12 @@ class Pip:
         return bool(wheels)
 
     def _download(self, arguments: Sequence[str], folder: Path) -> list[Path]:
-        failure, _ = self.client.run([*_DOWNLOAD, *arguments], folder)
+        failure, output = self.client.run([*_DOWNLOAD, *arguments], folder)
         if not (folder / "log").exists():
-            raise unreachable("pip")
+            raise unreachable("pip", output)
         log = (folder / "log").read_text(errors="replace")
-        if failure and _NO_ANSWER.search(log):
-            raise unreachable("pip")
+        if failure and (cause := _NO_ANSWER.search(log)):
+            raise unreachable("pip", cause[0])
         chosen = (folder / name for name in dict.fromkeys(_CHOSEN.findall(log)))
         return [] if failure else [path for path in chosen if path.is_file()]
 

@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 from arena.errors import InputError
 
 MAX_SPEC_LENGTH = 1000
-ONLY_NAMES = "a package is fetched only by its name and version, never from an address or a path."
+ONLY_NAMES = "a package is fetched only by its own name, never from an address or a path."
 
 _SPECIFIERS = re.compile(r"[\w.*+!<>=~,-]*", re.ASCII)
 _NPM_NAME = re.compile(r"(@[a-z0-9][\w.-]*/[\w]|[A-Za-z0-9])[\w.-]*", re.ASCII)
