@@ -13,13 +13,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots.basic_recipe import basic_recipe
 from arena.bots.build_report import build_report
 from arena.bots.bytecode import bytecode_build, compile_sdk
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command
-from arena.bots.manifest import Manifest, read_manifest, read_recipe
-from arena.bots.programs import bot_program, build_program
+from arena.bots.manifest import Manifest, read_manifest
+from arena.bots.packages.store import Installed, PackageStore
+from arena.bots.programs import bot_program, build_program, with_packages
+from arena.bots.recognition.files import project_folder
 from arena.bots.toolchains import PYTHONS
 from arena.errors import CheckError, InputError
 from arena.records.settings import Recipe
@@ -27,9 +30,12 @@ from arena.sandbox import scratch
 from arena.sandbox.files import stamp_of
 from arena.sandbox.job import JobLimits, run_job
 from arena.sandbox.program import Program, SandboxConfig
+from arena.text import quoted
 
 # A read updates an access time only if it is in the past, and a bot could read it back later.
 _FAR_FUTURE_NS = 4_102_444_800 * 10**9
+# Node finds packages only through the bot's own folder, so even with no build it needs a copy.
+_NO_BUILD = ":"
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +43,8 @@ logger = logging.getLogger(__name__)
 class Snapshot(NamedTuple):
     version: str
     manifest: Manifest
+    notes: tuple[str, ...]
+    """These say what was unpacked or left out."""
 
 
 class BotStore(NamedTuple):
@@ -44,12 +52,18 @@ class BotStore(NamedTuple):
     builds: Path
     sandbox_config: SandboxConfig
 
+    @property
+    def packages(self) -> PackageStore:
+        archives = self.snapshots.with_name("packages")
+        return PackageStore(archives, self.builds / "packages", self.sandbox_config)
+
     def take(self, source: Path) -> Snapshot:
         """Store a snapshot of a bot's files, in place of any damaged one of that version."""
         with scratch.temporary(self.sandbox_config.workspace) as staged:
-            copy_bot(source, staged)
+            notes = tuple(copy_bot(source, staged))
             files = digests_of(staged)
-            snapshot = Snapshot(version_of(files), read_manifest(staged))
+            manifest = read_manifest(staged / project_folder(staged))
+            snapshot = Snapshot(version_of(files), manifest, notes)
             self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot
 
@@ -69,34 +83,51 @@ class BotStore(NamedTuple):
 
     def archive(self, version: str) -> bytes:
         """Return a tarball from which `restore` makes the same snapshot elsewhere."""
-        folder = self._snapshot(version)
+        folder = self.snapshot(version)
         content = io.BytesIO()
         with tarfile.open(fileobj=content, mode="w:gz", compresslevel=1) as archive:
             for file in filter(Path.is_file, folder.rglob("*")):
                 archive.add(file, str(file.relative_to(folder)))
         return content.getvalue()
 
-    def recipe(self, version: str) -> Recipe:
-        return read_recipe(self._snapshot(version))
-
     def program(self, version: str, memory_mb: int, recipe: Recipe | None = None) -> Program:
         """Check the bot's files, and build it unless it has an intact build by this recipe."""
-        folder = self._snapshot(version)
-        build, run, *_ = recipe or read_recipe(folder)
-        if build is not None:
-            folder = self._built(version, build)
-        if run[0] in PYTHONS:
-            compile_sdk()
-            if build is None and self.sandbox_config.confined and (step := bytecode_build(folder)):
-                with suppress(CheckError):  # It runs from its source as well.
-                    folder = self._built(version, step)
-        for path in (folder, *folder.rglob("*")):
-            path.chmod(0o700 if path.is_dir() else 0o500)
-            os.utime(path, ns=(_FAR_FUTURE_NS, path.stat().st_mtime_ns))
-        program = bot_program(run, folder, memory_mb, self.sandbox_config.confined)
-        return replace(program, stamp=stamp_of(str(folder)))
+        recipe = recipe or basic_recipe(self.snapshot(version))
+        installed = self.packages.installed(recipe.packages)
+        top = self.ready_folder(version, recipe, installed)
+        confined = self.sandbox_config.confined
+        if not (folder := top / recipe.folder).is_dir():
+            raise InputError(f"there is no folder {quoted(recipe.folder)} among its files.")
+        program = bot_program(recipe.run, folder, memory_mb, confined)
+        program = replace(
+            program,
+            environment=program.environment | dict(recipe.variables),
+            runtime=program.runtime + (str(top),) * (folder != top),
+            stamp=stamp_of(str(folder)),
+        )
+        return with_packages(program, installed)
 
-    def _snapshot(self, version: str) -> Path:
+    def ready_folder(self, version: str, recipe: Recipe, installed: Installed) -> Path:
+        """Return the bot's build, or its snapshot if it needs none, fit to be played from."""
+        folder = self.snapshot(version)
+        is_python = bool(recipe.run) and recipe.run[0] in PYTHONS
+        if is_python:
+            compile_sdk()
+        if recipe.build is not None or installed.node_modules:
+            folder = self._built(version, recipe.build or _NO_BUILD, installed)
+        elif is_python and self.sandbox_config.confined and (step := bytecode_build(folder)):
+            with suppress(CheckError):  # It runs from its source as well.
+                folder = self._built(version, step, Installed(None, None))
+        _link_node_modules(folder, installed)
+        for path in (folder, *folder.rglob("*")):
+            if not path.is_symlink():
+                path.chmod(0o700 if path.is_dir() else 0o500)
+            times = (_FAR_FUTURE_NS, path.lstat().st_mtime_ns)
+            os.utime(path, ns=times, follow_symlinks=False)
+        return folder
+
+    def snapshot(self, version: str) -> Path:
+        """Return the folder of a version's files, once they are known to be intact."""
         folder = self.snapshots / version
         listing = read_listing(folder)
         if listing is None or version_of(listing.files) != version:
@@ -115,13 +146,13 @@ class BotStore(NamedTuple):
             )
         return folder
 
-    def _built(self, version: str, build: Command | str) -> Path:
+    def _built(self, version: str, build: Command | str, installed: Installed) -> Path:
         folder = self.builds / version
         listing = read_listing(folder)
-        if listing and listing.build != build:  # Tournaments may keep different recipes.
-            folder = (
-                self.builds / f"{version}_{hashlib.sha256(ascii(build).encode()).hexdigest()[:8]}"
-            )
+        # Tournaments may keep different recipes.
+        if any(installed) or (listing and listing.build != build):
+            key = ascii((build, *installed) if any(installed) else build)
+            folder = self.builds / f"{version}_{hashlib.sha256(key.encode()).hexdigest()[:8]}"
             listing = read_listing(folder)
         if listing and folder.is_dir():
             if holds(folder, listing.files):
@@ -131,12 +162,17 @@ class BotStore(NamedTuple):
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
             for path in staged.rglob("*"):
                 path.chmod(0o700)
+            _link_node_modules(staged, installed)
             program = build_program(build, staged, self.sandbox_config.confined)
+            program = with_packages(program, installed)
             failure, output = run_job(program, self.sandbox_config, JobLimits())
             if failure:
-                raise CheckError(build_report(build, failure, output, self.snapshots / version))
+                raise CheckError(build_report(build, failure, output))
             for path in (staged, *staged.rglob("*")):
-                path.chmod(0o700)
+                if path.is_symlink() and path.readlink() == installed.node_modules:
+                    path.unlink()
+                else:
+                    path.chmod(0o700)
             self._publish(staged, folder, Listing(digests_of(staged), build))
         return folder
 
@@ -165,3 +201,9 @@ class BotStore(NamedTuple):
                 folder.rename(discarded / folder.name)
             write_listing(folder, listing)
             staged.rename(folder)
+
+
+def _link_node_modules(folder: Path, installed: Installed) -> None:
+    if installed.node_modules:
+        with suppress(FileExistsError):
+            (folder / "node_modules").symlink_to(installed.node_modules)

@@ -7,9 +7,12 @@ import site
 import sys
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from arena.bots import toolchains
 from arena.bots.languages import Command
-from arena.bots.toolchains import PYTHONS, Tool
+from arena.bots.packages.store import Installed
+from arena.bots.toolchains import PYTHON_NAME, PYTHONS, Tool
 from arena.errors import Advice, InputError, Remedy
 from arena.protocol.requests import PROTOCOL
 from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
@@ -19,6 +22,19 @@ from arena.text import quoted
 _INTERPRETERS = {".py": ("python",), ".js": ("node",), ".mjs": ("node",), ".jar": ("java", "-jar")}
 _RUNTIME_OVERHEAD_MB = 128
 _LONGEST_SHEBANG = 256
+# Its settings.xml may hold the organiser's passwords, so a build is given an empty one.
+_MAVEN_FILES = ("/etc/maven/m2.conf", "/etc/maven/logging", "/etc/maven/toolchains.xml")
+_MAVEN = """mvn() { echo '<settings/>' > ~/maven.xml; command mvn -gs ~/maven.xml "$@"; }; """
+_FOR_BUILDS = {
+    # A snapshot has no file times, so make could take an old binary in it for up to date.
+    "MAKEFLAGS": "--always-make",
+    # With no network, these would only wait and try again.
+    "CARGO_NET_OFFLINE": "true",
+    "GOPROXY": "off",
+    "GOTOOLCHAIN": "local",
+    "PIP_NO_INDEX": "1",
+    "npm_config_offline": "true",
+}
 
 
 def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> Program:
@@ -38,6 +54,8 @@ def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> P
         **_environment(SYSTEM_PATH, confined),
         "ARENA_PROTOCOL": str(PROTOCOL),
         "NODE_OPTIONS": f"--max-old-space-size={heap_mb} --max-semi-space-size={heap_mb // 32}",
+        "GOMEMLIMIT": f"{heap_mb}MiB",
+        "GOMAXPROCS": "2",  # On a large host, it would start more threads than a bot may.
         "PYTHONHASHSEED": "0",  # The order of a set of cards would otherwise vary between runs.
         "PYTHONDONTWRITEBYTECODE": "1",
         # Idle threads in these pools spin, and the bot would be charged for it.
@@ -50,22 +68,37 @@ def build_program(build: Command | str, folder: Path, confined: bool) -> Program
     tools = toolchains.installed_tools()
     added = (str(Path(tool.executable).parent) for tool in tools if tool.readable)
     search_path = ":".join(dict.fromkeys((*added, *SYSTEM_PATH.split(":"))))
+    if build[:1] == ("mvn",):
+        build = shlex.join(build)
     if isinstance(build, str):
         first_word = next(iter(build.split()), "")
-        if toolchains.is_known(first_word):
+        if toolchains.is_known(first_word) or first_word == "cmake":
             _tool(first_word, search_path, confined)
         aliases = "".join(
             f'{name}() {{ {shlex.quote(sys.executable)} "$@"; }}; ' for name in PYTHONS
         )
-        argv: Command = ("/bin/sh", "-c", aliases + build)
+        argv: Command = ("/bin/sh", "-c", aliases + _MAVEN + build)
     else:
         name, *arguments = _with_interpreter(build, folder)
         executable = name if name.startswith("./") else _tool(name, search_path, confined)[0]
         argv = (executable, *arguments)
     readable = tuple(dict.fromkeys(path for tool in tools for path in tool.readable))
-    # A snapshot has no file times, so make could take an old binary in it for up to date.
-    environment = {**_environment(search_path, confined), "MAKEFLAGS": "--always-make"}
+    readable += tuple(filter(os.path.exists, _MAVEN_FILES))
+    environment = {**_environment(search_path, confined), **_FOR_BUILDS}
     return Program(argv, str(folder), environment, readable)
+
+
+def with_packages(program: Program, installed: Installed) -> Program:
+    """Return the program with the right to read its packages, which come before the host's."""
+    python, node = installed
+    environment = dict(program.environment)
+    if python:
+        own = environment.get("PYTHONPATH", "").split(":")
+        environment["PYTHONPATH"] = ":".join(filter(None, (*own, str(python))))
+    if node:
+        environment["PATH"] = f"{node / '.bin'}:{environment['PATH']}"
+    readable = (*program.runtime, *(str(folder) for folder in installed if folder))
+    return replace(program, environment=environment, runtime=readable)
 
 
 def _environment(search_path: str, confined: bool) -> dict[str, str]:
@@ -109,6 +142,18 @@ def _tool(name: str, search_path: str, confined: bool) -> Tool:
         usable = found and (not confined or holder_of(Path(found), system_paths()))
         tool = Tool(found, ()) if found and usable else None
     if tool is None:
-        cure = toolchains.CURES.get(name, "Install it under /usr, where the sandbox can read it")
-        raise InputError(f"it needs {quoted(name)}, which this host does not have. {cure}.")
+        raise InputError(lack_of(name))
     return tool
+
+
+def lack_of(name: str) -> str:
+    """Return the sentences that say why a bot cannot use a program, and what to do."""
+    cure = toolchains.CURES.get(name, "Install it under /usr, where the sandbox can read it")
+    if PYTHON_NAME.fullmatch(name):
+        cure = "Write `python`, and list your packages in a requirements.txt"
+    if toolchains.is_known(name) or not shutil.which(name):
+        return f"it needs {quoted(name)}, which this host does not have. {cure}."
+    return (
+        f"it needs {quoted(name)}, which this host has only where no bot can read it, such as in a "
+        f"virtual environment. {cure}."
+    )

@@ -3,6 +3,7 @@
 Only these tools are ever granted a folder outside the system's: a bot.toml cannot ask for more.
 """
 
+import re
 import shutil
 import site
 import subprocess
@@ -15,6 +16,8 @@ import arena
 from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
 
 PYTHONS = ("python", "python3")
+PYTHON_NAME = re.compile(r"(?:.*[/\\])?(?:python(?:3(?:\.\d+)?)?|py)(?:\.exe)?")
+"""This matches the ways in which people name their own Python, in a virtual environment too."""
 CURES = {
     "node": "Install Node.js",
     "java": "Install a Java Development Kit",
@@ -23,15 +26,18 @@ CURES = {
     "c++": "Install g++ or clang",
     "rustc": "Install Rust",
     "cargo": "Install Rust",
+    "go": "Install Go",
 }
 
 # Never the prefix itself, which may be a project's folder or a user's home.
 _IN_A_PREFIX = ("bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg")
+_IN_GOS_ROOT = ("pkg", "src", "VERSION", "go.env")
 # These are often shims, which know where the real program is.
 _ASK_WHERE = {
     "node": (("node", "--print", "process.execPath"), ""),
     "rustc": (("rustc", "--print", "sysroot"), "bin/rustc"),
     "cargo": (("rustc", "--print", "sysroot"), "bin/cargo"),
+    "go": (("go", "env", "GOROOT"), "bin/go"),
 }
 
 
@@ -54,7 +60,16 @@ def find_tool(name: str) -> Tool | None:
     if holder_of(path, system_paths()):
         return Tool(str(path), ())
     real = path.resolve()
-    return Tool(str(real), (str(real), *_parts_of(real.parent.parent)))
+    names = (*_IN_A_PREFIX, *_IN_GOS_ROOT) if name == "go" else _IN_A_PREFIX
+    return Tool(str(real), (str(real), *_parts_of(real.parent.parent, names)))
+
+
+def is_in_system(name: str) -> bool:
+    """Return whether a bot can run the host's program of this name or path."""
+    found = None if name.startswith(".") else shutil.which(name, path=SYSTEM_PATH)
+    return bool(
+        found and Path(found).is_absolute() and holder_of(Path(found).parent, system_paths())
+    )
 
 
 def installed_tools() -> list[Tool]:
@@ -87,5 +102,5 @@ def _locate(name: str) -> Path | None:
     return Path(found) if found else None
 
 
-def _parts_of(prefix: Path) -> list[str]:
-    return [str(prefix / name) for name in _IN_A_PREFIX if (prefix / name).exists()]
+def _parts_of(prefix: Path, names: tuple[str, ...] = _IN_A_PREFIX) -> list[str]:
+    return [str(prefix / name) for name in names if (prefix / name).exists()]

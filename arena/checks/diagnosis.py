@@ -6,21 +6,23 @@ import signal
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.languages import is_code
 from arena.errors import Advice, FaultError, RunByHand
 from arena.protocol.wire import Flaw, ReplyError
 from arena.sandbox.clock import LateError
 from arena.sandbox.limits import ExitError
 from arena.sandbox.process import ClosedStdoutError
 from arena.sandbox.program import SCRATCH, Program
-from arena.text import printable
+from arena.text import printable, quoted
 
 _SHOWN_LOG_LINES = 15
 _SHOWN_COLUMNS = 600
 
 _NO_PROCESSES = (
-    "it starts another process, which the sandbox forbids. Use threads, and name the program "
-    "itself in `run`, not a script that starts it."
+    "it starts another process, which the sandbox forbids. Use threads. A start script may set "
+    "variables and run one command: any other step belongs in bot.toml's `build`."
 )
+_NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
 _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
 _BY_LAST_WORDS = (
@@ -40,9 +42,8 @@ _BY_LAST_WORDS = (
     ),
     (
         ("ModuleNotFoundError|ImportError|Cannot find (?:module|package)|NoClassDefFoundError",),
-        "a missing import. Only the standard library and what the host has installed can be "
-        "imported; put your own modules in a folder with the bot, and submit the folder. A "
-        'package of your own needs a bot.toml beside it: run = "python -m PACKAGE.MODULE"',
+        "a missing import. Submit a folder with the bot, your own modules, and a requirements.txt "
+        "or package.json that lists its packages. For Java, put each library's jar in lib/.",
     ),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
@@ -64,7 +65,7 @@ _BY_LAST_WORDS = (
         "the source, with a `build` command.",
     ),
     (
-        ("No such file|ENOENT|NoSuchFile|FileNotFound",),
+        (_NO_FILE,),
         "a missing file. The bot runs in a copy of its folder: keep data files there, submit the "
         "whole folder, and open them by relative paths.",
     ),
@@ -106,10 +107,31 @@ def explain(failure: Failure, program: Program, transcript: Path) -> Advice:
             f"  Reply:  {_clipped(reply) or '(none)'}",
             "  End of stderr:" if log_lines else "  Stderr: (empty)",
             *(f"    {_clipped(line)}" for line in log_lines),
-            f"  Likely cause: {_likely_cause(failure)}",
+            f"  Likely cause: {_misplaced_file(failure, program) or _likely_cause(failure)}",
         ]
     )
     return Advice(report, RunByHand(f"{by_hand} < {shlex.quote(str(transcript))}"))
+
+
+def _misplaced_file(failure: Failure, program: Program) -> str | None:
+    """Return the cause if the bot crashed for want of a file that it has in another place."""
+    lines = failure.log[-4096:].splitlines() if failure.fault.kind == "crash" else []
+    complaints = " ".join(lines[-_SHOWN_LOG_LINES:])
+    if not re.search(f"{_NO_FILE}|not found|does not exist|doesn't exist", complaints, re.I):
+        return None
+    for file in filter(Path.is_file, sorted(Path(program.folder).rglob("*"))):
+        sought = rf"""(?:^|[\s'"])(?!/)(?:[^\s'"]{{1,200}}/)?{re.escape(file.name)}(?=[\s'":]|$)"""
+        is_data = file.name in complaints and not is_code(file.name)
+        if is_data and (asked := re.search(sought, complaints)):
+            path = asked[0].strip(" '\"")
+            if not Path(program.folder, path).exists():
+                place = quoted(str(file.relative_to(program.folder)))
+                return (
+                    f"it opens {quoted(path)}, but that file is at {place}: a bot runs in its top "
+                    "folder. Use that path, or one from the code's own place, as Python's "
+                    f"Path(__file__).parent and Node's __dirname give."
+                )
+    return None
 
 
 def _likely_cause(failure: Failure) -> str:

@@ -41,18 +41,21 @@ def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iter
         yield f"{name} came close to the limit of {limits.move_seconds:g} s per move."
     if limits.average_seconds:
         yield from _gaps_under_a_bank(checks, name, conditions, limits.average_seconds)
+    elif max(each.slowest_start_seconds for each in checks) > _CLOSE * limits.start_seconds:
+        yield (
+            f"{name} came close to the limit of {limits.start_seconds:g} s to start, in which its "
+            "imports count."
+        )
 
 
-def pace_of(checks: Sequence[Passed], limits: Limits) -> str | None:
-    """Return how near a bot came to the limits that a bank sets, or None if there is no bank."""
+def pace_of(checks: Sequence[Passed], limits: Limits) -> str:
+    """Return how near a bot came to the limit on its start, and to the average of any bank."""
+    seconds = max(each.slowest_start_seconds for each in checks)
+    start = f"Slowest start: {seconds:.2f} s, of {limits.start_seconds:g} s."
     if not limits.average_seconds:
-        return None
+        return start
     means = ", ".join(f"{each.mean_seconds:.4f} s in {each.game}" for each in checks)
-    start = max(each.slowest_start_seconds for each in checks)
-    return (
-        f"Mean time per move: {means}, of the {limits.average_seconds:g} s allowed. "
-        f"Slowest start: {start:.2f} s, of {limits.start_seconds:g} s."
-    )
+    return f"Mean time per move: {means}, of the {limits.average_seconds:g} s allowed. {start}"
 
 
 def _gaps_under_a_bank(

@@ -8,8 +8,7 @@ import click
 
 from arena.bots.names import valid_name, valid_owner
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
-from arena.checks.passes import gaps_in, pace_of, summary_of
-from arena.checks.trial import Passed
+from arena.checks.passes import summary_of
 from arena.cli.common import (
     announce_house_rules,
     command_line,
@@ -25,12 +24,14 @@ from arena.cli.remedies import with_remedy
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.records.settings import Conditions, Limits
+from arena.records.settings import Conditions, Entry, Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.submission.lookup import find_bot
-from arena.submission.submitter import Submitter, check_entry
+from arena.submission.report import details_of, warnings_of
+from arena.submission.setups import Checked, check_entry
+from arena.submission.submitter import Submitter
 from arena.text import about, fold, printable, quoted, suggestion
 from arena.tournament.contest import contest_conditions
 
@@ -52,7 +53,7 @@ def submit(
 ) -> None:
     """Snapshot, build and check bots, and enter those that pass.
 
-    A PATH is a .py, .js, .c, .cpp, .java or .rs file, a folder or a zip. The same name again
+    A PATH is a source file, a runnable jar, a folder, a zip or a tarball. The same name again
     makes a new version.
     """
     if name is not None and len(paths) > 1:
@@ -66,16 +67,17 @@ def submit(
         for path in dict.fromkeys(paths):
             try:
                 with about(path), _offering_recheck(path, home, tournament, sandbox):
-                    entry, is_new, earlier, checks = submitter.submit(Path(path), name, owner)
+                    accepted = submitter.submit(Path(path), name, owner)
             except (InputError, CheckError) as error:
                 complain(error)
                 refused[path] = error.exit_code
                 continue
-            state = "submitted" if is_new else "unchanged"
-            click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checks)}")
+            entry, is_new, earlier, checked, notes = accepted
+            state, summary = "submitted" if is_new else "unchanged", summary_of(checked.checks)
+            click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary}")
             if is_new and earlier:
                 click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
-            _warn_of_gaps(entry.name, checks, conditions)
+            _report(entry, checked, notes, conditions)
     if len(paths) > 1:
         total = len(set(paths))
         click.echo(f"{total - len(refused)} of {total} accepted.")
@@ -101,9 +103,9 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         conditions = announced_conditions(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
-            checks = check_entry(found.entry, runtime, conditions)
-    click.echo(f"{found.entry.name}: passed, {summary_of(checks)}")
-    _warn_of_gaps(found.entry.name, checks, conditions)
+            checked = check_entry(found.entry, runtime, conditions)
+    click.echo(f"{found.entry.name}: passed, {summary_of(checked.checks)}")
+    _report(found.entry, checked, found.notes, conditions)
 
 
 @click.command()
@@ -177,10 +179,10 @@ def _offering_recheck(
         raise CheckError(f"{with_remedy(error)}\n  To reproduce: {again}") from None
 
 
-def _warn_of_gaps(name: str, checks: Sequence[Passed], conditions: Conditions) -> None:
-    if pace := pace_of(checks, conditions.limits):
-        click.echo(f"  {pace}")
-    for each in checks:
+def _report(entry: Entry, checked: Checked, notes: Sequence[str], conditions: Conditions) -> None:
+    for line in (*details_of(entry, checked, conditions), *notes):
+        click.echo(f"  {line}")
+    for each in checked.checks:
         announce_house_rules(conditions.game(each.game))
-    for gap in gaps_in(checks, name, conditions):
-        warn(gap)
+    for warning in warnings_of(entry, checked, conditions):
+        warn(warning)

@@ -14,6 +14,7 @@ from arena.cli.common import (
     command_line,
     contest_option,
     sandbox_option,
+    warn,
     warn_if_unconfined,
     workers_option,
 )
@@ -96,7 +97,7 @@ def compare(
                 bar.set_postfix_str("{:+.3f} to {:+.3f}".format(*test.interval), refresh=False)
                 bar.update()
 
-            answer = comparison.compare(question, runtime, workers, show)
+            answer = comparison.compare(question, runtime, workers, show, warn)
     if style == "json":
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import click
 
 from arena.checks.guards import Finding, guard_findings
-from arena.checks.languages import language_findings
+from arena.checks.toolchains import toolchain_findings
 from arena.cli.remedies import with_remedy
 from arena.errors import Advice
 from arena.execution.runtime import open_runtime
@@ -15,14 +15,14 @@ from arena.store.home import Home
 @click.command()
 @click.pass_obj
 def doctor(home: Home) -> None:
-    """Show which protections and languages work on this host."""
+    """Show which protections and toolchains work on this host."""
     with open_runtime(home, sandbox=True) as runtime:
         sandbox_config = runtime.bot_store.sandbox_config
         if runtime.obstacle:
             is_safe = _report("The sandbox", [Finding("confinement", runtime.obstacle)])
         else:
             is_safe = _report("In the sandbox, a bot", guard_findings(sandbox_config))
-        _report("Languages", language_findings(sandbox_config))
+        _report("Toolchains", toolchain_findings(sandbox_config))
     if not is_safe:
         click.echo("Do not run strangers' code on this host until that is mended.")
         click.get_current_context().exit(1)

@@ -8,7 +8,7 @@ import click
 from msgspec.structs import replace
 
 from arena.cli.cards import TerminalCards
-from arena.cli.common import SEED, announce_house_rules, sandbox_option, warn_if_unconfined
+from arena.cli.common import SEED, announce_house_rules, sandbox_option, warn, warn_if_unconfined
 from arena.cli.transcript import LEGEND, Transcript
 from arena.engine.board import Board
 from arena.engine.game import Game
@@ -125,7 +125,7 @@ def play(
         if tournament is not None:
             conditions, _ = contest_conditions(tournament, runtime)
             announce_house_rules(rules := conditions.game(rules.name))
-        found = [ready_bot(bot, rules.name, limits, runtime) for bot in bots]
+        found = [ready_bot(bot, rules.name, limits, runtime, warn) for bot in bots]
         if not found:
             house = replace(house_bot(rules, runtime), name=Path(rules.house_bot).stem)
             found = [(house, runtime.program(house.version, limits))]

@@ -12,6 +12,7 @@ from arena.compare.duel import A, B, Divergence, Duel, Measure, duel_seatings
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.scale import scale_of
+from arena.errors import Warn
 from arena.execution.pool import play_all
 from arena.execution.runtime import Runtime
 from arena.rating.sequential import SequentialTest, Verdict
@@ -72,10 +73,14 @@ def default_margin(game: Game, by: Measure) -> float:
 
 
 def compare(
-    question: Question, runtime: Runtime, workers: int, on_board: Callable[[SequentialTest], None]
+    question: Question,
+    runtime: Runtime,
+    workers: int,
+    on_board: Callable[[SequentialTest], None],
+    warn: Warn,
 ) -> Answer:
     game = question.game
-    seated = _seated(question, runtime)
+    seated = _seated(question, runtime, warn)
     test = SequentialTest(_typical(game, question.by), question.margin)
     faults = [0, 0]
     worst: tuple[list[_Played], list[_Played]] = ([], [])
@@ -111,9 +116,9 @@ def _typical(game: Game, by: Measure) -> float:
     return scale.score if by == "score" else scale.points
 
 
-def _seated(question: Question, runtime: Runtime) -> list[tuple[Entry, Program]]:
+def _seated(question: Question, runtime: Runtime, warn: Warn) -> list[tuple[Entry, Program]]:
     game, limits = question.game, question.limits
-    seated = [ready_bot(bot, game.name, limits, runtime) for bot in question.bots]
+    seated = [ready_bot(bot, game.name, limits, runtime, warn) for bot in question.bots]
     names = [entry.name for entry, _ in seated]
     if names[A] == names[B] or HOUSE in names:
         names = [printable(path) for path in question.bots]

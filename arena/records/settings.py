@@ -86,6 +86,16 @@ class Recipe(NamedTuple):
     packages: tuple[Package, ...] = ()
     variables: tuple[tuple[str, str], ...] = ()
     """The bot's start script sets these in its environment."""
+    folder: str = "."
+    """The bot runs in this one of its folders. A build starts in the top one."""
+
+
+class Setup(msgspec.Struct, frozen=True):
+    """A setup is the recipe that a version was given, with what its author should know of it."""
+
+    recipe: Recipe
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 class Pins(msgspec.Struct, frozen=True):

@@ -228,4 +228,6 @@ def _build(rules: _Rules) -> None:
     rules.allow("clone", _bits(0, _CLONE_NAMESPACES, 0))
     rules.allow("fork vfork execve wait4 waitid")
     rules.answer(0, "flock")  # Go insists on locking its cache, which no other build shares.
+    # Room that is only reserved would not count against the limit. Go's linker goes on without.
+    rules.answer(errno.ENOTSUP, "fallocate")
     rules.answer(0, f"{_OWNERS} setuid setgid setresuid setresgid")

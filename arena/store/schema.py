@@ -107,6 +107,13 @@ CREATE TABLE redone (
     bots TEXT NOT NULL  -- those whose faults were the reason, joined by spaces
 )
 """
+_FIFTH = """
+CREATE TABLE setups (
+    version TEXT PRIMARY KEY,
+    setup BLOB,  -- null for a version from before schema 5
+    checksum INTEGER
+)
+"""
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
 
 
@@ -159,7 +166,22 @@ def _to_schema_4(connection: sqlite3.Connection) -> None:
     connection.execute("UPDATE tournaments SET standings = NULL, standings_are_current = 0")
 
 
-STEPS = (_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4)
+def _to_schema_5(connection: sqlite3.Connection) -> None:
+    """Store each version's setup. Those that are here already keep the basic recipe."""
+    _execute(connection, _FIFTH)
+    entries: list[Entry] = []
+    for (entry,) in connection.execute("SELECT entry FROM submissions"):
+        with suppress(*UNREADABLE):
+            entries.append(decode(entry, type=Entry))
+    for listed, pins in connection.execute("SELECT entries, pins FROM tournaments"):
+        with suppress(*UNREADABLE):
+            entries += decode(listed, type=tuple[Entry, ...])
+            entries += decode(pins, type=Pins).bundled.values()
+    versions = sorted({(entry.version,) for entry in entries})
+    connection.executemany("INSERT INTO setups (version) VALUES (?)", versions)
+
+
+STEPS = (_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4, _to_schema_5)
 SCHEMA_VERSION = len(STEPS)
 
 

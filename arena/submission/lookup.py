@@ -4,16 +4,18 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.languages import RECIPES
+from arena.bots.archives import without_suffix
+from arena.bots.languages import SUFFIXES
 from arena.bots.names import name_from_file
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.engine.game import Game
-from arena.errors import InputError
+from arena.errors import InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
-from arena.records.settings import HOUSE, Entry, Limits
+from arena.records.settings import HOUSE, Conditions, Entry, Limits
 from arena.sandbox.program import Program
 from arena.store.roster import Roster
+from arena.submission.setups import setup_for_play
 from arena.text import about, fold, quoted, suggestion
 
 
@@ -21,6 +23,8 @@ class Found(NamedTuple):
     entry: Entry
     is_bundled: bool = False
     is_withdrawn: bool = False
+    notes: tuple[str, ...] = ()
+    """For a bot given by path, these say what was unpacked or left out."""
 
 
 def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
@@ -32,18 +36,20 @@ def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
         return bundled_bot(fold(given), runtime)
     path = folder / os.path.expanduser(given)
     if not given.strip() or not os.path.exists(path):
-        if "/" in given or path.suffix.lower() in (*RECIPES, ".zip"):
+        if "/" in given or path.name.lower().endswith(SUFFIXES):
             raise InputError(f"there is no file or folder {quoted(str(path))}.")
         known = [*(bot.entry.name for bot in roster.all()), *bundled_bots()]
         raise InputError(f"unknown bot {quoted(given)}. {suggestion(given, known)}")
     with about(given):
-        version, manifest = runtime.bot_store.take(path)
-    return Found(Entry(default_name(path), "", version, manifest.games))
+        version, manifest, notes = runtime.bot_store.take(path)
+    return Found(Entry(default_name(path), "", version, manifest.games), notes=notes)
 
 
-def ready_bot(given: str, game: str, limits: Limits, runtime: Runtime) -> tuple[Entry, Program]:
+def ready_bot(
+    given: str, game: str, limits: Limits, runtime: Runtime, warn: Warn
+) -> tuple[Entry, Program]:
     """Find and build a bot that is to play one game outside a tournament."""
-    entry, is_bundled, _ = find_bot(given, Path(), runtime)
+    entry, is_bundled, *_ = find_bot(given, Path(), runtime)
     if not is_bundled:
         runtime.require_trust()
     with about(given):
@@ -54,11 +60,12 @@ def ready_bot(given: str, game: str, limits: Limits, runtime: Runtime) -> tuple[
                 else f'A bot names its games in a bot.toml in its folder: games = ["{game}"]'
             )
             raise InputError(f"it does not play {game}, only {', '.join(entry.games)}. {cure}")
-        return entry, runtime.program(entry.version, limits)
+        setup = setup_for_play(entry, runtime, Conditions(limits, {}, (game,)), warn)
+        return entry, runtime.program(entry.version, limits, setup.recipe)
 
 
 def bundled_bot(name: str, runtime: Runtime) -> Found:
-    version, manifest = runtime.bot_store.take(bundled_bots()[name])
+    version, manifest, _ = runtime.bot_store.take(bundled_bots()[name])
     games = tuple(GAMES) if name in ANY_GAME_BOTS else manifest.games
     return Found(Entry(name, "", version, games), is_bundled=True)
 
@@ -71,4 +78,5 @@ def house_bot(game: Game, runtime: Runtime) -> Entry:
 
 
 def default_name(path: Path) -> str:
-    return name_from_file(Path(os.path.abspath(path)).name if path.is_dir() else path.stem)
+    name = Path(os.path.abspath(path)).name
+    return name_from_file(name if path.is_dir() else without_suffix(name))

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from arena.bots.names import valid_name
 from arena.bundled import bundled_bots
-from arena.checks.trial import Passed, check_bot
 from arena.errors import Advice, InputError, Remedy
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
+from arena.store.setups import Setups
 from arena.submission.lookup import default_name
+from arena.submission.setups import Checked, check_entry
 from arena.text import fold, quoted
 
 
@@ -19,7 +20,9 @@ class Accepted(NamedTuple):
     entry: Entry
     is_new_version: bool
     earlier: Submitted | None
-    checks: list[Passed]
+    checked: Checked
+    notes: tuple[str, ...]
+    """These say what was unpacked or left out of its snapshot."""
 
 
 class Submitter:
@@ -43,7 +46,7 @@ class Submitter:
 
         `admit` may refuse the bot by raising: before its check, and again as it is entered.
         """
-        version, manifest = self._runtime.bot_store.take(path)
+        version, manifest, notes = self._runtime.bot_store.take(path)
         source = default_name(path)
         name = valid_name(name or manifest.name or source)
         admit(name)
@@ -67,17 +70,11 @@ class Submitter:
         if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, self._roster.spelling_of(owner), version, manifest.games)
-        checks = check_entry(entry, self._runtime, self._conditions)
+        checked = check_entry(entry, self._runtime, self._conditions)
         self._accepted[fold(name)] = path
-        return Accepted(entry, self._roster.add(entry, source, admit), known, checks)
+        Setups(self._runtime.database).add(version, checked.setup)
+        return Accepted(entry, self._roster.add(entry, source, admit), known, checked, notes)
 
 
 def is_reserved(name: str) -> bool:
     return fold(name) in (*bundled_bots(), HOUSE)
-
-
-def check_entry(entry: Entry, runtime: Runtime, conditions: Conditions) -> list[Passed]:
-    games, limits = list(map(conditions.game, entry.games)), conditions.limits
-    program = runtime.program(entry.version, limits)
-    transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
-    return check_bot(program, games, limits, runtime.bot_store.sandbox_config, transcript)

@@ -43,7 +43,7 @@ def entries_of(
             raise InputError(f"with the baselines, there are more than the limit of {MAX_BOTS:,}.")
         _require_distinct([bot.entry.name for bot in found])
     entries, bundled = [], {}
-    for entry, is_bundled, is_withdrawn in found:
+    for entry, is_bundled, is_withdrawn, _ in found:
         if is_bundled:
             bundled[entry.name] = pinned.get(entry.name, entry)
             if bundled[entry.name].version != entry.version:

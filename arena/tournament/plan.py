@@ -15,7 +15,7 @@ from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.match import MatchResult
-from arena.records.settings import HOUSE, Entry, Fixture, Pins, Recipe, Settings, Tournament
+from arena.records.settings import HOUSE, Entry, Fixture, Pins, Settings, Tournament
 from arena.referee.replay import replayed_as_recorded
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
@@ -24,6 +24,7 @@ from arena.text import about, counted, one_of, quoted
 from arena.tournament.entries import entries_of, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import change_of_plan, hash_of
+from arena.tournament.recipes import recipes_of
 from arena.tournament.schedule import new_secret, schedule_of
 from arena.tournament.steps import Steps
 
@@ -95,7 +96,8 @@ def plan_of(
     has_chosen_boards = pins.has_chosen_boards or settings.is_open_ended
     pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards)
     pins = _with_house_bots(pins, settings.games, runtime)
-    pins = replace(pins, recipes=_recipes((*entries, *_house_bots(pins)), pins.recipes, runtime))
+    recipes = recipes_of((*entries, *_house_bots(pins)), pins.recipes, settings, runtime, warn)
+    pins = replace(pins, recipes=recipes)
     tournament = Tournament(file.name, secret, settings, entries, pins)
     planned = earlier.schedule() if earlier else []
     with about(file.label):
@@ -168,16 +170,6 @@ def _with_house_bots(pins: Pins, games: Iterable[str], runtime: Runtime) -> Pins
 
 def _house_bots(pins: Pins) -> list[Entry]:
     return [entry for entry in pins.bundled.values() if entry.name == HOUSE]
-
-
-def _recipes(
-    entries: Iterable[Entry], pinned: dict[str, Recipe], runtime: Runtime
-) -> dict[str, Recipe]:
-    recipes = dict(pinned)
-    for version in sorted({entry.version for entry in entries} - pinned.keys()):
-        with suppress(InputError):  # A damaged snapshot matters only if the bot is to play.
-            recipes[version] = runtime.bot_store.recipe(version)
-    return recipes
 
 
 def _to_play_again(

@@ -43,10 +43,10 @@ def folder_of(path, files):
     return path
 
 
-def unpacked(content):
-    """What a zip leaves in the bot's folder. It must leave nothing anywhere else."""
+def unpacked(content, name="bot.zip"):
+    """What an archive leaves in the bot's folder. It must leave nothing anywhere else."""
     with tempfile.TemporaryDirectory() as temporary:
-        source, destination = Path(temporary, "bot.zip"), Path(temporary, "a", "b")
+        source, destination = Path(temporary, name), Path(temporary, "a", "b")
         source.write_bytes(content)
         destination.mkdir(parents=True)
         try:

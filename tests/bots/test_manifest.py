@@ -2,8 +2,10 @@ import resource
 
 import pytest
 
-from arena.bots.manifest import read_manifest
+from arena.bots.basic_recipe import basic_recipe
+from arena.bots.manifest import read_commands, read_manifest
 from arena.bots.programs import bot_program
+from arena.bots.recognition.proposals import proposals_for
 from arena.errors import InputError
 from tests.bots.test_intake import folder_of
 
@@ -20,8 +22,8 @@ CLEAN = 'name = "ace"\ngames = ["coch"]\nbuild = "make"\nrun = "python play.py -
     ],
 )
 def test_bot_toml_as_people_write_it(tmp_path, name, content):
-    expected = ("ace", ("coch",), ("make", ("python", "play.py", "--fast")))
-    assert read_manifest(folder_of(tmp_path, {name: content})) == expected
+    assert read_manifest(folder_of(tmp_path, {name: content})) == ("ace", ("coch",))
+    assert read_commands(tmp_path) == ("make", ("python", "play.py", "--fast"))
 
 
 @pytest.mark.parametrize(
@@ -38,14 +40,14 @@ def test_bot_toml_as_people_write_it(tmp_path, name, content):
         ),
     ],
 )
-def test_with_no_bot_toml_the_obvious_file_is_run(tmp_path, files, run):
-    assert " ".join(read_manifest(folder_of(tmp_path, files)).recipe.run) == run
+def test_the_basic_recipe_runs_the_obvious_file(tmp_path, files, run):
+    assert " ".join(basic_recipe(folder_of(tmp_path, files)).run) == run
 
 
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"bot.py": "", "main.py": ""}, "not clear which file to run, of 'bot.py, main.py'"),
+        ({"bot.py": "", "main.py": ""}, "not clear which file to run, of bot.py, main.py"),
         ({"notes.txt": ""}, "add a bot.toml"),
         ({"bot.toml": 'game = "coch"'}, "bot.toml: game: unknown key 'game'. Did you mean 'games'"),
         ({"bot.toml": "run = 3"}, "bot.toml: run: expected"),
@@ -57,8 +59,12 @@ def test_with_no_bot_toml_the_obvious_file_is_run(tmp_path, files, run):
     ],
 )
 def test_an_unclear_bot_is_refused(tmp_path, files, message):
+    def start():
+        read_manifest(folder_of(tmp_path, files))
+        bot_program(proposals_for(tmp_path)[0].recipe.run, tmp_path, 512, True)
+
     with pytest.raises(InputError, match=message):
-        bot_program(read_manifest(folder_of(tmp_path, files)).recipe.run, tmp_path, 512, True)
+        start()
 
 
 def limited_memory():

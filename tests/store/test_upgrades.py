@@ -13,7 +13,8 @@ from contextlib import closing
 
 import pytest
 
-from arena.bots.manifest import read_manifest
+from arena.bots.basic_recipe import basic_recipe
+from arena.records.settings import Recipe
 from arena.store.schema import SCHEMA_VERSION
 from tests.store.test_homes import HOMES
 from tests.support.command import PATIENCE, faults_in
@@ -56,10 +57,12 @@ def test_a_tournament_keeps_its_bundled_bots_and_recipes(arena):
     later = f"""
         from pathlib import Path
         from arena import bundled
-        from arena.bots import languages
+        from arena.bots.recognition import sources
         today = bundled.bundled_bots()
         bundled.bundled_bots = lambda: {{**today, "heuristic": Path("{arena.folder}/later")}}
-        languages.RECIPES[".py"] = lambda *_: languages.Recipe("touch new", ("python", "-c", ""))
+        from arena.bots import basic_recipe
+        changed = lambda *_: sources.Recipe("touch new", ("python", "-c", ""))
+        sources._python = basic_recipe._usual = changed
     """
     arena.write("later/bot.py", LAST_LEGAL)
     arena.write("mine/bot.toml", 'build = "touch old"')
@@ -82,10 +85,10 @@ def test_a_tournament_keeps_its_bundled_bots_and_recipes(arena):
 
 def test_two_recipes_of_one_version_have_a_build_each(referee):
     (source := referee.folder / "bot.py").write_text(PLAIN)
-    version, manifest = referee.bot_store.take(source)
+    version = referee.bot_store.take(source).version
     folders = [
         referee.bot_store.program(
-            version, 512, manifest.recipe._replace(build=f"touch {name}")
+            version, 512, Recipe(f"touch {name}", ("python", "bot.py"))
         ).folder
         for name in ("one", "two", "one")
     ]
@@ -105,10 +108,11 @@ def test_two_recipes_of_one_version_have_a_build_each(referee):
         ("Bot.java", "javac -encoding UTF-8 -d classes ./Bot.java", "java -cp classes Bot"),
     ],
 )
-def test_the_recipes_that_schema_1_did_not_store_can_still_be_derived(tmp_path, file, build, run):
-    """Its tournaments take theirs from `read_manifest`. To change that, keep these for them."""
+def test_the_recipes_that_earlier_schemas_did_not_store_can_still_be_derived(
+    tmp_path, file, build, run
+):
     (tmp_path / file).touch()
-    assert read_manifest(tmp_path).recipe == (tuple(build.split()) or None, tuple(run.split()))
+    assert basic_recipe(tmp_path) == Recipe(tuple(build.split()) or None, tuple(run.split()))
 
 
 def test_a_migration_that_is_killed_changes_nothing(old):

@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
-from arena.bots.languages import RECIPES
+from arena.bots.languages import SUFFIXES
 from arena.bots.names import name_from_file
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
@@ -22,7 +22,6 @@ from arena.web.server.contest import Contest
 MAX_MB = 32
 MAX_PER_HOUR = 20
 MAX_QUEUED = 100
-SUFFIXES = (*RECIPES, ".zip")
 TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
 
 _LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
@@ -91,10 +90,11 @@ def enqueue(
 
 
 def _safe_file_name(given: str) -> str:
-    stem, dot, ending = re.split(r"[/\\]", given)[-1].rpartition(".")
-    if (suffix := dot + ending.lower()) not in SUFFIXES:
+    name = re.split(r"[/\\]", given)[-1]
+    suffix = next((each for each in SUFFIXES if name.lower().endswith(each)), None)
+    if suffix is None:
         raise InputError(f"{quoted(given)} is no bot. Send a file ending in {', '.join(SUFFIXES)}.")
-    return name_from_file(stem)[:_LONGEST_STEM] + suffix
+    return name_from_file(name[: -len(suffix)])[:_LONGEST_STEM] + suffix
 
 
 def _require_room(uploads: Uploads, owner: str) -> None:

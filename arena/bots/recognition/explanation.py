@@ -1,0 +1,87 @@
+"""This module tells an author what was recognised in their entry, and what was not used."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.bots.build_report import MAVEN_ADVICE
+from arena.bots.languages import PROJECT_FILES
+from arena.bots.manifest import FILE_NAME
+from arena.bots.packages.needs import Needs
+from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, starts_a_program
+from arena.bots.recognition.files import BotFiles, as_argument, language_of, project_folder
+from arena.bots.recognition.node import package_json
+from arena.bots.recognition.proposal import Proposal, shell_line
+from arena.records.settings import Setup
+from arena.text import listed, printable
+
+_FOR_MAVEN_OR_GRADLE = r"pom\.xml|build\.gradle(?:\.kts)?"
+_OTHER_BUILDS = r"dockerfile|build\.xml|meson\.build|configure|.*\.(?:sh|bat|ps1|sln|csproj|ipynb)"
+_SHOWN_COMMAND = 400
+
+
+def notes_on(snapshot: Path, proposal: Proposal, needs: Needs) -> tuple[str, ...]:
+    folder = project_folder(snapshot)
+    files = BotFiles(snapshot)
+    used = {*proposal.uses, *(folder / name for name in needs.files)}
+    commands = f" {shell_line(proposal.recipe.build or '')} {' '.join(proposal.recipe.run)} "
+    unused = [
+        str(file)
+        for file in files.own[:MAX_EXAMINED_FILES]
+        if file not in used
+        and _might_build_or_start(files, file, folder, proposal)
+        and not re.search(rf"[ /:']{re.escape(file.name)}[ :']", commands)
+    ]
+    notes = [f"Recognised: {printable(proposal.recognised)}.", *proposal.notes]
+    if unused:
+        notes.append(f"Not used to build or start it: {listed(unused)}.")
+    if any(re.fullmatch(_FOR_MAVEN_OR_GRADLE, name) for name in unused):
+        notes.append(MAVEN_ADVICE)
+    return (*notes, *_on_package_json(BotFiles(snapshot / folder), proposal))
+
+
+def lines_on(setup: Setup) -> Iterator[str]:
+    """Yield a report's lines on what was recognised, and how it is built and run."""
+    recipe = setup.recipe
+    yield from setup.notes[:1]
+    for package in recipe.packages:
+        yield f"Package: {printable(package.label)}, sha256 {package.sha256}"
+    if recipe.build:
+        yield f"Built with: {_shown(shell_line(recipe.build))}"
+    variables = "".join(f"{name}={shell_line((value,))} " for name, value in recipe.variables)
+    place = (
+        "" if recipe.folder == "." else f"cd {shell_line((as_argument(Path(recipe.folder)),))} && "
+    )
+    yield f"Run with: {_shown(place + variables + shell_line(recipe.run))}"
+    yield from setup.notes[1:]
+
+
+def _might_build_or_start(files: BotFiles, file: Path, folder: Path, proposal: Proposal) -> bool:
+    name = file.name.lower()
+    if name == FILE_NAME:
+        return file.parent != folder
+    if proposal.runs_what_is_made and (file.parent != folder or language_of(file) != "Python"):
+        # Which of these the project's own build uses is its own affair.
+        return file.parent == folder and _is_for_a_build(name)
+    if language_of(file) == "Python":
+        return "__main__" in files.text(file) or "stdin" in files.text(file)
+    is_compiled = language_of(file) not in (None, "JavaScript", "TypeScript")
+    return _is_for_a_build(name) or (is_compiled and starts_a_program(files, file))
+
+
+def _is_for_a_build(name: str) -> bool:
+    pattern = f"{_FOR_MAVEN_OR_GRADLE}|{_OTHER_BUILDS}"
+    return name in PROJECT_FILES or re.fullmatch(pattern, name) is not None
+
+
+def _on_package_json(files: BotFiles, proposal: Proposal) -> Iterator[str]:
+    package = package_json(files)
+    if left := sorted(package.dev_dependencies.keys() - dict(proposal.npm_tools).keys()):
+        yield f"Not installed, since no build names them: the devDependencies {listed(left)}."
+    on_install = (name for name in package.scripts if name.endswith(("install", "prepare")))
+    if scripts := sorted(on_install):
+        yield f"Not run: package.json's {listed(scripts)}."
+
+
+def _shown(command: str) -> str:
+    return printable(command[:_SHOWN_COMMAND]) + ("..." if len(command) > _SHOWN_COMMAND else "")

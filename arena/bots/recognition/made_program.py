@@ -1,0 +1,54 @@
+"""This module finds the program that a project's own build has made."""
+
+import filecmp
+import re
+from pathlib import Path
+
+from arena.bots.bot_store import BotStore
+from arena.bots.languages import Command
+from arena.bots.recognition.entry_file import narrowed, with_usual_name
+from arena.bots.recognition.files import BotFiles, as_argument, is_auxiliary
+from arena.bots.recognition.proposal import refuse_ambiguity
+from arena.errors import CheckError
+from arena.records.settings import Recipe
+
+# These are the starts of a Linux and of a macOS program or library, and never of an object file.
+_PROGRAM = rb"\x7fELF.{12}[\x02\x03]\x00|\xcf\xfa\xed\xfe.{8}\x02"
+_LIBRARY = r".*\.(?:so|node)(?:\.[\d.]+)?"
+
+
+def with_made_program(recipe: Recipe, version: str, store: BotStore) -> Recipe:
+    """Build the bot, and return the recipe that runs what was made, by any name that it gives."""
+    built = store.ready_folder(version, recipe, store.packages.installed(recipe.packages))
+    source = store.snapshot(version)
+    return recipe._replace(run=_command(source / recipe.folder, built / recipe.folder, recipe.run))
+
+
+def _command(source: Path, built: Path, wanted: Command) -> Command:
+    files = BotFiles(built)
+    name, *arguments = wanted or ("",)
+    if files.has(name):
+        return wanted
+
+    def is_made(file: Path) -> bool:
+        return not ((source / file).is_file() and filecmp.cmp(source / file, built / file, False))
+
+    programs = narrowed(
+        (file for file in files.own if _is_program(built / file)),
+        lambda file: file.name == Path(name).name,
+        lambda file: b"legal" in (built / file).read_bytes(),
+        lambda file: not is_auxiliary(file),
+        is_made,
+    )
+    if not programs:
+        raise CheckError("the build made no program.")
+    first, *others = programs = with_usual_name(programs)
+    if others:
+        refuse_ambiguity(programs, (f"./{first.name}",))
+    return (as_argument(first), *arguments)
+
+
+def _is_program(file: Path) -> bool:
+    with file.open("rb") as content:
+        is_linked = re.match(_PROGRAM, content.read(32), re.DOTALL)
+    return is_linked is not None and not re.fullmatch(_LIBRARY, file.name)

@@ -1,0 +1,40 @@
+"""This module describes one way in which a bot might be built and started."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple, NoReturn
+
+from arena.bots.languages import Command
+from arena.bots.manifest import FILE_NAME
+from arena.errors import InputError
+from arena.records.settings import Recipe
+from arena.text import listed, printable
+
+
+class Proposal(NamedTuple):
+    recipe: Recipe
+    recognised: str
+    """This names the kind of entry, as in `a CMake project`."""
+    uses: tuple[PurePath, ...] = ()
+    """These files decided the recipe."""
+    runs_what_is_made: bool = False
+    """If so, only the build shows which program to run. The recipe may say what to look for."""
+    npm_tools: tuple[tuple[str, str], ...] = ()
+    """The build needs these packages, each in a range of versions."""
+    notes: tuple[str, ...] = ()
+
+
+def shell_line(command: Command | str) -> str:
+    return command if isinstance(command, str) else shlex.join(command)
+
+
+def refuse_ambiguity(candidates: Sequence[PurePath], run: Command) -> NoReturn:
+    """Raise with the candidates, and the line of bot.toml that chooses the first."""
+    line = f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}"
+    raise InputError(
+        f"it is not clear which file to run, of {listed(list(map(str, candidates)))}. To choose "
+        f"{listed([str(candidates[0])])}, put this line in a {FILE_NAME} beside your files:\n"
+        f"    {printable(line)}"
+    )

@@ -1,0 +1,138 @@
+"""This module lists the ways in which a bot might be meant to be built and started."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from arena.bots.basic_recipe import basic_recipe
+from arena.bots.languages import LANGUAGES, Command
+from arena.bots.manifest import FILE_NAME, read_commands
+from arena.bots.recognition import node
+from arena.bots.recognition.entry_file import entry_files
+from arena.bots.recognition.files import BotFiles, as_argument, language_of, project_folder
+from arena.bots.recognition.projects import compiled_projects, make_project
+from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, shell_line
+from arena.bots.recognition.sources import source_proposals
+from arena.bots.recognition.starts import Start, start_of
+from arena.errors import InputError
+from arena.records.settings import Recipe
+
+_MADE_INTO_A_PROGRAM = ("C", "C++", "Rust", "Go")
+
+
+def proposals_for(snapshot: Path) -> list[Proposal]:
+    """Return them with the likeliest first. The last is the basic recipe, if the bot has one."""
+    folder = project_folder(snapshot)
+    files = BotFiles(snapshot / folder)
+    build, run = read_commands(files.folder)
+    start, notes = start_of(files, run)
+    found: list[Proposal] = []
+    unclear = None
+    try:
+        found.extend(_with_start(files, start) if start else _without_start(files))
+    except InputError as error:
+        unclear = error
+    if build is not None:
+        found = [_built_by(build, files, start, found)] if found or start or not unclear else []
+    found = [_moved(each._replace(notes=(*notes, *each.notes)), folder) for each in found]
+    with suppress(InputError):
+        basic = basic_recipe(snapshot)
+        if basic not in (each.recipe for each in found):
+            found.append(Proposal(basic, "a program, by its files' names alone"))
+    if not found:
+        raise unclear or InputError(
+            f"it holds no file ending in {', '.join(LANGUAGES)}. For any other program, add a "
+            f'{FILE_NAME} with a line such as: run = "./bot"'
+        )
+    return found
+
+
+def _with_start(files: BotFiles, start: Start) -> Iterator[Proposal]:
+    """Yield the builds that could come before a command that the author has given."""
+    recipe, recognised, uses = start
+    name = recipe.run[0]
+    if name in node.RUNNERS:
+        for each in node.node_proposals(files, recipe, recognised):
+            yield each._replace(uses=(*uses, *each.uses))
+        return
+    path = Path(os.path.normpath(Path(recipe.folder, name)))
+    if recipe.folder == "." and language_of(path) and files.has(name):
+        yield from (_with_arguments(each, recipe) for each in source_proposals(files, path))
+        return
+    is_made = "/" in name and not path.is_absolute() and not language_of(path)
+    is_made = is_made and not (files.has(str(path)) and files.text(path).startswith("#!"))
+    for project in filter(
+        None, (*(compiled_projects(files) if is_made else ()), make_project(files))
+    ):
+        yield Proposal(
+            recipe._replace(build=project.recipe.build),
+            f"{project.recognised}, and {recognised}",
+            (*uses, *project.uses),
+            runs_what_is_made=is_made,
+        )
+    if is_made and not files.has(str(path)):
+        entries = entry_files(files, *_MADE_INTO_A_PROGRAM)
+        named = [file for file in files.sources(*_MADE_INTO_A_PROGRAM) if file.stem == path.name]
+        for entry in named or entries[: len(entries) == 1]:
+            yield from (_with_arguments(each, recipe) for each in source_proposals(files, entry))
+    elif name == "java" and not any(file.suffix in (".class", ".jar") for file in files.all):
+        for entry in entry_files(files, "Java"):
+            if entry.stem in (word.rpartition(".")[2] for word in recipe.run):
+                yield from source_proposals(files, entry)
+    yield Proposal(recipe, recognised, uses)
+
+
+def _with_arguments(proposal: Proposal, given: Recipe) -> Proposal:
+    run = (*proposal.recipe.run, *given.run[1:])
+    variables = (*proposal.recipe.variables, *given.variables)
+    return proposal._replace(recipe=proposal.recipe._replace(run=run, variables=variables))
+
+
+def _without_start(files: BotFiles) -> Iterator[Proposal]:
+    entries = entry_files(files)
+    make = make_project(files)
+    is_compiled = not entries or any(language_of(file) in _MADE_INTO_A_PROGRAM for file in entries)
+    if is_compiled:
+        yield from filter(None, (*compiled_projects(files), make))
+    if len(entries) > 1:
+        refuse_ambiguity(entries, _command_for(files, entries[0]))
+    for entry in entries:
+        own = list(source_proposals(files, entry))
+        if make and own[0].recipe.build is None:  # It may make a library or a table.
+            recipe = own[0].recipe._replace(build=make.recipe.build)
+            yield Proposal(recipe, f"{own[0].recognised}, with a Makefile", (entry, *make.uses))
+        yield from own
+
+
+def _command_for(files: BotFiles, entry: Path) -> Command:
+    """Return the `run` that chooses this file."""
+    recipe = next(source_proposals(files, entry)).recipe
+    return (as_argument(entry),) if recipe.build or recipe.variables else recipe.run
+
+
+def _built_by(
+    build: Command | str, files: BotFiles, start: Start | None, found: list[Proposal]
+) -> Proposal:
+    """Return the proposal for a bot whose bot.toml gives the build."""
+    tools = node.tools_for(files, shell_line(build))
+    if start:
+        return Proposal(start.recipe._replace(build=build), start.source, start.uses, False, tools)
+    if found and found[-1].recipe.run[:1] not in ((), ("./bot",), ("./.bot",)):
+        recipe = found[-1].recipe._replace(build=build)
+        return found[-1]._replace(recipe=recipe, npm_tools=tools)
+    return Proposal(Recipe(build, ("./bot",)), "the build in bot.toml", (), True, tools)
+
+
+def _moved(proposal: Proposal, folder: Path) -> Proposal:
+    """Return the proposal for a project that lies in this folder of the snapshot."""
+    if not folder.parts:
+        return proposal
+    recipe = proposal.recipe
+    build = recipe.build and f"cd {shlex.quote(as_argument(folder))} && {shell_line(recipe.build)}"
+    return proposal._replace(
+        recipe=recipe._replace(build=build, folder=os.path.normpath(folder / recipe.folder)),
+        recognised=f"{proposal.recognised}, in the folder {folder}",
+        uses=tuple(folder / file for file in proposal.uses),
+    )

@@ -1,0 +1,69 @@
+"""This module builds and runs a one-line program with each toolchain, as a bot would be."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from arena.bots.bot_store import BotStore
+from arena.bots.recognition.made_program import with_made_program
+from arena.bots.recognition.proposals import proposals_for
+from arena.checks.guards import Finding
+from arena.errors import ArenaError, FaultError
+from arena.records.settings import Limits
+from arena.sandbox import scratch
+from arena.sandbox.log import CappedLog
+from arena.sandbox.process import Process
+from arena.sandbox.program import SandboxConfig
+from arena.text import printable
+
+_C = '#include <stdio.h>\nint main(void) { puts("ok"); }'
+_RUST = 'fn main() { println!("ok"); }'
+_CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot bot.c)"
+_SAMPLES = {
+    "Python": {"bot.py": 'print("ok")'},
+    "JavaScript": {"bot.js": 'console.log("ok")'},
+    "C": {"bot.c": _C},
+    "C++": {"bot.cpp": '#include <iostream>\nint main() { std::cout << "ok\\n"; }'},
+    "Java": {
+        "Bot.java": 'class Bot { public static void main(String[] a) { System.out.println("ok"); } }'
+    },
+    "Rust": {"bot.rs": _RUST},
+    "Go": {"bot.go": 'package main\nimport "os"\nfunc main() { os.Stdout.WriteString("ok\\n") }'},
+    "make": {"bot.c": _C, "Makefile": "bot: bot.c"},
+    "CMake": {"bot.c": _C, "CMakeLists.txt": _CMAKE},
+    "Cargo": {"src/main.rs": _RUST, "Cargo.toml": '[package]\nname = "bot"\nversion = "0.1.0"'},
+}
+
+
+def toolchain_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
+    for toolchain, files in _SAMPLES.items():
+        with scratch.temporary(sandbox_config.workspace) as folder:
+            try:
+                problem, remedy = _problem(files, folder, sandbox_config), None
+            except ArenaError as error:
+                problem, remedy = str(error).removesuffix("."), error.advice.remedy
+            yield Finding(toolchain, problem, essential=False, remedy=remedy)
+    problem = None if shutil.which("npm") else "this host does not have it. Install npm"
+    yield Finding("npm, for Node's packages and TypeScript", problem, essential=False)
+
+
+def _problem(files: Mapping[str, str], folder: Path, sandbox_config: SandboxConfig) -> str | None:
+    limits, log = Limits(), CappedLog()
+    store = BotStore(folder / "bots", folder / "builds", sandbox_config)
+    for each in (store.snapshots, store.builds, folder / "source/src"):
+        each.mkdir(parents=True)
+    for name, text in files.items():
+        (folder / "source" / name).write_text(text)
+    version = store.take(folder / "source").version
+    proposal = proposals_for(store.snapshot(version))[0]
+    recipe = proposal.recipe
+    if proposal.runs_what_is_made:
+        recipe = with_made_program(recipe, version, store)
+    program = store.program(version, limits.memory_mb, recipe)
+    try:
+        with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
+            reply = process.exchange(b"\n", limits.start_seconds)
+    except FaultError as fault:
+        return f"it {fault.detail}: {printable(log.text()[-300:].strip())}"
+    return None if reply == b"ok" else f"it wrote {reply[:200]!r} to stdout"
