@@ -19,15 +19,14 @@ from arena.text import printable
 
 _C = '#include <stdio.h>\nint main(void) { puts("ok"); }'
 _RUST = 'fn main() { println!("ok"); }'
+_JAVA = 'class Bot { public static void main(String[] a) { System.out.println("ok"); } }'
 _CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot bot.c)"
 _SAMPLES = {
     "Python": {"bot.py": 'print("ok")'},
     "JavaScript": {"bot.js": 'console.log("ok")'},
     "C": {"bot.c": _C},
     "C++": {"bot.cpp": '#include <iostream>\nint main() { std::cout << "ok\\n"; }'},
-    "Java": {
-        "Bot.java": 'class Bot { public static void main(String[] a) { System.out.println("ok"); } }'
-    },
+    "Java": {"Bot.java": _JAVA},
     "Rust": {"bot.rs": _RUST},
     "Go": {"bot.go": 'package main\nimport "os"\nfunc main() { os.Stdout.WriteString("ok\\n") }'},
     "make": {"bot.c": _C, "Makefile": "bot: bot.c"},

@@ -19,7 +19,7 @@ def recipes_of(
 ) -> dict[str, Recipe]:
     """Return the recipes by version: those that are pinned, and one for each new version."""
     recipes = dict(pinned)
-    conditions = Conditions(settings.limits, settings.rules, settings.games)
+    conditions = Conditions(settings.limits, settings.rules, settings.games, settings.packages)
     for entry in sorted(entries, key=lambda entry: entry.version):
         if entry.version in recipes:
             continue

@@ -54,7 +54,9 @@ def test_a_script_in_a_folder_finds_that_folder():
     assert one_command(script, Path("bin")) == PLAY._replace(folder="bin")
 
 
-words = st.sampled_from("cd ,exec ,export ,a,A=,$A,$@,..,/,&&,;,|,\",',#,\\,$(,),\0, ,\n".split(","))  # noqa: SIM905
+words = st.sampled_from(
+    ["cd ", "exec ", "export ", "A=", "$A", "$@", "..", "&&", *"a/;|\"'#\\$()\0 \n"]
+)
 
 
 @given(st.lists(words).map("".join))

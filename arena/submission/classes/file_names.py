@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from arena.bots.intake import members_in_folder
-from arena.bots.languages import RECIPES, single_file_name
+from arena.bots.languages import LANGUAGES, single_file_name
 from arena.submission.classes.class_list import Student
 from arena.submission.classes.mentions import Mentions
 from arena.submission.classes.spelling import letters_of, words_of
@@ -32,7 +32,7 @@ def remove_names(folder: Path, students: Sequence[Student]) -> list[str]:
     notes = []
     for member in members:
         file = folder.joinpath(*member.parts)
-        stem = _without(names | words if file.suffix.lower() in RECIPES else names, file.stem)
+        stem = _without(names | words if file.suffix.lower() in LANGUAGES else names, file.stem)
         if stem == file.stem:
             continue
         is_used = mentions.refer_to(file.name if " " in file.stem else file.stem, member)
@@ -46,7 +46,7 @@ def remove_names(folder: Path, students: Sequence[Student]) -> list[str]:
 
 
 def _rename_only_file(file: Path) -> list[str]:
-    if file.suffix.lower() not in RECIPES:
+    if file.suffix.lower() not in LANGUAGES:
         return []
     neutral = file.rename(file.with_stem("bot"))
     final = neutral.rename(neutral.with_name(single_file_name(neutral)))
