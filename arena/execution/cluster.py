@@ -15,8 +15,10 @@ from arena.execution.executor import SecondsLeft
 from arena.execution.retries import MAX_TRIES, MatchQueue
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
+from arena.records.packages import Package
 from arena.records.settings import Entry, Limits, Recipe, Tournament
 from arena.sandbox.program import Program, SandboxConfig
+from arena.text import about
 
 _MATCHES_QUEUED_PER_WORKER = 2
 _LONGEST_WAIT_SECONDS = 1
@@ -44,9 +46,7 @@ class Cluster:
         limits = tournament.settings.limits
         builds = {}
         for entry in entries:
-            if entry.version not in self._archives:
-                archive = self._runtime.bot_store.archive(entry.version)
-                self._connection.run(self._send_archive(entry.version, archive))
+            self._send_files(entry)
             builds[entry] = self._connection.start(self._build(entry, limits))
         for entry, build in builds.items():
             refusal = self._connection.wait([build, self._watch]).result()
@@ -95,23 +95,43 @@ class Cluster:
                 queue.retry(spec, outcome)
 
     def _send_match(self, spec: MatchSpec) -> asyncio.Task[Any]:
-        archives = [self._archives[version] for version in spec.fixture.versions]
+        archives = [self._archives_of(version) for version in spec.fixture.versions]
         recipes = [self._recipes.get(version) for version in spec.fixture.versions]
         call = self._workers.call(
             cluster_worker.play, spec, game_release(spec.game.name), archives, recipes
         )
         return self._connection.start(call)
 
-    async def _send_archive(self, version: str, archive: bytes) -> None:
+    def _send_files(self, entry: Entry) -> None:
+        bot_store = self._runtime.bot_store
+        if entry.version not in self._archives:
+            archive = bot_store.archive(entry.version)
+            self._connection.run(self._send_archive(entry.version, archive))
+        for package in self._packages_of(entry.version):
+            if package.sha256 not in self._archives:
+                with about(entry.name):
+                    archive = bot_store.packages.archive(package).read_bytes()
+                self._connection.run(self._send_archive(package.sha256, archive))
+
+    def _packages_of(self, version: str) -> tuple[Package, ...]:
+        recipe = self._recipes.get(version)
+        return recipe.packages if recipe else ()
+
+    def _archives_of(self, version: str) -> list[Any]:
+        """Return a bot's own archive, followed by that of each of its packages."""
+        hashes = (version, *(package.sha256 for package in self._packages_of(version)))
+        return [self._archives[each] for each in hashes]
+
+    async def _send_archive(self, its_hash: str, archive: bytes) -> None:
         # A task, which unlike scattered data outlives the worker that holds it. Dask copies its
         # result to each worker that needs it, once.
-        key = f"bot-{version}-{secrets.token_hex(4)}"
-        self._archives[version] = self._connection.client.submit(bytes, archive, key=key)
+        key = f"archive-{its_hash}-{secrets.token_hex(4)}"
+        self._archives[its_hash] = self._connection.client.submit(bytes, archive, key=key)
 
     async def _build(self, entry: Entry, limits: Limits) -> Advice:
-        archive, recipe = self._archives[entry.version], self._recipes.get(entry.version)
+        archives, recipe = self._archives_of(entry.version), self._recipes.get(entry.version)
         refusal = await self._workers.call(
-            cluster_worker.build, entry.version, archive, recipe, limits
+            cluster_worker.build, entry.version, archives, recipe, limits
         )
         if refusal is None:
             raise HostError(f"the workers that built {entry.name} died. Their logs may say why.")

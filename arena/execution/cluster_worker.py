@@ -61,13 +61,13 @@ def refusing(worker: str, cause: str) -> HostError:
 
 
 def build(
-    terms: Terms, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+    terms: Terms, bot_version: str, archives: Sequence[bytes], recipe: Recipe | None, limits: Limits
 ) -> Advice:
     """Build a bot, and return why it cannot run here. The text is empty if it can."""
     bot_store = _bot_store(terms)
     try:
         require_runtime(
-            _program(bot_store, bot_version, archive, recipe, limits), bot_store.sandbox_config
+            _program(bot_store, bot_version, archives, recipe, limits), bot_store.sandbox_config
         )
     except (InputError, CheckError) as error:
         return error.advice
@@ -80,7 +80,7 @@ def play(
     terms: Terms,
     spec: MatchSpec,
     its_game: str | None,
-    archives: Sequence[bytes],
+    archives: Sequence[Sequence[bytes]],
     recipes: Sequence[Recipe | None],
 ) -> tuple[MatchRecord | HostError, list[str]]:
     """Play a match, and return its record or its failure, with the lines for the run's log."""
@@ -128,10 +128,19 @@ def _bot_store_in(folder: str, terms: Terms) -> BotStore:
 
 
 def _program(
-    bot_store: BotStore, bot_version: str, archive: bytes, recipe: Recipe | None, limits: Limits
+    bot_store: BotStore,
+    bot_version: str,
+    archives: Sequence[bytes],
+    recipe: Recipe | None,
+    limits: Limits,
 ) -> Program:
     key = (bot_store, bot_version, recipe, limits.memory_mb)
+    archive, *of_packages = archives
+    packages = recipe.packages if recipe else ()
     with _one_at_a_time:
+        for package, content in zip(packages, of_packages, strict=True):
+            bot_store.packages.restore(package, content)
+        bot_store.packages.installed(packages)  # This mends any that has been damaged.
         program = _programs.get(key)
         # Unpacking it again also mends a snapshot that has been damaged.
         if program is None or program.stamp != stamp_of(program.folder):
