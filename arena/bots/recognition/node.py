@@ -73,7 +73,7 @@ def node_proposals(files: BotFiles, start: Recipe, recognised: str) -> Iterator[
 def typescript_proposal(files: BotFiles, entry: Path) -> Proposal:
     """Return the build that compiles each file to one beside it, where its data still lies."""
     if config := files.at_top("tsconfig.json"):
-        build = f"tsc -p {config} --rootDir . --outDir . --noEmit false"
+        build = f"tsc -p {config} --outDir null --noEmit false"
     else:
         flags = "--module nodenext --target es2022 --skipLibCheck --types node"
         build = f"tsc {flags} {shlex.quote(as_argument(entry))}"
