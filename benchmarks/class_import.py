@@ -6,6 +6,7 @@ It fetches numpy from the registry that pip is set to, into a new home.
 import argparse
 import csv
 import io
+import os
 import subprocess
 import sys
 import tempfile
@@ -60,13 +61,19 @@ def timed_import(folder: Path, workers: int) -> str:
     """Import the class into the folder's home, and say how long it took and what came of it."""
     command = [ARENA, "--home", "home", "import", "download.zip", "--roster", "class.csv"]
     command += ["--workers", str(workers), "--format", "csv"]
-    started = time.perf_counter()
+    started, before = time.perf_counter(), _cpu_seconds()
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     seconds = time.perf_counter() - started
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
     outcomes = Counter(row["outcome"] for row in csv.DictReader(io.StringIO(done.stdout)))
-    return f"{seconds:.1f} s: " + ", ".join(f"{count} {name}" for name, count in outcomes.items())
+    counts = ", ".join(f"{count} {name}" for name, count in outcomes.items())
+    return f"{seconds:.1f} s, with {_cpu_seconds() - before:.1f} s of CPU: {counts}"
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def main() -> None:

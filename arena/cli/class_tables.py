@@ -14,7 +14,7 @@ from arena.cli.remedies import with_remedy
 from arena.errors import ArenaError, HostError
 from arena.submission.classes.hand_in import HandIn
 from arena.submission.classes.matching import why_unmatched
-from arena.submission.classes.outcome import Outcome, State
+from arena.submission.classes.outcome import Outcome, Pass, State
 from arena.text import counted, printable
 
 _CAUSE_LINES = 4
@@ -27,7 +27,7 @@ def print_tables(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> No
             each.team.bot,
             _cell([student.shown for student in each.team.students]),
             _cell(each.hand_ins),
-            each.state.value + ", late" * each.is_late,
+            _verdict(each),
             each.version[:8],
         )
         for each in outcomes
@@ -35,7 +35,7 @@ def print_tables(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> No
     click.echo(table(("bot", "students", "handed in as", "outcome", "version"), rows))
     failures = [(each.team.bot, each.result) for each in outcomes]
     _section(
-        "Failed", [f"{bot}: {_cause(why)}" for bot, why in failures if not isinstance(why, str)]
+        "Failed", [f"{bot}: {_cause(why)}" for bot, why in failures if isinstance(why, ArenaError)]
     )
     _section("Matched nobody", list(map(_unmatched, unmatched)))
     _section("To note", [line for each in outcomes for line in _warnings(each)])
@@ -50,7 +50,7 @@ def print_csv(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
     writer = csv.writer(sheet, lineterminator="\n")
     writer.writerow(("name", "id", "login", "team", "bot", "outcome", "late", "version", "cause"))
     for each in outcomes:
-        cause = "" if isinstance(each.result, str) else " ".join(_cause(each.result).split())
+        cause = _cause(each.result) if isinstance(each.result, ArenaError) else ""
         for student in each.team.students:
             who = (student.name, student.id, next(iter(student.logins), ""), student.team)
             what = (
@@ -59,10 +59,16 @@ def print_csv(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
                 "yes" if each.is_late else "",
                 each.version[:8],
             )
-            writer.writerow(map(spreadsheet_cell, (*who, *what, cause)))
+            writer.writerow(map(spreadsheet_cell, (*who, *what, " ".join(cause.split()))))
     click.echo(sheet.getvalue(), nl=False)
     for line in (*map(_unmatched, unmatched), *(w for each in outcomes for w in _warnings(each))):
         warn(line)
+
+
+def _verdict(outcome: Outcome) -> str:
+    warnings = outcome.result.warnings if isinstance(outcome.result, Pass) else 0
+    remarks = ["late"] * outcome.is_late + [counted(warnings, "warning")] * bool(warnings)
+    return ", ".join([outcome.state.value, *remarks])
 
 
 def _cell(names: Sequence[str]) -> str:

@@ -82,13 +82,15 @@ def test_bad_entries_stop_no_other_and_each_team_reads_only_its_own_report(arena
         "cup-crash/bot.py": "import json; json.loads('crash-private')",
         "cup-odd/\udcff\n.zip": "no zip",
         "cup-good/bot.py": PLAIN,
-        "cup-good/bot.toml": 'name = "crash"',
+        "cup-good/bot.toml": 'name = "crash"\ngames = ["cego"]',
     }
     words = command(arena, files, "\n".join(["team", *teams]))
     os.symlink(arena.folder / "class.csv", arena.folder / "download/cup-link/data.txt")
     os.truncate(arena.folder / "download/cup-huge/bot.py", MAX_MB * 2**20 + 1)
     done = arena(*words, status=1)
     assert "8 teams: 1 entered, 6 failed, 1 nothing handed in." in done.stdout
+    assert re.search(r"cup-good +entered, \d warning", done.stdout)
+    assert "plays none of the tournament's games" in reports(arena)["good"]
     assert "8/8 " in done.stderr
     assert re.findall(r"(\S+) +(\S+) .*submitted", arena("bots").stdout) == [("good", "good")]
     written = reports(arena)

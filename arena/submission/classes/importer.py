@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import msgspec
@@ -16,7 +16,7 @@ from arena.sandbox.host import require_room_for_workers
 from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.submission.classes.hand_in import HandIn
-from arena.submission.classes.outcome import Outcome, State, write_report
+from arena.submission.classes.outcome import Outcome, Pass, State, write_report
 from arena.submission.classes.staging import SOURCE, stage
 from arena.submission.classes.teams import Team
 from arena.submission.classes.workers import Order, Workers
@@ -83,12 +83,9 @@ class Importer:
     def _checked(self, workers: Workers[tuple[Outcome, ExitStack]]) -> Iterator[Outcome]:
         for (outcome, staged), result in workers.finished():
             staged.close()
-            if isinstance(result, str):
-                file = self._passed_check(outcome)
-                draft = Path(self._sandbox_config.workspace, file.name)
-                draft.write_text(result, "utf-8", "backslashreplace")
-                draft.replace(file)
-            state = State.ENTERED if isinstance(result, str) else State.FAILED
+            if isinstance(result, Pass):
+                self._pass_file(outcome).write_bytes(msgspec.json.encode(result))
+            state = State.ENTERED if isinstance(result, Pass) else State.FAILED
             yield outcome._replace(state=state, result=result)
 
     def _examine(self, team: Team, folder: Path) -> tuple[Outcome, Path]:
@@ -118,10 +115,10 @@ class Importer:
             return outcome._replace(state=State.WITHDRAWN)
         if not is_latest and outcome.version in earlier and known.source != SOURCE:
             return outcome._replace(state=State.SUPERSEDED)
-        if is_latest and (file := self._passed_check(outcome)).is_file():
-            return outcome._replace(
-                state=State.UNCHANGED, result=file.read_text("utf-8", "replace")
-            )
+        if is_latest:
+            with suppress(FileNotFoundError, msgspec.DecodeError):  # It is then checked again.
+                passed = msgspec.json.decode(self._pass_file(outcome).read_bytes(), type=Pass)
+                return outcome._replace(state=State.UNCHANGED, result=passed)
         warnings = []
         if known.withdrawn:
             warnings.append("The bot was withdrawn. New files that pass bring it back.")
@@ -144,10 +141,11 @@ class Importer:
             warnings.append(f"The team also has {listed(others)} entered.")
         return outcome._replace(warnings=tuple(warnings))
 
-    def _passed_check(self, outcome: Outcome) -> Path:
+    def _pass_file(self, outcome: Outcome) -> Path:
         """Return the file that keeps the report, if this version passed under these conditions."""
         terms = msgspec.json.encode((outcome.team.bot, self._conditions), order="deterministic")
-        return self._home.checks / f"{outcome.version}-{hashlib.sha256(terms).hexdigest()[:16]}.txt"
+        digest = hashlib.sha256(terms).hexdigest()[:16]
+        return self._home.checks / f"{outcome.version}-{digest}.json"
 
 
 def naming_key(home: Home, *, create: bool) -> bytes | None:

@@ -28,6 +28,13 @@ _SENTENCES = {
 }
 
 
+class Pass(NamedTuple):
+    """A pass is what is kept of a check that a bot passed."""
+
+    report: str
+    warnings: int
+
+
 class Outcome(NamedTuple):
     team: Team
     state: State
@@ -35,8 +42,8 @@ class Outcome(NamedTuple):
     """These are the labels of the hand-ins that are the team's."""
     version: str = ""
     is_late: bool = False
-    result: str | ArenaError = ""
-    """This is the report on the bot's check, or else why it failed."""
+    result: Pass | ArenaError | None = None
+    """This is None if the bot was neither checked nor refused."""
     notes: tuple[str, ...] = ()
     """These say what was done with the team's files."""
     warnings: tuple[str, ...] = ()
@@ -59,7 +66,7 @@ def _report(outcome: Outcome, home: Home) -> str:
     elif isinstance(result, ArenaError):
         verdict = f"{bot}: not entered: {for_entrant(result, home)}"
     else:
-        verdict = result or f"{bot}: {_SENTENCES[outcome.state]}"
+        verdict = result.report if result else f"{bot}: {_SENTENCES[outcome.state]}"
     late = ["It was handed in late."] * outcome.is_late
     lines = [verdict, *late, *outcome.warnings, *outcome.notes]
     return without_host_folders("\n".join(lines), home) + "\n"

@@ -18,8 +18,10 @@ from arena.execution.runtime import open_runtime
 from arena.records.settings import Conditions
 from arena.sandbox import kernel
 from arena.store.home import Home
-from arena.submission.report import entry_report
+from arena.submission.classes.outcome import Pass
+from arena.submission.report import entry_report, warnings_of
 from arena.submission.submitter import Submitter
+from arena.text import printable
 
 Tag = TypeVar("Tag")
 
@@ -57,7 +59,7 @@ class Workers(Generic[Tag]):
         with suppress(BrokenPipeError), process.stdin:  # `finished` reports the death.
             pickle.dump(order, process.stdin)
 
-    def finished(self) -> Iterator[tuple[Tag, str | ArenaError]]:
+    def finished(self) -> Iterator[tuple[Tag, Pass | ArenaError]]:
         """Wait for at least one order to end, and yield those that have."""
         ready = wait(list(self._running))
         for descriptor in [each for each in self._running if each in ready]:
@@ -81,7 +83,7 @@ def serve(parent: int) -> None:
     """Run the order on stdin, and write its outcome to stdout."""
     kernel.die_with(parent)
     order: Order = pickle.load(sys.stdin.buffer)
-    outcome: str | ArenaError
+    outcome: Pass | ArenaError
     try:
         with redirect_stdout(sys.stderr):  # A game's code may print.
             outcome = _enter(order)
@@ -92,9 +94,10 @@ def serve(parent: int) -> None:
     sys.stdout.buffer.write(pickle.dumps(outcome))
 
 
-def _enter(order: Order) -> str:
+def _enter(order: Order) -> Pass:
     with open_runtime(order.home, sandbox=order.sandbox) as runtime:
         runtime.require_trust()
         submitter = Submitter(runtime, order.conditions, [order.folder])
         accepted = submitter.submit(order.folder, order.name, order.owner)
-    return entry_report(accepted, order.conditions)
+    warnings = list(warnings_of(accepted.entry, accepted.checked, order.conditions))
+    return Pass(printable(entry_report(accepted, order.conditions), keep="\n\t"), len(warnings))
