@@ -20,6 +20,7 @@ from arena.bots.checksums import Listing, digests_of, holds, read_listing, versi
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command
 from arena.bots.manifest import Manifest, read_manifest
+from arena.bots.packages.sealed import FAR_FUTURE_NS
 from arena.bots.packages.store import Installed, PackageStore
 from arena.bots.programs import bot_program, build_program, with_packages
 from arena.bots.recognition.files import project_folder
@@ -32,8 +33,6 @@ from arena.sandbox.job import JobLimits, run_job
 from arena.sandbox.program import Program, SandboxConfig
 from arena.text import quoted
 
-# A read updates an access time only if it is in the past, and a bot could read it back later.
-_FAR_FUTURE_NS = 4_102_444_800 * 10**9
 # Node finds packages only through the bot's own folder, so even with no build it needs a copy.
 _NO_BUILD = ":"
 
@@ -62,16 +61,18 @@ class BotStore(NamedTuple):
         with scratch.temporary(self.sandbox_config.workspace) as staged:
             notes = tuple(copy_bot(source, staged))
             files = digests_of(staged)
-            manifest = read_manifest(staged / project_folder(staged))
+            manifest = read_manifest(staged)
+            with suppress(InputError):  # One further down is reported with the bot's recipe.
+                manifest = read_manifest(staged / project_folder(staged))
             snapshot = Snapshot(version_of(files), manifest, notes)
             self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot
 
-    def restore(self, archive: Path) -> str:
-        """Store the snapshot in a file from `archive`, as it is, and return its version."""
+    def restore(self, archive: bytes) -> str:
+        """Store the snapshot in a tarball from `archive`, as it is, and return its version."""
         with (
             scratch.temporary(self.sandbox_config.workspace) as staged,
-            tarfile.open(archive, "r:gz") as content,
+            tarfile.open(fileobj=io.BytesIO(archive), mode="r:gz") as content,
         ):
             for member in content:
                 # A cluster's run is trusted, as it can call any function on its workers.
@@ -98,12 +99,14 @@ class BotStore(NamedTuple):
         confined = self.sandbox_config.confined
         if not (folder := top / recipe.folder).is_dir():
             raise InputError(f"there is no folder {quoted(recipe.folder)} among its files.")
+        stamped = tuple(str(each) for each in (top, *installed) if each)
         program = bot_program(recipe.run, folder, memory_mb, confined)
         program = replace(
             program,
             environment=program.environment | dict(recipe.variables),
             runtime=program.runtime + (str(top),) * (folder != top),
-            stamp=stamp_of(str(folder)),
+            stamp=stamp_of(*stamped),
+            stamped=stamped,
         )
         return with_packages(program, installed)
 
@@ -122,7 +125,7 @@ class BotStore(NamedTuple):
         for path in (folder, *folder.rglob("*")):
             if not path.is_symlink():
                 path.chmod(0o700 if path.is_dir() else 0o500)
-            times = (_FAR_FUTURE_NS, path.lstat().st_mtime_ns)
+            times = (FAR_FUTURE_NS, path.lstat().st_mtime_ns)
             os.utime(path, ns=times, follow_symlinks=False)
         return folder
 

@@ -20,8 +20,7 @@ from arena.execution.pool import LOG_FORMAT, attempt
 from arena.execution.runtime import bot_store_in, require_hidden
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Limits, Recipe
-from arena.sandbox import host, scratch, suspension
-from arena.sandbox.files import stamp_of
+from arena.sandbox import host, suspension
 from arena.sandbox.program import Program
 from arena.store.home import Home
 from arena.text import printable
@@ -138,15 +137,12 @@ def _program(
     archive, *of_packages = archives
     packages = recipe.packages if recipe else ()
     with _one_at_a_time:
-        for package, content in zip(packages, of_packages, strict=True):
-            bot_store.packages.restore(package, content)
-        bot_store.packages.installed(packages)  # This mends any that has been damaged.
         program = _programs.get(key)
-        # Unpacking it again also mends a snapshot that has been damaged.
-        if program is None or program.stamp != stamp_of(program.folder):
-            with scratch.temporary(bot_store.sandbox_config.workspace) as folder:
-                (folder / "bot.zip").write_bytes(archive)
-                if bot_store.restore(folder / "bot.zip") != bot_version:
-                    raise HostError(f"the files of version {bot_version} do not have that hash.")
+        # Unpacking it again also mends a snapshot or a package that has been damaged.
+        if program is None or not program.is_unchanged():
+            for package, content in zip(packages, of_packages, strict=True):
+                bot_store.packages.restore(package, content)
+            if bot_store.restore(archive) != bot_version:
+                raise HostError(f"the files of version {bot_version} do not have that hash.")
             program = _programs[key] = bot_store.program(bot_version, limits.memory_mb, recipe)
         return program

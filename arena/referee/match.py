@@ -26,7 +26,6 @@ from arena.referee.match_deals import MatchDeals
 from arena.referee.seat import Seat
 from arena.referee.summary import TableTally
 from arena.sandbox.cores import own_core
-from arena.sandbox.files import stamp_of
 from arena.sandbox.process import Awake
 from arena.sandbox.suspension import again_if_suspended
 
@@ -71,8 +70,10 @@ def _collecting_seldom() -> Iterator[None]:
 def _require_unchanged(spec: MatchSpec) -> None:
     for bot, program in zip(spec.fixture.bots, spec.programs, strict=True):
         # With no sandbox, a bot may write in its own folder.
-        if spec.sandbox_config.confined and program.stamp not in (None, stamp_of(program.folder)):
-            raise DamageError(f"a file of {bot}, in {program.folder}, was lost or changed.")
+        if spec.sandbox_config.confined and not program.is_unchanged():
+            raise DamageError(
+                f"a file of {bot}, in {' or '.join(program.stamped)}, was lost or changed."
+            )
 
 
 def _play_table(

@@ -68,8 +68,9 @@ class _Child:
         self._launch = launch
         self._parent = os.getpid()
         self._argv = [word.replace(SCRATCH, launch.scratch) for word in launch.program.argv]
+        variables = launch.program.environment.items()
         self._environment = {
-            **launch.program.environment,
+            **{name: text.replace(SCRATCH, launch.scratch) for name, text in variables},
             "HOME": launch.scratch,
             "TMPDIR": launch.scratch,
         }

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from functools import cache
 from glob import glob
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,10 +36,10 @@ def holder_of(path: Path, readable: Iterable[str]) -> str | None:
     return next((each for each in readable if real.is_relative_to(Path(each).resolve())), None)
 
 
-def stamp_of(folder: str) -> str:
-    """Return a hash that changes when a file in the folder is lost or written, without reading."""
+def stamp_of(*tops: str) -> str:
+    """Return a hash that changes when a file in the folders is lost or written, without reading."""
     stamp = hashlib.sha256()
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in chain.from_iterable(map(os.walk, tops)):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(names):
             file = os.lstat(os.path.join(parent, name))

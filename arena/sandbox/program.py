@@ -2,10 +2,12 @@
 
 import msgspec
 
+from arena.sandbox.files import stamp_of
+
 MEGABYTE = 2**20
 
 SCRATCH = "$TMPDIR"
-"""In an argument, this stands for the scratch folder."""
+"""In an argument or a variable, this stands for the scratch folder."""
 
 
 class Program(msgspec.Struct, frozen=True):
@@ -16,7 +18,12 @@ class Program(msgspec.Struct, frozen=True):
     runtime: tuple[str, ...] = ()
     """The program may read these paths, besides its folder and the system's files."""
     stamp: str | None = None
-    """`files.stamp_of` gave this for the folder when its files were found to be intact."""
+    """`files.stamp_of` gave this for `stamped` when their files were found to be intact."""
+    stamped: tuple[str, ...] = ()
+    """These folders hold its own files and its packages."""
+
+    def is_unchanged(self) -> bool:
+        return self.stamp in (None, stamp_of(*self.stamped))
 
 
 class SandboxConfig(msgspec.Struct, frozen=True):

@@ -1,11 +1,9 @@
 """This module stores the setup of each version that has been entered: its recipe and its lock."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import msgspec
 
-from arena.errors import DamageError
 from arena.records.settings import Setup
 from arena.store.damage import checksum, decoding, require_checksum
 from arena.store.database import Database
@@ -28,11 +26,7 @@ class Setups:
             require_checksum(row[1], row[0])
             return msgspec.json.decode(row[0], type=Setup)
 
-    def add(self, version: str, setup: Setup) -> None:
-        """Store a setup, unless the version has an intact one."""
-        with suppress(DamageError):
-            if self.find(version, lambda: setup):
-                return
+    def put(self, version: str, setup: Setup) -> None:
         content = msgspec.json.encode(setup)
         self._database.execute(
             "INSERT OR REPLACE INTO setups VALUES (?, ?, ?)", (version, content, checksum(content))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from arena.bots.basic_recipe import basic_recipe
 from arena.bots.packages.needs import Needs
+from arena.bots.packages.rules import require_allowed, require_fit
 from arena.bots.packages.store import Locked
 from arena.bots.recognition.explanation import lines_on, notes_on
 from arena.bots.recognition.made_program import with_made_program
@@ -52,15 +53,23 @@ def stored_setup(version: str, runtime: Runtime) -> Setup | None:
 
 def check_entry(entry: Entry, runtime: Runtime, conditions: Conditions) -> Checked:
     """Build and check a bot, by its stored setup or else by the first under which it passes."""
-    with suppress(DamageError):  # Submitting it again is the cure.
-        if setup := stored_setup(entry.version, runtime):
-            runtime.bot_store.packages.require_allowed(setup.recipe.packages, conditions.packages)
-            return Checked(setup, _check(entry, setup.recipe, runtime, conditions))
+    if setup := _usable_setup(entry.version, runtime):
+        require_allowed(setup.recipe.packages, conditions.packages)
+        return Checked(setup, _check(entry, setup.recipe, runtime, conditions))
     attempts = list(_attempts(entry.version, runtime, conditions))
     checked, failures = _first_to_pass(attempts, entry, runtime, conditions)
     if checked is None:
         raise _refusal(failures)
     return checked
+
+
+def _usable_setup(version: str, runtime: Runtime) -> Setup | None:
+    """Return the stored setup, unless it is damaged or its lock is for another kind of host."""
+    with suppress(DamageError, InputError):
+        setup = stored_setup(version, runtime)
+        require_fit(setup.recipe.packages if setup else ())
+        return setup
+    return None
 
 
 def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn: Warn) -> Setup:
@@ -97,6 +106,8 @@ def _attempts(version: str, runtime: Runtime, conditions: Conditions) -> Iterato
         return outcome
 
     def prepare(proposal: Proposal, with_packages: bool) -> Setup:
+        if proposal.obstacle:
+            raise proposal.obstacle
         needs, recipe = wanted_packages(snapshot, proposal), proposal.recipe
         warnings = needs.warnings
         if needs and with_packages:
@@ -143,12 +154,15 @@ def _what_it_plays_without(passed: _Attempt, first: _Failure) -> str:
     if passed.proposal == first.proposal:
         return "It plays without the packages that it asks for, which could not be used"
     as_what = printable(first.proposal.recognised)
-    return f"It plays as {printable(passed.proposal.recognised)}, since it failed as {as_what}"
+    failed = f"it failed as {as_what}" if as_what else "no better way was found"
+    return f"It plays as {printable(passed.proposal.recognised)}, since {failed}"
 
 
 def _refusal(failures: list[_Failure]) -> InputError | CheckError:
     """Return the likeliest recipe's error, and that of the first under which the bot was built."""
     first = failures[0]
+    if first.proposal.obstacle:
+        return first.proposal.obstacle
     shown = next((each for each in failures if each.setup), first)
     lines = [str(first.error)]
     if shown is not first:

@@ -72,7 +72,7 @@ class Submitter:
         entry = Entry(name, self._roster.spelling_of(owner), version, manifest.games)
         checked = check_entry(entry, self._runtime, self._conditions)
         self._accepted[fold(name)] = path
-        Setups(self._runtime.database).add(version, checked.setup)
+        Setups(self._runtime.database).put(version, checked.setup)
         return Accepted(entry, self._roster.add(entry, source, admit), known, checked, notes)
 
 

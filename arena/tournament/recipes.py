@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from arena.bots.packages.rules import require_allowed
 from arena.errors import InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Recipe, Settings
@@ -29,8 +30,8 @@ def recipes_of(
             continue  # A damaged snapshot matters only if the bot is to play.
         with about(entry.name):
             setup = setup or setup_for_play(entry, runtime, conditions, warn)
-            runtime.bot_store.packages.require_allowed(setup.recipe.packages, conditions.packages)
+            require_allowed(setup.recipe.packages, conditions.packages)
         if setup.recipe.packages:  # The lock holds for the version's next tournament too.
-            Setups(runtime.database).add(entry.version, setup)
+            Setups(runtime.database).put(entry.version, setup)
         recipes[entry.version] = setup.recipe
     return recipes

@@ -215,6 +215,17 @@ def test_two_programs_from_one_build_are_listed_with_the_line_that_chooses(submi
     assert "Run with: ./one" in submit({"bot.toml": re.search("run = .*", refusal)[0]})
 
 
+@pytest.mark.slow
+def test_what_was_once_ignored_refuses_no_bot_that_plays(submit):
+    report = submit({"README": "", "code/bot.toml": "gaems = 1", "code/bot.py": PLAIN})
+    assert re.search("Warning: .*unknown key 'gaems'", report)
+
+
+def test_an_ambiguity_is_reported_before_the_failure_of_a_file_called_main(submit):
+    files = {"main.py": "print('training')", "one.py": PLAIN, "two.py": PLAIN}
+    assert "not clear which file to run, of one.py, two.py" in submit(files, status=2)
+
+
 def test_the_report_names_what_was_ignored_and_the_check_keeps_to_the_contests_games(submit):
     report = submit(
         {

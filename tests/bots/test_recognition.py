@@ -50,6 +50,14 @@ def likeliest(folder, files):
         ({"train.py": "print(1)", "src/ace.py": PLAIN}, "python ./src/ace.py"),
         ({"ace/bot.py": "from . import x\n" + PLAIN, "README": ""}, "python -m ace.bot"),
         ({"src/ace/bot.py": "import ace.x\n" + PLAIN, "README": ""}, "python -m ace.bot"),
+        (
+            {
+                "pyproject.toml": '[project.scripts]\nace = "ace.cli:serve"',
+                "src/ace/__init__.py": "",
+                "src/ace/cli.py": LOOP,
+            },
+            "python -c from ace.cli import serve; serve()",
+        ),
         ({"ace.js": NODE, "node_modules/x/index.js": NODE, "util.js": ""}, "node ./ace.js"),
         ({"ace.cxx": cpp_bot(), "plot.py": "print(1)", "tests/t.cc": MAIN}, "./bot"),
         ({"main.cc": cpp_bot(), "bot/cards.h": ""}, "./.bot"),

@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import sysconfig
 
 import pytest
 
 from tests.execution.dask_cluster import LocalCluster
-from tests.support.command import faults_in
-from tests.support.sources import bot
+from tests.support.command import PATIENCE, bots_of, faults_in, wait_until
+from tests.support.sources import PLAIN, at_request, bot
 
 pytestmark = pytest.mark.slow
 
@@ -76,3 +77,69 @@ def test_a_worker_with_no_registry_is_sent_the_packages(entered, registry, tmp_p
         entered("run", "t.toml", "--scheduler", cluster.address)
         assert len(list(cluster.folder.glob("one/**/trick-arena/packages/*/*"))) == 3
     assert (entered.stored_matches(), faults_in(entered)) == (3, [])
+
+
+def submit(arena, requirement, source=PLAIN, rules="", **options):
+    arena.write("ace/requirements.txt", requirement)
+    arena.write("ace/bot.py", source)
+    cup = 'games = "coch"\nboards = 1\nbots = ["ace", "passive"]\nlimits.move_seconds = 1000\n'
+    return arena("submit", "ace", "--tournament", arena.write("t.toml", cup + rules), **options)
+
+
+def test_a_bot_that_plays_without_its_requirements_enters_with_a_warning(registry, arena):
+    assert "no wheel of it" in submit(arena, "absent").stderr
+    registry.wheel("msgspec", "0.1", {"msgspec.py": "raise ImportError('too old')"})
+    done = submit(arena, "msgspec", bot("import msgspec"))
+    assert "It plays without the packages that it asks for" in done.stderr
+    assert "too old" in done.stderr
+    assert "Package:" not in done.stdout
+
+
+def test_a_bot_that_cannot_do_without_them_is_told_both_failures(registry, arena):
+    refusal = submit(arena, "absent", bot("import absent"), status=1).stderr
+    assert "no wheel of it" in refusal
+    assert "No module named 'absent'" in refusal
+
+
+def test_the_contests_rules_hold_for_a_new_lock_and_for_a_stored_one(registry, arena):
+    registry.wheel("shared", "1.0")
+    none = 'packages.allow = "none"'
+    refusal = submit(arena, "shared", bot("import shared"), none, status=1).stderr
+    assert "this contest allows no packages" in refusal
+    assert registry.requests == []
+    submit(arena, "shared", bot("import shared"))
+    assert (
+        "allows no packages" in submit(arena, "shared", bot("import shared"), none, status=2).stderr
+    )
+    assert "ace: it uses shared" in arena.refusal("run", "t.toml")
+
+
+def test_a_lock_for_another_machine_is_made_afresh_by_submitting_again(registry, arena):
+    platform = sysconfig.get_platform().replace("-", "_")
+    registry.wheel("shared", "1.0", tag=f"py3-none-{platform}")
+    submit(arena, "shared", bot("import shared"))
+    registry.wheel("shared", "1.1")
+    other = """
+        from packaging import tags
+        tags.sys_tags = lambda: [tags.Tag("py3", "none", "any")]
+    """
+    assert "submit it again here" in arena.patched(other, "run", "t.toml", status=2).stderr
+    assert "shared 1.1" in arena.patched(other, "submit", "ace").stdout
+    arena.patched(other, "run", "t.toml")
+    assert faults_in(arena) == []
+
+
+def test_a_package_lost_during_play_stops_the_run_and_is_then_mended(registry, arena):
+    registry.wheel("shared", "1.0")
+    (gate := arena.folder / "gate").touch()
+    waiting = at_request(1, f"while not os.path.exists('{gate}'): time.sleep(0.01)")
+    submit(arena, "shared", "import shared\n" + waiting)
+    gate.unlink()
+    run = arena.start("run", "t.toml")
+    wait_until(lambda: len(bots_of(run)) == 4)
+    next(arena.home.glob("builds/packages/linked/*/shared.py")).unlink()
+    gate.touch()
+    assert "a file of ace" in run.communicate(timeout=PATIENCE)[1]
+    assert (run.returncode, arena.stored_matches()) == (1, 0)
+    arena("run", "t.toml")
+    assert faults_in(arena) == []

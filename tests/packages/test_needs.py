@@ -23,7 +23,7 @@ def listed(needs):
         b"\xfe\xff" + FREEZE.encode("utf-16-be"),
         FREEZE.encode("utf-8-sig"),
         FREEZE.replace("model", "modèle").encode("cp1252"),
-        f"numpy==2.1.0 \\\r\n  {HASH} \\\r\n  {HASH}\r\n  # via x\r\nscikit.learn >= 1.5 \\",
+        "numpy \\\r\n  ==2.1.0\r\n  # via x\r\nscikit.learn >= 1.5 \\",
         "numpy==2.1.0; python_version >= '3'\nscikit-learn>=1.5\npywin32; sys_platform == 'win32'",
         FREEZE + "Trick_Arena[rl]==9\ntrickarena\ntrick-arena @ file:///home/me/trick-arena",
         FREEZE + "-e git+https://example.org/a.git@1f#egg=trick_arena\n-e ../trick-arena/",
@@ -33,6 +33,12 @@ def test_requirements_as_people_save_them(needs, content):
     found = needs({"Requirements.TXT": content})
     assert listed(found) == ["numpy==2.1.0", "scikit-learn>=1.5"]
     assert (found.files, found.warnings) == (("Requirements.TXT",), ())
+
+
+def test_hashes_are_passed_over_with_a_warning(needs):
+    found = needs({"requirements.txt": f"numpy==2.1.0 \\\r\n  {HASH} \\\r\n  {HASH}\r\nsix"})
+    assert listed(found) == ["numpy==2.1.0", "six"]
+    assert ["hashes" in warning for warning in found.warnings] == [True]
 
 
 def test_a_bot_that_lists_nothing_needs_nothing(needs):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from arena.bots.packages import client
+from arena.bots.packages.rules import require_allowed
 from arena.errors import CheckError, InputError
 from arena.records.packages import PackageRules
 from tests.support.registry import tarball, wheel
@@ -151,8 +152,8 @@ def test_a_list_allows_what_its_packages_depend_on(registry, lock, store):
     assert not [path for path in registry.requests if "other" in path]
 
     earlier = lock(freeze).packages
-    store.require_allowed(earlier, PackageRules(("my-model", "other")))
+    require_allowed(earlier, PackageRules(("my-model", "other")))
     with pytest.raises(InputError, match="it uses other, but"):
-        store.require_allowed(earlier, PackageRules(("my-model",)))
+        require_allowed(earlier, PackageRules(("my-model",)))
     with pytest.raises(InputError, match="over the limit"):
-        store.require_allowed(earlier, PackageRules(max_mb=0))
+        require_allowed(earlier, PackageRules(max_mb=0))

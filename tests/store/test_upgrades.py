@@ -62,7 +62,7 @@ def test_a_tournament_keeps_its_bundled_bots_and_recipes(arena):
         bundled.bundled_bots = lambda: {{**today, "heuristic": Path("{arena.folder}/later")}}
         from arena.bots import basic_recipe
         changed = lambda *_: sources.Recipe("touch new", ("python", "-c", ""))
-        sources._python = basic_recipe._usual = changed
+        sources.python_recipe = basic_recipe._usual = changed
     """
     arena.write("later/bot.py", LAST_LEGAL)
     arena.write("mine/bot.toml", 'build = "touch old"')

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from arena.bots.packages.need_files import NeedFiles
 from arena.bots.packages.specs import ONLY_NAMES, PythonNeed, is_trick_arena, python_need
 from arena.errors import InputError
+from arena.text import quoted
 
 _INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(.+)")
 _EDITABLE = re.compile(r"-e|--editable")
@@ -19,7 +20,10 @@ def requirements_in(
 ) -> Iterator[tuple[PythonNeed, bool]]:
     """Yield each requirement, and whether it only limits a version, as those of `-c` do."""
     with files.notes.leaving_out(name):
-        for line in _lines(files.text(name)):
+        text = files.text(name)
+        if _HASH.search(text):
+            files.notes.add(f"the hashes in {quoted(name)} are not used: the lock has its own.")
+        for line in _lines(text):
             with files.notes.leaving_out(line, name):
                 if include := _INCLUDE.fullmatch(line):
                     other = _included(files, name, include[2])

@@ -30,6 +30,7 @@ def what_is_allowed(rules: PackageRules) -> str:
 
 
 def require_allowed(packages: Collection[Package], rules: PackageRules) -> None:
+    """Raise an `InputError` if a lock that was made earlier breaks these rules."""
     reached = {(p.registry, p.name) for p in packages if allows(rules, p.registry, p.name)}
     while (
         more := {

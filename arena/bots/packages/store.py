@@ -5,7 +5,7 @@ The archives are kept for good. All that is made from them may be deleted at any
 
 import hashlib
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,6 @@ from arena.bots.packages.pip import Pip
 from arena.bots.packages.python_lock import lock_python
 from arena.bots.packages.rules import (
     allows,
-    require_allowed,
     require_fit,
     require_size,
     what_is_allowed,
@@ -74,10 +73,6 @@ class PackageStore(NamedTuple):
         _note_forbidden(needs, rules, packages, notes)
         self.installed(packages)
         return Locked(packages, notes.warnings)
-
-    def require_allowed(self, packages: Collection[Package], rules: PackageRules) -> None:
-        """Raise an `InputError` if a lock that was made earlier breaks these rules."""
-        require_allowed(packages, rules)
 
     def installed(self, packages: Sequence[Package]) -> Installed:
         """Return the folders that hold a lock's packages, and make or mend them if need be."""

@@ -39,8 +39,8 @@ def entry_files(files: BotFiles, *languages: str) -> list[Path]:
     speakers = _speakers(files, imports)
     candidates = narrowed(
         sources,
-        lambda file: starts_a_program(files, file),
         speakers.__contains__,
+        lambda file: starts_a_program(files, file),
         lambda file: not is_auxiliary(file),
         # What was built from the sources may lie beside them.
         lambda file: file.suffix.lower() != ".jar",
@@ -68,6 +68,8 @@ def with_usual_name(candidates: Sequence[Path]) -> list[Path]:
 def starts_a_program(files: BotFiles, file: Path) -> bool:
     if file.suffix.lower() == ".jar":
         return main_class_of_jar(files.folder / file) is not None
+    if file.name == "__init__.py":
+        return False
     pattern = _STARTS.get(language_of(file) or "")
     return pattern is None or re.search(pattern, files.text(file), re.MULTILINE) is not None
 

@@ -2,18 +2,19 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from arena.bots.basic_recipe import basic_recipe
 from arena.bots.languages import LANGUAGES, Command
-from arena.bots.manifest import FILE_NAME, read_commands
+from arena.bots.manifest import FILE_NAME, read_commands, read_manifest
 from arena.bots.recognition import node
-from arena.bots.recognition.entry_file import entry_files
+from arena.bots.recognition.entry_file import entry_files, starts_a_program
 from arena.bots.recognition.files import BotFiles, as_argument, language_of, project_folder
 from arena.bots.recognition.projects import compiled_projects, make_project
 from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, shell_line
+from arena.bots.recognition.python import script_proposal
 from arena.bots.recognition.sources import source_proposals
 from arena.bots.recognition.starts import Start, start_of
 from arena.errors import InputError
@@ -25,28 +26,35 @@ _MADE_INTO_A_PROGRAM = ("C", "C++", "Rust", "Go")
 def proposals_for(snapshot: Path) -> list[Proposal]:
     """Return them with the likeliest first. The last is the basic recipe, if the bot has one."""
     folder = project_folder(snapshot)
-    files = BotFiles(snapshot / folder)
-    build, run = read_commands(files.folder)
-    start, notes = start_of(files, run)
     found: list[Proposal] = []
-    unclear = None
     try:
-        found.extend(_with_start(files, start) if start else _without_start(files))
+        for proposal in _proposals(BotFiles(snapshot / folder)):
+            found.append(_moved(proposal, folder))
     except InputError as error:
-        unclear = error
-    if build is not None:
-        found = [_built_by(build, files, start, found)] if found or start or not unclear else []
-    found = [_moved(each._replace(notes=(*notes, *each.notes)), folder) for each in found]
+        found.append(Proposal(Recipe(None, ()), "", obstacle=error))
     with suppress(InputError):
         basic = basic_recipe(snapshot)
         if basic not in (each.recipe for each in found):
-            found.append(Proposal(basic, "a program, by its files' names alone"))
+            found.append(Proposal(basic, "a plain program, going by its files' names"))
     if not found:
-        raise unclear or InputError(
+        raise InputError(
             f"it holds no file ending in {', '.join(LANGUAGES)}. For any other program, add a "
             f'{FILE_NAME} with a line such as: run = "./bot"'
         )
+    if len(found) == 1 and found[0].obstacle:
+        raise found[0].obstacle
     return found
+
+
+def _proposals(files: BotFiles) -> Iterator[Proposal]:
+    read_manifest(files.folder)
+    build, run = read_commands(files.folder)
+    start, notes = start_of(files, run)
+    if build is not None:
+        found: Iterable[Proposal] = [_built_by(build, files, start)]
+    else:
+        found = _with_start(files, start) if start else _without_start(files)
+    return (each._replace(notes=(*notes, *each.notes)) for each in found)
 
 
 def _with_start(files: BotFiles, start: Start) -> Iterator[Proposal]:
@@ -93,17 +101,27 @@ def _with_arguments(proposal: Proposal, given: Recipe) -> Proposal:
 def _without_start(files: BotFiles) -> Iterator[Proposal]:
     entries = entry_files(files)
     make = make_project(files)
-    is_compiled = not entries or any(language_of(file) in _MADE_INTO_A_PROGRAM for file in entries)
-    if is_compiled:
+    if _needs_linking(entries):
         yield from filter(None, (*compiled_projects(files), make))
+    own = _of_sources(files, entries)
+    if make and own and own[0].recipe.build is None:  # It may make a library or a table.
+        recipe, recognised, uses = own[0][:3]
+        recipe = recipe._replace(build=make.recipe.build)
+        yield Proposal(recipe, f"{recognised}, with a Makefile", (*uses, *make.uses))
+    yield from own
+
+
+def _needs_linking(entries: list[Path]) -> bool:
+    return not entries or any(language_of(file) in _MADE_INTO_A_PROGRAM for file in entries)
+
+
+def _of_sources(files: BotFiles, entries: list[Path]) -> list[Proposal]:
+    is_clear = len(entries) == 1 and starts_a_program(files, entries[0])
+    if not is_clear and (script := script_proposal(files)):
+        return [script]
     if len(entries) > 1:
         refuse_ambiguity(entries, _command_for(files, entries[0]))
-    for entry in entries:
-        own = list(source_proposals(files, entry))
-        if make and own[0].recipe.build is None:  # It may make a library or a table.
-            recipe = own[0].recipe._replace(build=make.recipe.build)
-            yield Proposal(recipe, f"{own[0].recognised}, with a Makefile", (entry, *make.uses))
-        yield from own
+    return [proposal for entry in entries for proposal in source_proposals(files, entry)]
 
 
 def _command_for(files: BotFiles, entry: Path) -> Command:
@@ -112,17 +130,16 @@ def _command_for(files: BotFiles, entry: Path) -> Command:
     return (as_argument(entry),) if recipe.build or recipe.variables else recipe.run
 
 
-def _built_by(
-    build: Command | str, files: BotFiles, start: Start | None, found: list[Proposal]
-) -> Proposal:
+def _built_by(build: Command | str, files: BotFiles, start: Start | None) -> Proposal:
     """Return the proposal for a bot whose bot.toml gives the build."""
-    tools = node.tools_for(files, shell_line(build))
     if start:
-        return Proposal(start.recipe._replace(build=build), start.source, start.uses, False, tools)
-    if found and found[-1].recipe.run[:1] not in ((), ("./bot",), ("./.bot",)):
-        recipe = found[-1].recipe._replace(build=build)
-        return found[-1]._replace(recipe=recipe, npm_tools=tools)
-    return Proposal(Recipe(build, ("./bot",)), "the build in bot.toml", (), True, tools)
+        proposal = Proposal(*start)
+    elif _needs_linking(entries := entry_files(files)):
+        proposal = Proposal(Recipe(None, ("./bot",)), "the build in bot.toml", (), True)
+    else:
+        proposal = _of_sources(files, entries)[0]
+    tools = node.tools_for(files, shell_line(build))
+    return proposal._replace(recipe=proposal.recipe._replace(build=build), npm_tools=tools)
 
 
 def _moved(proposal: Proposal, folder: Path) -> Proposal:

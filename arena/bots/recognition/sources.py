@@ -9,6 +9,7 @@ from arena.bots.recognition.files import BotFiles, as_argument, is_auxiliary, la
 from arena.bots.recognition.java import java_recipe
 from arena.bots.recognition.node import typescript_proposal
 from arena.bots.recognition.proposal import Proposal
+from arena.bots.recognition.python import python_recipe
 from arena.records.settings import Recipe
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
@@ -23,7 +24,7 @@ def source_proposals(files: BotFiles, entry: Path) -> Iterator[Proposal]:
     output = ".bot" if (files.folder / "bot").is_dir() else "bot"
     match language:
         case "Python":
-            recipes = [_python(files, entry)]
+            recipes = [python_recipe(files, entry)]
         case "C" | "C++":
             beside = [file for file in files.sources("C", "C++") if file.parent == entry.parent]
             recipes = [
@@ -45,29 +46,6 @@ def source_proposals(files: BotFiles, entry: Path) -> Iterator[Proposal]:
             recipes = [Recipe(None, ("node", as_argument(entry)))]
     for recipe in dict.fromkeys(recipes):
         yield Proposal(recipe, recognised, (entry,))
-
-
-def _python(files: BotFiles, entry: Path) -> Recipe:
-    if package := _package_of(files, entry):
-        module = ".".join(entry.relative_to(package.parent).with_suffix("").parts)
-        variables = (("PYTHONPATH", str(package.parent)),) if package.parent.parts else ()
-        return Recipe(None, ("python", "-m", module), variables=variables)
-    # With nothing beside it to import, a file called random.py must not hide the real module.
-    alone = ("-P",) if len(list(files.folder.iterdir())) == 1 else ()
-    return Recipe(None, ("python", *alone, as_argument(entry)))
-
-
-def _package_of(files: BotFiles, entry: Path) -> Path | None:
-    """Return the folder above a file that its imports treat as a package, if there is one."""
-    imported = re.findall(
-        r"^[ \t]{0,40}(?:from|import) +(\.+|\w+)", files.text(entry), re.MULTILINE
-    )
-    folders = entry.parents[:-1]
-    for level, folder in reversed(list(enumerate(folders, start=1))):
-        is_named = folder.name in imported and not files.has(f"{entry.parent}/{folder.name}.py")
-        if is_named or "." * level in imported:
-            return folder
-    return None
 
 
 def _c(files: BotFiles, entry: Path, candidates: list[Path], output: str) -> Recipe:

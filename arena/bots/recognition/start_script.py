@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from arena.records.settings import Recipe
+from arena.sandbox.files import SYSTEM_PATH
 from arena.sandbox.program import SCRATCH
 
 MAX_LENGTH = 16 * 1024
@@ -18,6 +19,10 @@ _ITS_FOLDER = rf"(?:\$\( ?dirname (?:-- )?{_ITS_PATH} ?\)|`dirname {_ITSELF}`|\$
 _ENTERING_IT = rf'\$\( ?cd (?:-- )?"?{_ITS_FOLDER}"?[^()\n]{{0,40}}pwd(?: -P)? ?\)'
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}$]*))?\})")
+_ALREADY_SET = {
+    **{"TMPDIR": SCRATCH, "HOME": SCRATCH, "PATH": SYSTEM_PATH},
+    **dict.fromkeys(("PYTHONPATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"), ""),
+}
 _NEEDLESS = re.compile(
     r"(?:set -|echo |exit\b|(?:source|\.) \S*/activate$|conda activate |deactivate$"
     r"|(?:python3? -m )?pip3? install |python3? -m venv |npm (?:install|ci|i)\b"
@@ -45,7 +50,7 @@ class _Script:
     def __init__(self, folder: PurePath, arguments: Sequence[str]) -> None:
         self._own_folder = os.path.normpath(f"{_TOP}/{folder}")
         self._arguments = arguments
-        self._values = {"PWD": _TOP, "TMPDIR": SCRATCH, "PYTHONPATH": ""}
+        self._values = {"PWD": _TOP, **_ALREADY_SET}
         self._values |= {str(number): word for number, word in enumerate(arguments, start=1)}
         self._exported: set[str] = set()
 
