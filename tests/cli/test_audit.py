@@ -114,11 +114,11 @@ def test_check_says_that_a_bot_varies(arena, name):
     arena.write("x/bot.toml", 'games = "coch"')
     arena.write("x/bot.py", BOTS[name])
     done = arena("check", "x")
-    assert done.stdout.endswith("and varies its choices\n")
+    assert done.stdout.splitlines()[0].endswith("and varies its choices")
     assert "x does not repeat in coch" in done.stderr
 
 
 def test_check_says_that_a_bot_repeats(arena):
     done = arena("check", "random")
-    assert done.stdout.endswith("and repeats its choices\n")
+    assert done.stdout.splitlines()[0].endswith("and repeats its choices")
     assert "does not repeat" not in done.stderr

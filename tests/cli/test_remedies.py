@@ -32,7 +32,7 @@ JAVAS_OPTION = ("checks/host.py", "--version")
 
 
 def options_in(text):
-    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+    return set(re.findall(r"(?<![\w-])--[a-z][A-Za-z-]*", text))
 
 
 def strings_in(file):

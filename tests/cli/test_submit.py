@@ -20,7 +20,8 @@ def test_a_whole_class_is_taken_past_the_bad_entries(arena):
         archive.writestr("__MACOSX/final/._play", "junk")
     entries = sorted(f"entries/{path.name}" for path in (arena.folder / "entries").iterdir())
     done = arena("submit", *entries, status=2)
-    assert [line.split(",")[0] for line in done.stdout.splitlines()] == [
+    verdicts = [line for line in done.stdout.splitlines() if not line.startswith(" ")]
+    assert [line.split(",")[0] for line in verdicts] == [
         "Ana-Silva: submitted",
         "zoe: submitted",
         "2 of 6 accepted.",

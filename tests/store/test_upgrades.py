@@ -176,6 +176,6 @@ def test_an_older_record_of_a_failed_start_still_gives_only_hello(arena):
             database.execute(
                 "UPDATE tables SET seats = ? WHERE rowid = ?", (zlib.compress(older), row)
             )
-        database.execute("PRAGMA user_version = 2")
+        database.executescript("DROP TABLE setups; PRAGMA user_version = 2")
     lines = arena("replay", first_to_move[0], "--seat", first_to_move[1], "--lines").stdout
     assert [json.loads(line)["type"] for line in lines.splitlines()] == ["hello"]
