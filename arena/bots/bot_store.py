@@ -18,12 +18,12 @@ from arena.bots.build_report import build_report
 from arena.bots.bytecode import bytecode_build, compile_sdk
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
 from arena.bots.intake import copy_bot
-from arena.bots.languages import Command
+from arena.bots.languages import Command, is_compiled
 from arena.bots.manifest import Manifest, read_manifest
 from arena.bots.packages.sealed import FAR_FUTURE_NS
 from arena.bots.packages.store import Installed, PackageStore
 from arena.bots.programs import bot_program, build_program, with_packages
-from arena.bots.recognition.files import project_folder
+from arena.bots.recognition.project_folder import project_folder
 from arena.bots.toolchains import PYTHONS
 from arena.errors import CheckError, InputError
 from arena.records.settings import Recipe
@@ -35,6 +35,7 @@ from arena.text import quoted
 
 # Node finds packages only through the bot's own folder, so even with no build it needs a copy.
 _NO_BUILD = ":"
+_HANDED_IN = 10**9
 
 logger = logging.getLogger(__name__)
 
@@ -165,6 +166,9 @@ class BotStore(NamedTuple):
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
             for path in staged.rglob("*"):
                 path.chmod(0o700)
+                # A snapshot has no times. These tell make to remake only what it compiles.
+                seconds = _HANDED_IN - (path.is_file() and is_compiled(path))
+                os.utime(path, (seconds, seconds))
             _link_node_modules(staged, installed)
             program = build_program(build, staged, self.sandbox_config.confined)
             program = with_packages(program, installed)

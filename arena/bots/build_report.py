@@ -18,6 +18,10 @@ _SHOWN_BUILD_COLUMNS = 300
 _ADVICE = (
     (r"\bmvnw?\b|\bgradlew?\b", MAVEN_ADVICE),
     (
+        "unmappable character",
+        "Save the source as UTF-8, which is not Eclipse's default on Windows.",
+    ),
+    (
         r"package [\w.]{1,200} does not exist",
         "Bring each library's jar in lib/, as `mvn dependency:copy-dependencies "
         "-DoutputDirectory=lib` does, or submit a runnable jar that holds them all.",

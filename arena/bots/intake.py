@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import tempfile
 import unicodedata
@@ -25,6 +26,7 @@ MAX_NESTED_ARCHIVES = 3
 ARCHIVE_LIMITS = ArchiveLimits()
 
 _MAX_NAME_BYTES = 255
+_MOST_STRAY_SCRIPTS = 20
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _HOME_MARK = "arena.db"
 # A folder that holds one of these is a virtual environment, a tool's cache or a home.
@@ -79,7 +81,7 @@ def copy_members(members: Iterable[Member], destination: Path, nesting: int = 0)
     """Copy one bot's files, within its limits, and say what was unpacked or left out."""
     files, left_out = _without_clutter(list(members))
     notes = [f"Left out: {listed(sorted(left_out))}."] if left_out else []
-    if not any(is_code(file.parts[-1]) for file in files) and (inner := _inner_archive(files)):
+    if inner := _inner_archive(files):
         notes += _copy_inner(inner, destination, nesting + 1)
         # What lies beside the archive may be its data.
         unpacked = {path.name for path in destination.iterdir()}
@@ -125,11 +127,27 @@ def _without_clutter(members: Sequence[Member]) -> tuple[list[Member], set[str]]
 
 
 def _inner_archive(files: Sequence[Member]) -> Member | None:
+    """Return the archive that holds the bot, if only data or stray scripts lie beside it."""
     archives = [file for file in files if is_archive(file.parts[-1]) and file.is_plain_file]
+    code = [file for file in files if is_code(file.parts[-1])]
+    if code and (
+        len(archives) != 1 or len(code) > _MOST_STRAY_SCRIPTS or not all(map(_is_stray, code))
+    ):
+        return None
     if len(archives) > 1:
         names = listed(sorted("/".join(file.parts) for file in archives))
         raise InputError(f"it holds no code, and several archives: {names}. Hand in just one.")
     return next(iter(archives), None)
+
+
+def _is_stray(file: Member) -> bool:
+    """Return whether a script neither answers the referee nor opens an archive."""
+    if not file.is_plain_file or not file.parts[-1].endswith(".py") or file.size > MEGABYTE:
+        return False
+    with file.open() as content:
+        return not re.search(
+            rb"ready|arena|stdin|input|zip[\"'f]|\.t?gz|\btar", content.read(file.size)
+        )
 
 
 def _copy_inner(archive: Member, destination: Path, nesting: int) -> list[str]:

@@ -24,6 +24,14 @@ PROJECT_FILES = (
     *("bot.toml", "requirements.txt", "pyproject.toml", "package.json", "cargo.toml", "go.mod"),
     *("cmakelists.txt", "gnumakefile", "makefile"),
 )
+_COMPILED_STARTS = (
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+    b"MZ\x90",
+    b"d\x86",
+    b"!<arch>",
+)
 
 
 def is_code(file_name: str) -> bool:
@@ -32,11 +40,25 @@ def is_code(file_name: str) -> bool:
     return Path(name).suffix in LANGUAGES or name in PROJECT_FILES
 
 
+def advice_on(file_name: str) -> str:
+    """Return what to do about a kind of file that people hand in and that cannot be used."""
+    if file_name.lower().endswith((".rar", ".7z", ".xz", ".bz2")):
+        return "That kind of archive is not read: make a .zip."
+    return "Export the notebook as a .py file." if file_name.lower().endswith(".ipynb") else ""
+
+
+def is_compiled(file: Path) -> bool:
+    """Return whether a file is a program, a library or an object file, for any system."""
+    with file.open("rb") as content:
+        return content.read(8).startswith(_COMPILED_STARTS)
+
+
 def single_file_name(file: Path) -> str:
     """Return the name to give a bot's only file in its snapshot."""
     suffix = file.suffix.lower()
     if suffix not in LANGUAGES:
-        raise InputError(f"a bot is a folder, or one file ending in {', '.join(SUFFIXES)}.")
+        kinds = f"a bot is a folder, or one file ending in {', '.join(SUFFIXES)}."
+        raise InputError(f"{kinds} {advice_on(file.name)}".strip())
     # javac insists that the file be named after its public class, and uploads get renamed.
     if suffix == ".java":
         public = re.search(r"^public (?:final )?class (\w{1,60})\b", _java_code(file), re.MULTILINE)

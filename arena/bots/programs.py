@@ -26,7 +26,7 @@ _LONGEST_SHEBANG = 256
 _MAVEN_FILES = ("/etc/maven/m2.conf", "/etc/maven/logging", "/etc/maven/toolchains.xml")
 _MAVEN = """mvn() { echo '<settings/>' > ~/maven.xml; command mvn -gs ~/maven.xml "$@"; }; """
 _FOR_BUILDS = {
-    # A snapshot has no file times, so make could take an old binary in it for up to date.
+    # A `build` in bot.toml has always remade every target.
     "MAKEFLAGS": "--always-make",
     # With no network, these would only wait and try again.
     "CARGO_NET_OFFLINE": "true",
@@ -148,10 +148,13 @@ def _tool(name: str, search_path: str, confined: bool) -> Tool:
 
 def lack_of(name: str) -> str:
     """Return the sentences that say why a bot cannot use a program, and what to do."""
-    cure = toolchains.CURES.get(name, "Install it under /usr, where the sandbox can read it")
+    cure = toolchains.CURES.get(
+        name, "Do without it, or ask the organiser to install it under /usr"
+    )
     if PYTHON_NAME.fullmatch(name):
         cure = "Write `python`, and list your packages in a requirements.txt"
-    if toolchains.is_known(name) or not shutil.which(name):
+    everywhere = f"{Path(sys.executable).parent}:{os.environ.get('PATH', '')}"
+    if toolchains.is_known(name) or not shutil.which(name, path=everywhere):
         return f"it needs {quoted(name)}, which this host does not have. {cure}."
     return (
         f"it needs {quoted(name)}, which this host has only where no bot can read it, such as in a "

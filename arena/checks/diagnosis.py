@@ -6,14 +6,16 @@ import signal
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.languages import is_code
+from arena.checks.missing import NO_FILE, misplaced_file, missing_module
 from arena.errors import Advice, FaultError, RunByHand
 from arena.protocol.wire import Flaw, ReplyError
 from arena.sandbox.clock import LateError
-from arena.sandbox.limits import ExitError
+from arena.sandbox.limits import MAX_OPEN_FILES, ExitError
 from arena.sandbox.process import ClosedStdoutError
 from arena.sandbox.program import SCRATCH, Program
-from arena.text import printable, quoted
+from arena.text import printable
+
+LIKELY_CAUSE = "  Likely cause: "
 
 _SHOWN_LOG_LINES = 15
 _SHOWN_COLUMNS = 600
@@ -22,7 +24,6 @@ _NO_PROCESSES = (
     "it starts another process, which the sandbox forbids. Use threads. A start script may set "
     "variables and run one command: any other step belongs in bot.toml's `build`."
 )
-_NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
 _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
 _BY_LAST_WORDS = (
@@ -37,13 +38,22 @@ _BY_LAST_WORDS = (
         'sqlite3.connect("file:NAME?nolock=1", uri=True).',
     ),
     (
+        ("Sanitizer",),
+        "it was built with a sanitizer, which cannot run in the sandbox. Leave out -fsanitize.",
+    ),
+    (
+        ("EMFILE|Too many open files",),
+        f"it opens more than the limit of {MAX_OPEN_FILES:,} files at once. Close them, or import "
+        "only the parts of a package that you use.",
+    ),
+    (
         ("/proc/|uv_resident_set_memory",),
         "it reads /proc, which the sandbox hides. Use getrusage or process.resourceUsage().",
     ),
     (
-        ("ModuleNotFoundError|ImportError|Cannot find (?:module|package)|NoClassDefFoundError",),
-        "a missing import. Submit a folder with the bot, your own modules, and a requirements.txt "
-        "or package.json that lists its packages. For Java, put each library's jar in lib/.",
+        ("ImportError",),
+        "a missing import. Check the version of its package in requirements.txt, and that none of "
+        "your own files has the module's name.",
     ),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
@@ -65,7 +75,7 @@ _BY_LAST_WORDS = (
         "the source, with a `build` command.",
     ),
     (
-        (_NO_FILE,),
+        (NO_FILE,),
         "a missing file. The bot runs in a copy of its folder: keep data files there, submit the "
         "whole folder, and open them by relative paths.",
     ),
@@ -107,41 +117,21 @@ def explain(failure: Failure, program: Program, transcript: Path) -> Advice:
             f"  Reply:  {_clipped(reply) or '(none)'}",
             "  End of stderr:" if log_lines else "  Stderr: (empty)",
             *(f"    {_clipped(line)}" for line in log_lines),
-            f"  Likely cause: {_misplaced_file(failure, program) or _likely_cause(failure)}",
+            f"{LIKELY_CAUSE}{_likely_cause(failure, Path(program.folder))}",
         ]
     )
     return Advice(report, RunByHand(f"{by_hand} < {shlex.quote(str(transcript))}"))
 
 
-def _misplaced_file(failure: Failure, program: Program) -> str | None:
-    """Return the cause if the bot crashed for want of a file that it has in another place."""
-    lines = failure.log[-4096:].splitlines() if failure.fault.kind == "crash" else []
-    complaints = " ".join(lines[-_SHOWN_LOG_LINES:])
-    if not re.search(f"{_NO_FILE}|not found|does not exist|doesn't exist", complaints, re.I):
-        return None
-    for file in filter(Path.is_file, sorted(Path(program.folder).rglob("*"))):
-        sought = rf"""(?:^|[\s'"])(?!/)(?:[^\s'"]{{1,200}}/)?{re.escape(file.name)}(?=[\s'":]|$)"""
-        is_data = file.name in complaints and not is_code(file.name)
-        if is_data and (asked := re.search(sought, complaints)):
-            path = asked[0].strip(" '\"")
-            if not Path(program.folder, path).exists():
-                place = quoted(str(file.relative_to(program.folder)))
-                return (
-                    f"it opens {quoted(path)}, but that file is at {place}: a bot runs in its top "
-                    "folder. Use that path, or one from the code's own place, as Python's "
-                    f"Path(__file__).parent and Node's __dirname give."
-                )
-    return None
-
-
-def _likely_cause(failure: Failure) -> str:
+def _likely_cause(failure: Failure, folder: Path) -> str:
     fault = failure.fault
     if isinstance(fault, LateError):
         return _why_late(failure, fault)
     if fault.kind == "malformed":
         return _why_malformed(failure.reply, fault)
     if fault.kind == "crash":
-        return _why_crashed(failure.log[-4096:], fault)
+        words = failure.log[-4096:]
+        return missing_module(words) or misplaced_file(words, folder) or _why_crashed(words, fault)
     return _BY_KIND[fault.kind]
 
 

@@ -28,9 +28,10 @@ from arena.records.settings import Conditions, Entry, Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
+from arena.submission.attempts import Checked
 from arena.submission.lookup import find_bot
 from arena.submission.report import details_of, warnings_of
-from arena.submission.setups import Checked, check_entry
+from arena.submission.setups import check_entry
 from arena.submission.submitter import Submitter
 from arena.text import about, fold, printable, quoted, suggestion
 from arena.tournament.contest import contest_conditions
@@ -103,7 +104,7 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         conditions = announced_conditions(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
-            checked = check_entry(found.entry, runtime, conditions)
+            checked = check_entry(found.entry, runtime, conditions, found.notes)
     click.echo(f"{found.entry.name}: passed, {summary_of(checked.checks)}")
     _report(found.entry, checked, found.notes, conditions)
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import click
 
+from arena.checks.diagnosis import LIKELY_CAUSE
 from arena.cli.common import table, warn
 from arena.cli.formats import spreadsheet_cell
 from arena.cli.remedies import with_remedy
@@ -79,9 +80,11 @@ def _cell(names: Sequence[str]) -> str:
 
 
 def _cause(error: ArenaError) -> str:
-    """Return the start of a failure's message. The team's report has all of it."""
+    """Return the start of a failure's message, and its likely cause. The team's report has all."""
     text = with_remedy(error) if isinstance(error, HostError) else str(error)
-    return "\n".join(map(printable, text.split("\n")[:_CAUSE_LINES]))
+    lines = text.split("\n")
+    likely = [line for line in lines[_CAUSE_LINES:] if line.startswith(LIKELY_CAUSE)][:1]
+    return "\n".join(map(printable, [lines[0], *likely] if likely else lines[:_CAUSE_LINES]))
 
 
 def _unmatched(hand_in: HandIn) -> str:

@@ -9,7 +9,7 @@ from arena.sandbox import scratch, usage
 from arena.sandbox.program import MEGABYTE
 
 MAX_THREADS = 64
-MAX_OPEN_FILES = 256
+MAX_OPEN_FILES = 1024  # Node opens all the modules that a package imports at once.
 SCRATCH_MB = 64
 SCRATCH_FILES = 1000
 

@@ -10,9 +10,9 @@ from arena.errors import Advice, InputError, Remedy
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
-from arena.store.setups import Setups
+from arena.submission.attempts import Checked
 from arena.submission.lookup import default_name
-from arena.submission.setups import Checked, check_entry
+from arena.submission.setups import check_entry, keep_setup
 from arena.text import fold, quoted
 
 
@@ -70,9 +70,9 @@ class Submitter:
         if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, self._roster.spelling_of(owner), version, manifest.games)
-        checked = check_entry(entry, self._runtime, self._conditions)
+        checked = check_entry(entry, self._runtime, self._conditions, notes)
         self._accepted[fold(name)] = path
-        Setups(self._runtime.database).put(version, checked.setup)
+        keep_setup(version, checked.setup, self._runtime)
         return Accepted(entry, self._roster.add(entry, source, admit), known, checked, notes)
 
 

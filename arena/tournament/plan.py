@@ -90,13 +90,16 @@ def plan_of(
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
     entries, bundled, baselines = entries_of(file, runtime, pins.bundled, warn)
+    recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
+    entries = tuple(entry for entry in entries if entry.version not in barred)
+    baselines = tuple(entry.name for entry in entries if entry.name in baselines)
     settings = replace(settings, games=playable_games(file, entries, warn), baselines=baselines)
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
     games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
     has_chosen_boards = pins.has_chosen_boards or settings.is_open_ended
     pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards)
     pins = _with_house_bots(pins, settings.games, runtime)
-    recipes = recipes_of((*entries, *_house_bots(pins)), pins.recipes, settings, runtime, warn)
+    recipes, _ = recipes_of(_house_bots(pins), recipes, settings, runtime, warn)
     pins = replace(pins, recipes=recipes)
     tournament = Tournament(file.name, secret, settings, entries, pins)
     planned = earlier.schedule() if earlier else []

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
-from arena.bots.packages.rules import require_allowed
-from arena.errors import InputError, Warn
+from arena.errors import CheckError, InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Recipe, Settings
-from arena.store.setups import Setups
-from arena.submission.setups import setup_for_play, stored_setup
+from arena.submission.setups import (
+    check_entry,
+    is_allowed,
+    keep_setup,
+    setup_for_play,
+    stored_setup,
+)
 from arena.text import about
 
 
@@ -17,9 +21,9 @@ def recipes_of(
     settings: Settings,
     runtime: Runtime,
     warn: Warn,
-) -> dict[str, Recipe]:
-    """Return the recipes by version: those that are pinned, and one for each new version."""
-    recipes = dict(pinned)
+) -> tuple[dict[str, Recipe], set[str]]:
+    """Return the recipes by version, and the versions that need packages which are not allowed."""
+    recipes, barred = dict(pinned), set()
     conditions = Conditions(settings.limits, settings.rules, settings.games, settings.packages)
     for entry in sorted(entries, key=lambda entry: entry.version):
         if entry.version in recipes:
@@ -28,10 +32,19 @@ def recipes_of(
             setup = stored_setup(entry.version, runtime)
         except InputError:
             continue  # A damaged snapshot matters only if the bot is to play.
-        with about(entry.name):
-            setup = setup or setup_for_play(entry, runtime, conditions, warn)
-            require_allowed(setup.recipe.packages, conditions.packages)
-        if setup.recipe.packages:  # The lock holds for the version's next tournament too.
-            Setups(runtime.database).put(entry.version, setup)
+        if setup is None:
+            with about(entry.name):
+                setup = setup_for_play(entry, runtime, conditions, warn)
+            if setup.recipe.packages:  # The lock holds for the version's next tournament too.
+                keep_setup(entry.version, setup, runtime)
+        elif not is_allowed(setup, conditions):
+            cause = f"{entry.name} was entered with packages that this tournament does not allow"
+            try:
+                setup = check_entry(entry, runtime, conditions).setup
+            except (InputError, CheckError):
+                warn(f"{cause}, fails without them, and is left out. `arena check` says more.")
+                barred.add(entry.version)
+                continue
+            warn(f"{cause}, and plays without them.")
         recipes[entry.version] = setup.recipe
-    return recipes
+    return recipes, barred

@@ -48,9 +48,15 @@ def test_each_way_of_packing_gives_the_same_files(name, content):
     assert unpacked(content, name) == CLEAN
 
 
-def test_an_archive_beside_code_is_its_data():
-    files = {"bot.py": b"", "weights.zip": zipped(FILES)}
+@pytest.mark.parametrize("code", [b"from arena.sdk import run", b"sys.path += ['lib.zip']"])
+def test_an_archive_beside_a_bot_is_its_data(code):
+    files = {"bot.py": code, "lib.zip": zipped(FILES)}
     assert unpacked(zipped(files)) == files
+
+
+def test_an_archive_beside_a_stray_script_is_the_bot():
+    files = {"plots.py": b"plot()", "code.zip": zipped(FILES)}
+    assert unpacked(zipped(files)) == CLEAN | {"plots.py": b"plot()"}
 
 
 def zip_naming(raw, system, extra=b""):

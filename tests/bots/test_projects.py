@@ -187,7 +187,10 @@ def test_a_build_that_cannot_work_says_what_to_bring(submit, files, advice):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"bot.py": PLAIN, "Makefile": "all:\n\tfalse"}, "the build exited with status 2"),
+        (
+            {"bot.py": PLAIN, "fast.c": "", "Makefile": "all:\n\tfalse"},
+            "the build exited with status 2",
+        ),
         ({"a.c": C, "Makefile": "all:\n\techo usage"}, "the build made no program"),
         ({"a.c": C, "Makefile": "all:\n\techo 'int main(){}' | cc -xc -"}, "it ended too soon"),
     ],
@@ -224,6 +227,41 @@ def test_what_was_once_ignored_refuses_no_bot_that_plays(submit):
 def test_an_ambiguity_is_reported_before_the_failure_of_a_file_called_main(submit):
     files = {"main.py": "print('training')", "one.py": PLAIN, "two.py": PLAIN}
     assert "not clear which file to run, of one.py, two.py" in submit(files, status=2)
+
+
+@pytest.mark.slow
+@pytest.mark.needs("make", "cc")
+def test_make_compiles_afresh_and_leaves_data_as_it_was_handed_in(arena, submit):
+    rules = "all: obj/a weights\nobj/a: a.c | obj\n\tcc -DDEPTH -o $@ a.c\nobj:\n\tmkdir obj\n"
+    training = "weights: a.c\n\techo new > weights\n"
+    files = {"a.c": NEEDS_A_FLAG, "obj/a": b"\xcf\xfa\xed\xfe for a Mac", "weights": "trained"}
+    assert "Warning" not in submit({"Makefile": rules + training, **files})
+    assert [file.read_text() for file in arena.home.glob("builds/*/weights")] == ["trained"]
+    report = submit({"Makefile": ".PHONY: weights\n" + rules + training})
+    assert "its Makefile changed or removed weights" in report
+
+
+@pytest.mark.slow
+@pytest.mark.needs("make")
+def test_a_script_with_nothing_to_compile_is_made_only_if_it_needs_that(submit):
+    files = {"bot.py": bot("open('table')"), "table": "", "Makefile": "clean:\n\trm table"}
+    assert "Not used to build or start it: Makefile" in submit(files)
+    files = {"bot.py": bot("open('made')"), "Makefile": "made:\n\ttouch made"}
+    assert "Built with" in submit(files)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"bot.py": bot("import sklearn_not_here")}, "import, 'sklearn_not_here'"),
+        ({"bot.py": bot(r"open('Data\\W.txt')"), "data/w.txt": ""}, "is at 'data/w.txt'"),
+        ({"bot.py": bot("open('.env')"), ".env": ""}, "Left out: .env"),
+    ],
+    ids=["module", "path", "left out"],
+)
+def test_a_refusal_names_what_is_missing(submit, files, cause):
+    assert cause in submit(files, status=1)
 
 
 def test_the_report_names_what_was_ignored_and_the_check_keeps_to_the_contests_games(submit):
@@ -264,7 +302,7 @@ def test_the_hint_for_a_program_in_a_virtual_environment_says_that_it_is_there(a
 @pytest.mark.slow
 @pytest.mark.needs("make")
 def test_a_version_that_an_earlier_release_stored_keeps_its_recipe(arena, submit):
-    assert "Built with: make" in submit({"bot.py": PLAIN, "Makefile": "all:\n\ttrue"})
+    assert "Built with" in submit({"bot.py": PLAIN, "fast.c": "", "Makefile": "all:\n\ttrue"})
     with closing(sqlite3.connect(arena.home / "arena.db")) as database:
         database.executescript("DROP TABLE setups; PRAGMA user_version = 4")
     report = submit({})

@@ -16,6 +16,7 @@ HELPER = "def pick(legal):\n    return legal[0]\n"
 GUARDED = (
     'from arena.sdk import run\ndef act(view): ...\nif __name__ == "__main__":\n    run(act)\n'
 )
+FORGETS_TO_START = "from arena.sdk import run\ndef act(view): ...\n"
 LOOP = 'def serve(act):\n    print("ready")\n'
 SCRIPT = 'import {}\nif __name__ == "__main__":\n    print(1)\n'
 NODE = 'console.log(JSON.stringify({type: "ready"}))'
@@ -58,6 +59,15 @@ def likeliest(folder, files):
             },
             "python -c from ace.cli import serve; serve()",
         ),
+        ({"bot.py": FORGETS_TO_START, "spar.py": PLAIN}, "python ./bot.py"),
+        ({"bot.py": HELPER, "tests/dummy.py": PLAIN}, "python ./bot.py"),
+        ({"ace.py": FORGETS_TO_START, "opponents/weak.py": PLAIN}, "python ./ace.py"),
+        (
+            {"Makefile": "PY = python3\nrun: b.py\n\t@$(PY) $< -x", "bot.py": PLAIN},
+            "python3 b.py -x",
+        ),
+        ({"Makefile": "run:\n\tarena check .", "bot.py": PLAIN}, "python ./bot.py"),
+        ({"package.json": '{"scripts": {"start": "nodemon a.js"}}', "a.js": ""}, "node a.js"),
         ({"ace.js": NODE, "node_modules/x/index.js": NODE, "util.js": ""}, "node ./ace.js"),
         ({"ace.cxx": cpp_bot(), "plot.py": "print(1)", "tests/t.cc": MAIN}, "./bot"),
         ({"main.cc": cpp_bot(), "bot/cards.h": ""}, "./.bot"),
@@ -109,8 +119,18 @@ def test_only_the_programs_own_sources_are_compiled(tmp_path):
 
 
 def test_a_project_below_a_report_is_built_and_run_in_its_own_folder(tmp_path):
-    recipe = likeliest(tmp_path, {"report.pdf": "", "my code/Makefile": "", "my code/a.c": MAIN})
-    assert (recipe.build, recipe.folder) == ("cd './my code' && make", "my code")
+    files = {"plots/draw.py": "", "my code/Makefile": "", "my code/a.cpp": cpp_bot()}
+    recipe = likeliest(tmp_path, files)
+    assert (recipe.build, recipe.folder) == ("cd './my code' && MAKEFLAGS= make", "my code")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{"run.sh": "python3 a.py | tee log"}, {"package.json": '{"scripts": {"start": "pm2 a.js"}}'}],
+)
+def test_a_start_that_cannot_be_used_is_warned_of(tmp_path, files):
+    (warning,) = proposals_for(folder_of(tmp_path, {"bot.py": PLAIN, **files}))[0].warnings
+    assert "Make sure that the right program plays" in warning
 
 
 @pytest.mark.parametrize(

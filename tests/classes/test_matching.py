@@ -117,3 +117,14 @@ def test_wrapper_folders_are_looked_into(tmp_path, name, label):
 def test_a_wrapper_that_looks_like_a_teams_is_still_a_wrapper(tmp_path):
     names = ["round-1/cup-1/a.py", "round-1/cup-2/a.py"]
     assert matches(tmp_path, names, "team\n1\n2") == {"cup-1": "1", "cup-2": "2"}
+
+
+def test_letters_with_a_stroke_are_read_as_plain_ones(tmp_path):
+    names = ["Lukasz Ostest_7_assignsubmission_file_/bot.py"]
+    assert list(matches(tmp_path, names, "name,team\nŁukasz Østest,red").values()) == ["red"]
+
+
+def test_a_repository_with_a_number_added_is_named_and_not_guessed(tmp_path):
+    found = matches(tmp_path, ["hw-ada/bot.py", "hw-bo-1/bot.py"], "login,team\nada,red\nbo,blue")
+    assert found["hw-ada"] == "red"
+    assert found["hw-bo-1"].endswith("on line 3: a number follows the part that fits")

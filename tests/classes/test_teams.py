@@ -56,3 +56,8 @@ def test_a_student_with_no_team_gets_a_name_that_cannot_be_traced(teams, roster)
     assert {team.bot for team in found}.isdisjoint(team.bot for team in teams(text, b"other"))
     enter(roster, found[0].bot, found[0].owner)
     assert teams("id,name\n5,Di Testwell\n7,Exampleton Ada")[1].bot == found[0].bot
+
+
+def test_a_team_called_by_a_members_surname_is_noted(teams):
+    found = teams("name,team\nAda Exampleton,Exampleton FC\nBo Muster,blue")
+    assert ["part of a student's" in team.note for team in found] == [True, False]

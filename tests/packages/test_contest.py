@@ -1,6 +1,7 @@
 """Bots with packages, through the `arena` command."""
 
 import json
+import re
 import shutil
 import sysconfig
 
@@ -90,7 +91,7 @@ def test_a_bot_that_plays_without_its_requirements_enters_with_a_warning(registr
     assert "no wheel of it" in submit(arena, "absent").stderr
     registry.wheel("msgspec", "0.1", {"msgspec.py": "raise ImportError('too old')"})
     done = submit(arena, "msgspec", bot("import msgspec"))
-    assert "It plays without the packages that it asks for" in done.stderr
+    assert "it plays without its packages" in done.stderr
     assert "too old" in done.stderr
     assert "Package:" not in done.stdout
 
@@ -108,10 +109,16 @@ def test_the_contests_rules_hold_for_a_new_lock_and_for_a_stored_one(registry, a
     assert "this contest allows no packages" in refusal
     assert registry.requests == []
     submit(arena, "shared", bot("import shared"))
-    assert (
-        "allows no packages" in submit(arena, "shared", bot("import shared"), none, status=2).stderr
-    )
-    assert "ace: it uses shared" in arena.refusal("run", "t.toml")
+    arena.write("spare/requirements.txt", "shared")
+    arena.write("spare/bot.py", PLAIN)
+    arena("submit", "spare", "--tournament", "t.toml")
+    strict = f'games = "coch"\nboards = 1\nbots = ["ace", "spare", "passive"]\n{none}'
+    warnings = arena("run", arena.write("strict.toml", strict)).stderr
+    assert re.search("ace was entered with packages .* is left out", warnings)
+    assert re.search("spare was entered with packages .* plays without them", warnings)
+    assert {row["bot"] for row in arena.rankings()["overall"]} == {"spare", "passive"}
+    arena("submit", "spare")
+    assert "Package: shared 1.0" in arena("check", "spare", "--tournament", "t.toml").stdout
 
 
 def test_a_lock_for_another_machine_is_made_afresh_by_submitting_again(registry, arena):

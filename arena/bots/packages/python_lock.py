@@ -50,7 +50,9 @@ def lock_python(
         if pip.best(need.name, provider.limited(need).versions):
             usable.append(need)
         else:
-            reason = f"the registry has no wheel of it for {_this_host()}."
+            reason = (
+                f"the registry has no wheel of it for {_this_host()}. Check its name and version."
+            )
             notes.leave_out(str(provider.limited(need)), "", reason)
     try:
         return _resolve(usable, provider, notes)

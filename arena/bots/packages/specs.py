@@ -56,7 +56,11 @@ def python_need(text: str, extra: str = "") -> PythonNeed | None:
     if not applies or is_trick_arena(requirement.name):
         return None
     is_file = requirement.name.lower().endswith((".whl", ".zip", ".tar.gz"))
-    if requirement.url or is_file or not _SPECIFIERS.fullmatch(str(requirement.specifier)):
+    if requirement.url:
+        raise InputError(
+            f"{ONLY_NAMES} For the registry's, write: {requirement.name[:80]}==VERSION"
+        )
+    if is_file or not _SPECIFIERS.fullmatch(str(requirement.specifier)):
         raise InputError(ONLY_NAMES)
     if len(requirement.name) > _LONGEST_NAME:
         raise InputError("that is too long for the name of a package.")

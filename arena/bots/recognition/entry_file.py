@@ -37,19 +37,34 @@ def entry_files(files: BotFiles, *languages: str) -> list[Path]:
         return sources
     imports = {file: _imported_names(files, file) for file in sources}
     speakers = _speakers(files, imports)
+    if any(_has_usual_name(file) and not is_auxiliary(file) for file in sources):
+        sources = [file for file in sources if not is_auxiliary(file)]
+    sources = narrowed(sources, speakers.__contains__, lambda file: not is_auxiliary(file))
+    used = _imported_by(sources, imports)
+
+    def is_no_library(file: Path) -> bool:
+        # A bot.py that forgets to start must fail its check, and not give way to another file.
+        is_meant = _has_usual_name(file) and language_of(file) == "Python" and file.stem not in used
+        return is_meant or starts_a_program(files, file)
+
     candidates = narrowed(
         sources,
-        speakers.__contains__,
-        lambda file: starts_a_program(files, file),
-        lambda file: not is_auxiliary(file),
+        is_no_library,
         # What was built from the sources may lie beside them.
         lambda file: file.suffix.lower() != ".jar",
         lambda file: not any(file.with_suffix(end) in imports for end in {".ts"} - {file.suffix}),
         lambda file: not {"dist", "build", "out", "target"}.intersection(file.parts[:-1]),
     )
     candidates = with_usual_name(narrowed(candidates, lambda file: len(file.parts) == 1))
-    imported = set().union(*(imports[file] - {file.stem} for file in candidates))
-    return narrowed(candidates, lambda file: file.stem not in imported)
+    used = _imported_by(candidates, imports)
+    return narrowed(candidates, lambda file: file.stem not in used)
+
+
+def is_another_program(files: BotFiles, file: Path) -> bool:
+    """Return whether a file could be taken for a program, so that its author may expect it run."""
+    if language_of(file) == "Python":
+        return re.search(r"__main__|\bstdin\b|^run\(", files.text(file), re.MULTILINE) is not None
+    return language_of(file) in _COMPILED_TOGETHER and starts_a_program(files, file)
 
 
 def narrowed(candidates: Iterable[Path], *signs: Callable[[Path], bool]) -> list[Path]:
@@ -72,6 +87,14 @@ def starts_a_program(files: BotFiles, file: Path) -> bool:
         return False
     pattern = _STARTS.get(language_of(file) or "")
     return pattern is None or re.search(pattern, files.text(file), re.MULTILINE) is not None
+
+
+def _has_usual_name(file: Path) -> bool:
+    return any(file.stem.lower() in stems for stems in _USUAL_NAMES)
+
+
+def _imported_by(users: Iterable[Path], imports: dict[Path, set[str]]) -> set[str]:
+    return set().union(*(imports[file] - {file.stem} for file in users))
 
 
 def _imported_names(files: BotFiles, file: Path) -> set[str]:

@@ -8,15 +8,21 @@ from arena.bots.build_report import MAVEN_ADVICE
 from arena.bots.languages import PROJECT_FILES
 from arena.bots.manifest import FILE_NAME
 from arena.bots.packages.needs import Needs
-from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, starts_a_program
-from arena.bots.recognition.files import BotFiles, as_argument, language_of, project_folder
+from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, is_another_program
+from arena.bots.recognition.files import BotFiles, as_argument, language_of
 from arena.bots.recognition.node import package_json
+from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.proposal import Proposal, shell_line
 from arena.records.settings import Setup
 from arena.text import listed, printable
 
 _FOR_MAVEN_OR_GRADLE = r"pom\.xml|build\.gradle(?:\.kts)?"
 _OTHER_BUILDS = r"dockerfile|build\.xml|meson\.build|configure|.*\.(?:sh|bat|ps1|sln|csproj|ipynb)"
+_TOOLS = {
+    **{"makefile": "make", "gnumakefile": "make", "cmakelists.txt": "cmake"},
+    **{"cargo.toml": "cargo", "go.mod": "go", "pom.xml": "mvn"},
+}
+_COMPILERS = ("cc", "c++", "javac", "rustc", "go")
 _SHOWN_COMMAND = 400
 
 
@@ -30,7 +36,7 @@ def notes_on(snapshot: Path, proposal: Proposal, needs: Needs) -> tuple[str, ...
         for file in files.own[:MAX_EXAMINED_FILES]
         if file not in used
         and _might_build_or_start(files, file, folder, proposal)
-        and not re.search(rf"[ /:']{re.escape(file.name)}[ :']", commands)
+        and not _is_named(file, commands)
     ]
     notes = [f"Recognised: {printable(proposal.recognised)}.", *proposal.notes]
     if unused:
@@ -60,13 +66,18 @@ def _might_build_or_start(files: BotFiles, file: Path, folder: Path, proposal: P
     name = file.name.lower()
     if name == FILE_NAME:
         return file.parent != folder
-    if proposal.runs_what_is_made and (file.parent != folder or language_of(file) != "Python"):
-        # Which of these the project's own build uses is its own affair.
+    # Which of these a project's own build uses is its own affair.
+    has_own_build = proposal.recipe.build and str(proposal.recipe.build[0]) not in _COMPILERS
+    if has_own_build and language_of(file) != "Python":
         return file.parent == folder and _is_for_a_build(name)
-    if language_of(file) == "Python":
-        return "__main__" in files.text(file) or "stdin" in files.text(file)
-    is_compiled = language_of(file) not in (None, "JavaScript", "TypeScript")
-    return _is_for_a_build(name) or (is_compiled and starts_a_program(files, file))
+    return _is_for_a_build(name) or is_another_program(files, file)
+
+
+def _is_named(file: Path, commands: str) -> bool:
+    """Return whether the commands name a file, its module, or the tool that reads it."""
+    module = rf"(?:-m|from) (?:\w+\.)*{re.escape(file.stem)}" if file.suffix == ".py" else None
+    words = filter(None, (re.escape(file.name), module, _TOOLS.get(file.name.lower())))
+    return re.search(rf"[ /:'(](?:{'|'.join(words)})[ :']", commands) is not None
 
 
 def _is_for_a_build(name: str) -> bool:
@@ -77,7 +88,7 @@ def _is_for_a_build(name: str) -> bool:
 def _on_package_json(files: BotFiles, proposal: Proposal) -> Iterator[str]:
     package = package_json(files)
     if left := sorted(package.dev_dependencies.keys() - dict(proposal.npm_tools).keys()):
-        yield f"Not installed, since no build names them: the devDependencies {listed(left)}."
+        yield f"Not installed: the devDependencies {listed(left)}."
     on_install = (name for name in package.scripts if name.endswith(("install", "prepare")))
     if scripts := sorted(on_install):
         yield f"Not run: package.json's {listed(scripts)}."

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from arena.bots.languages import LANGUAGES, PROJECT_FILES, is_code
+from arena.bots.languages import LANGUAGES
 
 MAX_READ_BYTES = 256 * 1024
 
@@ -13,6 +13,7 @@ _AUXILIARY = {
     *("test", "tests", "testing", "spec", "conftest", "setup", "config", "example", "examples"),
     *("train", "training", "trainer", "tune", "eval", "evaluate", "bench", "benches", "benchmark"),
     *("benchmarks", "doc", "docs", "notebooks", "scripts", "tools", "old", "backup"),
+    *("unit", "unittest", "opponent", "opponents", "baseline", "baselines", "dummy", "sparring"),
 }
 
 
@@ -67,10 +68,3 @@ def is_auxiliary(file: PurePath) -> bool:
 def as_argument(file: PurePath) -> str:
     # The leading dot keeps a file's name from being read as an option.
     return f"./{file}" if file.parts else "."
-
-
-def project_folder(snapshot: Path) -> Path:
-    """Return the folder that holds all the code and a project's file, when a report lies above."""
-    code = [file for file in BotFiles(snapshot).own if is_code(file.name)]
-    folder = next((file.parent for file in code if file.name.lower() in PROJECT_FILES), Path())
-    return folder if all(file.is_relative_to(folder) for file in code) else Path()

@@ -5,9 +5,10 @@ import re
 from pathlib import Path
 
 from arena.bots.bot_store import BotStore
-from arena.bots.languages import Command
+from arena.bots.languages import Command, is_compiled
 from arena.bots.recognition.entry_file import narrowed, with_usual_name
 from arena.bots.recognition.files import BotFiles, as_argument, is_auxiliary
+from arena.bots.recognition.makefile import MAKE
 from arena.bots.recognition.proposal import refuse_ambiguity
 from arena.errors import CheckError
 from arena.records.settings import Recipe
@@ -24,21 +25,37 @@ def with_made_program(recipe: Recipe, version: str, store: BotStore) -> Recipe:
     return recipe._replace(run=_command(source / recipe.folder, built / recipe.folder, recipe.run))
 
 
+def changed_by_make(recipe: Recipe, version: str, store: BotStore) -> list[str]:
+    """Build the bot if it has a Makefile, and return the data that is no longer as handed in."""
+    if MAKE not in str(recipe.build):
+        return []
+    built = store.ready_folder(version, recipe, store.packages.installed(recipe.packages))
+    source = store.snapshot(version)
+    return [
+        str(file)
+        for file in BotFiles(source).all
+        if not _is_same(source / file, built / file)
+        and not is_compiled(source / file)
+        and file.suffix != ".d"
+    ]
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.is_file() and other.is_file() and filecmp.cmp(one, other, shallow=False)
+
+
 def _command(source: Path, built: Path, wanted: Command) -> Command:
     files = BotFiles(built)
     name, *arguments = wanted or ("",)
     if files.has(name):
         return wanted
 
-    def is_made(file: Path) -> bool:
-        return not ((source / file).is_file() and filecmp.cmp(source / file, built / file, False))
-
     programs = narrowed(
         (file for file in files.own if _is_program(built / file)),
         lambda file: file.name == Path(name).name,
         lambda file: b"legal" in (built / file).read_bytes(),
         lambda file: not is_auxiliary(file),
-        is_made,
+        lambda file: not _is_same(source / file, built / file),
     )
     if not programs:
         raise CheckError("the build made no program.")

@@ -1,4 +1,4 @@
-"""This module gives the builds of Cargo, Go modules, CMake and make."""
+"""This module gives the builds of Cargo, Go modules and CMake."""
 
 import re
 import shlex
@@ -54,12 +54,3 @@ def compiled_projects(files: BotFiles) -> Iterator[Proposal]:
         renamed = "" if file.name == "CMakeLists.txt" else f"cp {file} CMakeLists.txt && "
         recipe = Recipe(renamed + _CMAKE, ())
         yield Proposal(recipe, "a CMake project", (file,), runs_what_is_made=True)
-
-
-def make_project(files: BotFiles) -> Proposal | None:
-    file = files.at_top("GNUmakefile", "Makefile")
-    if file is None or "CMAKE generated file" in files.text(file)[:100]:
-        return None
-    named = () if file.name in ("GNUmakefile", "makefile", "Makefile") else ("-f", file.name)
-    recipe = Recipe(("make", *named), ())
-    return Proposal(recipe, f"a project with a {file}", (file,), runs_what_is_made=True)

@@ -24,6 +24,7 @@ class Proposal(NamedTuple):
     npm_tools: tuple[tuple[str, str], ...] = ()
     """The build needs these packages, each in a range of versions."""
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     obstacle: InputError | None = None
     """If it has one, this only stands in the place of a recipe that could not be worked out."""
 

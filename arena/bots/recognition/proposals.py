@@ -4,21 +4,25 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from arena.bots.basic_recipe import basic_recipe
-from arena.bots.languages import LANGUAGES, Command
+from arena.bots.languages import LANGUAGES, Command, advice_on
 from arena.bots.manifest import FILE_NAME, read_commands, read_manifest
 from arena.bots.recognition import node
 from arena.bots.recognition.entry_file import entry_files, starts_a_program
-from arena.bots.recognition.files import BotFiles, as_argument, language_of, project_folder
-from arena.bots.recognition.projects import compiled_projects, make_project
+from arena.bots.recognition.files import BotFiles, as_argument, language_of
+from arena.bots.recognition.makefile import make_project
+from arena.bots.recognition.project_folder import project_folder
+from arena.bots.recognition.projects import compiled_projects
 from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, shell_line
 from arena.bots.recognition.python import script_proposal
 from arena.bots.recognition.sources import source_proposals
-from arena.bots.recognition.starts import Start, start_of
+from arena.bots.recognition.starts import start_of
 from arena.errors import InputError
 from arena.records.settings import Recipe
+from arena.text import listed
 
 _MADE_INTO_A_PROGRAM = ("C", "C++", "Rust", "Go")
 
@@ -29,86 +33,103 @@ def proposals_for(snapshot: Path) -> list[Proposal]:
     found: list[Proposal] = []
     try:
         for proposal in _proposals(BotFiles(snapshot / folder)):
-            found.append(_moved(proposal, folder))
+            moved = _moved(proposal, folder)
+            if moved.recipe not in (each.recipe for each in found):
+                found.append(moved)
     except InputError as error:
-        found.append(Proposal(Recipe(None, ()), "", obstacle=error))
+        found.append(Proposal(Recipe(None, ()), "its files and bot.toml", obstacle=error))
     with suppress(InputError):
         basic = basic_recipe(snapshot)
         if basic not in (each.recipe for each in found):
             found.append(Proposal(basic, "a plain program, going by its files' names"))
     if not found:
-        raise InputError(
-            f"it holds no file ending in {', '.join(LANGUAGES)}. For any other program, add a "
-            f'{FILE_NAME} with a line such as: run = "./bot"'
-        )
+        raise _without_code(BotFiles(snapshot))
     if len(found) == 1 and found[0].obstacle:
         raise found[0].obstacle
     return found
 
 
+def _without_code(files: BotFiles) -> InputError:
+    cure = f'For any other program, add a {FILE_NAME} with a line such as: run = "./bot"'
+    cure = next(filter(None, (advice_on(file.name) for file in files.all)), cure)
+    names = listed(list(map(str, files.all)))
+    return InputError(f"it holds no file ending in {', '.join(LANGUAGES)}, only {names}. {cure}")
+
+
 def _proposals(files: BotFiles) -> Iterator[Proposal]:
     read_manifest(files.folder)
     build, run = read_commands(files.folder)
-    start, notes = start_of(files, run)
+    start, notes, warnings = start_of(files, run)
     if build is not None:
         found: Iterable[Proposal] = [_built_by(build, files, start)]
-    else:
-        found = _with_start(files, start) if start else _without_start(files)
-    return (each._replace(notes=(*notes, *each.notes)) for each in found)
+    elif start and run:
+        found = _with_start(files, start)
+    else:  # A script that was only found may be meant for something else.
+        found = chain(_with_start(files, start) if start else (), _without_start(files))
+    return (each._replace(notes=(*notes, *each.notes), warnings=warnings) for each in found)
 
 
-def _with_start(files: BotFiles, start: Start) -> Iterator[Proposal]:
+def _with_start(files: BotFiles, start: Proposal) -> Iterator[Proposal]:
     """Yield the builds that could come before a command that the author has given."""
-    recipe, recognised, uses = start
-    name = recipe.run[0]
-    if name in node.RUNNERS:
-        for each in node.node_proposals(files, recipe, recognised):
-            yield each._replace(uses=(*uses, *each.uses))
-        return
+    recipe, name = start.recipe, start.recipe.run[0]
     path = Path(os.path.normpath(Path(recipe.folder, name)))
-    if recipe.folder == "." and language_of(path) and files.has(name):
-        yield from (_with_arguments(each, recipe) for each in source_proposals(files, path))
-        return
     is_made = "/" in name and not path.is_absolute() and not language_of(path)
     is_made = is_made and not (files.has(str(path)) and files.text(path).startswith("#!"))
-    for project in filter(
-        None, (*(compiled_projects(files) if is_made else ()), make_project(files))
-    ):
-        yield Proposal(
-            recipe._replace(build=project.recipe.build),
-            f"{project.recognised}, and {recognised}",
-            (*uses, *project.uses),
-            runs_what_is_made=is_made,
-        )
-    if is_made and not files.has(str(path)):
+    if recipe.build:
+        yield start
+    elif name in node.RUNNERS:
+        yield from node.node_proposals(files, start)
+    elif recipe.folder == "." and language_of(path) and files.has(name):
+        yield from (_with_arguments(each, start) for each in source_proposals(files, path))
+    elif is_made:
+        yield from _making(files, start, path)
+    else:
+        if name == "java" and not any(file.suffix in (".class", ".jar") for file in files.all):
+            for entry in entry_files(files, "Java"):
+                if entry.stem in (word.rpartition(".")[2] for word in recipe.run):
+                    yield from source_proposals(files, entry)
+        yield from _with_and_without_make(files, start)
+
+
+def _making(files: BotFiles, start: Proposal, program: Path) -> Iterator[Proposal]:
+    """Yield the ways to come by the compiled program that a command names."""
+    for project in filter(None, (*compiled_projects(files), make_project(files))):
+        yield _after(project, start)._replace(runs_what_is_made=True)
+    if not files.has(str(program)):
         entries = entry_files(files, *_MADE_INTO_A_PROGRAM)
-        named = [file for file in files.sources(*_MADE_INTO_A_PROGRAM) if file.stem == path.name]
+        named = [file for file in files.sources(*_MADE_INTO_A_PROGRAM) if file.stem == program.name]
         for entry in named or entries[: len(entries) == 1]:
-            yield from (_with_arguments(each, recipe) for each in source_proposals(files, entry))
-    elif name == "java" and not any(file.suffix in (".class", ".jar") for file in files.all):
-        for entry in entry_files(files, "Java"):
-            if entry.stem in (word.rpartition(".")[2] for word in recipe.run):
-                yield from source_proposals(files, entry)
-    yield Proposal(recipe, recognised, uses)
+            yield from (_with_arguments(each, start) for each in source_proposals(files, entry))
+    yield start
 
 
-def _with_arguments(proposal: Proposal, given: Recipe) -> Proposal:
-    run = (*proposal.recipe.run, *given.run[1:])
-    variables = (*proposal.recipe.variables, *given.variables)
-    return proposal._replace(recipe=proposal.recipe._replace(run=run, variables=variables))
+def _with_and_without_make(files: BotFiles, script: Proposal) -> list[Proposal]:
+    """Return a script's proposals. With nothing to compile, a Makefile mostly trains or cleans."""
+    if (make := make_project(files)) is None:
+        return [script]
+    made = _after(make, script)
+    return [made, script] if files.sources(*_MADE_INTO_A_PROGRAM) else [script, made]
+
+
+def _after(project: Proposal, start: Proposal) -> Proposal:
+    recipe = start.recipe._replace(build=project.recipe.build)
+    recognised = f"{project.recognised}, and {start.recognised}"
+    return Proposal(recipe, recognised, (*start.uses, *project.uses))
+
+
+def _with_arguments(proposal: Proposal, start: Proposal) -> Proposal:
+    run = (*proposal.recipe.run, *start.recipe.run[1:])
+    variables = (*proposal.recipe.variables, *start.recipe.variables)
+    recipe = proposal.recipe._replace(run=run, variables=variables)
+    return proposal._replace(recipe=recipe, uses=(*start.uses, *proposal.uses))
 
 
 def _without_start(files: BotFiles) -> Iterator[Proposal]:
     entries = entry_files(files)
-    make = make_project(files)
     if _needs_linking(entries):
-        yield from filter(None, (*compiled_projects(files), make))
-    own = _of_sources(files, entries)
-    if make and own and own[0].recipe.build is None:  # It may make a library or a table.
-        recipe, recognised, uses = own[0][:3]
-        recipe = recipe._replace(build=make.recipe.build)
-        yield Proposal(recipe, f"{recognised}, with a Makefile", (*uses, *make.uses))
-    yield from own
+        yield from filter(None, (*compiled_projects(files), make_project(files)))
+    for each in _of_sources(files, entries):
+        yield from [each] if each.recipe.build else _with_and_without_make(files, each)
 
 
 def _needs_linking(entries: list[Path]) -> bool:
@@ -130,10 +151,10 @@ def _command_for(files: BotFiles, entry: Path) -> Command:
     return (as_argument(entry),) if recipe.build or recipe.variables else recipe.run
 
 
-def _built_by(build: Command | str, files: BotFiles, start: Start | None) -> Proposal:
+def _built_by(build: Command | str, files: BotFiles, start: Proposal | None) -> Proposal:
     """Return the proposal for a bot whose bot.toml gives the build."""
     if start:
-        proposal = Proposal(*start)
+        proposal = start
     elif _needs_linking(entries := entry_files(files)):
         proposal = Proposal(Recipe(None, ("./bot",)), "the build in bot.toml", (), True)
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.bots.recognition.entry_file import starts_a_program
 from arena.bots.recognition.files import BotFiles, as_argument, is_auxiliary, language_of
 from arena.bots.recognition.java import java_recipe
-from arena.bots.recognition.node import typescript_proposal
+from arena.bots.recognition.node import typescript_proposals
 from arena.bots.recognition.proposal import Proposal
 from arena.bots.recognition.python import python_recipe
 from arena.records.settings import Recipe
@@ -40,7 +40,7 @@ def source_proposals(files: BotFiles, entry: Path) -> Iterator[Proposal]:
         case "Java":
             recipes = [java_recipe(files, entry)]
         case "TypeScript":
-            yield typescript_proposal(files, entry)
+            yield from typescript_proposals(files, entry)
             return
         case _:
             recipes = [Recipe(None, ("node", as_argument(entry)))]

@@ -26,10 +26,27 @@ _ALREADY_SET = {
 _NEEDLESS = re.compile(
     r"(?:set -|echo |exit\b|(?:source|\.) \S*/activate$|conda activate |deactivate$"
     r"|(?:python3? -m )?pip3? install |python3? -m venv |npm (?:install|ci|i)\b"
-    r"|npm run build$|(?:npx )?tsc\b)"
+    r"|npm run build$|(?:npx )?tsc\b|chmod |(?:poetry|pipenv) install\b|uv (?:sync|venv|pip)\b)"
 )
+_COMPILES = re.compile(
+    r"(?:g?cc|[gc]\+\+|clang|clang\+\+|javac|rustc|c?make|mkdir|(?:cargo|go) build)(?: |$)"
+)
+_IN_AN_ENVIRONMENT = (["poetry", "run"], ["pipenv", "run"], ["uv", "run"])
 _SHELL_ONLY = {
-    *("if", "for", "while", "until", "case", "function", "read", "printf", "source", ".", "eval"),
+    *(
+        "else",
+        "elif",
+        "for",
+        "while",
+        "until",
+        "case",
+        "function",
+        "read",
+        "printf",
+        "source",
+        ".",
+        "eval",
+    ),
     *("{", "[", "test", "trap"),
 }
 
@@ -39,7 +56,7 @@ class _NotOneCommandError(Exception):
 
 
 def one_command(script: str, folder: PurePath, arguments: Sequence[str] = ()) -> Recipe | None:
-    """Return what a script in one of the bot's folders starts, or None if it does more."""
+    """Return what a script in this folder builds and starts, or None if it does more."""
     try:
         return _Script(folder, arguments).reduce(script) if len(script) <= MAX_LENGTH else None
     except (_NotOneCommandError, ValueError):
@@ -53,25 +70,29 @@ class _Script:
         self._values = {"PWD": _TOP, **_ALREADY_SET}
         self._values |= {str(number): word for number, word in enumerate(arguments, start=1)}
         self._exported: set[str] = set()
+        self._compiling: list[str] = []
+        self._open_ifs = 0
 
     def reduce(self, script: str) -> Recipe:
         commands = [command for words in self._steps(script) if (command := self._step(words))]
         folder = self._values["PWD"]
         if len(commands) != 1 or not PurePath(folder).is_relative_to(_TOP):
             raise _NotOneCommandError
-
-        def relative(word: str) -> str:
-            return word.replace(folder, ".").replace(_TOP, os.path.relpath(_TOP, folder))
-
-        variables = tuple((name, relative(self._values[name])) for name in sorted(self._exported))
-        run = tuple(map(relative, commands[0]))
-        return Recipe(None, run, variables=variables, folder=os.path.relpath(folder, _TOP))
+        variables = tuple(
+            (name, _relative(self._values[name], folder)) for name in sorted(self._exported)
+        )
+        run = tuple(_relative(word, folder) for word in commands[0])
+        build = " && ".join(self._compiling) or None
+        return Recipe(build, run, variables=variables, folder=os.path.relpath(folder, _TOP))
 
     def _steps(self, script: str) -> Iterator[list[str]]:
         script = script.replace("\r\n", "\n").replace("\\\n", " ")
         script = re.sub(r"(?:^|(?<=\s))#.*", "", script)
         script = re.sub(f"{_ENTERING_IT}|{_ITS_FOLDER}", "${ARENA_OWN_FOLDER}", script)
         script = re.sub(r"\|\| *exit(?: \d+)?|(?<=\s)(?:1?>&2|> ?/dev/null)", "", script)
+        script = re.sub(
+            r"^[ \t]*(\[ [^\]\n]* \]) *(?:\|\||&&)(.*)", r"if \1; \2; fi", script, flags=re.M
+        )
         self._values["ARENA_OWN_FOLDER"] = self._own_folder
         for line in script.replace("$(pwd)", "${PWD}").split("\n"):
             if re.search(r"'[^']*\$[^']*'|[`\0]", line):
@@ -90,9 +111,18 @@ class _Script:
 
     def _step(self, words: list[str]) -> list[str] | None:
         """Apply a step that only prepares, or else return its command."""
+        words = words[words[:1] == ["then"] :]
+        if words[:1] in (["if"], ["fi"]):
+            self._open_ifs += 1 if words[0] == "if" else -1
+            return None
         if not words or _NEEDLESS.match(" ".join(words)):
             return None
         words = [part for word in words for part in self._expanded(word)]
+        if _COMPILES.match(" ".join(words)) and words[:2] != ["make", "run"]:
+            self._compiling.append(self._as_build(words))
+            return None
+        if self._open_ifs:  # Only steps that are the same either way can do without the condition.
+            raise _NotOneCommandError
         if words[:1] == ["cd"] and len(words) == 2:
             self._values["PWD"] = os.path.normpath(os.path.join(self._values["PWD"], words[1]))
             return None
@@ -110,7 +140,14 @@ class _Script:
             self._exported |= assigned
         if words and words[0] in _SHELL_ONLY:
             raise _NotOneCommandError
-        return words
+        return words[2:] if words[:2] in _IN_AN_ENVIRONMENT else words
+
+    def _as_build(self, words: list[str]) -> str:
+        folder = self._values["PWD"]
+        words = [_relative(word, folder) for word in words]
+        line = " ".join(w if re.fullmatch(r"[\w*./-]+", w) else shlex.quote(w) for w in words)
+        place = shlex.quote(f"./{os.path.relpath(folder, _TOP)}")
+        return line if folder == _TOP else f"(cd {place} && {line})"
 
     def _expanded(self, word: str) -> list[str]:
         if word in ("$@", "$*", "${@}"):
@@ -127,3 +164,7 @@ class _Script:
         if "$" in _VARIABLE.sub("", word) or len(expanded) > MAX_LENGTH // 16:
             raise _NotOneCommandError
         return [expanded]
+
+
+def _relative(word: str, folder: str) -> str:
+    return word.replace(folder, ".").replace(_TOP, os.path.relpath(_TOP, folder))

@@ -5,7 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from arena.bots.packages.needs import Needs, needs_of
-from arena.bots.recognition.files import project_folder, start_of_file
+from arena.bots.recognition.files import start_of_file
+from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.proposal import Proposal, shell_line
 
 

@@ -46,6 +46,8 @@ def with_first_names(items: Sequence[Item]) -> Files:
                 f"{quoted(name)} came {len(earlier) + 1} times. The one uploaded last is used, "
                 f"{quoted(last.parts[0])}."
             )
+        elif last.parts != (name,):
+            notes.append(f"{quoted(last.parts[0])} is {quoted(name)} again.")
     return Files(members, notes)
 
 

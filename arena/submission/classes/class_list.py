@@ -36,6 +36,7 @@ _HEADINGS = {
 }
 _KNOWN = {letters_of(heading) for headings in _HEADINGS.values() for heading in headings}
 # The comma is last, so that a lone column of `Last, First` is not split.
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = "\t;,"
 _CANVAS_MAXIMUM_ROW = "pointspossible"
 
@@ -87,6 +88,8 @@ def _text_of(path: Path) -> str:
         raise InputError(f"cannot read it: {error.strerror}.") from None
     if len(content) > MAX_MB * MEGABYTE:
         raise InputError(f"it is larger than the limit of {MAX_MB} MB.")
+    if content.startswith(_WORKBOOK_STARTS):
+        raise InputError('it is a workbook. In the spreadsheet, save it as "CSV UTF-8".')
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return unicodedata.normalize("NFC", content.decode("utf-16" if is_utf16 else "utf-8-sig"))

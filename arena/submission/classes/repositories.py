@@ -15,6 +15,8 @@ from arena.text import plain_letters, quoted
 _LONGEST_NAME = 255
 # GitHub adds the branch to the name of a repository's zip.
 _BRANCH = re.compile(r"-(?:main|master)$")
+# It adds a number to a name that is taken, but so do people to their logins.
+_COPY = re.compile(r"(.+)-\d((?:\.\w+)*)")
 
 
 def repository_hand_ins(items: Sequence[Item], directory: Directory) -> list[HandIn]:
@@ -33,6 +35,9 @@ def repository_hand_ins(items: Sequence[Item], directory: Directory) -> list[Han
         if reading and not prefixes:
             doubt = f"only the end of its name fits, after {quoted(min(reading))}"
         senders = {student for prefix in prefixes or reading for student in reading[prefix]}
+        if not reading and (copy := _COPY.fullmatch(item.name)):
+            first = _senders_by_prefix(item._replace(name=copy[1] + copy[2]), directory)
+            senders, doubt = set().union(*first.values()), "a number follows the part that fits"
         hand_ins.append(HandIn(item.name, partial(_files, item), senders, doubt))
     return hand_ins
 

@@ -4,9 +4,24 @@ import re
 
 from arena.text import plain_letters
 
+# Unicode does not take these apart, as it does é.
+_WITH_NO_PLAIN_FORM = str.maketrans(
+    {
+        "ł": "l",
+        "ø": "o",
+        "đ": "d",
+        "ð": "d",
+        "ħ": "h",
+        "\u0131": "i",
+        "æ": "ae",
+        "œ": "oe",
+        "þ": "th",
+    }
+)
+
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", plain_letters(text))
+    return re.findall(r"[^\W_]+", plain_letters(text).translate(_WITH_NO_PLAIN_FORM))
 
 
 def letters_of(text: str) -> str:

@@ -45,7 +45,8 @@ def teams_of(students: Sequence[Student], roster: Roster, secret: bytes) -> list
         if given and not _holds_a_name(given, names):
             bot = _bot_name(given, stems[fold(_stem(given))] > 1, owners)
             note = f"Its bot cannot be called {quoted(_stem(given))}: that is reserved or taken."
-            teams.append(Team(key, team, bot, given, note=note if bot != _stem(given) else ""))
+            note = note if bot != _stem(given) else _note_on_part_of_a_name(given, team)
+            teams.append(Team(key, team, bot, given, note=note))
             continue
         own = [] if given else [each for each in _identities(team[0]) if uses[each] == 1]
         drawn = [NEUTRAL_PREFIX + _digest(secret, each, 8) for each in own or [key]]
@@ -74,6 +75,13 @@ def _holds_a_name(team: str, names: set[str]) -> bool:
     words = words_of(team)
     ends = range(len(words) + 1)
     return any("".join(words[start:end]) in names for end in ends for start in range(end))
+
+
+def _note_on_part_of_a_name(given: str, team: Sequence[Student]) -> str:
+    words = {word for student in team for word in words_of(student.name) if word.isalpha()}
+    if any(len(word) > 2 for word in words.intersection(words_of(given))):
+        return "The team's name is public, and holds part of a student's. The roster can rename it."
+    return ""
 
 
 def _identities(student: Student) -> list[str]:

@@ -1,0 +1,153 @@
+"""This module tries a version's proposals in turn, until the bot passes its check under one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.bots.packages.needs import Needs
+from arena.bots.packages.store import Locked
+from arena.bots.recognition.explanation import lines_on, notes_on
+from arena.bots.recognition.made_program import changed_by_make, with_made_program
+from arena.bots.recognition.proposal import Proposal, shell_line
+from arena.bots.recognition.proposals import proposals_for
+from arena.bots.recognition.wanted_packages import wanted_packages
+from arena.checks.trial import Passed, check_bot
+from arena.errors import Advice, CheckError, InputError
+from arena.execution.runtime import Runtime
+from arena.records.settings import Conditions, Entry, Recipe, Setup
+from arena.submission.redaction import without_host_folders
+from arena.text import listed, printable, quoted
+
+
+class Checked(NamedTuple):
+    setup: Setup
+    checks: list[Passed]
+
+
+class _Attempt(NamedTuple):
+    proposal: Proposal
+    needs: Needs
+    with_packages: bool
+
+
+class _Failure(NamedTuple):
+    attempt: _Attempt
+    error: InputError | CheckError
+    setup: Setup | None
+    is_built: bool
+
+
+class Attempts:
+    """These are each proposal with the packages that it wants, and then some with none."""
+
+    def __init__(self, entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
+        self._entry, self._runtime, self._conditions = entry, runtime, conditions
+        self._snapshot = runtime.bot_store.snapshot(entry.version)
+        self._locks: dict[Needs, Locked | CheckError] = {}
+        self._failures: list[_Failure] = []
+        self._all = [
+            _Attempt(proposal, wanted_packages(self._snapshot, proposal), True)
+            for proposal in proposals_for(self._snapshot)
+        ]
+        self._all += [
+            attempt._replace(with_packages=False)
+            for attempt in self._all
+            if attempt.needs and (not attempt.proposal.npm_tools or attempt is self._all[-1])
+        ]
+
+    def only_setup(self) -> Setup | None:
+        """Return the setup without a check, if there is nothing to choose."""
+        first, *others = self._all
+        return None if others else self._with_program(first, self._locked(first))
+
+    def first_to_pass(self) -> Checked | None:
+        for attempt in self._all:
+            setup, is_built = None, False
+            try:
+                setup = self._locked(attempt)
+                setup = self._with_program(attempt, setup)
+                if any(each.recipe == setup.recipe for each in self.built()):
+                    continue
+                self._runtime.program(self._entry.version, self._conditions.limits, setup.recipe)
+                is_built = True
+                checks = check(self._entry, setup.recipe, self._runtime, self._conditions)
+            except (InputError, CheckError) as error:
+                self._failures.append(_Failure(attempt, error, setup, is_built))
+            else:
+                warnings = (self._why_not_the_first(attempt, setup),) if self._failures else ()
+                return Checked(replace(setup, warnings=setup.warnings + warnings), checks)
+        return None
+
+    def built(self) -> list[Setup]:
+        """Return the setups under which the bot was built, and then failed its check."""
+        return [each.setup for each in self._failures if each.setup and each.is_built]
+
+    def refusal(self, notes: Sequence[str] = ()) -> InputError | CheckError:
+        """Return the likeliest recipe's error, with that of the first which could be built."""
+        first = self._failures[0]
+        shown = next((each for each in self._failures if each.is_built), first)
+        if first.attempt.proposal.obstacle:
+            shown = first
+        lines = [str(first.error)]
+        if shown is not first:
+            lines.append(f"Tried without that, it {str(shown.error).removeprefix('it ')}")
+        setup = shown.setup
+        details = [*lines_on(setup), *setup.warnings] if setup else shown.attempt.needs.warnings
+        lines += (f"  {line}" for line in (*details, *notes))
+        return type(first.error)(Advice("\n".join(lines), shown.error.advice.remedy))
+
+    def _locked(self, attempt: _Attempt) -> Setup:
+        proposal, needs, with_packages = attempt
+        if proposal.obstacle:
+            raise proposal.obstacle
+        packages, warnings = self._lock(needs) if needs and with_packages else Locked((), ())
+        return Setup(
+            proposal.recipe._replace(packages=packages),
+            notes_on(self._snapshot, proposal, needs),
+            (*proposal.warnings, *needs.warnings, *warnings),
+        )
+
+    def _lock(self, needs: Needs) -> Locked:
+        if needs not in self._locks:
+            try:
+                store = self._runtime.bot_store.packages
+                self._locks[needs] = store.lock(needs, self._conditions.packages)
+            except CheckError as error:
+                self._locks[needs] = error
+        if isinstance(outcome := self._locks[needs], CheckError):
+            raise outcome
+        return outcome
+
+    def _with_program(self, attempt: _Attempt, setup: Setup) -> Setup:
+        version, store = self._entry.version, self._runtime.bot_store
+        if attempt.proposal.runs_what_is_made:
+            setup = replace(setup, recipe=with_made_program(setup.recipe, version, store))
+        if changed := changed_by_make(setup.recipe, version, store):
+            warning = (
+                f"its Makefile changed or removed {listed(changed)}, so it plays without yours."
+            )
+            setup = replace(setup, warnings=(*setup.warnings, warning))
+        return setup
+
+    def _why_not_the_first(self, passed: _Attempt, setup: Setup) -> str:
+        first = self._failures[0]
+        tried = first.attempt.proposal
+        cause = without_host_folders(str(first.error), self._runtime.home)
+        if passed.proposal == tried:
+            return f"it plays without its packages, which could not be used: {cause}"
+        unbuilt = ", with nothing built" if tried.recipe.build and not setup.recipe.build else ""
+        return (
+            f"the likeliest way to build and run it failed, so it plays as "
+            f"{quoted(shell_line(setup.recipe.run))}{unbuilt}. Make sure that you mean that "
+            f"program. Tried first: {printable(tried.recognised)}: {cause}"
+        )
+
+
+def check(entry: Entry, recipe: Recipe, runtime: Runtime, conditions: Conditions) -> list[Passed]:
+    """Check a bot in those of its games that the contest plays, or in all if there is none."""
+    played = [game for game in entry.games if game in conditions.games] or entry.games
+    games, limits = list(map(conditions.game, played)), conditions.limits
+    program = runtime.program(entry.version, limits, recipe)
+    transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
+    return check_bot(program, games, limits, runtime.bot_store.sandbox_config, transcript)
