@@ -50,7 +50,7 @@ def advice_on(file_name: str) -> str:
 def is_compiled(file: Path) -> bool:
     """Return whether a file is a program, a library or an object file, for any system."""
     with file.open("rb") as content:
-        return content.read(8).startswith(_COMPILED_STARTS)
+        return file.suffix == ".o" or content.read(8).startswith(_COMPILED_STARTS)
 
 
 def single_file_name(file: Path) -> str:

@@ -92,8 +92,9 @@ class Attempts:
         lines = [str(first.error)]
         if shown is not first:
             lines.append(f"Tried without that, it {str(shown.error).removeprefix('it ')}")
-        setup = shown.setup
-        details = [*lines_on(setup), *setup.warnings] if setup else shown.attempt.needs.warnings
+        details = shown.attempt.needs.warnings
+        if setup := shown.setup:
+            details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
         lines += (f"  {line}" for line in (*details, *notes))
         return type(first.error)(Advice("\n".join(lines), shown.error.advice.remedy))
 
@@ -124,9 +125,7 @@ class Attempts:
         if attempt.proposal.runs_what_is_made:
             setup = replace(setup, recipe=with_made_program(setup.recipe, version, store))
         if changed := changed_by_make(setup.recipe, version, store):
-            warning = (
-                f"its Makefile changed or removed {listed(changed)}, so it plays without yours."
-            )
+            warning = f"its Makefile changed or removed {listed(changed)}, which was handed in."
             setup = replace(setup, warnings=(*setup.warnings, warning))
         return setup
 

@@ -63,7 +63,7 @@ def likeliest(folder, files):
         ({"bot.py": HELPER, "tests/dummy.py": PLAIN}, "python ./bot.py"),
         ({"ace.py": FORGETS_TO_START, "opponents/weak.py": PLAIN}, "python ./ace.py"),
         (
-            {"Makefile": "PY = python3\nrun: b.py\n\t@$(PY) $< -x", "bot.py": PLAIN},
+            {"Makefile": "PY = python3\nrun: b.py\n\t@$(PY) $< -x", "b.py": PLAIN},
             "python3 b.py -x",
         ),
         ({"Makefile": "run:\n\tarena check .", "bot.py": PLAIN}, "python ./bot.py"),
@@ -145,6 +145,14 @@ def test_the_line_that_is_offered_settles_an_ambiguity(tmp_path, suffix, source)
     commands = json.dumps(recipe)
     assert "first try" in commands
     assert "second" not in commands or suffix == "java"
+
+
+def test_bot_py_still_plays_beside_a_script_that_starts_another_file(tmp_path):
+    files = {"bot.py": PLAIN, "spar.py": PLAIN, "run.sh": "python3 spar.py"}
+    first, second = proposals_for(folder_of(tmp_path, files))
+    assert (first.recipe.run[-1], second.recipe.run[-1]) == ("./bot.py", "spar.py")
+    assert first.warnings[0].endswith('run = "python3 spar.py"')
+    assert likeliest(tmp_path, {"run.sh": "python3 bot.py -x"}).run[-1] == "-x"
 
 
 def test_a_jar_that_cannot_be_run_is_refused(tmp_path):

@@ -64,6 +64,7 @@ def test_an_id_survives_a_spreadsheet():
     ("roster", "cause"),
     [
         ("name\nAda\nMüster".encode("cp1252"), "line 3 is not UTF-8"),
+        (b"PK\x03\x04\xff", "it is a workbook"),
         ("", "no header"),
         ("Ada,1001\nBo,1002", "no header"),
         ("name,id\n\n", "lists nobody"),

@@ -103,7 +103,13 @@ def _dependencies(
 
 def _note_what_is_unused(tarball: Tarball, notes: Notes) -> None:
     list(_dependencies(tarball, {}, notes))
-    if table_at(tarball.manifest, "scripts").keys() & {"preinstall", "install", "postinstall"}:
+    scripts = table_at(tarball.manifest, "scripts").keys() & {
+        "preinstall",
+        "install",
+        "postinstall",
+    }
+    # TypeScript may get esbuild unasked, and its script only makes it start sooner.
+    if scripts and tarball.package.name != "esbuild":
         notes.add(f"the install script of the package {tarball.package.label} is not run.")
 
 

@@ -33,11 +33,15 @@ def shell_line(command: Command | str) -> str:
     return command if isinstance(command, str) else shlex.join(command)
 
 
+def run_line(run: Command) -> str:
+    """Return the line of bot.toml that gives this command."""
+    return printable(f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}")
+
+
 def refuse_ambiguity(candidates: Sequence[PurePath], run: Command) -> NoReturn:
     """Raise with the candidates, and the line of bot.toml that chooses the first."""
-    line = f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}"
     raise InputError(
         f"it is not clear which file to run, of {listed(list(map(str, candidates)))}. To choose "
         f"{listed([str(candidates[0])])}, put this line in a {FILE_NAME} beside your files:\n"
-        f"    {printable(line)}"
+        f"    {run_line(run)}"
     )

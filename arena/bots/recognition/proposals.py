@@ -16,7 +16,7 @@ from arena.bots.recognition.files import BotFiles, as_argument, language_of
 from arena.bots.recognition.makefile import make_project
 from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.projects import compiled_projects
-from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, shell_line
+from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, run_line, shell_line
 from arena.bots.recognition.python import script_proposal
 from arena.bots.recognition.sources import source_proposals
 from arena.bots.recognition.starts import start_of
@@ -64,9 +64,25 @@ def _proposals(files: BotFiles) -> Iterator[Proposal]:
         found: Iterable[Proposal] = [_built_by(build, files, start)]
     elif start and run:
         found = _with_start(files, start)
+    elif start and (usual := _passed_over(files, start)):
+        warning = (
+            f"{usual} plays, as its name says, and not what {start.recognised} starts. For that, "
+            f"put this in a {FILE_NAME}: {run_line(start.recipe.run)}"
+        )
+        own = (each._replace(warnings=(warning,)) for each in _without_start(files))
+        found = chain(own, _with_start(files, start))
     else:  # A script that was only found may be meant for something else.
         found = chain(_with_start(files, start) if start else (), _without_start(files))
-    return (each._replace(notes=(*notes, *each.notes), warnings=warnings) for each in found)
+    for each in found:
+        yield each._replace(notes=(*notes, *each.notes), warnings=(*warnings, *each.warnings))
+
+
+def _passed_over(files: BotFiles, start: Proposal) -> Path | None:
+    """Return a bot.py that a script does not start. It has always been the one that plays."""
+    usual = files.at_top("bot.py", "main.py")
+    if usual is None or entry_files(files) != [usual]:
+        return None
+    return None if any(Path(word).stem == usual.stem for word in start.recipe.run) else usual
 
 
 def _with_start(files: BotFiles, start: Proposal) -> Iterator[Proposal]:
