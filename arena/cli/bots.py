@@ -28,7 +28,7 @@ from arena.records.settings import Conditions, Entry, Limits
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.submission.attempts import Checked
+from arena.submission.checking import Checked
 from arena.submission.lookup import find_bot
 from arena.submission.report import details_of, warnings_of
 from arena.submission.setups import check_entry

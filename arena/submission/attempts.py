@@ -5,24 +5,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots.packages.fetching import Locked, lock_packages
 from arena.bots.packages.needs import Needs
-from arena.bots.packages.store import Locked
 from arena.bots.recognition.explanation import lines_on, notes_on
 from arena.bots.recognition.made_program import changed_by_make, with_made_program
 from arena.bots.recognition.proposal import Proposal, shell_line
 from arena.bots.recognition.proposals import proposals_for
 from arena.bots.recognition.wanted_packages import wanted_packages
-from arena.checks.trial import Passed, check_bot
 from arena.errors import Advice, CheckError, InputError
 from arena.execution.runtime import Runtime
-from arena.records.settings import Conditions, Entry, Recipe, Setup
+from arena.records.settings import Conditions, Entry, Setup
+from arena.submission.checking import Checked, check
 from arena.submission.redaction import without_host_folders
 from arena.text import listed, printable, quoted
-
-
-class Checked(NamedTuple):
-    setup: Setup
-    checks: list[Passed]
 
 
 class _Attempt(NamedTuple):
@@ -105,7 +100,7 @@ class Attempts:
         packages, warnings = self._lock(needs) if needs and with_packages else Locked((), ())
         return Setup(
             proposal.recipe._replace(packages=packages),
-            notes_on(self._snapshot, proposal, needs),
+            notes_on(self._snapshot, proposal, needs.files),
             (*proposal.warnings, *needs.warnings, *warnings),
         )
 
@@ -113,7 +108,7 @@ class Attempts:
         if needs not in self._locks:
             try:
                 store = self._runtime.bot_store.packages
-                self._locks[needs] = store.lock(needs, self._conditions.packages)
+                self._locks[needs] = lock_packages(store, needs, self._conditions.packages)
             except CheckError as error:
                 self._locks[needs] = error
         if isinstance(outcome := self._locks[needs], CheckError):
@@ -141,12 +136,3 @@ class Attempts:
             f"{quoted(shell_line(setup.recipe.run))}{unbuilt}. Make sure that you mean that "
             f"program. Tried first: {printable(tried.recognised)}: {cause}"
         )
-
-
-def check(entry: Entry, recipe: Recipe, runtime: Runtime, conditions: Conditions) -> list[Passed]:
-    """Check a bot in those of its games that the contest plays, or in all if there is none."""
-    played = [game for game in entry.games if game in conditions.games] or entry.games
-    games, limits = list(map(conditions.game, played)), conditions.limits
-    program = runtime.program(entry.version, limits, recipe)
-    transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
-    return check_bot(program, games, limits, runtime.bot_store.sandbox_config, transcript)

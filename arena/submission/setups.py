@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from arena.bots.basic_recipe import basic_recipe
 from arena.bots.packages.rules import require_allowed, require_fit
@@ -9,7 +10,10 @@ from arena.errors import DamageError, InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Setup
 from arena.store.setups import Setups
-from arena.submission.attempts import Attempts, Checked, check
+from arena.submission.checking import Checked, check
+
+if TYPE_CHECKING:
+    from arena.submission.attempts import Attempts
 
 _KEEPS_ITS_RECIPE = "An earlier release stored this version, and it keeps that release's recipe."
 
@@ -37,7 +41,7 @@ def check_entry(
     setup = _usable_setup(entry.version, runtime)
     if setup and is_allowed(setup, conditions):
         return Checked(setup, check(entry, setup.recipe, runtime, conditions))
-    attempts = Attempts(entry, runtime, conditions)
+    attempts = _attempts(entry, runtime, conditions)
     if checked := attempts.first_to_pass():
         return checked
     raise attempts.refusal(notes)
@@ -47,7 +51,7 @@ def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn:
     """Return the setup of a bot that needs no check, and so is checked only to choose one."""
     if setup := stored_setup(entry.version, runtime):
         return setup
-    attempts = Attempts(entry, runtime, conditions)
+    attempts = _attempts(entry, runtime, conditions)
     if (setup := attempts.only_setup()) is None:
         checked = attempts.first_to_pass()
         if (setup := checked.setup if checked else next(iter(attempts.built()), None)) is None:
@@ -63,6 +67,12 @@ def is_allowed(setup: Setup, conditions: Conditions) -> bool:
     except InputError:
         return False
     return True
+
+
+def _attempts(entry: Entry, runtime: Runtime, conditions: Conditions) -> "Attempts":
+    from arena.submission import attempts  # It is slow to load, and most commands do without.
+
+    return attempts.Attempts(entry, runtime, conditions)
 
 
 def _usable_setup(version: str, runtime: Runtime) -> Setup | None:

@@ -10,7 +10,7 @@ from arena.errors import Advice, InputError, Remedy
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
-from arena.submission.attempts import Checked
+from arena.submission.checking import Checked
 from arena.submission.lookup import default_name
 from arena.submission.setups import check_entry, keep_setup
 from arena.text import fold, quoted

@@ -14,6 +14,8 @@ from tests.bots.test_languages import JAVA, RUST, C
 from tests.support.command import faults_in
 from tests.support.sources import PLAIN, bot
 
+pytestmark = pytest.mark.slow
+
 ENTRIES = Path(__file__).parents[3] / "shared" / "entries"
 NEEDS_A_FLAG = "#ifndef DEPTH\n#error no depth\n#endif\n" + C
 GO = """package main
@@ -109,7 +111,6 @@ def submit(arena):
     return run
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "tool", [pytest.param(tool, marks=pytest.mark.needs(tool)) for tool in PROJECTS]
 )
@@ -120,7 +121,6 @@ def test_a_project_enters_with_no_bot_toml_and_is_built_again_the_same(arena, su
     assert faults_in(arena) == []
 
 
-@pytest.mark.slow
 @pytest.mark.needs("cargo")
 def test_a_library_crate_is_built_under_the_first_landlock(arena):
     for name, content in CARGO.items():
@@ -129,7 +129,6 @@ def test_a_library_crate_is_built_under_the_first_landlock(arena):
     assert "Recognised: a Cargo project" in arena.patched(first, "check", "./ace").stdout
 
 
-@pytest.mark.slow
 @pytest.mark.needs("javac", "jar")
 def test_java_with_a_library_and_as_a_runnable_jar(arena, submit):
     arena.write("Cards.java", "public class Cards { public static int count; }")
@@ -149,7 +148,6 @@ def test_java_with_a_library_and_as_a_runnable_jar(arena, submit):
     assert "Run with: java -jar ./whole.jar" in arena("check", "whole.jar").stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "advice"),
     [
@@ -196,7 +194,6 @@ def test_a_build_that_cannot_work_says_what_to_bring(submit, files, advice):
     ],
     ids=["fails", "makes nothing", "makes something else"],
 )
-@pytest.mark.slow
 def test_a_bot_that_plays_without_its_makefile_enters_with_a_warning(arena, submit, files, cause):
     warning = submit(files).partition("Warning: ace: ")[2]
     assert "Makefile" in warning
@@ -205,7 +202,6 @@ def test_a_bot_that_plays_without_its_makefile_enters_with_a_warning(arena, subm
     assert cause in arena("--home", "elsewhere", "run", by_path).stderr
 
 
-@pytest.mark.slow
 @pytest.mark.needs("make", "cc")
 def test_two_programs_from_one_build_are_listed_with_the_line_that_chooses(submit):
     files = {
@@ -218,7 +214,6 @@ def test_two_programs_from_one_build_are_listed_with_the_line_that_chooses(submi
     assert "Run with: ./one" in submit({"bot.toml": re.search("run = .*", refusal)[0]})
 
 
-@pytest.mark.slow
 def test_what_was_once_ignored_refuses_no_bot_that_plays(submit):
     report = submit({"README": "", "code/bot.toml": "gaems = 1", "code/bot.py": PLAIN})
     assert re.search("Warning: .*unknown key 'gaems'", report)
@@ -229,7 +224,6 @@ def test_an_ambiguity_is_reported_before_the_failure_of_a_file_called_main(submi
     assert "not clear which file to run, of one.py, two.py" in submit(files, status=2)
 
 
-@pytest.mark.slow
 @pytest.mark.needs("make", "cc")
 def test_make_compiles_afresh_and_leaves_data_as_it_was_handed_in(arena, submit):
     rules = "all: obj/a weights\nobj/a: a.c | obj\n\tcc -DDEPTH -o $@ a.c\nobj:\n\tmkdir obj\n"
@@ -241,7 +235,6 @@ def test_make_compiles_afresh_and_leaves_data_as_it_was_handed_in(arena, submit)
     assert "its Makefile changed or removed weights" in report
 
 
-@pytest.mark.slow
 @pytest.mark.needs("make")
 def test_a_script_with_nothing_to_compile_is_made_only_if_it_needs_that(submit):
     files = {"bot.py": bot("open('table')"), "table": "", "Makefile": "clean:\n\trm table"}
@@ -250,7 +243,6 @@ def test_a_script_with_nothing_to_compile_is_made_only_if_it_needs_that(submit):
     assert "Built with" in submit(files)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
@@ -299,7 +291,6 @@ def test_the_hint_for_a_program_in_a_virtual_environment_says_that_it_is_there(a
     assert "Run with: " in submit(files)
 
 
-@pytest.mark.slow
 @pytest.mark.needs("make")
 def test_a_version_that_an_earlier_release_stored_keeps_its_recipe(arena, submit):
     assert "Built with" in submit({"bot.py": PLAIN, "fast.c": "", "Makefile": "all:\n\ttrue"})
@@ -310,7 +301,6 @@ def test_a_version_that_an_earlier_release_stored_keeps_its_recipe(arena, submit
     assert "Built with" not in report
 
 
-@pytest.mark.slow
 def test_a_damaged_setup_stops_a_run_until_it_is_submitted_again(arena, submit):
     submit({"bot.py": PLAIN})
     with closing(sqlite3.connect(arena.home / "arena.db")) as database:
@@ -323,7 +313,6 @@ def test_a_damaged_setup_stops_a_run_until_it_is_submitted_again(arena, submit):
     assert faults_in(arena) == []
 
 
-@pytest.mark.slow
 @pytest.mark.outside_files
 @pytest.mark.needs("c++", "make", "cmake", "go", "java", "node")
 def test_the_outside_entries_pass_as_they_are(arena):

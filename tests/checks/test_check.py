@@ -106,7 +106,8 @@ def test_a_compilers_errors_are_shown(arena):
     assert "oops" in report
 
 
-@pytest.mark.needs("cc", "c++", "node", "javac", "rustc")
+@pytest.mark.slow
+@pytest.mark.needs("cc", "c++", "node", "npm", "javac", "cargo", "go", "make", "cmake")
 def test_the_doctor_proves_each_guard_and_toolchain(arena):
     findings = [line for line in arena("doctor").stdout.splitlines() if line.startswith("  ")]
     assert len(findings) == 34

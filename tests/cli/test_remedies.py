@@ -28,7 +28,8 @@ OPTIONS = {
     if isinstance(parameter, click.Option)
     for name in (*parameter.opts, *parameter.secondary_opts)
 }
-JAVAS_OPTION = ("checks/host.py", "--version")
+# These are Java's and esbuild's.
+OF_OTHER_PROGRAMS = {("checks/host.py", "--version"), ("bots/recognition/node.py", "--format")}
 
 
 def options_in(text):
@@ -53,7 +54,7 @@ def test_no_string_outside_the_command_line_names_an_option():
         if not file.is_relative_to(PACKAGE / "cli")
         for option in options_in("\n".join(strings)) & OPTIONS
     }
-    assert named <= {JAVAS_OPTION}
+    assert named <= OF_OTHER_PROGRAMS
 
 
 @pytest.mark.parametrize("remedy", Remedy)

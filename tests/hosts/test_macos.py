@@ -64,6 +64,7 @@ def test_faults_are_told_apart(arena, on_macos):
 
 
 @pytest.mark.needs("cc")
+@pytest.mark.slow
 def test_doctor_names_the_obstacle_and_tries_the_languages(on_macos):
     report = on_macos("doctor", status=1).stdout
     assert "FAILED   confinement: the sandbox needs Linux" in report

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.needs import needs_of
 from arena.bots.packages.store import PackageStore
 from arena.records.packages import PackageRules
@@ -59,7 +60,7 @@ def lock(store, needs, registry):
         files = (
             {"package.json": {"dependencies": wanted}} if is_npm else {"requirements.txt": wanted}
         )
-        return store.lock(needs(files), PackageRules(**rules))
+        return lock_packages(store, needs(files), PackageRules(**rules))
 
     return lock
 

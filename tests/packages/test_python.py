@@ -5,6 +5,7 @@ import os
 import pytest
 
 from arena.bots.packages import client
+from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.rules import require_allowed
 from arena.errors import CheckError, InputError
 from arena.records.packages import PackageRules
@@ -67,7 +68,7 @@ def test_no_address_is_followed_at_any_depth(registry, elsewhere, store, needs, 
         f"{option} {elsewhere.address}" for option in ("-i", "-f", "-r", "--extra-index-url")
     )
     lines = [*options, f"evil @ {built}", source, "top"]
-    locked = store.lock(needs({"requirements.txt": "\n".join(lines)}), PackageRules())
+    locked = lock_packages(store, needs({"requirements.txt": "\n".join(lines)}), PackageRules())
     assert labels(locked) == ["deep 1.0", "top 1.0"]
     assert ["in the package deep 1.0" in warning for warning in locked.warnings] == [True, True]
     assert elsewhere.requests == []

@@ -1,13 +1,12 @@
 """This module tells an author what was recognised in their entry, and what was not used."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arena.bots.build_report import MAVEN_ADVICE
 from arena.bots.languages import PROJECT_FILES
 from arena.bots.manifest import FILE_NAME
-from arena.bots.packages.needs import Needs
 from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, is_another_program
 from arena.bots.recognition.files import BotFiles, as_argument, language_of
 from arena.bots.recognition.node import package_json
@@ -26,10 +25,11 @@ _COMPILERS = ("cc", "c++", "javac", "rustc", "go")
 _SHOWN_COMMAND = 400
 
 
-def notes_on(snapshot: Path, proposal: Proposal, needs: Needs) -> tuple[str, ...]:
+def notes_on(snapshot: Path, proposal: Proposal, lists: Iterable[str]) -> tuple[str, ...]:
+    """Return what was recognised, and what was not used. Its packages come from the `lists`."""
     folder = project_folder(snapshot)
     files = BotFiles(snapshot)
-    used = {*proposal.uses, *(folder / name for name in needs.files)}
+    used = {*proposal.uses, *(folder / name for name in lists)}
     commands = f" {shell_line(proposal.recipe.build or '')} {' '.join(proposal.recipe.run)} "
     unused = [
         str(file)

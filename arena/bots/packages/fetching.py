@@ -1,0 +1,87 @@
+"""This module locks a bot's packages, and fetches them into the store."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.bots.packages.client import Client
+from arena.bots.packages.needs import Needs
+from arena.bots.packages.notes import Notes
+from arena.bots.packages.npm import Npm
+from arena.bots.packages.npm_lock import lock_npm
+from arena.bots.packages.pip import Pip
+from arena.bots.packages.python_lock import lock_python
+from arena.bots.packages.rules import (
+    allows,
+    require_size,
+    what_is_allowed,
+)
+from arena.bots.packages.sealed import alone_with, sha256_of
+from arena.bots.packages.store import PackageStore
+from arena.errors import CheckError, InputError
+from arena.records.packages import Package, PackageRules, Registry
+from arena.sandbox.program import MEGABYTE
+
+
+class Locked(NamedTuple):
+    packages: tuple[Package, ...]
+    warnings: tuple[str, ...]
+    """These come on top of the warnings of the needs."""
+
+
+def lock_packages(store: PackageStore, needs: Needs, rules: PackageRules) -> Locked:
+    """Choose, fetch and unpack the packages. Raise a `CheckError` if none can be had."""
+    notes = Notes()
+    python = [need for need in needs.python if allows(rules, "python", need.name)]
+    npm = [need for need in needs.npm if allows(rules, "npm", need.name)]
+    limits = [*needs.python_limits, *set(needs.python).difference(python)]
+    downloads: dict[Package, Path] = {}
+    if python or npm:
+        # One at a time, so that each finds what the last one downloaded.
+        with alone_with(store.builds / "fetching"), store.temporary() as folder:
+            client = Client(folder, rules)
+            downloads |= lock_python(python, limits, Pip(client, store.stored), notes)
+            downloads |= lock_npm(npm, Npm(client), notes)
+            if not downloads and notes.warnings:
+                raise CheckError(" ".join(notes.warnings))
+            try:
+                require_size(downloads, rules)
+            except InputError as error:
+                raise CheckError(str(error)) from None
+            for package, download in downloads.items():
+                store.stored.add(package, download)
+    packages = tuple(sorted(downloads, key=lambda p: (p.registry, p.name, p.version)))
+    _note_forbidden(needs, rules, packages, notes)
+    store.installed(packages)
+    return Locked(packages, notes.warnings)
+
+
+def fetch_again(store: PackageStore, package: Package) -> Path:
+    """Fetch a locked package by its version, and refuse any file that has another hash."""
+    with alone_with(store.builds / "fetching"), store.temporary() as folder:
+        if found := store.stored.find(package):
+            return found
+        client = Client(folder, PackageRules(max_mb=package.size // MEGABYTE + 1))
+        tool = Pip(client, store.stored) if package.registry == "python" else Npm(client)
+        try:
+            download = tool.fetch_locked(package)
+            if download and sha256_of(download) == package.sha256:
+                return store.stored.add(package, download)
+            cause = "the registry no longer has a file with its hash"
+        except CheckError:
+            cause = "it cannot be fetched from the registry now"
+    raise InputError(
+        f"the archive of its package {package.label} is lost or damaged, and {cause}. Restore "
+        f"{store.archives.name}/{package.sha256} in the home from a copy."
+    )
+
+
+def _note_forbidden(
+    needs: Needs, rules: PackageRules, packages: Sequence[Package], notes: Notes
+) -> None:
+    asked: list[tuple[Registry, str]] = [("python", need.name) for need in needs.python]
+    asked += (("npm", need.name) for need in needs.npm)
+    given = {(package.registry, package.name) for package in packages}
+    for registry, name in asked:
+        if (registry, name) not in given and not allows(rules, registry, name):
+            notes.leave_out(name, "", what_is_allowed(rules))
