@@ -1,10 +1,13 @@
 """This module tries a version's proposals in turn, until the bot passes its check under one."""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots.basic_recipe import basic_recipe
 from arena.bots.packages.fetching import Locked, lock_packages
 from arena.bots.packages.needs import Needs
 from arena.bots.recognition.explanation import lines_on, notes_on
@@ -18,6 +21,9 @@ from arena.records.settings import Conditions, Entry, Setup
 from arena.submission.checking import Checked, check
 from arena.submission.redaction import without_host_folders
 from arena.text import listed, printable, quoted
+
+MAX_SECONDS = 600
+"""After this long, only the basic recipe is still tried."""
 
 
 class _Attempt(NamedTuple):
@@ -57,7 +63,10 @@ class Attempts:
         return None if others else self._with_program(first, self._locked(first))
 
     def first_to_pass(self) -> Checked | None:
+        deadline = time.monotonic() + MAX_SECONDS
         for attempt in self._all:
+            if self._failures and time.monotonic() > deadline and not self._is_basic(attempt):
+                continue
             setup, is_built = None, False
             try:
                 setup = self._locked(attempt)
@@ -92,6 +101,11 @@ class Attempts:
             details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
         lines += (f"  {line}" for line in (*details, *notes))
         return type(first.error)(Advice("\n".join(lines), shown.error.advice.remedy))
+
+    def _is_basic(self, attempt: _Attempt) -> bool:
+        with suppress(InputError):
+            return attempt.proposal.recipe == basic_recipe(self._snapshot)
+        return False
 
     def _locked(self, attempt: _Attempt) -> Setup:
         proposal, needs, with_packages = attempt

@@ -202,6 +202,15 @@ def test_a_bot_that_plays_without_its_makefile_enters_with_a_warning(arena, subm
     assert cause in arena("--home", "elsewhere", "run", by_path).stderr
 
 
+@pytest.mark.needs("cmake", "make", "cc")
+def test_out_of_time_only_the_plain_sources_are_still_tried(arena, submit):
+    builds = {"CMakeLists.txt": "broken(", "Makefile": "a: a.c", "a.c": C}
+    assert "Recognised: a project with a Makefile" in submit(builds)
+    late = "from arena.submission import attempts; attempts.MAX_SECONDS = 0"
+    report = arena.patched(late, "--home", "other", "check", "./ace").stdout
+    assert "Recognised: C, starting in a.c" in report
+
+
 @pytest.mark.needs("make", "cc")
 def test_two_programs_from_one_build_are_listed_with_the_line_that_chooses(submit):
     files = {

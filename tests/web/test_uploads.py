@@ -9,6 +9,8 @@ from arena.store.uploads import Uploads
 from arena.web.server.admission import MAX_MB, MAX_PER_HOUR, MAX_QUEUED
 from arena.web.server.background import HOST_FAILED, check_queue
 from arena.web.server.jobs import check_upload
+from tests.support.registry import tarball
+from tests.support.sources import PLAIN
 from tests.web.homes import ANA, BROWSER, LiveSite, coch_zip
 
 PAST = datetime(2020, 2, 3, 4, 5, tzinfo=UTC)
@@ -151,6 +153,15 @@ def test_the_queue_is_limited(site):
             assert site.upload(token := site.invite(f"team {number}")).status_code == 202
         assert f"Number {MAX_QUEUED} in the queue" in site.get("/upload", token).text
         assert_refused(site.upload(site.invite("Ben")), 503, "queue is full")
+
+
+def test_a_tarball_is_taken_and_its_report_says_how_it_runs(site):
+    token = site.invite("Cy")
+    files = {"mine/Ace.py": PLAIN, "mine/bot.toml": 'games = "coch"'}
+    site.upload(token, tarball(files), "my try.TAR.GZ")
+    report = checked(site, token)
+    assert "my-try: entered" in report
+    assert "Run with: python ./Ace.py" in report
 
 
 def test_an_owner_may_have_as_many_bots_as_the_organiser_allows(home):
