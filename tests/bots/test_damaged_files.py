@@ -27,6 +27,7 @@ def submitted(arena, settings="", source=PLAIN):
 
 
 @pytest.mark.parametrize("damage", [change, os.unlink])
+@pytest.mark.slow
 def test_a_damaged_snapshot_stops_the_run_until_it_is_submitted_again(arena, damage):
     cup = submitted(arena)
     damage(*arena.home.glob("bots/*/helper.py"))
@@ -39,6 +40,7 @@ def test_a_damaged_snapshot_stops_the_run_until_it_is_submitted_again(arena, dam
 
 
 @pytest.mark.parametrize("damage", [change, os.unlink])
+@pytest.mark.slow
 def test_a_damaged_build_is_made_again(arena, damage):
     cup = submitted(arena, 'build = "cp helper.py made.py"\nrun = "python made.py"')
     damage(*arena.home.glob("builds/*/made.py"))

@@ -81,6 +81,7 @@ def test_own_randomness_varies_and_a_recorded_fault_is_not_suspect(played):
     assert audited(played, "honest", "--bot", "crashes", "--tables", 1)["crashes"]["tables"] == 1
 
 
+@pytest.mark.slow
 def test_bundled_bots_repeat_in_every_game(arena):
     arena("run", arena.write("t.toml", 'boards = 1\nbots = ["heuristic", "random"]'))
     bots = audited(arena, "--tables", 1)

@@ -23,6 +23,7 @@ def test_games_lists_seats_options_and_origin(played_cup):
         assert re.search(f"^{row}", listed, re.M), listed
 
 
+@pytest.mark.slow
 def test_broken_plug_ins_give_one_warning_each_and_change_no_default(arena):
     arena("--home", "plain", "run", arena.write("cup.toml", SMALL))
     folder = packages_of(arena)
@@ -101,6 +102,7 @@ def raise_the_rules(cup):
 
 
 @pytest.mark.parametrize("change", [uninstall, raise_the_rules])
+@pytest.mark.slow
 def test_old_records_are_shown_and_ranked_or_refused_by_name(cup, change):
     export, rankings = cup("export").stdout, cup.rankings()
     board = cup("boards", "--game", "ladder").stdout.splitlines()[2].split()[0]
@@ -122,6 +124,7 @@ def test_old_records_are_shown_and_ranked_or_refused_by_name(cup, change):
     assert cause in cup.refusal("run", cup.write("cup.toml", more))
 
 
+@pytest.mark.slow
 def test_a_finished_tournament_stays_finished_under_new_rules_until_it_is_restarted(cup):
     before = cup("run", "cup.toml")
     raise_the_rules(cup)

@@ -73,3 +73,14 @@ for old, new in (("two", "../stolen"), ("{canary}", "taken"), ("none", "deps/non
     assert len(build(("python", "-c", code)).output.split()) == 4
     assert sorted(path.name for path in (referee.folder / "built").rglob("*")) == ["deps", "two"]
     assert canary.exists()
+
+
+def test_with_no_listener_a_build_runs_and_changes_no_mode(referee, build, monkeypatch):
+    def refuse(*_):
+        raise OSError("a container has the listener")
+
+    monkeypatch.setattr("arena.sandbox.kernel.load_listening_filter", refuse)
+    (canary := referee.folder / "canary").touch(0o600)
+    assert build(f"touch made && chmod 777 made {canary}") == (None, "")
+    assert canary.stat().st_mode & 0o777 == 0o600
+    assert not (referee.folder / "built/made").stat().st_mode & 0o100

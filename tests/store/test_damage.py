@@ -52,6 +52,7 @@ def flip(arena, table, column, condition="1", after=None):
         ("matches", "luck", None),
     ],
 )
+@pytest.mark.slow
 def test_a_flipped_byte_names_its_match_and_a_run_mends_it(played, copy, table, column, after):
     _, (header, boards), rankings = played
     match = header["matches"][-1]["id"]

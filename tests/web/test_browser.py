@@ -87,7 +87,7 @@ def test_an_entrant_goes_from_a_token_to_the_leaderboard(arena, page):
 
     def upload(source):
         arena.write("mine.zip", coch_zip(source))
-        page.get_by_label("File or zip").set_input_files(arena.folder / "mine.zip")
+        page.get_by_label("File or archive").set_input_files(arena.folder / "mine.zip")
         page.get_by_role("button", name="Upload", exact=True).click()
         return page.locator(".upload").first
 
