@@ -63,8 +63,9 @@ class BotStore(NamedTuple):
             notes = tuple(copy_bot(source, staged))
             files = digests_of(staged)
             manifest = read_manifest(staged)
-            with suppress(InputError):  # One further down is reported with the bot's recipe.
-                manifest = read_manifest(staged / project_folder(staged))
+            if (folder := project_folder(staged)).parts:
+                with suppress(InputError):  # One further down is reported with the bot's recipe.
+                    manifest = read_manifest(staged / folder)
             snapshot = Snapshot(version_of(files), manifest, notes)
             self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot

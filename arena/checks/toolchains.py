@@ -55,10 +55,12 @@ def _problem(files: Mapping[str, str], folder: Path, sandbox_config: SandboxConf
     for name, text in files.items():
         (folder / "source" / name).write_text(text)
     version = store.take(folder / "source").version
-    proposal = proposals_for(store.snapshot(version))[0]
+    snapshot = store.snapshot(version)
+    proposal = proposals_for(snapshot)[0]
     recipe = proposal.recipe
     if proposal.runs_what_is_made:
-        recipe = with_made_program(recipe, version, store)
+        built = store.ready_folder(version, recipe, store.packages.installed(()))
+        recipe = with_made_program(recipe, snapshot, built)
     program = store.program(version, limits.memory_mb, recipe)
     try:
         with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:

@@ -9,7 +9,6 @@ import click
 from tqdm import tqdm
 
 from arena.cli.bots import announced_conditions
-from arena.cli.class_tables import print_csv, print_tables
 from arena.cli.common import contest_option, note, sandbox_option, warn, warn_if_unconfined
 from arena.execution.pool import MAX_WORKERS
 from arena.execution.runtime import Runtime, open_runtime
@@ -17,12 +16,6 @@ from arena.sandbox.cores import usable_cores
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.submission.classes.class_list import read_class_list
-from arena.submission.classes.download import open_download
-from arena.submission.classes.importer import Importer, naming_key
-from arena.submission.classes.matching import hand_ins_in
-from arena.submission.classes.outcome import Outcome, State
-from arena.submission.classes.teams import NEUTRAL_PREFIX, teams_of
 from arena.text import listed, printable
 
 
@@ -67,6 +60,15 @@ def import_class(
     DOWNLOAD is the bulk download of Canvas or Moodle, or a folder of cloned repositories, zipped
     or not. Running it again changes only what changed.
     """
+    # These are loaded here so that no other command waits for them.
+    from arena.cli.class_tables import print_csv, print_tables
+    from arena.submission.classes.class_list import read_class_list
+    from arena.submission.classes.download import open_download
+    from arena.submission.classes.importer import Importer, naming_key
+    from arena.submission.classes.matching import hand_ins_in
+    from arena.submission.classes.outcome import Outcome, State
+    from arena.submission.classes.teams import NEUTRAL_PREFIX, teams_of
+
     students = read_class_list(roster)
     outcomes: dict[str, Outcome] = {}
     with open_download(download) as items, _runtime(home, sandbox, dry_run) as runtime:

@@ -9,9 +9,12 @@ from msgspec.structs import replace
 
 from arena.bots.basic_recipe import basic_recipe
 from arena.bots.packages.fetching import Locked, lock_packages
-from arena.bots.packages.needs import Needs
+from arena.bots.packages.needs import Needs, needs_of
 from arena.bots.recognition.explanation import lines_on, notes_on
-from arena.bots.recognition.made_program import changed_by_make, with_made_program
+from arena.bots.recognition.files import BotFiles
+from arena.bots.recognition.made_program import changed_data, with_made_program
+from arena.bots.recognition.makefile import MAKE
+from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.proposal import Proposal, shell_line
 from arena.bots.recognition.proposals import proposals_for
 from arena.bots.recognition.wanted_packages import wanted_packages
@@ -45,10 +48,12 @@ class Attempts:
     def __init__(self, entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
         self._entry, self._runtime, self._conditions = entry, runtime, conditions
         self._snapshot = runtime.bot_store.snapshot(entry.version)
+        self._files, self._folder = BotFiles(self._snapshot), project_folder(self._snapshot)
+        needs = needs_of(self._snapshot / self._folder)
         self._locks: dict[Needs, Locked | CheckError] = {}
         self._failures: list[_Failure] = []
         self._all = [
-            _Attempt(proposal, wanted_packages(self._snapshot, proposal), True)
+            _Attempt(proposal, wanted_packages(self._snapshot, self._folder, needs, proposal), True)
             for proposal in proposals_for(self._snapshot)
         ]
         self._all += [
@@ -73,9 +78,10 @@ class Attempts:
                 setup = self._with_program(attempt, setup)
                 if any(each.recipe == setup.recipe for each in self.built()):
                     continue
-                self._runtime.program(self._entry.version, self._conditions.limits, setup.recipe)
+                limits = self._conditions.limits
+                program = self._runtime.program(self._entry.version, limits, setup.recipe)
                 is_built = True
-                checks = check(self._entry, setup.recipe, self._runtime, self._conditions)
+                checks = check(self._entry, program, self._runtime, self._conditions)
             except (InputError, CheckError) as error:
                 self._failures.append(_Failure(attempt, error, setup, is_built))
             else:
@@ -114,7 +120,7 @@ class Attempts:
         packages, warnings = self._lock(needs) if needs and with_packages else Locked((), ())
         return Setup(
             proposal.recipe._replace(packages=packages),
-            notes_on(self._snapshot, proposal, needs.files),
+            notes_on(self._files, self._folder, proposal, needs.files),
             (*proposal.warnings, *needs.warnings, *warnings),
         )
 
@@ -130,10 +136,15 @@ class Attempts:
         return outcome
 
     def _with_program(self, attempt: _Attempt, setup: Setup) -> Setup:
-        version, store = self._entry.version, self._runtime.bot_store
+        recipe, store = setup.recipe, self._runtime.bot_store
+        uses_make = MAKE in str(recipe.build)
+        if not (uses_make or attempt.proposal.runs_what_is_made):
+            return setup
+        installed = store.packages.installed(recipe.packages)
+        built = store.ready_folder(self._entry.version, recipe, installed)
         if attempt.proposal.runs_what_is_made:
-            setup = replace(setup, recipe=with_made_program(setup.recipe, version, store))
-        if changed := changed_by_make(setup.recipe, version, store):
+            setup = replace(setup, recipe=with_made_program(recipe, self._snapshot, built))
+        if uses_make and (changed := changed_data(self._files, built)):
             warning = f"its Makefile changed or removed {listed(changed)}, which was handed in."
             setup = replace(setup, warnings=(*setup.warnings, warning))
         return setup

@@ -40,7 +40,8 @@ def check_entry(
     """
     setup = _usable_setup(entry.version, runtime)
     if setup and is_allowed(setup, conditions):
-        return Checked(setup, check(entry, setup.recipe, runtime, conditions))
+        program = runtime.program(entry.version, conditions.limits, setup.recipe)
+        return Checked(setup, check(entry, program, runtime, conditions))
     attempts = _attempts(entry, runtime, conditions)
     if checked := attempts.first_to_pass():
         return checked

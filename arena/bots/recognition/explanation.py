@@ -10,7 +10,6 @@ from arena.bots.manifest import FILE_NAME
 from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, is_another_program
 from arena.bots.recognition.files import BotFiles, as_argument, language_of
 from arena.bots.recognition.node import package_json
-from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.proposal import Proposal, shell_line
 from arena.records.settings import Setup
 from arena.text import listed, printable
@@ -25,10 +24,10 @@ _COMPILERS = ("cc", "c++", "javac", "rustc", "go")
 _SHOWN_COMMAND = 400
 
 
-def notes_on(snapshot: Path, proposal: Proposal, lists: Iterable[str]) -> tuple[str, ...]:
+def notes_on(
+    files: BotFiles, folder: Path, proposal: Proposal, lists: Iterable[str]
+) -> tuple[str, ...]:
     """Return what was recognised, and what was not used. Its packages come from the `lists`."""
-    folder = project_folder(snapshot)
-    files = BotFiles(snapshot)
     used = {*proposal.uses, *(folder / name for name in lists)}
     commands = f" {shell_line(proposal.recipe.build or '')} {' '.join(proposal.recipe.run)} "
     unused = [
@@ -43,7 +42,8 @@ def notes_on(snapshot: Path, proposal: Proposal, lists: Iterable[str]) -> tuple[
         notes.append(f"Not used to build or start it: {listed(unused)}.")
     if any(re.fullmatch(_FOR_MAVEN_OR_GRADLE, name) for name in unused):
         notes.append(MAVEN_ADVICE)
-    return (*notes, *_on_package_json(BotFiles(snapshot / folder), proposal))
+    project = BotFiles(files.folder / folder) if folder.parts else files
+    return (*notes, *_on_package_json(project, proposal))
 
 
 def lines_on(setup: Setup) -> Iterator[str]:

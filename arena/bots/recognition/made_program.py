@@ -4,11 +4,9 @@ import filecmp
 import re
 from pathlib import Path
 
-from arena.bots.bot_store import BotStore
 from arena.bots.languages import Command, is_compiled
 from arena.bots.recognition.entry_file import narrowed, with_usual_name
 from arena.bots.recognition.files import BotFiles, as_argument, is_auxiliary
-from arena.bots.recognition.makefile import MAKE
 from arena.bots.recognition.proposal import refuse_ambiguity
 from arena.errors import CheckError
 from arena.records.settings import Recipe
@@ -18,24 +16,18 @@ _PROGRAM = rb"\x7fELF.{12}[\x02\x03]\x00|\xcf\xfa\xed\xfe.{8}\x02"
 _LIBRARY = r".*\.(?:so|node)(?:\.[\d.]+)?"
 
 
-def with_made_program(recipe: Recipe, version: str, store: BotStore) -> Recipe:
-    """Build the bot, and return the recipe that runs what was made, by any name that it gives."""
-    built = store.ready_folder(version, recipe, store.packages.installed(recipe.packages))
-    source = store.snapshot(version)
+def with_made_program(recipe: Recipe, source: Path, built: Path) -> Recipe:
+    """Return the recipe that runs what its build has made, by any name that it gives."""
     return recipe._replace(run=_command(source / recipe.folder, built / recipe.folder, recipe.run))
 
 
-def changed_by_make(recipe: Recipe, version: str, store: BotStore) -> list[str]:
-    """Build the bot if it has a Makefile, and return the data that is no longer as handed in."""
-    if MAKE not in str(recipe.build):
-        return []
-    built = store.ready_folder(version, recipe, store.packages.installed(recipe.packages))
-    source = store.snapshot(version)
+def changed_data(source: BotFiles, built: Path) -> list[str]:
+    """Return the files, other than compiled ones, that a build has changed or removed."""
     return [
         str(file)
-        for file in BotFiles(source).all
-        if not _is_same(source / file, built / file)
-        and not is_compiled(source / file)
+        for file in source.all
+        if not _is_same(source.folder / file, built / file)
+        and not is_compiled(source.folder / file)
         and file.suffix != ".d"
     ]
 

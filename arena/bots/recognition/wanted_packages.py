@@ -4,16 +4,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots.packages.needs import Needs, needs_of
+from arena.bots.packages.needs import Needs
 from arena.bots.recognition.files import start_of_file
-from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.proposal import Proposal, shell_line
 
 
-def wanted_packages(snapshot: Path, proposal: Proposal) -> Needs:
-    """Return the needs without, say, those of a C++ bot's training script in Python."""
-    folder = project_folder(snapshot)
-    needs, recipe = needs_of(snapshot / folder), proposal.recipe
+def wanted_packages(snapshot: Path, folder: Path, needs: Needs, proposal: Proposal) -> Needs:
+    """Return the needs of the project in a folder, without those of a script that does not play."""
+    recipe = proposal.recipe
     scripts = (snapshot / file for file in (*proposal.uses, Path(recipe.folder, *recipe.run[:1])))
     starts = (_start_of(script) for script in scripts if script.is_file())
     commands = " ".join((shell_line(recipe.build or ""), *recipe.run[:1], *starts)).lower()
