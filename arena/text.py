@@ -1,5 +1,6 @@
 """This module reads names as people type them, and makes strangers' text safe to show."""
 
+import codecs
 import difflib
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
@@ -9,6 +10,12 @@ from arena.errors import CheckError, InputError
 
 _QUOTED_CHARACTERS = 200
 _LISTED_CHOICES = 12
+
+
+def decoded(content: bytes, errors: str = "strict") -> str:
+    """Return a file's text, which is UTF-8 unless its BOM says UTF-16, as Windows may write it."""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return content.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
 
 
 def printable(text: str, keep: str = "") -> str:

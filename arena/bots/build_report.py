@@ -1,9 +1,8 @@
 """This module tells a bot's author why its build failed."""
 
 import re
-import shlex
 
-from arena.bots.languages import Command
+from arena.bots.languages import Command, shell_line
 from arena.bots.programs import lack_of
 from arena.text import printable
 
@@ -52,7 +51,7 @@ _NOT_FOUND = r"(?:sh: \d+|make\S{0,9}): ([\w+.-]{1,40}): (?:not found|No such fi
 
 
 def build_report(build: Command | str, failure: str, output: str) -> str:
-    lines = [f"$ {build if isinstance(build, str) else shlex.join(build)}", *output.splitlines()]
+    lines = [f"$ {shell_line(build)}", *output.splitlines()]
     text = "\n".join(lines)
     advice = [sentence for pattern, sentence in _ADVICE if re.search(pattern, text)][:1]
     if not advice and (missing := re.search(_NOT_FOUND, text, re.MULTILINE)):

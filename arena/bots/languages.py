@@ -1,6 +1,7 @@
 """This module says which files are code, and in which language."""
 
 import re
+import shlex
 from pathlib import Path
 
 from arena.bots import archives
@@ -32,6 +33,10 @@ _COMPILED_STARTS = (
     b"d\x86",
     b"!<arch>",
 )
+
+
+def shell_line(command: Command | str) -> str:
+    return command if isinstance(command, str) else shlex.join(command)
 
 
 def is_code(file_name: str) -> bool:

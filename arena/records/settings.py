@@ -64,6 +64,10 @@ class Conditions(NamedTuple):
     games: tuple[str, ...] = ()
     packages: PackageRules = PackageRules()
 
+    @classmethod
+    def of(cls, settings: Settings) -> "Conditions":
+        return cls(settings.limits, settings.rules, settings.games, settings.packages)
+
     def game(self, name: str) -> Game:
         """Return the installed game that a user names, under these house rules."""
         game = GAMES[one_of(name, GAMES, "game")]

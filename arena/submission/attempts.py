@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.basic_recipe import basic_recipe
+from arena.bots.languages import shell_line
 from arena.bots.packages.fetching import Locked, lock_packages
 from arena.bots.packages.needs import Needs, needs_of
 from arena.bots.recognition.explanation import lines_on, notes_on
@@ -15,7 +16,7 @@ from arena.bots.recognition.files import BotFiles
 from arena.bots.recognition.made_program import changed_data, with_made_program
 from arena.bots.recognition.makefile import MAKE
 from arena.bots.recognition.project_folder import project_folder
-from arena.bots.recognition.proposal import Proposal, shell_line
+from arena.bots.recognition.proposal import Proposal
 from arena.bots.recognition.proposals import proposals_for
 from arena.bots.recognition.wanted_packages import wanted_packages
 from arena.errors import Advice, CheckError, InputError

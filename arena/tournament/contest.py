@@ -16,6 +16,4 @@ def contest_conditions(tournament: str | None, runtime: Runtime) -> tuple[Condit
         return Conditions(Limits(), {}), None
     is_stored = tournament is None or (tournament in names and not Path(tournament).is_file())
     found = stored.named(tournament).tournament if is_stored else find_tournament(tournament)
-    settings = found.settings
-    conditions = Conditions(settings.limits, settings.rules, settings.games, settings.packages)
-    return conditions, found.name
+    return Conditions.of(found.settings), found.name

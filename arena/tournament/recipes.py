@@ -24,7 +24,7 @@ def recipes_of(
 ) -> tuple[dict[str, Recipe], set[str]]:
     """Return the recipes by version, and the versions that need packages which are not allowed."""
     recipes, barred = dict(pinned), set()
-    conditions = Conditions(settings.limits, settings.rules, settings.games, settings.packages)
+    conditions = Conditions.of(settings)
     for entry in sorted(entries, key=lambda entry: entry.version):
         if entry.version in recipes:
             continue

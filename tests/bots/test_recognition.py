@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from arena.bots.recognition.proposal import shell_line
+from arena.bots.languages import shell_line
 from arena.bots.recognition.proposals import proposals_for
 from arena.bundled import bundled_bots
 from arena.errors import InputError

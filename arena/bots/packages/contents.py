@@ -37,14 +37,14 @@ def files_of(archive: Path, registry: Registry, most_bytes: int) -> Iterator[Fil
                 files = {member.parts[1:]: member for member in plain if member.parts[1:]}
             else:
                 files = {parts: member for member in plain if (parts := _importable(member.parts))}
-            count_entries(files)
+            require_usable_paths(files)
             yield files
     except InputError as error:
         raise CheckError(f"{printable(archive.name)} cannot be used: {error}") from None
 
 
-def count_entries(paths: Iterable[Parts]) -> int:
-    """Return how many files and folders these paths make, or raise if they cannot be made."""
+def require_usable_paths(paths: Iterable[Parts]) -> None:
+    """Raise unless files can be made at all of these paths, within the limits."""
     files: set[Parts] = set()
     folders: set[Parts] = set()
     for parts in paths:
@@ -57,7 +57,6 @@ def count_entries(paths: Iterable[Parts]) -> int:
             raise InputError(f"it has more than the limit of {MAX_ENTRIES:,} files and folders.")
     if both := files & folders:
         raise InputError(f"{quoted('/'.join(min(both)))} is both a file and a folder.")
-    return len(files) + len(folders)
 
 
 def size_of(archive: Path, files: Files) -> int:

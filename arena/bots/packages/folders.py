@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from arena.bots.archives import Parts
-from arena.bots.packages.contents import MAX_ENTRIES, count_entries, unpack
+from arena.bots.packages.contents import MAX_ENTRIES, require_usable_paths, unpack
 from arena.bots.packages.need_files import json_object, table_at
 from arena.bots.toolchains import PYTHONS, find_tool
 from arena.errors import CheckError, InputError
@@ -47,7 +47,7 @@ def link_packages(unpacked: Mapping[Package, Path], folder: Path) -> None:
                         yield *top, *parts
 
     try:
-        count_entries(counted_paths())
+        require_usable_paths(counted_paths())
     except InputError as error:
         raise CheckError(f"its packages cannot be put in one folder: {error}") from None
     for parent in {parts[:-1] for parts in sources}:

@@ -1,6 +1,5 @@
 """This module opens the files in which a bot lists its packages, within limits."""
 
-import codecs
 import json
 import os
 from pathlib import Path
@@ -10,6 +9,7 @@ import tomli
 from arena.bots.packages.notes import Notes
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
+from arena.text import decoded
 from arena.toml_file import MAX_DOTS
 
 MAX_FILES = 20
@@ -42,8 +42,7 @@ class NeedFiles:
             content = file.read(MAX_FILE_MB * MEGABYTE + 1)
         if len(content) > MAX_FILE_MB * MEGABYTE:
             raise InputError(f"it is larger than the limit of {MAX_FILE_MB} MB.")
-        is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # PowerShell's `>`
-        return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+        return decoded(content, errors="replace")
 
     def toml(self, name: str) -> Table:
         text = self.text(name)

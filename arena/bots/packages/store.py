@@ -12,9 +12,7 @@ from typing import NamedTuple
 
 from arena.bots.packages.archive_store import ArchiveStore
 from arena.bots.packages.folders import link_packages, unpack_package
-from arena.bots.packages.rules import (
-    require_fit,
-)
+from arena.bots.packages.rules import require_fit
 from arena.bots.packages.sealed import sealed_folder
 from arena.records.packages import Package, Registry
 from arena.sandbox import scratch

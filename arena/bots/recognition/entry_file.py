@@ -52,7 +52,7 @@ def entry_files(files: BotFiles, *languages: str) -> list[Path]:
         is_no_library,
         # What was built from the sources may lie beside them.
         lambda file: file.suffix.lower() != ".jar",
-        lambda file: not any(file.with_suffix(end) in imports for end in {".ts"} - {file.suffix}),
+        lambda file: file.suffix == ".ts" or file.with_suffix(".ts") not in imports,
         lambda file: not {"dist", "build", "out", "target"}.intersection(file.parts[:-1]),
     )
     candidates = with_usual_name(narrowed(candidates, lambda file: len(file.parts) == 1))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arena.bots.build_report import MAVEN_ADVICE
-from arena.bots.languages import PROJECT_FILES
+from arena.bots.languages import PROJECT_FILES, shell_line
 from arena.bots.manifest import FILE_NAME
 from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, is_another_program
 from arena.bots.recognition.files import BotFiles, as_argument, language_of
 from arena.bots.recognition.node import package_json
-from arena.bots.recognition.proposal import Proposal, shell_line
+from arena.bots.recognition.proposal import Proposal
 from arena.records.settings import Setup
 from arena.text import listed, printable
 

@@ -96,9 +96,12 @@ def typescript_proposals(files: BotFiles, entry: Path) -> list[Proposal]:
     uses = (entry, *filter(None, [files.at_top("package.json")]))
     return [
         Proposal(
-            Recipe(build, ("node", compiled)), f"TypeScript, starting in {entry}", uses
-        )._replace(npm_tools=tools_for(files, build.split()[0]))
-        for build in (by_tsc, by_esbuild)
+            Recipe(build, ("node", compiled)),
+            f"TypeScript, starting in {entry}",
+            uses,
+            npm_tools=tools_for(files, tool),
+        )
+        for tool, build in (("tsc", by_tsc), ("esbuild", by_esbuild))
     ]
 
 

@@ -29,10 +29,6 @@ class Proposal(NamedTuple):
     """If it has one, this only stands in the place of a recipe that could not be worked out."""
 
 
-def shell_line(command: Command | str) -> str:
-    return command if isinstance(command, str) else shlex.join(command)
-
-
 def run_line(run: Command) -> str:
     """Return the line of bot.toml that gives this command."""
     return printable(f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}")

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from arena.bots.basic_recipe import basic_recipe
-from arena.bots.languages import LANGUAGES, Command, advice_on
+from arena.bots.languages import LANGUAGES, Command, advice_on, shell_line
 from arena.bots.manifest import FILE_NAME, read_commands, read_manifest
 from arena.bots.recognition import node
 from arena.bots.recognition.entry_file import entry_files, starts_a_program
@@ -16,7 +16,7 @@ from arena.bots.recognition.files import BotFiles, as_argument, language_of
 from arena.bots.recognition.makefile import make_project
 from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.projects import compiled_projects
-from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, run_line, shell_line
+from arena.bots.recognition.proposal import Proposal, refuse_ambiguity, run_line
 from arena.bots.recognition.python import script_proposal
 from arena.bots.recognition.sources import source_proposals
 from arena.bots.recognition.starts import start_of
@@ -28,7 +28,7 @@ _MADE_INTO_A_PROGRAM = ("C", "C++", "Rust", "Go")
 
 
 def proposals_for(snapshot: Path) -> list[Proposal]:
-    """Return them with the likeliest first. The last is the basic recipe, if the bot has one."""
+    """Return them with the likeliest first. They include the basic recipe, if there is one."""
     folder = project_folder(snapshot)
     found: list[Proposal] = []
     try:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from arena.bots.languages import shell_line
 from arena.bots.packages.needs import Needs
 from arena.bots.recognition.files import start_of_file
-from arena.bots.recognition.proposal import Proposal, shell_line
+from arena.bots.recognition.proposal import Proposal
 
 
 def wanted_packages(snapshot: Path, folder: Path, needs: Needs, proposal: Proposal) -> Needs:

@@ -1,6 +1,5 @@
 """This module reads a class's roster, as a spreadsheet or a course system saves it."""
 
-import codecs
 import csv
 import io
 import unicodedata
@@ -14,7 +13,7 @@ from arena.bots.names import MAX_OWNER
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
 from arena.submission.classes.spelling import letters_of, spellings_of
-from arena.text import about, plain_letters, quoted
+from arena.text import about, decoded, plain_letters, quoted
 
 MAX_MB = 16
 MAX_STUDENTS = 5000
@@ -90,9 +89,8 @@ def _text_of(path: Path) -> str:
         raise InputError(f"it is larger than the limit of {MAX_MB} MB.")
     if content.startswith(_WORKBOOK_STARTS):
         raise InputError('it is a workbook. In the spreadsheet, save it as "CSV UTF-8".')
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return unicodedata.normalize("NFC", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        return unicodedata.normalize("NFC", decoded(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(
