@@ -77,7 +77,10 @@ PROJECTS = {
     },
     "cargo": CARGO,
     "go": {
-        "go.mod": "module example.test/ace\n\ngo 1.18.0\n",
+        "go.mod": "module example.test/ace\n\ngo 1.18.0\n\nrequire example.test/cards v1.0.0\n",
+        "vendor/modules.txt": "# example.test/cards v1.0.0\n## explicit\nexample.test/cards\n",
+        "vendor/example.test/cards/cards.go": "package cards\nconst Count = 32",
+        "pick/cards.go": 'package pick\nimport "example.test/cards"\nconst Count = cards.Count',
         "cmd/ace/main.go": GO,
         "cmd/train/main.go": "package main\nfunc main() {}",
         "pick/pick.go": "package pick\nfunc First(all []string) string { return all[0] }",
