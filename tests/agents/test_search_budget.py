@@ -2,12 +2,16 @@
 
 import copy
 import random
+from collections import Counter
+from inspect import getmodule
+from statistics import mean
 
 import pytest
 
+from agents.search import budget
 from arena.bundled import bundled_bots
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.sdk import View, play_table
+from arena.sdk import Sample, View, play_table
 from tests.agents.tables import BOTS, position
 from tests.games.random_play import played_deals
 from tests.sdk.replays import board_of, view_on
@@ -66,12 +70,48 @@ def test_at_the_least_average_it_still_beats_random(game, boards):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", DEFAULT_GAMES)
 @pytest.mark.parametrize(("average", "share"), [(0.002, 1), (0.02, 0.3)])
-def test_it_keeps_to_the_average_at_a_real_table(referee, game, average, share):
+def test_the_work_that_it_does_keeps_to_the_average(monkeypatch, game, average, share):
+    """Work is counted and priced, since a clock would measure the host. Benchmarks time it."""
+    bot = getmodule(act)
+    likely_samples, copy_sample = bot.likely_samples, Sample.copy
+    calls, costs = Counter(), []
+
+    def counted_samples(view):
+        for sample in likely_samples(view):
+            calls["sample"] += 1
+            yield sample
+
+    def counted_copy(sample):
+        calls["playout"] += 1
+        return copy_sample(sample)
+
+    def priced(view):
+        calls.clear()
+        action = act(view)
+        costs.append(
+            budget.REQUEST_SECONDS
+            + budget.FIRST_SAMPLE_SECONDS * bool(calls["sample"])
+            + budget.SAMPLE_SECONDS[game] * calls["sample"]
+            + budget.TRICK_SECONDS[view.phase] * len(view.hand) * calls["playout"]
+        )
+        return action
+
+    for module in (bot, bot.cego_auction, bot.coinche_auction):
+        monkeypatch.setattr(module, "likely_samples", counted_samples)
+    monkeypatch.setattr(Sample, "copy", counted_copy)
+    boards = round(GAMES[game].default_boards * share)
+    play_table(game, [priced] + [BOTS["random"]] * 3, boards=boards, average_seconds=average)
+    assert average / 4 < mean(costs) < average
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+@pytest.mark.parametrize(("average", "share"), [(0.002, 1), (0.02, 0.3)])
+def test_it_never_runs_out_of_time_at_a_real_table(referee, game, average, share):
     others = (bundled_bots()["random"] / "bot.py").read_text()
     boards = round(GAMES[game].default_boards * share)
     table = referee.table(SOURCE, others=others, game=game, boards=boards, average_seconds=average)
     assert table.faults == []
-    assert table.seats[0].seconds < average * table.seats[0].decisions
 
 
 @pytest.mark.slow
