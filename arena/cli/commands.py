@@ -12,8 +12,10 @@ from arena.cli import (
     bots,
     class_import,
     compare,
+    decisions,
     doctor,
     games,
+    invitations,
     new,
     play,
     results,
@@ -86,6 +88,7 @@ for _command in (
     *(bots.check, bots.bots, games.games, bots.withdraw, doctor.doctor),
     *(review.boards, review.replay, review.logs, play.play, compare.compare),
     *(results.export, results.close, results.verify, audit.audit),
-    *(web.report, web.serve, web.invite),
+    *(web.report, web.serve, invitations.invite),
+    *decisions.COMMANDS,
 ):
     arena.add_command(_command)

@@ -1,24 +1,22 @@
-"""This module holds `report`, `serve` and `invite`, which load arena.web only when used."""
+"""This module holds `report` and `serve`, which load arena.web only when used."""
 
 import logging
 from contextlib import suppress
-from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from arena.bots.names import valid_owner
 from arena.cli.common import note, warn, warn_of_unavailable_games
 from arena.cli.remedies import RemedyFormatter
 from arena.errors import InputError
 from arena.results.rankings import latest_standings
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitations
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
-from arena.text import counted, fold, printable, quoted
+from arena.text import about, counted, printable
+from arena.tournament.deadline import deadline_in
 from arena.tournament.file import MAX_BOTS, find_tournament
 
 MAX_REPLAYS = 1000
@@ -71,8 +69,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 @click.option(
     "--bots-per-owner",
     type=click.IntRange(1, MAX_BOTS),
-    default=1,
-    help="Default: 1, since an owner's bots could throw boards to each other.",
+    help="Default: the file's, or else 1, since an owner's bots could throw boards to each other.",
 )
 @click.pass_obj
 def serve(
@@ -81,7 +78,7 @@ def serve(
     host: str,
     port: int,
     deadline: str | None,
-    bots_per_owner: int,
+    bots_per_owner: int | None,
 ) -> None:
     """Serve the pages live, and take uploads from invited owners.
 
@@ -96,7 +93,8 @@ def serve(
     from arena.web.server import listening
     from arena.web.server.contest import Contest
 
-    ends = None if deadline is None else _time(deadline)
+    with about("--deadline"):
+        ends = None if deadline is None else deadline_in(deadline)
     contest = Contest(str(home.path), *_name_and_file(home, tournament), ends, bots_per_owner)
     if ends:
         note(f"The deadline is {moment(ends)}.")
@@ -107,45 +105,10 @@ def serve(
     raise KeyboardInterrupt("Uploads in the queue are kept for the next `arena serve`.")
 
 
-@click.command()
-@click.argument("owner")
-@click.pass_obj
-def invite(home: Home, owner: str) -> None:
-    """Print a token with which OWNER can upload. It revokes any earlier one of theirs."""
-    if not (owner := valid_owner(owner)):
-        raise InputError("the owner is empty. Give a name, as in: arena invite team-1")
-    with open_database(home, create=True) as database, database.writing():
-        invitations = Invitations(database)
-        owner = Roster(database).spelling_of(owner)
-        was_invited = bool(invitations.spellings_of(owner))
-        # A slip in the spelling would otherwise leave the old token working.
-        alike = [other for other in invitations.owners() if fold(other) == fold(owner)]
-        if alike and not was_invited:
-            raise InputError(
-                f"{quoted(alike[0])} is already invited. Spell it the same to replace that "
-                "token, or choose a name that differs by more."
-            )
-        token = invitations.issue(owner)
-    revoked = " The earlier one no longer works." if was_invited else ""
-    note(f"The token for {quoted(owner)} is shown only this once.{revoked}")
-    click.echo(token)
-
-
-def _time(given: str) -> datetime:
-    try:
-        if ":" not in given:  # A bare date could mean its first moment or its last.
-            raise ValueError
-        return datetime.fromisoformat(given.strip()).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise InputError(
-            f"--deadline: {quoted(given)} is not a date with a time. Write it as "
-            "2031-05-30T18:00, or with an offset as 2031-05-30T18:00+02:00."
-        ) from None
-
-
 def _name_and_file(home: Home, given: str | None) -> tuple[str | None, str | None]:
     if given is None:
-        return None, None
+        with open_database(home, create=False) as database:
+            return next(iter(Tournaments(database).names()), None), None
     if not Path(given).is_file():
         with open_database(home, create=False) as database, suppress(InputError):
             return Tournaments(database).named(given).tournament.name, None

@@ -44,6 +44,8 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     timed: bool = False
     """If so, a run has had a time budget. Without `settle`, `rounds` then grows as it plays."""
     packages: PackageRules = _USUAL_PACKAGE_RULES
+    ladder: bool = False
+    """If so, each match was chosen from the standings, and the schedule is just those played."""
 
     def __post_init__(self) -> None:
         # msgspec leaves a default out of the JSON, and so of a plan's hash, only by its identity.
@@ -53,7 +55,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def is_open_ended(self) -> bool:
         """Return whether the schedule grows during play, and so is no part of the plan."""
-        return self.timed or bool(self.settle)
+        return self.timed or bool(self.settle) or self.ladder
 
 
 class Conditions(NamedTuple):
@@ -112,6 +114,8 @@ class Pins(msgspec.Struct, frozen=True):
     games: dict[str, GameInfo] = {}
     has_chosen_boards: bool = False
     """If so, the stored counts of boards hold wherever the file gives none."""
+    left_out: tuple[str, ...] = ()
+    """These bots would have been entered by the last run, had they not been disqualified."""
 
     def house_bot(self, game: str) -> Entry | None:
         houses = (entry for entry in self.bundled.values() if entry.name == HOUSE)
@@ -173,3 +177,10 @@ class Redone(msgspec.Struct, frozen=True):
     """The earlier record is stored under this id."""
     bots: tuple[str, ...]
     """It was redone for the faults of these bots, or of none if its record was damaged."""
+
+
+class Disqualified(msgspec.Struct, frozen=True):
+    bot: str
+    owner: str
+    reason: str
+    at: str

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from arena.records.settings import Redone
+from arena.records.settings import Disqualified, Redone
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -27,6 +27,8 @@ class Row(msgspec.Struct, frozen=True):
     baseline: bool = False
     beats: tuple[str, ...] = ()
     """It clearly beats these baselines."""
+    provisional: bool = False
+    """On a ladder, this version has played too little for its place to mean much."""
 
 
 class Unsettled(msgspec.Struct, frozen=True):
@@ -101,6 +103,10 @@ class Standings(msgspec.Struct, frozen=True):
     settlement: Settlement | None = None
     move_times: dict[str, dict[str, MoveTime]] = {}
     """These are by game or `overall`, and then by bot. An export holds none."""
+    disqualified: tuple[Disqualified, ...] = ()
+    """These bots have no rows, and their matches count for nobody."""
+    half_widths: dict[str, dict[str, float]] = {}
+    """On a ladder, each bot's share of wins is known to within this much, by game and bot."""
 
     @property
     def settled_bots(self) -> tuple[str, ...]:

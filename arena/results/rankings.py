@@ -98,6 +98,8 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
         yield f"{counted(played, 'match')} played by {standings.computed_at}, partway into a round."
     elif played < scheduled:
         yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
+    for each in standings.disqualified:
+        yield f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
     if standings.matches_unconfined:
         yield (
             f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
@@ -168,6 +170,7 @@ def as_json(report: Report) -> str:
         "secret": report.secret,
         "sandbox": report.sandbox,
         **({"redone": standings.redone} if standings.redone else {}),
+        **({"disqualified": standings.disqualified} if standings.disqualified else {}),
         "matches_played": standings.matches_played,
         "matches_scheduled": standings.matches_scheduled,
         "computed_at": standings.computed_at,

@@ -45,7 +45,7 @@ class Invitations:
     def _renew(self, owner: str) -> str:
         token = secrets.token_hex(32)
         self._database.execute(
-            "INSERT INTO invitations VALUES (?1, ?2) "
+            "INSERT INTO invitations (owner, token_hash) VALUES (?1, ?2) "
             "ON CONFLICT (owner) DO UPDATE SET token_hash = ?2",
             (owner, hash_of(token)),
         )

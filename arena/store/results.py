@@ -23,11 +23,13 @@ from arena.records.match import (
     check_packing,
     unpack_boards,
 )
-from arena.records.settings import Fixture, Redone, Tournament
+from arena.records.settings import Disqualified, Fixture, Redone, Tournament
 from arena.records.standings import Standings
 from arena.store.damage import UNREADABLE, checksum, decoding_match, require_checksum
 from arena.store.database import Database
+from arena.store.disqualifications import Disqualifications
 from arena.store.summaries import Summaries
+from arena.store.terms import StoredTerms, Terms
 
 _COUNTING = "FROM schedule JOIN matches USING (tournament, match) WHERE tournament = ?"
 _ONE_MATCH = "FROM matches WHERE tournament = ? AND match = ?"
@@ -69,6 +71,12 @@ class Results:
 
     def close(self) -> None:
         self._query("UPDATE tournaments SET closed = 1 WHERE id = ?")
+
+    def terms(self) -> Terms:
+        return StoredTerms(self._database).of(self.tournament.name)
+
+    def disqualified(self) -> tuple[Disqualified, ...]:
+        return Disqualifications(self._database).in_tournament(self.tournament)
 
     def scheduled_count(self) -> int:
         return int(self._query("SELECT count(*) FROM schedule WHERE tournament = ?").fetchone()[0])
@@ -191,7 +199,9 @@ class Results:
         ).fetchone()
         with suppress(*UNREADABLE):  # They can be computed again.
             require_checksum(stored_checksum, standings)
-            return decode(standings, type=Standings), bool(are_current)
+            decoded = decode(standings, type=Standings)
+            if decoded.disqualified == self.disqualified():
+                return decoded, bool(are_current)
         return None, False
 
     def store_standings(self, standings: Standings) -> None:

@@ -114,6 +114,40 @@ CREATE TABLE setups (
     checksum INTEGER
 )
 """
+_SIXTH = """
+CREATE TABLE terms (
+    tournament TEXT PRIMARY KEY,  -- its name, since it need not have been run
+    terms BLOB NOT NULL,
+    checksum INTEGER NOT NULL
+);
+CREATE TABLE extensions (
+    owner TEXT PRIMARY KEY,
+    deadline TEXT NOT NULL
+);
+CREATE TABLE disqualifications (
+    key TEXT PRIMARY KEY REFERENCES bots,
+    bot TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    decided_at TEXT NOT NULL
+);
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    bot TEXT NOT NULL,
+    point BLOB NOT NULL
+);
+CREATE INDEX history_by_bot ON history (tournament, bot);
+CREATE TABLE sessions (
+    id_hash TEXT PRIMARY KEY,
+    token_hash TEXT NOT NULL,
+    started_at TEXT NOT NULL
+);
+ALTER TABLE invitations ADD COLUMN revoked_at TEXT;
+ALTER TABLE uploads ADD COLUMN content_hash TEXT;
+ALTER TABLE uploads ADD COLUMN entered_as TEXT;  -- the bot's name, once it is accepted
+ALTER TABLE uploads ADD COLUMN version TEXT
+"""
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
 
 
@@ -181,7 +215,11 @@ def _to_schema_5(connection: sqlite3.Connection) -> None:
     connection.executemany("INSERT INTO setups (version) VALUES (?)", versions)
 
 
-STEPS = (_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4, _to_schema_5)
+def _to_schema_6(connection: sqlite3.Connection) -> None:
+    _execute(connection, _SIXTH)
+
+
+STEPS = (_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4, _to_schema_5, _to_schema_6)
 SCHEMA_VERSION = len(STEPS)
 
 

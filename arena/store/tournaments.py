@@ -43,6 +43,13 @@ class Tournaments:
         )
         return [name for (name,) in rows]
 
+    def first(self) -> str | None:
+        """Return the name of the tournament that was begun first."""
+        row = self._database.execute(
+            "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY id LIMIT 1"
+        ).fetchone()
+        return str(row[0]) if row else None
+
     def holding(self, match: str) -> list[Results]:
         rows = self._database.execute(
             "SELECT name FROM tournaments JOIN matches ON tournament = tournaments.id "

@@ -18,6 +18,9 @@ class Upload(NamedTuple):
     received_at: str
     state: State
     report: str
+    content_hash: str | None
+    entered_as: str | None
+    version: str | None
 
     @property
     def is_queued(self) -> bool:
@@ -32,7 +35,7 @@ class Uploads:
         """Queue an upload, and return its number. Call it while writing."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         number = self._database.execute(
-            "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', '')",
+            "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', '', NULL, NULL, NULL)",
             (sender.owner, sender.token_hash, file_name, bot, now),
         ).lastrowid
         assert number is not None

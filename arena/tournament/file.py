@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +19,7 @@ from arena.records.packages import PackageRules
 from arena.records.settings import Limits, Settings
 from arena.text import fold, one_of, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
+from arena.tournament.deadline import deadline_in
 from arena.tournament.schedule import MAX_OPEN_ROUNDS
 
 OPEN = "open"
@@ -26,11 +28,13 @@ MAX_BOARDS = 100_000
 MAX_BOTS = 1000
 MAX_PACKAGES_MB = 64 * 1024
 USUAL_MARGIN = 0.01
+USUAL_LADDER_MARGIN = 0.05
 START_SECONDS_WITH_A_BANK = 2.0
 
 _KEYS = (
     *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
     *("rate_by", "settle", "margin", "baselines", "packages"),
+    *("deadline", "bots_per_owner", "ladder_margin"),
 )
 # Settling can drop a bot only after a whole round, so its matches are this many times shorter.
 _SHORTER_FOR_SETTLING = 5
@@ -59,6 +63,9 @@ class TournamentFile(NamedTuple):
     """These are as the file spells them."""
     unsized: tuple[str, ...] = ()
     """The file gives no count of boards for these games."""
+    deadline: datetime | None = None
+    bots_per_owner: int = 1
+    ladder_margin: float = USUAL_LADDER_MARGIN
 
     @property
     def location(self) -> str:
@@ -124,7 +131,15 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
         names_games=named is not None,
         baselines=() if top.get("baselines") == [] else top.texts("baselines") or (),
         unsized=tuple(game for game in games if game not in boards),
+        deadline=_deadline(top),
+        bots_per_owner=top.whole_number("bots_per_owner", 1, 1, MAX_BOTS),
+        ladder_margin=top.number("ladder_margin", USUAL_LADDER_MARGIN, 0.01, 0.25, "0.05"),
     )
+
+
+def _deadline(top: Section) -> datetime | None:
+    with top.about("deadline"):
+        return None if (given := top.get("deadline")) is None else deadline_in(given)
 
 
 def _rate_by(top: Section) -> Literal["score", "points"]:

@@ -18,9 +18,11 @@ _CAUTION = 1.5
 
 
 def computed_standings(results: Results) -> Standings:
-    from arena.rating.standings import standings_of  # Most commands do without numpy.
+    from arena.rating.exclusion import standings_without  # Most commands do without numpy.
 
-    standings = standings_of(results.tournament, results.counting, results.scheduled_count())
+    standings = standings_without(
+        results.disqualified(), results.tournament, results.counting, results.scheduled_count()
+    )
     return replace(standings, redone=results.redone(), move_times=_move_times(results))
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from tests.bots.test_languages import JAVA, RUST, C
 from tests.support.command import faults_in
+from tests.support.older_schema import turn_back
 from tests.support.sources import PLAIN, bot
 
 pytestmark = pytest.mark.slow
@@ -307,7 +308,7 @@ def test_the_hint_for_a_program_in_a_virtual_environment_says_that_it_is_there(a
 def test_a_version_that_an_earlier_release_stored_keeps_its_recipe(arena, submit):
     assert "Built with" in submit({"bot.py": PLAIN, "fast.c": "", "Makefile": "all:\n\ttrue"})
     with closing(sqlite3.connect(arena.home / "arena.db")) as database:
-        database.executescript("DROP TABLE setups; PRAGMA user_version = 4")
+        turn_back(database, 4)
     report = submit({})
     assert "keeps that release's recipe" in report
     assert "Built with" not in report

@@ -18,6 +18,7 @@ from arena.records.settings import Recipe
 from arena.store.schema import SCHEMA_VERSION
 from tests.store.test_homes import HOMES
 from tests.support.command import PATIENCE, faults_in
+from tests.support.older_schema import turn_back
 from tests.support.sources import LAST_LEGAL, PLAIN
 
 UNFINISHED = HOMES / "1-unfinished"
@@ -176,6 +177,6 @@ def test_an_older_record_of_a_failed_start_still_gives_only_hello(arena):
             database.execute(
                 "UPDATE tables SET seats = ? WHERE rowid = ?", (zlib.compress(older), row)
             )
-        database.executescript("DROP TABLE setups; PRAGMA user_version = 2")
+        turn_back(database, 2)
     lines = arena("replay", first_to_move[0], "--seat", first_to_move[1], "--lines").stdout
     assert [json.loads(line)["type"] for line in lines.splitlines()] == ["hello"]

@@ -35,15 +35,15 @@ class RefusalError(InputError):
         self.status = status
 
 
-def is_late(contest: Contest) -> bool:
-    return contest.deadline is not None and datetime.now(UTC) > contest.deadline
+def is_late(deadline: datetime | None) -> bool:
+    return deadline is not None and datetime.now(UTC) > deadline
 
 
-def require_in_time(contest: Contest) -> None:
-    if contest.deadline and is_late(contest):
+def require_in_time(deadline: datetime | None) -> None:
+    if deadline and is_late(deadline):
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
-            f"the deadline was {moment(contest.deadline)}, and no upload is taken after it.",
+            f"the deadline was {moment(deadline)}, and no upload is taken after it.",
         )
 
 
@@ -61,10 +61,10 @@ def require_admissible(contest: Contest, database: Database, sender: Invitation,
             HTTPStatus.FORBIDDEN, f"the name {quoted(name)} is taken. Give the bot another."
         )
     others = [other for other in roster.bots_of(sender.owner) if fold(other) != fold(name)]
-    if len(others) >= contest.bots_per_owner:
+    if len(others) >= (allowed := contest.terms(database).bots_per_owner):
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
-            f"an owner may have {counted(contest.bots_per_owner, 'bot')}, and you have "
+            f"an owner may have {counted(allowed, 'bot')}, and you have "
             f"{', '.join(others)}. To replace a bot, upload under its name.",
         )
 
@@ -82,7 +82,7 @@ def enqueue(
     file_name = _safe_file_name(file_name)
     uploads = Uploads(database)
     with database.writing():
-        require_in_time(contest)
+        require_in_time(contest.deadline_for(database, sender.owner))
         if name:
             require_admissible(contest, database, sender, name)
         _require_room(uploads, sender.owner)

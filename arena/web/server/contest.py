@@ -1,30 +1,67 @@
 """A contest says what `arena serve` is to show, and on what terms it takes uploads."""
 
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from arena.errors import InputError
+from arena.records.settings import Settings
 from arena.store.database import Database
 from arena.store.home import Home
 from arena.store.results import Results
+from arena.store.terms import Extensions, StoredTerms, Terms
 from arena.store.tournaments import Tournaments
+from arena.tournament.file import TournamentFile, find_tournament
 
 
 class Contest(msgspec.Struct, frozen=True):
     home_path: str
     tournament: str | None = None
-    """With None, the server shows whichever tournament was run last."""
+    """With None, the home had no tournament as the server started, which shows its first."""
     file: str | None = None
     """The tournament's file gives the limits even before its first run."""
     deadline: datetime | None = None
-    bots_per_owner: int = 1
+    """This, like `bots_per_owner`, overrides the tournament's own for this server."""
+    bots_per_owner: int | None = None
+    plays: bool = False
 
     @property
     def home(self) -> Home:
         return Home(Path(self.home_path))
 
+    def name(self, database: Database) -> str | None:
+        return self.tournament or Tournaments(database).first()
+
     def results(self, database: Database) -> Results | None:
-        tournaments = Tournaments(database)
-        names = [name for name in tournaments.names() if self.tournament in (name, None)]
-        return tournaments.find(names[0]) if names else None
+        tournaments, name = Tournaments(database), self.name(database)
+        return tournaments.find(name) if name and name in tournaments.names() else None
+
+    def read_file(self) -> TournamentFile | None:
+        with suppress(InputError):  # The organiser may be editing it.
+            return find_tournament(self.file) if self.file else None
+        return None
+
+    def settings(self, database: Database) -> Settings:
+        """Return the settings in play, or before any play those that are planned."""
+        if results := self.results(database):
+            return results.tournament.settings
+        return (self.read_file() or find_tournament(None)).settings
+
+    def terms(self, database: Database) -> Terms:
+        name = self.name(database)
+        terms = StoredTerms(database).of(name) if name else Terms()
+        if file := self.read_file():
+            terms = replace(terms, deadline=file.deadline, bots_per_owner=file.bots_per_owner)
+        return replace(
+            terms,
+            deadline=self.deadline or terms.deadline,
+            bots_per_owner=self.bots_per_owner or terms.bots_per_owner,
+        )
+
+    def deadline_for(self, database: Database, owner: str) -> datetime | None:
+        """Return the owner's deadline, which an extension can only make later."""
+        deadline = self.terms(database).deadline
+        return deadline and max(deadline, Extensions(database).of(owner) or deadline)

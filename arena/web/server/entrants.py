@@ -1,7 +1,6 @@
 """This module serves the routes that need a token: uploads, their reports, and logs."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from http import HTTPStatus
 
 from flask import Response, redirect, request, session
@@ -15,12 +14,12 @@ from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.text import counted, quoted
-from arena.tournament.file import find_tournament
 from arena.web.pages.rendering import Masthead, render
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
 from arena.web.server.contest import Contest
 from arena.web.server.logs import log_pages, redacted_logs
+from arena.web.server.public import masthead_of
 
 LISTED_UPLOADS = 20
 
@@ -28,15 +27,6 @@ _NO_TOKEN = (
     "this needs your token. Sign in on the upload page, or send: Authorization: Bearer TOKEN"
 )
 _WRONG_TOKEN = "that token is wrong, or has been revoked. The organiser can give you a new one."
-
-
-def masthead_of(contest: Contest, database: Database) -> Masthead:
-    if results := contest.results(database):
-        return Masthead.of(results.tournament, is_live=True)
-    with suppress(InputError):  # The organiser may be editing the file.
-        if contest.file:
-            return Masthead.before_play(contest.tournament, find_tournament(contest.file).settings)
-    return Masthead.before_play(contest.tournament)
 
 
 def reply(
@@ -91,9 +81,9 @@ class Entrants:
                 "uploads",
                 masthead,
                 owner=owner,
-                contest=contest,
+                contest=contest.terms(database),
                 limits=admission,
-                is_late=admission.is_late(contest),
+                is_late=admission.is_late(contest.deadline_for(database, owner)),
                 takes_uploads=self._check_uploads is not None,
                 bots=Roster(database).bots_of(owner),
                 playing=[entry.name for entry in entries if is_same_owner(entry.owner, owner)],

@@ -1,32 +1,21 @@
-"""This module runs waitress in front of the Flask application, for `arena serve`."""
+"""This module starts `arena serve`: its socket, its background jobs and its site."""
 
 import fcntl
-import logging
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
-from waitress.server import create_server
-
 from arena.errors import Advice, ArenaError, HostError, InputError, Remedy, Warn
 from arena.execution.runtime import open_runtime
-from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.text import quoted
-from arena.web.server.admission import MAX_MB
 from arena.web.server.app import create_app
 from arena.web.server.background import check_queue, in_background
 from arena.web.server.contest import Contest
 from arena.web.server.standings_cache import StandingsCache
-
-THREADS = 4
-MAX_CONNECTIONS = 300
-MAX_HEADER_BYTES = 32 * 1024
-IDLE_SECONDS = 30
-# waitress reads a whole request first. Up to this size, the refusal is in our own words.
-MAX_BODY_MB = 2 * MAX_MB
+from arena.web.server.wsgi import server_for
 
 
 def serve(
@@ -47,20 +36,11 @@ def serve(
         else:
             check_uploads = in_background(partial(check_queue, contest))
             check_uploads()  # Those that the last server left.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Else a line for each wait.
-        server = create_server(
-            create_app(contest, check_uploads, StandingsCache(contest, in_background)),
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=MAX_CONNECTIONS,
-            channel_timeout=IDLE_SECONDS,
-            max_request_header_size=MAX_HEADER_BYTES,
-            max_request_body_size=MAX_BODY_MB * MEGABYTE,
-            asyncore_use_poll=True,
-        )
+        app = create_app(contest, check_uploads, StandingsCache(contest, in_background))
+        run_server = server_for(app, listener)
         address, port = listener.getsockname()[:2]
         on_listening(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
-        server.run()
+        run_server()
 
 
 def _listener(host: str, port: int) -> socket.socket:

@@ -1,0 +1,18 @@
+"""A way to make a home of today look like one of an earlier schema."""
+
+SINCE_SCHEMA_4 = """
+DROP TABLE setups;
+DROP TABLE terms;
+DROP TABLE extensions;
+DROP TABLE disqualifications;
+DROP TABLE history;
+DROP TABLE sessions;
+ALTER TABLE invitations DROP COLUMN revoked_at;
+ALTER TABLE uploads DROP COLUMN content_hash;
+ALTER TABLE uploads DROP COLUMN entered_as;
+ALTER TABLE uploads DROP COLUMN version;
+"""
+
+
+def turn_back(database, schema):
+    database.executescript(f"{SINCE_SCHEMA_4} PRAGMA user_version = {schema}")
