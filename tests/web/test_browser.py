@@ -6,7 +6,7 @@ import shutil
 from itertools import pairwise
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from arena.engine.faces import faces_of
 from arena.games import GAMES
@@ -15,8 +15,6 @@ from tests.support.sources import bot
 from tests.web.homes import MARKUP, coch_zip, serving
 
 pytestmark = pytest.mark.needs("chromium")
-PATIENCE_MS = 60_000
-expect.set_options(timeout=PATIENCE_MS)
 
 STEP_TO_THE_END = """() => Array.from({length: Number(byId("scrub").max) + 1}, () => {
     const all = (selector) => [...document.querySelectorAll(selector)];
@@ -29,27 +27,6 @@ STEP_TO_THE_END = """() => Array.from({length: Number(byId("scrub").max) + 1}, (
     all("#forward")[0].click();
     return step;
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def page(browser):
-    """A test fails if anything reaches the console, as a breach of the content policy does."""
-    errors = []
-    with browser.new_page() as page:
-        page.set_default_timeout(PATIENCE_MS)
-        for event in ("console", "pageerror"):
-            page.on(event, lambda error: errors.append(str(error)))
-        yield page
-        page.goto("about:blank")  # This lets the page's last messages arrive.
-    assert errors == []
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import hashlib
 
+from arena.records.match import Fault
+
 _LONGEST_NAME_BYTES = 200
 
 
@@ -13,6 +15,11 @@ def bot_page(name: str) -> str:
 
 def replay_page(board: str) -> str:
     return f"boards/{board}.html"
+
+
+def fault_page(board: str, fault: Fault) -> str:
+    """Return the address of the replay at a fault's move. A seat faults at most once per board."""
+    return f"{replay_page(board)}#fault={fault.seat}"
 
 
 def head_to_head_page(game: str) -> str:

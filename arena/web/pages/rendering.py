@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
+from markupsafe import Markup
 
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
@@ -46,6 +47,13 @@ def moment(when: str | datetime) -> str:
     return f"{when.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
+def _time_element(when: str | datetime) -> Markup:
+    """Return a moment as HTML, to which the browser adds the reader's local time."""
+    when = datetime.fromisoformat(when) if isinstance(when, str) else when
+    stamp = when.astimezone(UTC).isoformat(timespec="seconds")
+    return Markup('<time datetime="{}">{}</time>').format(stamp, moment(when))
+
+
 def _duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.2f} ms"
 
@@ -62,7 +70,12 @@ _TEMPLATES.globals.update(
     default_games=DEFAULT_GAMES, CONTENT_POLICY=CONTENT_POLICY, addresses=addresses
 )
 _TEMPLATES.filters.update(
-    counted=counted, printable=printable, moment=moment, duration=_duration, number=format
+    counted=counted,
+    printable=printable,
+    moment=moment,
+    time=_time_element,
+    duration=_duration,
+    number=format,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 

@@ -57,7 +57,9 @@ function followAddress(address) {
   const asked = new URLSearchParams(new URL(address).hash.slice(1));
   setPlaying(false);
   setViewer(asked.get("seat"));
-  show(Number.parseInt(asked.get("move")) || startOf(Number(asked.get("deal"))));
+  const fault = FRAMES.findIndex(({ faults }) => faults?.some(({ seat }) => `${seat}` === asked.get("fault")));
+  if (fault >= 0) go(fault);
+  else show(Number.parseInt(asked.get("move")) || startOf(Number(asked.get("deal"))));
 }
 
 const KEYS = {
