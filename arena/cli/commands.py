@@ -88,7 +88,7 @@ for _command in (
     *(bots.check, bots.bots, games.games, bots.withdraw, doctor.doctor),
     *(review.boards, review.replay, review.logs, play.play, compare.compare),
     *(results.export, results.close, results.verify, audit.audit),
-    *(web.report, web.serve, invitations.invite),
+    *(web.report, web.serve, invitations.invite, invitations.revoke),
     *decisions.COMMANDS,
 ):
     arena.add_command(_command)

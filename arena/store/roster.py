@@ -46,10 +46,13 @@ class Roster:
         entries = (bot.entry for bot in self.all() if not bot.withdrawn)
         return [entry.name for entry in entries if is_same_owner(entry.owner, owner)]
 
+    def owners(self) -> list[str]:
+        """Return the owner of each bot, and then each invited owner."""
+        return [*(bot.entry.owner for bot in self.all()), *Invitations(self._database).owners()]
+
     def spelling_of(self, owner: str) -> str:
         """Return the owner as this home already spells it. An earlier release kept several."""
-        known = [*(bot.entry.owner for bot in self.all()), *Invitations(self._database).owners()]
-        alike = [other for other in known if is_same_owner(other, owner)]
+        alike = [other for other in self.owners() if is_same_owner(other, owner)]
         return alike[0] if alike and owner not in alike else owner
 
     def require_free(self, name: str, owner: str) -> None:

@@ -30,6 +30,7 @@ _HEADINGS = {
         *("github username", "github login", "github", "login", "username", "login id"),
         *("sis login id", "email", "email address"),
     ),
+    "email": ("email", "email address"),
     "team": ("team", "team name", "group", "group name", "groups"),
     "identifier": ("identifier",),
 }
@@ -51,6 +52,7 @@ class Student(NamedTuple):
     team: str
     identifier: str
     """Moodle's grading worksheet gives the number in a folder's name here: `Participant 71`."""
+    email: str = ""
 
     @property
     def shown(self) -> str:
@@ -71,7 +73,8 @@ def read_class_list(path: Path) -> list[Student]:
         for student in _students(rows):
             # Two rows with nothing but the same name may well be two people.
             is_identified = student.id or student.logins or student.identifier
-            students.setdefault(student._replace(line=0) if is_identified else student, student)
+            key = student._replace(line=0, email="") if is_identified else student
+            students.setdefault(key, student)
             if len(students) > MAX_STUDENTS:
                 raise InputError(f"it lists more than the limit of {MAX_STUDENTS:,} students.")
         if not students:
@@ -172,4 +175,5 @@ def _student(line: int, values: dict[str, list[str]]) -> Student:
     spellings = frozenset(spelling for name in names for spelling in spellings_of(name))
     logins = tuple(filter(None, (login.lstrip("@").partition("@")[0] for login in values["login"])))
     name = next(iter(names), "")
-    return Student(line, name, spellings, one["id"], logins, one["team"], one["identifier"])
+    email = next((each for each in (*values["email"], *values["login"]) if "@" in each[1:]), "")
+    return Student(line, name, spellings, one["id"], logins, one["team"], one["identifier"], email)

@@ -28,6 +28,8 @@ class Team(NamedTuple):
     """If so, its name is drawn from the home's key, and says nothing of its students."""
     note: str = ""
     """This tells the organiser why the bot is not called as the team is."""
+    owner_note: str = ""
+    """This says why the owner is not called as the team is, or what its name gives away."""
 
 
 def teams_of(students: Sequence[Student], roster: Roster, secret: bytes) -> list[Team]:
@@ -36,6 +38,7 @@ def teams_of(students: Sequence[Student], roster: Roster, secret: bytes) -> list
     for student in students:
         members[student.team_key].append(student)
     owners = {fold(bot.entry.name): bot.entry.owner for bot in roster.all()}
+    known = {*owners, *map(fold, roster.owners())}
     names = {spelling for student in students for spelling in student.spellings}
     stems = Counter(fold(_stem(team[0].team)) for team in members.values() if team[0].team)
     uses = Counter(each for student in students for each in _identities(student))
@@ -45,15 +48,17 @@ def teams_of(students: Sequence[Student], roster: Roster, secret: bytes) -> list
         if given and not _holds_a_name(given, names):
             bot = _bot_name(given, stems[fold(_stem(given))] > 1, owners)
             note = f"Its bot cannot be called {quoted(_stem(given))}: that is reserved or taken."
-            note = note if bot != _stem(given) else _note_on_part_of_a_name(given, team)
-            teams.append(Team(key, team, bot, given, note=note))
+            owner_note = _note_on_part_of_a_name(given, team)
+            note = note if bot != _stem(given) else owner_note
+            teams.append(Team(key, team, bot, given, False, note, owner_note))
             continue
         own = [] if given else [each for each in _identities(team[0]) if uses[each] == 1]
         drawn = [NEUTRAL_PREFIX + _digest(secret, each, 8) for each in own or [key]]
         # The roster may have gained a column since the name was drawn.
-        bot = next((name for name in drawn if fold(name) in owners), drawn[0])
+        bot = next((name for name in drawn if fold(name) in known), drawn[0])
         note = f"The team's name, {quoted(given)}, holds a student's, so it is not used."
-        teams.append(Team(key, team, bot, bot, True, note if given else ""))
+        note = note if given else ""
+        teams.append(Team(key, team, bot, bot, True, note, note))
     return teams
 
 
