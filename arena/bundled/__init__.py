@@ -15,9 +15,8 @@ def bundled_tournaments() -> dict[str, Path]:
     return {file.stem: file for file in sorted(_folder("tournaments").glob("*.toml"))}
 
 
-def starter_files(language: str) -> list[Path]:
-    folder = _folder("agents") / "starters" / language
-    return sorted(entry for entry in folder.iterdir() if entry.is_file())
+def starters_folder() -> Path:
+    return _folder("agents") / "starters"
 
 
 def _folder(name: str) -> Path:

@@ -1,17 +1,15 @@
 """This module holds the command `new`."""
 
-import json
 import os
 import shlex
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from arena.bots.manifest import FILE_NAME
 from arena.bots.names import valid_name
-from arena.bots.toolchains import CURES, find_tool
-from arena.bundled import bundled_bots, starter_files
+from arena.bots.starters import STARTERS
+from arena.bots.toolchains import CURES
+from arena.bundled import bundled_bots
 from arena.cli.common import warn
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
@@ -20,25 +18,11 @@ from arena.store.home import Home
 from arena.text import fold, one_of, printable, quoted
 
 
-class _Starter(NamedTuple):
-    main_file: str
-    tools: tuple[str, ...] = ()
-
-
-_STARTERS = {
-    "python": _Starter("bot.py"),
-    "javascript": _Starter("bot.js", ("node",)),
-    "c": _Starter("bot.c", ("cc",)),
-    "java": _Starter("Bot.java", ("javac", "java")),
-    "rust": _Starter("main.rs", ("rustc",)),
-}
-
-
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.option(
     "--language",
-    type=click.Choice(list(_STARTERS), case_sensitive=False),
+    type=click.Choice(list(STARTERS), case_sensitive=False),
     default="python",
     help="Default: python.",
 )
@@ -60,14 +44,13 @@ def new(home: Home, folder: str, language: str, games: tuple[str, ...]) -> None:
     path = Path(os.path.expanduser(folder))
     name = _bot_name(path)
     chosen = list(dict.fromkeys(one_of(game, GAMES, "game") for game in games))
-    _write(starter_files(language), path)
-    if chosen:
-        (path / FILE_NAME).write_text(f"games = {json.dumps(chosen)}\n")
+    starter = STARTERS[language]
+    _write(starter.files(chosen), path)
 
-    main_file, tools = _STARTERS[language]
-    if missing := next((tool for tool in tools if find_tool(tool) is None), None):
+    if missing := starter.missing_tool():
         warn(f"{name} needs {quoted(missing)}, which this host does not have. {CURES[missing]}.")
-    click.echo(f"{name}: written. Improve `choose` in {printable(str(path / main_file))}. Next:")
+    source = printable(str(path / starter.file_name))
+    click.echo(f"{name}: written. Improve `choose` in {source}. Next:")
     for command in _next_commands(path, home, chosen):
         click.echo(f"  {printable(shlex.join(command))}")
 
@@ -80,16 +63,16 @@ def _bot_name(folder: Path) -> str:
     return name
 
 
-def _write(files: list[Path], folder: Path) -> None:
+def _write(files: dict[str, bytes], folder: Path) -> None:
     shown = quoted(str(folder))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Names that start with a dot, such as .git, are no part of a bot.
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise InputError(f"{shown} is not empty. Name a new or empty folder.")
-        for file in files:
-            with (folder / file.name).open("xb") as copy:
-                copy.write(file.read_bytes())
+        for name, content in files.items():
+            with (folder / name).open("xb") as copy:
+                copy.write(content)
     except (FileExistsError, NotADirectoryError):
         raise InputError(f"a file is in the way of {shown}. Name a new or empty folder.") from None
     except PermissionError:

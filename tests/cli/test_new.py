@@ -7,7 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from arena.bots.bot_store import BotStore
-from arena.bundled import bundled_bots, starter_files
+from arena.bots.recognition.proposals import proposals_for
+from arena.bots.starters import STARTERS
+from arena.bundled import bundled_bots
 from arena.cli.commands import arena as command
 from arena.sandbox.program import SandboxConfig
 from arena.store.home import Home
@@ -16,6 +18,8 @@ LANGUAGES = [
     "python",
     pytest.param("javascript", marks=pytest.mark.needs("node")),
     pytest.param("c", marks=pytest.mark.needs("cc")),
+    pytest.param("cpp", marks=pytest.mark.needs("c++")),
+    pytest.param("go", marks=pytest.mark.needs("go")),
     pytest.param("java", marks=pytest.mark.needs("javac", "java")),
     pytest.param("rust", marks=pytest.mark.needs("rustc")),
 ]
@@ -29,7 +33,9 @@ def replies_to_boards(arena, folder, seeds):
     home = Home(arena.home)
     with home.workspace() as workspace:
         bot_store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace), True))
-        program = bot_store.program(bot_store.take(folder).version, 512)
+        version = bot_store.take(folder).version
+        recipe = proposals_for(bot_store.snapshot(version))[0].recipe
+        program = bot_store.program(version, 512, recipe)
     messages = [{"type": "hello", "game": "coch", "seat": 0, "move_seconds": 1.0}]
     for seed in seeds:
         news = [{"type": "board", "seed": seed}, {"type": "deal", "dealer": 3, "hand": CARDS}]
@@ -58,7 +64,8 @@ def test_a_starter_passes_the_check_and_takes_its_luck_from_the_board(arena, lan
     assert "mine: passed, plays coch, coinche, cego" in checked.stdout
     assert "never bid its way" not in checked.stderr
 
-    first, other, again = replies_to_boards(arena, arena.folder / "mine", (2**31 - 1, 0, 2**31 - 1))
+    largest = 2**31 - (2 if language == "go" else 1)  # Go's generator takes 2**31 - 1 for 0.
+    first, other, again = replies_to_boards(arena, arena.folder / "mine", (largest, 0, largest))
     assert first == again != other
     assert len(set(other)) > 1
 
@@ -118,10 +125,11 @@ def test_starters_are_not_bundled_bots():
 
 # Each parses its arguments, and prints every value in them: strings as the hex of their UTF-8.
 C_DUMP = r"""
-#include <stdio.h>
+#define main play
+#include "bot.c"
+#undef main
 #include <sys/wait.h>
 #include <unistd.h>
-#include "json.h"
 static void text(const char *s) { printf("s"); while (*s) printf("%02x", *s++ & 255); puts(""); }
 static void dump(const Json *v) {
     if (v->key) text(v->key);
@@ -136,6 +144,31 @@ int main(int count, char **texts) {
     for (int i = 1; i < count; i++) { // In a child each, since a refusal ends the process.
         if (fork() == 0) { Json v = json_parse(texts[i]); dump(&v); json_free(&v); return 0; }
         wait(NULL);
+    }
+}
+"""
+CPP_DUMP = r"""
+#define main play
+#include "bot.cpp"
+#undef main
+#include <cstdio>
+void text(const std::string &s) { printf("s"); for (char c : s) printf("%02x", c & 255); puts(""); }
+void dump(const Json &v) {
+    if (v.kind == Json::Null) puts("null");
+    if (v.kind == Json::Bool) puts(v.number ? "true" : "false");
+    if (v.kind == Json::Number) printf("%.3f\n", v.number);
+    if (v.kind == Json::Text) text(v.text);
+    if (v.kind == Json::Array) printf("[%zu\n", v.items.size());
+    if (v.kind == Json::Object) printf("{%zu\n", v.items.size());
+    for (const Json &item : v.items) {
+        if (v.kind == Json::Object) text(item.key);
+        dump(v.kind == Json::Object ? v[item.key] : item);
+    }
+}
+int main(int count, char **texts) {
+    for (int i = 1; i < count; i++) {
+        try { dump(Parser::parse(texts[i])); }
+        catch (const std::invalid_argument &error) { std::cerr << error.what() << "\n"; }
     }
 }
 """
@@ -166,8 +199,8 @@ class Dump {
 }
 """
 RUST_DUMP = """
-mod json;
-use json::Json;
+#[path = "main.rs"] mod bot;
+use bot::Json;
 fn text(s: &str) { println!("s{}", s.bytes().map(|b| format!("{b:02x}")).collect::<String>()) }
 fn dump(v: &Json) {
     match v {
@@ -216,12 +249,17 @@ def dumped_all(values):
     ("language", "name", "source", "build", "run"),
     [
         pytest.param(
-            *("c", "dump.c", C_DUMP, "cc -Wall -Wextra -Werror -o dump dump.c json.c", "./dump"),
+            *("c", "dump.c", C_DUMP, "cc -Wall -Wextra -Werror -o dump dump.c", "./dump"),
             marks=pytest.mark.needs("cc"),
             id="c",
         ),
         pytest.param(
-            *("java", "Dump.java", JAVA_DUMP, "javac Dump.java Json.java", "java -cp . Dump"),
+            *("cpp", "dump.cpp", CPP_DUMP, "c++ -std=c++20 -Wall -Werror dump.cpp", "./a.out"),
+            marks=pytest.mark.needs("c++"),
+            id="cpp",
+        ),
+        pytest.param(
+            *("java", "Dump.java", JAVA_DUMP, "javac Dump.java Bot.java", "java -cp . Dump"),
             marks=pytest.mark.needs("javac", "java"),
             id="java",
         ),
@@ -238,8 +276,8 @@ def test_a_json_reader_agrees_with_pythons(tmp_path, language, name, source, bui
         words = [*command.split(), *texts]
         return subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
 
-    for file in starter_files(language):
-        (tmp_path / file.name).write_bytes(file.read_bytes())
+    for file_name, content in STARTERS[language].files().items():
+        (tmp_path / file_name).write_bytes(content)
     (tmp_path / name).write_text(source)
     built = call(build)
     assert built.returncode == 0, built.stderr

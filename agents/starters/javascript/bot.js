@@ -1,9 +1,9 @@
 // This bot plays the games that its bot.toml names, or else Cöch, Coinche and Cego.
-// To make it stronger, improve `choose`.
+// To make it stronger, improve `choose`. stdout is for replies: log with console.error.
 //
-// In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
-// arena/games/coinche/rules.md and arena/games/cego/rules.md. Another game has its own sheet.
-// The messages are in docs/protocol.md. stdout is for replies: log with console.error.
+// The rules and the messages are on the contest's site, at start.html. In Trick Arena's
+// repository, they are in arena/games/coch/rules.md, arena/games/coinche/rules.md,
+// arena/games/cego/rules.md and docs/protocol.md. Another game has its own sheet.
 "use strict";
 
 const readline = require("node:readline");

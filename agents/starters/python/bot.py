@@ -1,9 +1,9 @@
 """This bot plays the games that its bot.toml names, or else Cöch, Coinche and Cego.
-To make it stronger, improve `choose`.
+To make it stronger, improve `choose`. Whatever you print goes to the bot's log.
 
-In Trick Arena's repository, the rules are in arena/games/coch/rules.md,
-arena/games/coinche/rules.md and arena/games/cego/rules.md. Another game has its own sheet.
-All that a view holds is in docs/bots.md. Whatever you print goes to `arena logs`.
+The rules, and all that a view holds, are on the contest's site, at start.html. In Trick Arena's
+repository, they are in arena/games/coch/rules.md, arena/games/coinche/rules.md,
+arena/games/cego/rules.md and docs/bots.md. Another game has its own sheet.
 """
 
 import random
