@@ -19,8 +19,13 @@ def unavailable_games(tournament: Tournament) -> dict[str, str]:
     return causes
 
 
-def as_recorded(record: BoardRecord, names: Sequence[str]) -> Iterator[str]:
-    """Yield a board's cards, moves and results as they are stored, which takes no rules."""
+def as_recorded(
+    record: BoardRecord, names: Sequence[str], is_public: bool = False
+) -> Iterator[str]:
+    """Yield a board's cards, moves and results as they are stored, which takes no rules.
+
+    A public account leaves out the detail of each fault, which may quote the bot.
+    """
     for number, deal in enumerate(record.deals):
         yield f"\nDeal {number}, dealt by {names[deal.dealer]}"
         piles = [*zip(names, deal.hands, strict=True), ("undealt", deal.blind + deal.stock)]
@@ -30,5 +35,6 @@ def as_recorded(record: BoardRecord, names: Sequence[str]) -> Iterator[str]:
     yield ""
     for fault in record.faults:
         place = f"deal {fault.deal}, move {fault.move}"
-        yield f"Fault ({fault.kind}) by {names[fault.seat]} at {place}: it {fault.detail}."
+        detail = "" if is_public else f": it {fault.detail}"
+        yield f"Fault ({fault.kind}) by {names[fault.seat]} at {place}{detail}."
     yield f"Scores: {' '.join(f'{score:g}' for score in record.scores)}"

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from itertools import pairwise
 
 import pytest
@@ -169,18 +168,6 @@ def test_the_controls_and_links_move_about_the_board(page, open_replay):
     expect(page.locator("h1")).to_contain_text(f"{record['match']}-3-0")
     expect(page.locator("#caption")).to_contain_text("Deal 2")
     assert cards(page, "#seat-1") == named(record["deals"][2]["hands"][1])
-
-
-def test_a_faults_detail_stays_text_and_only_its_seat_sees_it(page, site, records, tmp_path):
-    board = next(each for each, board in records.items() if board["faults"])
-    shutil.copytree(site.client.application.static_folder, tmp_path / "static")
-    (tmp_path / "boards").mkdir()
-    (file := tmp_path / "boards/board.html").write_text(site.page(f"/boards/{board}.html"))
-    page.goto(file.as_uri() + "#move=40")
-    expect(page.locator("#breakdown")).to_contain_text(MARKUP)
-    page.keyboard.press("1")
-    expect(page.locator("#breakdown")).to_contain_text("Fault (malformed) by ana (0). The referee")
-    assert page.locator("#injected").count() == 0
 
 
 def test_no_page_is_wider_than_a_phone(page, played):

@@ -82,10 +82,9 @@ def test_a_bad_address_gets_a_clear_error(site, address, status, words):
     assert (response.status_code, words in response.text) == (status, True), response.text
 
 
-def test_markup_stays_text(site, records):
-    board = next(each for each, board in records.items() if faulted(board))
+def test_markup_stays_text(site):
     token = site.invite(ANA)
-    for address in ("/", "/bots/ana.html", "/upload", "/logs/ana", f"/boards/{board}.html"):
+    for address in ("/", "/bots/ana.html", "/upload", "/logs/ana"):
         page = site.page(address, token)
         assert "id=injected" in page, address
         assert "<img src=x" not in page, address

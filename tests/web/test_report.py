@@ -23,7 +23,9 @@ def test_every_link_leads_to_a_file_of_the_site(played):
 
 def test_it_holds_the_stated_number_of_replays_at_every_table(played, records):
     pages = [path.stem for path in (played.folder / "site/boards").iterdir()]
-    games = [records[board]["game"] for board in pages]
+    whole = [each for each in pages if {f"{each[:17]}{t}{each[18:]}" for t in "01"} <= set(pages)]
+    games = [records[board]["game"] for board in whole]
+    assert all(records[board]["faults"] for board in set(pages) - set(whole))
     # Cego's one match has a single board.
     assert {game: games.count(game) for game in games} == {"coch": 6, "coinche": 6, "cego": 4}
     assert "replays of 7 boards" in (played.folder / "site/boards.html").read_text()

@@ -1,16 +1,22 @@
 """This module says where each page lies below the root, on a static site and a live one."""
 
 import hashlib
+from urllib.parse import quote
 
 from arena.records.match import Fault
 
 _LONGEST_NAME_BYTES = 200
 
 
+def tournament_folder(name: str) -> str:
+    """Return the folder of a published tournament's pages, ready for a link."""
+    is_a_path = name in (".", "..") or "/" in name
+    return f"t/{_hashed(name) if is_a_path else quote(name, safe='')}/"
+
+
 def bot_page(name: str) -> str:
-    if len(name.encode()) > _LONGEST_NAME_BYTES:  # It would not fit a file's name.
-        name = f"~{hashlib.sha256(name.encode()).hexdigest()[:16]}"
-    return f"bots/{name}.html"
+    fits_a_file = len(name.encode()) <= _LONGEST_NAME_BYTES
+    return f"bots/{name if fits_a_file else _hashed(name)}.html"
 
 
 def replay_page(board: str) -> str:
@@ -28,3 +34,7 @@ def head_to_head_page(game: str) -> str:
 
 def rules_page(game: str) -> str:
     return f"rules/{game}.html"
+
+
+def _hashed(name: str) -> str:
+    return f"~{hashlib.sha256(name.encode()).hexdigest()[:16]}"

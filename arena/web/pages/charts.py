@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from arena.records.standings import HeadToHead, Meeting, Row
@@ -20,11 +21,13 @@ class Axis:
         self._low = min((row.mu - 3 * row.sigma for row in played), default=0)
         self._high = max((row.mu + 3 * row.sigma for row in played), default=1)
 
-    def ticks(self) -> list[float]:
+    @cached_property
+    def ticks(self) -> list[tuple[float, str]]:
+        """Return round skills, each with its place."""
         span = self._high - self._low
         step = next((step for step in _STEPS if span / step <= _MOST_TICKS), _STEPS[-1])
         first, last = math.ceil(self._low / step), math.floor(self._high / step)
-        return [step * number for number in range(first, last + 1)]
+        return [(step * number, self.place(step * number)) for number in range(first, last + 1)]
 
     def place(self, skill: float) -> str:
         share = (skill - self._low) / (self._high - self._low)

@@ -22,7 +22,7 @@ def frames_of(game: Game, record: BoardRecord, names: Sequence[str]) -> list[Fra
         of_deal = list(_deal_frames(deal, played, text))
         for fault in record.faults:
             if fault.deal == number:
-                told = {"seat": fault.seat, "kind": fault.kind, "detail": fault.detail}
+                told = {"seat": fault.seat, "kind": fault.kind}  # Its detail is private.
                 of_deal[fault.move + 1].setdefault("faults", []).append(told)
         totals = tuple(total + points for total, points in zip(totals, played.points, strict=True))
         breakdown = in_words(deal.breakdown, game.sides, names)

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Settings, Tournament
+from arena.store.terms import Terms
 from arena.text import counted, printable
 from arena.web.pages import addresses
 
@@ -28,6 +29,21 @@ class Masthead(NamedTuple):
     games: Mapping[str, GameInfo]
     is_live: bool
     has_results: bool = True
+    is_closed: bool = False
+    terms: Terms = Terms()
+    folder: str = ""
+    """The tournament's pages lie in this folder, below the site's root."""
+    served: str | None = None
+    published: tuple[str, ...] = ()
+    """The site shows these tournaments beside the one that it serves."""
+
+    @property
+    def is_served(self) -> bool:
+        return self.is_live and self.tournament not in self.published
+
+    @property
+    def is_past_deadline(self) -> bool:
+        return self.terms.deadline is not None and self.terms.deadline < datetime.now(UTC)
 
     @classmethod
     def of(cls, tournament: Tournament, is_live: bool) -> "Masthead":
@@ -81,6 +97,12 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render(template: str, address: str, masthead: Masthead, /, **context: object) -> str:
-    """Return a page whose links are relative to its `address`, so the site works anywhere."""
+    """Return a page whose links are relative to its `address`, so the site works anywhere.
+
+    In a template, `root` leads to the tournament's own pages, and `top` to the site's root.
+    """
     root = "../" * address.count("/")
-    return _TEMPLATES.get_template(template).render(root=root, masthead=masthead, **context)
+    top = root + "../" * masthead.folder.count("/")
+    return _TEMPLATES.get_template(template).render(
+        root=root, top=top, masthead=masthead, **context
+    )

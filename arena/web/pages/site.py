@@ -1,7 +1,10 @@
-"""This module renders the public pages, which show no code, log, seed or unrevealed secret."""
+"""This module renders the public pages, which show nothing that is private.
+
+That is no code, log, detail of a fault, seed or unrevealed secret.
+"""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+from itertools import dropwhile
 
 from arena.engine.faces import faces_of
 from arena.errors import UnavailableGameError
@@ -10,7 +13,7 @@ from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded
 from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard
-from arena.results.rankings import as_json, caveats, observation_of, report_of, verdict
+from arena.results.rankings import as_json, observation_of, report_of, verdict
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
@@ -19,14 +22,9 @@ from arena.web.pages.faces import face_of
 from arena.web.pages.frames import frames_of
 from arena.web.pages.profile import LISTED_FAULTS, profile_of
 from arena.web.pages.rendering import Masthead, render
+from arena.web.pages.status import Activity, Status, other_caveats, status_of
 
 LISTED_VERSIONS = 50
-
-
-class Progress(NamedTuple):
-    played: int
-    scheduled: int | None
-    """This is None if the schedule grows during play."""
 
 
 class Site:
@@ -35,18 +33,20 @@ class Site:
         results: Results,
         roster: Roster,
         standings: Standings,
+        masthead: Masthead,
+        activity: Activity = Activity.NONE,
         replays: Container[str] | None = None,
     ) -> None:
         """A static site names the boards that have `replays`. On a live one, all have."""
-        tournament = results.tournament
         self.results = results
-        self.entries = {entry.name: entry for entry in tournament.entries}
-        self.masthead = Masthead.of(tournament, is_live=replays is None)
+        self.entries = {entry.name: entry for entry in results.tournament.entries}
+        self.masthead = masthead
         self._roster = roster
         self._report = report_of(results, standings)
+        self._activity = activity
         self._replays = replays
 
-    def leaderboard(self, progress: Progress | None = None) -> str:
+    def leaderboard(self) -> str:
         report = self._report
         tables = [
             (game, report.played[game].heading, ranking) for game, ranking in report.games.items()
@@ -58,11 +58,12 @@ class Site:
             "index.html",
             tables=[(key, title, ranking, Axis(ranking.rows)) for key, title, ranking in tables],
             report=report,
-            caveats=list(caveats(report)),
+            caveats=other_caveats(report, self._activity),
             verdict=verdict(report.standings),
             observation=observation_of(report.standings),
-            limits=self.results.tournament.settings.limits,
-            progress=progress,
+            settings=self.results.tournament.settings,
+            bots=len(self.entries.keys() - {each.bot for each in report.standings.disqualified}),
+            status=self._status(),
         )
 
     def rankings(self) -> str:
@@ -78,14 +79,20 @@ class Site:
             bots=bots,
             cells=heat_map(bots, self._report.standings.head_to_head.get(game, {})),
             shade=shade,
+            status=self._status(),
         )
+
+    def bot_pages(self) -> dict[str, Entry]:
+        """Return each bot by its page's address, with those left out for being disqualified."""
+        names = (each.bot for each in self._report.standings.disqualified)
+        left_out = (self._roster.find(name) for name in names if name not in self.entries)
+        entries = [*self.entries.values(), *(bot.entry for bot in left_out if bot)]
+        return {addresses.bot_page(entry.name): entry for entry in entries}
 
     def bot(self, entry: Entry) -> str:
         report = self._report
         rankings = {**report.games, "overall": report.overall}
-        history = self._roster.history(entry.name)
-        # A bot given by path may bear a submitted bot's name.
-        is_submitted = any(each == entry for each, _ in history)
+        disqualified = (each for each in report.standings.disqualified if each.bot == entry.name)
         return self._render(
             "bot.html",
             addresses.bot_page(entry.name),
@@ -97,13 +104,22 @@ class Site:
                 if row.bot == entry.name
             },
             rankings=report.games,
-            unranked=[each.reason for each in report.overall.unranked if each.bot == entry.name],
+            played=report.played,
+            ranks={key: {r.bot: r.rank for r in each.rows} for key, each in report.games.items()},
+            unranked={
+                key: each.reason
+                for key, ranking in rankings.items()
+                for each in ranking.unranked
+                if each.bot == entry.name
+            },
+            disqualified=next(disqualified, None),
             head_to_head=report.standings.head_to_head,
+            observation=observation_of(report.standings),
             profile=profile_of(self.results, entry.name),
-            versions=history[:LISTED_VERSIONS] if is_submitted else [],
+            versions=self._versions(entry),
             listed_faults=LISTED_FAULTS,
-            replays=self._replays,
             shade=shade,
+            status=self._status(),
         )
 
     def boards(self, listed: Sequence[Listed], **search: object) -> str:
@@ -115,7 +131,8 @@ class Site:
         try:
             game = replayed_as_recorded(board.game.load(), record).game
         except UnavailableGameError as error:
-            stored = {"lines": as_recorded(record, names), "unavailable": str(error)}
+            lines = as_recorded(record, names, is_public=True)
+            stored = {"lines": lines, "unavailable": str(error)}
             return self._render("stored_board.html", address, board=board, **stored)
         emblems = faces_of(game)
         faces = {card: face_of(card, emblems) for card in game.pack.cards}
@@ -134,5 +151,19 @@ class Site:
             },
         )
 
+    def _versions(self, entry: Entry) -> list[tuple[Entry, str]]:
+        """Return a bot's versions, the latest first, but none sent for a later tournament."""
+        history = self._roster.history(entry.name) if entry.name in self.entries else []
+        until_rated = list(dropwhile(lambda version: version[0] != entry, history))
+        if not until_rated:  # A bot given by path may bear a submitted bot's name.
+            return []
+        masthead = self.masthead
+        is_fixed = masthead.is_closed or masthead.terms.frozen_at or masthead.folder
+        return (until_rated if is_fixed else history)[:LISTED_VERSIONS]
+
+    def _status(self) -> Status | None:
+        return status_of(self.results, self._report.standings, self._activity)
+
     def _render(self, template: str, address: str, **context: object) -> str:
-        return render(template, address, self.masthead, entries=self.entries, **context)
+        shared = {"entries": self.entries, "replays": self._replays}
+        return render(template, address, self.masthead, **shared, **context)

@@ -2,12 +2,13 @@
 
 import heapq
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import islice
 
 from arena.records.match import MatchResult
 from arena.records.standings import Ranking
 from arena.results.boards import StoredBoard
 from arena.store.results import Results
+from arena.web.pages.profile import in_turn
 
 
 def sample_boards(results: Results, game: str, ranking: Ranking, count: int) -> list[StoredBoard]:
@@ -19,8 +20,7 @@ def sample_boards(results: Results, game: str, ranking: Ranking, count: int) -> 
 
     matches = heapq.nsmallest(count, results.counting(game), key=standing)
     matches = [match for match in matches if results.is_intact(match.fixture.id)]
-    in_turn = chain.from_iterable(zip_longest(*(_by_swing(results, match) for match in matches)))
-    return list(islice(filter(None, in_turn), count))
+    return list(islice(in_turn(_by_swing(results, match) for match in matches), count))
 
 
 def _by_swing(results: Results, match: MatchResult) -> Iterator[StoredBoard]:

@@ -9,9 +9,10 @@ from arena.results.boards import Listed, StoredBoard
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
-from arena.web.pages.rendering import STATIC_FOLDER
+from arena.web.pages.rendering import STATIC_FOLDER, Masthead
 from arena.web.pages.rule_sheets import rules
 from arena.web.pages.site import Site
+from arena.web.report.fault_boards import fault_boards
 from arena.web.report.folder import publish
 from arena.web.report.sample_boards import sample_boards
 
@@ -19,27 +20,35 @@ from arena.web.report.sample_boards import sample_boards
 def write_report(
     results: Results, roster: Roster, standings: Standings, folder: Path, replays: int
 ) -> int:
-    """Write the site, with `replays` boards per game, and return how many there were in all."""
+    """Write the site, with `replays` boards per game, and return how many there were in all.
+
+    Unless that is none, the boards of bots' faults are added, each at the table of its fault.
+    """
     chosen = [
         board
         for game, ranking in standings.games.items()
         for board in sample_boards(results, game, ranking, replays)
     ]
-    boards = [each for board in chosen for each in board.at_every_table()]
-    site = Site(results, roster, standings, {board.id for board in boards})
+    sampled = {each.id: each for board in chosen for each in board.at_every_table()}
+    faulted = fault_boards(results) if replays else []
+    boards = sampled | {board.id: board for board in faulted}
+    masthead = Masthead.of(results.tournament, is_live=False)
+    masthead = masthead._replace(is_closed=results.is_closed(), terms=results.terms())
+    site = Site(results, roster, standings, masthead, replays=boards)
+    counts = {"chosen": len(chosen), "for_faults": len(boards) - len(sampled)}
     files: dict[str, Callable[[], str]] = {
         "index.html": site.leaderboard,
         "rankings.json": site.rankings,
-        "boards.html": lambda: site.boards(list(map(_listed, boards)), chosen=len(chosen)),
+        "boards.html": lambda: site.boards(list(map(_listed, boards.values())), **counts),
     }
     for file in STATIC_FOLDER.iterdir():
         files[f"static/{file.name}"] = partial(file.read_text, "utf-8")
     for game, info in site.masthead.games.items():
         files[addresses.head_to_head_page(game)] = partial(site.head_to_head, game)
         files[addresses.rules_page(game)] = partial(rules, info, site.masthead)
-    for entry in site.entries.values():
-        files[addresses.bot_page(entry.name)] = partial(site.bot, entry)
-    for board in boards:
+    for address, entry in site.bot_pages().items():
+        files[address] = partial(site.bot, entry)
+    for board in boards.values():
         files[addresses.replay_page(board.id)] = partial(site.replay, board)
     publish(files, folder)
     return len(chosen)

@@ -1,9 +1,9 @@
-"""This module serves the routes that need no token."""
+"""This module serves the routes that need no token, for each tournament that the site shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from flask import Flask, Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -12,12 +12,16 @@ from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.results.boards import StoredBoard, board_in
 from arena.store.database import Database, open_database
+from arena.store.results import Results
 from arena.store.roster import Roster
+from arena.store.terms import StoredTerms
+from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.web.pages import addresses
 from arena.web.pages.rendering import Masthead, render
 from arena.web.pages.rule_sheets import rules
-from arena.web.pages.site import Progress, Site
+from arena.web.pages.site import Site
+from arena.web.pages.status import Activity
 from arena.web.server.admission import RefusalError
 from arena.web.server.contest import Contest
 from arena.web.server.search import FAULTS, Search
@@ -26,20 +30,64 @@ from arena.web.server.standings_cache import StandingsCache
 
 def add_public_routes(app: Flask, contest: Contest, standings: StandingsCache) -> None:
     public = _Public(contest, standings)
-    for rule in ("/", "/index.html"):
-        app.get(rule, endpoint=rule)(public.leaderboard)
-    app.get("/rankings.json")(public.rankings)
-    app.get("/head-to-head/<game>.html")(public.head_to_head)
-    app.get("/bots/<name>.html")(public.bot)
-    app.get("/boards.html")(public.boards)
-    app.get("/boards/<board>.html")(public.replay)
-    app.get("/rules/<game>.html")(public.rules)
+    views: dict[str, Callable[..., str | BaseResponse]] = {
+        "/": public.leaderboard,
+        "/index.html": public.leaderboard,
+        "/rankings.json": public.rankings,
+        "/head-to-head/<game>.html": public.head_to_head,
+        "/bots/<name>.html": public.bot,
+        "/boards.html": public.boards,
+        "/boards/<board>.html": public.replay,
+        "/rules/<game>.html": public.rules,
+    }
+    for rule, view in views.items():
+        for whole in (rule, f"/t/<folder>{rule}"):
+            app.get(whole, endpoint=whole)(view)
+    app.get("/t/<folder>")(_add_slash)
 
 
-def masthead_of(contest: Contest, database: Database) -> Masthead:
-    if results := contest.results(database):
-        return Masthead.of(results.tournament, is_live=True)
-    return Masthead.before_play(contest.tournament, contest.settings(database))
+def shown_results(contest: Contest, database: Database, name: str | None) -> Results | None:
+    """Return the tournament of this name if the site shows it, or with None the served one."""
+    if name is None or name == contest.name(database):
+        return contest.results(database)
+    return Tournaments(database).find(name) if name in _published(database) else None
+
+
+def masthead_of(contest: Contest, database: Database, name: str | None = None) -> Masthead:
+    """Return the masthead of the served tournament, or of the one shown under this name."""
+    served = contest.name(database)
+    terms = contest.terms(database) if name in (None, served) else None
+    if results := shown_results(contest, database, name):
+        masthead = Masthead.of(results.tournament, is_live=True)._replace(
+            is_closed=results.is_closed(), terms=terms or results.terms()
+        )
+    else:
+        masthead = Masthead.before_play(served, contest.settings(database))
+        masthead = masthead._replace(terms=contest.terms(database))
+    others = [each for each in _published(database) if each != served]
+    return masthead._replace(
+        folder=addresses.tournament_folder(name) if name else "",
+        served=served,
+        published=tuple(others),
+    )
+
+
+def _published(database: Database) -> list[str]:
+    """Return the published tournaments that have been run. A comparison is never among them."""
+    published = StoredTerms(database).published()
+    return [name for name in Tournaments(database).names() if name in published]
+
+
+def _name_at(folder: str | None, database: Database) -> str | None:
+    """Return the name of the tournament in a folder below `t/`, or None for the site's root."""
+    if folder is None:
+        return None
+    names = {addresses.tournament_folder(name): name for name in _published(database)}
+    return names.get(f"t/{quote(folder, safe='')}/") or abort(404)
+
+
+def _add_slash(folder: str) -> BaseResponse:
+    return redirect(f"{quote(folder, safe='')}/")  # Flask's own would drop a proxy's sub-path.
 
 
 class _Public:
@@ -47,64 +95,73 @@ class _Public:
         self._contest = contest
         self._standings = standings
 
-    def leaderboard(self) -> str:
-        with open_database(self._contest.home, create=False) as database:
-            if self._contest.results(database) is None:
-                return render("waiting.html", "", masthead_of(self._contest, database))
-        with self._site() as site:
-            results = site.results
-            if not self._contest.home.is_running(results.tournament.name):
-                return site.leaderboard()
-            grows = results.tournament.settings.is_open_ended
-            scheduled = None if grows else results.scheduled_count()
-            return site.leaderboard(Progress(results.counting_count(), scheduled))
+    def leaderboard(self, folder: str | None = None) -> str:
+        contest = self._contest
+        with self._database() as database:
+            if folder is None and contest.results(database) is None:
+                masthead = masthead_of(contest, database)
+                return render("waiting.html", "", masthead, plays=contest.plays)
+            return self._site_in(database, folder).leaderboard()
 
-    def rankings(self) -> Response:
-        with self._site() as site:
+    def rankings(self, folder: str | None = None) -> Response:
+        with self._site(folder) as site:
             return Response(site.rankings(), mimetype="application/json")
 
-    def head_to_head(self, game: str) -> str:
-        with self._site() as site:
+    def head_to_head(self, game: str, folder: str | None = None) -> str:
+        with self._site(folder) as site:
             return site.head_to_head(game) if game in site.masthead.games else abort(404)
 
-    def bot(self, name: str) -> str:
-        with self._site() as site:
-            pages = {addresses.bot_page(entry.name): entry for entry in site.entries.values()}
-            return site.bot(pages.get(f"bots/{name}.html") or abort(404))
+    def bot(self, name: str, folder: str | None = None) -> str:
+        with self._site(folder) as site:
+            return site.bot(site.bot_pages().get(f"bots/{name}.html") or abort(404))
 
-    def boards(self) -> str | BaseResponse:
-        with self._site() as site:
+    def boards(self, folder: str | None = None) -> str | BaseResponse:
+        with self._site(folder) as site:
             if given := request.args.get("id"):
-                return redirect(addresses.replay_page(self._board(site, given).id))
+                return redirect(addresses.replay_page(_board(site, given).id))
             search = Search.parse(request.args, site.results)
-            start = self._board(site, request.args["from"]) if "from" in request.args else None
+            start = _board(site, request.args["from"]) if "from" in request.args else None
             listed, following = search.page(site.results, start)
             terms = {term: value for term, value in search._asdict().items() if value}
             more = following and f"boards.html?{urlencode({**terms, 'from': following})}"
             return site.boards(listed, search=search, fault_kinds=FAULTS, more=more)
 
-    def replay(self, board: str) -> str:
-        with self._site() as site:
-            return site.replay(self._board(site, board))
+    def replay(self, board: str, folder: str | None = None) -> str:
+        with self._site(folder) as site:
+            return site.replay(_board(site, board))
 
-    def rules(self, game: str) -> str:
-        with open_database(self._contest.home, create=False) as database:
-            masthead = masthead_of(self._contest, database)
+    def rules(self, game: str, folder: str | None = None) -> str:
+        with self._database() as database:
+            masthead = masthead_of(self._contest, database, _name_at(folder, database))
         if game not in masthead.games and game not in GAMES:
             abort(404)
         return rules(masthead.games.get(game) or GameInfo.of(GAMES[game]), masthead)
 
-    @staticmethod
-    def _board(site: Site, given: str) -> StoredBoard:
-        found = board_in(site.results, given)
-        if found is None:
-            raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(given)} here.")
-        return found
+    @contextmanager
+    def _database(self) -> Iterator[Database]:
+        with open_database(self._contest.home, create=False) as database, database.reading():
+            yield database
 
     @contextmanager
-    def _site(self) -> Iterator[Site]:
-        with open_database(self._contest.home, create=False) as database, database.reading():
-            results = self._contest.results(database)
-            if results is None:
-                raise RefusalError(HTTPStatus.NOT_FOUND, "no match has been played yet.")
-            yield Site(results, Roster(database), self._standings.latest(results))
+    def _site(self, folder: str | None) -> Iterator[Site]:
+        with self._database() as database:
+            yield self._site_in(database, folder)
+
+    def _site_in(self, database: Database, folder: str | None) -> Site:
+        contest, name = self._contest, _name_at(folder, database)
+        results = shown_results(contest, database, name)
+        if results is None:
+            raise RefusalError(HTTPStatus.NOT_FOUND, "no match has been played yet.")
+        masthead = masthead_of(contest, database, name)
+        if contest.home.is_running(results.tournament.name):
+            activity = Activity.PLAYING
+        else:
+            activity = Activity.RESTING if contest.plays and masthead.is_served else Activity.NONE
+        return Site(results, Roster(database), self._standings.latest(results), masthead, activity)
+
+
+def _board(site: Site, given: str) -> StoredBoard:
+    found = board_in(site.results, given)
+    if found is None:
+        raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(given)} here.")
+    return found

@@ -1,6 +1,9 @@
-"""This module chooses the standings that a page shows. The server never stores any."""
+"""This module chooses the standings that a page shows. No page ever stores any."""
 
+import threading
 from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from arena.records.standings import Standings
 from arena.store.results import Results
@@ -12,28 +15,52 @@ Job = Callable[[], None]
 
 
 class StandingsCache:
-    """The cache keeps standings in memory when an interrupted run left the stored ones behind."""
+    """The cache keeps a tournament's standings in memory while the stored ones are behind."""
 
     def __init__(self, contest: Contest, in_background: Callable[[Job], Job]) -> None:
         """`in_background` takes a job, and returns a function that starts it without waiting."""
         self._contest = contest
-        self._kept: Stamped | None = None
-        self._wanted: Stamp | None = None
+        self._kept: dict[str, Stamped] = {}
+        self._wanted: dict[str, Stamp] = {}
+        self._computing = threading.Lock()
         self._start_refresh = in_background(self.refresh)
 
     def latest(self, results: Results) -> Standings:
         """Return the best standings at hand, and start a refresh if they are out of date."""
+        name = results.tournament.name
         stored, are_current = results.stored_standings()
-        if not are_current and not self._contest.home.is_running(results.tournament.name):
-            stamp, kept = stamp_of(results), self._kept
-            if kept and kept[0] == stamp:
-                return kept[1]
-            self._wanted = stamp
+        is_running = self._contest.home.is_running(name)
+        if stored and (are_current or is_running):
+            return stored
+        kept = self._usable(results) if stored else self._usable_or_computed(results)
+        stamp = stamp_of(results)
+        if kept and kept[0] == stamp:
+            return kept[1]
+        if not is_running:
+            self._wanted[name] = stamp
             self._start_refresh()
-        # Computing them can take a minute, so a page makes do with the last that were stored.
-        return stored or computed_standings(results)
+        # Computing them can take a minute, so a page makes do with the last that there are.
+        return stored or self._usable_or_computed(results)[1]
 
     def refresh(self) -> None:
-        """Compute the standings in another process, unless the last refresh gave those wanted."""
-        if self._kept is None or self._kept[0] != self._wanted:
-            self._kept = standings_in_process(self._contest)
+        """Compute the wanted standings in another process, unless they are already kept."""
+        while self._wanted:
+            name, stamp = self._wanted.popitem()
+            if (kept := self._kept.get(name)) and kept[0] == stamp:
+                continue
+            if found := standings_in_process(replace(self._contest, tournament=name)):
+                self._kept[name] = found
+
+    def _usable(self, results: Results) -> Stamped | None:
+        """Return the kept standings, unless they are of other bots than count now."""
+        if kept := self._kept.get(results.tournament.name):
+            (tournament, *_), standings = kept
+            if (tournament, standings.disqualified) == (results.tournament, results.disqualified()):
+                return kept
+        return None
+
+    def _usable_or_computed(self, results: Results) -> Stamped:
+        with self._computing:  # Readers who come together then wait for one computation.
+            kept = self._usable(results) or (stamp_of(results), computed_standings(results))
+            self._kept[results.tournament.name] = kept
+        return kept

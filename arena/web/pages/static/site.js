@@ -20,7 +20,9 @@ function sortRows(table, { column, order }) {
   const valueOf = (row) => row.cells[column].dataset.value;
   const byValue = (one, other) => one - other || one.localeCompare(other, undefined, { numeric: true });
   const sign = order === "ascending" ? 1 : -1;
-  const rows = [...table.tBodies[0].rows].sort((one, other) => sign * byValue(valueOf(one), valueOf(other)));
+  const rows = [...table.tBodies[0].rows].sort(
+    (one, other) => sign * byValue(valueOf(one), valueOf(other)) || byValue(one.dataset.key, other.dataset.key),
+  );
   table.tBodies[0].replaceChildren(...rows);
   table.querySelector("[aria-sort]").removeAttribute("aria-sort");
   table.tHead.rows[0].cells[column].setAttribute("aria-sort", order);

@@ -30,6 +30,7 @@ const placeOf = (viewer, seat) => PLACES[(seat - (viewer ?? 0) + SEATS.length) %
 const wordsOf = (viewer, move) => (sees(viewer, move.seat) ? move.own : move.public);
 const signed = (score) => (score > 0 ? `+${score}` : `${score}`);
 const linkTo = (move, viewer) => `#move=${move}${viewer === null ? "" : `&seat=${viewer}`}`;
+const faultInWords = ({ seat, kind }) => `Fault (${kind}) by ${names[seat]}.`;
 const startOf = (deal) => FRAMES.findIndex((frame) => frame.deal === deal);
 
 function drawnPile(cards, shown, isSeen) {
@@ -115,18 +116,17 @@ function drawScoring(soFar, viewer) {
     sheetRow("totals", totals),
     ...(frame.scores ? [sheetRow("score", frame.scores.map(signed), "final")] : []),
   );
-  const faults = soFar.flatMap((each) => each.faults ?? []).map(({ seat, kind, detail }) => {
-    // The detail of an illegal action lists the legal ones, and so shows cards.
-    const told = `Fault (${kind}) by ${names[seat]}${sees(viewer, seat) ? `: it ${detail}` : ""}.`;
-    return element("p", "notice", `${told} The referee plays that seat from there, and it forfeits the board.`);
-  });
+  const faults = soFar.flatMap((each) => each.faults ?? []).map((fault) =>
+    element("p", "notice", `${faultInWords(fault)} The referee plays that seat from there, and it forfeits the board.`),
+  );
   byId("breakdown").replaceChildren(...(frame.breakdown ?? []).map((line) => element("p", "", line)), ...faults);
 }
 
-function caption({ deal, dealer, move, winner, scores }, viewer) {
+function caption({ deal, dealer, move, winner, scores, faults = [] }, viewer) {
   if (!move) return `Deal ${deal}, dealt by ${names[dealer]}.`;
   const trick = winner === undefined ? "" : ` The trick goes to ${names[winner]}.`;
-  return `${names[move.seat]}: ${wordsOf(viewer, move)}.${trick}${scores ? " The board is over." : ""}`;
+  const faulted = faults.map((fault) => ` ${faultInWords(fault)}`).join("");
+  return `${names[move.seat]}: ${wordsOf(viewer, move)}.${faulted}${trick}${scores ? " The board is over." : ""}`;
 }
 
 function drawTable(position, viewer) {

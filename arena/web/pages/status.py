@@ -1,0 +1,72 @@
+"""This module says how far a tournament has got, with the one count of matches on a page."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.records.standings import Standings
+from arena.results.rankings import Report, caveats, rounds_in_words
+from arena.store.results import Results
+from arena.text import counted
+
+_MAY_CHANGE = "The tournament is unfinished, so its figures may change."
+
+
+class Activity(Enum):
+    NONE = auto()
+    PLAYING = auto()
+    RESTING = auto()
+    """The server would play the tournament as a ladder, if there were anything to learn."""
+
+
+class Status(NamedTuple):
+    label: str
+    matches: str
+    meaning: str = ""
+    progress: tuple[int, int] | None = None
+    """These are the matches played and scheduled, where a run has a known end."""
+
+
+def status_of(results: Results, standings: Standings, activity: Activity) -> Status | None:
+    """Return what to say of the play so far, or None if the schedule has simply been played."""
+    settings = results.tournament.settings
+    is_playing = activity is Activity.PLAYING
+    played = results.counting_count() if is_playing else standings.matches_played
+    scheduled = results.scheduled_count()
+    so_far = f"{counted(played, 'match')} played"
+    part = f"{played:,} of {counted(scheduled, 'match')} played"
+    if settings.ladder:
+        return None if results.is_closed() else _ladder_status(activity, so_far)
+    if is_playing and settings.is_open_ended:
+        return Status("Running", so_far, _MAY_CHANGE)
+    if is_playing:
+        return Status("Running", part, _MAY_CHANGE, (played, scheduled))
+    if standings.timed_rounds is not None:
+        rounds = rounds_in_words(standings.timed_rounds)
+        return Status("Played against the clock", f"{counted(played, 'match')}, or {rounds}")
+    if played < scheduled:
+        count = f"{so_far}, partway into a round" if standings.settlement else part
+        return Status("Unfinished", count, "The figures may change if play goes on.")
+    return None
+
+
+def other_caveats(report: Report, activity: Activity) -> list[str]:
+    """Return the caveats but for the count of matches, which is the status's to give."""
+    standings = report.standings
+    whole = replace(standings, matches_scheduled=standings.matches_played, timed_rounds=None)
+    if activity is Activity.PLAYING and standings.matches_unconfined:
+        # Its count is that of the last standings, which lag behind the run.
+        rest = caveats(report._replace(standings=replace(whole, matches_unconfined=0)))
+        return ["The sandbox was off, so bots could have cheated.", *rest]
+    return list(caveats(report._replace(standings=whole)))
+
+
+def _ladder_status(activity: Activity, count: str) -> Status:
+    if activity is Activity.PLAYING:
+        order = "New versions play first, and then the bots whose places are least sure."
+        return Status("Playing", count, f"This ladder is unfinished. {order}")
+    if activity is Activity.RESTING:
+        pause = "Play goes on when there is something to learn, as after an upload."
+        return Status("Resting", count, f"This ladder is unfinished. {pause}")
+    return Status("Unfinished", count, "The figures may change if this ladder is played again.")
