@@ -1,8 +1,10 @@
 """This module stores uploads and their reports. A file is queued until its report is stored."""
 
+import hashlib
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from arena.records.settings import Entry
 from arena.store.database import Database
 from arena.store.invitations import Invitation, Invitations
 
@@ -20,11 +22,16 @@ class Upload(NamedTuple):
     report: str
     content_hash: str | None
     entered_as: str | None
+    """This is the bot's name once it is accepted. An upload from before schema 6 has none."""
     version: str | None
 
     @property
     def is_queued(self) -> bool:
         return self.state in ("waiting", "checking")
+
+    def is_same_as(self, sender: Invitation, file_name: str, bot: str | None, sent: bytes) -> bool:
+        own = (self.token_hash, self.file_name, self.bot, self.content_hash)
+        return own == (sender.token_hash, file_name, bot, _hash_of(sent))
 
 
 class Uploads:
@@ -35,8 +42,8 @@ class Uploads:
         """Queue an upload, and return its number. Call it while writing."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         number = self._database.execute(
-            "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', '', NULL, NULL, NULL)",
-            (sender.owner, sender.token_hash, file_name, bot, now),
+            "INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, 'waiting', '', ?, NULL, NULL)",
+            (sender.owner, sender.token_hash, file_name, bot, now, _hash_of(content)),
         ).lastrowid
         assert number is not None
         self._database.execute("INSERT INTO upload_queue VALUES (?, ?)", (number, content))
@@ -56,6 +63,7 @@ class Uploads:
         return [number for (number,) in rows]
 
     def begin(self, number: int) -> tuple[Upload, bytes]:
+        """Mark a queued upload as being checked, and return it with its file."""
         self._database.execute("UPDATE uploads SET state = 'checking' WHERE id = ?", (number,))
         *row, content = self._database.execute(
             "SELECT uploads.*, content FROM uploads JOIN upload_queue ON upload = id WHERE id = ?",
@@ -63,11 +71,26 @@ class Uploads:
         ).fetchone()
         return Upload(*row), content
 
+    def accept(self, number: int, entry: Entry, report: str) -> None:
+        """Store the bot that an upload became. Call it in the transaction that enters the bot."""
+        self._leave_queue(number, "accepted", report)
+        self._database.execute(
+            "UPDATE uploads SET entered_as = ?, version = ? WHERE id = ?",
+            (entry.name, entry.version, number),
+        )
+
     def finish(self, number: int, state: State, report: str) -> None:
         """Store an upload's state and report, unless it already has a report."""
-        execute = self._database.execute
         with self._database.writing():
-            if execute("DELETE FROM upload_queue WHERE upload = ?", (number,)).rowcount:
-                execute(
-                    "UPDATE uploads SET state = ?, report = ? WHERE id = ?", (state, report, number)
-                )
+            self._leave_queue(number, state, report)
+
+    def _leave_queue(self, number: int, state: State, report: str) -> None:
+        execute = self._database.execute
+        if execute("DELETE FROM upload_queue WHERE upload = ?", (number,)).rowcount:
+            execute(
+                "UPDATE uploads SET state = ?, report = ? WHERE id = ?", (state, report, number)
+            )
+
+
+def _hash_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

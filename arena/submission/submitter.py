@@ -1,6 +1,6 @@
 """This module enters a bot in a home: snapshot, build, check, and only then the roster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,20 @@ class Accepted(NamedTuple):
     """These say what was unpacked or left out of its snapshot."""
 
 
+class Gate:
+    """A gate has a say in one bot's entry. This one takes every bot, under the name it suggests."""
+
+    def name(self, suggested: str, source: str) -> str:
+        """Return the name of a bot that was given none. `source` is made from its file's."""
+        return suggested
+
+    def admit(self, name: str) -> None:
+        """Raise to refuse the bot. This is asked before its check, and again as it is entered."""
+
+    def record(self, accepted: Accepted) -> None:
+        """Store what must be stored with the entry or not at all, inside its transaction."""
+
+
 class Submitter:
     """A submitter takes the entries of one command, no two of which may share a name."""
 
@@ -36,20 +50,14 @@ class Submitter:
         self._accepted: dict[str, Path] = {}
 
     def submit(
-        self,
-        path: Path,
-        name: str | None,
-        owner: str,
-        admit: Callable[[str], None] = lambda name: None,
+        self, path: Path, name: str | None, owner: str, gate: Gate | None = None
     ) -> Accepted:
-        """Snapshot, build and check a bot, and enter it in the roster.
-
-        `admit` may refuse the bot by raising: before its check, and again as it is entered.
-        """
+        """Snapshot, build and check a bot, and enter it in the roster."""
+        gate = gate or Gate()
         version, manifest, notes = self._runtime.bot_store.take(path)
         source = default_name(path)
-        name = valid_name(name or manifest.name or source)
-        admit(name)
+        name = valid_name(name or gate.name(manifest.name or source, source))
+        gate.admit(name)
         if is_reserved(name):
             raise InputError(Advice(f"the name {quoted(name)} is reserved.", Remedy.OTHER_NAME))
         if other := self._accepted.get(fold(name)):
@@ -73,7 +81,15 @@ class Submitter:
         checked = check_entry(entry, self._runtime, self._conditions, notes)
         self._accepted[fold(name)] = path
         keep_setup(version, checked.setup, self._runtime)
-        return Accepted(entry, self._roster.add(entry, source, admit), known, checked, notes)
+
+        def as_it_is_entered(name: str) -> None:
+            gate.admit(name)
+            latest = self._roster.find(name)
+            is_new_version = latest is None or latest.entry.version != version
+            gate.record(Accepted(entry, is_new_version, known, checked, notes))
+
+        is_new_version = self._roster.add(entry, source, as_it_is_entered)
+        return Accepted(entry, is_new_version, known, checked, notes)
 
 
 def is_reserved(name: str) -> bool:

@@ -12,7 +12,7 @@ def invite_as_before(site, *owners):
     with site.database() as database:
         for owner in owners:
             row = (owner, hash_of(owner.encode().hex()))
-            database.execute("INSERT INTO invitations VALUES (?, ?)", row)
+            database.execute("INSERT INTO invitations (owner, token_hash) VALUES (?, ?)", row)
     return [owner.encode().hex() for owner in owners]
 
 

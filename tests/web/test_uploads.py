@@ -137,7 +137,7 @@ def test_an_owners_rate_is_limited(site):
     token = site.invite("Ben")
     for _ in range(MAX_PER_HOUR):
         assert site.upload(token).status_code == 202
-        assert_refused(site.upload(token), 429, "still in the queue")
+        assert_refused(site.upload(token, b"other"), 429, "still in the queue")
         with site.database() as database:
             Uploads(database).finish(*queue(site), "refused", "")
     assert_refused(site.upload(token), 429, f"{MAX_PER_HOUR} uploads per hour")

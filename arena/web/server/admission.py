@@ -10,19 +10,26 @@ from arena.bots.names import name_from_file
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import Database
+from arena.store.disqualifications import Disqualifications
 from arena.store.invitations import Invitation, Invitations
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
-from arena.text import counted, fold, quoted
+from arena.text import counted, fold, printable, quoted
 from arena.web.pages.rendering import moment
 from arena.web.server.contest import Contest
 
 MAX_MB = 32
+MAX_FIELDS = 10
+MAX_FIELD_BYTES = 256 * 1024
 MAX_PER_HOUR = 20
 MAX_QUEUED = 100
 TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
+NO_UPLOADS = (
+    "This server takes no uploads: its host cannot run bots safely, or another server takes them. "
+    "Ask the organiser how to send your bot."
+)
 
 _LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
@@ -47,6 +54,25 @@ def require_in_time(deadline: datetime | None) -> None:
         )
 
 
+def require_qualified(database: Database, owner: str) -> None:
+    if decision := Disqualifications(database).of_owner(owner):
+        raise RefusalError(
+            HTTPStatus.FORBIDDEN,
+            f"your bot {decision.bot} is disqualified, so no upload of yours is taken. The "
+            f"organiser's reason: {printable(decision.reason)}",
+        )
+
+
+def is_taken(contest: Contest, database: Database, owner: str, name: str) -> bool:
+    """Return whether a bot's name is reserved, another owner's, or that of a baseline."""
+    if known := Roster(database).find(name):
+        return is_reserved(name) or not is_same_owner(known.entry.owner, owner)
+    # A baseline that is given by path is not in the roster, and no run takes two of one name.
+    results = contest.results(database)
+    baselines = results.tournament.settings.baselines if results else ()
+    return is_reserved(name) or fold(name) in map(fold, baselines)
+
+
 def require_admissible(contest: Contest, database: Database, sender: Invitation, name: str) -> None:
     """Raise unless the sender may enter a bot of this name.
 
@@ -54,12 +80,12 @@ def require_admissible(contest: Contest, database: Database, sender: Invitation,
     """
     if Invitations(database).find(sender.token_hash) is None:
         raise RefusalError(HTTPStatus.FORBIDDEN, "the token that it came with has been revoked.")
-    roster = Roster(database)
-    known = roster.find(name)
-    if is_reserved(name) or (known and not is_same_owner(known.entry.owner, sender.owner)):
+    require_qualified(database, sender.owner)
+    if is_taken(contest, database, sender.owner, name):
         raise RefusalError(
             HTTPStatus.FORBIDDEN, f"the name {quoted(name)} is taken. Give the bot another."
         )
+    roster = Roster(database)
     others = [other for other in roster.bots_of(sender.owner) if fold(other) != fold(name)]
     if len(others) >= (allowed := contest.terms(database).bots_per_owner):
         raise RefusalError(
@@ -77,11 +103,15 @@ def enqueue(
     name: str | None,
     content: bytes,
 ) -> int:
+    """Queue an upload and return its number, or that of the same one if it is queued already."""
     if len(content) > MAX_MB * MEGABYTE:
         raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
     file_name = _safe_file_name(file_name)
     uploads = Uploads(database)
     with database.writing():
+        for last in uploads.latest_of(sender.owner, 1):
+            if last.is_queued and last.is_same_as(sender, file_name, name, content):
+                return last.id
         require_in_time(contest.deadline_for(database, sender.owner))
         if name:
             require_admissible(contest, database, sender, name)

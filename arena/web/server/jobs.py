@@ -9,30 +9,24 @@ import pickle
 import subprocess
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 
 import msgspec
 
-from arena.errors import ArenaError, CheckError, HostError, InputError
-from arena.execution.runtime import open_runtime
-from arena.records.settings import Tournament
+from arena.errors import ArenaError, HostError
+from arena.records.settings import Disqualified, Tournament
 from arena.records.standings import Standings
-from arena.sandbox import kernel, scratch
+from arena.sandbox import kernel
 from arena.store.database import open_database
-from arena.store.invitations import Invitation
 from arena.store.results import Results
-from arena.store.uploads import Uploads
-from arena.submission.redaction import for_entrant
-from arena.submission.report import entry_report
-from arena.submission.submitter import Submitter
-from arena.tournament.contest import contest_conditions
 from arena.tournament.standings import computed_standings
-from arena.web.server.admission import require_admissible
+from arena.web.server.checking import check_upload
 from arena.web.server.contest import Contest
 
-Stamp = tuple[Tournament, int, int, int]
+Stamp = tuple[Tournament, int, int, int, tuple[Disqualified, ...]]
 """A stamp changes whenever a tournament's standings may have."""
 Stamped = tuple[Stamp, Standings]
+
+_TRIES_IF_KILLED = 3
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +47,7 @@ def stamp_of(results: Results) -> Stamp:
         results.last_match_number(),
         results.counting_count(),
         results.scheduled_count(),
+        results.disqualified(),
     )
 
 
@@ -60,10 +55,14 @@ def _run_in_process(contest: Contest, upload: int | None) -> tuple[bool, Stamped
     """Run a job, and return whether it ended well, with its result.
 
     The process dies with the calling thread. Its own session keeps Ctrl-C from failing an upload.
+    One that is ended by a signal is started again, since an upload may have no second chance.
     """
     order = msgspec.json.encode((os.getpid(), contest, upload))
     command = [sys.executable, "-P", "-m", __name__]
-    done = subprocess.run(command, input=order, stdout=subprocess.PIPE, start_new_session=True)
+    for _ in range(_TRIES_IF_KILLED):
+        done = subprocess.run(command, input=order, stdout=subprocess.PIPE, start_new_session=True)
+        if done.returncode >= 0:
+            break
     if done.returncode:
         return False, None
     outcome = pickle.loads(done.stdout)
@@ -71,28 +70,6 @@ def _run_in_process(contest: Contest, upload: int | None) -> tuple[bool, Stamped
         logger.error("Error: %s", outcome)
         return False, None
     return True, outcome
-
-
-def check_upload(contest: Contest, number: int) -> None:
-    with open_runtime(contest.home, sandbox=True) as runtime:
-        if runtime.obstacle:
-            raise HostError(f"this host cannot confine bots: {runtime.obstacle}.")
-        conditions, _ = contest_conditions(contest.file or contest.tournament, runtime)
-        uploads = Uploads(runtime.database)
-        upload, content = uploads.begin(number)
-        sender = Invitation(upload.owner, upload.token_hash)
-        admit = partial(require_admissible, contest, runtime.database, sender)
-        with scratch.temporary(runtime.bot_store.sandbox_config.workspace) as folder:
-            path = folder / upload.file_name
-            path.write_bytes(content)
-            try:
-                submitter = Submitter(runtime, conditions, [path])
-                accepted = submitter.submit(path, upload.bot, upload.owner, admit)
-            except (InputError, CheckError) as error:
-                report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
-                uploads.finish(number, "refused", report)
-                return
-        uploads.finish(number, "accepted", entry_report(accepted, conditions))
 
 
 def _compute_standings(contest: Contest) -> Stamped | None:

@@ -1,0 +1,155 @@
+"""This module tells an owner where each of their bots and uploads stands."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import DamageError, InputError
+from arena.records.settings import Conditions, Entry, Recipe, Setup
+from arena.store.database import Database
+from arena.store.disqualifications import Disqualifications
+from arena.store.owners import is_same_owner
+from arena.store.roster import Roster
+from arena.store.setups import Setups
+from arena.store.uploads import Upload
+from arena.submission.setups import is_allowed
+from arena.text import fold, printable
+from arena.tournament.file import TournamentFile, read_tournament
+from arena.web.server.contest import Contest
+
+
+class BotState(NamedTuple):
+    name: str
+    label: str
+    """This is a word or two, such as `playing` or `left out`."""
+    detail: str
+    has_results: bool
+    is_pending: bool = False
+    """If so, play will soon change it."""
+
+
+class OwnerStates:
+    """These are one owner's bots, as they stand in the tournament that is served."""
+
+    def __init__(self, contest: Contest, database: Database, owner: str) -> None:
+        self._contest, self._database = contest, database
+        self._results = results = contest.results(database)
+        self._file = contest.read_file() or self._file_last_run()
+        self._settings = self._file.settings if self._file else contest.settings(database)
+        self._submitted = {
+            bot.entry.name: bot
+            for bot in Roster(database).all()
+            if is_same_owner(bot.entry.owner, owner)
+        }
+        terms = contest.terms(database)
+        is_closed = results is not None and results.is_closed()
+        self.lock = "closed" if is_closed else "frozen" if terms.frozen_at else None
+        """This says why no upload can enter the tournament, if none can."""
+        entered, frozen = (
+            {entry.name: entry for entry in entries if is_same_owner(entry.owner, owner)}
+            for entries in (results.tournament.entries if results else (), terms.frozen_entries)
+        )
+        self._entered = entered
+        self._fixed = entered if is_closed else frozen
+
+    def bots(self) -> list[BotState]:
+        latest = self._entered | {name: bot.entry for name, bot in self._submitted.items()}
+        return [self._state_of(entry) for entry in latest.values()]
+
+    def fate_of(self, upload: Upload) -> str | None:
+        """Return what has become of an accepted upload, unless it is simply the one that counts."""
+        bot = self._submitted.get(upload.entered_as or "")
+        if bot is None:
+            return None
+        if Disqualifications(self._database).find(bot.entry):
+            return "disqualified"
+        fixed = self._fixed.get(bot.entry.name)
+        if fixed and fixed.version == upload.version:
+            return None
+        if bot.entry.version != upload.version:
+            return "replaced"
+        if bot.withdrawn:
+            return "withdrawn"
+        return "not in this tournament" if self.lock or self._why_left_out(bot.entry) else None
+
+    def _state_of(self, latest: Entry) -> BotState:
+        name, entered = latest.name, self._entered.get(latest.name)
+        submitted = self._submitted.get(name)
+        is_withdrawn = submitted is not None and submitted.withdrawn
+
+        def state(label: str, detail: str, is_pending: bool = False) -> BotState:
+            return BotState(name, label, detail, entered is not None, is_pending)
+
+        if decision := Disqualifications(self._database).find(latest):
+            return state("disqualified", f"The organiser's reason: {printable(decision.reason)}")
+        if self.lock:
+            return state(*self._when_locked(latest, is_withdrawn))
+        if is_withdrawn:
+            stays = " Its results stay until the next run." if entered else ""
+            return state("withdrawn", f"The organiser took it out.{stays}")
+        plays = self._contest.plays
+        waits = "is waiting for its first boards" if plays else "is waiting for a run"
+        if cause := self._why_left_out(latest):
+            return state("left out", f"{_version(latest)} {cause}.")
+        if entered is None:
+            return state("entered", f"{_version(latest)} {waits}.", plays)
+        if entered.version != latest.version:
+            detail = f"{_version(entered)} plays now. The newer {_version(latest).lower()} {waits}."
+            return state("playing", detail, plays)
+        if doubt := self._why_unsure(name):
+            return state("playing", f"{_version(entered)} is in the tournament, {doubt}.", plays)
+        return state("playing", f"{_version(entered)} is in the tournament.")
+
+    def _when_locked(self, latest: Entry, is_withdrawn: bool) -> tuple[str, str]:
+        fixed, since = self._fixed.get(latest.name), f"The tournament is {self.lock}"
+        if fixed is None:
+            label = "withdrawn" if is_withdrawn else "left out"
+            return label, f"{since}, and {_version(latest).lower()} is not in it."
+        detail = f"{since}, with {_version(fixed).lower()}."
+        if fixed.version != latest.version:
+            detail += f" The newer {_version(latest).lower()} does not enter it."
+        if is_withdrawn:
+            return "withdrawn", f"The organiser has since taken it out. {detail}"
+        if self.lock == "closed":
+            return "finished", detail
+        return "playing" if latest.name in self._entered else "entered", detail
+
+    def _why_left_out(self, entry: Entry) -> str | None:
+        file, games = self._file, self._settings.games
+        if file and file.bots is not None:
+            listed = map(fold, (*file.bots, *file.baselines))
+            if fold(entry.name) not in listed:
+                return "is not on the organiser's list of bots for this tournament"
+        if set(entry.games).isdisjoint(games):
+            return f"plays none of this tournament's games: {', '.join(games)}"
+        if self._entered.get(entry.name) != entry and not self._has_allowed_packages(entry):
+            return (
+                "was entered with packages that this tournament does not allow, and can play only "
+                "if it works without them"
+            )
+        return None
+
+    def _has_allowed_packages(self, entry: Entry) -> bool:
+        with suppress(DamageError):
+            setup = Setups(self._database).find(entry.version, lambda: Setup(Recipe(None, ())))
+            return setup is None or is_allowed(setup, Conditions.of(self._settings))
+        return True
+
+    def _why_unsure(self, name: str) -> str | None:
+        if self._results is None or not self._results.tournament.settings.ladder:
+            return None
+        standings, _ = self._results.stored_standings()
+        rankings = standings.games.values() if standings else ()
+        rows = [row for ranking in rankings for row in ranking.rows if row.bot == name]
+        if not rows:
+            return "and has no place yet"
+        return "and its place is provisional" if any(row.provisional for row in rows) else None
+
+    def _file_last_run(self) -> TournamentFile | None:
+        with suppress(InputError):
+            return read_tournament(Path(self._results.file())) if self._results else None
+        return None
+
+
+def _version(entry: Entry) -> str:
+    return f"Version {entry.version[:8]}"

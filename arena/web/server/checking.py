@@ -1,0 +1,79 @@
+"""This module checks one queued upload, and enters its bot or stores why not."""
+
+from functools import partial
+
+from arena.errors import CheckError, HostError, InputError
+from arena.execution.runtime import Runtime, open_runtime
+from arena.records.settings import Conditions
+from arena.sandbox import scratch
+from arena.store.database import Database
+from arena.store.invitations import Invitation
+from arena.store.owners import is_same_owner
+from arena.store.roster import Roster
+from arena.store.uploads import Upload, Uploads
+from arena.submission.redaction import for_entrant
+from arena.submission.report import entry_report
+from arena.submission.submitter import Accepted, Gate, Submitter
+from arena.tournament.contest import contest_conditions
+from arena.web.server.admission import is_taken, require_admissible
+from arena.web.server.contest import Contest
+from arena.web.server.naming import choose_name
+
+
+def check_upload(contest: Contest, number: int) -> None:
+    with open_runtime(contest.home, sandbox=True) as runtime:
+        if runtime.obstacle:
+            raise HostError(f"this host cannot confine bots: {runtime.obstacle}.")
+        uploads = Uploads(runtime.database)
+        if number not in uploads.queue():  # An earlier try was killed once it had finished.
+            return
+        conditions = _conditions(contest, runtime)
+        upload, content = uploads.begin(number)
+        gate = _UploadGate(contest, runtime.database, upload, conditions)
+        with scratch.temporary(runtime.bot_store.sandbox_config.workspace) as folder:
+            path = folder / upload.file_name
+            path.write_bytes(content)
+            try:
+                Submitter(runtime, conditions, [path]).submit(path, upload.bot, upload.owner, gate)
+            except (InputError, CheckError) as error:
+                report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
+                uploads.finish(number, "refused", report)
+
+
+def _conditions(contest: Contest, runtime: Runtime) -> Conditions:
+    try:
+        return contest_conditions(contest.file or contest.name(runtime.database), runtime)[0]
+    except InputError:
+        # A slip in the organiser's file must not cost an upload, if an earlier run can stand in.
+        if contest.tournament and (results := contest.results(runtime.database)):
+            return Conditions.of(results.tournament.settings)
+        raise
+
+
+class _UploadGate(Gate):
+    """The report is stored with the entry, so no kill can part them or enter an upload twice."""
+
+    def __init__(
+        self, contest: Contest, database: Database, upload: Upload, conditions: Conditions
+    ) -> None:
+        self._contest, self._database, self._upload = contest, database, upload
+        self._conditions = conditions
+        self._notes: tuple[str, ...] = ()
+
+    def name(self, suggested: str, source: str) -> str:
+        contest, database, owner = self._contest, self._database, self._upload.owner
+        own = [bot for bot in Roster(database).all() if is_same_owner(bot.entry.owner, owner)]
+        allowed = contest.terms(database).bots_per_owner
+        taken = partial(is_taken, contest, database, owner)
+        name, note = choose_name(suggested, source, owner, own, allowed, taken)
+        self._notes = (note,) if note else ()
+        return name
+
+    def admit(self, name: str) -> None:
+        sender = Invitation(self._upload.owner, self._upload.token_hash)
+        require_admissible(self._contest, self._database, sender, name)
+
+    def record(self, accepted: Accepted) -> None:
+        accepted = accepted._replace(notes=self._notes + accepted.notes)
+        report = entry_report(accepted, self._conditions)
+        Uploads(self._database).accept(self._upload.id, accepted.entry, report)

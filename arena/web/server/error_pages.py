@@ -1,0 +1,97 @@
+"""This module answers every failed request with the site's own header, its cause and a way on."""
+
+from contextlib import suppress
+from http import HTTPStatus
+from urllib.parse import quote, urlsplit
+
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from arena.errors import ArenaError, DamageError, InputError
+from arena.sandbox.program import MEGABYTE
+from arena.store.database import open_database
+from arena.web.pages.rendering import Masthead
+from arena.web.server.admission import (
+    MAX_FIELD_BYTES,
+    MAX_FIELDS,
+    MAX_MB,
+    TOO_LARGE,
+    RefusalError,
+)
+from arena.web.server.contest import Contest
+from arena.web.server.public import masthead_of
+from arena.web.server.replies import is_browser, reply
+
+REFUSED_UNREAD = "arena.refused_unread"
+"""A request that waitress would not read has the refusal's status under this key of its environ."""
+
+_CAUSES = {
+    HTTPStatus.NOT_FOUND: "there is no page at this address.",
+    HTTPStatus.METHOD_NOT_ALLOWED: "this address does not take that kind of request.",
+    HTTPStatus.INTERNAL_SERVER_ERROR: (
+        "the server failed to make this page. Try again, and tell the organiser if it still fails."
+    ),
+}
+
+
+def add_error_pages(app: Flask, contest: Contest) -> None:
+    @app.before_request
+    def refuse_if_unread() -> None:
+        if status := request.environ.get(REFUSED_UNREAD):
+            abort(status)
+
+    @app.errorhandler(HTTPException)
+    def http_error(error: HTTPException) -> Response:
+        status = HTTPStatus(error.code or HTTPStatus.INTERNAL_SERVER_ERROR)
+        is_size = isinstance(error, RequestEntityTooLarge)
+        cause = _what_is_too_large() if is_size else _CAUSES.get(status, f"{status.description}.")
+        response = _error_page(contest, status, cause)
+        response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
+        return response
+
+    @app.errorhandler(InputError)
+    def input_error(error: InputError) -> Response:
+        status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
+        return _error_page(contest, status, str(error))
+
+    @app.errorhandler(ArenaError)
+    def host_error(error: ArenaError) -> Response:
+        app.logger.error("Error: %s", error)  # It may name the organiser's paths.
+        is_damage = isinstance(error, DamageError)
+        cause = str(error) if is_damage else "the server cannot use its database."
+        return _error_page(contest, HTTPStatus.SERVICE_UNAVAILABLE, cause)
+
+
+def _what_is_too_large() -> str:
+    if REFUSED_UNREAD in request.environ or (request.content_length or 0) > MAX_MB * MEGABYTE:
+        return TOO_LARGE
+    return f"a form may have {MAX_FIELDS} fields, of {MAX_FIELD_BYTES // 1024} KiB each."
+
+
+def _error_page(contest: Contest, status: HTTPStatus, cause: str) -> Response:
+    return reply(
+        "error",
+        _masthead(contest),
+        status,
+        title=status.phrase,
+        message=cause[0].upper() + cause[1:],
+        site_root=_site_root(),
+        asks_for_token=status == HTTPStatus.UNAUTHORIZED,
+    )
+
+
+def _masthead(contest: Contest) -> Masthead:
+    if is_browser():
+        # Whatever failed may fail again here, and has been reported once.
+        with suppress(Exception), open_database(contest.home, create=False) as database:
+            return masthead_of(contest, database)
+    return Masthead.before_play(contest.tournament)
+
+
+def _site_root() -> str:
+    """Return the way to the site's root from any address, even one with `//` or `%2F` in it."""
+    if prefix := request.script_root.strip("/"):
+        return f"/{quote(prefix)}/"
+    as_sent = request.environ.get("REQUEST_URI", request.path)
+    path = urlsplit(f"//host{as_sent}").path if as_sent.startswith("/") else request.path
+    return "../" * (path.count("/") - 1)
