@@ -26,8 +26,10 @@ from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Conditions, Entry, Limits
 from arena.store.database import open_database
+from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
-from arena.store.roster import Roster
+from arena.store.roster import Roster, Submitted
+from arena.store.terms import StoredTerms
 from arena.submission.checking import Checked
 from arena.submission.lookup import find_bot
 from arena.submission.report import details_of, warnings_of
@@ -115,13 +117,18 @@ def bots(home: Home) -> None:
     """List the submitted and bundled bots."""
     with open_database(home, create=False) as database:
         submitted = Roster(database).all()
+        barred = {each.bot for each in Disqualifications(database).all()}
     rows = [
         (
             entry.name,
             printable(entry.owner),
             ", ".join(entry.games),
             f"{entry.version[:8]} (no. {versions})",
-            "withdrawn" if withdrawn else f"submitted {at[:16].replace('T', ' ')} UTC",
+            "disqualified"
+            if entry.name in barred
+            else "withdrawn"
+            if withdrawn
+            else f"submitted {at[:16].replace('T', ' ')} UTC",
         )
         for entry, _, at, withdrawn, versions in submitted
     ]
@@ -141,13 +148,21 @@ def withdraw(home: Home, name: str) -> None:
         raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
     with open_database(home, create=False) as database:
         roster = Roster(database)
-        found = roster.find(name)
-        if found is None:
-            known = [bot.entry.name for bot in roster.all()]
-            cure = suggestion(name, known) if known else "None has been submitted to this home."
-            raise InputError(f"unknown bot {quoted(name)}. {cure}")
+        found = submitted_bot(name, roster)
         roster.withdraw(name)
+        all_terms = StoredTerms(database).all()
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
+    for tournament, terms in all_terms.items():
+        if any(entry.name == found.entry.name for entry in terms.frozen_entries):
+            warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")
+
+
+def submitted_bot(name: str, roster: Roster) -> Submitted:
+    if (found := roster.find(name)) is None:
+        known = [bot.entry.name for bot in roster.all()]
+        cure = suggestion(name, known) if known else "None has been submitted to this home."
+        raise InputError(f"unknown bot {quoted(name)}. {cure}")
+    return found
 
 
 def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:

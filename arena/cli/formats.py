@@ -15,7 +15,7 @@ from arena.results.rankings import Report, as_json, caveats
 from arena.text import printable
 
 # These columns come last, so that the others keep their places.
-_LAST_FIELDS = ("group", "baseline", "beats")
+_LAST_FIELDS = ("group", "baseline", "beats", "provisional")
 
 format_option = click.option(
     "--format",
@@ -57,6 +57,7 @@ def _as_csv(report: Report) -> str:
                 "baseline": row.baseline,
                 "beats": " ".join(row.beats),
                 "unranked": None,
+                **({"provisional": row.provisional} if report.standings.is_ladder else {}),
             }
             lines.append({column: spreadsheet_cell(value) for column, value in line.items()})
         for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):
@@ -69,7 +70,7 @@ def _as_csv(report: Report) -> str:
                 }
             )
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(lines[0]) if lines else ["game"], lineterminator="\n")
+    writer = csv.DictWriter(text, list(max(lines, key=len, default=["game"])), lineterminator="\n")
     writer.writeheader()
     writer.writerows(lines)
     return text.getvalue().removesuffix("\n")

@@ -118,6 +118,8 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
         warn(f"{doubt} Unless a bot entered late, matches may have been left out.")
     if header.settings.settle:
         note("Each round has the matches that the results before it call for.")
+    if header.settings.ladder:
+        note("It is a ladder, which chose its matches as it went. None can be shown to be missing.")
     if not plan:
         note("With --plan, its settings and entries would be checked against the plan's hash.")
     elif header.settings.timed and not header.settled:

@@ -42,7 +42,9 @@ def _columns(
     columns: dict[str, Callable[[Row], str]] = {
         "rank": lambda row: str(row.rank),
         "range": _span,
-        "bot": lambda row: row.bot + " (baseline)" * row.baseline,
+        "bot": lambda row: (
+            row.bot + " (baseline)" * row.baseline + " (provisional)" * row.provisional
+        ),
         "owner": lambda row: printable(row.owner),
         "rating": lambda row: f"{row.rating:z.2f}",
         "mu": lambda row: f"{row.mu:z.2f}",
@@ -86,7 +88,8 @@ def as_tables(report: Report, markdown: bool) -> str:
             yield sentence(f"Unranked: {each.bot}{owner}, since {printable(each.reason)}.")
         if any(row.small_sample for row in rows):
             yield sentence(_SMALL_SAMPLE)
-        if groups := [_told(each, forecasts=not standings.settlement) for each in _groups(ranking)]:
+        forecasts = not (standings.settlement or standings.is_ladder)
+        if groups := [_told(each, forecasts) for each in _groups(ranking)]:
             yield sentence(f"Not yet separated: {'; '.join(groups)}.")
         if meetings is not None:
             yield ("" if markdown else "\n") + sentence(_MATRIX)

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from arena.cli.common import note, warn, warn_of_unavailable_games
+from arena.cli.common import note, warn, warn_of_unavailable_games, workers_option
 from arena.cli.remedies import RemedyFormatter
 from arena.errors import InputError
 from arena.results.rankings import latest_standings
@@ -16,8 +17,9 @@ from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.text import about, counted, printable
+from arena.tournament.contest import file_of
 from arena.tournament.deadline import deadline_in
-from arena.tournament.file import MAX_BOTS, find_tournament
+from arena.tournament.file import MAX_BOTS, TournamentFile, find_tournament
 
 MAX_REPLAYS = 1000
 
@@ -57,6 +59,13 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 
 @click.command()
 @click.argument("tournament", required=False)
+@click.option(
+    "--play",
+    "plays",
+    is_flag=True,
+    help="Also play the tournament as a ladder: new uploads first, then where it is least sure.",
+)
+@workers_option
 @click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1, for this machine alone.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, help="0 for any. Default: 8000."
@@ -64,7 +73,8 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 @click.option(
     "--deadline",
     metavar="TIME",
-    help="Take no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time.",
+    help="Take no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time. "
+    "Default: the file's.",
 )
 @click.option(
     "--bots-per-owner",
@@ -75,6 +85,8 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 def serve(
     home: Home,
     tournament: str | None,
+    plays: bool,
+    workers: int,
     host: str,
     port: int,
     deadline: str | None,
@@ -82,8 +94,8 @@ def serve(
 ) -> None:
     """Serve the pages live, and take uploads from invited owners.
 
-    TOURNAMENT is a name, or the file of one that may not have been run yet. Default: whichever
-    was run last.
+    TOURNAMENT is a name, or the file of one that may not have been run yet. Default: the one
+    run last before the server started.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise InputError(
@@ -95,22 +107,35 @@ def serve(
 
     with about("--deadline"):
         ends = None if deadline is None else deadline_in(deadline)
-    contest = Contest(str(home.path), *_name_and_file(home, tournament), ends, bots_per_owner)
-    if ends:
-        note(f"The deadline is {moment(ends)}.")
+    is_default = (
+        click.get_current_context().get_parameter_source("workers") == ParameterSource.DEFAULT
+    )
+    if not plays and not is_default:
+        raise InputError("--workers is for the ladder. Add --play, or leave it out.")
+    name, file = _to_play(home, tournament) if plays else _to_show(home, tournament)
+    location = str(file.path.resolve()) if file and file.path.is_file() else None
+    contest = Contest(str(home.path), name, location, ends, bots_per_owner, plays)
+    with open_database(home, create=False) as database:
+        if ends := contest.terms(database).deadline:
+            note(f"The deadline is {moment(ends)}.")
     errors = logging.StreamHandler()
     errors.setFormatter(RemedyFormatter())
     logging.getLogger("arena.web").handlers = [errors]
-    listening.serve(contest, host, port, click.echo, warn)
+    listening.serve(contest, host, port, workers, click.echo, warn)
     raise KeyboardInterrupt("Uploads in the queue are kept for the next `arena serve`.")
 
 
-def _name_and_file(home: Home, given: str | None) -> tuple[str | None, str | None]:
-    if given is None:
-        with open_database(home, create=False) as database:
-            return next(iter(Tournaments(database).names()), None), None
-    if not Path(given).is_file():
+def _to_show(home: Home, given: str | None) -> tuple[str | None, TournamentFile | None]:
+    if given is None or not Path(given).is_file():
         with open_database(home, create=False) as database, suppress(InputError):
             return Tournaments(database).named(given).tournament.name, None
-    file = find_tournament(given)
-    return file.name, str(file.path.resolve()) if file.path.is_file() else None
+    file = None if given is None else find_tournament(given)
+    return (file.name if file else None), file
+
+
+def _to_play(home: Home, given: str | None) -> tuple[str, TournamentFile]:
+    if given is None:
+        raise InputError("--play needs a tournament's file, as in: arena serve contest.toml --play")
+    with open_database(home, create=False) as database:
+        file = file_of(given, database)
+    return file.name, file

@@ -16,8 +16,8 @@ from arena.checks.host import require_runtime
 from arena.errors import Advice, ArenaError, CheckError, HostError, InputError
 from arena.execution.cluster_versions import release, require_same_game
 from arena.execution.deal_claim import claim_deals
-from arena.execution.pool import LOG_FORMAT, attempt
 from arena.execution.runtime import bot_store_in, require_hidden
+from arena.execution.workers import LOG_FORMAT, attempt
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host, suspension

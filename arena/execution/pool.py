@@ -1,43 +1,20 @@
-"""This module plays matches in worker processes, and survives their deaths.
+"""This module plays a run's matches on this machine, and again those that the host failed."""
 
-`multiprocessing.Pool` waits for ever on a dead worker, and `ProcessPoolExecutor` loses every
-match in hand. Here each worker has its own pipe and its own log queue, so a death spoils no other.
-"""
-
-import logging
-import multiprocessing
-import os
-import resource
-import signal
 from collections.abc import Generator, Iterable
-from contextlib import ExitStack, suppress
-from logging.handlers import QueueHandler
-from multiprocessing.connection import Connection, wait
+from contextlib import closing
 from pathlib import Path
-from queue import Queue
 from typing import NamedTuple
 
-from multiprocessing_logging import MultiProcessingHandler
-
-from arena.checks.host import require_loadable
-from arena.errors import ArenaError, CheckError, GameError, HostError, InputError
+from arena.errors import CheckError, HostError, InputError
 from arena.execution.executor import SecondsLeft
 from arena.execution.retries import MatchQueue
 from arena.execution.runtime import Runtime
+from arena.execution.workers import Workers
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
-from arena.referee.match import play_match
-from arena.sandbox.host import require_room_for_workers
-from arena.sandbox.kernel import die_with
 from arena.sandbox.program import Program, SandboxConfig
 
 MAX_WORKERS = 512
-
-LOG_FORMAT = logging.Formatter("%(asctime)s %(levelname)s [%(process)d] %(message)s")
-_STOP_SECONDS = 2
-_FILES_PER_WORKER = 8
-
-logger = logging.getLogger(__name__)
 
 
 class Pool(NamedTuple):
@@ -69,126 +46,20 @@ def play_all(
     specs: Iterable[MatchSpec], workers: int, log: Path, seconds_left: SecondsLeft = lambda: None
 ) -> Generator[MatchRecord, None, None]:
     """Yield each match as it ends. Closing the iterator kills the workers, and so their bots."""
-    require_room_for_workers(workers)
-    # The log queues take the default method, and forking would share the database's descriptors.
-    multiprocessing.set_start_method("spawn", force=True)
-    # Or an entrant's random.py in the current folder would be imported, outside the sandbox.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    # If we are killed, the tracker removes the log queues' semaphores, and need not call it a leak.
-    os.environ["PYTHONWARNINGS"] = "ignore:::multiprocessing.resource_tracker"
-    logging.raiseExceptions = False  # The database reports a full disk.
-    open_files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = min(most, _FILES_PER_WORKER * workers + 256)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(open_files, wanted), most))
-
     queue = MatchQueue(specs, log)
-    busy: dict[object, _Worker] = {}
-    idle: list[_Worker] = []
+    with closing(Workers(workers, log)) as processes:
 
-    def dispatch() -> None:
-        while len(busy) < workers and (spec := queue.take()):
-            worker = idle.pop() if idle else _Worker(log)
-            busy[worker.connection] = worker
-            worker.assign(spec)
+        def dispatch() -> None:
+            while processes.has_room and (spec := queue.take()):
+                processes.start(spec)
 
-    try:
         dispatch()
-        while busy and (seconds := seconds_left()) != 0:
-            if not (ready := wait([each.connection for each in busy.values()], seconds)):
+        while processes.is_busy and (seconds := seconds_left()) != 0:
+            if (ended := processes.next_to_end(seconds)) is None:
                 continue
-            worker = busy[ready[0]]
-            outcome = worker.outcome()
-            del busy[worker.connection]
-            if isinstance(outcome, MatchRecord):
-                idle.append(worker)
-                dispatch()
-                yield outcome
-                continue
-            worker.note(f"match {worker.spec.fixture.id} failed: {outcome}")
-            worker.stop()
-            queue.retry(worker.spec, outcome)
+            spec, outcome = ended
+            if isinstance(outcome, HostError):
+                queue.retry(spec, outcome)
             dispatch()
-    finally:
-        with ExitStack() as stops:
-            for worker in (*busy.values(), *idle):
-                stops.callback(worker.stop)
-            for worker in busy.values():
-                worker.kill()
-
-
-class _Worker:
-    spec: MatchSpec
-
-    def __init__(self, log: Path) -> None:
-        file = logging.FileHandler(log, encoding="utf-8")
-        file.setFormatter(LOG_FORMAT)
-        self._log = MultiProcessingHandler("arena-log", file)
-        self.connection, theirs = multiprocessing.Pipe()
-        self._process = multiprocessing.Process(
-            target=_serve, args=(theirs, self._log.queue, os.getpid()), daemon=True
-        )
-        # Ctrl-C reaches the whole group. The worker inherits the mask until it can ignore it.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            self._process.start()
-            theirs.close()
-            # With no other writer, the worker's death ends even a half-written record.
-            self._log.queue._writer.close()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-    def assign(self, spec: MatchSpec) -> None:
-        self.spec = spec
-        with suppress(ConnectionError):  # `outcome` reports the death.
-            self.connection.send(spec)
-
-    def outcome(self) -> MatchRecord | HostError:
-        """Return the match's record, or the failure that left it without one."""
-        try:
-            outcome: MatchRecord | HostError = self.connection.recv()
-        except (EOFError, OSError):
-            self._process.join(_STOP_SECONDS)
-            return HostError(f"its worker died, with exit code {self._process.exitcode}.")
-        return outcome
-
-    def note(self, message: str) -> None:
-        record = logger.makeRecord(logger.name, logging.ERROR, __file__, 0, message, (), None)
-        self._log.sub_handler.handle(record)
-
-    def kill(self) -> None:
-        self._process.kill()
-
-    def stop(self) -> None:
-        self.connection.close()
-        self._process.join(_STOP_SECONDS)
-        self.kill()
-        self._process.join()
-        # Closed sooner, the handler asks for the queue's size, which macOS cannot tell.
-        self._log._receive_thread.join(_STOP_SECONDS)
-        with suppress(OSError):
-            self._log.close()
-
-
-def _serve(connection: Connection, log_queue: "Queue[logging.LogRecord]", parent: int) -> None:
-    die_with(parent)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    logging.basicConfig(
-        level=logging.INFO, format="%(message)s", handlers=[QueueHandler(log_queue)]
-    )
-    with suppress(EOFError, ConnectionError):
-        while True:
-            connection.send(attempt(connection.recv()))
-
-
-def attempt(spec: MatchSpec) -> MatchRecord | HostError:
-    try:
-        require_loadable(spec.game.name, spec.sandbox_config)
-        return play_match(spec)
-    except Exception as error:
-        logger.exception("match %s could not be played", spec.fixture.id)
-        if isinstance(error, HostError):
-            return HostError(error.advice)
-        if isinstance(error, GameError):
-            return HostError(error.about(f"in the game {spec.game.name}"))
-        return HostError(str(error) if isinstance(error, ArenaError | OSError) else repr(error))
+            if isinstance(outcome, MatchRecord):
+                yield outcome

@@ -17,15 +17,20 @@ _GRID = np.linspace(-8, 8, 8001)
 _CDF = np.array([NormalDist().cdf(point) for point in _GRID.tolist()])
 
 
-def fitted_skills(evidence: Estimates, share_of_ties: float) -> dict[str, Skill]:
-    """Return skills in the order of the means, which are shares of tablemates outscored."""
+def fitted_skills(
+    evidence: Estimates, share_of_ties: float, most_boards: float = math.inf
+) -> dict[str, Skill]:
+    """Return skills in the order of the means, which are shares of tablemates outscored.
+
+    The prior pulls at least as hard as it would after `most_boards`.
+    """
     model, margin = model_of(share_of_ties)
     count, spread = len(evidence.bots), math.sqrt(2) * model.beta
     if count < 2:
         return dict.fromkeys(evidence.bots, Skill(model.mu, model.sigma))
     boards = np.maximum(evidence.boards, 1)
     # TrueSkill's prior keeps an unbeaten bot finite. It pulls on all alike, to keep their order.
-    pull = spread / model.sigma**2 / boards.mean()
+    pull = spread / model.sigma**2 / min(boards.mean(), most_boards)
     target, skills = evidence.means - evidence.means.mean(), np.zeros(count)
     for _ in range(_STEPS):
         gaps = np.subtract.outer(skills, skills)

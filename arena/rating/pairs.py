@@ -42,7 +42,7 @@ class PairTally:
             self._by_match[:, rows, columns] += (counts, means, means**2)
 
     def have_all_met(self) -> bool:
-        return bool((self._by_board[0] + np.eye(len(self._bots))).all())
+        return len(self._bots) > 1 and bool((self._by_board[0] + np.eye(len(self._bots))).all())
 
     def estimates(self, unit: float = 1) -> Estimates:
         """Return the means over all opponents, once all have met."""

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from arena.rating import ladder
 from arena.rating.estimates import Estimates, combined
 from arena.rating.evidence import Evidence
 from arena.rating.fitted_skill import fitted_skills
@@ -25,26 +26,35 @@ def standings_of(
 ) -> Standings:
     """Return the standings, where `results_of` gives the matches that count in a game."""
     settings = tournament.settings
-    games = {
-        name: Evidence(tournament.game(name), tournament.bots_in(name), results_of(name))
-        for name in settings.games
-    }
-    played = sum(len(game.observations.outcomes) for game in games.values())
+    games, played = {}, 0
+    for name in settings.games:
+        bots, results = tournament.bots_in(name), list(results_of(name))
+        played += len(results)
+        if settings.ladder:
+            bots, results = ladder.linked_part(results)
+        games[name] = Evidence(tournament.game(name), bots, results)
     settling = _settling(tournament, games) if settings.settle else None
-    rounds = 0 if settling else settings.rounds * played / max(scheduled, 1)
+    is_uneven = bool(settling) or settings.ladder
+    rounds = 0 if is_uneven else settings.rounds * played / max(scheduled, 1)
     outscoring = {
         name: settling.tallies[name].estimates()
         if settling and settling.tallies[name].have_all_met()
         else game.outscoring()
         for name, game in games.items()
     }
+    provisional: dict[str, set[str]] = defaultdict(set)
+    most_boards = ladder.BOARDS_FOR_THE_PRIOR if settings.ladder else math.inf
+    if settings.ladder:
+        outscoring = {name: ladder.tempered(each) for name, each in outscoring.items()}
+        provisional |= {name: ladder.provisional_bots(game) for name, game in games.items()}
     in_all = tournament.bots_in(*settings.games)
+    in_all = [bot for bot in in_all if all(bot in game.bots for game in games.values())]
     overall = combined(in_all, [*outscoring.values()])
     judgement = settling.judge(overall, played == scheduled) if settling else None
 
     def by_rating(rows: list[Row], evidence: Estimates, judged: Judgement | None) -> Ranking:
         figures = {row.bot: row.rating for row in rows}
-        if settling:
+        if is_uneven:
             # Playing less must not lower a bot's rating, so all take the same allowance.
             allowance = 3 * sum(row.sigma for row in rows) / max(len(rows), 1)
             rows = [replace(row, rating=row.mu - allowance) for row in rows]
@@ -54,26 +64,31 @@ def standings_of(
     tables, by_score = {}, {}
     for name, game in games.items():
         skills = (
-            fitted_skills(outscoring[name], game.observations.share_of_ties())
-            if settling
+            fitted_skills(outscoring[name], game.observations.share_of_ties(), most_boards)
+            if is_uneven
             else rate(game.bots, game.observations)
         )
-        scoring = game.scoring(is_uneven=bool(settling))
+        scoring = game.scoring(is_uneven)
         rows = _rows(tournament.entries, game, skills, scoring)
-        tables[name] = by_rating(rows, outscoring[name], judgement if len(games) == 1 else None)
+        rows = [replace(row, provisional=row.bot in provisional[name]) for row in rows]
+        table = by_rating(rows, outscoring[name], judgement if len(games) == 1 else None)
+        waiting = _waiting(tournament, [name], game.bots)
+        tables[name] = replace(table, unranked=waiting)
         means = {row.bot: row.mean_score or 0 for row in rows}
-        by_score[name] = ranked(tables[name].rows, means, scoring, rounds, settings.baselines)
+        table = ranked(table.rows, means, scoring, rounds, settings.baselines)
+        by_score[name] = replace(table, unranked=waiting)
 
     by_game = [{row.bot: row for row in table.rows} for table in tables.values()]
     rows = [_overall_row([table[bot] for table in by_game]) for bot in in_all]
-    if settling:
+    if is_uneven:
         ties = fmean(game.observations.share_of_ties() for game in games.values())
-        skills = fitted_skills(overall, ties)
+        skills = fitted_skills(overall, ties, most_boards)
         rows = [replace(row, **skills[row.bot]._asdict()) for row in rows]
+    unranked = _waiting(tournament, settings.games, in_all) + _unranked(tournament)
     return Standings(
         games=tables,
         games_by_score=by_score,
-        overall=replace(by_rating(rows, overall, judgement), unranked=_unranked(tournament)),
+        overall=replace(by_rating(rows, overall, judgement), unranked=unranked),
         head_to_head={name: game.observations.head_to_head() for name, game in games.items()},
         matches_played=played,
         matches_scheduled=scheduled,
@@ -82,6 +97,8 @@ def standings_of(
         rate_by=settings.rate_by,
         timed_rounds=rounds if settings.timed and not settling else None,
         settlement=judgement and judgement.settlement,
+        is_ladder=settings.ladder,
+        half_widths={n: ladder.half_widths(outscoring[n]) for n in games if settings.ladder},
     )
 
 
@@ -144,7 +161,17 @@ def _overall_row(own: Sequence[Row]) -> Row:
         mean_score=None,
         interval=None,
         small_sample=False,
+        provisional=any(row.provisional for row in own),
     )
+
+
+def _waiting(tournament: Tournament, games: Sequence[str], rated: Sequence[str]) -> list[Unranked]:
+    missing = set(tournament.bots_in(*games)).difference(rated)
+    return [
+        Unranked(entry.name, entry.owner, "it is waiting for its first boards")
+        for entry in tournament.entries
+        if entry.name in missing
+    ]
 
 
 def _unranked(tournament: Tournament) -> list[Unranked]:

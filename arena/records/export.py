@@ -6,7 +6,7 @@ import msgspec
 
 from arena.records.games import GameInfo
 from arena.records.match import DealRecord, Fault, Number
-from arena.records.settings import Entry, Redone, Settings
+from arena.records.settings import Disqualified, Entry, Redone, Settings
 
 FORMAT = 1
 
@@ -38,6 +38,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     """Where the schedule grows during play, this has each game's house bot's version."""
     settled: tuple[str, ...] = ()
     """With `settle`, these bots hold the places, if they are settled."""
+    disqualified: tuple[Disqualified, ...] = ()
 
 
 class BoardLine(msgspec.Struct, frozen=True):

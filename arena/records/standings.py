@@ -105,6 +105,7 @@ class Standings(msgspec.Struct, frozen=True):
     """These are by game or `overall`, and then by bot. An export holds none."""
     disqualified: tuple[Disqualified, ...] = ()
     """These bots have no rows, and their matches count for nobody."""
+    is_ladder: bool = False
     half_widths: dict[str, dict[str, float]] = {}
     """On a ladder, each bot's share of wins is known to within this much, by game and bot."""
 

@@ -57,6 +57,7 @@ def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
         games=tournament.stated_games(),
         house=tournament.stated_house_bots(),
         settled=_settled(results) if tournament.settings.settle else (),
+        disqualified=results.disqualified(),
     )
 
 

@@ -14,7 +14,7 @@ from arena.store.database import Database
 from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import counted
+from arena.text import counted, printable
 from arena.tournament.standings import computed_standings
 
 _NO_RANKING = Ranking([], [])
@@ -99,7 +99,9 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
     elif played < scheduled:
         yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
     for each in standings.disqualified:
-        yield f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
+        yield printable(
+            f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
+        )
     if standings.matches_unconfined:
         yield (
             f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "

@@ -10,7 +10,7 @@ from arena.records.settings import HOUSE, Fixture, Tournament
 from arena.referee.replay import RecordError
 from arena.text import quoted
 from arena.tournament.plan_hash import plan_hash
-from arena.tournament.schedule import fixture_of
+from arena.tournament.schedule import MAX_OPEN_ROUNDS, fixture_of
 from arena.tournament.seatings import tables_per_match
 from arena.tournament.steps import Steps
 
@@ -40,11 +40,11 @@ def check_matches(header: Header, tournament: Tournament) -> int:
     }
     require(all(len(bots) > 1 for bots in versions.values()), "a game has fewer than two bots")
     require(settings.settle <= len(tournament.candidates()), "it settles more places than bots")
-    pairs = set()
+    pairs, rounds = set(), MAX_OPEN_ROUNDS if settings.ladder else settings.rounds
     for match in header.matches:
         where = f"the match {quoted(match.id)}"
         require(match.game in versions, f"{where} is in none of the tournament's games")
-        require(0 <= match.round < settings.rounds, f"{where} is in none of its rounds")
+        require(0 <= match.round < rounds, f"{where} is in none of its rounds")
         entered, sides = versions[match.game], tournament.game(match.game).sides
         size, tables = len(sides), tables_per_match(sides)
         rated = sorted(set(match.bots) & entered.keys())
@@ -70,7 +70,7 @@ def check_matches(header: Header, tournament: Tournament) -> int:
         is_known = redone.match in listed and set(redone.bots) <= set(listed[redone.match])
         require(is_known, f"it has no match {quoted(redone.match)} of those bots to redo")
     require(len(header.matches) <= header.scheduled, "it lists more matches than were scheduled")
-    for number in range(0 if settings.settle else settings.rounds):
+    for number in range(0 if settings.settle or settings.ladder else settings.rounds):
         for game, entered in versions.items():
             for pair in combinations(sorted(entered), 2):
                 if (game, number, pair) not in pairs:

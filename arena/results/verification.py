@@ -16,7 +16,7 @@ from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
 from arena.engine.options import house_rules_of
 from arena.errors import CheckError, InputError
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.rating.standings import standings_of
+from arena.rating.exclusion import standings_without
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.games import GameInfo
 from arena.records.match import BoardRecord, MatchResult, Seating, TableResult, board_id
@@ -85,7 +85,8 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
         lines.number = header_line
         if header.settings.settle:
             whole_rounds = check_steps(header, tournament, results)
-        standings = standings_of(
+        standings = standings_without(
+            header.disqualified,
             tournament,
             lambda game: (r for r in results if r.fixture.game == game),
             header.scheduled,

@@ -6,7 +6,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from arena.errors import Advice, HostError, InputError, Remedy
@@ -31,6 +31,8 @@ class Home:
         self._scratch = self.path / "scratch"
         self._locks = self.path / "locks"
         self.uploads_lock = self._locks / "uploads"
+        self._ladder_plays = self._locks / "ladder-plays"
+        self._ladder_waits = self._locks / "ladder-waits"
 
     def create(self) -> None:
         self.create_folder()
@@ -71,7 +73,10 @@ class Home:
     @contextmanager
     def running_bots(self, *, alone: bool) -> Iterator[None]:
         """Hold the right to start bots: shared with other commands, or `alone` for an audit."""
-        with (self._locks / "bots").open("w") as lock:
+        with ExitStack() as stack:
+            if alone:
+                stack.enter_context(self._ahead_of_ladder())
+            lock = stack.enter_context((self._locks / "bots").open("w"))
             try:
                 fcntl.flock(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -86,6 +91,7 @@ class Home:
 
     @contextmanager
     def sole_run(self, tournament: str) -> Iterator[None]:
+        """Hold the right to change a tournament. A ladder in this home gives way meanwhile."""
         self.create()
         try:
             lock = self._lock_file(tournament).open("w")
@@ -96,7 +102,7 @@ class Home:
                     Remedy.COPY_OF_HOME,
                 )
             ) from None
-        with lock:
+        with lock, self._ahead_of_ladder():
             try:
                 os.lockf(lock.fileno(), os.F_TLOCK, 0)
             except (BlockingIOError, PermissionError):
@@ -106,6 +112,32 @@ class Home:
                 ) from None
             yield
 
+    @contextmanager
+    def ladder_turn(self, tournament: str) -> Iterator[bool]:
+        """Yield whether the ladder may play. It must stop soon after it `must_give_way`."""
+        with self._ladder_plays.open("w") as plays, self._lock_file(tournament).open("w") as run:
+            fcntl.flock(plays, fcntl.LOCK_EX)
+            if may_play := not self.must_give_way():
+                os.lockf(run.fileno(), os.F_LOCK, 0)
+            yield may_play
+
+    def must_give_way(self) -> bool:
+        """Return whether a command wants the ladder to stop playing."""
+        with self._ladder_waits.open("w") as waits:
+            try:
+                fcntl.flock(waits, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+    @contextmanager
+    def _ahead_of_ladder(self) -> Iterator[None]:
+        with self._ladder_waits.open("w") as waits:
+            fcntl.flock(waits, fcntl.LOCK_SH)
+            with self._ladder_plays.open("w") as plays:
+                fcntl.flock(plays, fcntl.LOCK_SH)  # This waits for the ladder's turn to end.
+            yield
+
     def is_running(self, tournament: str) -> bool:
         """Return whether another process is running the tournament.
 
@@ -113,8 +145,8 @@ class Home:
         """
         return _is_locked(self._lock_file(tournament))
 
-    def is_held(self) -> bool:
-        """Return whether another process is running a tournament or taking uploads in this home."""
+    def takes_uploads(self) -> bool:
+        """Return whether a server is taking uploads for this home."""
         try:
             with _opened(self.uploads_lock) as lock:
                 fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -122,7 +154,11 @@ class Home:
             pass
         except BlockingIOError:
             return True
-        return any(map(_is_locked, self._locks.glob("*")))
+        return False
+
+    def is_held(self) -> bool:
+        """Return whether another process is running a tournament or taking uploads in this home."""
+        return self.takes_uploads() or any(map(_is_locked, self._locks.glob("*")))
 
     def _lock_file(self, tournament: str) -> Path:
         return self._locks / hashlib.sha256(tournament.encode()).hexdigest()[:16]

@@ -28,6 +28,7 @@ from arena.records.standings import Standings
 from arena.store.damage import UNREADABLE, checksum, decoding_match, require_checksum
 from arena.store.database import Database
 from arena.store.disqualifications import Disqualifications
+from arena.store.history import History
 from arena.store.summaries import Summaries
 from arena.store.terms import StoredTerms, Terms
 
@@ -42,6 +43,7 @@ class Results:
     def __init__(self, database: Database, number: int, tournament: Tournament) -> None:
         self.tournament = tournament
         self.summaries = Summaries(database, number)
+        self.history = History(database, number)
         self.skipping_damage = database.skipping_damage
         self._database = database
         self._id = number

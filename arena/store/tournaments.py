@@ -20,7 +20,7 @@ _SAVE = """
     ON CONFLICT (name) DO UPDATE
     SET file = excluded.file, checksum = excluded.checksum, secret = excluded.secret,
         settings = excluded.settings, entries = excluded.entries, pins = excluded.pins,
-        run_order = excluded.run_order,
+        run_order = CASE WHEN ? THEN run_order ELSE excluded.run_order END,
         standings_are_current = standings_are_current
             AND settings = excluded.settings AND entries = excluded.entries
 """
@@ -98,7 +98,8 @@ class Tournaments:
     def save(self, tournament: Tournament, file: str, schedule: Sequence[Fixture]) -> Results:
         """Record what a run is about to play. Call it while writing."""
         name, checked = tournament.name, _checked(tournament)
-        self._database.execute(_SAVE, (name, file, checksum(*checked), *checked))
+        keeps_place = tournament.settings.ladder  # Or it would pass a final as the one run last.
+        self._database.execute(_SAVE, (name, file, checksum(*checked), *checked, keeps_place))
         results = self.find(name)
         assert results is not None
         results.replace_schedule(schedule)

@@ -1,4 +1,4 @@
-"""This module reads a deadline as people write it."""
+"""This module reads a deadline as people write it, and writes one for the terminal."""
 
 from datetime import UTC, datetime
 
@@ -18,3 +18,7 @@ def deadline_in(given: object) -> datetime:
             f"{quoted(text)} is not a date with a time. Write it as 2031-05-30T18:00, or with an "
             "offset as 2031-05-30T18:00+02:00."
         ) from None
+
+
+def in_utc(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -37,7 +37,7 @@ _KEYS = (
     *("deadline", "bots_per_owner", "ladder_margin"),
 )
 # Settling can drop a bot only after a whole round, so its matches are this many times shorter.
-_SHORTER_FOR_SETTLING = 5
+SHORTER_FOR_SETTLING = 5
 _LIMITS = Limits.__struct_fields__
 _PACKAGES = PackageRules.__struct_fields__
 _PACKAGE_NAME = r"(?a)(@[\w.-]+/)?\w[\w.-]*"
@@ -106,7 +106,7 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
     most_rounds = MAX_OPEN_ROUNDS if settle else MAX_ROUNDS
     rules, boards, usual = _house_rules(top, games), _boards(top), {}
     for game in map(GAMES.__getitem__, games):
-        count = game.default_boards / (_SHORTER_FOR_SETTLING if settle else 1)
+        count = game.default_boards / (SHORTER_FOR_SETTLING if settle else 1)
         has_rules = bool(top.section("rules", GAMES).table(game.name))
         if rate_by == "points" and game.options_for_points and not has_rules:
             rules[game.name] = house_rules_of(game, game.options_for_points)

@@ -73,7 +73,7 @@ def _additions(before: Tournament, now: Tournament) -> Iterator[str]:
 
 
 def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
-    for key in ("settle", "margin", "baselines", "packages"):
+    for key in ("settle", "margin", "baselines", "packages", "ladder"):
         if getattr(now.settings, key) != getattr(before.settings, key):
             yield f"`{key}`"
     if (

@@ -8,8 +8,8 @@ from itertools import chain
 from arena.errors import InputError, Warn
 from arena.execution.executor import Executor
 from arena.execution.runtime import Runtime
-from arena.records.match import MatchRecord, MatchResult, MatchSpec
-from arena.records.settings import Fixture, Tournament
+from arena.records.match import MatchRecord, MatchResult
+from arena.records.settings import Fixture
 from arena.records.standings import Standings
 from arena.sandbox.program import Program
 from arena.store.results import Results
@@ -23,10 +23,10 @@ from arena.tournament.order import fair_order
 from arena.tournament.pace import Pace
 from arena.tournament.pilot import time_the_bots
 from arena.tournament.plan import Plan, plan_of
-from arena.tournament.schedule import match_random
-from arena.tournament.seatings import seatings_of
+from arena.tournament.specs import spec_of
 from arena.tournament.standings import StandingsKeeper
 from arena.tournament.steps import Steps
+from arena.tournament.terms import keep_terms
 
 
 class Run:
@@ -43,9 +43,9 @@ class Run:
         self.executor, self.results, self.plan, self.budget = executor, results, plan, budget
         self.steps = plan.steps
         self._database = runtime.database
-        self._spec = partial(_spec, plan.tournament, programs, executor)
+        self._spec = partial(spec_of, plan.tournament, programs, executor.sandbox_config)
         self._pace = pace
-        self._keeper = StandingsKeeper(results)
+        self._keeper = StandingsKeeper(results, runtime.database)
         self._stored = results.played_ids()
         self._again = dict(plan.again)
 
@@ -143,8 +143,8 @@ def begin_run(
         pace = Pace.stored(plan.tournament, tournaments)
         if budget:
             if plan.to_size or shortfall(budget, plan, pace, executor.workers):
-                spec_of = partial(_spec, plan.tournament, programs, executor)
-                time_the_bots(pace, spec_of, executor, budget)
+                specs = partial(spec_of, plan.tournament, programs, executor.sandbox_config)
+                time_the_bots(pace, specs, executor, budget)
             plan = fitted_to(budget, plan, pace, executor.workers, warn)
             if too_short := shortfall(budget, plan, pace, executor.workers):
                 raise InputError(too_short)
@@ -153,21 +153,5 @@ def begin_run(
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
+            keep_terms(file, runtime.database)
         yield Run(runtime, executor, results, programs, plan, pace, budget)
-
-
-def _spec(
-    tournament: Tournament, programs: dict[str, Program], executor: Executor, fixture: Fixture
-) -> MatchSpec:
-    keyed, game = match_random(tournament, fixture), tournament.game(fixture.game)
-    return MatchSpec(
-        fixture=fixture,
-        game=game,
-        programs=tuple(programs[each] for each in fixture.versions if programs),
-        seatings=seatings_of(game.sides, keyed),
-        boards=tournament.settings.boards[fixture.game],
-        key=keyed.key,
-        limits=tournament.settings.limits,
-        sandbox_config=executor.sandbox_config,
-        keeps_points=tournament.settings.rate_by == "points",
-    )

@@ -2,11 +2,14 @@
 
 import time
 from collections import defaultdict
+from datetime import datetime
 
 from msgspec.structs import replace
 
+from arena.records.history import Standing
 from arena.records.match import Times
 from arena.records.standings import MoveTime, Standings
+from arena.store.database import Database
 from arena.store.results import Results
 from arena.tournament.budget import Budget
 
@@ -26,17 +29,43 @@ def computed_standings(results: Results) -> Standings:
     return replace(standings, redone=results.redone(), move_times=_move_times(results))
 
 
+def renew_standings(results: Results, database: Database) -> Standings:
+    """Compute and store the standings, and add them to each bot's history."""
+    standings = computed_standings(results)
+    by_bot: dict[str, dict[str, Standing]] = defaultdict(dict)
+    for key, ranking in {**standings.games, "overall": standings.overall}.items():
+        for row in ranking.rows:
+            if row.boards:
+                by_bot[row.bot][key] = Standing(
+                    rank=row.rank,
+                    bots=len(ranking.rows),
+                    rating=round(row.rating, 2),
+                    boards=row.boards,
+                    won=row.won,
+                    drawn=row.drawn,
+                    lost=row.lost,
+                    faults=row.faults,
+                    provisional=row.provisional,
+                )
+    at = datetime.fromisoformat(standings.computed_at)
+    with database.writing():
+        results.store_standings(standings)
+        for entry in results.tournament.entries:
+            if entry.name in by_bot:
+                results.history.add(entry.name, entry.version, at, by_bot[entry.name])
+    return standings
+
+
 class StandingsKeeper:
-    def __init__(self, results: Results) -> None:
-        self._results = results
+    def __init__(self, results: Results, database: Database) -> None:
+        self._results, self._database = results, database
         self._next_refresh = self._cost = 0.0
         self._matches_rated = self._matches_since = 0
 
     def current(self) -> Standings:
         standings, are_current = self._results.stored_standings()
         if standings is None or not are_current:
-            standings = computed_standings(self._results)
-            self._results.store_standings(standings)
+            standings = renew_standings(self._results, self._database)
         return standings
 
     def note_match(self) -> None:
@@ -55,8 +84,7 @@ class StandingsKeeper:
 
     def _refresh(self) -> None:
         started = time.monotonic()
-        standings = computed_standings(self._results)
-        self._results.store_standings(standings)
+        standings = renew_standings(self._results, self._database)
         self._matches_rated, self._matches_since = standings.matches_played, 0
         self._cost = time.monotonic() - started
         self._next_refresh = started + max(_REFRESH_SECONDS, self._cost * _REFRESH_SHARE)

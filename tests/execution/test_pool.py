@@ -15,7 +15,7 @@ from tests.support.sources import bot
 _DIES_WHILE_LOGGING = f"""
 import os, sys
 from pathlib import Path
-from arena.execution import pool
+from arena.execution import workers
 
 def half_a_record(connection, queue, parent):
     os.write(queue._writer.fileno(), {struct.pack("!i", 10**6)!r} + b"half")
@@ -24,8 +24,8 @@ def half_a_record(connection, queue, parent):
 if __name__ == "__main__":
     import multiprocessing
     multiprocessing.set_start_method("spawn")
-    pool._serve = half_a_record
-    worker = pool._Worker(Path(sys.argv[1]))
+    workers._serve = half_a_record
+    worker = workers._Worker(Path(sys.argv[1]))
     print(worker.outcome())
     worker.stop()
     print(worker._log._receive_thread.is_alive())

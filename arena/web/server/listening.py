@@ -11,9 +11,11 @@ from arena.execution.runtime import open_runtime
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.text import quoted
+from arena.tournament.terms import keep_terms
 from arena.web.server.app import create_app
 from arena.web.server.background import check_queue, in_background
 from arena.web.server.contest import Contest
+from arena.web.server.playing import start_playing
 from arena.web.server.standings_cache import StandingsCache
 from arena.web.server.wsgi import server_for
 
@@ -22,6 +24,7 @@ def serve(
     contest: Contest,
     host: str,
     port: int,
+    workers: int,
     on_listening: Callable[[str], None],
     warn: Warn,
 ) -> None:
@@ -29,13 +32,19 @@ def serve(
     with ExitStack() as stack:
         listener = stack.enter_context(_listener(host, port))
         # Kept open, which also tells a later release not to migrate it.
-        stack.enter_context(open_database(contest.home, create=not contest.home.database.exists()))
+        is_new = not contest.home.database.exists()
+        database = stack.enter_context(open_database(contest.home, create=is_new))
         check_uploads = None
         if obstacle := _sandbox_obstacle(contest.home) or _claim_uploads(contest.home, stack):
-            warn(obstacle.about("taking no uploads"))
+            warn(obstacle.about("taking no uploads" + " and playing no match" * contest.plays))
         else:
+            if file := contest.read_file():
+                with database.writing():
+                    keep_terms(file, database)
             check_uploads = in_background(partial(check_queue, contest))
             check_uploads()  # Those that the last server left.
+            if contest.plays:
+                start_playing(contest, workers, warn)
         app = create_app(contest, check_uploads, StandingsCache(contest, in_background))
         run_server = server_for(app, listener)
         address, port = listener.getsockname()[:2]

@@ -1,0 +1,115 @@
+"""This module holds the command `freeze`."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import click
+
+from arena.cli.common import command_line, note, warn
+from arena.errors import InputError
+from arena.execution.runtime import Runtime, open_runtime
+from arena.records.settings import Entry
+from arena.store.database import Database
+from arena.store.home import Home
+from arena.store.results import Results
+from arena.store.roster import Roster
+from arena.store.terms import Extensions, StoredTerms
+from arena.store.tournaments import Tournaments
+from arena.store.uploads import Uploads
+from arena.text import counted, listed, printable
+from arena.tournament import terms
+from arena.tournament.contest import file_of
+from arena.tournament.deadline import in_utc
+from arena.tournament.file import TournamentFile
+
+_LOOK_SECONDS = 0.2
+
+
+@click.command()
+@click.argument("tournament")
+@click.option("--latest", is_flag=True, help="Take each bot's latest version, not the last run's.")
+@click.option("--undo", is_flag=True, help="Let new bots and versions enter again.")
+@click.pass_obj
+def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
+    """Fix a tournament's entries at their versions, so that no later upload enters it.
+
+    TOURNAMENT is a name, or the file of one that may not have been run yet. One that `arena run`
+    has begun keeps the entries of its last run.
+    """
+    if latest and undo:
+        raise InputError("--undo takes no versions, so leave out --latest.")
+    with open_runtime(home, sandbox=False) as runtime:
+        database = runtime.database
+        name, file, results = _find(tournament, database)
+        frozen_at = StoredTerms(database).of(name).frozen_at
+        if undo:
+            with database.writing():
+                StoredTerms(database).change(name, frozen_at=None, frozen_entries=())
+            click.echo(f"{name}: {'no longer' if frozen_at else 'not'} frozen.")
+            return
+        if frozen_at:
+            click.echo(f"{name}: frozen since {in_utc(frozen_at)}, and left as it is.")
+            undoing = command_line(home, "freeze", tournament, "--undo")
+            note(f"To freeze it afresh, first give: {undoing}")
+            return
+        is_moving = results and results.tournament.settings.ladder and not results.is_closed()
+        if results and not latest and not is_moving:
+            entries = terms.played_entries(results.tournament, database)
+            _warn_of_newer(entries, file, runtime)
+        else:
+            file = file or file_of(tournament, database)
+            _wait_for_uploads(database, home)
+            entries = terms.latest_entries(file, runtime, warn)
+        _warn_if_early(file, database)
+        terms.freeze(name, entries, database)
+    click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
+
+
+def _find(given: str, database: Database) -> tuple[str, TournamentFile | None, Results | None]:
+    """Return the tournament's name, and whichever it has of a file and stored results."""
+    tournaments = Tournaments(database)
+    try:
+        file = file_of(given, database)
+    except InputError as error:
+        with suppress(InputError):
+            results = tournaments.named(given)
+            return results.tournament.name, None, results
+        raise error
+    return file.name, file, tournaments.find(file.name)
+
+
+def _wait_for_uploads(database: Database, home: Home) -> None:
+    """Wait for the uploads that are in the queue now, since they came in time."""
+    uploads = Uploads(database)
+    if not (waiting := set(uploads.queue())):
+        return
+    note(f"Waiting for the check of {counted(len(waiting), 'upload')}.")
+    while waiting := waiting.intersection(uploads.queue()):
+        if not home.takes_uploads():
+            raise InputError(
+                f"the queue holds {counted(len(waiting), 'upload')}, which would be left out. "
+                "Start `arena serve` to check what is queued, and then freeze."
+            )
+        time.sleep(_LOOK_SECONDS)
+
+
+def _warn_of_newer(entries: Sequence[Entry], file: TournamentFile | None, runtime: Runtime) -> None:
+    latest = [bot.entry for bot in Roster(runtime.database).all() if not bot.withdrawn]
+    names = {entry.name for entry in entries}
+    takes_all = file is not None and file.bots is None
+    newer = [e.name for e in latest if e not in entries and (takes_all or e.name in names)]
+    if newer:
+        warn(
+            f"this keeps the entries of the last run, without the latest of {listed(newer)}. To "
+            "take those, freeze with --undo, and then with --latest."
+        )
+
+
+def _warn_if_early(file: TournamentFile | None, database: Database) -> None:
+    now = datetime.now(UTC)
+    if file and file.deadline and file.deadline > now:
+        warn(f"the deadline has not passed: it is {in_utc(file.deadline)}.")
+    if owners := [owner for owner, until in Extensions(database).all().items() if until > now]:
+        warn(f"an extension has not ended yet, for {printable(listed(owners))}.")

@@ -1,0 +1,138 @@
+"""This module makes a tournament of a file, and of what its earlier runs have fixed."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import asdict, replace
+
+from arena.engine.game import Game
+from arena.engine.options import spelled
+from arena.errors import Advice, DamageError, InputError, Remedy, UnavailableGameError, Warn
+from arena.execution.runtime import Runtime
+from arena.games import GAMES
+from arena.records.games import GameInfo
+from arena.records.settings import HOUSE, Entry, Pins, Settings, Tournament
+from arena.referee.replay import replayed_as_recorded
+from arena.store.results import Results
+from arena.submission.lookup import house_bot
+from arena.text import quoted
+from arena.tournament.entries import entries_of, playable_games
+from arena.tournament.file import TournamentFile
+from arena.tournament.recipes import recipes_of
+from arena.tournament.schedule import new_secret
+
+_BOARDS_REFEREED_AGAIN = 20
+
+
+def tournament_of(
+    file: TournamentFile, earlier: Results | None, runtime: Runtime, warn: Warn
+) -> Tournament:
+    settings = _continued(earlier, file, warn) if earlier else file.settings
+    pins = earlier.tournament.pins if earlier else Pins()
+    entries, bundled, baselines, left_out = entries_of(file, runtime, pins.bundled, warn)
+    recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
+    entries = tuple(entry for entry in entries if entry.version not in barred)
+    baselines = tuple(entry.name for entry in entries if entry.name in baselines)
+    settings = replace(settings, games=playable_games(file, entries, warn), baselines=baselines)
+    secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
+    games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
+    has_chosen_boards = pins.has_chosen_boards or settings.is_open_ended
+    pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards, left_out)
+    pins = _with_house_bots(pins, settings.games, runtime)
+    recipes, _ = recipes_of(house_bots(pins), recipes, settings, runtime, warn)
+    pins = replace(pins, recipes=recipes)
+    return Tournament(file.name, secret, settings, entries, pins)
+
+
+def require_same_games(
+    games: Iterable[str], file: TournamentFile, tournament: Tournament, earlier: Results | None
+) -> None:
+    """Raise unless each of these games is installed as the tournament has played it so far."""
+    for game in sorted(games):
+        try:
+            _require_same_refereeing(tournament.game(game).load(), earlier)
+        except UnavailableGameError as error:
+            raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
+
+
+def _game_info(name: str, file: TournamentFile, earlier: Results | None) -> GameInfo:
+    """Return a game as the tournament began with it, so that no table mixes two versions."""
+    if earlier and name in earlier.tournament.settings.boards:
+        return earlier.tournament.game(name)
+    return GameInfo.of(GAMES[name].with_house_rules(file.settings.rules.get(name, {})))
+
+
+def _require_same_refereeing(game: Game, earlier: Results | None) -> None:
+    """Referee a few stored boards again, in case the game has changed and kept its version."""
+    if earlier:
+        for match in islice(earlier.counting(game.name), 1):
+            with suppress(DamageError):  # That match is played again.
+                for record in islice(earlier.boards(match.fixture.id, 0), _BOARDS_REFEREED_AGAIN):
+                    replayed_as_recorded(game, record)
+
+
+def _with_house_bots(pins: Pins, games: Iterable[str], runtime: Runtime) -> Pins:
+    houses = {
+        f"{HOUSE} {game}": house_bot(GAMES[game], runtime)
+        for game in games
+        if len(pins.games[game].sides) > 2 and not pins.house_bot(game)
+    }
+    return replace(pins, bundled=pins.bundled | houses)
+
+
+def house_bots(pins: Pins) -> list[Entry]:
+    return [entry for entry in pins.bundled.values() if entry.name == HOUSE]
+
+
+def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
+    if earlier.is_closed():
+        raise InputError(
+            Advice(
+                f"the tournament {quoted(file.name)} is closed: its secret is known, so no more "
+                "can be played.",
+                Remedy.RESTART,
+            )
+        )
+    # Results under other settings could not share a table with the stored ones.
+    old = earlier.tournament.settings
+    before, new = _fixed(old), file.settings
+    if new.is_open_ended or earlier.tournament.pins.has_chosen_boards:
+        kept = {game: old.boards[game] for game in file.unsized if game in old.boards}
+        new = replace(new, boards=new.boards | kept)
+    for key, value in _fixed(new).items():
+        if before.get(key, value) != value:
+            raise InputError(
+                Advice(
+                    f"{file.label}: {key}: it was {before[key]} when this tournament began, and "
+                    f"is now {value}. Change it back to keep the results.",
+                    Remedy.RESTART,
+                )
+            )
+    if earlier.file() != file.location:
+        warn(
+            f"this goes on with the tournament {quoted(file.name)}, last run from "
+            f"{earlier.file()}. For a separate one, give the file another name."
+        )
+    is_timed = (new.timed or old.timed) and not new.ladder
+    if is_timed and not new.settle and not old.settle:
+        new = replace(new, rounds=max(new.rounds, old.rounds))  # The clock's rounds go on counting.
+    boards, rules = old.boards | new.boards, old.rules | new.rules
+    return replace(new, boards=boards, rules=rules, timed=is_timed)
+
+
+def _fixed(settings: Settings) -> dict[str, object]:
+    return {
+        "rate_by": settings.rate_by,
+        "seed": "unset" if settings.seed is None else settings.seed,
+        **{f"boards.{game}": count for game, count in settings.boards.items()},
+        **{
+            f"rules.{game}.{key}": spelled(settings.rules.get(game, {}).get(key, option.default))
+            for game in settings.boards
+            if game in GAMES
+            for key, option in GAMES[game].options.items()
+        },
+        # This comes first, since setting it also changes the default of start_seconds.
+        "limits.average_seconds": settings.limits.average_seconds or "unset",
+        **{f"limits.{key}": value for key, value in asdict(settings.limits).items() if value},
+    }

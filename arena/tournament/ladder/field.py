@@ -1,0 +1,132 @@
+"""This module follows one game of a ladder: who has met whom, and who needs more boards."""
+
+import math
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from itertools import count
+from statistics import median
+
+from arena.rating.ladder import is_provisional
+from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.records.standings import Standings
+from arena.tournament.schedule import fixture_of
+
+MOST_NEED = 5.0
+# A share that is all luck is known to within 1 / sqrt(boards). This many times that is the end.
+_MOST_BOARDS_FACTOR = 2
+_QUICK_SECONDS_PER_MOVE = 0.002
+
+
+class Field:
+    """A field counts a match from its start, so that workers do not all fill the same gap."""
+
+    def __init__(
+        self,
+        tournament: Tournament,
+        game: str,
+        bots: Collection[str],
+        margin: float,
+        played: Iterable[Fixture],
+    ) -> None:
+        """`bots` are the entries that can play now."""
+        self.game, self.bots = game, sorted(bots)
+        self._tournament, self._margin = tournament, margin
+        self._sides = len(tournament.game(game).sides)
+        self._size = min(self._sides, len(tournament.bots_in(game)))
+        self.matches: Counter[str] = Counter()
+        self._met: dict[str, Counter[str]] = defaultdict(Counter)
+        self._rounds: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        self._rated_boards: dict[str, int] = {}
+        self._half_widths: dict[str, float] = {}
+        self._in_doubt: set[str] = set()
+        self._unlinked: set[str] = set()
+        self._paces: dict[str, float] = {}
+        for fixture in played:
+            self.add(fixture)
+
+    def add(self, fixture: Fixture) -> None:
+        self._rounds[fixture.bots].add(fixture.round)
+        self._count(fixture, 1)
+        self._unlinked.difference_update(fixture.bots)
+
+    def remove(self, fixture: Fixture) -> None:
+        self._rounds[fixture.bots].discard(fixture.round)
+        self._count(fixture, -1)
+
+    def can_count(self, fixture: Fixture) -> bool:
+        """Return whether a match that began before the entries changed is still among them."""
+        rated = [bot for bot in fixture.bots if bot != HOUSE]
+        is_whole = len(rated) == self._size and set(rated) <= set(self.bots)
+        return is_whole and fixture.versions == self._versions_of(fixture.bots)
+
+    def learn(self, standings: Standings, in_hand: Iterable[Fixture]) -> None:
+        """Take in standings of the present versions, which lack the matches `in_hand`."""
+        table = standings.games[self.game]
+        self._rated_boards = {row.bot: row.boards for row in table.rows}
+        self._half_widths = standings.half_widths[self.game]
+        pairs = (*table.unsettled, *standings.overall.unsettled)
+        self._in_doubt = {bot for pair in pairs for bot in pair.bots}
+        playing = {bot for fixture in in_hand if fixture.game == self.game for bot in fixture.bots}
+        self._unlinked = {each.bot for each in table.unranked} - playing
+        times = standings.move_times.get(self.game, {})
+        self._paces = {bot: time.mean_seconds for bot, time in times.items()}
+
+    def is_unranked(self, bot: str) -> bool:
+        return not self.matches[bot] or bot in self._unlinked
+
+    def is_provisional(self, bot: str) -> bool:
+        return is_provisional(self._boards(bot), len(self._met[bot]), len(self.bots))
+
+    def need(self, bot: str) -> float:
+        """Return how many times too wide the bot's interval is, or 0 if it needs no more play."""
+        if len(self.bots) < max(self._size, 2):
+            return 0
+        if self.is_unranked(bot) or self.is_provisional(bot):
+            return MOST_NEED
+        boards = self._boards(bot)
+        has_had_most = boards >= _MOST_BOARDS_FACTOR / self._margin**2
+        if has_had_most or bot not in self._in_doubt or bot not in self._rated_boards:
+            return 0
+        width = self._half_widths[bot] * math.sqrt(self._rated_boards[bot] / boards)
+        return min(width / self._margin, MOST_NEED) if width > self._margin else 0
+
+    def fixture_for(self, bot: str, chance: random.Random) -> Fixture:
+        """Return a match against those that the bot has met least, as in a round robin.
+
+        Slow bots are met less often, and so are new ones, whose boards may soon stop counting.
+        """
+        usual = median([*self._paces.values()] or [0])
+        quick = max(2 * usual, 2 * self._paces.get(bot, 0), _QUICK_SECONDS_PER_MOVE)
+        group = [bot]
+
+        def cost(other: str) -> tuple[bool, float, float, float]:
+            meetings = sum(self._met[member][other] for member in group)
+            slowness = max(self._paces.get(other, 0) / quick, 1)
+            weight = (meetings + 1 + 2 * self.is_provisional(other)) * slowness
+            return self.is_unranked(other), weight, -self.need(other), chance.random()
+
+        while len(group) < self._size:
+            group.append(min((other for other in self.bots if other not in group), key=cost))
+        bots = (*sorted(group), *[HOUSE] * (self._sides - self._size))
+        number = next(each for each in count() if each not in self._rounds[bots])
+        return fixture_of(self._tournament, self.game, number, bots, self._versions_of(bots))
+
+    def _versions_of(self, bots: Iterable[str]) -> tuple[str, ...]:
+        house = self._tournament.pins.house_bot(self.game)
+        entries = (*self._tournament.entries, *([house] if house else []))
+        versions = {entry.name: entry.version for entry in entries}
+        return tuple(versions[bot] for bot in bots)
+
+    def _boards(self, bot: str) -> int:
+        return self.matches[bot] * self._tournament.settings.boards[self.game]
+
+    def _count(self, fixture: Fixture, step: int) -> None:
+        rated = [bot for bot in fixture.bots if bot != HOUSE]
+        for bot in rated:
+            self.matches[bot] += step
+            met = self._met[bot]
+            for other in rated:
+                met[other] += step
+                if other == bot or not met[other]:
+                    del met[other]

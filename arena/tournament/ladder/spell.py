@@ -1,0 +1,193 @@
+"""This module plays a ladder for one spell: until it can rest, or must give way to a command."""
+
+import random
+import time
+from typing import NamedTuple
+
+from arena.errors import CheckError, HostError, InputError, Warn
+from arena.execution.runtime import Runtime
+from arena.execution.workers import Workers
+from arena.records.match import MatchRecord
+from arena.records.settings import Fixture
+from arena.sandbox.program import Program
+from arena.store.results import Results
+from arena.tournament.ladder.field import Field
+from arena.tournament.ladder.turns import Precedence, Turn, Usage, account_of, next_turn
+from arena.tournament.specs import spec_of
+from arena.tournament.standings import renew_standings
+
+_LOOK_SECONDS = 0.25
+# A new version waits this long for a worker, and then a less urgent match is dropped for it.
+_PATIENCE_SECONDS = 10
+_REFRESH_SECONDS = 3
+# The workers wait while the standings are computed, so that takes a tenth of the time at most.
+_REFRESH_SHARE = 10
+_URGENT_REFRESH_SHARE = 3
+_MOST_FAILURES = 3
+
+
+class _InHand(NamedTuple):
+    fixture: Fixture
+    account: str
+    precedence: Precedence
+    started: float
+
+
+class Spell:
+    """Give a spell the ladder with `follow`, at first and whenever its entries change."""
+
+    _results: Results
+
+    def __init__(self, runtime: Runtime, workers: Workers, usage: Usage, warn: Warn) -> None:
+        self._runtime, self._workers, self._usage, self._warn = runtime, workers, usage, warn
+        self._in_hand: dict[str, _InHand] = {}
+        self._programs: dict[str, Program] = {}
+        self._chance = random.Random()
+        self._failures: dict[str, int] = {}
+        self.unplayable: set[str] = set()
+        """These versions are passed over for the rest of the spell."""
+        self._waiting_since: float | None = None
+        self._rated_at = self._cost = 0.0
+        self._is_rated = self._is_urgent = False
+
+    def follow(self, results: Results, margin: float) -> None:
+        self._results, self._margin = results, margin
+        self._accounts = {entry.name: account_of(entry) for entry in results.tournament.entries}
+        self._survey()
+        self._start_matches()  # First, since rating can take seconds.
+        self._rate()
+
+    def step(self) -> bool:
+        """Play on for a moment, and return False once there is nothing to learn."""
+        self._start_matches()
+        if not self._workers.is_busy:
+            if self._is_rated:
+                return False
+            self._rate()
+            return True
+        if ended := self._workers.next_to_end(_LOOK_SECONDS):
+            self._finish(ended[0].fixture, ended[1])
+            self._start_matches()
+        self._make_room()
+        if self._is_urgent:
+            pause = self._cost * (_URGENT_REFRESH_SHARE - 1)
+        else:
+            pause = max(_REFRESH_SECONDS, self._cost * (_REFRESH_SHARE - 1))
+        if not self._is_rated and time.monotonic() >= self._rated_at + pause:
+            self._rate()
+        return True
+
+    def _survey(self) -> None:
+        """Count the matches of the bots that can play, and drop those in hand that cannot count."""
+        tournament, schedule = self._results.tournament, self._results.schedule()
+        barred = {each.bot for each in self._results.disqualified()}
+        self._scheduled = len(schedule)
+        self._fields = {}
+        for game in tournament.settings.games:
+            entries = (e for e in tournament.entries if game in e.games and e.name not in barred)
+            bots = [entry.name for entry in entries if entry.version not in self.unplayable]
+            played = (f for f in schedule if f.game == game and barred.isdisjoint(f.bots))
+            self._fields[game] = Field(tournament, game, bots, self._margin, played)
+        for fixture, *_ in list(self._in_hand.values()):
+            field = self._fields.get(fixture.game)
+            if field and field.can_count(fixture):
+                field.add(fixture)
+            else:
+                self._workers.drop(fixture.id)
+                self._release(fixture)
+
+    def _next_turn(self) -> Turn | None:
+        now = time.monotonic()
+        used = {account: self._usage.of(account, now) for account in self._accounts.values()}
+        for match in self._in_hand.values():
+            # The extra second makes the next free worker look to another owner.
+            used[match.account] = used.get(match.account, 0) + now - match.started + 1
+        return next_turn(self._fields.values(), self._accounts, used)
+
+    def _start_matches(self) -> None:
+        while self._workers.has_room and (turn := self._next_turn()):
+            fixture = turn.field.fixture_for(turn.bot, self._chance)
+            if not all(map(self._is_built, fixture.bots, fixture.versions)):
+                self._survey()
+                self._is_rated = False
+                continue
+            config = self._runtime.bot_store.sandbox_config
+            self._workers.start(spec_of(self._results.tournament, self._programs, config, fixture))
+            turn.field.add(fixture)
+            started = time.monotonic()
+            self._in_hand[fixture.id] = _InHand(fixture, turn.account, turn.precedence, started)
+            self._waiting_since = None
+
+    def _is_built(self, bot: str, version: str) -> bool:
+        if version not in self._programs:
+            tournament = self._results.tournament
+            limits, recipe = tournament.settings.limits, tournament.pins.recipes.get(version)
+            try:
+                self._programs[version] = self._runtime.program(version, limits, recipe)
+            except (InputError, CheckError, HostError) as error:
+                if bot not in self._accounts:  # No match with spare sides can do without it.
+                    raise
+                self._warn(error.about(f"the ladder goes on without {bot}"))
+                self.unplayable.add(version)
+        return version in self._programs
+
+    def _finish(self, fixture: Fixture, outcome: MatchRecord | HostError) -> None:
+        match = self._release(fixture)
+        if isinstance(outcome, HostError):
+            self._fields[fixture.game].remove(fixture)
+            self._note_failure(match, outcome)
+            return
+        with self._runtime.database.writing():
+            self._results.add(outcome)
+            self._results.extend_schedule([fixture], self._scheduled)
+        self._scheduled += 1
+        self._is_rated = False
+        self._is_urgent |= match.precedence == Precedence.FIRST_BOARDS
+        for version in fixture.versions:
+            self._failures.pop(version, None)
+
+    def _note_failure(self, match: _InHand, error: HostError) -> None:
+        """Pass over a bot whose matches the host keeps failing, so that the others can play."""
+        for bot, version in zip(match.fixture.bots, match.fixture.versions, strict=True):
+            self._programs.pop(version, None)  # A damaged build is made again.
+            self._failures[version] = self._failures.get(version, 0) + 1
+            if self._failures[version] == _MOST_FAILURES and bot in self._accounts:
+                self._warn(error.about(f"the ladder goes on without {bot}, since the host failed"))
+                self.unplayable.add(version)
+                self._survey()
+                self._is_rated = False
+
+    def _make_room(self) -> None:
+        """Drop a long match for a version that has no boards, unless all are as urgent."""
+        turn = None if self._workers.has_room else self._next_turn()
+        if turn is None or turn.precedence != Precedence.FIRST_BOARDS:
+            self._waiting_since = None
+            return
+        now = time.monotonic()
+        self._waiting_since = self._waiting_since or now
+        accounts = [match.account for match in self._in_hand.values()]
+        less_urgent = [
+            match
+            for match in self._in_hand.values()
+            if match.precedence != Precedence.FIRST_BOARDS
+            or accounts.count(match.account) > accounts.count(turn.account) + 1
+        ]
+        if less_urgent and now - self._waiting_since > _PATIENCE_SECONDS:
+            fixture = max(less_urgent, key=lambda match: match.started).fixture
+            self._workers.drop(fixture.id)
+            self._release(fixture)
+            self._fields[fixture.game].remove(fixture)
+
+    def _release(self, fixture: Fixture) -> _InHand:
+        match, now = self._in_hand.pop(fixture.id), time.monotonic()
+        self._usage.add(match.account, now - match.started, now)
+        return match
+
+    def _rate(self) -> None:
+        started = time.monotonic()
+        standings = renew_standings(self._results, self._runtime.database)
+        for field in self._fields.values():
+            field.learn(standings, (match.fixture for match in self._in_hand.values()))
+        self._rated_at = time.monotonic()
+        self._cost = self._rated_at - started
+        self._is_rated, self._is_urgent = True, False

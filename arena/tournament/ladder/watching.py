@@ -1,0 +1,111 @@
+"""This module wakes a ladder whenever its bots, its file or the organiser's decisions change."""
+
+import time
+from contextlib import closing
+from typing import NoReturn
+
+from arena.errors import Advice, ArenaError, InputError, Warn
+from arena.execution.runtime import open_runtime
+from arena.execution.workers import Workers
+from arena.store.database import Database, open_database
+from arena.store.disqualifications import Disqualifications
+from arena.store.home import Home
+from arena.store.roster import Roster
+from arena.store.terms import StoredTerms
+from arena.store.tournaments import Tournaments
+from arena.tournament.file import TournamentFile, find_tournament
+from arena.tournament.ladder.entering import enter_bots
+from arena.tournament.ladder.spell import Spell
+from arena.tournament.ladder.turns import Usage
+
+_LOOK_SECONDS = 0.5
+RETRY_SECONDS = 60
+
+
+class Ladder:
+    def __init__(self, home: Home, file: str, workers: int, warn: Warn) -> None:
+        self._home, self._file, self._workers = home, file, workers
+        self._tell = warn
+        self._told: set[str] = set()
+        self._usage = Usage()
+
+    def keep_playing(self) -> NoReturn:
+        with open_database(self._home, create=True) as database:
+            rested_at: object = None
+            retry_at = 0.0
+            while True:
+                try:
+                    file = find_tournament(self._file)
+                    state = self._state(file, database)
+                    if state != rested_at or 0 < retry_at <= time.monotonic():
+                        rested_at, retry_at = state, time.monotonic() + RETRY_SECONDS
+                        rested_at, is_whole = self._take_turn(file, database)
+                        retry_at = 0 if is_whole else time.monotonic() + RETRY_SECONDS
+                except ArenaError as error:
+                    self._warn(f"the ladder waits: {error}")
+                except OSError as error:
+                    self._warn(f"the ladder waits: {error}.")
+                time.sleep(_LOOK_SECONDS)
+
+    def _take_turn(self, file: TournamentFile, database: Database) -> tuple[object, bool]:
+        """Play, and return the state in which it came to rest and whether every bot could play.
+
+        The state is None if it stopped for another reason.
+        """
+        with self._home.ladder_turn(file.name) as may_play:
+            if not may_play:
+                return None, True
+            if obstacle := _obstacle(file, database):
+                self._warn(f"the ladder rests, since {obstacle}.")
+                return self._state(file, database), True
+            with (
+                open_runtime(self._home, sandbox=True) as runtime,
+                closing(Workers(self._workers, self._home.log)) as workers,
+            ):
+                if runtime.obstacle:
+                    raise InputError(f"this host cannot confine bots: {runtime.obstacle}.")
+                spell = Spell(runtime, workers, self._usage, self._warn)
+                followed, next_look = None, 0.0
+                while True:
+                    if time.monotonic() >= next_look:
+                        file = find_tournament(self._file)
+                        if self._home.must_give_way() or _obstacle(file, database):
+                            return None, True
+                        if (wishes := _wishes(file, database)) != followed:
+                            followed = wishes
+                            spell.follow(enter_bots(file, runtime, self._warn), file.ladder_margin)
+                        next_look = time.monotonic() + _LOOK_SECONDS
+                    if not spell.step():
+                        return (followed, _stored(file, database)), not spell.unplayable
+
+    @staticmethod
+    def _state(file: TournamentFile, database: Database) -> object:
+        return _wishes(file, database), _stored(file, database)
+
+    def _warn(self, message: str | Advice) -> None:
+        """Give a warning once, and with no remedy, since those are options of other commands."""
+        text = message if isinstance(message, str) else message.text
+        if text not in self._told:
+            self._told.add(text)
+            self._tell(text)
+
+
+def _wishes(file: TournamentFile, database: Database) -> object:
+    """Return all that decides the entries, as a value to compare."""
+    frozen = StoredTerms(database).of(file.name).frozen_at
+    return file, Roster(database).all(), Disqualifications(database).all(), frozen
+
+
+def _stored(file: TournamentFile, database: Database) -> object:
+    results = Tournaments(database).find(file.name)
+    return results and results.tournament
+
+
+def _obstacle(file: TournamentFile, database: Database) -> str | None:
+    results = Tournaments(database).find(file.name)
+    if results and results.is_closed():
+        return f"{file.name} is closed"
+    is_ladder = results and results.tournament.settings.ladder
+    if StoredTerms(database).of(file.name).frozen_at and not is_ladder:
+        return f"{file.name} is frozen, and left to `arena run`"
+    return None

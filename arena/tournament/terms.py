@@ -1,0 +1,47 @@
+"""This module stores a file's terms, and freezes a tournament's entries."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+from arena.errors import Warn
+from arena.execution.runtime import Runtime
+from arena.records.settings import Entry, Tournament
+from arena.store.database import Database
+from arena.store.roster import Roster
+from arena.store.terms import StoredTerms
+from arena.tournament.entries import entries_of
+from arena.tournament.file import TournamentFile
+
+
+def keep_terms(file: TournamentFile, database: Database) -> None:
+    """Store the file's terms, for a site that is not given the file. Call it while writing."""
+    StoredTerms(database).change(
+        file.name, deadline=file.deadline, bots_per_owner=file.bots_per_owner
+    )
+
+
+def latest_entries(file: TournamentFile, runtime: Runtime, warn: Warn) -> tuple[Entry, ...]:
+    """Return the bots that a run of the file would enter now, apart from the bundled ones.
+
+    Disqualified bots are among them, so that undoing that brings them back.
+    """
+    found = entries_of(file, runtime, {}, warn)
+    entries = [entry for entry in found.entries if entry.name not in found.bundled]
+    return (*entries, *_submitted(found.disqualified, runtime.database))
+
+
+def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, ...]:
+    """Return the bots of a tournament's last run, as `latest_entries` does for its next."""
+    entries = [e for e in tournament.entries if tournament.pins.bundled.get(e.name) != e]
+    left_out = set(tournament.pins.left_out).difference(entry.name for entry in entries)
+    return (*entries, *_submitted(sorted(left_out), database))
+
+
+def freeze(tournament: str, entries: Sequence[Entry], database: Database) -> None:
+    now = datetime.now(UTC).replace(microsecond=0)
+    with database.writing():
+        StoredTerms(database).change(tournament, frozen_at=now, frozen_entries=tuple(entries))
+
+
+def _submitted(names: Sequence[str], database: Database) -> Iterator[Entry]:
+    return (bot.entry for name in names if (bot := Roster(database).find(name)))

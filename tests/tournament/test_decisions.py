@@ -1,0 +1,198 @@
+"""The organiser's decisions hold: freeze, disqualify, extend, and the file's deadline."""
+
+import json
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+
+from arena.errors import InputError
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.invitations import Invitation, Invitations
+from arena.store.uploads import Uploads
+from arena.tournament.file import read_tournament
+from arena.web.server.contest import Contest
+from tests.support.command import Arena
+from tests.support.sources import LAST_LEGAL, PLAIN
+
+CUP = 'games = "coch"\nboards = 4\nbaselines = ["random"]\n'
+
+
+def submit(arena, name, source):
+    arena.write(f"{name}/bot.py", f"{source}# {name}")
+    arena.write(f"{name}/bot.toml", 'games = ["coch"]')
+    return arena("submit", name, "--owner", name.title()).stdout.split("version ")[1][:8]
+
+
+def versions(arena, *tournament):
+    return {bot["name"]: bot["version"][:8] for bot in arena.export(*tournament)[0]["bots"]}
+
+
+def ranked(arena, *tournament):
+    return {row["bot"]: row for row in arena.rankings(*tournament)["games"]["coch"]}
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory, sandbox):
+    arena = Arena(tmp_path_factory.mktemp("played"))
+    submit(arena, "ana", PLAIN)
+    submit(arena, "ben", LAST_LEGAL)
+    arena("run", arena.write("cup.toml", CUP))
+    return arena
+
+
+@pytest.fixture
+def cup(played, arena):
+    shutil.copytree(played.home, arena.home)
+    arena.write("cup.toml", CUP)
+    return arena
+
+
+def test_a_final_that_is_frozen_before_its_first_run_takes_no_later_upload(cup):
+    before = versions(cup)
+    assert "frozen, with 2 bots" in cup("freeze", cup.write("final.toml", CUP)).stdout
+    later = submit(cup, "ana", LAST_LEGAL)
+    submit(cup, "cy", PLAIN)
+    assert "it stays in final, which is frozen" in cup("withdraw", "ben").stderr
+    assert "left as it is" in cup("freeze", "final").stdout
+    cup("run", "final.toml")
+    assert versions(cup, "final") == before
+    cup("run", "final.toml", "--restart")
+    assert versions(cup, "final") == before
+
+    cup("freeze", "final", "--undo")
+    cup("run", "final.toml")
+    assert versions(cup, "final")["ana"] == later
+
+
+def test_a_begun_tournament_freezes_as_it_was_run_and_says_what_is_newer(cup):
+    before = versions(cup)
+    later = submit(cup, "ana", LAST_LEGAL)
+    assert "without the latest of ana" in cup("freeze", "CUP").stderr
+    assert "no match is missing" in cup("run", "cup.toml").stderr
+    assert versions(cup) == before
+
+    cup("freeze", "cup", "--undo")
+    assert cup("freeze", "cup.toml", "--latest").stderr == ""
+    cup("run", "cup.toml")
+    assert versions(cup)["ana"] == later
+
+
+def test_a_frozen_bot_given_by_path_keeps_its_version_when_its_file_changes_or_goes(arena):
+    arena.write("mine.py", PLAIN)
+    arena.write("cup.toml", 'games = "coch"\nboards = 1\nbots = "random"\nbaselines = "mine.py"')
+    arena("freeze", "cup.toml")
+    (arena.folder / "mine.py").unlink()
+    arena("run", "cup.toml")
+    assert ranked(arena)["mine"]["baseline"]
+
+
+def test_freezing_does_not_pass_over_an_upload_that_came_in_time(cup):
+    with open_database(Home(cup.home), create=True) as database, database.writing():
+        Invitations(database).issue("Cy")
+        Uploads(database).add(Invitation("Cy", "hash"), "cy.py", None, PLAIN.encode())
+    assert "the queue holds 1 upload" in cup.refusal("freeze", cup.write("final.toml", CUP))
+
+
+def test_a_disqualified_bot_leaves_the_rankings_and_stays_in_the_export(cup):
+    before, (_, boards) = ranked(cup), cup.export()
+    plan = cup("run", "cup.toml").stderr.split("Hash of the plan: ")[1][:64]
+    secret = cup("close", "cup").stdout.strip()
+    cup("disqualify", "BEN", "--reason", "It read\nthe \x1b[31mcards.")
+
+    after = ranked(cup)
+    assert {bot: row["boards"] for bot, row in after.items()} == {"ana": 4, "random": 4}
+    table = cup("rankings").stdout
+    assert "Disqualified: ben" in table
+    assert "\x1b" not in table
+    assert "Unfinished" not in table
+    assert "disqualified" in cup("bots").stdout
+    header, kept = cup.export()
+    assert kept == boards
+    assert [(each["bot"], each["owner"]) for each in header["disqualified"]] == [("ben", "Ben")]
+    assert header["disqualified"][0]["reason"].startswith("It read the ")
+    options = ("--secret", secret, "--plan", plan, "--format", "json")
+    verified = json.loads(cup("verify", "-", *options, input=cup("export").stdout).stdout)
+    assert verified["games"]["coch"] == list(after.values())
+
+    cup("disqualify", "ben", "--undo")
+    assert ranked(cup) == before
+    assert "disqualified" not in cup.export()[0]
+
+
+def test_a_disqualified_bot_plays_no_more_until_that_is_undone(cup):
+    cup("disqualify", "ben", "--reason", "Copied.")
+    cup("freeze", cup.write("final.toml", CUP))
+    assert "ben is disqualified" in cup("run", "final.toml").stderr
+    header, _ = cup.export()
+    assert [match["bots"] for match in header["matches"]] == [["ana", "random"]]
+    assert header["disqualified"][0]["reason"] == "Copied."
+    assert "the next run of: final" in cup("disqualify", "ben", "--undo").stderr
+    cup("run", "final.toml")
+    assert "ben" in ranked(cup)
+
+
+@pytest.mark.parametrize("more", ["", "settle = 1\nrounds = 2"])
+def test_rankings_hold_when_one_bot_or_none_is_left(cup, more):
+    cup("run", cup.write("duel.toml", f'games = "coch"\nboards = 2\n{more}'))
+    cup("disqualify", "ben", "--reason", "Copied.")
+    assert [row["boards"] for row in ranked(cup).values()] == [0]
+    assert (
+        "Warning: Disq" in cup("verify", "-", "--format", "csv", input=cup("export").stdout).stderr
+    )
+    cup("disqualify", "ana", "--reason", "Copied.")
+    assert ranked(cup) == {}
+    assert cup("rankings").stdout.count("Disqualified") == 2
+
+
+def test_bad_decisions_are_refused(cup):
+    assert "--reason" in cup.refusal("disqualify", "ben")
+    assert "--reason" in cup.refusal("disqualify", "ben", "--reason", " ")
+    assert "limit of 500" in cup.refusal("disqualify", "ben", "--reason", "x" * 501)
+    assert "Did you mean" in cup.refusal("disqualify", "benn", "--reason", "Copied.")
+    assert "is not disqualified" in cup.refusal("disqualify", "ben", "--undo")
+    assert "unknown owner" in cup.refusal("extend", "Bob", "2031-05-30T18:00")
+    assert "not a date with a time" in cup.refusal("extend", "Ben", "2031-05-30")
+    assert "an owner and a time" in cup.refusal("extend", "Ben")
+    assert "no tournament file" in cup.refusal("freeze", "finale")
+
+
+def test_a_deadline_and_an_extension_hold_for_a_server_that_is_given_only_the_name(cup):
+    cup("run", cup.write("cup.toml", CUP + "deadline = 2031-05-30T18:00:00+02:00"))
+    usual, later = datetime(2031, 5, 30, 16, tzinfo=UTC), datetime(2031, 6, 2, 12, tzinfo=UTC)
+    cup("extend", "ben", "2031-06-02 12:00Z")
+    cup("extend", "Ana", "2031-01-01T00:00Z")
+    assert "Ben: until 2031-06-02 12:00:00 UTC" in cup("extend").stdout
+
+    def deadline_for(owner, **flags):
+        with open_database(Home(cup.home), create=False) as database:
+            return Contest(str(cup.home), "cup", **flags).deadline_for(database, owner)
+
+    assert (deadline_for("Ana"), deadline_for("BEN")) == (usual, later)
+    flag = datetime(2031, 5, 1, tzinfo=UTC)
+    assert (deadline_for("Ana", deadline=flag), deadline_for("Ben", deadline=flag)) == (flag, later)
+    cup("extend", "Ben", "--undo")
+    assert deadline_for("Ben") == usual
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2031-05-30T18:00:00+02:00",
+        "2031-05-30T18:00+02:00",
+        "2031-05-30 16:00:00Z",
+        '"2031-05-30T18:00+02:00"',
+        '" 2031-05-30 16:00z "',
+    ],
+)
+def test_a_deadline_is_read_as_people_write_it(tmp_path, written):
+    (path := tmp_path / "cup.toml").write_text(f"Deadline = {written}")
+    assert read_tournament(path).deadline == datetime(2031, 5, 30, 16, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("written", ["2031-05-30", "18:00:00", '"30/05/2031 18:00"', "5", "[]"])
+def test_a_deadline_that_is_no_moment_is_refused(tmp_path, written):
+    (path := tmp_path / "cup.toml").write_text(f"deadline = {written}")
+    with pytest.raises(InputError, match=r"deadline: .* is not a date with a time"):
+        read_tournament(path)
