@@ -52,7 +52,7 @@ def serving(arena, *options):
 
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+    return {path.relative_to(folder).as_posix(): path.read_text(errors="replace") for path in files}
 
 
 class LiveSite:

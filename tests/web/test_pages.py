@@ -38,7 +38,7 @@ def test_every_page_of_the_report_is_served_and_keeps_secrets(played, site):
         assert response.status_code == 200, address
         assert "default-src 'none'" in response.headers["Content-Security-Policy"]
         for private in ("private-code", "private-log", secret, str(SEED), str(site.home.path)):
-            assert private not in response.text
+            assert private.encode() not in response.data
     assert site.get("/rankings.json").json == played.rankings()
 
 

@@ -17,7 +17,7 @@ def test_every_link_leads_to_a_file_of_the_site(played):
     for name, text in files.items():
         for link in re.findall(r'(?:href|src|action)="([^"#]+)', text):
             reached.add(normpath(join(dirname(name), unquote(link))))
-    assert reached == files.keys() - {LIST_NAME, "static/live.js"}
+    assert reached == files.keys() - {LIST_NAME}
     assert not any(re.search(r"url\((?!#)|@import", text) for text in files.values())
 
 

@@ -10,7 +10,7 @@ from arena.text import quoted
 LIST_NAME = ".arena-report"
 
 
-def publish(files: Mapping[str, Callable[[], str]], folder: Path) -> None:
+def publish(files: Mapping[str, Callable[[], str | bytes]], folder: Path) -> None:
     earlier = _earlier_files(folder)
     for name in files.keys() - earlier:
         if os.path.lexists(folder / name):
@@ -25,7 +25,8 @@ def publish(files: Mapping[str, Callable[[], str]], folder: Path) -> None:
     _write_list(folder, {*earlier, *files})  # First, so that an interrupted report can be redone.
     for name, content in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(content(), "utf-8")
+        made = content()
+        (folder / name).write_bytes(made.encode() if isinstance(made, str) else made)
     for name in earlier - files.keys():
         (folder / name).unlink()
     _write_list(folder, files)

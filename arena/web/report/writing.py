@@ -12,9 +12,12 @@ from arena.web.pages import addresses
 from arena.web.pages.rendering import STATIC_FOLDER, Masthead
 from arena.web.pages.rule_sheets import rules
 from arena.web.pages.site import Site
+from arena.web.pages.start import start_page, starter_files
 from arena.web.report.fault_boards import fault_boards
 from arena.web.report.folder import publish
 from arena.web.report.sample_boards import sample_boards
+
+_LIVE_SCRIPTS = ("live.js", "uploads.js")
 
 
 def write_report(
@@ -35,14 +38,19 @@ def write_report(
     masthead = Masthead.of(results.tournament, is_live=False)
     masthead = masthead._replace(is_closed=results.is_closed(), terms=results.terms())
     site = Site(results, roster, standings, masthead, replays=boards)
+    settings = results.tournament.settings
     counts = {"chosen": len(chosen), "for_faults": len(boards) - len(sampled)}
-    files: dict[str, Callable[[], str]] = {
+    files: dict[str, Callable[[], str | bytes]] = {
         "index.html": site.leaderboard,
+        "start.html": partial(start_page, masthead, settings, masthead.terms),
         "rankings.json": site.rankings,
         "boards.html": lambda: site.boards(list(map(_listed, boards.values())), **counts),
     }
     for file in STATIC_FOLDER.iterdir():
-        files[f"static/{file.name}"] = partial(file.read_text, "utf-8")
+        if file.name not in _LIVE_SCRIPTS:
+            files[f"static/{file.name}"] = file.read_bytes
+    for address, content in starter_files(masthead, settings).items():
+        files[address] = partial(bytes, content)
     for game, info in site.masthead.games.items():
         files[addresses.head_to_head_page(game)] = partial(site.head_to_head, game)
         files[addresses.rules_page(game)] = partial(rules, info, site.masthead)

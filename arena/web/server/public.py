@@ -21,6 +21,7 @@ from arena.web.pages import addresses
 from arena.web.pages.rendering import Masthead, render
 from arena.web.pages.rule_sheets import rules
 from arena.web.pages.site import Site
+from arena.web.pages.start import start_page, starter_files
 from arena.web.pages.status import Activity
 from arena.web.server.admission import RefusalError
 from arena.web.server.contest import Contest
@@ -44,6 +45,8 @@ def add_public_routes(app: Flask, contest: Contest, standings: StandingsCache) -
         for whole in (rule, f"/t/<folder>{rule}"):
             app.get(whole, endpoint=whole)(view)
     app.get("/t/<folder>")(_add_slash)
+    app.get("/start.html")(public.start)
+    app.get("/starters/<name>")(public.starter)
 
 
 def shown_results(contest: Contest, database: Database, name: str | None) -> Results | None:
@@ -78,7 +81,7 @@ def _published(database: Database) -> list[str]:
     return [name for name in Tournaments(database).names() if name in published]
 
 
-def _name_at(folder: str | None, database: Database) -> str | None:
+def name_at(folder: str | None, database: Database) -> str | None:
     """Return the name of the tournament in a folder below `t/`, or None for the site's root."""
     if folder is None:
         return None
@@ -132,10 +135,22 @@ class _Public:
 
     def rules(self, game: str, folder: str | None = None) -> str:
         with self._database() as database:
-            masthead = masthead_of(self._contest, database, _name_at(folder, database))
+            masthead = masthead_of(self._contest, database, name_at(folder, database))
         if game not in masthead.games and game not in GAMES:
             abort(404)
         return rules(masthead.games.get(game) or GameInfo.of(GAMES[game]), masthead)
+
+    def start(self) -> str:
+        with self._database() as database:
+            masthead = masthead_of(self._contest, database)
+            return start_page(masthead, self._contest.settings(database), masthead.terms)
+
+    def starter(self, name: str) -> Response:
+        with self._database() as database:
+            masthead = masthead_of(self._contest, database)
+            files = starter_files(masthead, self._contest.settings(database))
+        kind = "application/zip" if name.endswith(".zip") else "text/plain"
+        return Response(files.get(f"starters/{name}") or abort(404), mimetype=kind)
 
     @contextmanager
     def _database(self) -> Iterator[Database]:
@@ -148,7 +163,7 @@ class _Public:
             yield self._site_in(database, folder)
 
     def _site_in(self, database: Database, folder: str | None) -> Site:
-        contest, name = self._contest, _name_at(folder, database)
+        contest, name = self._contest, name_at(folder, database)
         results = shown_results(contest, database, name)
         if results is None:
             raise RefusalError(HTTPStatus.NOT_FOUND, "no match has been played yet.")
