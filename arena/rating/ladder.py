@@ -1,6 +1,6 @@
 """This module holds what rating a ladder adds: bots come at any time, and meet only some others."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,14 +10,14 @@ from arena.rating.evidence import Evidence
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE
 
-FEWEST_OPPONENTS = 4
+FEWEST_MATCHES = 4
 # A mean that is corrected for its opponents can be one that no skill would give.
 BOARDS_FOR_THE_PRIOR = 10
 
 
-def is_provisional(boards: int, opponents: int, bots: int) -> bool:
-    """Return whether a version has played too little in a game that has this many bots."""
-    return boards < FEWEST_BOARDS or opponents < min(FEWEST_OPPONENTS, bots - 1)
+def is_provisional(boards: int, matches: int) -> bool:
+    """Return whether a version has played too little of a game for its place to mean much."""
+    return boards < FEWEST_BOARDS or matches < FEWEST_MATCHES
 
 
 def linked_part(results: Iterable[MatchResult]) -> tuple[list[str], list[MatchResult]]:
@@ -39,15 +39,8 @@ def linked_part(results: Iterable[MatchResult]) -> tuple[list[str], list[MatchRe
 
 
 def provisional_bots(game: Evidence) -> set[str]:
-    tablemates: dict[str, set[str]] = defaultdict(set)
-    for outcome in game.observations.outcomes:
-        for bot in outcome.bots:
-            tablemates[bot].update(outcome.bots)
-    return {
-        bot
-        for bot in game.bots
-        if is_provisional(game.boards[bot], len(tablemates[bot]) - 1, len(game.bots))
-    }
+    matches = Counter(bot for outcome in game.observations.outcomes for bot in outcome.bots)
+    return {bot for bot in game.bots if is_provisional(game.boards[bot], matches[bot])}
 
 
 def tempered(evidence: Estimates) -> Estimates:

@@ -34,6 +34,7 @@ class Field:
         self._tournament, self._margin = tournament, margin
         self._sides = len(tournament.game(game).sides)
         self._size = min(self._sides, len(tournament.bots_in(game)))
+        self._owned = {entry.name for entry in tournament.entries if entry.owner}
         self.matches: Counter[str] = Counter()
         self._met: dict[str, Counter[str]] = defaultdict(Counter)
         self._rounds: dict[tuple[str, ...], set[int]] = defaultdict(set)
@@ -76,7 +77,7 @@ class Field:
         return not self.matches[bot] or bot in self._unlinked
 
     def is_provisional(self, bot: str) -> bool:
-        return is_provisional(self._boards(bot), len(self._met[bot]), len(self.bots))
+        return is_provisional(self._boards(bot), self.matches[bot])
 
     def need(self, bot: str) -> float:
         """Return how many times too wide the bot's interval is, or 0 if it needs no more play."""
@@ -95,16 +96,18 @@ class Field:
         """Return a match against those that the bot has met least, as in a round robin.
 
         Slow bots are met less often, and so are new ones, whose boards may soon stop counting.
+        An entrant's bot that has yet to end a match comes last, since it may take hours.
         """
         usual = median([*self._paces.values()] or [0])
         quick = max(2 * usual, 2 * self._paces.get(bot, 0), _QUICK_SECONDS_PER_MOVE)
         group = [bot]
 
-        def cost(other: str) -> tuple[bool, float, float, float]:
+        def cost(other: str) -> tuple[bool, bool, float, float, float]:
             meetings = sum(self._met[member][other] for member in group)
             slowness = max(self._paces.get(other, 0) / quick, 1)
             weight = (meetings + 1 + 2 * self.is_provisional(other)) * slowness
-            return self.is_unranked(other), weight, -self.need(other), chance.random()
+            is_untried = other in self._owned and other not in self._paces
+            return is_untried, self.is_unranked(other), weight, -self.need(other), chance.random()
 
         while len(group) < self._size:
             group.append(min((other for other in self.bots if other not in group), key=cost))
@@ -125,8 +128,4 @@ class Field:
         rated = [bot for bot in fixture.bots if bot != HOUSE]
         for bot in rated:
             self.matches[bot] += step
-            met = self._met[bot]
-            for other in rated:
-                met[other] += step
-                if other == bot or not met[other]:
-                    del met[other]
+            self._met[bot].update(dict.fromkeys(rated, step))

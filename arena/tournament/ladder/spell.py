@@ -17,7 +17,7 @@ from arena.tournament.specs import spec_of
 from arena.tournament.standings import renew_standings
 
 _LOOK_SECONDS = 0.25
-# A new version waits this long for a worker, and then a less urgent match is dropped for it.
+# A new version waits this long for a worker, and then another's match is dropped for it.
 _PATIENCE_SECONDS = 10
 _REFRESH_SECONDS = 3
 # The workers wait while the standings are computed, so that takes a tenth of the time at most.
@@ -46,6 +46,7 @@ class Spell:
         self._failures: dict[str, int] = {}
         self.unplayable: set[str] = set()
         """These versions are passed over for the rest of the spell."""
+        self._made_room_for: set[tuple[str, str, str]] = set()
         self._waiting_since: float | None = None
         self._rated_at = self._cost = 0.0
         self._is_rated = self._is_urgent = False
@@ -53,6 +54,7 @@ class Spell:
     def follow(self, results: Results, margin: float) -> None:
         self._results, self._margin = results, margin
         self._accounts = {entry.name: account_of(entry) for entry in results.tournament.entries}
+        self._versions = {entry.name: entry.version for entry in results.tournament.entries}
         self._survey()
         self._start_matches()  # First, since rating can take seconds.
         self._rate()
@@ -158,22 +160,19 @@ class Spell:
                 self._is_rated = False
 
     def _make_room(self) -> None:
-        """Drop a long match for a version that has no boards, unless all are as urgent."""
+        """Drop a long match for a version with no boards in a game, but only once for that."""
         turn = None if self._workers.has_room else self._next_turn()
         if turn is None or turn.precedence != Precedence.FIRST_BOARDS:
             self._waiting_since = None
             return
         now = time.monotonic()
         self._waiting_since = self._waiting_since or now
-        accounts = [match.account for match in self._in_hand.values()]
-        less_urgent = [
-            match
-            for match in self._in_hand.values()
-            if match.precedence != Precedence.FIRST_BOARDS
-            or accounts.count(match.account) > accounts.count(turn.account) + 1
-        ]
-        if less_urgent and now - self._waiting_since > _PATIENCE_SECONDS:
-            fixture = max(less_urgent, key=lambda match: match.started).fixture
+        claim = (turn.bot, self._versions[turn.bot], turn.field.game)
+        since = now - _PATIENCE_SECONDS
+        others = [m for m in self._in_hand.values() if m.account != turn.account]
+        if others and self._waiting_since < since and claim not in self._made_room_for:
+            self._made_room_for.add(claim)
+            fixture = max(others, key=lambda match: (match.precedence, match.started)).fixture
             self._workers.drop(fixture.id)
             self._release(fixture)
             self._fields[fixture.game].remove(fixture)

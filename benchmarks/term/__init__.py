@@ -1,0 +1,1 @@
+"""This package plays a term of a contest in fast time."""
