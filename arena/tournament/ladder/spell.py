@@ -18,7 +18,7 @@ from arena.tournament.standings import renew_standings
 
 _LOOK_SECONDS = 0.25
 # A new version waits this long for a worker, and then another's match is dropped for it.
-_PATIENCE_SECONDS = 10
+_PATIENCE_SECONDS = {Precedence.NONE: 10, Precedence.PROVISIONAL: 10, Precedence.FIRST_BOARDS: 40}
 _REFRESH_SECONDS = 3
 # The workers wait while the standings are computed, so that takes a tenth of the time at most.
 _REFRESH_SHARE = 10
@@ -168,9 +168,13 @@ class Spell:
         now = time.monotonic()
         self._waiting_since = self._waiting_since or now
         claim = (turn.bot, self._versions[turn.bot], turn.field.game)
-        since = now - _PATIENCE_SECONDS
-        others = [m for m in self._in_hand.values() if m.account != turn.account]
-        if others and self._waiting_since < since and claim not in self._made_room_for:
+        others = [
+            match
+            for match in self._in_hand.values()
+            if match.account != turn.account
+            and now - self._waiting_since > _PATIENCE_SECONDS[match.precedence]
+        ]
+        if others and claim not in self._made_room_for:
             self._made_room_for.add(claim)
             fixture = max(others, key=lambda match: (match.precedence, match.started)).fixture
             self._workers.drop(fixture.id)
