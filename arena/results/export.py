@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from arena.engine.keyed_random import DEALING_VERSION
 from arena.errors import DamageError
@@ -17,8 +17,11 @@ from arena.tournament.plan_hash import as_published
 from arena.tournament.standings import computed_standings
 
 
-def export_lines(results: Results) -> Iterator[bytes]:
-    """Yield the intact matches, and then raise `DamageError` if any was left out."""
+def export_lines(results: Results, is_public: bool = False) -> Iterator[bytes]:
+    """Yield the intact matches, and then raise `DamageError` if any was left out.
+
+    A public export has no details of faults, which can quote what a bot wrote.
+    """
     damaged = results.damaged_ids()
 
     def intact() -> Iterator[MatchResult]:
@@ -28,7 +31,10 @@ def export_lines(results: Results) -> Iterator[bytes]:
     header = json.dumps(msgspec.to_builtins(_header(results, intact())), separators=(",", ":"))
     yield header.encode() + b"\n"
     for result in intact():
-        yield from (msgspec.json.encode(board) + b"\n" for board in _boards(results, result))
+        for board in _boards(results, result):
+            if is_public and board.faults:
+                board = replace(board, faults=[replace(each, detail="") for each in board.faults])
+            yield msgspec.json.encode(board) + b"\n"
     if damaged:
         raise DamageError(
             f"the export leaves out {counted(len(damaged), 'match')} whose record is damaged: "

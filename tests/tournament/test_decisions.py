@@ -14,7 +14,7 @@ from arena.store.uploads import Uploads
 from arena.tournament.file import read_tournament
 from arena.web.server.contest import Contest
 from tests.support.command import Arena
-from tests.support.sources import LAST_LEGAL, PLAIN
+from tests.support.sources import LAST_LEGAL, PLAIN, at_request
 
 CUP = 'games = "coch"\nboards = 4\nbaselines = ["random"]\n'
 
@@ -49,6 +49,7 @@ def cup(played, arena):
     return arena
 
 
+@pytest.mark.slow
 def test_a_final_that_is_frozen_before_its_first_run_takes_no_later_upload(cup):
     before = versions(cup)
     assert "frozen, with 2 bots" in cup("freeze", cup.write("final.toml", CUP)).stdout
@@ -66,6 +67,7 @@ def test_a_final_that_is_frozen_before_its_first_run_takes_no_later_upload(cup):
     assert versions(cup, "final")["ana"] == later
 
 
+@pytest.mark.slow
 def test_a_begun_tournament_freezes_as_it_was_run_and_says_what_is_newer(cup):
     before = versions(cup)
     later = submit(cup, "ana", LAST_LEGAL)
@@ -79,6 +81,7 @@ def test_a_begun_tournament_freezes_as_it_was_run_and_says_what_is_newer(cup):
     assert versions(cup)["ana"] == later
 
 
+@pytest.mark.slow
 def test_a_frozen_bot_given_by_path_keeps_its_version_when_its_file_changes_or_goes(arena):
     arena.write("mine.py", PLAIN)
     arena.write("cup.toml", 'games = "coch"\nboards = 1\nbots = "random"\nbaselines = "mine.py"')
@@ -121,6 +124,7 @@ def test_a_disqualified_bot_leaves_the_rankings_and_stays_in_the_export(cup):
     assert "disqualified" not in cup.export()[0]
 
 
+@pytest.mark.slow
 def test_a_disqualified_bot_plays_no_more_until_that_is_undone(cup):
     cup("disqualify", "ben", "--reason", "Copied.")
     cup("freeze", cup.write("final.toml", CUP))
@@ -144,6 +148,19 @@ def test_rankings_hold_when_one_bot_or_none_is_left(cup, more):
     cup("disqualify", "ana", "--reason", "Copied.")
     assert ranked(cup) == {}
     assert cup("rankings").stdout.count("Disqualified") == 2
+
+
+def test_a_public_export_quotes_no_bot_and_still_verifies(arena):
+    arena.write("loud.py", at_request(2, "print('my private line', flush=True)"))
+    arena(
+        "run", arena.write("cup.toml", 'games = "coch"\nboards = 2\nbots = ["loud.py", "random"]')
+    )
+    assert "my private line" in arena("export").stdout
+    public = arena("export", "--public").stdout
+    assert "my private line" not in public
+    verified = json.loads(arena("verify", "-", "--format", "json", input=public).stdout)
+    assert verified["games"] == arena.rankings()["games"]
+    assert verified["games"]["coch"][-1]["faults"]
 
 
 def test_bad_decisions_are_refused(cup):
