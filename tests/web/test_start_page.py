@@ -18,6 +18,7 @@ from arena.store.terms import Terms
 from arena.tournament.file import read_tournament
 from arena.web.pages.rendering import Masthead
 from arena.web.pages.start import start_page, starter_files
+from arena.web.server import admission
 from tests.support.plug_ins import ROOT
 from tests.web.homes import MARKUP, SEED
 
@@ -66,7 +67,8 @@ def test_it_shows_each_setting(contest):
         "rated by the points of each deal",
         "win nothing: random, greedy.",
         *("Time per move 0.75 s", "Average per move 0.025 s", "Time to start 3.5 s"),
-        *("Memory 384 MB", "An upload 32 MB", "Uploads per hour 20", "Bots per owner 3"),
+        *("Memory 384 MB", "Bots per owner 3"),
+        *(f"An upload {admission.MAX_MB} MB", f"Uploads per hour {admission.MAX_PER_HOUR}"),
         "The deadline is 2999-05-30 16:00:00 UTC",
         "packages are @scope/left-pad, numpy, with what they depend on, up to 321 MB",
     ):
@@ -93,7 +95,7 @@ def test_nothing_private_is_on_it_or_in_a_download(contest, tmp_path):
     ("terms", "is_live", "notice"),
     [
         (Terms(datetime(2001, 2, 3, tzinfo=UTC)), True, "The deadline was 2001-02-03"),
-        (Terms(frozen_at=datetime(2001, 2, 3, tzinfo=UTC)), True, "frozen at 2001-02-03"),
+        (Terms(datetime(2999, 2, 3, tzinfo=UTC), frozen_at=datetime.now(UTC)), True, "is frozen"),
         (Terms(), False, "takes no uploads"),
     ],
 )
@@ -101,6 +103,7 @@ def test_it_says_if_an_upload_would_not_count(contest, terms, is_live, notice):
     masthead, settings = contest()
     page = start_page(masthead._replace(is_live=is_live), settings, terms)
     assert notice in words_of(page)
+    assert "The deadline is" not in page
     assert ('href="upload"' in page) == is_live
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from arena.bots import intake
@@ -42,7 +41,7 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
     return render(
         "start.html",
         "start.html",
-        masthead,
+        masthead._replace(terms=terms),
         games=[_listed(info, settings.limits) for info in masthead.games.values()],
         boards=settings.boards,
         rate_by=settings.rate_by,
@@ -50,7 +49,6 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
         limits=settings.limits,
         packages=settings.packages,
         terms=terms,
-        is_late=terms.deadline is not None and datetime.now(UTC) > terms.deadline,
         starters={start_downloads.starter_address(each): each for each in starters},
         absent=[each.title for each in STARTERS.values() if each not in starters],
         has_typescript=STARTERS["javascript"] in starters and _has_typescript(settings.packages),
