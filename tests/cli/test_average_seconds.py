@@ -152,8 +152,8 @@ def test_compare_plays_under_the_bank(arena):
 
 
 @pytest.mark.slow
-@pytest.mark.needs("cc", "node", "javac", "rustc")
-@pytest.mark.parametrize("language", ["python", "c", "javascript", "java", "rust"])
+@pytest.mark.needs("cc", "c++", "node", "javac", "rustc", "go")
+@pytest.mark.parametrize("language", ["python", "c", "cpp", "javascript", "java", "rust", "go"])
 def test_each_starter_keeps_to_the_average(arena, language):
     arena("new", "mine", "--language", language)
     arena.write("t.toml", contest("mine", "passive", boards=100, average_seconds=0.02))
