@@ -1,13 +1,19 @@
 """One small played tournament, and ways to reach its site."""
 
 import io
+import subprocess
 import zipfile
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.invitations import Invitations
+from arena.store.roster import Roster
+from arena.store.uploads import Uploads
 from arena.web.server.app import create_app
+from arena.web.server.checking import check_upload
 from arena.web.server.contest import Contest
 from arena.web.server.standings_cache import StandingsCache
 from tests.support.sources import PLAIN, bot
@@ -50,6 +56,32 @@ def serving(arena, *options):
     return process, address
 
 
+def curl(token, *words):
+    command = ["curl", "--silent", "--noproxy", "*", "-H", f"Authorization: Bearer {token}", *words]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def sign_in(page, address, token):
+    page.goto(f"{address}upload")
+    page.get_by_label("Token").fill(token)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_text("Signed in as").wait_for()
+
+
+def send(page, file_name, content):
+    """Uploads from the page, and gives the panel that its report will fill."""
+    number = page.locator(".upload").count()
+    choose(page, file_name, content)
+    page.get_by_role("button", name="Upload", exact=True).click()
+    page.locator(".upload").nth(number).wait_for()
+    return page.locator(".upload").first
+
+
+def choose(page, file_name, content):
+    file = {"name": file_name, "mimeType": "application/octet-stream", "buffer": content}
+    page.get_by_label("File or archive").set_input_files(file)
+
+
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_text(errors="replace") for path in files}
@@ -75,6 +107,22 @@ class LiveSite:
     def invite(self, owner):
         with self.database() as database:
             return Invitations(database).issue(owner)
+
+    def queue(self):
+        with self.database() as database:
+            return Uploads(database).queue()
+
+    def reports(self, token):
+        """The owner's page as text, once every queued upload has been checked."""
+        for number in self.queue():
+            check_upload(self.contest, number)
+        return self.get("/upload", token).text
+
+    def enter(self, name, like="ben", **changes):
+        """Puts a changed copy of a bot's entry in the roster, with no check."""
+        with self.database() as database:
+            roster = Roster(database)
+            roster.add(replace(roster.find(like).entry, name=name, **changes), name, len)
 
     def get(self, address, token=None, **headers):
         return self.client.get(address, headers=_with_token(token, headers), buffered=True)

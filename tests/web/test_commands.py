@@ -12,12 +12,7 @@ from arena.web.server import listening
 from arena.web.server.contest import Contest
 from tests.support.command import descendants, is_alive, wait_until
 from tests.support.sources import bot
-from tests.web.homes import SEED, coch_zip, serving
-
-
-def curl(token, *words):
-    command = ["curl", "--silent", "--noproxy", "*", "-H", f"Authorization: Bearer {token}", *words]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+from tests.web.homes import SEED, coch_zip, curl, serving
 
 
 def test_a_token_is_stored_hashed_and_inviting_again_replaces_it(arena):
@@ -56,7 +51,7 @@ def test_a_host_that_cannot_confine_takes_no_uploads(tmp_path, monkeypatch):
     monkeypatch.setattr(host, "obstacle", lambda: "this kernel has no Landlock")
     warnings = []
     with pytest.raises(KeyboardInterrupt):
-        listening.serve(Contest(str(tmp_path)), "127.0.0.1", 0, interrupt, warnings.append)
+        listening.serve(Contest(str(tmp_path)), "127.0.0.1", 0, 1, interrupt, warnings.append)
     assert list(map(with_remedy, warnings)) == [
         "taking no uploads: this host cannot confine bots: this kernel has no Landlock."
     ]

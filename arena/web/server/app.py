@@ -44,7 +44,8 @@ def create_app(
     app.post("/sign-out")(sign_in.sign_out)
     app.get("/upload")(entrants.overview)
     app.post("/upload")(entrants.upload)
-    app.get("/logs/<bot>")(entrants.logs)
+    for rule in ("/logs/<bot>", "/t/<folder>/logs/<bot>"):
+        app.get(rule, endpoint=rule)(entrants.logs)
     app.before_request(refuse_other_sites)
     app.after_request(_with_headers)
     return app

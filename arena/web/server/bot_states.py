@@ -1,5 +1,6 @@
 """This module tells an owner where each of their bots and uploads stands."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from arena.store.disqualifications import Disqualifications
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.setups import Setups
+from arena.store.tournaments import Tournaments
 from arena.store.uploads import Upload
 from arena.submission.setups import is_allowed
 from arena.text import fold, printable
@@ -109,7 +111,7 @@ class OwnerStates:
         if fixed.version != latest.version:
             detail += f" The newer {_version(latest).lower()} does not enter it."
         if is_withdrawn:
-            return "withdrawn", f"The organiser has since taken it out. {detail}"
+            return "withdrawn", f"{detail} It stays there, and enters no later tournament."
         if self.lock == "closed":
             return "finished", detail
         return "playing" if latest.name in self._entered else "entered", detail
@@ -141,7 +143,8 @@ class OwnerStates:
         standings, _ = self._results.stored_standings()
         rankings = standings.games.values() if standings else ()
         rows = [row for ranking in rankings for row in ranking.rows if row.bot == name]
-        if not rows:
+        # For a moment after a new version enters, the stored rows are still the old one's.
+        if not rows or next(self._results.summaries.of(name), None) is None:
             return "and has no place yet"
         return "and its place is provisional" if any(row.provisional for row in rows) else None
 
@@ -149,6 +152,18 @@ class OwnerStates:
         with suppress(InputError):
             return read_tournament(Path(self._results.file())) if self._results else None
         return None
+
+
+def entries_elsewhere(
+    database: Database, tournaments: Iterable[str], owner: str
+) -> list[tuple[str, Entry]]:
+    """Return the owner's entries in these tournaments, each with the tournament's name."""
+    found = []
+    for name in tournaments:
+        with database.skipping_damage():
+            entries = Tournaments(database).named(name).tournament.entries
+            found += [(name, entry) for entry in entries if is_same_owner(entry.owner, owner)]
+    return found
 
 
 def _version(entry: Entry) -> str:

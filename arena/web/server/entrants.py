@@ -16,10 +16,10 @@ from arena.store.uploads import Uploads
 from arena.text import counted, quoted
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
-from arena.web.server.bot_states import OwnerStates
+from arena.web.server.bot_states import OwnerStates, entries_elsewhere
 from arena.web.server.contest import Contest
 from arena.web.server.logs import log_pages, redacted_logs
-from arena.web.server.public import masthead_of
+from arena.web.server.public import masthead_of, name_at, shown_results
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn
 
@@ -55,6 +55,7 @@ class Entrants:
                 lock=states.lock,
                 names=Roster(database).bots_of(owner),
                 bots=states.bots(),
+                elsewhere=entries_elsewhere(database, masthead.published, owner),
                 uploads=[(upload, states.fate_of(upload)) for upload in latest],
                 queue=uploads.queue(),
                 address=request.base_url,
@@ -84,10 +85,11 @@ class Entrants:
                 **self._deadline_of(database, sender.owner),
             )
 
-    def logs(self, bot: str) -> Response:
+    def logs(self, bot: str, folder: str | None = None) -> Response:
         with open_database(self._contest.home, create=False) as database, database.reading():
             owner = self._sign_in.require_sender(database).owner
-            results = self._contest.results(database)
+            name = name_at(folder, database)
+            results = shown_results(self._contest, database, name)
             entries = results.tournament.entries if results else ()
             own = {entry.name: entry for entry in entries if is_same_owner(entry.owner, owner)}
             if results is None or bot not in own:
@@ -103,7 +105,7 @@ class Entrants:
             submitted = Roster(database).find(bot)
             return reply(
                 "logs",
-                masthead_of(self._contest, database),
+                masthead_of(self._contest, database, name),
                 bot=bot,
                 version=own[bot].version,
                 latest=(submitted.entry if submitted else own[bot]).version,
