@@ -4,7 +4,7 @@ from urllib.parse import urljoin, urlsplit
 
 import pytest
 
-from arena.web.server.admission import MAX_MB
+from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.wsgi import MAX_BODY_MB
 from tests.web.homes import BROWSER, LiveSite, serving
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from arena.web.server.admission import MAX_MB
+from arena.web.pages.upload_limits import MAX_MB
 from tests.support.command import ARENA, Arena, descendants, is_alive, wait_until
 from tests.support.sources import PLAIN
 from tests.web.homes import coch_zip, curl, send, serving, sign_in

@@ -18,12 +18,11 @@ from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, printable, quoted
 from arena.web.pages.rendering import moment
+from arena.web.pages.upload_limits import MAX_MB, MAX_PER_HOUR
 from arena.web.server.contest import Contest
 
-MAX_MB = 32
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024
-MAX_PER_HOUR = 20
 MAX_QUEUED = 100
 TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
 NO_UPLOADS = (

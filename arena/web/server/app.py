@@ -7,7 +7,8 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from arena.sandbox.program import MEGABYTE
 from arena.web.pages.rendering import CONTENT_POLICY, STATIC_FOLDER
-from arena.web.server.admission import MAX_FIELD_BYTES, MAX_FIELDS, MAX_MB
+from arena.web.pages.upload_limits import MAX_MB
+from arena.web.server.admission import MAX_FIELD_BYTES, MAX_FIELDS
 from arena.web.server.contest import Contest
 from arena.web.server.entrants import Entrants
 from arena.web.server.error_pages import add_error_pages

@@ -5,16 +5,16 @@ from http import HTTPStatus
 from urllib.parse import quote, urlsplit
 
 from flask import Flask, Response, abort, request
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException
 
 from arena.errors import ArenaError, DamageError, InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.web.pages.rendering import Masthead
+from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.admission import (
     MAX_FIELD_BYTES,
     MAX_FIELDS,
-    MAX_MB,
     TOO_LARGE,
     RefusalError,
 )
@@ -25,13 +25,9 @@ from arena.web.server.replies import is_browser, reply
 REFUSED_UNREAD = "arena.refused_unread"
 """A request that waitress would not read has the refusal's status under this key of its environ."""
 
-_CAUSES = {
-    HTTPStatus.NOT_FOUND: "there is no page at this address.",
-    HTTPStatus.METHOD_NOT_ALLOWED: "this address does not take that kind of request.",
-    HTTPStatus.INTERNAL_SERVER_ERROR: (
-        "the server failed to make this page. Try again, and tell the organiser if it still fails."
-    ),
-}
+_SERVER_FAILED = (
+    "the server failed to make this page. Try again, and tell the organiser if it still fails."
+)
 
 
 def add_error_pages(app: Flask, contest: Contest) -> None:
@@ -43,9 +39,7 @@ def add_error_pages(app: Flask, contest: Contest) -> None:
     @app.errorhandler(HTTPException)
     def http_error(error: HTTPException) -> Response:
         status = HTTPStatus(error.code or HTTPStatus.INTERNAL_SERVER_ERROR)
-        is_size = isinstance(error, RequestEntityTooLarge)
-        cause = _what_is_too_large() if is_size else _CAUSES.get(status, f"{status.description}.")
-        response = _error_page(contest, status, cause)
+        response = _error_page(contest, status, _cause_of(status))
         response.headers.extend(header for header in error.get_headers() if header[0] == "Allow")
         return response
 
@@ -62,7 +56,11 @@ def add_error_pages(app: Flask, contest: Contest) -> None:
         return _error_page(contest, HTTPStatus.SERVICE_UNAVAILABLE, cause)
 
 
-def _what_is_too_large() -> str:
+def _cause_of(status: HTTPStatus) -> str:
+    if status == HTTPStatus.INTERNAL_SERVER_ERROR:
+        return _SERVER_FAILED
+    if status != HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return f"{status.description}."
     if REFUSED_UNREAD in request.environ or (request.content_length or 0) > MAX_MB * MEGABYTE:
         return TOO_LARGE
     return f"a form may have {MAX_FIELDS} fields, of {MAX_FIELD_BYTES // 1024} KiB each."

@@ -12,7 +12,7 @@ from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask, Task, WSGITask
 
 from arena.sandbox.program import MEGABYTE
-from arena.web.server.admission import MAX_MB
+from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.error_pages import REFUSED_UNREAD
 
 THREADS = 4
