@@ -1,9 +1,12 @@
 """One small played tournament, and ways to reach its site."""
 
+import html
 import io
+import re
 import subprocess
 import zipfile
 from pathlib import Path
+from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
@@ -85,6 +88,19 @@ def choose(page, file_name, content):
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_text(errors="replace") for path in files}
+
+
+def crawled(site, *addresses, skip="^$"):
+    """The text of each public page that links lead to, by its address."""
+    pages, waiting = {}, list(addresses)
+    while waiting:
+        if (address := waiting.pop()) not in pages and not re.search(skip, address):
+            response = site.get(address, **BROWSER)
+            assert response.status_code == 200, address
+            pages[address] = text = response.data.decode(errors="replace")
+            links = re.findall(r'(?:href|src)="([^"#]+)', text) if "<!doctype" in text[:9] else ()
+            waiting += (urljoin(address, html.unescape(link)) for link in links)
+    return pages
 
 
 class LiveSite:

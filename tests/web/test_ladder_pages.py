@@ -1,0 +1,71 @@
+"""A ladder as its entrants see it in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.sources import LAST_LEGAL
+from tests.web.copies import being_run, copy_of_cup, long_names, play_on
+from tests.web.homes import LiveSite, coch_zip, crawled, serving
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+def test_a_ladder_marks_its_provisional_and_waiting_bots(open_page, site, arena):
+    page = open_page(has_touch=True)
+    page.clock.install()
+    veteran, *others, newcomer = long_names(6)
+    copy_of_cup(site, "ladder", [veteran, *others, newcomer], played=4, ladder=True)
+
+    def row_of(bot):
+        return page.get_by_role("row").filter(has_text=bot)
+
+    with being_run(site, "ladder"):
+        root = serving(arena, "ladder")[1]
+        page.goto(root)
+        expect(page.locator("#status")).to_contain_text("Playing: 4 matches played.")
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+        expect(page.locator("#about-rating")).to_contain_text("mu less the same amount")
+        expect(row_of(veteran)).not_to_contain_text("provisional")
+        expect(row_of(newcomer)).to_contain_text("it is waiting for its first boards")
+        row_of(others[0]).get_by_role("button", name="provisional").tap()
+        expect(page.locator(":popover-open")).to_contain_text("has played too little")
+
+        page.goto(f"{root}bots/{newcomer}.html")
+        expect(page.get_by_text("it is waiting for its first boards")).to_be_visible()
+        play_on(site, "ladder", 1)
+        page.clock.fast_forward(5000)
+        expect(page.locator("#coch h2")).to_have_text("Cöch provisional")
+        expect(page.get_by_text("waiting for its first boards")).to_have_count(0)
+
+
+@pytest.mark.parametrize("bots", [[], ["alone"], None])
+def test_every_page_copes_with_empty_tables(site, arena, bots):
+    copy_of_cup(site, "ladder", bots, played=0, ladder=True)
+    pages = crawled(LiveSite(site.home.path, tournament="ladder", plays=True), "/")
+    assert "Resting:</strong> 0 matches played" in pages["/"]
+    assert "No bot has been rated in Cöch yet" in pages["/head-to-head/coch.html"]
+    assert ("waiting for its first boards" in pages["/"]) == (bots != [])
+    arena("report", "ladder", "--out", "site")
+    assert "Unfinished:" in (arena.folder / "site/index.html").read_text()
+
+
+@pytest.mark.slow
+def test_an_upload_climbs_onto_a_leaderboard_that_is_left_open(open_page, arena):
+    token = arena("invite", "Ana").stdout.strip()
+    file = 'games = ["coch"]\nbaselines = ["passive", "greedy"]\nladder_margin = 0.25'
+    root = serving(arena, arena.write("cup.toml", file), "--play")[1]
+    leaderboard, entrant = open_page(), open_page()
+    leaderboard.goto(root)
+    entrant.goto(f"{root}upload")
+    entrant.get_by_label("Token").fill(token)
+    entrant.get_by_role("button", name="Sign in").click()
+    zipped = arena.folder / arena.write("mine.zip", coch_zip(LAST_LEGAL))
+    entrant.get_by_label("File or archive").set_input_files(zipped)
+    entrant.get_by_role("button", name="Upload", exact=True).click()
+
+    row = leaderboard.get_by_role("row").filter(has_text="mine")
+    expect(row.locator(".chart circle")).to_be_visible()
+    expect(leaderboard.locator("#status")).to_contain_text("Resting")
+    expect(row).not_to_contain_text("provisional")
+    [rating] = [each["rating"] for each in arena.rankings()["overall"] if each["bot"] == "mine"]
+    expect(row).to_contain_text(f"{rating:z.2f}")
