@@ -115,9 +115,11 @@ def playable_games(file: TournamentFile, entries: Sequence[Entry], warn: Warn) -
     short = [game for game, names in players.items() if len(names) < 2]
     if short and (file.names_games or len(short) == len(players)):
         has = f"only {players[short[0]][0]}" if players[short[0]] else "none"
+        cure = 'Submit more, or list bundled ones, as in: bots = ["random", "passive"]'
+        if file.settings.ladder:  # A list of `bots` would shut the uploads out.
+            cure = 'Wait for uploads, or add: baselines = ["random", "heuristic"]'
         raise InputError(
-            f"{file.label}: bots: too few. {short[0]} needs at least two, and has {has}. Submit "
-            'more, or list bundled ones, as in: bots = ["random", "passive"]'
+            f"{file.label}: bots: too few. {short[0]} needs at least two, and has {has}. {cure}"
         )
     for game in short:
         warn(f"{game} is left out, since fewer than two of the bots play it.")

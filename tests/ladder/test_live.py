@@ -70,6 +70,11 @@ def test_play_needs_a_file_and_workers_need_play(arena):
     assert "Add --play" in arena.refusal("serve", "--workers", 1)
 
 
+def test_with_too_few_bots_it_waits_and_suggests_baselines(arena):
+    server, _ = serving(arena, arena.write("cup.toml", ""), "--play")
+    assert "Wait for uploads, or add: baselines" in server.stderr.readline()
+
+
 @pytest.mark.needs("curl")
 def test_an_upload_is_ranked_and_then_the_ladder_rests_until_the_next(arena):
     token = arena("invite", "Ana").stdout.strip()
