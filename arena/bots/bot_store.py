@@ -17,6 +17,7 @@ from arena.bots.basic_recipe import basic_recipe
 from arena.bots.build_report import build_report
 from arena.bots.bytecode import bytecode_build, compile_sdk
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
+from arena.bots.in_use import mark_in_use
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command, is_compiled
 from arena.bots.manifest import Manifest, read_manifest
@@ -133,6 +134,7 @@ class BotStore(NamedTuple):
 
     def snapshot(self, version: str) -> Path:
         """Return the folder of a version's files, once they are known to be intact."""
+        mark_in_use(self.snapshots.parent, version)
         folder = self.snapshots / version
         listing = read_listing(folder)
         if listing is None or version_of(listing.files) != version:
@@ -186,6 +188,7 @@ class BotStore(NamedTuple):
 
     def _publish(self, staged: Path, folder: Path, listing: Listing) -> None:
         """Move the files into place at once, so that no crash leaves half of a bot."""
+        mark_in_use(self.snapshots.parent, folder.name)
         with ExitStack() as stack:
             parent = os.open(folder.parent, os.O_RDONLY)
             stack.callback(os.close, parent)

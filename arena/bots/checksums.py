@@ -37,14 +37,27 @@ def version_of(files: Digests) -> str:
 
 def read_listing(folder: Path) -> Listing | None:
     with suppress(FileNotFoundError, ValueError):
-        return msgspec.json.decode(_listing_file(folder).read_bytes(), type=Listing)
+        return msgspec.json.decode(listing_file(folder).read_bytes(), type=Listing)
     return None
 
 
 def write_listing(folder: Path, listing: Listing) -> None:
-    file = _listing_file(folder)
+    file = listing_file(folder)
     file.parent.mkdir(0o700, parents=True, exist_ok=True)
     file.write_bytes(msgspec.json.encode(listing))
+
+
+def intact_files(snapshot: Path) -> Digests | None:
+    """Return the files of a snapshot's version, or None if it is damaged. Nothing is written."""
+    try:
+        found = digests_of(snapshot)
+    except PermissionError:
+        return None
+    listing = read_listing(snapshot)
+    if listing and version_of(listing.files) == snapshot.name:
+        return listing.files if listing.files.items() <= found.items() else None
+    files = {name: found[name] for name in found if b"__pycache__/" not in name}
+    return files if version_of(files) == snapshot.name else None
 
 
 def holds(folder: Path, files: Digests) -> bool:
@@ -63,5 +76,5 @@ def holds(folder: Path, files: Digests) -> bool:
     return True
 
 
-def _listing_file(folder: Path) -> Path:
+def listing_file(folder: Path) -> Path:
     return folder.parent.with_name("checksums") / folder.parent.name / f"{folder.name}.json"

@@ -15,12 +15,14 @@ from arena.cli import (
     decisions,
     doctor,
     games,
+    grading,
     invitations,
     new,
     play,
     results,
     review,
     run,
+    upkeep,
     web,
 )
 from arena.cli.common import complain, warn
@@ -90,5 +92,6 @@ for _command in (
     *(results.export, results.close, results.verify, audit.audit),
     *(web.report, web.serve, invitations.invite, invitations.revoke),
     *decisions.COMMANDS,
+    *(grading.grades, grading.sources, upkeep.tournaments, upkeep.prune, upkeep.backup),
 ):
     arena.add_command(_command)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.in_use import mark_in_use
 from arena.bots.packages.sealed import sha256_of
 from arena.records.packages import Package
 
@@ -35,6 +36,7 @@ class ArchiveStore(NamedTuple):
 
 
 def _is_intact(path: Path) -> bool:
+    mark_in_use(path.parents[2], path.parent.name)
     with suppress(FileNotFoundError, PermissionError):
         return sha256_of(path) == path.parent.name
     return False

@@ -1,15 +1,16 @@
 """This module keeps a bot's packages for as long as the bot may be built again.
 
-The archives are kept for good. All that is made from them may be deleted at any time.
+An entered version's archives are kept for good. What is made from them can be made again.
 """
 
 import hashlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.in_use import mark_in_use
 from arena.bots.packages.archive_store import ArchiveStore
 from arena.bots.packages.folders import link_packages, unpack_package
 from arena.bots.packages.rules import require_fit
@@ -65,16 +66,33 @@ class PackageStore(NamedTuple):
         def fill(folder: Path) -> None:
             link_packages({package: self._unpacked(package) for package in own}, folder)
 
-        layout = ascii([(package.sha256, package.places) for package in own])
-        name = _named(hashlib.sha256(layout.encode()).hexdigest(), registry)
-        return sealed_folder(self.builds / "linked" / name, fill, self.sandbox_config.workspace)
+        return self._sealed(_linked_folder(own), fill)
 
     def _unpacked(self, package: Package) -> Path:
         def fill(folder: Path) -> None:
             unpack_package(package, self.archive(package), folder, self.sandbox_config)
 
-        name = _named(package.sha256, package.registry)
-        return sealed_folder(self.builds / "unpacked" / name, fill, self.sandbox_config.workspace)
+        return self._sealed(_unpacked_folder(package), fill)
+
+    def _sealed(self, folder: Path, fill: Callable[[Path], None]) -> Path:
+        mark_in_use(self.archives.parent, folder.name)
+        return sealed_folder(self.builds / folder, fill, self.sandbox_config.workspace)
+
+
+def folders_for(packages: Sequence[Package]) -> Iterator[Path]:
+    """Yield the folders that hold a lock's packages, relative to the store's builds."""
+    yield from map(_unpacked_folder, packages)
+    for registry in {package.registry for package in packages}:
+        yield _linked_folder([package for package in packages if package.registry == registry])
+
+
+def _linked_folder(packages: Sequence[Package]) -> Path:
+    layout = ascii([(package.sha256, package.places) for package in packages])
+    return Path("linked", _named(hashlib.sha256(layout.encode()).hexdigest(), packages[0].registry))
+
+
+def _unpacked_folder(package: Package) -> Path:
+    return Path("unpacked", _named(package.sha256, package.registry))
 
 
 def _named(digest: str, registry: Registry) -> str:

@@ -15,6 +15,7 @@ from arena.sandbox import scratch
 from arena.sandbox.host import require_room_for_workers
 from arena.store.home import Home
 from arena.store.roster import Roster
+from arena.submission.classes.absentees import remember
 from arena.submission.classes.hand_in import HandIn
 from arena.submission.classes.outcome import Outcome, Pass, State, write_report
 from arena.submission.classes.staging import SOURCE, stage
@@ -61,6 +62,7 @@ class Importer:
         with closing(self._outcomes(teams, workers)) as outcomes:
             for outcome in map(self._with_warnings, outcomes):
                 write_report(outcome, self._home)
+                remember(outcome, self._home)
                 yield outcome
 
     def _outcomes(self, teams: Sequence[Team], most: int) -> Generator[Outcome, None, None]:

@@ -1,0 +1,150 @@
+import pytest
+from msgspec.structs import replace
+
+from arena.cli.grading import _cells
+from arena.records.settings import Entry
+from arena.results.grades import Grade, Status
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.tournaments import Tournaments
+from tests.support.classes import write_download
+from tests.support.sources import PLAIN
+from tests.upkeep.term import FORMULA, LONG_AGO, ZOE, enter, entry_of, sheet_of, sql, upload
+
+
+def by_owner(arena, *options):
+    rows = sheet_of(arena("grades", *options))
+    assert len({row["owner"] for row in rows}) == len(rows)
+    return {row["owner"]: row for row in rows}
+
+
+def change_rows(arena, **changes):
+    """Change the stored overall rows, each under its bot's name."""
+    with open_database(Home(arena.home), create=True) as database:
+        results = Tournaments(database).named("cup")
+        standings = results.stored_standings()[0]
+        rows = [replace(row, **changes.get(row.bot, {})) for row in standings.overall.rows]
+        results.store_standings(replace(standings, overall=replace(standings.overall, rows=rows)))
+
+
+def test_a_ranked_owner_has_the_figures_of_the_table_and_the_version_that_was_rated(term):
+    rated = entry_of(term, "zoe")
+    upload(term, ZOE, rated, at=LONG_AGO)
+    upload(term, ZOE, rated)
+    later = enter(term, "zoe", ZOE, {"bot.py": PLAIN})
+    upload(term, ZOE, later)
+    change_rows(term, zoe={"rank_range": (1, 3), "beats": ("random",), "faults": 7})
+    table = {row["bot"]: row for row in term.rankings()["overall"]}
+    sheet = by_owner(term)
+    assert sheet.keys() == {ZOE, f"'{FORMULA}"}
+    assert sheet[ZOE] == {
+        "owner": ZOE,
+        "bot": "zoe",
+        "status": "ranked",
+        "rank": str(table["zoe"]["rank"]),
+        "range": "1 to 3",
+        "group": str(table["zoe"]["group"]),
+        "baselines_beaten": "random",
+        "faults": "7",
+        "version": rated.version,
+        "uploaded_at": LONG_AGO,
+        "identical_to": "",
+        "note": f"its latest version, {later.version[:8]}, was not rated",
+    }
+    [(submitted_at,)] = sql(term, "SELECT submitted_at FROM submissions WHERE key = 'ben'")
+    assert sheet[f"'{FORMULA}"]["uploaded_at"] == submitted_at
+
+
+def test_each_owner_with_no_rank_has_a_row_that_says_why(term):
+    for owner in ("invited", "revoked"):
+        term("invite", owner)
+    term("revoke", "revoked")
+    upload(term, "refused", "refused")
+    upload(term, "queued", None)
+    for name in ("gone", "left-out"):
+        enter(term, name, name, {"bot.py": f"# {name}"})
+    term("withdraw", "gone")
+    sql(term, "UPDATE submissions SET submitted_at = ?", LONG_AGO)
+    term("freeze", "cup")
+    enter(term, "late", "late", {"bot.py": "# late"})
+    term("disqualify", "ben", "--reason", "@copied;=1")
+    sheet = by_owner(term)
+    assert [(owner, row["status"]) for owner, row in sheet.items()] == [
+        (ZOE, "ranked"),
+        (f"'{FORMULA}", "disqualified"),
+        ("late", "entered after the freeze"),
+        ("left-out", "not in this tournament"),
+        ("gone", "withdrawn"),
+        ("queued", "upload not yet checked"),
+        ("refused", "refused"),
+        ("invited", "nothing handed in"),
+        ("revoked", "nothing handed in"),
+    ]
+    assert [owner for owner, row in sheet.items() if row["rank"]] == [ZOE]
+    assert sheet[f"'{FORMULA}"]["note"] == "'@copied;'=1"
+
+
+@pytest.mark.slow
+def test_an_owner_of_several_bots_gets_the_best_and_a_bot_with_no_owner_its_own_row(term):
+    enter(term, "second", "ZOE equipe", {"bot.py": PLAIN})
+    enter(term, "stray", "", {"bot.py": PLAIN + "# stray"})
+    term("run", "cup.toml", "--workers", 1)
+    change_rows(term, zoe={"rank": 4}, second={"rank": 2}, ben={"rank": 3}, stray={"rank": 5})
+    done = term("grades")
+    assert [(row["bot"], row["rank"], row["note"]) for row in sheet_of(done)] == [
+        ("second", "2", "also has zoe: rank 4"),
+        ("ben", "3", ""),
+        ("stray", "5", ""),
+    ]
+    assert "no owner, so each has a row of its own: stray." in done.stderr
+
+
+def test_imported_teams_with_no_bot_are_known_and_a_roster_adds_its_students(term):
+    roster = "name,id,team\nAda Exampleton,1001,red\nBo Müster,1002,red\nCy Probe,1003,blue\n"
+    download = write_download(term.folder, {"task-red/bot.py": "1 / 0"})
+    term("import", download, "--roster", term.write("class.csv", roster), status=1)
+    sheet = by_owner(term)
+    assert (sheet["red"]["status"], sheet["blue"]["status"]) == ("refused", "nothing handed in")
+
+    sheet = by_owner(term, "--roster", term.write("class.csv", roster + "Di Testwell,1004,\n"))
+    assert (sheet["red"]["names"], sheet["red"]["ids"]) == (
+        "Ada Exampleton; Bo Müster",
+        "1001; 1002",
+    )
+    [alone] = (row for row in sheet.values() if row["ids"] == "1004")
+    assert (alone["status"], sheet[ZOE]["names"]) == ("nothing handed in", "")
+    assert alone["owner"] in term("invite", "--roster", "class.csv").stdout
+
+
+def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
+    assert "neither frozen nor closed" in term("grades").stderr
+    term("close", "cup")
+    assert term("grades", "cup").stderr == ""
+    change_rows(term, zoe={"provisional": True})
+    done = term("grades")
+    assert "provisional: zoe." in done.stderr
+    assert {row["bot"]: row["status"] for row in sheet_of(done)}["zoe"] == "provisional"
+
+    sql(term, "DELETE FROM matches WHERE instr(fixture, CAST('zoe' AS BLOB))")
+    sql(term, "UPDATE tournaments SET standings_are_current = 0")
+    done = term("grades")
+    assert "Unfinished: 1 of 3 matches" in done.stderr
+    [zoe] = (row for row in sheet_of(done) if row["bot"] == "zoe")
+    assert (zoe["status"], zoe["rank"], zoe["note"]) == ("unranked", "", "it has played no board")
+
+
+def test_the_sheet_is_utf_8_in_any_locale_and_tells_of_names_that_look_like_numbers(term):
+    for owner in ("007", "1-3", "12"):
+        upload(term, owner, "refused")
+    term.environment |= {"LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
+    done = term("grades")
+    assert {"007", "1-3", ZOE} <= {row["owner"] for row in sheet_of(done)}
+    assert "as numbers or dates: 007, 1-3." in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("version", "cell"),
+    [("12e456789012", "'12e456789012"), ("0123", "'0123"), ("12e45678a", "12e45678a")],
+)
+def test_no_version_is_read_as_a_number(version, cell):
+    assert cell in _cells(Grade("ana", Status.WITHDRAWN, Entry("a", "ana", version, ())))
