@@ -116,7 +116,7 @@ def pages_of(root: str) -> list[str]:
     for game in DEFAULT_GAMES:
         replays = re.findall(r"boards/[\w-]+\.html", fetch(f"{root}boards.html?game={game}"))
         pages += [f"head-to-head/{game}.html", replays[-1]]
-    return [*pages, "start.html", "starters/python.zip", "upload", "logs/bot-00"]
+    return [*pages, "start.html", "upload", "logs/bot-00"]
 
 
 def milliseconds(address: str, token: str, requests: int) -> list[str]:
