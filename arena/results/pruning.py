@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from arena.store.sizes import size_of, unused_space
 from arena.text import counted, printable
 
 _WORTH_COMPACTING = 256 * 1024
+# Writers wait too while it waits for a reader.
+_JOURNAL_WAIT_MS = 500
 
 
 class Item(NamedTuple):
@@ -58,7 +61,7 @@ class Pruning:
         self.items = [item for item in items if isinstance(item, Item)]
 
     def carry_out(self) -> int:
-        """Remove it all, and return the bytes that stay in the database's file for new records."""
+        """Remove it all, and return the bytes left free in the database, unless they are few."""
         home = self._home
         # The files go first, since a full disk cannot take a change to the database.
         with open_database(home, create=False) as database:
@@ -71,7 +74,9 @@ class Pruning:
             # Compacting holds up every writer until it has rewritten the whole file.
             if not home.is_held() and (self._logs or unused_space(database) >= _WORTH_COMPACTING):
                 self._compact(database)
-            return unused_space(database)
+            _empty_journal(database)
+            unused = unused_space(database)
+        return unused if unused >= _WORTH_COMPACTING else 0
 
     def _compact(self, database: Database) -> None:
         # It writes a temporary copy, and then the journal.
@@ -82,6 +87,13 @@ class Pruning:
             database.execute("VACUUM")
         except sqlite3.OperationalError as error:
             self._warn(f"the database is not compacted: {error}.")
+
+
+def _empty_journal(database: Database) -> None:
+    """Shrink the journal, which keeps its size for as long as another command has the home open."""
+    database.execute(f"PRAGMA busy_timeout = {_JOURNAL_WAIT_MS}")
+    with suppress(sqlite3.OperationalError):  # The disk is full, and the journal loses nothing.
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _item(what: str, paths: list[Path], noun: str) -> Item | None:

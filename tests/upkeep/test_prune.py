@@ -13,6 +13,7 @@ import pytest
 from arena.bots import in_use
 from arena.results.pruning import Pruning
 from arena.store import workers_log
+from arena.store.database import open_database
 from arena.store.home import Home
 from tests.support.registry import Registry
 from tests.support.sources import bot
@@ -117,8 +118,9 @@ def test_beside_a_server_the_database_keeps_its_size_until_a_later_prune(term):
         assert "New records will fill" in term(*EVERYTHING).stderr
     assert sql(term, "PRAGMA freelist_count")[0][0] * 4096 > size / 2
     assert database.stat().st_size == size
-    assert "unused space in the database" in term("prune", "--yes").stdout
-    assert database.stat().st_size < size / 2
+    with open_database(Home(term.home), create=False):  # It keeps the journal from being deleted.
+        assert "unused space in the database" in term("prune", "--yes").stdout
+        assert sum(file.stat().st_size for file in term.home.glob("arena.db*")) < size / 2
 
 
 def test_old_refusals_go_but_for_an_owners_last_and_those_that_count_for_the_hourly_limit(term):
