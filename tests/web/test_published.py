@@ -59,7 +59,7 @@ def test_a_tournament_is_shown_only_while_it_is_published(site):
 
 
 def test_no_route_tells_of_a_private_tournament_or_a_comparison(site, arena):
-    hidden = copy_of_cup(site, "hidden", BOTS)[0].id
+    hidden = copy_of_cup(site, "tryout", BOTS)[0].id
     copy_of_cup(site, "open", ["ana", "ben"])
     output = arena("compare", "passive", "heuristic", "--game", "coch", "--max-boards", 40).stdout
     with site.database() as database:
@@ -68,7 +68,7 @@ def test_no_route_tells_of_a_private_tournament_or_a_comparison(site, arena):
             "WHERE run_order IS NULL"
         ).fetchall()
     assert compared in output
-    for name in ("open", comparison, "unplayed"):
+    for name in ("open", comparison, "never-run"):
         decide(site, name, is_published=True)
 
     def answer(address, asked):
@@ -76,7 +76,7 @@ def test_no_route_tells_of_a_private_tournament_or_a_comparison(site, arena):
         return response.status_code, response.text.replace(asked, "").replace("../", "")
 
     for page in ("", "rankings.json", "boards.html", "rules/coch.html", "bots/zed.html"):
-        answers = {answer(f"/t/{{}}/{page}", name) for name in ("hidden", comparison, "unplayed")}
+        answers = {answer(f"/t/{{}}/{page}", name) for name in ("tryout", comparison, "never-run")}
         assert answers == {(404, answer(f"/t/{{}}/{page}", "absent")[1])}
     for root in ("/", "/t/open/"):
         for page in ("boards/{}-0-0.html", "boards.html?id={}-0-0", "boards.html?from={}-0-0"):
@@ -86,7 +86,7 @@ def test_no_route_tells_of_a_private_tournament_or_a_comparison(site, arena):
     pages = crawled(site, "/", skip=r"/boards/")
     assert "/t/open/bots/ben.html" in pages
     for text in html_pages(pages).values():
-        assert not re.search(rf">hidden<|t/hidden|unplayed|\bzed\b|{hidden}|{compared}", text)
+        assert not re.search(rf"tryout|never-run|\bzed\b|{hidden}|{compared}", text)
 
 
 def test_a_published_page_lists_no_version_that_came_later(site):
@@ -142,6 +142,7 @@ def test_the_leaderboard_gives_curl_the_deadline_of_the_file(home, arena):
     assert "The deadline for uploads was 2001-05-30 16:00:00 UTC." in re.sub("<[^>]*>", "", page)
 
 
+@pytest.mark.slow
 @pytest.mark.needs("chromium")
 def test_every_page_of_results_says_that_they_are_unfinished(page, site, arena):
     copy_of_cup(site, "league", BOTS, played=2)

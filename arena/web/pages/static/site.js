@@ -55,6 +55,11 @@ document.addEventListener("click", ({ target }) => {
   if (cell) document.getElementById("meeting").textContent = cell.title;
 });
 
+// A browser leaves a newly focused heading as it is if any of it shows, though most may be cut off.
+document.addEventListener("keyup", ({ key, target }) => {
+  if (key === "Tab" && target.matches(".scroll button")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
+
 document.addEventListener("change", ({ target }) => {
   const most = target.dataset.mostMb;
   if (!most) return;
