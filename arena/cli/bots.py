@@ -25,6 +25,7 @@ from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Conditions, Entry, Limits
+from arena.results.identical import identical_entries
 from arena.store.database import open_database
 from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
@@ -114,29 +115,35 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
 @click.command()
 @click.pass_obj
 def bots(home: Home) -> None:
-    """List the submitted and bundled bots."""
+    """List the submitted and bundled bots, and flag owners' entries that are identical."""
     with open_database(home, create=False) as database:
         submitted = Roster(database).all()
         barred = {each.bot for each in Disqualifications(database).all()}
+
+    def status_of(bot: Submitted) -> str:
+        if bot.entry.name in barred:
+            return "disqualified"
+        at = bot.submitted_at[:16].replace("T", " ")
+        return "withdrawn" if bot.withdrawn else f"submitted {at} UTC"
+
     rows = [
         (
-            entry.name,
-            printable(entry.owner),
-            ", ".join(entry.games),
-            f"{entry.version[:8]} (no. {versions})",
-            "disqualified"
-            if entry.name in barred
-            else "withdrawn"
-            if withdrawn
-            else f"submitted {at[:16].replace('T', ' ')} UTC",
+            bot.entry.name,
+            printable(bot.entry.owner),
+            ", ".join(bot.entry.games),
+            f"{bot.entry.version[:8]} (no. {bot.versions})",
+            status_of(bot),
         )
-        for entry, _, at, withdrawn, versions in submitted
+        for bot in submitted
     ]
     rows += [
         (name, "", ", ".join(GAMES if name in ANY_GAME_BOTS else DEFAULT_GAMES), "", "bundled")
         for name in bundled_bots()
     ]
     click.echo(table(("bot", "owner", "games", "version", "status"), rows))
+    owned = [bot.entry for bot in submitted if bot.entry.owner]
+    for entry, other in identical_entries(home, owned).items():
+        warn(f"{entry.name} is identical to {other}.")
 
 
 @click.command()

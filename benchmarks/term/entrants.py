@@ -33,7 +33,9 @@ def uploads_of(owners: Sequence[str], count: int, seconds_per_move: float) -> It
     for number in range(count):
         owner = owners[number % len(owners)]
         if chance.random() < SHARE_BROKEN or owner == owners[-1]:
-            yield Upload(owner, *chance.choice(_BROKEN), works=False)
+            file_name, content = chance.choice(_BROKEN)
+            # The same file again, while it is queued, would count as one upload.
+            yield Upload(owner, file_name, content + b"\n" * number, works=False)
         else:
             carelessness[owner] *= chance.uniform(0.5, 1)
             yield Upload(owner, "bot.zip", packed(carelessness[owner], seconds_per_move), True)

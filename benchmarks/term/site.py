@@ -62,7 +62,7 @@ class Visitor(threading.Thread):
             leaderboard = self._visit("the leaderboard", "index.html")
             self._visit("start.html", "start.html")
             self._visit("an owner's uploads", "upload")
-            if bots := re.findall(r"bots/[\w-]+\.html", leaderboard):
+            if bots := re.findall(r"bots/[\w%-]+\.html", leaderboard):
                 self._visit("a bot's page", random.choice(bots))
                 self._visit("rankings.json", "rankings.json")
                 self._visit("a heat map", "head-to-head/cego.html")

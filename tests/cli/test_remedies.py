@@ -30,6 +30,10 @@ OPTIONS = {
 }
 # These are Java's and esbuild's.
 OF_OTHER_PROGRAMS = {("checks/host.py", "--version"), ("bots/recognition/node.py", "--format")}
+# These tell an entrant what to type at home, which is the start page's job.
+TEACHING_THE_COMMAND_LINE = {
+    PACKAGE / "web/pages/templates" / name for name in ("start_home.html", "start_bots.md")
+}
 
 
 def options_in(text):
@@ -47,7 +51,8 @@ def strings_in(file):
 def test_no_string_outside_the_command_line_names_an_option():
     assert {"--home", "--redo", "--sandbox"} <= OPTIONS
     texts = {file: strings_in(file) for file in PACKAGE.rglob("*.py")}
-    texts |= {file: [file.read_text()] for file in PACKAGE.glob("web/pages/templates/*")}
+    templates = set(PACKAGE.glob("web/pages/templates/*"))
+    texts |= {file: [file.read_text()] for file in templates - TEACHING_THE_COMMAND_LINE}
     named = {
         (file.relative_to(PACKAGE).as_posix(), option)
         for file, strings in texts.items()

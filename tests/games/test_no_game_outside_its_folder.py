@@ -9,7 +9,10 @@ from arena.games import DEFAULT_GAMES
 
 PACKAGE = Path(arena.__file__).parent
 FILES = [
-    f for f in PACKAGE.rglob("*") if f.suffix in (".py", ".html", ".js", ".css", ".md", ".txt")
+    file
+    for file in PACKAGE.rglob("*")
+    if file.suffix in (".py", ".html", ".js", ".css", ".md", ".txt")
+    and file.resolve().parent.name != "docs"  # The start page links two pages of the manual.
 ]
 OWN_WORDS = re.compile(
     r"(?<![a-z])(c[oö]ch|coinche|cego|belote|pagat|cavalier|valet|joker|in_teams)", re.IGNORECASE

@@ -163,6 +163,13 @@ def test_a_public_export_quotes_no_bot_and_still_verifies(arena):
     assert verified["games"]["coch"][-1]["faults"]
 
 
+def test_the_list_of_bots_flags_a_copy(cup):
+    assert cup("bots").stderr == ""
+    cup.write("copy/bot.py", f"{PLAIN}# ana")
+    cup("submit", "copy", "--owner", "Cy")
+    assert "copy is identical to Ana (same source)" in cup("bots").stderr
+
+
 def test_bad_decisions_are_refused(cup):
     assert "--reason" in cup.refusal("disqualify", "ben")
     assert "--reason" in cup.refusal("disqualify", "ben", "--reason", " ")

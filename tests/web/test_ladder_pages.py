@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.sources import LAST_LEGAL
+from tests.ladder.test_live import at_rest
+from tests.support.sources import LAST_LEGAL, PLAIN
 from tests.web.copies import being_run, copy_of_cup, long_names, play_on
 from tests.web.homes import LiveSite, coch_zip, crawled, serving
 
@@ -69,3 +70,25 @@ def test_an_upload_climbs_onto_a_leaderboard_that_is_left_open(open_page, arena)
     expect(row).not_to_contain_text("provisional")
     [rating] = [each["rating"] for each in arena.rankings()["overall"] if each["bot"] == "mine"]
     expect(row).to_contain_text(f"{rating:z.2f}")
+
+
+@pytest.mark.slow
+def test_a_bots_page_plots_its_rank_and_keeps_each_versions_results(open_page, arena):
+    file = 'games = ["coch"]\nbaselines = ["random", "heuristic"]\nladder_margin = 0.25'
+    arena("submit", arena.write("ana.zip", coch_zip(PLAIN)), "--owner", "Ana")
+    root = serving(arena, arena.write("cup.toml", file), "--play")[1]
+    _, rows = at_rest(arena)
+    page = open_page(viewport={"width": 390, "height": 800})
+    page.goto(f"{root}bots/ana.html")
+    expect(page.locator(".history circle")).to_have_count(1)
+
+    arena("submit", arena.write("ana.zip", coch_zip(LAST_LEGAL)), "--owner", "Ana")
+    expect(page.locator(".history circle")).to_have_count(2)
+    expect(page.locator(".history .label").last).to_have_text("v2")
+    newer, older = page.locator("#versions .past").all()
+    expect(newer).to_contain_text("rated here")
+    kept = rows["ana"]
+    expect(older).to_contain_text(f"{kept.rank} of 3")
+    expect(older).to_contain_text(f"{kept.won}\u2013{kept.drawn}\u2013{kept.lost}")
+    assert page.locator(".history path").bounding_box()["width"] > 200
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -4,6 +4,7 @@ That is no code, log, detail of a fault, seed or unrevealed secret.
 """
 
 from collections.abc import Container, Sequence
+from datetime import datetime
 from itertools import dropwhile
 
 from arena.engine.faces import faces_of
@@ -20,11 +21,10 @@ from arena.web.pages import addresses
 from arena.web.pages.charts import Axis, heat_map, shade
 from arena.web.pages.faces import face_of
 from arena.web.pages.frames import frames_of
+from arena.web.pages.history import Past, past_of
 from arena.web.pages.profile import LISTED_FAULTS, profile_of
 from arena.web.pages.rendering import Masthead, render
 from arena.web.pages.status import Activity, Status, other_caveats, status_of
-
-LISTED_VERSIONS = 50
 
 
 class Site:
@@ -116,7 +116,7 @@ class Site:
             head_to_head=report.standings.head_to_head,
             observation=observation_of(report.standings),
             profile=profile_of(self.results, entry.name),
-            versions=self._versions(entry),
+            past=self._past(entry),
             listed_faults=LISTED_FAULTS,
             shade=shade,
             status=self._status(),
@@ -151,6 +151,13 @@ class Site:
             },
         )
 
+    def _past(self, entry: Entry) -> Past:
+        submitted = [(each.version, at) for each, at in reversed(self._versions(entry))]
+        standings = self._report.standings
+        is_disqualified = any(each.bot == entry.name for each in standings.disqualified)
+        points = [] if is_disqualified else self.results.history.of(entry.name)
+        return past_of(points, submitted, datetime.fromisoformat(standings.computed_at))
+
     def _versions(self, entry: Entry) -> list[tuple[Entry, str]]:
         """Return a bot's versions, the latest first, but none sent for a later tournament."""
         history = self._roster.history(entry.name) if entry.name in self.entries else []
@@ -159,7 +166,7 @@ class Site:
             return []
         masthead = self.masthead
         is_fixed = masthead.is_closed or masthead.terms.frozen_at or masthead.folder
-        return (until_rated if is_fixed else history)[:LISTED_VERSIONS]
+        return until_rated if is_fixed else history
 
     def _status(self) -> Status | None:
         return status_of(self.results, self._report.standings, self._activity)
