@@ -8,7 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from arena.store.database import open_database
+from arena.store.home import Home
 from arena.store.schema import SCHEMA_VERSION
+from arena.store.tournaments import Tournaments
 
 HOMES = Path(__file__).with_name("homes")
 
@@ -38,3 +41,18 @@ def test_a_stored_home_opens_and_its_tournament_goes_on(arena, version):
     cego_again = (stored / "cup.toml").read_text() + 'games = "cego"\nrounds = 2'
     arena("run", arena.write("cup.toml", cego_again))
     assert arena.stored_matches() == matches + 1
+
+
+def test_a_stored_ladder_keeps_its_table_its_history_and_the_organisers_decisions(arena):
+    shutil.copytree(HOMES / "6/home", arena.home)
+    rankings = figures((HOMES / "6/ladder.csv").read_text())
+    export = arena("export", "ladder").stdout
+    assert figures(arena("rankings", "ladder", "--format", "csv").stdout) == rankings
+    assert figures(arena("verify", "-", "--format", "csv", input=export).stdout) == rankings
+    assert "It copied east." in export
+    assert "ladder, frozen, published" in arena("tournaments").stdout
+    assert "team-m: until 2999-02-01 12:00:00 UTC" in arena("extend").stdout
+    with open_database(Home(arena.home), create=False) as database:
+        ladder = Tournaments(database).named("ladder")
+        assert len({point.version for point in ladder.history.of("middle")}) == 2
+        assert ladder.terms().deadline.isoformat() == "2999-01-01T12:00:00+00:00"
