@@ -36,13 +36,13 @@ class Workers:
 
     def __init__(self, count: int, log: Path) -> None:
         _prepare_to_spawn(count)
-        self._count, self._log = count, log
+        self.count, self._log = count, log
         self._busy: dict[object, _Worker] = {}
         self._idle: list[_Worker] = []
 
     @property
     def has_room(self) -> bool:
-        return len(self._busy) < self._count
+        return len(self._busy) < self.count
 
     @property
     def is_busy(self) -> bool:

@@ -179,7 +179,7 @@ def _spread(values: Sequence[float]) -> list[str]:
 @click.command(help=__doc__)
 @click.option("--owners", default=60, type=click.IntRange(4, 100))
 @click.option("--uploads", default=300, type=click.IntRange(4))
-@click.option("--gap", default=6.0, help="The mean number of seconds between two uploads.")
+@click.option("--gap", default=8.0, help="The mean number of seconds between two uploads.")
 @click.option("--kills", default=6, type=click.IntRange(0))
 @click.option("--move-ms", default=1.0, help="The time that a bot takes per move.")
 @click.option("--final", default="3m", help="The final's budget.")

@@ -13,6 +13,8 @@ from arena.tournament.drafting import house_bots, require_same_games, tournament
 from arena.tournament.file import SHORTER_FOR_SETTLING, TournamentFile
 from arena.tournament.terms import keep_terms
 
+_SHORTER = 10
+
 
 def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
     """Store the ladder with its bots' present versions, and schedule the matches among those."""
@@ -39,7 +41,7 @@ def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
 def _as_ladder(file: TournamentFile) -> TournamentFile:
     """Return the file with short matches, so that a new bot soon meets several others."""
     settings = file.settings
-    shorter = 1 if settings.settle else SHORTER_FOR_SETTLING
+    shorter = _SHORTER / (SHORTER_FOR_SETTLING if settings.settle else 1)
     boards = {game: max(round(settings.boards[game] / shorter), 1) for game in file.unsized}
     settings = replace(
         settings, boards=settings.boards | boards, rounds=1, settle=0, margin=None, ladder=True

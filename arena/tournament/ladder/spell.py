@@ -11,6 +11,7 @@ from arena.records.match import MatchRecord
 from arena.records.settings import Fixture
 from arena.sandbox.program import Program
 from arena.store.results import Results
+from arena.store.uploads import Uploads
 from arena.tournament.ladder.field import Field
 from arena.tournament.ladder.turns import Precedence, Turn, Usage, account_of, next_turn
 from arena.tournament.specs import spec_of
@@ -106,8 +107,13 @@ class Spell:
             used[match.account] = used.get(match.account, 0) + now - match.started + 1
         return next_turn(self._fields.values(), self._accounts, used)
 
+    def _has_room(self) -> bool:
+        """Return whether a worker is free. The check of an upload takes the place of one."""
+        is_checking = self._workers.count > 1 and bool(Uploads(self._runtime.database).queue())
+        return len(self._in_hand) + is_checking < self._workers.count
+
     def _start_matches(self) -> None:
-        while self._workers.has_room and (turn := self._next_turn()):
+        while self._has_room() and (turn := self._next_turn()):
             fixture = turn.field.fixture_for(turn.bot, self._chance)
             if not all(map(self._is_built, fixture.bots, fixture.versions)):
                 self._survey()
@@ -161,7 +167,7 @@ class Spell:
 
     def _make_room(self) -> None:
         """Drop a long match for a version with no boards in a game, but only once for that."""
-        turn = None if self._workers.has_room else self._next_turn()
+        turn = None if self._has_room() else self._next_turn()
         if turn is None or turn.precedence != Precedence.FIRST_BOARDS:
             self._waiting_since = None
             return
