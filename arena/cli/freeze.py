@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 
 import click
@@ -40,7 +40,7 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
     """
     if latest and undo:
         raise InputError("--undo takes no versions, so leave out --latest.")
-    with open_runtime(home, sandbox=False) as runtime:
+    with open_runtime(home, sandbox=False) as runtime, ExitStack() as stack:
         database = runtime.database
         name, file, results = _find(tournament, database)
         frozen_at = StoredTerms(database).of(name).frozen_at
@@ -61,6 +61,7 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
         else:
             file = file or file_of(tournament, database)
             _wait_for_uploads(database, home)
+            stack.enter_context(home.sole_run(name))  # A run that is starting has chosen its bots.
             entries = terms.latest_entries(file, runtime, warn)
         _warn_if_early(file, database)
         terms.freeze(name, entries, database)

@@ -113,7 +113,7 @@ def serve(
     if not plays and not is_default:
         raise InputError("--workers is for the ladder. Add --play, or leave it out.")
     name, file = _to_play(home, tournament) if plays else _to_show(home, tournament)
-    location = str(file.path.resolve()) if file and file.path.is_file() else None
+    location = str(file.path.absolute()) if file and file.path.is_file() else None
     contest = Contest(str(home.path), name, location, ends, bots_per_owner, plays)
     with open_database(home, create=False) as database:
         if ends := contest.terms(database).deadline:

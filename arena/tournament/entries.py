@@ -72,7 +72,10 @@ def _named(file: TournamentFile, runtime: Runtime) -> tuple[list[Found], list[Fo
     """Return the bots that the file enters, at their latest versions, and its baselines."""
     names = file.bots
     if names is None:
-        names = [bot.entry.name for bot in Roster(runtime.database).all() if not bot.withdrawn]
+        # A withdrawal must not hide a disqualification from the export.
+        is_disqualified = Disqualifications(runtime.database).find
+        bots = Roster(runtime.database).all()
+        names = [bot.entry.name for bot in bots if not bot.withdrawn or is_disqualified(bot.entry)]
     with about(f"{file.label}: baselines"):
         if len(file.baselines) > MAX_BOTS:
             raise InputError(f"there are more than the limit of {MAX_BOTS:,}.")

@@ -78,6 +78,11 @@ def plan_of(
     file = file._replace(settings=replace(file.settings, timed=has_budget))
     tournament = tournament_of(file, earlier, runtime, warn)
     settings, entries = tournament.settings, tournament.entries
+    if earlier and earlier.tournament.settings.ladder:
+        warn(
+            f"{file.name} has been a ladder, whose matches count in a run only if its rounds have "
+            "them. For a final on new deals, run a copy of the file under another name."
+        )
     planned = earlier.schedule() if earlier else []
     with about(file.label):
         with_ids = bool(earlier) or not is_dry_run

@@ -24,6 +24,15 @@ CUP = 'games = "coch"\nbaselines = ["random", "heuristic"]\nladder_margin = 0.25
 # It needs thousands of matches to come to rest.
 ENDLESS = 'games = "coch"\nboards = 1\nladder_margin = 0.01\nbots = ["random", "twin.py"]\n'
 TWIN = bot(act="import random; reply(message, random.choice(message['legal'])); continue")
+FAILING_WITH_ANA = """
+from arena.referee import match
+play = match.play_match
+def failing(spec):
+    if "ana" in spec.fixture.bots:
+        raise OSError("the disk failed")
+    return play(spec)
+match.play_match = failing
+"""
 
 
 def stored(arena, name="cup"):
@@ -78,7 +87,8 @@ def test_with_too_few_bots_it_waits_and_suggests_baselines(arena):
 @pytest.mark.needs("curl")
 def test_an_upload_is_ranked_and_then_the_ladder_rests_until_the_next(arena):
     token = arena("invite", "Ana").stdout.strip()
-    _, address = serving(arena, arena.write("cup.toml", CUP), "--play")
+    (arena.folder / "cup.toml").symlink_to(arena.write("spring.toml", CUP))
+    _, address = serving(arena, "cup.toml", "--play")
 
     def upload(source):
         arena.write("ana.zip", coch_zip(source))
@@ -143,7 +153,8 @@ def test_it_gives_way_to_a_run_an_audit_and_close_and_leaves_a_frozen_final_alon
     assert arena.rankings()["tournament"] == "final"
 
     arena("freeze", "cup")
-    assert "no match is missing" in arena("run", "cup.toml").stderr
+    told = arena("run", "cup.toml").stderr
+    assert ("no match is missing" in told, "has been a ladder" in told) == (True, True)
     assert "cup is frozen, and left to `arena run`" in server.stderr.readline()
     assert arena.rankings("cup")["matches_played"] == 1
     arena("close", "cup")
@@ -157,6 +168,14 @@ def test_decisions_reach_a_live_ladder(arena):
     submit(arena, "ben", LAST_LEGAL)
     serving(arena, arena.write("cup.toml", CUP), "--play")
     frozen, _ = at_rest(arena)
+    arena("disqualify", "ana", "--reason", "Copied.")
+    arena("withdraw", "ana")
+    submit(arena, "dee", PLAIN)
+    at_rest(arena, lambda _, rows: "dee" in rows)
+    assert [each["bot"] for each in arena.export()[0]["disqualified"]] == ["ana"]
+    arena("disqualify", "ana", "--undo")
+    arena("withdraw", "dee")
+    submit(arena, "ana", PLAIN)
     arena("freeze", "cup")
     submit(arena, "ana", TWIN)
     submit(arena, "cy", PLAIN)
@@ -213,3 +232,16 @@ def test_cego_goes_from_a_house_bot_to_a_full_table(arena):
     at_rest(arena, lambda _, rows: len(rows) == 4)
     assert not any("house" in match["bots"] for match in arena.export()[0]["matches"])
     assert verified(arena)["games"]["cego"][-1]["bot"] == "random"
+
+
+@pytest.mark.slow
+def test_a_bot_whose_matches_the_host_fails_takes_no_opponent_out_with_it(arena):
+    submit(arena, "ana", PLAIN)
+    arena.write("cup.toml", CUP)
+    # Python runs this in each of the server's processes, but in no bot.
+    arena.write("patch/sitecustomize.py", FAILING_WITH_ANA)
+    arena.environment["PYTHONPATH"] = str(arena.folder / "patch")
+    server, _ = serving(arena, "cup.toml", "--play")
+    assert "goes on without ana: the disk" in server.stderr.readline()
+    _, rows = at_rest(arena)
+    assert {bot: row.provisional for bot, row in rows.items()} == {"heuristic": 0, "random": 0}

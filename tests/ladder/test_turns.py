@@ -119,3 +119,12 @@ def test_a_slow_bot_is_seldom_the_opponent_and_the_rest_are_met_evenly():
 def test_an_owner_has_one_account_however_it_is_spelled_and_a_bundled_bot_its_own():
     names = [("a", "Zoë"), ("b", "zoe"), ("random", ""), ("heuristic", "")]
     assert len({account_of(Entry(name, owner, "", ())) for name, owner in names}) == 3
+
+
+def test_a_new_versions_first_opponent_is_quick_even_before_the_next_standings():
+    field, played = established([*BOTS, "new"])
+    paces = dict.fromkeys(BOTS, 0.001) | {"bot7": 1.0}
+    earlier = standings_of(field, dict.fromkeys(BOTS, 0.3), BOTS, paces)
+    field = Field(tournament_of([*BOTS, "new"]), "coch", [*BOTS, "new"], 0.05, played, earlier)
+    chance = random.Random(0)
+    assert {field.fixture_for("new", chance).bots[0] for _ in range(200)} == set(BOTS[:7])

@@ -9,7 +9,7 @@ from arena.text import fold
 from arena.web.server.admission import RefusalError
 from arena.web.server.naming import choose_name, is_general
 from tests.support.sources import LAST_LEGAL
-from tests.web.homes import coch_zip
+from tests.web.homes import LiveSite, coch_zip
 
 TAKEN = {"zed", "random", "x" * MAX_NAME}
 
@@ -93,3 +93,13 @@ def test_two_teams_each_upload_a_bot_of_one_name_and_then_a_second_file(site):
     assert newer.entered_as == older.entered_as == "team-1"
     assert f"team-1: entered, version {newer.version[:8]}" in reports
     assert older.version != newer.version
+
+
+@pytest.mark.parametrize("key", ["baselines", "bots"])
+@pytest.mark.parametrize("name", ["strong", "Strong.py"])
+def test_no_upload_takes_the_place_of_a_bot_that_the_file_gives_by_path(arena, key, name):
+    arena.write("strong.py", "")
+    file = arena.folder / arena.write("new.toml", f'{key} = ["random", "strong.py"]')
+    site = LiveSite(arena.home, tournament="new", file=str(file))
+    refused = site.upload(site.invite("Eve"), name=name)
+    assert (refused.status_code, "is taken" in refused.text) == (403, True)

@@ -28,8 +28,9 @@ class Field:
         bots: Collection[str],
         margin: float,
         played: Iterable[Fixture],
+        standings: Standings | None = None,
     ) -> None:
-        """`bots` are the entries that can play now."""
+        """`bots` are the entries that can play now. Earlier `standings` give their paces."""
         self.game, self.bots = game, sorted(bots)
         self._tournament, self._margin = tournament, margin
         self._sides = len(tournament.game(game).sides)
@@ -45,15 +46,21 @@ class Field:
         self._paces: dict[str, float] = {}
         for fixture in played:
             self.add(fixture)
+        if standings:
+            self._learn_paces(standings)
 
     def add(self, fixture: Fixture) -> None:
         self._rounds[fixture.bots].add(fixture.round)
-        self._count(fixture, 1)
+        rated = [bot for bot in fixture.bots if bot != HOUSE]
+        self.matches.update(rated)
+        for bot in rated:
+            self._met[bot].update(rated)
         self._unlinked.difference_update(fixture.bots)
 
     def remove(self, fixture: Fixture) -> None:
+        """Take back a match that did not end. Its bots have met, so that each tries others."""
         self._rounds[fixture.bots].discard(fixture.round)
-        self._count(fixture, -1)
+        self.matches.subtract(fixture.bots)
 
     def can_count(self, fixture: Fixture) -> bool:
         """Return whether a match that began before the entries changed is still among them."""
@@ -70,8 +77,7 @@ class Field:
         self._in_doubt = {bot for pair in pairs for bot in pair.bots}
         playing = {bot for fixture in in_hand if fixture.game == self.game for bot in fixture.bots}
         self._unlinked = {each.bot for each in table.unranked} - playing
-        times = standings.move_times.get(self.game, {})
-        self._paces = {bot: time.mean_seconds for bot, time in times.items()}
+        self._learn_paces(standings)
 
     def is_unranked(self, bot: str) -> bool:
         return not self.matches[bot] or bot in self._unlinked
@@ -115,6 +121,10 @@ class Field:
         number = next(each for each in count() if each not in self._rounds[bots])
         return fixture_of(self._tournament, self.game, number, bots, self._versions_of(bots))
 
+    def _learn_paces(self, standings: Standings) -> None:
+        times = standings.move_times.get(self.game, {})
+        self._paces = {bot: time.mean_seconds for bot, time in times.items() if self.matches[bot]}
+
     def _versions_of(self, bots: Iterable[str]) -> tuple[str, ...]:
         house = self._tournament.pins.house_bot(self.game)
         entries = (*self._tournament.entries, *([house] if house else []))
@@ -123,9 +133,3 @@ class Field:
 
     def _boards(self, bot: str) -> int:
         return self.matches[bot] * self._tournament.settings.boards[self.game]
-
-    def _count(self, fixture: Fixture, step: int) -> None:
-        rated = [bot for bot in fixture.bots if bot != HOUSE]
-        for bot in rated:
-            self.matches[bot] += step
-            self._met[bot].update(dict.fromkeys(rated, step))

@@ -2,12 +2,13 @@
 
 import random
 import time
+from collections import Counter
 from typing import NamedTuple
 
-from arena.errors import CheckError, HostError, InputError, Warn
+from arena.errors import ArenaError, CheckError, HostError, InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.execution.workers import Workers
-from arena.records.match import MatchRecord
+from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Fixture
 from arena.sandbox.program import Program
 from arena.store.results import Results
@@ -25,10 +26,12 @@ _REFRESH_SECONDS = 3
 _REFRESH_SHARE = 10
 _URGENT_REFRESH_SHARE = 3
 _MOST_FAILURES = 3
+_PASSED_OVER_SECONDS = 600
 
 
 class _InHand(NamedTuple):
     fixture: Fixture
+    bot: str
     account: str
     precedence: Precedence
     started: float
@@ -44,9 +47,9 @@ class Spell:
         self._in_hand: dict[str, _InHand] = {}
         self._programs: dict[str, Program] = {}
         self._chance = random.Random()
-        self._failures: dict[str, int] = {}
-        self.unplayable: set[str] = set()
-        """These versions are passed over for the rest of the spell."""
+        self._failures: Counter[str] = Counter()
+        self.unplayable: dict[str, float] = {}
+        """Each of these versions is passed over until the time given."""
         self._made_room_for: set[tuple[str, str, str]] = set()
         self._waiting_since: float | None = None
         self._rated_at = self._cost = 0.0
@@ -62,6 +65,10 @@ class Spell:
 
     def step(self) -> bool:
         """Play on for a moment, and return False once there is nothing to learn."""
+        if due := [each for each, until in self.unplayable.items() if until < time.monotonic()]:
+            for version in due:
+                del self.unplayable[version]
+            self._survey()
         self._start_matches()
         if not self._workers.is_busy:
             if self._is_rated:
@@ -69,8 +76,8 @@ class Spell:
             self._rate()
             return True
         if ended := self._workers.next_to_end(_LOOK_SECONDS):
-            self._finish(ended[0].fixture, ended[1])
-            self._start_matches()
+            self._finish(*ended)
+        self._start_matches()
         self._make_room()
         if self._is_urgent:
             pause = self._cost * (_URGENT_REFRESH_SHARE - 1)
@@ -84,13 +91,13 @@ class Spell:
         """Count the matches of the bots that can play, and drop those in hand that cannot count."""
         tournament, schedule = self._results.tournament, self._results.schedule()
         barred = {each.bot for each in self._results.disqualified()}
-        self._scheduled = len(schedule)
-        self._fields = {}
+        self._scheduled, self._is_rated = len(schedule), False
+        self._fields, (standings, _) = {}, self._results.stored_standings()
         for game in tournament.settings.games:
             entries = (e for e in tournament.entries if game in e.games and e.name not in barred)
             bots = [entry.name for entry in entries if entry.version not in self.unplayable]
             played = (f for f in schedule if f.game == game and barred.isdisjoint(f.bots))
-            self._fields[game] = Field(tournament, game, bots, self._margin, played)
+            self._fields[game] = Field(tournament, game, bots, self._margin, played, standings)
         for fixture, *_ in list(self._in_hand.values()):
             field = self._fields.get(fixture.game)
             if field and field.can_count(fixture):
@@ -110,20 +117,22 @@ class Spell:
     def _has_room(self) -> bool:
         """Return whether a worker is free. The check of an upload takes the place of one."""
         is_checking = self._workers.count > 1 and bool(Uploads(self._runtime.database).queue())
-        return len(self._in_hand) + is_checking < self._workers.count
+        since = self._waiting_since
+        is_overdue = since and time.monotonic() - since > min(_PATIENCE_SECONDS.values())
+        return len(self._in_hand) + (is_checking and not is_overdue) < self._workers.count
 
     def _start_matches(self) -> None:
         while self._has_room() and (turn := self._next_turn()):
             fixture = turn.field.fixture_for(turn.bot, self._chance)
             if not all(map(self._is_built, fixture.bots, fixture.versions)):
-                self._survey()
-                self._is_rated = False
                 continue
             config = self._runtime.bot_store.sandbox_config
             self._workers.start(spec_of(self._results.tournament, self._programs, config, fixture))
             turn.field.add(fixture)
             started = time.monotonic()
-            self._in_hand[fixture.id] = _InHand(fixture, turn.account, turn.precedence, started)
+            self._in_hand[fixture.id] = _InHand(
+                fixture, turn.bot, turn.account, turn.precedence, started
+            )
             self._waiting_since = None
 
     def _is_built(self, bot: str, version: str) -> bool:
@@ -135,11 +144,11 @@ class Spell:
             except (InputError, CheckError, HostError) as error:
                 if bot not in self._accounts:  # No match with spare sides can do without it.
                     raise
-                self._warn(error.about(f"the ladder goes on without {bot}"))
-                self.unplayable.add(version)
+                self._pass_over(bot, error)
         return version in self._programs
 
-    def _finish(self, fixture: Fixture, outcome: MatchRecord | HostError) -> None:
+    def _finish(self, spec: MatchSpec, outcome: MatchRecord | HostError) -> None:
+        fixture = spec.fixture
         match = self._release(fixture)
         if isinstance(outcome, HostError):
             self._fields[fixture.game].remove(fixture)
@@ -155,15 +164,20 @@ class Spell:
             self._failures.pop(version, None)
 
     def _note_failure(self, match: _InHand, error: HostError) -> None:
-        """Pass over a bot whose matches the host keeps failing, so that the others can play."""
-        for bot, version in zip(match.fixture.bots, match.fixture.versions, strict=True):
+        """Pass over the bot whose matches the host fails most, so that the others can play."""
+        for version in match.fixture.versions:
             self._programs.pop(version, None)  # A damaged build is made again.
-            self._failures[version] = self._failures.get(version, 0) + 1
-            if self._failures[version] == _MOST_FAILURES and bot in self._accounts:
-                self._warn(error.about(f"the ladder goes on without {bot}, since the host failed"))
-                self.unplayable.add(version)
-                self._survey()
-                self._is_rated = False
+        self._failures.update(match.fixture.versions)
+        entries = [bot for bot in match.fixture.bots if bot in self._versions]
+        bot = max(entries, key=lambda bot: (self._failures[self._versions[bot]], bot == match.bot))
+        if self._failures[self._versions[bot]] >= _MOST_FAILURES:
+            self._failures.clear()
+            self._pass_over(bot, error)
+
+    def _pass_over(self, bot: str, cause: ArenaError) -> None:
+        self._warn(cause.about(f"the ladder goes on without {bot}"))
+        self.unplayable[self._versions[bot]] = time.monotonic() + _PASSED_OVER_SECONDS
+        self._survey()
 
     def _make_room(self) -> None:
         """Drop a long match for a version with no boards in a game, but only once for that."""
@@ -180,7 +194,7 @@ class Spell:
             if match.account != turn.account
             and now - self._waiting_since > _PATIENCE_SECONDS[match.precedence]
         ]
-        if others and claim not in self._made_room_for:
+        if others and not self._workers.has_room and claim not in self._made_room_for:
             self._made_room_for.add(claim)
             fixture = max(others, key=lambda match: (match.precedence, match.started)).fixture
             self._workers.drop(fixture.id)

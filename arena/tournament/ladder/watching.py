@@ -19,14 +19,15 @@ from arena.tournament.ladder.spell import Spell
 from arena.tournament.ladder.turns import Usage
 
 _LOOK_SECONDS = 0.5
-RETRY_SECONDS = 60
+_RETRY_SECONDS = 60
+_SECONDS_BETWEEN_REPEATS = 3600
 
 
 class Ladder:
     def __init__(self, home: Home, file: str, workers: int, warn: Warn) -> None:
         self._home, self._file, self._workers = home, file, workers
         self._tell = warn
-        self._told: set[str] = set()
+        self._told: dict[str, float] = {}
         self._usage = Usage()
 
     def keep_playing(self) -> NoReturn:
@@ -38,9 +39,9 @@ class Ladder:
                     file = find_tournament(self._file)
                     state = self._state(file, database)
                     if state != rested_at or 0 < retry_at <= time.monotonic():
-                        rested_at, retry_at = state, time.monotonic() + RETRY_SECONDS
+                        rested_at, retry_at = state, time.monotonic() + _RETRY_SECONDS
                         rested_at, is_whole = self._take_turn(file, database)
-                        retry_at = 0 if is_whole else time.monotonic() + RETRY_SECONDS
+                        retry_at = 0 if is_whole else time.monotonic() + _RETRY_SECONDS
                 except ArenaError as error:
                     self._warn(f"the ladder waits: {error}")
                 except OSError as error:
@@ -83,10 +84,10 @@ class Ladder:
         return _wishes(file, database), _stored(file, database)
 
     def _warn(self, message: str | Advice) -> None:
-        """Give a warning once, and with no remedy, since those are options of other commands."""
+        """Give a warning once per hour, and no remedy, since those are other commands' options."""
         text = message if isinstance(message, str) else message.text
-        if text not in self._told:
-            self._told.add(text)
+        if self._told.get(text, 0) <= time.monotonic():
+            self._told[text] = time.monotonic() + _SECONDS_BETWEEN_REPEATS
             self._tell(text)
 
 

@@ -1,6 +1,7 @@
 """This module decides who may upload what: as a file arrives, and again as its bot is entered."""
 
 import math
+import os
 import re
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
@@ -15,6 +16,7 @@ from arena.store.invitations import Invitation, Invitations
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
+from arena.submission.lookup import default_name
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, printable, quoted
 from arena.web.pages.rendering import moment
@@ -63,13 +65,17 @@ def require_qualified(database: Database, owner: str) -> None:
 
 
 def is_taken(contest: Contest, database: Database, owner: str, name: str) -> bool:
-    """Return whether a bot's name is reserved, another owner's, or that of a baseline."""
+    """Return whether a bot's name is reserved, another owner's, or that of one given by path."""
     if known := Roster(database).find(name):
         return is_reserved(name) or not is_same_owner(known.entry.owner, owner)
-    # A baseline that is given by path is not in the roster, and no run takes two of one name.
-    results = contest.results(database)
-    baselines = results.tournament.settings.baselines if results else ()
-    return is_reserved(name) or fold(name) in map(fold, baselines)
+    # A bot that is given by path is not in the roster, where a bot of its name would replace it.
+    results, file = contest.results(database), contest.read_file()
+    names = [*(results.tournament.settings.baselines if results else ())]
+    if file:
+        for given in (*file.baselines, *(file.bots or ())):
+            if os.path.exists(path := file.path.parent / os.path.expanduser(given)):
+                names += [given, default_name(path)]
+    return is_reserved(name) or fold(name) in map(fold, names)
 
 
 def require_admissible(contest: Contest, database: Database, sender: Invitation, name: str) -> None:
