@@ -168,6 +168,8 @@ def submitted_bot(name: str, roster: Roster) -> Submitted:
     if (found := roster.find(name)) is None:
         known = [bot.entry.name for bot in roster.all()]
         cure = suggestion(name, known) if known else "None has been submitted to this home."
+        if name.strip() and (owned := roster.bots_of(name)):
+            cure = f"That is the owner of: {', '.join(owned)}."
         raise InputError(f"unknown bot {quoted(name)}. {cure}")
     return found
 

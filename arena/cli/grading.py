@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
 from arena.cli.common import command_line, note, table, warn
 from arena.cli.sheets import print_sheet
@@ -159,6 +160,9 @@ def _doubts(
     home: Home, results: Results, standings: Standings, grades: Sequence["Grade"]
 ) -> Iterator[str]:
     name = results.tournament.name
+    if (standings.timed_rounds or 0) >= 1:  # All have met, so a stop by the clock is no doubt.
+        whole = standings.matches_played
+        standings = replace(standings, timed_rounds=None, matches_scheduled=whole)
     yield from caveats(report_of(results, standings), "--redo")
     if not results.is_closed() and not results.terms().frozen_at:
         yield (

@@ -14,7 +14,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.invitations import Invitations, require_no_near_spelling
 from arena.store.roster import Roster
-from arena.text import counted, listed, printable, quoted, suggestion
+from arena.text import counted, fold, listed, printable, quoted, suggestion
 
 if TYPE_CHECKING:
     from arena.submission.classes.invitees import ClassInvitation, Invitee
@@ -34,12 +34,15 @@ _COLUMNS = ("team", "owner", "token", "names", "emails", "logins")
 @click.pass_obj
 def invite(home: Home, owner: str | None, roster: Path | None, renew: bool) -> None:
     """Print a token with which OWNER can upload. It revokes any earlier one of theirs."""
+    is_new = not home.database.exists()
     if owner is not None and roster is None:
         _invite_owner(home, owner)
     elif roster is not None and owner is None:
         _invite_class(home, roster, renew)
     else:
         raise InputError("give either an owner or --roster, as in: arena invite team-1")
+    if is_new:  # In the wrong folder, the tokens would be of no use to the server.
+        note(f"This made a new home, {printable(str(home.path))}. Serve the contest from that.")
 
 
 @click.command()
@@ -66,10 +69,16 @@ def _invite_owner(home: Home, owner: str) -> None:
         owner = Roster(database).spelling_of(owner)
         if not (was_invited := bool(invitations.spellings_of(owner))):
             require_no_near_spelling(owner, invitations.owners())
+            if alike := [each for each in invitations.owners() if _bare(each) == _bare(owner)]:
+                warn(f"{quoted(owner)} is a new owner, and not {quoted(alike[0])}.")
         token = invitations.issue(owner)
     revoked = " The earlier one no longer works." if was_invited else ""
     note(f"The token for {quoted(owner)} is shown only this once.{revoked}")
     click.echo(token)
+
+
+def _bare(owner: str) -> str:
+    return "".join(filter(str.isalnum, fold(owner)))
 
 
 def _invite_class(home: Home, roster: Path, renew: bool) -> None:

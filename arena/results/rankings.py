@@ -15,7 +15,7 @@ from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import counted, printable
-from arena.tournament.standings import computed_standings
+from arena.tournament.standings import computed_standings, keep_standings
 
 _NO_RANKING = Ranking([], [])
 _MOST_NAMED = 6
@@ -60,7 +60,7 @@ def refreshed_standings(
             # A run may have come between, and a damaged match must be reported each time.
             is_same = (now.tournament, now.last_match_number()) == (before.tournament, last_match)
             if is_same and now.counting_count() == standings.matches_played:
-                now.store_standings(standings)
+                keep_standings(now, standings)
     return before, standings
 
 

@@ -31,6 +31,8 @@ class Home:
         self._scratch = self.path / "scratch"
         self._locks = self.path / "locks"
         self.uploads_lock = self._locks / "uploads"
+        self.ladder_paused = self._locks / "ladder-paused"
+        """This file exists while the ladder has stopped for anything but rest."""
         self._ladder_plays = self._locks / "ladder-plays"
         self._ladder_waits = self._locks / "ladder-waits"
 

@@ -12,6 +12,7 @@ from arena.records.settings import Entry, Fixture, Pins, Settings, Tournament
 from arena.store.damage import checksum, decoding, require_checksum
 from arena.store.database import Database
 from arena.store.results import Results
+from arena.store.terms import StoredTerms
 from arena.text import one_of, quoted
 
 _SAVE = """
@@ -80,6 +81,8 @@ class Tournaments:
     def named(self, name: str | None) -> Results:
         """Return the tournament that a user names, in any case or by its file, or the latest."""
         names = self.names()
+        if name and name not in names and StoredTerms(self._database).of(name).frozen_at:
+            raise InputError(f"{quoted(name)} is frozen, and has not been run yet.")
         if not names:
             raise InputError("this home has no tournament yet. Start one with `arena run`.")
         if name is not None and name not in names:

@@ -30,8 +30,14 @@ def computed_standings(results: Results) -> Standings:
 
 
 def renew_standings(results: Results, database: Database) -> Standings:
-    """Compute and store the standings, and add them to each bot's history."""
     standings = computed_standings(results)
+    with database.writing():
+        keep_standings(results, standings)
+    return standings
+
+
+def keep_standings(results: Results, standings: Standings) -> None:
+    """Store the standings, and add them to each bot's history. Call it while writing."""
     by_bot: dict[str, dict[str, Standing]] = defaultdict(dict)
     for key, ranking in {**standings.games, "overall": standings.overall}.items():
         for row in ranking.rows:
@@ -48,12 +54,10 @@ def renew_standings(results: Results, database: Database) -> Standings:
                     provisional=row.provisional,
                 )
     at = datetime.fromisoformat(standings.computed_at)
-    with database.writing():
-        results.store_standings(standings)
-        for entry in results.tournament.entries:
-            if entry.name in by_bot:
-                results.history.add(entry.name, entry.version, at, by_bot[entry.name])
-    return standings
+    results.store_standings(standings)
+    for entry in results.tournament.entries:
+        if entry.name in by_bot:
+            results.history.add(entry.name, entry.version, at, by_bot[entry.name])
 
 
 class StandingsKeeper:

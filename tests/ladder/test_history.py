@@ -49,3 +49,14 @@ def test_the_plot_has_the_first_rank_on_top_and_a_mark_per_version(history):
     assert marks == [(1, 2, True), (3, 50, False), (4, 50.96, True)]
     results = [(each.number, each.last and each.last.tables["overall"].rank) for each in versions]
     assert results == [(4, 1), (3, 2), (2, None), (1, 6)]
+
+
+def test_going_back_to_an_old_version_gives_it_a_new_number(history):
+    submitted = []
+    for seconds, (version, rank) in enumerate((("a", 5), ("b", 9), ("a", 4))):
+        submitted.append((version, (START + timedelta(seconds=seconds)).isoformat()))
+        add(history, version, seconds, rank)
+    (plot,), versions = past_of(history.of("ana"), submitted, START)
+    assert [mark.number for mark in plot.marks] == [1, 2, 3]
+    results = [(each.version, each.last.tables["overall"].rank) for each in versions]
+    assert results == [("a", 4), ("b", 9), ("a", 5)]

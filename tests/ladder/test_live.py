@@ -69,6 +69,11 @@ def verified(arena, name="cup"):
     return json.loads(done.stdout)
 
 
+def page_at(address):
+    with urlopen(address) as response:
+        return response.read().decode()
+
+
 def has_row(address, name):
     with suppress(HTTPError), urlopen(f"{address}rankings.json") as response:
         return any(row["bot"] == name for row in json.load(response)["overall"])
@@ -195,7 +200,7 @@ def test_decisions_reach_a_live_ladder(arena):
 def test_a_damaged_bot_or_a_slip_in_the_file_does_not_stop_the_ladder_for_good(arena):
     submit(arena, "ana", PLAIN)
     shutil.rmtree(next((arena.home / "bots").iterdir()), onerror=lambda *_: None)
-    server, _ = serving(arena, arena.write("cup.toml", CUP), "--play")
+    server, address = serving(arena, arena.write("cup.toml", CUP), "--play")
     assert "the ladder goes on without ana" in server.stderr.readline()
     at_rest(arena, lambda _, rows: set(rows) == {"heuristic", "random"})
     assert [each["bot"] for each in arena.rankings()["unranked"]] == ["ana"]
@@ -205,9 +210,11 @@ def test_a_damaged_bot_or_a_slip_in_the_file_does_not_stop_the_ladder_for_good(a
     assert "the ladder waits" in told
     assert "Change it back" in told
     assert "--restart" not in told
+    wait_until(lambda: "Paused:" in page_at(address))
     arena.write("cup.toml", CUP)
     submit(arena, "ben", LAST_LEGAL)
     at_rest(arena, lambda _, rows: "ben" in rows)
+    assert "Paused:" not in page_at(address)
 
 
 @pytest.mark.slow

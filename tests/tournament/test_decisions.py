@@ -10,8 +10,10 @@ from arena.errors import InputError
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.invitations import Invitation, Invitations
+from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.tournament.file import read_tournament
+from arena.web.pages.profile import profile_of
 from arena.web.server.contest import Contest
 from tests.support.command import Arena
 from tests.support.sources import LAST_LEGAL, PLAIN, at_request
@@ -100,12 +102,18 @@ def test_freezing_does_not_pass_over_an_upload_that_came_in_time(cup):
 
 def test_a_disqualified_bot_leaves_the_rankings_and_stays_in_the_export(cup):
     before, (_, boards) = ranked(cup), cup.export()
+    fair_matches = {board["match"] for board in boards if "ben" not in board["seats"]}
     plan = cup("run", "cup.toml").stderr.split("Hash of the plan: ")[1][:64]
     secret = cup("close", "cup").stdout.strip()
     cup("disqualify", "BEN", "--reason", "It read\nthe \x1b[31mcards.")
 
     after = ranked(cup)
     assert {bot: row["boards"] for bot, row in after.items()} == {"ana": 4, "random": 4}
+    with open_database(Home(cup.home), create=False) as database:
+        results = Tournaments(database).named("cup")
+        assert results.history.of("ana")[-1].tables["coch"].boards == 4
+        (_, _, counted), *_ = (s for s in results.summaries.of("ana") if s[0] in fair_matches)
+        assert profile_of(results, "ana").by_game["coch"].decisions == counted.decisions
     table = cup("rankings").stdout
     assert "Disqualified: ben" in table
     assert "\x1b" not in table
@@ -180,6 +188,23 @@ def test_bad_decisions_are_refused(cup):
     assert "not a date with a time" in cup.refusal("extend", "Ben", "2031-05-30")
     assert "an owner and a time" in cup.refusal("extend", "Ben")
     assert "no tournament file" in cup.refusal("freeze", "finale")
+    cup("freeze", cup.write("final.toml", CUP))
+    assert "frozen, and has not been run yet" in cup.refusal("grades", "final")
+
+
+def test_an_invitation_in_the_wrong_folder_or_to_a_slip_of_a_name_says_so(arena):
+    assert f"This made a new home, {arena.home}" in arena("invite", "team-2").stderr
+    told = arena("invite", "Team2").stderr
+    assert ("is a new owner, and not 'team-2'" in told, "new home" in told) == (True, False)
+
+
+def test_a_slip_in_the_deadline_is_told_once_and_the_stored_one_holds(cup, caplog):
+    cup("run", cup.write("cup.toml", CUP + "deadline = 2031-05-30T16:00:00Z"))
+    file = cup.folder / cup.write("cup.toml", CUP + "deadline = 2031-06-15")
+    with open_database(Home(cup.home), create=False) as database:
+        contest = Contest(str(cup.home), "cup", str(file))
+        assert {contest.terms(database).deadline.month for _ in range(3)} == {5}
+    assert caplog.text.count("the deadline that was stored holds") == 1
 
 
 def test_a_deadline_and_an_extension_hold_for_a_server_that_is_given_only_the_name(cup):

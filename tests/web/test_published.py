@@ -178,3 +178,11 @@ def test_a_disqualified_bot_is_in_no_table_and_its_page_says_why(page, site, are
     page.goto(f"{root}bots/ben.html")
     expect(page.locator("#disqualified")).to_contain_text(f"Reason: {MARKUP}")
     expect(page.get_by_text("Rank", exact=True)).to_have_count(0)
+
+
+def test_an_owner_is_told_that_a_published_tournament_has_no_bot_of_theirs(site):
+    copy_of_cup(site, "final", ["zed", "zoe"])
+    decide(site, "final", is_published=True)
+    token = site.invite("Ben")
+    for text in (site.reports(token), site.page("/upload", token)):
+        assert "In final, no bot of yours is entered." in text

@@ -20,7 +20,7 @@ def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
     """Store the ladder with its bots' present versions, and schedule the matches among those."""
     tournaments = Tournaments(runtime.database)
     earlier = tournaments.find(file.name)
-    tournament = tournament_of(_as_ladder(file), earlier, runtime, warn)
+    tournament = tournament_of(as_ladder(file), earlier, runtime, warn)
     require_same_games(tournament.settings.games, file, tournament, earlier)
     entries = [
         *tournament.entries,
@@ -38,7 +38,7 @@ def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
         return tournaments.save(tournament, file.location, schedule)
 
 
-def _as_ladder(file: TournamentFile) -> TournamentFile:
+def as_ladder(file: TournamentFile) -> TournamentFile:
     """Return the file with short matches, so that a new bot soon meets several others."""
     settings = file.settings
     shorter = _SHORTER / (SHORTER_FOR_SETTLING if settings.settle else 1)

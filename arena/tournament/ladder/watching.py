@@ -1,7 +1,7 @@
 """This module wakes a ladder whenever its bots, its file or the organiser's decisions change."""
 
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NoReturn
 
 from arena.errors import Advice, ArenaError, InputError, Warn
@@ -42,10 +42,11 @@ class Ladder:
                         rested_at, retry_at = state, time.monotonic() + _RETRY_SECONDS
                         rested_at, is_whole = self._take_turn(file, database)
                         retry_at = 0 if is_whole else time.monotonic() + _RETRY_SECONDS
-                except ArenaError as error:
+                except (ArenaError, OSError) as error:
                     self._warn(f"the ladder waits: {error}")
-                except OSError as error:
-                    self._warn(f"the ladder waits: {error}.")
+                    with suppress(OSError):  # The disk may be what failed.
+                        self._home.ladder_paused.touch()
+                    retry_at = retry_at or time.monotonic()
                 time.sleep(_LOOK_SECONDS)
 
     def _take_turn(self, file: TournamentFile, database: Database) -> tuple[object, bool]:
@@ -55,7 +56,9 @@ class Ladder:
         """
         with self._home.ladder_turn(file.name) as may_play:
             if not may_play:
+                self._home.ladder_paused.touch()
                 return None, True
+            self._home.ladder_paused.unlink(missing_ok=True)
             if obstacle := _obstacle(file, database):
                 self._warn(f"the ladder rests, since {obstacle}.")
                 return self._state(file, database), True

@@ -54,17 +54,27 @@ class Past(NamedTuple):
 
 def past_of(points: Sequence[Point], submitted: Sequence[tuple[str, str]], now: datetime) -> Past:
     """Return a bot's past, given each version with its time of submission, the earliest first."""
-    times = dict(submitted)
-    last = {point.version: point for point in points}
-    numbers = {version: number for number, version in enumerate({**times, **last}, start=1)}
-    versions = [Version(n, each, times.get(each), last.get(each)) for each, n in numbers.items()]
+    listed: list[tuple[str, str | None]] = [*submitted]
+    known = {version for version, _ in submitted}
+    listed += dict.fromkeys((each.version, None) for each in points if each.version not in known)
+
+    def number_of(point: Point) -> int:
+        """A version that was submitted twice has two numbers, of which the time decides."""
+        own = [(n, at) for n, (each, at) in enumerate(listed, start=1) if each == point.version]
+        sent = [n for n, at in own if at and datetime.fromisoformat(at) <= point.at]
+        return sent[-1] if sent else own[0][0]
+
+    numbered = [(number_of(point), point) for point in points]
+    last = dict(numbered)
+    versions = [Version(n, *each, last.get(n)) for n, each in enumerate(listed, start=1)]
     tables = dict.fromkeys(table for point in points for table in point.tables)
     shown = ["overall"] if "overall" in tables else tables
-    plots = [_plot(each, [p for p in points if each in p.tables], numbers, now) for each in shown]
+    plots = [_plot(t, [each for each in numbered if t in each[1].tables], now) for t in shown]
     return Past(plots, versions[::-1][:LISTED_VERSIONS])
 
 
-def _plot(table: str, points: Sequence[Point], numbers: dict[str, int], now: datetime) -> Plot:
+def _plot(table: str, numbered: Sequence[tuple[int, Point]], now: datetime) -> Plot:
+    points = [point for _, point in numbered]
     start, end = points[0].at, max(now, points[-1].at)
     seconds = max((end - start).total_seconds(), 1)
     lowest = max(2, *(point.tables[table].bots for point in points))
@@ -74,12 +84,12 @@ def _plot(table: str, points: Sequence[Point], numbers: dict[str, int], now: dat
 
     steps: dict[int, tuple[float, float]] = {}
     marks: list[Mark] = []
-    for point in points:
+    for number, point in numbered:
         share = (point.at - start).total_seconds() / seconds
         x, y = round(_MARGIN + share * (100 - 2 * _MARGIN), 2), height(point.tables[table].rank)
         steps[round(share * _MOST_STEPS)] = x, y
-        if not marks or marks[-1].point.version != point.version:
-            marks.append(Mark(x, y, numbers[point.version], point, has_label=False))
+        if not marks or marks[-1].number != number:
+            marks.append(Mark(x, y, number, point, has_label=False))
     marks, labelled = marks[-LISTED_VERSIONS:], math.inf
     for index in reversed(range(len(marks))):  # Where labels would overlap, the later one wins.
         if labelled - marks[index].x >= _LABEL_WIDTH:

@@ -22,7 +22,11 @@ class Profile(NamedTuple):
 def profile_of(results: Results, bot: str) -> Profile:
     by_game: defaultdict[str, Summary] = defaultdict(Summary)
     faults: defaultdict[str, list[tuple[str, str, Fault]]] = defaultdict(list)
+    others = (each.bot for each in results.disqualified() if each.bot != bot)
+    void = {match for other in others for match, _, _ in results.summaries.of(other)}
     for match, game, summary in results.summaries.of(bot):
+        if match in void:
+            continue
         by_game[game].add(summary)
         if summary.first_fault and len(faults[game]) < LISTED_FAULTS:
             table, board, fault = summary.first_fault

@@ -18,6 +18,8 @@ class Activity(Enum):
     PLAYING = auto()
     RESTING = auto()
     """The server would play the tournament as a ladder, if there were anything to learn."""
+    PAUSED = auto()
+    """The ladder is giving way to another command, or waits for an error to be mended."""
 
 
 class Status(NamedTuple):
@@ -69,4 +71,7 @@ def _ladder_status(activity: Activity, count: str) -> Status:
     if activity is Activity.RESTING:
         pause = "Play goes on when there is something to learn, as after an upload."
         return Status("Resting", count, f"This ladder is unfinished. {pause}")
+    if activity is Activity.PAUSED:
+        pause = "Play waits for another tournament or for the organiser. Uploads are kept."
+        return Status("Paused", count, f"This ladder is unfinished. {pause}")
     return Status("Unfinished", count, "The figures may change if this ladder is played again.")

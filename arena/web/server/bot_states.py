@@ -156,13 +156,14 @@ class OwnerStates:
 
 def entries_elsewhere(
     database: Database, tournaments: Iterable[str], owner: str
-) -> list[tuple[str, Entry]]:
-    """Return the owner's entries in these tournaments, each with the tournament's name."""
-    found = []
+) -> list[tuple[str, Entry | None]]:
+    """Return the owner's entries in these tournaments by their names, or None where it has none."""
+    found: list[tuple[str, Entry | None]] = []
     for name in tournaments:
         with database.skipping_damage():
             entries = Tournaments(database).named(name).tournament.entries
-            found += [(name, entry) for entry in entries if is_same_owner(entry.owner, owner)]
+            own = [(name, entry) for entry in entries if is_same_owner(entry.owner, owner)]
+            found += own or [(name, None)]
     return found
 
 

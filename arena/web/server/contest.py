@@ -1,7 +1,8 @@
 """A contest says what `arena serve` is to show, and on what terms it takes uploads."""
 
-from contextlib import suppress
+import logging
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,9 @@ from arena.store.results import Results
 from arena.store.terms import Extensions, StoredTerms, Terms
 from arena.store.tournaments import Tournaments
 from arena.tournament.file import TournamentFile, find_tournament
+from arena.tournament.ladder.entering import as_ladder
+
+logger = logging.getLogger(__name__)
 
 
 class Contest(msgspec.Struct, frozen=True):
@@ -40,15 +44,18 @@ class Contest(msgspec.Struct, frozen=True):
         return tournaments.find(name) if name and name in tournaments.names() else None
 
     def read_file(self) -> TournamentFile | None:
-        with suppress(InputError):  # The organiser may be editing it.
+        try:
             return find_tournament(self.file) if self.file else None
-        return None
+        except InputError as error:  # The organiser may be editing it.
+            _warn_of_file(str(error))
+            return None
 
     def settings(self, database: Database) -> Settings:
         """Return the settings in play, or before any play those that are planned."""
         if results := self.results(database):
             return results.tournament.settings
-        return (self.read_file() or find_tournament(None)).settings
+        file = self.read_file() or find_tournament(None)
+        return (as_ladder(file) if self.plays else file).settings
 
     def terms(self, database: Database) -> Terms:
         name = self.name(database)
@@ -65,3 +72,10 @@ class Contest(msgspec.Struct, frozen=True):
         """Return the owner's deadline, which an extension can only make later."""
         deadline = self.terms(database).deadline
         return deadline and max(deadline, Extensions(database).of(owner) or deadline)
+
+
+@lru_cache(maxsize=1)  # Every request reads the file, and one warning is enough.
+def _warn_of_file(error: str) -> None:
+    logger.warning(
+        "Warning: %s Until the file is mended, the deadline that was stored holds.", error
+    )

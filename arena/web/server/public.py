@@ -170,8 +170,10 @@ class _Public:
         masthead = masthead_of(contest, database, name)
         if contest.home.is_running(results.tournament.name):
             activity = Activity.PLAYING
+        elif contest.plays and masthead.is_served:
+            activity = Activity.PAUSED if contest.home.ladder_paused.exists() else Activity.RESTING
         else:
-            activity = Activity.RESTING if contest.plays and masthead.is_served else Activity.NONE
+            activity = Activity.NONE
         return Site(results, Roster(database), self._standings.latest(results), masthead, activity)
 
 
