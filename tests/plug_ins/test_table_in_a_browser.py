@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.test_browser import STEP_TO_THE_END, browser, page  # noqa: F401
+from tests.support.browser import browser, open_page, page  # noqa: F401
+from tests.web.test_browser import STEP_TO_THE_END
 
 pytestmark = pytest.mark.needs("chromium")
 

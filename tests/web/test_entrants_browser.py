@@ -14,7 +14,7 @@ from tests.support.command import wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN
 from tests.web.homes import ANA, MARKUP, choose, coch_zip, curl, send, serving, sign_in
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 
 
 def test_a_copied_cookie_is_refused_after_signing_out(site, arena, open_page):
@@ -29,7 +29,6 @@ def test_a_copied_cookie_is_refused_after_signing_out(site, arena, open_page):
     assert other.reload().status == 401
 
 
-@pytest.mark.slow
 def test_a_home_and_its_backup_on_one_host_both_stay_signed_in(site, arena, page):
     token = site.invite("Ben")
     arena("backup", "copy")
@@ -50,7 +49,6 @@ def test_a_home_and_its_backup_on_one_host_both_stay_signed_in(site, arena, page
     assert page.goto(f"{address}logs/ben").status == 200
 
 
-@pytest.mark.slow
 @pytest.mark.needs("curl")
 def test_uploads_with_no_name_from_the_form_and_by_its_curl_line(arena, page):
     first, second = (arena("invite", owner).stdout.strip() for owner in ("team 1", "team 2"))

@@ -8,7 +8,7 @@ from tests.support.sources import LAST_LEGAL, PLAIN
 from tests.web.copies import being_run, copy_of_cup, long_names, play_on
 from tests.web.homes import LiveSite, coch_zip, crawled, serving
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 
 
 def test_a_ladder_marks_its_provisional_and_waiting_bots(open_page, site, arena):
@@ -50,7 +50,6 @@ def test_every_page_copes_with_empty_tables(site, arena, bots):
     assert "Unfinished:" in (arena.folder / "site/index.html").read_text()
 
 
-@pytest.mark.slow
 def test_an_upload_climbs_onto_a_leaderboard_that_is_left_open(open_page, arena):
     token = arena("invite", "Ana").stdout.strip()
     file = 'games = ["coch"]\nbaselines = ["passive", "greedy"]\nladder_margin = 0.25'
@@ -72,7 +71,6 @@ def test_an_upload_climbs_onto_a_leaderboard_that_is_left_open(open_page, arena)
     expect(row).to_contain_text(f"{rating:z.2f}")
 
 
-@pytest.mark.slow
 def test_a_bots_page_plots_its_rank_and_keeps_each_versions_results(open_page, arena):
     file = 'games = ["coch"]\nbaselines = ["random", "heuristic"]\nladder_margin = 0.25'
     arena("submit", arena.write("ana.zip", coch_zip(PLAIN)), "--owner", "Ana")

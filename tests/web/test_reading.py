@@ -10,7 +10,7 @@ from tests.support.command import Arena
 from tests.web.copies import copy_of_cup, long_names
 from tests.web.homes import LiveSite
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": True}
 MEANINGS = {

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.web.copies import being_run, copy_of_cup, decide, long_names, play_on
 from tests.web.homes import coch_zip, serving
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 GONE = "The server is not answering"
 
 
@@ -155,7 +155,6 @@ def test_a_proxy_that_answers_for_the_server_or_hangs_is_no_server(page, home, a
     expect(page.get_by_text(GONE)).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_page_that_waits_for_a_report_gets_it_from_the_next_server(page, arena):
     token = arena("invite", "Ana").stdout.strip()
     server, root = serving(arena, arena.write("cup.toml", 'games = ["coch"]'))
