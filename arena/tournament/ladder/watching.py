@@ -15,7 +15,7 @@ from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.ladder.entering import enter_bots
-from arena.tournament.ladder.spell import Spell
+from arena.tournament.ladder.match_loop import MatchLoop
 from arena.tournament.ladder.turns import Usage
 
 _LOOK_SECONDS = 0.5
@@ -68,23 +68,23 @@ class Ladder:
             ):
                 if runtime.obstacle:
                     raise InputError(f"this host cannot confine bots: {runtime.obstacle}.")
-                spell = Spell(runtime, workers, self._usage, self._warn)
+                loop = MatchLoop(runtime, workers, self._usage, self._warn)
                 followed, next_look = None, 0.0
                 while True:
                     if time.monotonic() >= next_look:
                         file = find_tournament(self._file)
                         if self._home.must_give_way() or _obstacle(file, database):
                             return None, True
-                        if (wishes := _wishes(file, database)) != followed:
-                            followed = wishes
-                            spell.follow(enter_bots(file, runtime, self._warn), file.ladder_margin)
+                        if (inputs := _inputs(file, database)) != followed:
+                            followed = inputs
+                            loop.follow(enter_bots(file, runtime, self._warn), file.ladder_margin)
                         next_look = time.monotonic() + _LOOK_SECONDS
-                    if not spell.step():
-                        return (followed, _stored(file, database)), not spell.unplayable
+                    if not loop.step():
+                        return (followed, _stored(file, database)), not loop.unplayable
 
     @staticmethod
     def _state(file: TournamentFile, database: Database) -> object:
-        return _wishes(file, database), _stored(file, database)
+        return _inputs(file, database), _stored(file, database)
 
     def _warn(self, message: str | Advice) -> None:
         """Give a warning once per hour, and no remedy, since those are other commands' options."""
@@ -94,7 +94,7 @@ class Ladder:
             self._tell(text)
 
 
-def _wishes(file: TournamentFile, database: Database) -> object:
+def _inputs(file: TournamentFile, database: Database) -> object:
     """Return all that decides the entries, as a value to compare."""
     frozen = StoredTerms(database).of(file.name).frozen_at
     return file, Roster(database).all(), Disqualifications(database).all(), frozen

@@ -1,4 +1,4 @@
-"""This module plays a ladder for one spell: until it can rest, or must give way to a command."""
+"""This module plays a ladder's matches until it can rest, or must give way to a command."""
 
 import random
 import time
@@ -37,8 +37,8 @@ class _InHand(NamedTuple):
     started: float
 
 
-class Spell:
-    """Give a spell the ladder with `follow`, at first and whenever its entries change."""
+class MatchLoop:
+    """Give the loop its ladder with `follow`, at first and whenever its entries change."""
 
     _results: Results
 
