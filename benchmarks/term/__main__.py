@@ -176,13 +176,27 @@ def _spread(values: Sequence[float]) -> list[str]:
     return [f"{figure:,.0f}" for figure in figures]
 
 
+def _print_times(term: Term, visitor: Visitor, seconds: float) -> None:
+    waits = term.seconds_to_rank()
+    click.echo(
+        f"{len(waits)} bots accepted and {len(term.played()):,} matches played in "
+        f"{seconds / 60:.0f} minutes. {waits.count(None)} were replaced before they had a rank.\n"
+    )
+    rows = [["upload to rank, s", *_spread([each for each in waits if each is not None])]]
+    rows += [
+        [f"{kind}, ms", *_spread([1000 * each for each in times])]
+        for kind, times in list(visitor.seconds.items())
+    ]
+    click.echo(tabulate(rows, ["", "count", "median", "9 in 10", "slowest"]) + "\n")
+
+
 @click.command(help=__doc__)
 @click.option("--owners", default=60, type=click.IntRange(4, 100))
 @click.option("--uploads", default=300, type=click.IntRange(4))
 @click.option("--gap", default=8.0, help="The mean number of seconds between two uploads.")
 @click.option("--kills", default=6, type=click.IntRange(0))
 @click.option("--move-ms", default=1.0, help="The time that a bot takes per move.")
-@click.option("--final", default="3m", help="The final's budget.")
+@click.option("--final", default="5m", help="The final's budget.")
 @click.option("--keep", type=click.Path(path_type=Path), help="Work in this new folder.")
 def main(
     owners: int, uploads: int, gap: float, kills: int, move_ms: float, final: str, keep: Path | None
@@ -199,28 +213,18 @@ def main(
             pass_the_deadline(term, move_ms / 1000)
             term.wait_until_all_are_ranked()
             visitor.leaves.set()
-            minutes = (time.monotonic() - started) / 60
+            _print_times(term, visitor, time.monotonic() - started)
             check_the_backup(term, play_the_final(term, final, move_ms / 1000))
         finally:
             term.server.stop()
-        stored, waits = term.stored_uploads(), term.seconds_to_rank()
+        stored = term.stored_uploads()
         outcomes = [(each.owner, "accepted" if each.works else "refused") for each in term.sent]
         require([(each.owner, each.state) for each in stored] == outcomes, "an upload was lost")
         require(not visitor.failures, f"pages failed: {visitor.failures}")
-        click.echo(
-            f"{len(stored)} uploads, {len(stored) - len(waits)} of them broken, {kills + 1} kills "
-            f"and {len(term.played()):,} matches on the ladder, in {minutes:.0f} minutes. Nothing "
-            f"was lost. {waits.count(None)} versions were replaced before they had a rank.\n"
-        )
-        rows = [["upload to rank, s", *_spread([each for each in waits if each is not None])]]
-        rows += [
-            [f"{kind}, ms", *_spread([1000 * each for each in seconds])]
-            for kind, seconds in visitor.seconds.items()
-        ]
-        click.echo(tabulate(rows, ["", "count", "median", "9 in 10", "slowest"]))
+        click.echo(f"Nothing was lost of {len(stored)} uploads, with {kills + 1} kills.")
         places = (term.home.path, term.home.database, folder / "copy")
         click.echo(
-            "\nThe home: {} MB. Its database: {} MB. The backup: {} MB.".format(
+            "The home: {} MB. Its database: {} MB. The backup: {} MB.".format(
                 *map(_megabytes, places)
             )
         )

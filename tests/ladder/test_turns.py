@@ -14,7 +14,10 @@ BOTS = [f"bot{number}" for number in range(8)]
 
 
 def tournament_of(names, version="1"):
-    entries = tuple(Entry(name, name.title(), f"{name} {version}", ("coch",)) for name in names)
+    entries = tuple(
+        Entry(name, name.title() * (name != "base"), f"{name} {version}", ("coch",))
+        for name in names
+    )
     settings = Settings(("coch",), 1, {"coch": 10}, None, Limits(), ladder=True)
     return Tournament("cup", b"secret", settings, entries)
 
@@ -128,3 +131,20 @@ def test_a_new_versions_first_opponent_is_quick_even_before_the_next_standings()
     field = Field(tournament_of([*BOTS, "new"]), "coch", [*BOTS, "new"], 0.05, played, earlier)
     chance = random.Random(0)
     assert {field.fixture_for("new", chance).bots[0] for _ in range(200)} == set(BOTS[:7])
+
+
+def test_a_new_version_meets_a_baseline_and_goes_ahead_of_one_that_lost_its_opponents():
+    bots = [*BOTS, "base", "bereft", "new"]
+    _, played = established(bots)
+    earlier = standings_of(established(bots)[0], dict.fromkeys(BOTS, 0.3), BOTS)
+    field = Field(tournament_of(bots), "coch", bots, 0.05, played, earlier, begun={"bereft 1"})
+    turns = []
+    for _ in range(2):
+        turn = turn_in(field, new=60, base=90)
+        fixture = field.fixture_for(turn.bot, random.Random(0))
+        field.add(fixture)
+        turns.append((turn.precedence, fixture.bots))
+    assert turns == [
+        (Precedence.FIRST_BOARDS, ("base", "new")),
+        (Precedence.UNRANKED, ("base", "bereft")),
+    ]

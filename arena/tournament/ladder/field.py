@@ -16,6 +16,7 @@ MOST_NEED = 5.0
 # A share that is all luck is known to within 1 / sqrt(boards). This many times that is the end.
 _MOST_BOARDS_FACTOR = 2
 _QUICK_SECONDS_PER_MOVE = 0.002
+_SLOW = 5
 
 
 class Field:
@@ -29,13 +30,18 @@ class Field:
         margin: float,
         played: Iterable[Fixture],
         standings: Standings | None = None,
+        begun: Collection[str] = (),
     ) -> None:
-        """`bots` are the entries that can play now. Earlier `standings` give their paces."""
+        """`bots` are the entries that can play now. Earlier `standings` give their paces.
+
+        The versions in `begun` have played this game, if only against some that are now replaced.
+        """
         self.game, self.bots = game, sorted(bots)
         self._tournament, self._margin = tournament, margin
         self._sides = len(tournament.game(game).sides)
         self._size = min(self._sides, len(tournament.bots_in(game)))
         self._owned = {entry.name for entry in tournament.entries if entry.owner}
+        self._begun = {entry.name for entry in tournament.entries if entry.version in begun}
         self.matches: Counter[str] = Counter()
         self._met: dict[str, Counter[str]] = defaultdict(Counter)
         self._rounds: dict[tuple[str, ...], set[int]] = defaultdict(set)
@@ -82,6 +88,9 @@ class Field:
     def is_unranked(self, bot: str) -> bool:
         return not self.matches[bot] or bot in self._unlinked
 
+    def is_new(self, bot: str) -> bool:
+        return not self.matches[bot] and bot not in self._begun
+
     def is_provisional(self, bot: str) -> bool:
         return is_provisional(self._boards(bot), self.matches[bot])
 
@@ -103,17 +112,27 @@ class Field:
 
         Slow bots are met less often, and so are new ones, whose boards may soon stop counting.
         An entrant's bot that has yet to end a match comes last, since it may take hours.
+        An unranked bot meets the organiser's first, so that no upload can cost it its place.
         """
         usual = median([*self._paces.values()] or [0])
         quick = max(2 * usual, 2 * self._paces.get(bot, 0), _QUICK_SECONDS_PER_MOVE)
         group = [bot]
 
-        def cost(other: str) -> tuple[bool, bool, float, float, float]:
+        def cost(other: str) -> tuple[bool, bool, bool, float, float, float]:
             meetings = sum(self._met[member][other] for member in group)
             slowness = max(self._paces.get(other, 0) / quick, 1)
             weight = (meetings + 1 + 2 * self.is_provisional(other)) * slowness
             is_untried = other in self._owned and other not in self._paces
-            return is_untried, self.is_unranked(other), weight, -self.need(other), chance.random()
+            is_lasting = self.is_unranked(bot) and other not in self._owned and slowness < _SLOW
+            is_unranked = self.is_unranked(other)
+            return (
+                is_untried,
+                not is_lasting,
+                is_unranked,
+                weight,
+                -self.need(other),
+                chance.random(),
+            )
 
         while len(group) < self._size:
             group.append(min((other for other in self.bots if other not in group), key=cost))

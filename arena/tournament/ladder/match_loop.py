@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from arena.errors import ArenaError, CheckError, HostError, InputError, Warn
@@ -20,7 +20,7 @@ from arena.tournament.standings import renew_standings
 
 _LOOK_SECONDS = 0.25
 # A new version waits this long for a worker, and then another's match is dropped for it.
-_PATIENCE_SECONDS = {Precedence.NONE: 10, Precedence.PROVISIONAL: 10, Precedence.FIRST_BOARDS: 40}
+_PATIENCE_SECONDS = dict.fromkeys(Precedence, 10) | {Precedence.FIRST_BOARDS: 40}
 _REFRESH_SECONDS = 3
 # The workers wait while the standings are computed, so that takes a tenth of the time at most.
 _REFRESH_SHARE = 10
@@ -93,11 +93,16 @@ class MatchLoop:
         barred = {each.bot for each in self._results.disqualified()}
         self._scheduled, self._is_rated = len(schedule), False
         self._fields, (standings, _) = {}, self._results.stored_standings()
+        begun: dict[str, set[str]] = defaultdict(set)
+        for each in self._results.played_fixtures():
+            begun[each.game].update(each.versions)
         for game in tournament.settings.games:
             entries = (e for e in tournament.entries if game in e.games and e.name not in barred)
             bots = [entry.name for entry in entries if entry.version not in self.unplayable]
             played = (f for f in schedule if f.game == game and barred.isdisjoint(f.bots))
-            self._fields[game] = Field(tournament, game, bots, self._margin, played, standings)
+            self._fields[game] = Field(
+                tournament, game, bots, self._margin, played, standings, begun[game]
+            )
         for fixture, *_ in list(self._in_hand.values()):
             field = self._fields.get(fixture.game)
             if field and field.can_count(fixture):

@@ -16,8 +16,10 @@ SECONDS_WHILE_PROVISIONAL = 120
 
 class Precedence(IntEnum):
     FIRST_BOARDS = 0
-    PROVISIONAL = 1
-    NONE = 2
+    UNRANKED = 1
+    """Its matches stopped counting when its opponents were replaced."""
+    PROVISIONAL = 2
+    NONE = 3
 
 
 class Turn(NamedTuple):
@@ -61,7 +63,7 @@ def next_turn(
             seconds = used[accounts[bot]]
             precedence = Precedence.NONE
             if field.is_unranked(bot) and seconds < SECONDS_FOR_FIRST_BOARDS:
-                precedence = Precedence.FIRST_BOARDS
+                precedence = Precedence.FIRST_BOARDS if field.is_new(bot) else Precedence.UNRANKED
             elif field.is_provisional(bot) and seconds < SECONDS_WHILE_PROVISIONAL:
                 precedence = Precedence.PROVISIONAL
             place = (precedence, (seconds + 1) / need, field.matches[bot])
