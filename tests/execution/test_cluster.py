@@ -11,7 +11,7 @@ from tests.cli.test_refusals import hide_landlock
 from tests.cli.test_settle import FILE as SETTLING
 from tests.execution.dask_cluster import LocalCluster
 from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiting_bot
-from tests.support.command import PATIENCE, Arena, children, faults_in, wait_until
+from tests.support.command import PATIENCE, Arena, children, faults_in, matching, wait_until
 from tests.support.sources import LAST_LEGAL, bot
 
 TOURNAMENT = (
@@ -53,7 +53,7 @@ def test_with_a_worker_killed_midway_it_exports_the_same_bytes_as_the_pool(arena
     assert arena.stored_matches() == 12
 
     assert list((arena.home / "builds").iterdir()) == []
-    assert len(list(cluster.folder.glob("two/**/builds/*/bot.py"))) == 1
+    assert len(matching(cluster.folder, "two/**/builds/*/bot.py")) == 1
     assert workers_in_log() == 2
 
     arena.write("made/bot.toml", 'build = "false"\nrun = "python bot.py"')
@@ -95,7 +95,7 @@ def test_a_scheduler_stopped_during_a_build(arena, cluster):
     cluster.joined("one")
     run = arena.start("run", "t.toml", "--scheduler", cluster.address)
     wait_until(
-        lambda: list(cluster.folder.glob("one/**/bots/*/source.txt")) and children(worker.pid)
+        lambda: matching(cluster.folder, "one/**/bots/*/source.txt") and children(worker.pid)
     )
     cluster.scheduler.terminate()
     assert_reports_the_loss(run, cluster)

@@ -8,7 +8,7 @@ import sysconfig
 import pytest
 
 from tests.execution.dask_cluster import LocalCluster
-from tests.support.command import PATIENCE, bots_of, faults_in, wait_until
+from tests.support.command import PATIENCE, bots_of, faults_in, matching, wait_until
 from tests.support.sources import PLAIN, at_request, bot
 
 pytestmark = pytest.mark.slow
@@ -76,7 +76,7 @@ def test_a_worker_with_no_registry_is_sent_the_packages(entered, registry, tmp_p
     with LocalCluster(tmp_path_factory.mktemp("cluster")) as cluster:
         cluster.worker("one")
         entered("run", "t.toml", "--scheduler", cluster.address)
-        assert len(list(cluster.folder.glob("one/**/trick-arena/packages/*/*"))) == 3
+        assert len(matching(cluster.folder, "one/**/trick-arena/packages/*/*")) == 3
     assert (entered.stored_matches(), faults_in(entered)) == (3, [])
 
 

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from arena.errors import CheckError
-from tests.support.command import descendants, is_alive, wait_until
+from tests.support.command import descendants, is_alive, matching, wait_until
 from tests.support.sources import PLAIN
 
 SECRET = "the_canary_sings"
@@ -108,7 +108,7 @@ def test_a_build_dies_with_a_killed_submit(arena):
     arena.write("slow/bot.py", PLAIN)
     arena.write("slow/bot.toml", 'build = "sleep 600 & sleep 600 & touch begun; wait"')
     submit = arena.start("submit", "slow")
-    wait_until(lambda: list(arena.home.glob("scratch/*/*/begun")))
+    wait_until(lambda: matching(arena.home, "scratch/*/*/begun"))
     family = descendants(submit.pid)
     assert len(family) >= 4
     submit.kill()

@@ -1,5 +1,6 @@
 """Runs the installed `arena` command as a user would."""
 
+import glob
 import json
 import os
 import signal
@@ -100,6 +101,11 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+def matching(folder, pattern):
+    """The paths that match in a folder that is in use. Path.glob raises if a subfolder vanishes."""
+    return glob.glob(pattern, root_dir=folder, recursive=True)
 
 
 def children(pid):
