@@ -8,6 +8,8 @@ import pytest
 from tests.support.command import Arena
 from tests.support.sources import bot
 
+pytestmark = pytest.mark.slow
+
 # It echoes its lines, chooses by what it is allowed, and ends its first process on board 1.
 ECHO = bot(
     start="lines = sys.stdin; sys.stdin = (say(line.strip()) or line for line in lines)",
@@ -77,7 +79,6 @@ def test_an_audit_on_a_slower_host_finds_no_fault(arena):
     assert verdicts(arena, "--bot", "a") == {"a": "repeats"}
 
 
-@pytest.mark.slow
 def test_a_seat_that_used_up_its_starts_was_sent_nothing_more(arena):
     arena.write("late.py", bot(start="compute(0.3)", act="if message['id'] == 3: os._exit(1)"))
     text = contest("late.py", "passive", boards=3, start_seconds=0.6, average_seconds=0.02)
@@ -90,7 +91,6 @@ def test_a_seat_that_used_up_its_starts_was_sent_nothing_more(arena):
     assert verdicts(arena, "--bot", "late") == {"late": "repeats"}
 
 
-@pytest.mark.slow
 def test_search_repeats_in_every_game(arena):
     text = 'boards = 2\nbots = ["search", "random"]\nlimits.average_seconds = 0.01'
     arena("run", arena.write("t.toml", text))
@@ -142,7 +142,6 @@ def test_check_says_which_limit_a_bot_broke(arena, act, cause):
     assert cause in arena("check", name, "--tournament", "t.toml", status=1).stderr
 
 
-@pytest.mark.slow
 def test_compare_plays_under_the_bank(arena):
     arena.write("t.toml", contest("random", "passive", average_seconds=0.002, move_seconds=0.05))
     arena.write("slow.py", bot(act="compute(0.02)"))
@@ -151,7 +150,6 @@ def test_compare_plays_under_the_bank(arena):
     assert "average_seconds" in arena("replay", answer["costliest"][0]["id"]).stdout
 
 
-@pytest.mark.slow
 @pytest.mark.needs("cc", "c++", "node", "javac", "rustc", "go")
 @pytest.mark.parametrize("language", ["python", "c", "cpp", "javascript", "java", "rust", "go"])
 def test_each_starter_keeps_to_the_average(arena, language):

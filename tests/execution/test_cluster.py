@@ -14,6 +14,8 @@ from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiti
 from tests.support.command import PATIENCE, Arena, children, faults_in, matching, wait_until
 from tests.support.sources import LAST_LEGAL, bot
 
+pytestmark = pytest.mark.slow
+
 TOURNAMENT = (
     'seed = 2\ngames = "coch"\nboards = 20\nrounds = 4\nbots = ["random", "passive", "made"]'
 )
@@ -31,7 +33,6 @@ def prepared(arena):
     return arena.write("t.toml", TOURNAMENT)
 
 
-@pytest.mark.slow
 def test_with_a_worker_killed_midway_it_exports_the_same_bytes_as_the_pool(arena, cluster):
     doomed, _ = cluster.worker("one"), cluster.worker("two")
     pool = Arena(arena.folder / "pool")
@@ -137,7 +138,6 @@ def test_after_a_lost_scheduler_the_run_goes_on_but_never_beside_its_old_match(
         assert run.returncode == 130
 
 
-@pytest.mark.slow
 def test_a_run_outlives_all_its_first_workers_and_then_resumes_after_its_scheduler(
     arena, cluster, tmp_path_factory
 ):
@@ -183,7 +183,6 @@ def test_the_documented_commands_open_only_dasks_own_port_to_the_network(cluster
         assert [each for each in bound if each[0] != "127.0.0.1"] == [(own.hostname, own.port)]
 
 
-@pytest.mark.slow
 def test_a_budget_and_settle_work_as_on_one_machine(arena, cluster):
     cluster.worker("one"), cluster.worker("two")
     cluster.joined("one"), cluster.joined("two")

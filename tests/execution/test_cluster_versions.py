@@ -15,6 +15,8 @@ from tests.execution.dask_cluster import LocalCluster
 from tests.support.command import PATIENCE, children, wait_until
 from tests.support.sources import bot
 
+pytestmark = pytest.mark.slow
+
 SOURCE = Path(package.__file__).parent
 CURE = "Install the same on every machine, and restart Dask where you did.\n"
 

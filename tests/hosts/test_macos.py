@@ -20,7 +20,7 @@ from tests.support.command import (
 )
 from tests.support.sources import PLAIN, at_request, bot
 
-pytestmark = pytest.mark.needs("unshare")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("unshare")]
 
 
 @pytest.fixture
@@ -64,7 +64,6 @@ def test_faults_are_told_apart(arena, on_macos):
 
 
 @pytest.mark.needs("cc")
-@pytest.mark.slow
 def test_doctor_names_the_obstacle_and_tries_the_languages(on_macos):
     report = on_macos("doctor", status=1).stdout
     assert "FAILED   confinement: the sandbox needs Linux" in report

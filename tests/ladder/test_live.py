@@ -18,7 +18,7 @@ from tests.support.command import children, descendants, is_alive, wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 from tests.web.homes import coch_zip, serving
 
-pytestmark = pytest.mark.usefixtures("sandbox")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("sandbox")]
 
 CUP = 'games = "coch"\nbaselines = ["random", "heuristic"]\nladder_margin = 0.25\n'
 # It needs thousands of matches to come to rest.
@@ -119,7 +119,6 @@ def test_an_upload_is_ranked_and_then_the_ladder_rests_until_the_next(arena):
     assert verified(arena)["overall"] == arena.rankings()["overall"]
 
 
-@pytest.mark.slow
 def test_kills_at_any_moment_lose_no_match_and_leave_no_process(arena):
     arena.write("twin.py", TWIN)
     arena.write("cup.toml", ENDLESS)
@@ -134,7 +133,6 @@ def test_kills_at_any_moment_lose_no_match_and_leave_no_process(arena):
     assert verified(arena)["matches_played"] == arena.stored_matches()
 
 
-@pytest.mark.slow
 def test_a_ladder_whose_process_dies_starts_again(arena):
     arena.write("twin.py", TWIN)
     server, _ = serving(arena, arena.write("cup.toml", ENDLESS), "--play")
@@ -146,7 +144,6 @@ def test_a_ladder_whose_process_dies_starts_again(arena):
     wait_until(lambda: arena.stored_matches() > before)
 
 
-@pytest.mark.slow
 def test_it_gives_way_to_a_run_an_audit_and_close_and_leaves_a_frozen_final_alone(arena):
     arena.write("twin.py", TWIN)
     server, _ = serving(arena, arena.write("cup.toml", ENDLESS), "--play")
@@ -167,7 +164,6 @@ def test_it_gives_way_to_a_run_an_audit_and_close_and_leaves_a_frozen_final_alon
     assert "cup is closed" in server.stderr.readline()
 
 
-@pytest.mark.slow
 def test_decisions_reach_a_live_ladder(arena):
     submit(arena, "ana", PLAIN)
     submit(arena, "ben", LAST_LEGAL)
@@ -196,7 +192,6 @@ def test_decisions_reach_a_live_ladder(arena):
     assert versions["ana"] != frozen["ana"]
 
 
-@pytest.mark.slow
 def test_a_damaged_bot_or_a_slip_in_the_file_does_not_stop_the_ladder_for_good(arena):
     submit(arena, "ana", PLAIN)
     shutil.rmtree(next((arena.home / "bots").iterdir()), onerror=lambda *_: None)
@@ -217,7 +212,6 @@ def test_a_damaged_bot_or_a_slip_in_the_file_does_not_stop_the_ladder_for_good(a
     assert "Paused:" not in page_at(address)
 
 
-@pytest.mark.slow
 def test_a_long_match_makes_way_for_a_new_upload(arena):
     # It passes its check, and then takes an hour over a match.
     slow = bot(act="time.sleep(30 * (hello['move_seconds'] > 100))")
@@ -229,7 +223,6 @@ def test_a_long_match_makes_way_for_a_new_upload(arena):
     wait_until(lambda: has_row(address, "ben"))
 
 
-@pytest.mark.slow
 def test_cego_goes_from_a_house_bot_to_a_full_table(arena):
     cup = 'games = "cego"\nboards = 8\nrules.cego.deals = 1\nladder_margin = 0.25\nbots = '
     serving(arena, arena.write("cup.toml", cup + '["random", "passive"]'), "--play")
@@ -241,7 +234,6 @@ def test_cego_goes_from_a_house_bot_to_a_full_table(arena):
     assert verified(arena)["games"]["cego"][-1]["bot"] == "random"
 
 
-@pytest.mark.slow
 def test_a_bot_whose_matches_the_host_fails_takes_no_opponent_out_with_it(arena):
     submit(arena, "ana", PLAIN)
     arena.write("cup.toml", CUP)

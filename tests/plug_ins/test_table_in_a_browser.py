@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import browser, open_page, page  # noqa: F401
 from tests.web.test_browser import STEP_TO_THE_END
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 
 
 def opened(page, played_cup, game, fragment=""):  # noqa: F811

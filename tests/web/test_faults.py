@@ -18,6 +18,8 @@ from tests.support.sources import at_request
 from tests.web.copies import copy_of_cup
 from tests.web.homes import LiveSite, contents, crawled, serving
 
+pytestmark = pytest.mark.slow
+
 CANARY = "canary"
 TOURNAMENT = """
 bots = ["printer.py", "cheat.py"]
