@@ -67,7 +67,10 @@ class Firefox:
         )
 
     def wait_for(self, selector, words):
-        wait_until(lambda: any(words in text for text in self.texts(selector)))
+        """Wait for the words, and then until the page that has them has run its scripts."""
+        # A script answers null if the page is left while it runs.
+        wait_until(lambda: any(words in text for text in self.texts(selector) or ()))
+        wait_until(lambda: self.value("document.readyState") == "complete")
 
     def _element(self, selector):
         found = self._ask("FindElement", using="css selector", value=selector)
