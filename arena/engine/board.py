@@ -20,9 +20,16 @@ class Board:
     """Play goes on in `deal` until `scores` is set. `events` holds all that has happened."""
 
     def __init__(
-        self, game: Game, dealer: int, layout_of: Callable[[int], Layout], seeds: Sequence[int]
+        self,
+        game: Game,
+        dealer: int,
+        layout_of: Callable[[int], Layout],
+        seeds: Sequence[int],
+        is_one_deal: bool = False,
     ) -> None:
+        """With `is_one_deal`, the board ends with its first deal and scores its points."""
         self.game = game
+        self._is_one_deal = is_one_deal
         self.totals: Points = (0,) * len(seats := game.seats)
         self.scores: Points | None = None
         self.finished: list[Deal] = []
@@ -55,6 +62,11 @@ class Board:
             )
         return self.scores is None
 
+    def begun_again(self, number: int) -> "Deal":
+        """Return one of the finished deals as a new deal, at its first move."""
+        deal = self.finished[number]
+        return self.game.begin_deal(deal.dealer, deal.layout, number, deal.totals)
+
     def _begin_deal(self, dealer: int) -> None:
         number = len(self.finished)
         self.deal = self.game.begin_deal(dealer, self._layout_of(number), number, self.totals)
@@ -68,7 +80,8 @@ class Board:
             raise GameError(f"a deal's points are {points}, which is not one number per seat.")
         self.totals = tuple(map(add, self.totals, points))
         self.events.append(events.deal_ended(points))
-        if (scores := self.deal.board_scores(self.totals)) is not None:
+        scores = points if self._is_one_deal else self.deal.board_scores(self.totals)
+        if scores is not None:
             self.scores = tuple(scores)
             self.events.append(events.board_ended(self.scores))
         elif len(self.finished) < MAX_DEALS:

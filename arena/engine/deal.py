@@ -1,15 +1,16 @@
 """This module plays one deal from its first move to its points. A game subclasses `Deal`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count, repeat
+from operator import add
 from typing import Any, NamedTuple, Self
 
 from arena.engine import events
 from arena.engine.cards import Play, Points, Trick
 from arena.engine.events import Events, moved, trick_won
 from arena.engine.game import DealContext
-from arena.engine.scoring import ScoreLine, points_of
+from arena.engine.scoring import ScoreLine, ends_after, forfeit_lines, points_of
 
 
 class IllegalActionError(ValueError):
@@ -24,6 +25,8 @@ class Declaration(NamedTuple):
     """A bot's page counts its contracts by kind."""
     words: str
     is_made: bool = False
+    has_declarer: bool = True
+    """If not, all play for themselves, and `seat` only chose the contract."""
 
 
 class Pile(NamedTuple):
@@ -92,9 +95,17 @@ class Deal(ABC):
     def after_trick(self) -> None:  # noqa: B027
         """Do whatever follows a trick, such as drawing. `turn` is the seat that won it."""
 
+    def board_score_lines(self, totals: Points) -> Iterable[ScoreLine] | None:
+        """Return lines that say why the board ends and add up to its scores, or None if it goes on.
+
+        The totals include this deal.
+        """
+        return ends_after(1), ScoreLine("The score is the deal's points", totals)
+
     def board_scores(self, totals: Points) -> Points | None:
-        """Return the board's scores, given the totals with this deal, or None if it goes on."""
-        return totals
+        """Return the board's scores, or None. A game that gives no reasons overrides this one."""
+        lines = self.board_score_lines(totals)
+        return None if lines is None else points_of(lines, len(totals))
 
     def face_up(self) -> Mapping[str, object]:
         """Return further facts that every seat knows, as keys for each request."""
@@ -103,6 +114,22 @@ class Deal(ABC):
     def declaration(self) -> Declaration | None:
         """Return the standing contract, if the game has contracts."""
         return None
+
+    def phase_title(self) -> str:
+        """Return the heading under which a replay lists the next move, such as a round's name."""
+        return self.phase
+
+    def move_notes(self, seat: int, action: str) -> Iterable[str]:
+        """Return sentences for every seat about the move just made, with `{0}` for seat 0."""
+        return ()
+
+    def smoothed_points(self) -> Points:
+        """Return a finished deal's points, averaged over near misses if a few cards swing many.
+
+        A review adds these up, since they have about the mean of the points and less noise.
+        """
+        assert self.points is not None
+        return self.points
 
     def copy(self) -> Self:
         """Return a deal in the same position that shares no changing state with this one."""
@@ -215,6 +242,16 @@ class Deal(ABC):
             moves[its_cards] = [move]
         return moves
 
+    def explain_end(self, counted: Points, faulted: Collection[int] = ()) -> list[ScoreLine]:
+        """Return why the board ended with this deal, and how the scores that count follow."""
+        assert self.points is not None
+        totals = tuple(map(add, self.totals, self.points))
+        if type(self).board_scores is Deal.board_scores:
+            lines = list(self.board_score_lines(totals) or ())
+        else:
+            lines = _unexplained(self.number + 1, totals, tuple(self.board_scores(totals) or ()))
+        return lines + forfeit_lines(self.game, points_of(lines, len(totals)), counted, faulted)
+
     def aside(self) -> Pile | None:
         """Return the cards that are in no hand and no trick, if a replay is to show any."""
         placed = {*self.stock, *(card for hand in self.hands for card in hand)}
@@ -257,3 +294,10 @@ class Deal(ABC):
                 self.legal = self.legal_actions(hand)
             else:
                 self.finish()
+
+
+def _unexplained(deals: int, totals: Points, scores: Points) -> list[ScoreLine]:
+    """Return what can be said of a board's end where the game gives only the scores."""
+    how = "The score is the total of the points" if scores == totals else "They give the score"
+    length = "one deal" if deals == 1 else f"{deals} deals"
+    return [ScoreLine(f"The board ends after {length}, by the rules"), ScoreLine(how, scores)]

@@ -77,6 +77,13 @@ class Game(NamedTuple):
         score = self.forfeit_score
         return score(self.option_values) if callable(score) else score
 
+    def __copy__(self) -> "Game":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        """Share the record, which never changes. `arena.games` says how it is pickled."""
+        return self
+
     def with_house_rules(self, house_rules: Options) -> "Game":
         return self._replace(house_rules=house_rules)
 

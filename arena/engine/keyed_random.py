@@ -48,10 +48,10 @@ class KeyedRandom(NamedTuple):
     def seeds(self, game: Game, board: int) -> list[int]:
         return [self.number("seed", board, seat) % 2**31 for seat in game.seats]
 
-    def board(self, game: Game, number: int) -> Board:
+    def board(self, game: Game, number: int, is_one_deal: bool = False) -> Board:
         """Return the match's board of that number, which is the same at each of its tables."""
         dealer, seeds = self.dealer(game, number), self.seeds(game, number)
-        return Board(game, dealer, partial(self.layout, game, number), seeds)
+        return Board(game, dealer, partial(self.layout, game, number), seeds, is_one_deal)
 
     def _digest(self, labels: tuple[object, ...]) -> bytes:
         return hmac.digest(self.key, _compact_json(labels).encode(), "sha512")

@@ -1,10 +1,11 @@
 """This package holds the bundled games, one per folder, and finds every installed game."""
 
-from collections.abc import Iterator, Mapping
+import copyreg
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 
-from arena.engine.game import Game
+from arena.engine.game import Game, Options
 
 DEFAULT_GAMES = ("coch", "coinche", "cego")
 """A tournament or a bot with no `games` key means these, whatever else is installed."""
@@ -41,3 +42,19 @@ def _load(name: str) -> Game:
     from arena.games.registry import installed
 
     return installed().games[name].game
+
+
+def _by_name(game: Game) -> tuple[Callable[..., Game], tuple[str, int, Options]]:
+    """Pickle a game as its name, since its functions may have none that pickle could look up."""
+    if game.name not in GAMES or GAMES[game.name].with_house_rules(game.house_rules) != game:
+        raise TypeError(f"cannot pickle the game {game.name}, which is not an installed one")
+    return _unpickled, (game.name, game.rules, dict(game.house_rules))
+
+
+def _unpickled(name: str, rules: int, house_rules: Options) -> Game:
+    if name not in GAMES or GAMES[name].rules != rules:
+        raise ValueError(f"this pickle needs the game {name} with rules {rules} to be installed")
+    return GAMES[name].with_house_rules(house_rules)
+
+
+copyreg.pickle(Game, _by_name)

@@ -1,7 +1,8 @@
 """This module gives whole deals that fit what a seat knows, to play on the referee's engine."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from arena.engine.cards import Play, Points, Trick
 from arena.engine.deal import Deal, IllegalActionError
 from arena.engine.events import seen_by
 from arena.engine.memory import SeatMemory
-from arena.engine.sampling import History, Origin
+from arena.engine.sampling import History, Origin, Sampler
 from arena.sdk.contract import Contract, contract_of
 
 if TYPE_CHECKING:
@@ -28,7 +29,15 @@ class SampleSource:
         if history.game.sampler is None:
             raise NotImplementedError(f"the game {history.game.name} has no sampler")
         self.history, self.seed, self.make_view = history, seed, make_view
-        self._sampler = history.game.sampler(history)
+        self._new_sampler = history.game.sampler
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SampleSource, (self.history, self.seed, self.make_view)
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        """Make the sampler at the first draw, since an unpickled sample's source never draws."""
+        return self._new_sampler(self.history)
 
     def draw(self, rng: Random | None) -> "Sample":
         return Sample(self, *self._sampler.draw((rng or random).random))
@@ -47,6 +56,13 @@ class Sample:
             f"Sample(phase={self.phase!r}, turn={self.turn}, hands={self.hands}, "
             f"trick={self.trick}, contract={self.contract}, points={self.points})"
         )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle the cards and the moves, since a game's deal may hold what does not pickle."""
+        return _replayed, (self._source, Origin(self._origin.layout, self.moves))
+
+    def __deepcopy__(self, memo: object) -> "Sample":
+        return self.copy()
 
     @property
     def phase(self) -> str:
@@ -127,11 +143,25 @@ class Sample:
         """Return what `turn` would see, for an `act` function. It is slow: it replays the deal."""
         if self.points is not None:
             raise ValueError("the deal is over, so no seat is on turn")
-        source, seat = self._source, self.turn
+        source = self._source
         deal = source.history.begin_deal(self._origin.layout)
-        memory = SeatMemory(deal.game, seat)
-        memory.note(seen_by(seat, deal.opening_events()))
-        for _, action in self.moves:
-            memory.note(seen_by(seat, deal.apply(action)))
-        memory.seed, memory.deal_number = source.seed, deal.number
-        return source.make_view(deal.request(seat), memory)
+        memory = memory_after(deal, (action for _, action in self.moves), source.seed)
+        return source.make_view(deal.request(deal.turn), memory)
+
+
+def memory_after(deal: Deal, actions: Iterable[str], seed: int) -> SeatMemory:
+    """Make the moves in a new deal, and return the memory of the seat that is then on turn."""
+    events = [*deal.opening_events()]
+    for action in actions:
+        events += deal.apply(action)
+    memory = SeatMemory(deal.game, deal.turn)
+    memory.note(seen_by(deal.turn, events))
+    memory.seed, memory.deal_number = seed, deal.number
+    return memory
+
+
+def _replayed(source: SampleSource, origin: Origin) -> Sample:
+    deal = source.history.begin_deal(origin.layout)
+    for _, action in origin.moves:
+        deal.force(action)
+    return Sample(source, deal, origin)

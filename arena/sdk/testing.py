@@ -16,7 +16,7 @@ from arena.protocol.requests import RequestBuilder
 from arena.sdk.loop import view_of
 from arena.sdk.view import View, ViewBuilder
 
-_MOVE_SECONDS = 1.0
+MOVE_SECONDS = 1.0
 
 
 def play_table(
@@ -33,12 +33,7 @@ def play_table(
     The same seed gives the same boards, whoever sits where. The views show any `average_seconds`,
     with a bank that stays full, since no clock runs here.
     """
-    if game not in GAMES:
-        raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
-    try:
-        rules = GAMES[game].with_house_rules(house_rules_of(GAMES[game], options or {}))
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    rules = rules_of(game, options)
     if len(bots) != len(rules.seats):
         needed = ("two", "three", "four")[len(rules.seats) - 2]
         raise ValueError(f"a table needs {needed} bots, one for each seat, not {len(bots)}")
@@ -63,6 +58,16 @@ def read_views(lines: Iterable[str | bytes]) -> Iterator[View]:
             yield view_of(message, views)
 
 
+def rules_of(game: str, options: Mapping[str, object] | None) -> Game:
+    """Return the named game under these house rules, or raise ValueError."""
+    if game not in GAMES:
+        raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
+    try:
+        return GAMES[game].with_house_rules(house_rules_of(GAMES[game], options or {}))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
 class _Seat:
     """A seat keeps its own state of `random`, as it would in a process of its own."""
 
@@ -70,7 +75,7 @@ class _Seat:
         self, game: Game, number: int, act: Callable[[View], str], average_seconds: float | None
     ) -> None:
         self.builder = RequestBuilder(number)
-        self._views = ViewBuilder(self.builder.hello(game, _MOVE_SECONDS, 0, average_seconds))
+        self._views = ViewBuilder(self.builder.hello(game, MOVE_SECONDS, 0, average_seconds))
         self._act = act
         self._random_state = random.getstate()
 

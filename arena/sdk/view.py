@@ -71,9 +71,16 @@ class View:
 
         self._request = request
         self._rules = memory.game
-        trump = request.get("trump", (request["contract"] or {}).get("trump"))
-        self._order = self._rules.card_order(trump)
+        self._order = self._rules.card_order(_trump_in(request))
         self._source: SampleSource | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what can be made again, and what the attributes already say of the request."""
+        return {**vars(self), "_request": self.face_up, "_order": None, "_source": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._order = self._rules.card_order(_trump_in(self._request))
 
     def __repr__(self) -> str:
         return (
@@ -152,6 +159,10 @@ class View:
     def beats(self, card: str, best: str) -> bool:
         """Return whether `card` takes a trick that `best` was winning."""
         return self._order.beats(card, best)
+
+
+def _trump_in(request: Mapping[str, Any]) -> Any:
+    return request.get("trump", (request["contract"] or {}).get("trump"))
 
 
 def _view_in_sample(

@@ -85,11 +85,13 @@ def test_recorded_lines_become_views():
 
 def test_the_manuals_bot_passes_the_manuals_test(tmp_path, monkeypatch):
     manual = (Path(__file__).parents[2] / "docs/search.md").read_text()
-    bot, test = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    bot, *tests = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     (tmp_path / "sampler.py").write_text(bot)
-    (tmp_path / "test.py").write_text(test)
+    (tmp_path / "test.py").write_text("\n".join(tests))
     monkeypatch.syspath_prepend(tmp_path)
-    runpy.run_path(tmp_path / "test.py")["test_beats_passive"]()
+    names = runpy.run_path(tmp_path / "test.py")
+    names["test_beats_passive"]()
+    names["test_takes_the_ten_with_the_ace"]()
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from itertools import count, zip_longest
 
 from arena.engine.conformance.leaks import LeakWatch
@@ -25,8 +26,8 @@ def check_deal(played: Deal) -> None:
     events = list(deal.opening_events())
     leaks = LeakWatch(deal)
     _check_table(deal)
-    leaks.check(events)
-    for number, (_, action) in enumerate(played.moves()):
+    leaks.check(events, _captions(deal, ()))
+    for number, (seat, action) in enumerate(played.moves()):
         _check_actions(deal)
         _check_copy(deal, action)
         if deal.game.sampler and (number + deal.dealer) % _MOVES_PER_SAMPLE == 0:
@@ -34,7 +35,17 @@ def check_deal(played: Deal) -> None:
         events += (news := deal.apply(action))
         _check_table(deal)
         _check_hands(deal, events)
-        leaks.check(news)
+        leaks.check(news, _captions(deal, deal.move_notes(seat, action)))
+
+
+def _captions(deal: Deal, notes: Iterable[str]) -> list[str]:
+    """Return what the game gives a replay to say in every seat's view."""
+    if isinstance(notes, str):
+        raise GameError("`move_notes` returns a text, and must return a list of texts.")
+    captions = [deal.phase_title(), *notes]
+    if not all(isinstance(caption, str) for caption in captions):
+        raise GameError(f"`phase_title` and `move_notes` give {captions}, and must give texts.")
+    return captions
 
 
 def _check_actions(deal: Deal) -> None:

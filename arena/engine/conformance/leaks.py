@@ -15,14 +15,16 @@ class LeakWatch:
         self._deal = deal
         self._unseen = [set(deal.game.pack.cards) - set(hand) for hand in deal.layout.hands]
 
-    def check(self, news: Sequence[Event]) -> None:
-        """Check the latest events, and the request that each seat would get now."""
+    def check(self, news: Sequence[Event], captions: Sequence[str]) -> None:
+        """Check the latest events and captions, and the request that each seat would get now."""
         deal = self._deal
         public = {*deal.shown, *deal.pile(*deal.game.seats), *(card for _, card in deal.trick)}
         for seat, unseen in enumerate(self._unseen):
             unseen -= {*public, *deal.hands[seat]}
+            told: list[tuple[str, object]]
             told = [(f"the event {body['type']!r}", body) for body in seen_by(seat, news)]
             told += [(f"the key {key!r}", value) for key, value in deal.request(seat).items()]
+            told += [("a replay's caption", caption) for caption in captions]
             for place, value in told:
                 if leaked := sorted(unseen.intersection(re.findall(r"[A-Za-z0-9]+", repr(value)))):
                     raise GameError(

@@ -47,6 +47,7 @@ class Terms(NamedTuple):
     counts_cego: bool = False
     saves_pagat: bool = False
     honours_due: bool = False
+    has_declarer: bool = True
 
 
 def _anything(*cards: str) -> bool:
@@ -81,7 +82,7 @@ CONTRACTS = {
     },
     "one-trick": Terms(payments.one_trick, 30, lost_once=payments.second_trick_won),
     "beggar": Terms(payments.beggar, 30, lost_once=payments.trick_won),
-    "beggars-play": Terms(payments.richest_pays, 30),
-    "careless-beggars": Terms(payments.richest_pays, 30, honours_due=True),
-    "bitter-end": Terms(payments.last_trick_pays, 30),
+    "beggars-play": Terms(payments.richest_pays, 30, has_declarer=False),
+    "careless-beggars": Terms(payments.richest_pays, 30, honours_due=True, has_declarer=False),
+    "bitter-end": Terms(payments.last_trick_pays, 30, has_declarer=False),
 }

@@ -1,11 +1,12 @@
 """This module plays a deal of Cego: the auction, the exchange with the cego, and the tricks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from arena.engine import Deal, Declaration, ScoreLine
 from arena.engine.cards import Points, of_suit
 from arena.engine.deal import Pile
 from arena.engine.game import DealContext
+from arena.engine.scoring import ends_after
 from arena.games.cego.auction import Auction, Contract
 from arena.games.cego.cards import FOOL, HAND_SIZE, MOND, PACK, PAGAT, PIPS, SEATS, TRUMP
 from arena.games.cego.contracts import CONTRACTS, Exchange, Terms
@@ -69,14 +70,36 @@ class CegoDeal(Deal):
         stake = self.terms.stake + against_solo
         return self.terms.pay(Outcome(seat, _in_words(self.contract), stake, self.tricks, piles))
 
-    def board_scores(self, totals: Points) -> Points | None:
-        return totals if self.number + 1 == self.options["deals"] else None
+    def board_score_lines(self, totals: Points) -> list[ScoreLine] | None:
+        if (deals := self.number + 1) != self.options["deals"]:
+            return None
+        return [ends_after(deals), ScoreLine("A seat's score is the sum of its payments", totals)]
 
     def declaration(self) -> Declaration | None:
         if (contract := self.auction.contract) is None:
             return None
         is_made = self.points is not None and self.points[contract.seat] > 0
-        return Declaration(contract.seat, contract.name, _in_words(contract), is_made)
+        has_declarer = CONTRACTS[contract.name].has_declarer
+        return Declaration(contract.seat, contract.name, _in_words(contract), is_made, has_declarer)
+
+    def phase_title(self) -> str:
+        if self.phase != "auction":
+            return self.phase
+        return "first round" if self.auction.stage == "first round" else "second round"
+
+    def move_notes(self, seat: int, action: str) -> Iterator[str]:
+        verb, _, card = action.partition(" ")
+        if card:
+            if card in self.shown:
+                yield f"The {card} is shown to all"
+            if verb == "keep" and self.laid_away:
+                yield f"{{{seat}}} lays away its other {len(self.laid_away)} cards, face down"
+        elif self.auction.stage == "opening":
+            yield f"All passed the first round, so {{{self.eldest}}} must open the second"
+        elif action == "solo":
+            yield "That ends the first round, and in the second the others may bid against it"
+        elif self.auction.stage == "over" and action not in PACK.positions:
+            yield from self._contract_notes()
 
     def public_state(self) -> Mapping[str, object]:
         if (contract := self.auction.contract) is None:
@@ -88,7 +111,23 @@ class CegoDeal(Deal):
     def aside(self) -> Pile:
         if self.kept and self.laid_away:
             return Pile("Laid away", PACK.sort(self.laid_away), seen_by=self.contract.seat)
-        return Pile("The cego", self.cego)
+        if self.phase != "play":
+            return Pile("The cego", self.cego)
+        use = "for the soloist" if self.terms.counts_cego else "not used"
+        return Pile(f"The cego, {use}", self.cego)
+
+    def _contract_notes(self) -> Iterator[str]:
+        declarer, terms = f"{{{self.contract.seat}}}", self.terms
+        if terms.has_declarer:
+            yield f"{declarer} is the declarer, in {_in_words(self.contract)}"
+        else:
+            yield f"There is no declarer in {self.contract.name}, so each seat plays for itself"
+        if terms.saves_pagat:
+            yield f"The {PAGAT} is shown to all"
+        if terms.counts_cego:
+            yield "Nobody sees the cego, which counts for the declarer"
+        elif not terms.exchange:
+            yield "The cego is not used"
 
     @property
     def _exchange(self) -> Exchange:

@@ -22,11 +22,11 @@ class Outcome(NamedTuple):
 
 
 def by_card_points(outcome: Outcome) -> list[ScoreLine]:
-    return _by_margin(outcome, stake_if_lost=outcome.stake)
+    return _by_margin(outcome, "the ten cards laid away", stake_if_lost=outcome.stake)
 
 
 def solo(outcome: Outcome) -> list[ScoreLine]:
-    return _by_margin(outcome, stake_if_lost=1)
+    return _by_margin(outcome, "the cego", stake_if_lost=1)
 
 
 def ultimo(outcome: Outcome) -> list[ScoreLine]:
@@ -77,14 +77,14 @@ def _tricks_won(seat: int, tricks: Sequence[Trick]) -> int:
     return sum(trick.winner == seat for trick in tricks)
 
 
-def _by_margin(outcome: Outcome, stake_if_lost: int) -> list[ScoreLine]:
+def _by_margin(outcome: Outcome, other_cards: str, stake_if_lost: int) -> list[ScoreLine]:
     seat = outcome.seat
     worth = pile_worth(outcome.piles[seat])
     stake = outcome.stake if worth > HALF_THE_PACK else stake_if_lost
     from_each = (worth - HALF_THE_PACK) * stake
     return [
         ScoreLine(
-            f"{{{seat}}} played {outcome.contract}. Its tricks and the ten cards laid away are "
+            f"{{{seat}}} played {outcome.contract}. Its tricks and {other_cards} are "
             f"worth {worth}, and ({worth} - {HALF_THE_PACK}) x {stake} = {from_each}"
         ),
         _collects(seat, from_each),

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from arena.engine import Deal, Declaration, ScoreLine
 from arena.engine.cards import Points, of_suit
 from arena.engine.game import DealContext
-from arena.engine.scoring import side_ahead, win_or_lose
-from arena.games.coinche.auction import Auction, partner_of
-from arena.games.coinche.scoring import LAST_TRICK, score_deal
+from arena.engine.scoring import ends_after, points_of, side_ahead, win_or_lose
+from arena.games.coinche.auction import Auction, Contract, partner_of
+from arena.games.coinche.scoring import DEAL_TOTAL, LAST_TRICK, score_deal
 
 MOST_DEALS = 100
 
+_NEAR_MISSES = range(-24, 25, 8)
 _DOUBLINGS = {1: "", 2: ", coinched", 4: ", surcoinched"}
 
 
@@ -50,20 +51,37 @@ class CoincheDeal(Deal):
         contract = self.auction.contract
         if contract is None:
             return [ScoreLine("All passed, so the deal is thrown in")]
-        takers = (contract.seat, partner_of(contract.seat))
-        pile = self.pile(*takers)
-        trick_points = int(sum(map(self.order.value.__getitem__, pile)))
-        trick_points += LAST_TRICK * (self.tricks[-1].winner in takers)
-        lines, made = score_deal(contract, trick_points, len(pile) // 4, self._belote_team)
+        lines, made = score_deal(contract, *self._taken(contract), self._belote_team)
         self.winning_team = contract.seat % 2 if made else 1 - contract.seat % 2
         return lines
 
-    def board_scores(self, totals: Points) -> Points | None:
-        fixed_deals, ahead = self.options["deals"], side_ahead(totals[0], totals[1])
-        if fixed_deals is None and max(totals) >= self.options["target"]:
-            return win_or_lose(self.game.sides, self.winning_team if ahead is None else ahead)
-        is_last = self.number + 1 >= (fixed_deals or MOST_DEALS)
-        return win_or_lose(self.game.sides, ahead) if is_last else None
+    def smoothed_points(self) -> Points:
+        if (contract := self.auction.contract) is None:
+            return super().smoothed_points()
+        taken, tricks = self._taken(contract)
+        near = (min(max(taken + shift, 0), DEAL_TOTAL) for shift in _NEAR_MISSES)
+        rows = [points_of(score_deal(contract, n, tricks, self._belote_team)[0], 4) for n in near]
+        return tuple(sum(column) / len(rows) for column in zip(*rows, strict=True))
+
+    def board_score_lines(self, totals: Points) -> list[ScoreLine] | None:
+        fixed_deals, target = self.options["deals"], self.options["target"]
+        is_reached = fixed_deals is None and max(totals) >= target
+        if is_reached:
+            why = ScoreLine(f"The board ends because a team has reached the target of {target}")
+        elif self.number + 1 < (fixed_deals or MOST_DEALS):
+            return None
+        elif fixed_deals:
+            why = ends_after(fixed_deals)
+        else:
+            why = ScoreLine(f"The board ends because {MOST_DEALS} deals is the most that it lasts")
+        winner, high, low = side_ahead(totals[0], totals[1]), max(totals), min(totals)
+        if winner is not None:
+            how = f"The higher total wins, {high:g} against {low:g}"
+        elif is_reached:
+            winner, how = self.winning_team, f"Both have {high:g}, so the last deal's winners win"
+        else:
+            how = f"Both have {high:g}, which is a draw"
+        return [why, ScoreLine(how, win_or_lose(self.game.sides, winner))]
 
     def declaration(self) -> Declaration | None:
         if (contract := self.auction.contract) is None:
@@ -83,6 +101,13 @@ class CoincheDeal(Deal):
         for seat, hand in enumerate(dealt):
             if king in hand and queen in hand:
                 self._belote_team, self._announced_cards = seat % 2, (king, queen)
+
+    def _taken(self, contract: Contract) -> tuple[int, int]:
+        """Return the takers' trick points, and their number of tricks."""
+        takers = (contract.seat, partner_of(contract.seat))
+        pile = self.pile(*takers)
+        trick_points = int(sum(map(self.order.value.__getitem__, pile)))
+        return trick_points + LAST_TRICK * (self.tricks[-1].winner in takers), len(pile) // 4
 
     def _announce_card(self, card: str) -> None:
         holds_both = all(each in self.hands[self.turn] for each in self._announced_cards)

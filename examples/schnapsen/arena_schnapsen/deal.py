@@ -72,9 +72,21 @@ class SchnapsenDeal(Deal):
             won = MOST_GAME_POINTS if other == 0 else 2 if other < TO_SAVE_A_POINT else 1
         return [ScoreLine(reason, _plus((0, 0), winner, won))]
 
-    def board_scores(self, totals: tuple[float, ...]) -> tuple[float, ...] | None:
-        lead = totals[0] - totals[1]
-        return (lead, -lead) if max(totals) >= self.options["target"] else None
+    def board_score_lines(self, totals: tuple[float, ...]) -> list[ScoreLine] | None:
+        target, lead = self.options["target"], totals[0] - totals[1]
+        if max(totals) < target:
+            return None
+        return [
+            ScoreLine(f"The board ends because a seat has reached the target of {target}"),
+            ScoreLine("The score is the difference in game points", (lead, -lead)),
+        ]
+
+    def move_notes(self, seat: int, action: str) -> list[str]:
+        if action == "exchange":
+            return [f"{{{seat}}} gives the jack of trumps for the face-up card"]
+        if action.startswith("marriage"):
+            return [f"{{{seat}}} shows the king and queen, and leads the king"]
+        return []
 
     def face_up(self) -> dict[str, object]:
         return {"card_points": self.card_points, "marriage_points": self.marriage_points}

@@ -1,0 +1,136 @@
+"""This module builds a view from hands and moves, so that one decision can be tested."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from operator import index
+from random import Random
+from typing import SupportsIndex
+
+from arena.engine.deal import Deal
+from arena.engine.game import Game
+from arena.sdk.filling import Filler
+from arena.sdk.notation import OTHERS, Cards, Moves, Notation
+from arena.sdk.refusals import refusal
+from arena.sdk.sample import memory_after
+from arena.sdk.testing import MOVE_SECONDS, rules_of
+from arena.sdk.view import View
+from arena.text import counted
+
+Hands = Mapping[int, Cards | None] | Sequence[Cards | None]
+
+
+def make_view(
+    game: str,
+    hands: Hands = (),
+    moves: Moves = (),
+    *,
+    dealer: int | None = None,
+    blind: Cards | None = None,
+    totals: Sequence[float] | None = None,
+    deal_number: int = 0,
+    options: Mapping[str, object] | None = None,
+    seed: int = 0,
+    move_seconds: float = MOVE_SECONDS,
+    average_seconds: float | None = None,
+    allowed_seconds: float | None = None,
+) -> View:
+    """Return the view of the seat that is to move once these moves are made with these cards.
+
+    `hands` are as dealt, and `moves` include the forced ones. Cards that are left out are filled
+    in, from `seed`, so that the moves are legal. An impossible position raises ValueError.
+    """
+    rules = rules_of(game, options)
+    seats = rules.seats
+    dealt_by = seats[-1] if dealer is None else _seat(dealer, rules, "dealer")
+    before = _totals(totals, rules)
+    if not isinstance(deal_number, int) or deal_number < 0:
+        raise ValueError(f"deal_number must be a whole number from 0, and not {deal_number!r}.")
+
+    def begin_deal(cards: Sequence[str]) -> Deal:
+        return rules.begin_deal(dealt_by, rules.lay_out(cards, deal_number), deal_number, before)
+
+    notation = Notation(rules)
+    piles = {f"seat {seat}'s hand": cards for seat, cards in enumerate(_by_seat(hands, rules))}
+    piles[f"the {rules.stock_name}"] = blind
+    given = {
+        owner: [OTHERS] if cards is None else notation.cards(cards, owner)
+        for owner, cards in piles.items()
+    }
+    spare, typed = _spare(given, rules), notation.moves(moves)
+    filler = Filler(
+        _in_dealing_order(given, rules, deal_number), spare, typed, begin_deal, notation
+    )
+    attempt = filler.search(Random(seed))
+    if not attempt.is_whole:
+        raise ValueError(refusal(attempt, typed, given, filler.conflicts))
+
+    deal = begin_deal(attempt.cards)
+    memory = memory_after(deal, attempt.actions, seed)
+    request = json.loads(json.dumps(deal.request(deal.turn)))  # A bot gets lists for tuples.
+    if allowed_seconds is not None:
+        request["allowed_seconds"] = allowed_seconds
+    return View(request, memory, move_seconds, average_seconds)
+
+
+def _seat(seat: object, game: Game, what: str) -> int:
+    if not isinstance(seat, SupportsIndex) or index(seat) not in game.seats:
+        raise ValueError(f"{what}: {game.title} has the seats 0 to {game.seats[-1]}, not {seat!r}.")
+    return index(seat)
+
+
+def _totals(totals: Sequence[float] | None, game: Game) -> tuple[float, ...] | None:
+    if totals is None:
+        return None
+    try:
+        numbers = tuple(each if isinstance(each, int) else float(each + 0) for each in totals)
+    except TypeError:
+        numbers = ()
+    if len(numbers) != len(game.seats):
+        raise ValueError(f"totals must be {len(game.seats)} numbers, one per seat, not {totals!r}.")
+    return numbers
+
+
+def _by_seat(hands: Hands, game: Game) -> list[Cards | None]:
+    if isinstance(hands, str):
+        raise ValueError(f"hands must say whose cards these are, as in {{0: {hands!r}}}.")
+    pairs = hands.items() if isinstance(hands, Mapping) else enumerate(hands)
+    given = {_seat(seat, game, "hands"): cards for seat, cards in pairs}
+    return [given.get(seat) for seat in game.seats]
+
+
+def _spare(given: Mapping[str, Sequence[str]], game: Game) -> list[str]:
+    """Return the cards that no pile names, or refuse one that is named too often."""
+    spare = Counter(game.pack.cards)
+    spare.subtract(card for cards in given.values() for card in cards if card != OTHERS)
+    for card in -spare:
+        copies = game.pack.cards.count(card)
+        owners = " and ".join(owner for owner, cards in given.items() if card in cards)
+        raise ValueError(
+            f"{card} is given {copies - spare[card]} times, in {owners}, but the pack has {copies}."
+        )
+    return list(spare.elements())
+
+
+def _in_dealing_order(
+    given: Mapping[str, list[str]], game: Game, deal_number: int
+) -> list[str | None]:
+    """Return the piles end to end, with None for each card that is left out."""
+    hands, blind, stock = game.lay_out(game.pack.cards, deal_number)
+    if len(hands[0]) != len(hands[-1]) or not hands[0]:
+        raise ValueError(f"{game.title} has no deal {deal_number}: the pack cannot fill the hands.")
+    order: list[str | None] = []
+    for (owner, cards), pile in zip(given.items(), (*hands, blind + stock), strict=True):
+        named = [card for card in cards if card != OTHERS]
+        missing = len(pile) - len(named)
+        if cards.count(OTHERS) > 1:
+            raise ValueError(f"{owner} has `{OTHERS}` more than once. Keep one.")
+        if missing < 0 or (missing and OTHERS not in cards):
+            cure = f" Give them as dealt, or add `{OTHERS}` for the others." if missing > 0 else ""
+            raise ValueError(
+                f"{owner} is dealt {counted(len(pile), 'card')}, but is given {len(named)}: "
+                f"{' '.join(named) or 'none'}.{cure}"
+            )
+        gap = cards.index(OTHERS) if missing else 0
+        order += [*named[:gap], *[None] * missing, *named[gap:]]
+    return order
