@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
@@ -22,7 +22,7 @@ Observation = dict[str, NDArray[Any]]
 Mark = tuple[Hashable, ...]
 """A mark is a block's name, and a place on each of its axes."""
 
-_POINTS_PER_UNIT = 1000
+POINTS_PER_UNIT = 1000
 _LARGEST_TOTAL = 3000
 
 
@@ -41,38 +41,54 @@ class Encoder:
 
     def __init__(self, game: Game, encoding: Encoding) -> None:
         self.actions = (*game.pack.positions, *encoding.calls, *encoding.other_actions)
-        self._action_number = {action: number for number, action in enumerate(self.actions)}
+        self.action_numbers = {action: number for number, action in enumerate(self.actions)}
         blocks = _blocks(game, encoding)
         self.marks: list[Mark] = [
             (block, *place) for block, axes in blocks.items() for place in product(*axes)
         ]
         self._position = {mark: position for position, mark in enumerate(self.marks)}
-        self._encoding = encoding
+        self.encoding = encoding
         self._calls = frozenset(encoding.calls)
-        self._copies = Counter(game.pack.cards)
-        self._seats = len(game.seats)
+        self.copies = Counter(game.pack.cards)
+        self.seats = len(game.seats)
+        self._no_actions = np.zeros(len(self.actions), np.int8)
+        self._remembered_mask = lru_cache(maxsize=256)(self._new_mask)
 
-    def bounds(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        high = np.array([self._copies.get(str(mark[-1]), 1) for mark in self.marks], np.float32)
+    def bounds(self, has_house_rules: bool) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Return the least and the greatest observation. House rules can make any total."""
+        high = np.array([self.copies.get(str(mark[-1]), 1) for mark in self.marks], np.float32)
         low = np.zeros_like(high)
-        high[-self._seats :] = _LARGEST_TOTAL / _POINTS_PER_UNIT
-        low[-self._seats :] = -high[-self._seats :]
+        high[-self.seats :] = np.inf if has_house_rules else _LARGEST_TOTAL / POINTS_PER_UNIT
+        low[-self.seats :] = -high[-self.seats :]
         return low, high
 
     def encode(self, view: View) -> Observation:
         # Seats are counted from the viewer's own, so that one policy serves in all of them.
-        offset = [(seat - view.seat) % self._seats for seat in range(self._seats)]
+        offset = [(seat - view.seat) % self.seats for seat in range(self.seats)]
         marks = [*_cards(view, offset), *_table(view, offset), *self._games_own(view, offset)]
         positions = [self._position[mark] for mark in marks]
         observation = np.bincount(positions, minlength=len(self.marks)).astype(np.float32)
         totals = (*view.totals[view.seat :], *view.totals[: view.seat])
-        observation[-self._seats :] = [total / _POINTS_PER_UNIT for total in totals]
-        mask = np.zeros(len(self.actions), np.int8)
-        mask[[self._action_number[action] for action in view.legal]] = 1
-        return {"observation": observation, "action_mask": mask}
+        observation[-self.seats :] = [total / POINTS_PER_UNIT for total in totals]
+        return {"observation": observation, "action_mask": self.mask(view.legal)}
+
+    def places_of(self, block: str) -> dict[Hashable, int]:
+        """Return the places in an observation of a block that has one axis, by that axis."""
+        return {mark[1]: place for mark, place in self._position.items() if mark[0] == block}
+
+    def mask(self, legal: Sequence[str]) -> NDArray[np.int8]:
+        if type(legal) is tuple:  # An auction offers the same long tuples again and again.
+            return self._remembered_mask(legal).copy()
+        return self._new_mask(legal)
+
+    def _new_mask(self, legal: Sequence[str]) -> NDArray[np.int8]:
+        mask, numbers = self._no_actions.copy(), self.action_numbers
+        for action in legal:
+            mask[numbers[action]] = 1
+        return mask
 
     def _games_own(self, view: View, offset: Sequence[int]) -> Iterator[Mark]:
-        encoding = self._encoding
+        encoding = self.encoding
         for seat, action in set(view.moves):
             if action in self._calls:
                 yield "said", offset[seat], action

@@ -2,72 +2,87 @@
 
 import operator
 import secrets
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from typing import Any, SupportsIndex
 
 import numpy as np
 
 from arena.engine.board import Board
 from arena.engine.keyed_random import KeyedRandom
+from arena.engine.options import house_rules_of
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.protocol.requests import RequestBuilder
-from arena.records.settings import Limits
+from arena.rl.action_space import ActionSpace
 from arena.rl.encoding import ENCODING_VERSION, Observation, encoder_of
 from arena.rl.extra import needing_the_extra
-from arena.sdk.view import View, ViewBuilder
+from arena.rl.observer import Observer
+from arena.rl.rendering import rendered
+from arena.rl.state import Numbers, state_bounds, state_of
+from arena.sdk.view import View
 from arena.text import one_of
 
 with needing_the_extra():
-    from gymnasium import spaces
+    from gymnasium import logger, spaces
     from pettingzoo import AECEnv
 
-
-class _Viewer:
-    """A viewer holds one seat's knowledge of one board."""
-
-    def __init__(self, board: Board, seat: int) -> None:
-        self._board, self._seat = board, seat
-        self._requests = RequestBuilder(seat)
-        self._requests.follow(board)
-        limits = Limits()
-        hello = self._requests.hello(board.game, limits.move_seconds, limits.memory_mb)
-        self._views = ViewBuilder(hello)
-
-    def view(self) -> View:
-        """Return the seat's view even out of turn, since PettingZoo may observe at any time."""
-        position = {**self._board.deal.request(self._seat), "totals": self._board.totals}
-        return self._views.view({**position, "events": self._requests.news()})
+_EPISODES = ("board", "deal")
+_RENDER_MODES = ("ansi", "human")
 
 
 class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no types.
-    def __init__(self, game: str) -> None:
+    def __init__(
+        self,
+        game: str,
+        episode: str = "board",
+        options: Mapping[str, object] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
         super().__init__()
-        self._game = GAMES[one_of(game, GAMES, "game")]
-        self._encoder = encoder_of(self._game.name)
-        self._agents = [f"seat_{seat}" for seat in self._game.seats]
+        rules = GAMES[one_of(game, GAMES, "game")]
+        self._encoder = encoder_of(rules.name)
+        self._game = rules.with_house_rules(house_rules_of(rules, options or {}))
+        self._is_one_deal = one_of(str(episode), _EPISODES, "episode") == "deal"
+        self._agents = [f"seat_{seat}" for seat in rules.seats]
         self.metadata = {
-            "name": f"{self._game.name}_v{ENCODING_VERSION}",
-            "render_modes": [],
+            "name": f"{rules.name}_v{ENCODING_VERSION}",
+            "render_modes": list(_RENDER_MODES),
             "is_parallelizable": False,
         }
-        self.render_mode = None
+        self.render_mode = render_mode and one_of(str(render_mode), _RENDER_MODES, "render_mode")
         self.possible_agents = self._agents[:]
         self.agents: list[str] = []
         self.agent_selection = self._agents[0]
         actions = len(self._encoder.actions)
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._agents}
+        bounds = self._encoder.bounds(bool(self._game.house_rules))
+        self.action_spaces = {agent: ActionSpace(actions) for agent in self._agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(*self._encoder.bounds(), dtype=np.float32),
+                observation=spaces.Box(*bounds, dtype=np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self._agents
         }
+        self.state_space = spaces.Box(*state_bounds(self._encoder, *bounds), dtype=np.float32)
         self._keyed = KeyedRandom(secrets.token_bytes())
         self._boards_begun = 0
-        self._viewers: dict[str, _Viewer] = {}
+        self._seats: dict[str, int] = {}
+        """Each agent has its seat here once a board has begun."""
+        self._observer = Observer(self._encoder)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Keep the board as its moves, since a game's deal may hold what does not pickle."""
+        deals = self._board.moves_by_deal if self._seats else []
+        actions = [action for moves in deals for _, action in moves]
+        return {**vars(self), "_encoder": None, "_observer": None, "_board": actions}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._encoder = encoder_of(self._game.name)
+        self._observer = Observer(self._encoder)
+        if self._seats:
+            self._begin_board(self._boards_begun - 1)
+            for action in state["_board"]:
+                self._board.apply(action)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -80,11 +95,8 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
         if seed is not None:
             self._keyed = KeyedRandom(b"learning").derive(operator.index(seed))
             self._boards_begun = 0
-        self._board = self._keyed.board(self._game, self._boards_begun)
+        self._begin_board(self._boards_begun)
         self._boards_begun += 1
-        self._viewers = {
-            agent: _Viewer(self._board, seat) for seat, agent in enumerate(self._agents)
-        }
         self.agents = self._agents[:]
         self.rewards = dict.fromkeys(self._agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self._agents, 0.0)
@@ -100,11 +112,31 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
 
     def view(self, agent: str) -> View:
         """Return what a Python bot in this seat would be given. `legal` is empty out of turn."""
-        self._require_reset()
-        return self._viewers[one_of(str(agent), self._agents, "agent")].view()
+        seat = self._seat_of(agent)
+        return self._observer.viewers[seat].view()
 
     def observe(self, agent: str) -> Observation:
-        return self._encoder.encode(self.view(agent))
+        return self._observer.observe(self._seat_of(agent))
+
+    def state(self) -> Numbers:
+        """Return the whole table as numbers. They show hidden cards, so no bot can have them."""
+        seen = [self.observe(agent)["observation"] for agent in self._agents]
+        return state_of(self._board, self._encoder, seen)
+
+    def render(self) -> str | None:
+        """Return the table as text in the mode `ansi`, and print that text in the mode `human`."""
+        if self.render_mode is None:
+            logger.warn('render() needs a mode, as in make_env(game, render_mode="ansi").')
+            return None
+        self._require_reset()
+        text = rendered(self._board, self._agents)
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
+
+    def close(self) -> None:
+        """Do nothing, as nothing is held open. PettingZoo asks for this beside `render`."""
 
     def step(self, action: SupportsIndex | None) -> None:
         if not self.agents:
@@ -115,16 +147,31 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
         self._board.apply(self._legal_name(action))
         self._go_to_next_decision()
 
+    def _begin_board(self, number: int) -> None:
+        self._board: Board = self._keyed.board(self._game, number, self._is_one_deal)
+        self._observer.follow(self._board)
+        self._seats = {agent: seat for seat, agent in enumerate(self._agents)}
+
     def _require_reset(self) -> None:
-        if not self._viewers:
+        if not self._seats:
             raise InputError("no board has begun. Call reset() first.")
+
+    def _seat_of(self, agent: str) -> int:
+        try:
+            return self._seats[agent]
+        except (KeyError, TypeError):
+            pass
+        self._require_reset()
+        return self._seats[one_of(str(agent), self._agents, "agent")]
 
     def _legal_name(self, action: Any) -> str:
         names, legal = self._encoder.actions, self._board.deal.legal
-        with suppress(TypeError):
+        try:
             number = operator.index(action)
-            if 0 <= number < len(names) and names[number] in legal:
-                return names[number]
+        except TypeError:
+            number = -1
+        if 0 <= number < len(names) and names[number] in legal:
+            return names[number]
         choices = ", ".join(f"{names.index(name)} ({name})" for name in legal)
         raise InputError(
             f"{action!r} is not legal for {self.agent_selection}. Give a number from its "
@@ -140,3 +187,5 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             self.rewards = dict(zip(self._agents, map(float, board.scores), strict=True))
             self._accumulate_rewards()
             self.terminations = dict.fromkeys(self._agents, True)
+        if self.render_mode == "human":
+            self.render()

@@ -38,13 +38,12 @@ def play(env: Any, seed: int, weights: Array, chance: np.random.Generator) -> tu
         env.step(action)
         odds[action] -= 1
         gradients[env.possible_agents.index(agent)] -= np.outer(odds, seen["observation"])
-    # The points say more than the reward, which is only who won.
-    return gradients, np.array(env.view("seat_0").totals)
+    return gradients, np.array([env.rewards[agent] for agent in env.possible_agents])
 
 
 def train(boards: int) -> Array:
     """Return weights trained on this many boards by REINFORCE, with AdaGrad's step sizes."""
-    env: Any = make_env(GAME)
+    env: Any = make_env(GAME, episode="deal")  # A deal's points say more than who won.
     chance = np.random.default_rng(0)
     (size,) = env.observation_space("seat_0")["observation"].shape
     weights = np.zeros((len(action_names(GAME)), size))

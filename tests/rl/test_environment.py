@@ -18,9 +18,8 @@ from tests.support.seats import SEATS
 each_game = pytest.mark.parametrize("game", DEFAULT_GAMES)
 
 
-# Its advice against these fits no environment with action masks, or with no picture to draw.
+# Its advice against these fits no environment with action masks.
 @pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent probably)")
-@pytest.mark.filterwarnings("ignore:Environment has not defined a render")
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 @each_game
 def test_pettingzoos_own_tests_pass(game):
