@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.sdk import View, play_table
-from benchmarks.duplicates import bundled_act
+from benchmarks.duplicates import Act, bundled_act
 
 PAIRS = (("search", "heuristic"), ("heuristic", "greedy"), ("greedy", "random"))
 SEARCH_BOARDS = {"coch": 100, "coinche": 30, "cego": 180}
@@ -18,10 +18,10 @@ OTHERS_PLAY_MORE = 5
 
 
 class Timed:
-    """A bundled bot's `act`, which notes the CPU time of each move."""
+    """This wraps an `act`, and notes the CPU time of each move."""
 
-    def __init__(self, name: str) -> None:
-        self._act = bundled_act(name)
+    def __init__(self, act: Act) -> None:
+        self._act = act
         self.seconds: list[float] = []
 
     def __call__(self, view: View) -> str:
@@ -32,7 +32,7 @@ class Timed:
 
 
 def margins(
-    game: str, first: Timed, second: Timed, boards: int, seed: int, average: float | None
+    game: str, first: Act, second: Act, boards: int, seed: int, average: float | None
 ) -> list[float]:
     """Return `first`'s mean score per board, over the four seats. `second` has the opposite."""
     even = play_table(game, [first, second] * 2, boards=boards, seed=seed, average_seconds=average)
@@ -45,8 +45,8 @@ def measure(
 ) -> list[str]:
     usual = SEARCH_BOARDS[game] * (1 if stronger == "search" else OTHERS_PLAY_MORE)
     boards = max(2, round(usual * scale))
-    bot = Timed(stronger)
-    results = margins(game, bot, Timed(weaker), boards, seed, average)
+    bot = Timed(bundled_act(stronger))
+    results = margins(game, bot, bundled_act(weaker), boards, seed, average)
     mean, error = fmean(results), 1.96 * stdev(results) / sqrt(boards)
     return [
         GAMES[game].title,

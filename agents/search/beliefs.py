@@ -16,19 +16,6 @@ LIKELIHOOD_FLOOR = 0.01
 BIDS_FOR_CEGO = {"stay", "hold", "just-one", "one-pip", "two-pips", "different-pips", "pagat-first"}
 """These actions show that a seat wants the cego."""
 
-COINCHE_RANKS = ("7", "8", "9", "10", "J", "Q", "K", "A")
-AS_TRUMP = dict(zip(COINCHE_RANKS, (11, 11, 22, 13, 30, 11, 11, 16), strict=True))
-AS_PLAIN = dict(zip(COINCHE_RANKS, (0, 0, 0, 4, 0, 0, 1, 9), strict=True))
-COINCHE_STRENGTH = {
-    trump: {
-        rank + suit: (AS_TRUMP if suit == trump else AS_PLAIN)[rank]
-        for suit in "SHDC"
-        for rank in COINCHE_RANKS
-    }
-    for trump in "SHDC"
-}
-"""This table rates how much each card helps a contract, per trump. An average hand has about 40."""
-
 
 def likely_samples(view: View) -> Iterator[Sample]:
     """Yield samples without end, favouring those that explain the other seats' actions.
@@ -36,7 +23,7 @@ def likely_samples(view: View) -> Iterator[Sample]:
     This is a Metropolis chain: a draw replaces the current sample with a probability equal to the
     ratio of their likelihoods, or always if the draw is the likelier.
     """
-    hints = list(coinche_hints(view) if view.game == "coinche" else cego_hints(view))
+    hints = list(cego_hints(view))
     current, chance = view.sample(), 0.0
     while True:
         for _ in range(DRAWS_PER_SAMPLE if hints else 1):
@@ -49,42 +36,6 @@ def likely_samples(view: View) -> Iterator[Sample]:
 
 def above(amount: float, threshold: float, spread: float) -> float:
     return LIKELIHOOD_FLOOR + 1 / (1 + exp((threshold - amount) / spread))
-
-
-def hand_strength(hand: tuple[str, ...], trump: str) -> int:
-    return sum(map(COINCHE_STRENGTH[trump].__getitem__, hand))
-
-
-def coinche_hints(view: View) -> Iterator[Hint]:
-    """Yield a hint for each other seat's first bid in a suit, and for its opening pass.
-
-    Later raises are ignored, since they are mostly forced by the other seats' bids.
-    """
-    named: set[tuple[int, str]] = set()
-    spoken, level = set(), 70
-    for seat, action in view.moves:
-        partner = (seat + 2) % 4
-        match action.split():
-            case ["bid", bid, trump]:
-                level, supports = int(bid), (partner, trump) in named
-                if seat != view.seat and (seat, trump) not in named:
-                    needed = 30 + (level - 90) * 0.4 if supports else 48 + (level - 80) * 0.7
-                    yield has_strength(seat, trump, needed)
-                named.add((seat, trump))
-                spoken.add(seat)
-            case ["pass"] if seat != view.seat and seat not in spoken:
-                yield lacks_strength(seat, 64 + (level - 70) * 0.8)
-                spoken.add(seat)
-
-
-def has_strength(seat: int, trump: str, needed: float) -> Hint:
-    return lambda sample: above(hand_strength(sample.dealt[seat], trump), needed, spread=6)
-
-
-def lacks_strength(seat: int, enough: float) -> Hint:
-    return lambda sample: above(
-        enough, max([hand_strength(sample.dealt[seat], s) for s in "SHDC"]), spread=8
-    )
 
 
 def cego_hints(view: View) -> Iterator[Hint]:

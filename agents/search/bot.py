@@ -1,17 +1,22 @@
 """This bot plays by search: it guesses the hidden cards, and tries each action on the guesses.
 
-beliefs.py makes the guesses, playouts.py finishes each one, and race.py finds the action that does
-best. Effort is counted in playouts and never in time, so the bot's play can be repeated. Under
-`average_seconds`, budget.py limits it further, and rules_of_thumb.py chooses when it allows none.
+It bids by fitted networks, in coinche_auction.py and cego_auction.py. For a card, beliefs.py makes
+the guesses, playouts.py finishes each one, and race.py finds the action that does best. Coinche has
+faster guesses and playouts of its own: start at coinche_search.py.
+
+Effort is counted in playouts and never in time, so the bot's play can be repeated. Under
+`average_seconds`, budget.py limits it further, and rules of thumb choose when it allows none.
 """
 
 import cego_auction
 import coinche_auction
+import coinche_quick
+import coinche_search
 from beliefs import likely_samples
-from budget import Budget
+from budget import Budget, is_bank_nearly_empty
 from playouts import cards_of, exchanges, play_out
-from race import best_action
-from rules_of_thumb import quick_action
+from race import Effort, best_action
+from rules_of_thumb import WITH_NO_DECLARER, quick_action
 
 from arena.sdk import Sample, View, run
 
@@ -24,8 +29,12 @@ EXCHANGES_TRIED = 4
 
 
 def act(view: View) -> str:
+    if view.game == "coinche" and is_bank_nearly_empty(view):
+        return coinche_quick.choose(view)
     if view.phase == "auction":
         return AUCTIONS[view.game](view)
+    if view.game == "coinche":
+        return coinche_search.play(view)
     tried = EXCHANGES_TRIED if view.phase == "exchange" else len(view.legal)
     budget = Budget(view, playouts_per_sample=tried)
     if not budget.allows_search:
@@ -35,7 +44,8 @@ def act(view: View) -> str:
         return [merit(view, sample.copy(), action) for action in actions]
 
     playouts = min(MOST_PLAYOUTS, TRICKS_PER_DECISION // len(view.hand))
-    return best_action(candidates(view), likely_samples(view), judge, playouts, budget)
+    effort = Effort(playouts, samples=90, first_lap=10, lap=5, standard_errors=1.8)
+    return best_action(candidates(view), likely_samples(view), judge, effort, budget)
 
 
 def candidates(view: View) -> list[str]:
@@ -43,7 +53,9 @@ def candidates(view: View) -> list[str]:
     cards = cards_of(view.game, view.sample())
     if view.phase == "exchange":
         return exchanges(cards, view.legal)[:EXCHANGES_TRIED]
-    return sorted(view.legal, key=cards.loss)
+    has_no_declarer = view.contract is not None and view.contract.name in WITH_NO_DECLARER
+    first = quick_action(view) if has_no_declarer else None
+    return sorted(view.legal, key=lambda card: (card != first, cards.loss(card)))
 
 
 def merit(view: View, sample: Sample, action: str) -> float:

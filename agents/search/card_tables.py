@@ -54,21 +54,11 @@ def coch_worth_if_kept(view: View, card: str) -> float:
     return 2.5 * (view.strength(card) / 10) ** 6
 
 
-def coinche_worth_if_kept(view: View, card: str) -> float:
-    if card[-1] == view.trump:
-        return 12 + 36 * (view.strength(card) / 8) ** 4
-    return 12 * (view.strength(card) / 8) ** 6
-
-
 def cego_worth_if_kept(view: View, card: str) -> float:
     if card[-1] == view.trump:
         return 4 + 14 * (view.strength(card) / 22) ** 3
     return 1.5 * (view.strength(card) / 8) ** 4
 
 
-WORTH_IF_KEPT = {
-    "coch": coch_worth_if_kept,
-    "coinche": coinche_worth_if_kept,
-    "cego": cego_worth_if_kept,
-}
+WORTH_IF_KEPT = {"coch": coch_worth_if_kept, "cego": cego_worth_if_kept}
 """Each game's function estimates the points that a card may yet win if it is kept."""

@@ -11,9 +11,9 @@ PENALTY_PER_PLACE = 0.1
 
 
 class ForPoints:
-    def __init__(self, cards: Cards, sides: Sequence[bool], draws_trumps: bool) -> None:
+    def __init__(self, cards: Cards, sides: Sequence[bool]) -> None:
         """Set up the policy. `sides` is true for each seat on the side that has the contract."""
-        self.cards, self.sides, self.draws_trumps = cards, sides, draws_trumps
+        self.cards, self.sides = cards, sides
 
     def __call__(self, sample: Sample, legal: Sequence[str]) -> str:
         seat, trick, hands = sample.turn, sample.trick, sample.hands
@@ -41,10 +41,12 @@ class ForPoints:
         return min(legal, key=cards.loss)
 
     def lead(self, seat: int, legal: Sequence[str], hands: Sequence[Sequence[str]]) -> str:
-        """Choose a lead: draw trumps if this side should, else win a trick, else lose the least."""
+        """Choose a lead: win a trick with a card that is no trump, or else lose the least."""
         cards, sides = self.cards, self.sides
         side, winners = sides[seat], []
         for suit in dict.fromkeys([card[-1] for card in legal]):
+            if suit == cards.trump:
+                continue
             power, highest = cards.power[suit], cards.highest[suit]
             best = [0.0, 0.0]
             for step in (1, 2, 3):
@@ -53,13 +55,5 @@ class ForPoints:
                 if reach > best[sides[other]]:
                     best[sides[other]] = reach
             to_beat = 0 if best[side] > best[not side] else best[not side]
-            winning = [card for card in legal if card[-1] == suit and power(card) > to_beat]
-            if suit != cards.trump:
-                winners += winning
-            elif side and best[not side] and self.draws_trumps:
-                if winning:
-                    return max(winning, key=cards.gain)
-                trumps = [card for card in legal if card[-1] == suit]
-                if len(trumps) * 2 > len(legal):
-                    return min(trumps, key=cards.loss)
+            winners += [card for card in legal if card[-1] == suit and power(card) > to_beat]
         return max(winners, key=cards.value) if winners else min(legal, key=cards.loss)

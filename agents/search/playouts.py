@@ -16,15 +16,13 @@ _cards: dict[tuple[str, str | None], Cards] = {}
 
 
 def play_out(game: str, sample: Sample) -> Sequence[float]:
-    """Play the sample to its end with no further bids, and return each seat's points."""
-    while sample.phase == "auction" and sample.legal:
-        sample.apply(sample.legal[0])
+    """Play the sample to its end, and return each seat's points."""
     if sample.points is not None:
         return sample.points
     cards = cards_of(game, sample)
     while sample.phase == "exchange":
         sample.apply(exchanges(cards, sample.legal)[0])
-    policy = policy_for(game, sample, cards)
+    policy = policy_for(sample, cards)
     while legal := sample.legal:
         sample.apply(policy(sample, legal) if len(legal) > 1 else legal[0])
     assert sample.points is not None
@@ -45,11 +43,11 @@ def cards_in(view: View) -> Cards:
     return _cards[key]
 
 
-def policy_for(game: str, sample: Sample, cards: Cards) -> Policy:
+def policy_for(sample: Sample, cards: Cards) -> Policy:
     contract = sample.contract
-    bidder = contract.seat if contract else 0
-    if contract is None or game == "coinche":
-        return ForPoints(cards, [seat % 2 == bidder % 2 for seat in SEATS], draws_trumps=True)
+    if contract is None:
+        return ForPoints(cards, [seat % 2 == 0 for seat in SEATS])
+    bidder = contract.seat
     wagers = ForWagers(cards, bidder)
     match contract.name:
         case "beggars-play" | "careless-beggars":
@@ -62,7 +60,7 @@ def policy_for(game: str, sample: Sample, cards: Cards) -> Policy:
             return wagers.bitter_end
         case "ultimo":
             return wagers.ultimo
-    return ForPoints(cards, [seat == bidder for seat in SEATS], draws_trumps=False)
+    return ForPoints(cards, [seat == bidder for seat in SEATS])
 
 
 def exchanges(cards: Cards, legal: Sequence[str]) -> list[str]:

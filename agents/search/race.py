@@ -1,49 +1,62 @@
 """Find the best action with few playouts, by dropping the actions that fall behind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from math import sqrt
 from operator import sub
+from typing import NamedTuple, TypeVar
 
 from budget import Budget
 
-from arena.sdk import Sample
+Guess = TypeVar("Guess")
 
-Judge = Callable[[Sample, list[str]], list[float]]
-"""A judge returns what each of the actions earns on one sample."""
+MOST_SAMPLES = 200
+"""No effort may ask for more samples than this."""
 
-FIRST_LAP, LAP = 10, 5
-"""Actions are compared after the first FIRST_LAP samples, and then after every LAP more."""
-MOST_SAMPLES = 90
-STANDARD_ERRORS_BEHIND = 1.8
+
+class Effort(NamedTuple):
+    playouts: int
+    samples: int
+    first_lap: int
+    lap: int
+    """Actions are compared after the `first_lap` samples, and then after every `lap` more."""
+    standard_errors: float
+    """An action is dropped once it is this far behind."""
 
 
 def best_action(
-    actions: list[str], samples: Iterator[Sample], judge: Judge, playouts: int, budget: Budget
+    actions: list[str],
+    samples: Iterator[Guess],
+    judge: Callable[[Guess, list[str]], list[float]],
+    effort: Effort,
+    budget: Budget,
+    head_starts: Mapping[str, float] | None = None,
 ) -> str:
     """Return the action that earns the most over the samples, or the first of those that tie.
 
-    All actions are judged on the same samples, so the luck of the cards cancels.
+    `judge` returns what each action earns on one sample. All actions are judged on the same
+    samples, so the luck of the cards cancels. A head start is added to an action's sum.
     """
     results: dict[str, list[float]] = {action: [] for action in actions}
-    leader, lap = actions[0], FIRST_LAP
-    while len(results) > 1 and playouts > 0 and len(results[leader]) < MOST_SAMPLES:
-        running = list(results)
-        if not (lap := budget.take_samples(lap, len(running))):
+    starts = head_starts or dict.fromkeys(actions, 0.0)
+    leader, lap, playouts = actions[0], effort.first_lap, effort.playouts
+    while len(results) > 1 and playouts > 0:
+        running, room = list(results), min(effort.samples, MOST_SAMPLES) - len(results[leader])
+        if not (lap := budget.take_samples(min(lap, room), len(running))):
             break
         for sample in islice(samples, lap):
             for action, result in zip(running, judge(sample, running), strict=True):
                 results[action].append(result)
         playouts -= lap * len(running)
-        lap = LAP
-        leader = max(running, key=lambda action: sum(results[action]))
+        lap = effort.lap
+        leader = max(running, key=lambda action: sum(results[action], starts[action]))
         for action in running:
-            if action != leader and is_beaten(results[action], results[leader]):
+            if action != leader and is_beaten(results[action], results[leader], effort):
                 del results[action]
     return leader
 
 
-def is_beaten(own: list[float], leaders: list[float]) -> bool:
+def is_beaten(own: list[float], leaders: list[float], effort: Effort) -> bool:
     """Return whether an action's results trail the leader's by enough standard errors to drop it.
 
     An action that has always tied is dropped too, since it is most likely an equivalent move.
@@ -51,4 +64,4 @@ def is_beaten(own: list[float], leaders: list[float]) -> bool:
     gaps = list(map(sub, leaders, own))
     mean = sum(gaps) / len(gaps)
     variance = sum((gap - mean) ** 2 for gap in gaps) / (len(gaps) - 1)
-    return mean >= STANDARD_ERRORS_BEHIND * sqrt(variance / len(gaps))
+    return mean >= effort.standard_errors * sqrt(variance / len(gaps))

@@ -1,45 +1,20 @@
 """Choose without sampling, for the decisions at which the budget allows no search."""
 
-from beliefs import hand_strength
 from playouts import cards_in, exchanges
 
 from arena.sdk import View
 
-STRENGTH_TO_OPEN, STRENGTH_TO_SUPPORT = 58, 40
-"""A bid of 80 in Coinche needs this much `hand_strength`, and so does raising a partner to 90."""
-STRENGTH_PER_POINT = 0.7
-TRUMPS_FOR_SOLO = 8
-LOSING_GAMES = {"beggar", "beggars-play", "careless-beggars", "one-trick", "bitter-end"}
+WITH_NO_DECLARER = {"beggars-play", "careless-beggars", "bitter-end"}
+LOSING_GAMES = {"beggar", "one-trick", *WITH_NO_DECLARER}
 
 
 def quick_action(view: View) -> str:
-    if view.phase == "auction":
-        wanted = coinche_bid(view) if view.game == "coinche" else cego_bid(view)
-        return wanted or view.legal[0]
     if view.phase == "exchange":
         return exchanges(cards_in(view), view.legal)[0]
     contract = view.contract
+    if contract and contract.name == "bitter-end" and len(view.hand) > 2:
+        return max(view.legal, key=cards_in(view).height)  # Only the last trick costs.
     return lose_trick(view) if contract and contract.name in LOSING_GAMES else win_points(view)
-
-
-def coinche_bid(view: View) -> str | None:
-    """Return the lowest bid in the suit with the most strength to spare, if any has enough."""
-    if view.contract and view.contract.seat == view.partner:
-        return None
-    partners = {move[-1] for seat, move in view.moves if seat == view.partner and " " in move}
-    spare = {}
-    for action in [action for action in view.legal if action.startswith("bid")][:4]:
-        _, level, trump = action.split()
-        needed, base = (STRENGTH_TO_SUPPORT, 90) if trump in partners else (STRENGTH_TO_OPEN, 80)
-        extra = hand_strength(view.dealt, trump) - needed - (int(level) - base) * STRENGTH_PER_POINT
-        if extra >= 0:
-            spare[action] = extra
-    return max(spare, key=spare.__getitem__, default=None)
-
-
-def cego_bid(view: View) -> str | None:
-    trumps = sum(card[-1] == "T" for card in view.hand)
-    return "solo" if trumps >= TRUMPS_FOR_SOLO and "solo" in view.legal else None
 
 
 def lose_trick(view: View) -> str:

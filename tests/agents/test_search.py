@@ -21,7 +21,6 @@ act = BOTS["search"]
 def hasty(monkeypatch):
     """Two samples a decision reach all the same code."""
     race = import_module("race")
-    monkeypatch.setattr(race, "FIRST_LAP", 2)
     monkeypatch.setattr(race, "MOST_SAMPLES", 2)
 
 
@@ -83,6 +82,22 @@ def test_its_play_can_be_repeated(hasty):
 )
 def test_a_plain_choice(game, hands, moves, expected):
     assert act(position(game, hands, moves)) == expected
+
+
+def test_in_a_bitter_end_it_sheds_a_high_trump_even_when_its_few_samples_tie(hasty):
+    view = position(
+        "cego",
+        {
+            0: "VH 4D 3D 1D 10C 4T 10T 16T 17T 18T 19T",
+            1: "8S QS 4H 3H 2H 1H CD 5T 9T 13T 22T",
+            2: "VS CH QH VD QD KD 7T 8T 12T 14T 15T",
+            3: "9S 10S KH 7C 9C VC QC 1T 2T 3T 21T",
+        },
+        "pass, pass, pass, pass, cego, pass, pass, pass, bitter-end, 4T, 22T, 15T, 21T, "
+        "13T, 14T, 3T, 10T, 12T, 2T, 16T, 9T, 10C, 5T, 8T, QC, 7T, 1T, 17T, QS, 18T, CD, KD, KH",
+    )
+    random.seed(1)
+    assert [act(view) for _ in range(20)].count("19T") >= 14
 
 
 def test_the_championship_enters_every_bundled_bot():

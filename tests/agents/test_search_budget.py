@@ -11,7 +11,7 @@ import pytest
 from agents.search import budget
 from arena.bundled import bundled_bots
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.sdk import Sample, View, play_table
+from arena.sdk import View, play_table
 from tests.agents.tables import BOTS, position
 from tests.games.random_play import played_deals
 from tests.sdk.replays import board_of, view_on
@@ -60,6 +60,25 @@ def test_with_an_empty_bank_every_decision_gets_a_legal_action_unsampled(name, s
     assert phases == set(GAMES[name].phases)
 
 
+def test_with_a_nearly_empty_bank_it_beats_random_at_coinche_without_its_fitted_parts(monkeypatch):
+    bot = getmodule(act)
+    monkeypatch.delitem(bot.AUCTIONS, "coinche")
+    monkeypatch.delattr(bot.coinche_search, "play")
+    bids = set()
+
+    def short_of_time(view):
+        view.allowed_seconds = 0.2
+        action = act(view)
+        if view.phase == "auction":
+            bids.add(action.split()[0])
+        return action
+
+    seats = [short_of_time, BOTS["random"]] * 2
+    scores = play_table("coinche", seats, boards=10, average_seconds=0.002)
+    assert sum(each[0] + each[2] for each in scores) > 0
+    assert {"bid", "pass"} <= bids
+
+
 @pytest.mark.parametrize(("game", "boards"), [("coch", 40), ("coinche", 4), ("cego", 10)])
 def test_at_the_least_average_it_still_beats_random(game, boards):
     seats = [act, BOTS["random"]] * 2
@@ -73,32 +92,39 @@ def test_at_the_least_average_it_still_beats_random(game, boards):
 def test_the_work_that_it_does_keeps_to_the_average(monkeypatch, game, average, share):
     """Work is counted and priced, since a clock would measure the host. Benchmarks time it."""
     bot = getmodule(act)
-    likely_samples, copy_sample = bot.likely_samples, Sample.copy
+    beliefs = bot.coinche_search.Beliefs
     calls, costs = Counter(), []
 
-    def counted_samples(view):
-        for sample in likely_samples(view):
-            calls["sample"] += 1
-            yield sample
+    def count_samples(owner, name):
+        samples = getattr(owner, name)
 
-    def counted_copy(sample):
-        calls["playout"] += 1
-        return copy_sample(sample)
+        def counted(source):
+            for sample in samples(source):
+                calls["sample"] += 1
+                yield sample
+
+        monkeypatch.setattr(owner, name, counted)
+
+    def count_playouts(owner, name):
+        play_out = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *args: calls.update(["playout"]) or play_out(*args))
 
     def priced(view):
         calls.clear()
         action = act(view)
+        trick_seconds = budget.TRICK_SECONDS[game, view.phase] if calls["playout"] else 0
         costs.append(
             budget.REQUEST_SECONDS
-            + budget.FIRST_SAMPLE_SECONDS * bool(calls["sample"])
+            + budget.FIRST_SAMPLE_SECONDS[game] * bool(calls["sample"])
             + budget.SAMPLE_SECONDS[game] * calls["sample"]
-            + budget.TRICK_SECONDS[view.phase] * len(view.hand) * calls["playout"]
+            + trick_seconds * len(view.hand) * calls["playout"]
         )
         return action
 
-    for module in (bot, bot.cego_auction, bot.coinche_auction):
-        monkeypatch.setattr(module, "likely_samples", counted_samples)
-    monkeypatch.setattr(Sample, "copy", counted_copy)
+    count_samples(bot, "likely_samples")
+    count_samples(beliefs, "samples")
+    count_playouts(bot, "play_out")
+    count_playouts(bot.coinche_search.Table, "play_out")
     boards = round(GAMES[game].default_boards * share)
     play_table(game, [priced] + [BOTS["random"]] * 3, boards=boards, average_seconds=average)
     assert average / 4 < mean(costs) < average
