@@ -91,6 +91,14 @@ class Section:
     def section(self, key: str, keys: Collection[str]) -> "Section":
         return Section(self.table(key), keys, self._file, self._places, f"{self._prefix}{key}.")
 
+    def item(
+        self, key: str, number: int, values: dict[str, object], keys: Collection[str]
+    ) -> "Section":
+        """Return a table that is in a list, where `number` counts from 1."""
+        return Section(
+            values, keys, self._file, self._places, f"{self._prefix}{key}, no. {number}: "
+        )
+
     def text(self, key: str) -> str | None:
         value = self.get(key)
         if value is not None and not isinstance(value, str):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.bots.languages import java_main_class
 from arena.bots.manifest import FILE_NAME, read_commands
+from arena.bots.variants import is_lone_file
 from arena.errors import InputError
 from arena.records.settings import Recipe
 from arena.text import quoted
@@ -33,7 +34,7 @@ def _usual(entry: Path, folder: Path) -> Recipe:
     (path,), beside = alike([entry]), alike(entry.parent.iterdir())
     match entry.suffix.lower():
         case ".py":
-            alone = ("-P",) if len(list(folder.iterdir())) == 1 else ()
+            alone = ("-P",) if is_lone_file(folder) else ()
             return Recipe(None, ("python", *alone, path))
         case ".c":
             build = ("cc", "-O2", "-pthread", "-o", "bot", "-x", "c", *beside, "-lm")

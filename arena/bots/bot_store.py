@@ -7,6 +7,7 @@ import logging
 import os
 import shutil
 import tarfile
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ from arena.bots.packages.store import Installed, PackageStore
 from arena.bots.programs import bot_program, build_program, with_packages
 from arena.bots.recognition.project_folder import project_folder
 from arena.bots.toolchains import PYTHONS
+from arena.bots.variants import add_arguments, arguments_in
 from arena.errors import CheckError, InputError
 from arena.records.settings import Recipe
 from arena.sandbox import scratch
@@ -71,6 +73,18 @@ class BotStore(NamedTuple):
             self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot
 
+    def with_arguments(self, version: str, arguments: Sequence[str]) -> str:
+        """Store the variant of a snapshot that has these arguments, and return its version."""
+        with scratch.temporary(self.sandbox_config.workspace) as staged:
+            caches = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(self.snapshot(version), staged, ignore=caches, dirs_exist_ok=True)
+            for path in staged.rglob("*"):
+                path.chmod(0o700)
+            add_arguments(staged, arguments)
+            variant = version_of(files := digests_of(staged))
+            self._publish(staged, self.snapshots / variant, Listing(files))
+        return variant
+
     def restore(self, archive: bytes) -> str:
         """Store the snapshot in a tarball from `archive`, as it is, and return its version."""
         with (
@@ -106,6 +120,7 @@ class BotStore(NamedTuple):
         program = bot_program(recipe.run, folder, memory_mb, confined)
         program = replace(
             program,
+            argv=(*program.argv, *arguments_in(self.snapshots / version)),
             environment=program.environment | dict(recipe.variables),
             runtime=program.runtime + (str(top),) * (folder != top),
             stamp=stamp_of(*stamped),

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from arena.bots.languages import LANGUAGES
 from arena.bots.manifest import FILE_NAME
 from arena.bots.toolchains import find_tool
-from arena.bundled import starters_folder
+from arena.bundled import ANY_GAME_BOTS, bundled_bots, starters_folder
+from arena.errors import InputError
+from arena.games import DEFAULT_GAMES
 
 
 class Starter(NamedTuple):
@@ -24,10 +26,8 @@ class Starter(NamedTuple):
 
     def files(self, games: Sequence[str] = ()) -> dict[str, bytes]:
         """Return each file's content by its name, with a bot.toml if any games are given."""
-        files = {self.file_name: (starters_folder() / self.language / self.file_name).read_bytes()}
-        if games:
-            files[FILE_NAME] = f"games = {json.dumps(games)}\n".encode()
-        return files
+        source = starters_folder() / self.language / self.file_name
+        return {self.file_name: source.read_bytes(), **_manifest(games)}
 
     def missing_tool(self) -> str | None:
         """Return a tool that it needs and that this host lacks, if there is one."""
@@ -46,3 +46,17 @@ STARTERS = {
         Starter("go", "bot.go", ("go",)),
     )
 }
+
+
+def files_of_bundled(bot: str, games: Sequence[str]) -> dict[str, bytes]:
+    """Return a bundled bot's files by name, with a bot.toml if any games are given."""
+    if bot not in ANY_GAME_BOTS and (others := [g for g in games if g not in DEFAULT_GAMES]):
+        raise InputError(
+            f"{bot} does not play {others[0]}. {' and '.join(ANY_GAME_BOTS)} play every game."
+        )
+    sources = sorted(bundled_bots()[bot].glob("*.py"))
+    return {file.name: file.read_bytes() for file in sources} | _manifest(games)
+
+
+def _manifest(games: Sequence[str]) -> dict[str, bytes]:
+    return {FILE_NAME: f"games = {json.dumps(games)}\n".encode()} if games else {}

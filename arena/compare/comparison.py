@@ -15,18 +15,21 @@ from arena.engine.scale import scale_of
 from arena.errors import Warn
 from arena.execution.pool import play_all
 from arena.execution.runtime import Runtime
-from arena.rating.sequential import SequentialTest, Verdict
+from arena.rating.sequential import FixedTest, SequentialTest, Verdict
 from arena.records.games import GameInfo
-from arena.records.match import MatchRecord, MatchSpec, board_id, unpack_boards
+from arena.records.match import MatchRecord, MatchSpec, Summary, board_id, unpack_boards
 from arena.records.settings import HOUSE, Entry, Fixture, Limits, Pins, Settings, Tournament
 from arena.sandbox.program import Program
-from arena.store.tournaments import Tournaments
-from arena.submission.lookup import house_bot, ready_bot
+from arena.store.tournaments import Tournaments, comparison_name
+from arena.submission.lookup import house_bot
+from arena.submission.typed_bots import ready_bot
 from arena.text import printable
 from arena.tournament.schedule import new_secret
 
 MAX_BOARDS = 10_000_000
 _COSTLIEST = 5
+KEPT_MATCHES = 100
+"""These first matches are stored, for `logs` and `review`, and later ones only if listed."""
 _MARGINS_PER_TYPICAL_DIFFERENCE = 10
 
 
@@ -38,6 +41,8 @@ class Question(NamedTuple):
     max_boards: int
     margin: float
     limits: Limits
+    is_exact: bool = False
+    """If so, all of `max_boards` are played, whatever the verdict on the way."""
 
 
 class Costly(NamedTuple):
@@ -59,6 +64,9 @@ class Answer(NamedTuple):
     trailing: int
     """This is A or B, even if the order is not settled."""
     costliest: list[Costly]
+    summaries: tuple[Summary, Summary]
+    """These cover the matches of the counted boards."""
+    stored_as: str
 
 
 class _Played(NamedTuple):
@@ -81,12 +89,20 @@ def compare(
 ) -> Answer:
     game = question.game
     seated = _seated(question, runtime, warn)
-    test = SequentialTest(_typical(game, question.by), question.margin)
+    entries = tuple(entry for entry, _ in seated)
+    kind = FixedTest if question.is_exact else SequentialTest
+    test = kind(_typical(game, question.by), question.margin)
+    keeper, summaries = _Keeper(question, entries, runtime), (Summary(), Summary())
     faults = [0, 0]
     worst: tuple[list[_Played], list[_Played]] = ([], [])
     matches = play_all(_specs(question, seated, runtime), workers, runtime.home.log)
     with closing(matches):
         for played in _boards_in_order(question, matches):
+            if played.number == 0:
+                for entry, summary in zip(entries, summaries, strict=False):
+                    summary.add(played.match.summaries[entry.name])
+                if played.match.result.fixture.round < KEPT_MATCHES:
+                    keeper.keep(played.match)
             test.add(played.difference)
             on_board(test)
             for bot, sign in ((A, -1), (B, 1)):
@@ -94,11 +110,11 @@ def compare(
                 if sign * played.difference > 0:
                     ranked = [*worst[bot], played]
                     worst[bot][:] = heapq.nlargest(_COSTLIEST, ranked, lambda p: abs(p.difference))
-            if test.verdict != "undecided":
+            if not question.is_exact and test.verdict != "undecided":
                 break
     trailing = B if test.mean > 0 else A
-    entries = tuple(entry for entry, _ in seated)
-    _keep(question, entries, [played.match for played in worst[trailing]], runtime)
+    for played in worst[trailing]:
+        keeper.keep(played.match)
     return Answer(
         names=(entries[A].name, entries[B].name),
         verdict=test.verdict,
@@ -108,6 +124,8 @@ def compare(
         faults=(faults[A], faults[B]),
         trailing=trailing,
         costliest=[_costly(played, trailing) for played in worst[trailing]],
+        summaries=summaries,
+        stored_as=keeper.name,
     )
 
 
@@ -195,16 +213,23 @@ def _costly(played: _Played, loser: int) -> Costly:
     )
 
 
-def _keep(
-    question: Question, entries: tuple[Entry, ...], matches: list[MatchRecord], runtime: Runtime
-) -> None:
-    """Store the matches of the listed boards, for `arena replay`."""
-    game = GameInfo.of(question.game)
-    rules = {game.name: game.house_rules} if game.house_rules else {}
-    settings = Settings((game.name,), 0, {}, question.seed, question.limits, rules)
-    pins = Pins(games={game.name: game})
-    for match in {each.result.fixture.id: each for each in matches}.values():
-        # No file's stem holds a slash, so no tournament can take this name.
-        name = f"compare/{match.result.fixture.id}"
-        tournament = Tournament(name, new_secret(question.seed), settings, entries, pins)
-        Tournaments(runtime.database).keep_unlisted(tournament, match)
+class _Keeper:
+    """A keeper stores a comparison's matches, as a tournament that no list shows."""
+
+    def __init__(self, question: Question, entries: tuple[Entry, ...], runtime: Runtime) -> None:
+        self.name = ""
+        self._question, self._entries, self._database = question, entries, runtime.database
+        self._kept: set[str] = set()
+
+    def keep(self, match: MatchRecord) -> None:
+        question, fixture = self._question, match.result.fixture
+        if fixture.id in self._kept:
+            return
+        self.name = self.name or comparison_name(fixture.id)
+        game = GameInfo.of(question.game)
+        rules = {game.name: game.house_rules} if game.house_rules else {}
+        settings = Settings((game.name,), 0, {}, question.seed, question.limits, rules)
+        secret, pins = new_secret(question.seed), Pins(games={game.name: game})
+        tournament = Tournament(self.name, secret, settings, self._entries, pins)
+        Tournaments(self._database).keep_unlisted(tournament, match, fixture.round)
+        self._kept.add(fixture.id)

@@ -8,6 +8,8 @@ is at most the error rate, however long the tails.
 import math
 from typing import Literal
 
+from arena.rating.student import critical_value
+
 Verdict = Literal["a", "b", "even", "undecided"]
 
 _ERROR_RATE = 0.05
@@ -45,3 +47,18 @@ class SequentialTest:
         if high < 0:
             return "b"
         return "even" if -self._margin <= low and high <= self._margin else "undecided"
+
+
+class FixedTest(SequentialTest):
+    """A fixed test is looked at once, after a set number of boards, and so can be narrower.
+
+    It is Student's t, with one typical difference added to the spread, so that a few boards that
+    happen to agree do not pass for certainty.
+    """
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        spread = self._squares - self._prior - self._sum * self.mean + self._prior / _PRIOR_BOARDS
+        freedom = max(self.boards - 1, 1)
+        bound = critical_value(_ERROR_RATE, freedom) * math.sqrt(spread / freedom / self.boards)
+        return self.mean - bound, self.mean + bound

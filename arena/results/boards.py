@@ -1,7 +1,7 @@
 """This module finds stored boards: by id, or by bot, game, fault and score."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -80,13 +80,13 @@ def board_in(results: Results, given: str) -> StoredBoard | None:
 
 
 def matching_boards(
-    results: Results, game: str, bot: str | None, fault: str | None
+    results: Results, matches: Iterable[MatchResult], bot: str | None, fault: str | None
 ) -> Iterator[Listed]:
-    """Yield a game's boards that have this bot and this fault.
+    """Yield the boards that have this bot and this fault.
 
     `fault` is a kind, or `any`. With a bot, the fault must be its own.
     """
-    for match in results.counting(game):
+    for match in matches:
         with results.skipping_damage():
             yield from boards_of(results, match, bot, fault)
 

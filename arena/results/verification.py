@@ -116,7 +116,8 @@ def _header(line: bytes) -> Header:
     settings, names = header.settings, [entry.name for entry in header.bots]
     require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
     try:
-        require(names == list(map(valid_name, names)), "a bot's name is not as it was submitted")
+        parts = [part for name in names for part in name.split("@", 1)]
+        require(parts == list(map(valid_name, parts)), "a bot's name is not as it was submitted")
     except InputError as error:
         raise RecordError(str(error).removesuffix(".")) from None
     known = {*DEFAULT_GAMES, *(game.name for game in header.games)}

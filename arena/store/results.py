@@ -99,6 +99,13 @@ class Results:
         """Yield every match that was ever played, whether or not it still counts."""
         return self._fixtures("matches", "match")
 
+    def versions_of(self, bot: str) -> list[str]:
+        """Return each version that has played under this name, the latest first."""
+        seated = (
+            zip(f.bots, f.versions, strict=True) for f in self._fixtures("matches", "id DESC")
+        )
+        return list(dict.fromkeys(v for pairs in seated for name, v in pairs if name == bot))
+
     def played_ids(self) -> set[str]:
         return {match for (match,) in self._query("SELECT match FROM matches WHERE tournament = ?")}
 
@@ -148,6 +155,18 @@ class Results:
         for row in rows:
             with self.skipping_damage():
                 yield _result_in(*row)
+
+    def played_by(self, version: str, game: str) -> Iterator[MatchResult]:
+        """Yield a version's results in a game, whether or not they count, the earliest first."""
+        rows = self._query(
+            f"SELECT match, {_CHECKED} FROM matches WHERE tournament = ? "
+            "AND instr(fixture, ?) ORDER BY id",
+            version.encode(),
+        )
+        for row in rows:
+            with self.skipping_damage():
+                if (result := _result_in(*row)).fixture.game == game:
+                    yield result
 
     def damaged_ids(self) -> list[str]:
         """Read the whole of each scheduled match that was played, and return the damaged ones."""

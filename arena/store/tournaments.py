@@ -1,6 +1,6 @@
 """This module finds, saves and renames the stored tournaments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 from msgspec.json import decode, encode
@@ -25,12 +25,24 @@ _SAVE = """
         standings_are_current = standings_are_current
             AND settings = excluded.settings AND entries = excluded.entries
 """
-_ITS_MATCHES = "FROM matches WHERE tournament IN (SELECT id FROM tournaments WHERE name = ?)"
-_FORGET = (
-    f"DELETE FROM tables WHERE match IN (SELECT id {_ITS_MATCHES})",
-    f"DELETE FROM summaries WHERE match IN (SELECT id {_ITS_MATCHES})",
-    f"DELETE {_ITS_MATCHES}",
+_ONE_MATCH = (
+    "FROM matches WHERE match = ?2 AND tournament IN (SELECT id FROM tournaments WHERE name = ?1)"
 )
+_FORGET = (
+    f"DELETE FROM tables WHERE match IN (SELECT id {_ONE_MATCH})",
+    f"DELETE FROM summaries WHERE match IN (SELECT id {_ONE_MATCH})",
+    f"DELETE {_ONE_MATCH}",
+)
+# No file's stem holds a slash, so no tournament's name can start like this.
+_COMPARISON = "compare/"
+
+
+def comparison_name(first_match: str) -> str:
+    return f"{_COMPARISON}{first_match}"
+
+
+def is_comparison(name: str) -> bool:
+    return name.startswith(_COMPARISON)
 
 
 class Tournaments:
@@ -43,6 +55,23 @@ class Tournaments:
             "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY run_order DESC"
         )
         return [name for (name,) in rows]
+
+    def comparisons(self) -> list[str]:
+        """Return the comparisons' names, but for those of which only single matches were kept."""
+        rows = self._database.execute(
+            "SELECT name FROM tournaments WHERE run_order IS NULL "
+            "AND EXISTS (SELECT 1 FROM schedule WHERE tournament = tournaments.id)"
+        )
+        return [name for (name,) in rows]
+
+    def comparison(self, name: str) -> Results | None:
+        return self.find(name) if is_comparison(name) else None
+
+    def by_last_match(self, names: Iterable[str]) -> list[str]:
+        """Sort tournaments and comparisons so that the one to store a match last comes first."""
+        last = "SELECT max(id) FROM matches WHERE tournament = tournaments.id"
+        numbers = dict(self._database.execute(f"SELECT name, ({last}) FROM tournaments"))
+        return sorted(names, key=lambda name: numbers[name] or 0, reverse=True)
 
     def first(self) -> str | None:
         """Return the name of the tournament that was begun first."""
@@ -117,12 +146,20 @@ class Tournaments:
             (encode(settings), checksum(*_checked(tournament)), tournament.name),
         )
 
-    def keep_unlisted(self, tournament: Tournament, record: MatchRecord) -> None:
-        """Store one match so that its boards can be replayed, in place of any of that name."""
+    def keep_unlisted(self, tournament: Tournament, record: MatchRecord, position: int) -> None:
+        """Store a comparison's match. The one at position 0 starts its schedule afresh."""
+        fixture = record.result.fixture
         with self._database.writing():
             for statement in _FORGET:
-                self._database.execute(statement, (tournament.name,))
-            self.save(tournament, "", []).add(record)
+                self._database.execute(statement, (tournament.name, fixture.id))
+            results = (position and self.find(tournament.name)) or self.save(tournament, "", [])
+            results.add(record)
+            self._database.execute(
+                "DELETE FROM schedule WHERE position = ?2 AND tournament IN "
+                "(SELECT id FROM tournaments WHERE name = ?1)",
+                (tournament.name, position),
+            )
+            results.extend_schedule([fixture], position)
             self._database.execute(
                 "UPDATE tournaments SET run_order = NULL WHERE name = ?", (tournament.name,)
             )

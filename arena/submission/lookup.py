@@ -1,21 +1,24 @@
-"""This module finds the bots that a user names: submitted, bundled, or given by path."""
+"""This module finds the bots that a user names: submitted, bundled, by version or by path."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from arena.bots.archives import without_suffix
 from arena.bots.languages import SUFFIXES
 from arena.bots.names import name_from_file
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.engine.game import Game
-from arena.errors import InputError, Warn
+from arena.errors import InputError
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
-from arena.records.settings import HOUSE, Conditions, Entry, Limits
-from arena.sandbox.program import Program
+from arena.records.settings import HOUSE, Entry
 from arena.store.roster import Roster
-from arena.submission.setups import setup_for_play
+from arena.store.versions import KnownVersion, known_versions, split_version, version_meant
+from arena.submission.setups import keep_setup, stored_setup
 from arena.text import about, fold, quoted, suggestion
 
 
@@ -25,6 +28,12 @@ class Found(NamedTuple):
     is_withdrawn: bool = False
     notes: tuple[str, ...] = ()
     """For a bot given by path, these say what was unpacked or left out."""
+    is_path: bool = False
+    names_version: bool = False
+
+
+class UnknownBotError(InputError):
+    """No bot has this name or path."""
 
 
 def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
@@ -35,33 +44,41 @@ def find_bot(given: str, folder: Path, runtime: Runtime) -> Found:
     if fold(given) in bundled_bots():
         return bundled_bot(fold(given), runtime)
     path = folder / os.path.expanduser(given)
-    if not given.strip() or not os.path.exists(path):
-        if "/" in given or path.name.lower().endswith(SUFFIXES):
-            raise InputError(f"there is no file or folder {quoted(str(path))}.")
-        known = [*(bot.entry.name for bot in roster.all()), *bundled_bots()]
-        raise InputError(f"unknown bot {quoted(given)}. {suggestion(given, known)}")
-    with about(given):
-        version, manifest, notes = runtime.bot_store.take(path)
-    return Found(Entry(default_name(path), "", version, manifest.games), notes=notes)
+    if given.strip() and os.path.exists(path):
+        with about(given):
+            version, manifest, notes = runtime.bot_store.take(path)
+        entry = Entry(default_name(path), "", version, manifest.games)
+        return Found(entry, notes=notes, is_path=True)
+    if looks_like_path(given):
+        raise UnknownBotError(f"there is no file or folder {quoted(str(path))}.")
+    name, prefix = split_version(given)
+    if prefix is not None and (versions := versions_of(name, runtime)):
+        entries = {each.entry.version: each.entry for each in versions}
+        entry = entries[version_meant(versions[0].entry.name, prefix, entries)]
+        is_withdrawn = bool((submitted := roster.find(name)) and submitted.withdrawn)
+        return Found(entry, is_withdrawn=is_withdrawn, names_version=True)
+    known = [*(bot.entry.name for bot in roster.all()), *bundled_bots()]
+    raise UnknownBotError(f"unknown bot {quoted(name)}. {suggestion(name, known)}")
 
 
-def ready_bot(
-    given: str, game: str, limits: Limits, runtime: Runtime, warn: Warn
-) -> tuple[Entry, Program]:
-    """Find and build a bot that is to play one game outside a tournament."""
-    entry, is_bundled, *_ = find_bot(given, Path(), runtime)
-    if not is_bundled:
-        runtime.require_trust()
-    with about(given):
-        if game not in entry.games:
-            cure = (
-                f"{' and '.join(ANY_GAME_BOTS)} play every game."
-                if is_bundled
-                else f'A bot names its games in a bot.toml in its folder: games = ["{game}"]'
-            )
-            raise InputError(f"it does not play {game}, only {', '.join(entry.games)}. {cure}")
-        setup = setup_for_play(entry, runtime, Conditions(limits, {}, (game,)), warn)
-        return entry, runtime.program(entry.version, limits, setup.recipe)
+def versions_of(name: str, runtime: Runtime) -> list[KnownVersion]:
+    """Return the versions that `NAME@VERSION` can mean, the latest first."""
+    known = known_versions(runtime.database, name)
+    if fold(name) not in bundled_bots():
+        return known
+    installed = bundled_bot(fold(name), runtime).entry
+    earlier = (each for each in known if each.entry.version != installed.version)
+    return [KnownVersion(installed, None, None), *earlier]
+
+
+def with_arguments(found: Found, arguments: Sequence[str], runtime: Runtime) -> Found:
+    """Return the variant that starts with these arguments, and with the bot's own recipe."""
+    if not arguments:
+        return found
+    version = runtime.bot_store.with_arguments(found.entry.version, arguments)
+    if setup := stored_setup(found.entry.version, runtime):
+        keep_setup(version, setup, runtime)
+    return found._replace(entry=replace(found.entry, version=version))
 
 
 def bundled_bot(name: str, runtime: Runtime) -> Found:
@@ -75,6 +92,10 @@ def house_bot(game: Game, runtime: Runtime) -> Entry:
     with about(f"the house bot of {game.name}, {game.house_bot}"):
         snapshot = runtime.bot_store.take(bundled_bots().get(game.house_bot, Path(game.house_bot)))
     return Entry(HOUSE, "", snapshot.version, (game.name,))
+
+
+def looks_like_path(given: str) -> bool:
+    return "/" in given or given.lower().endswith(SUFFIXES)
 
 
 def default_name(path: Path) -> str:

@@ -30,7 +30,8 @@ def tournament_of(
 ) -> Tournament:
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
-    entries, bundled, baselines, left_out = entries_of(file, runtime, pins.bundled, warn)
+    before = earlier.tournament if earlier else None
+    entries, bundled, baselines, left_out = entries_of(file, runtime, before, warn)
     recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
     entries = tuple(entry for entry in entries if entry.version not in barred)
     baselines = tuple(entry.name for entry in entries if entry.name in baselines)

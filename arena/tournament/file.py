@@ -21,6 +21,7 @@ from arena.text import fold, one_of, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
 from arena.tournament.deadline import deadline_in
 from arena.tournament.schedule import MAX_OPEN_ROUNDS
+from arena.tournament.variants import Variant, bots_in
 
 OPEN = "open"
 MAX_ROUNDS = 1000
@@ -66,6 +67,8 @@ class TournamentFile(NamedTuple):
     deadline: datetime | None = None
     bots_per_owner: int = 1
     ladder_margin: float = USUAL_LADDER_MARGIN
+    variants: tuple[Variant, ...] = ()
+    """These are the tables among `bots`."""
 
     @property
     def location(self) -> str:
@@ -126,8 +129,10 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
         margin=_margin(top, settle),
         packages=_packages(top.section("packages", _PACKAGES)),
     )
+    bots, variants = bots_in(top)
     return TournamentFile(
-        *(name, label, path, settings, top.texts("bots")),
+        *(name, label, path, settings, bots),
+        variants=variants,
         names_games=named is not None,
         baselines=() if top.get("baselines") == [] else top.texts("baselines") or (),
         unsized=tuple(game for game in games if game not in boards),

@@ -12,7 +12,8 @@ from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Tournament
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import about, counted, one_of, quoted
+from arena.store.versions import entry_meant
+from arena.text import about, counted, quoted
 from arena.tournament.drafting import house_bots, require_same_games, tournament_of
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import change_of_plan, hash_of
@@ -91,7 +92,7 @@ def plan_of(
         schedule = steps.schedule if steps else schedule_of(tournament, known, planned, with_ids)
     played = earlier.played_ids() if earlier else set()
     try:
-        redo = [one_of(bot, [*(entry.name for entry in entries), HOUSE], "bot") for bot in redo]
+        redo = [entry_meant(bot, entries, [HOUSE]) for bot in redo]
     except InputError as error:
         raise InputError(Advice(str(error), Remedy.OTHER_BOT_TO_REDO)) from None
     stored = [fixture for fixture in schedule if fixture.id in played]

@@ -25,8 +25,8 @@ def latest_entries(file: TournamentFile, runtime: Runtime, warn: Warn) -> tuple[
 
     Disqualified bots are among them, so that undoing that brings them back.
     """
-    found = entries_of(file, runtime, {}, warn)
-    entries = [entry for entry in found.entries if entry.name not in found.bundled]
+    found = entries_of(file, runtime, None, warn)
+    entries = [entry for entry in found.entries if found.bundled.get(entry.name) != entry]
     return (*entries, *_submitted(found.disqualified, runtime.database))
 
 

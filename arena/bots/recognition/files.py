@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from arena.bots.languages import LANGUAGES
+from arena.bots.variants import ARGUMENTS_FILE
 
 MAX_READ_BYTES = 256 * 1024
 
@@ -23,6 +24,7 @@ class BotFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         found = (file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+        found = (file for file in found if file.name != ARGUMENTS_FILE)
         self.all = sorted(found, key=lambda file: (len(file.parts), file))
         self._texts: dict[PurePath, str] = {}
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.bots.packages.need_files import NeedFiles, table_at
 from arena.bots.recognition.files import BotFiles, as_argument
 from arena.bots.recognition.proposal import Proposal
+from arena.bots.variants import is_lone_file
 from arena.errors import InputError
 from arena.records.settings import Recipe
 
@@ -16,7 +17,7 @@ def python_recipe(files: BotFiles, entry: Path) -> Recipe:
         variables = (("PYTHONPATH", str(package.parent)),) if package.parent.parts else ()
         return Recipe(None, ("python", "-m", module), variables=variables)
     # With nothing beside it to import, a file called random.py must not hide the real module.
-    alone = ("-P",) if len(list(files.folder.iterdir())) == 1 else ()
+    alone = ("-P",) if is_lone_file(files.folder) else ()
     return Recipe(None, ("python", *alone, as_argument(entry)))
 
 

@@ -72,7 +72,8 @@ def is_taken(contest: Contest, database: Database, owner: str, name: str) -> boo
     results, file = contest.results(database), contest.read_file()
     names = [*(results.tournament.settings.baselines if results else ())]
     if file:
-        for given in (*file.baselines, *(file.bots or ())):
+        names += (variant.name for variant in file.variants)
+        for given in (*file.baselines, *(file.bots or ()), *(each.bot for each in file.variants)):
             if os.path.exists(path := file.path.parent / os.path.expanduser(given)):
                 names += [given, default_name(path)]
     return is_reserved(name) or fold(name) in map(fold, names)

@@ -14,6 +14,7 @@ from arena.store.roster import Roster
 from arena.store.setups import Setups
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Upload
+from arena.store.versions import split_version
 from arena.submission.setups import is_allowed
 from arena.text import fold, printable
 from arena.tournament.file import TournamentFile, read_tournament
@@ -119,7 +120,7 @@ class OwnerStates:
     def _why_left_out(self, entry: Entry) -> str | None:
         file, games = self._file, self._settings.games
         if file and file.bots is not None:
-            listed = map(fold, (*file.bots, *file.baselines))
+            listed = (fold(split_version(bot)[0]) for bot in (*file.bots, *file.baselines))
             if fold(entry.name) not in listed:
                 return "is not on the organiser's list of bots for this tournament"
         if set(entry.games).isdisjoint(games):
