@@ -9,7 +9,8 @@ import multiprocessing
 import os
 import resource
 import signal
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -35,7 +36,7 @@ class Workers:
     """Up to `count` processes start as matches need them. Closing kills them and their bots."""
 
     def __init__(self, count: int, log: Path) -> None:
-        _prepare_to_spawn(count)
+        prepare_to_spawn(count)
         self.count, self._log = count, log
         self._busy: dict[object, _Worker] = {}
         self._idle: list[_Worker] = []
@@ -84,7 +85,7 @@ class Workers:
                 worker.kill()
 
 
-def _prepare_to_spawn(workers: int) -> None:
+def prepare_to_spawn(workers: int) -> None:
     require_room_for_workers(workers)
     # The log queues take the default method, and forking would share the database's descriptors.
     multiprocessing.set_start_method("spawn", force=True)
@@ -98,6 +99,23 @@ def _prepare_to_spawn(workers: int) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(open_files, wanted), most))
 
 
+@contextmanager
+def interruptions_blocked() -> Iterator[None]:
+    """Hold back Ctrl-C, which reaches the whole group, from a worker until it can ignore it."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def become_worker(parent: int) -> None:
+    """Make this process die with its parent, and leave Ctrl-C to that parent."""
+    die_with(parent)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 class _Worker:
     spec: MatchSpec
 
@@ -109,15 +127,11 @@ class _Worker:
         self._process = multiprocessing.Process(
             target=_serve, args=(theirs, self._log.queue, os.getpid()), daemon=True
         )
-        # Ctrl-C reaches the whole group. The worker inherits the mask until it can ignore it.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
+        with interruptions_blocked():
             self._process.start()
             theirs.close()
             # With no other writer, the worker's death ends even a half-written record.
             self._log.queue._writer.close()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def assign(self, spec: MatchSpec) -> None:
         self.spec = spec
@@ -152,9 +166,7 @@ class _Worker:
 
 
 def _serve(connection: Connection, log_queue: "Queue[logging.LogRecord]", parent: int) -> None:
-    die_with(parent)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    become_worker(parent)
     logging.basicConfig(
         level=logging.INFO, format="%(message)s", handlers=[QueueHandler(log_queue)]
     )

@@ -1,0 +1,1 @@
+"""This package finds where a bot gives points away, from its stored boards."""
