@@ -7,7 +7,6 @@ import click
 from tqdm import tqdm
 
 from arena.cli.common import (
-    bot_in,
     command_line,
     reading,
     sandbox_option,
@@ -20,6 +19,7 @@ from arena.execution.runtime import open_runtime
 from arena.records.settings import HOUSE
 from arena.results.audit import USUAL_TABLES, Audited, audit_bot
 from arena.results.house import house_entries
+from arena.results.selection import entry_name
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 
@@ -61,7 +61,7 @@ def audit(
         name = results.tournament.name
     with open_runtime(home, sandbox=sandbox, alone=True) as runtime:
         results = Tournaments(runtime.database).named(name)
-        wanted = {bot_in(results, bot) for bot in bots}
+        wanted = {entry_name(results, bot, runtime.database) for bot in bots}
         entries = [each for each in results.tournament.entries if each.name in wanted or not bots]
         warn_of_unavailable_games(results, "The audit leaves it out.")
         bundled = {entry.version for entry in results.tournament.pins.bundled.values()}

@@ -1,4 +1,4 @@
-"""This module holds the commands `submit`, `check`, `bots` and `withdraw`."""
+"""This module holds the commands `submit`, `check` and `withdraw`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from arena.bots.names import valid_name, valid_owner
-from arena.bundled import ANY_GAME_BOTS, bundled_bots
+from arena.bundled import bundled_bots
 from arena.checks.passes import summary_of
 from arena.cli.common import (
     announce_house_rules,
@@ -16,26 +16,23 @@ from arena.cli.common import (
     contest_option,
     note,
     sandbox_option,
-    table,
     warn,
     warn_if_unconfined,
 )
 from arena.cli.remedies import with_remedy
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
-from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Conditions, Entry, Limits
-from arena.results.identical import identical_entries
 from arena.store.database import open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.roster import Roster, Submitted
 from arena.store.terms import StoredTerms
+from arena.store.versions import split_version, version_meant
 from arena.submission.checking import Checked
-from arena.submission.lookup import find_bot
 from arena.submission.report import details_of, warnings_of
 from arena.submission.setups import check_entry
 from arena.submission.submitter import Submitter
+from arena.submission.typed_bots import typed_bot
 from arena.text import about, fold, printable, quoted, suggestion
 from arena.tournament.contest import contest_conditions
 
@@ -98,52 +95,18 @@ def submit(
 def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
     """Build a bot and have it play every phase of its games.
 
-    BOT is a submitted bot's name, a bundled bot's name, or a path.
+    BOT is a submitted or bundled bot's name, NAME@VERSION, or a path.
     """
     with open_runtime(home, sandbox=sandbox) as runtime:
-        found = find_bot(bot, Path(), runtime)
+        found, label = typed_bot(bot, runtime)
         if not found.is_bundled:
             runtime.require_trust()
         warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
         conditions = announced_conditions(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
             checked = check_entry(found.entry, runtime, conditions, found.notes)
-    click.echo(f"{found.entry.name}: passed, {summary_of(checked.checks)}")
+    click.echo(f"{label}: passed, {summary_of(checked.checks)}")
     _report(found.entry, checked, found.notes, conditions)
-
-
-@click.command()
-@click.pass_obj
-def bots(home: Home) -> None:
-    """List the submitted and bundled bots, and flag owners' entries that are identical."""
-    with open_database(home, create=False) as database:
-        submitted = Roster(database).all()
-        barred = {each.bot for each in Disqualifications(database).all()}
-
-    def status_of(bot: Submitted) -> str:
-        if bot.entry.name in barred:
-            return "disqualified"
-        at = bot.submitted_at[:16].replace("T", " ")
-        return "withdrawn" if bot.withdrawn else f"submitted {at} UTC"
-
-    rows = [
-        (
-            bot.entry.name,
-            printable(bot.entry.owner),
-            ", ".join(bot.entry.games),
-            f"{bot.entry.version[:8]} (no. {bot.versions})",
-            status_of(bot),
-        )
-        for bot in submitted
-    ]
-    rows += [
-        (name, "", ", ".join(GAMES if name in ANY_GAME_BOTS else DEFAULT_GAMES), "", "bundled")
-        for name in bundled_bots()
-    ]
-    click.echo(table(("bot", "owner", "games", "version", "status"), rows))
-    owned = [bot.entry for bot in submitted if bot.entry.owner]
-    for entry, other in identical_entries(home, owned).items():
-        warn(f"{entry.name} is identical to {other}.")
 
 
 @click.command()
@@ -156,7 +119,7 @@ def withdraw(home: Home, name: str) -> None:
     with open_database(home, create=False) as database:
         roster = Roster(database)
         found = submitted_bot(name, roster)
-        roster.withdraw(name)
+        roster.withdraw(found.entry.name)
         all_terms = StoredTerms(database).all()
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
     for tournament, terms in all_terms.items():
@@ -165,12 +128,20 @@ def withdraw(home: Home, name: str) -> None:
 
 
 def submitted_bot(name: str, roster: Roster) -> Submitted:
+    name, prefix = split_version(name)
     if (found := roster.find(name)) is None:
         known = [bot.entry.name for bot in roster.all()]
         cure = suggestion(name, known) if known else "None has been submitted to this home."
         if name.strip() and (owned := roster.bots_of(name)):
             cure = f"That is the owner of: {', '.join(owned)}."
         raise InputError(f"unknown bot {quoted(name)}. {cure}")
+    if prefix is not None:
+        versions = dict.fromkeys(entry.version for entry, _ in roster.history(name))
+        if version_meant(found.entry.name, prefix, versions) != found.entry.version:
+            raise InputError(
+                f"that is an earlier version, and this applies to all of them. Name the bot "
+                f"alone: {found.entry.name}"
+            )
     return found
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from arena.engine.deal import Deal
 from arena.engine.faces import CardText
 from arena.text import fold
 
@@ -23,6 +24,16 @@ class TerminalCards(CardText):
             is_long = len(actions) > _MOST_LISTED_PER_VERB
             listed += [f"{actions[0]} to {actions[-1]}"] if is_long else actions
         return ", ".join(listed)
+
+    def table(self, deal: Deal, names: Sequence[str]) -> list[tuple[str, str]]:
+        """Return a label and a text for each fact that all seats know, but for the trick."""
+        facts = self.facts(deal.public_state())
+        if declared := deal.declaration():
+            by = f"{'by' if declared.has_declarer else 'chosen by'} {names[declared.seat]}"
+            facts.append(("Contract", f"{self.readable(declared.words)}, {by}"))
+        if deal.shown:
+            facts.append(("Shown", self.hand(deal.shown)))
+        return facts
 
     def typing_help(self) -> str:
         suits = ", ".join(

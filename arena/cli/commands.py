@@ -9,6 +9,8 @@ import click
 from arena.cli import (
     INTERRUPTED,
     audit,
+    boards,
+    bot_list,
     bots,
     class_import,
     compare,
@@ -17,8 +19,10 @@ from arena.cli import (
     games,
     grading,
     invitations,
+    logs,
     new,
     play,
+    replay,
     results,
     review,
     run,
@@ -87,8 +91,8 @@ def arena(context: click.Context, home: Path) -> None:
 
 for _command in (
     *(new.new, bots.submit, class_import.import_class, run.run, results.rankings),
-    *(bots.check, bots.bots, games.games, bots.withdraw, doctor.doctor),
-    *(review.boards, review.replay, review.logs, play.play, compare.compare),
+    *(bots.check, bot_list.bots, games.games, bots.withdraw, doctor.doctor),
+    *(boards.boards, replay.replay, logs.logs, play.play, compare.compare, review.review),
     *(results.export, results.close, results.verify, audit.audit),
     *(web.report, web.serve, invitations.invite, invitations.revoke),
     *decisions.COMMANDS,

@@ -15,15 +15,13 @@ from arena.engine.options import in_force
 from arena.errors import Advice, ArenaError, InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
-from arena.records.settings import HOUSE
 from arena.results.availability import unavailable_games
-from arena.results.house import house_entries
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import SandboxConfig
-from arena.store.database import open_database
+from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
-from arena.store.tournaments import Tournaments
+from arena.store.tournaments import Tournaments, is_comparison
 from arena.text import one_of, printable
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
@@ -85,10 +83,13 @@ def reading(home: Home, tournament: str | None) -> Iterator[Results]:
         yield Tournaments(database).named(tournament)
 
 
-def announce_house_rules(game: Game) -> None:
+def announce_house_rules(game: Game, tournament: str | None = None) -> None:
     if game.house_rules:
         rules = ", ".join(in_force(game.house_rules))
-        note(f"The tournament's house rules for {game.name} apply: {rules}.")
+        other = (
+            f" They are those of {tournament}; --tournament names another." if tournament else ""
+        )
+        note(f"The tournament's house rules for {game.name} apply: {rules}.{other}")
 
 
 def played_games(results: Results, only: str | None) -> tuple[str, ...]:
@@ -100,12 +101,14 @@ def played_games(results: Results, only: str | None) -> tuple[str, ...]:
     return (game,)
 
 
-def bot_in(results: Results, name: str) -> str:
-    """Return the name of the entry that the user means, or of the house bot if it played."""
-    names = [entry.name for entry in results.tournament.entries]
-    if name not in names and house_entries(results):
-        names.append(HOUSE)
-    return one_of(name, names, "bot")
+def announce_source(results: Results, database: Database) -> None:
+    """Say where a bot was found, unless that is the tournament run last."""
+    name = results.tournament.name
+    if is_comparison(name):
+        first, second, *_ = results.tournament.entries
+        note(f"This is from the comparison of {first.name} with {second.name}.")
+    elif name not in Tournaments(database).names()[:1]:
+        note(f"This is from the tournament {name}.")
 
 
 def table(

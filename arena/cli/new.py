@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from arena.bots.names import valid_name
-from arena.bots.starters import STARTERS
+from arena.bots.starters import STARTERS, files_of_bundled
 from arena.bots.toolchains import CURES
 from arena.bundled import bundled_bots
 from arena.cli.common import warn
@@ -33,8 +33,14 @@ from arena.text import fold, one_of, printable, quoted
     metavar="GAME",
     help="A game for it to play, of those in `arena games`. Default: Cöch, Coinche and Cego.",
 )
+@click.option(
+    "--from",
+    "origin",
+    metavar="BOT",
+    help="Start from a copy of this bundled bot, such as heuristic. They are in Python.",
+)
 @click.pass_obj
-def new(home: Home, folder: str, language: str, games: tuple[str, ...]) -> None:
+def new(home: Home, folder: str, language: str, games: tuple[str, ...], origin: str | None) -> None:
     """Write a starter bot.
 
     DIR is a new or empty folder, and the bot is named after it.
@@ -45,12 +51,18 @@ def new(home: Home, folder: str, language: str, games: tuple[str, ...]) -> None:
     name = _bot_name(path)
     chosen = list(dict.fromkeys(one_of(game, GAMES, "game") for game in games))
     starter = STARTERS[language]
-    _write(starter.files(chosen), path)
+    if origin is None:
+        _write(starter.files(chosen), path)
+    elif language == "python":
+        _write(files_of_bundled(one_of(origin, bundled_bots(), "bundled bot"), chosen), path)
+    else:
+        raise InputError("the bundled bots are in Python. Leave out --language, or --from.")
 
     if missing := starter.missing_tool():
         warn(f"{name} needs {quoted(missing)}, which this host does not have. {CURES[missing]}.")
     source = printable(str(path / starter.file_name))
-    click.echo(f"{name}: written. Improve `choose` in {source}. Next:")
+    start = "Improve `choose`" if origin is None else "Start reading"
+    click.echo(f"{name}: written. {start} in {source}. Next:")
     for command in _next_commands(path, home, chosen):
         click.echo(f"  {printable(shlex.join(command))}")
 

@@ -21,7 +21,8 @@ from arena.records.settings import Limits
 from arena.referee.board import Player, play_board
 from arena.referee.seat import Seat
 from arena.store.home import Home
-from arena.submission.lookup import house_bot, ready_bot
+from arena.submission.lookup import house_bot
+from arena.submission.typed_bots import ready_bot
 from arena.text import one_of, quoted
 from arena.tournament.contest import contest_conditions
 from arena.tournament.schedule import new_secret
@@ -76,12 +77,7 @@ class _Person:
 
     def _position(self, board: Board) -> list[tuple[str, str]]:
         deal, cards = board.deal, self._cards
-        position = cards.facts(deal.public_state())
-        if declared := deal.declaration():
-            words = cards.readable(declared.words)
-            position.append(("Contract", f"{words}, by {self._names[declared.seat]}"))
-        if deal.shown:
-            position.append(("Shown", cards.hand(deal.shown)))
+        position = cards.table(deal, self._names)
         if deal.phase == "play":
             plays = (f"{self._names[seat]} {cards.readable(card)}" for seat, card in deal.trick)
             position.append(("Trick", ", ".join(plays) or "your lead"))

@@ -1,167 +1,183 @@
-"""This module holds the commands `boards`, `replay` and `logs`, which show what happened."""
+"""This module holds the command `review`."""
 
-import heapq
-import sys
-from collections.abc import Iterator
-from itertools import islice
-from typing import get_args
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import click
-from msgspec import UNSET
+from tqdm import tqdm
 
-from arena.cli.common import bot_in, game_option, note, played_games, reading, table, warn
-from arena.cli.transcript import LEGEND, Transcript
-from arena.engine.cards import MAX_SEATS
-from arena.errors import FaultKind, InputError, UnavailableGameError
-from arena.protocol.wire import line_of
-from arena.referee.replay import replayed_as_recorded, requests_sent
-from arena.results.availability import as_recorded
-from arena.results.boards import Listed, StoredBoard, find_board, matching_boards
-from arena.results.logs import logs_in
-from arena.store.database import open_database
+from arena.cli.common import (
+    command_line,
+    note,
+    sandbox_option,
+    warn,
+    warn_if_unconfined,
+    workers_option,
+)
+from arena.cli.review_report import Subject, as_data, as_text
+from arena.engine.game import Game
+from arena.errors import CheckError, InputError
+from arena.execution.runtime import Runtime, open_runtime
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.records.settings import Entry, Limits
+from arena.review import reviewing
+from arena.review.findings import Findings
+from arena.review.judging import Reference
+from arena.review.stretches import StoredBoards
 from arena.store.home import Home
-from arena.store.tournaments import Tournaments
+from arena.store.versions import known_versions, with_version
+from arena.submission.typed_bots import ready_bot, typed_bot
+from arena.text import about, counted, one_of, printable
 
-_tournament_option = click.option(
-    "--tournament", metavar="TOURNAMENT", help="Default: the one run last."
-)
-
-
-@click.command()
-@click.option("--bot", metavar="BOT", help="Only boards that this bot played.")
-@game_option
-@click.option(
-    "--fault",
-    type=click.Choice(["any", *get_args(FaultKind)], case_sensitive=False),
-    is_flag=False,
-    flag_value="any",
-    help="Only boards with a fault, or with one of this kind. With --bot, its own.",
-)
-@click.option("--worst", is_flag=True, help="Lowest score first: the bot's, or else any seat's.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0, 10**9),
-    default=20,
-    help="How many to list for each game; 0 for all. Default: 20.",
-)
-@_tournament_option
-@click.pass_obj
-def boards(
-    home: Home,
-    bot: str | None,
-    game: str | None,
-    fault: str | None,
-    worst: bool,
-    limit: int,
-    tournament: str | None,
-) -> None:
-    """Find boards, and their ids for `arena replay`."""
-    found: list[Listed] = []
-    with reading(home, tournament) as results:
-        bot = None if bot is None else bot_in(results, bot)
-        for each in played_games(results, game):
-            matching = matching_boards(results, each, bot, fault)
-            if worst:
-                found += heapq.nsmallest(limit or sys.maxsize, matching, key=Listed.badness)
-            else:
-                found += islice(matching, limit or None)
-    if not found:
-        note("No board matches.")
-        return
-    of_one_seat = ("seat", "score", "at other tables")
-    headers = ("id", "game", "seats", *(of_one_seat if bot or worst else ("scores",)), "faults")
-    click.echo(table(headers, (_row(each, bool(bot or worst)) for each in found), of_one_seat))
-
-
-@click.command()
-@click.argument("board", metavar="ID")
-@click.option("--seat", type=click.IntRange(0, MAX_SEATS - 1), help="Show only what this seat saw.")
-@click.option(
-    "--lines",
-    is_flag=True,
-    help="Print the exact lines sent to --seat, from its hello to this board's end, to pipe into "
-    "a bot.",
-)
-@click.option("--tournament", metavar="TOURNAMENT", help="Default: the latest that has the board.")
-@click.pass_obj
-def replay(home: Home, board: str, seat: int | None, lines: bool, tournament: str | None) -> None:
-    """Show a board: hands, auction, tricks, and how the points came about."""
-    if lines and seat is None:
-        raise InputError("--lines needs --seat, to say whose lines.")
-    with open_database(home, create=False) as database, database.reading():
-        found = find_board(Tournaments(database), board, tournament)
-        if seat is not None and seat >= len(found.seats):
-            raise InputError(f"--seat: this board has the seats 0 to {len(found.seats) - 1}.")
-        if lines and seat is not None:
-            _print_lines(found, seat)
-        else:
-            click.echo("\n".join(_told(found, seat)))
+MAX_SECONDS = 24 * 3600
+_PLAYOUTS = "random playouts"
+_AMPLE_DEALS = 200
+_MATCHES_TO_SUGGEST = 10
+_SECONDS_PER_LINE = 15
 
 
 @click.command()
 @click.argument("bot")
-@game_option
-@_tournament_option
+@click.option("--game", required=True, metavar="GAME", help="One of those in `arena games`.")
+@click.option(
+    "--reference",
+    "--against",
+    metavar="BOT",
+    help="The bot that gives a second opinion. Default: search, or random playouts in a game "
+    "that it does not play.",
+)
+@click.option(
+    "--seconds",
+    type=click.IntRange(1, MAX_SECONDS),
+    default=60,
+    help="About how long to take, if there are boards enough. Default: 60.",
+)
+@click.option(
+    "--tournament", metavar="TOURNAMENT", help="Default: every tournament and comparison."
+)
+@click.option(
+    "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
+)
+@workers_option
+@sandbox_option
 @click.pass_obj
-def logs(home: Home, bot: str, game: str | None, tournament: str | None) -> None:
-    """Print a bot's faults and stderr, table by table."""
-    is_silent = True
-    with reading(home, tournament) as results:
-        bot = bot_in(results, bot)
-        for result in (r for each in played_games(results, game) for r in results.counting(each)):
-            for log in logs_in(results, result, bot):
-                click.echo(log.as_text())
-                is_silent = False
-    if is_silent:
-        note(f"{bot} had no fault, and wrote nothing to stderr.")
+def review(
+    home: Home,
+    bot: str,
+    game: str,
+    reference: str | None,
+    seconds: int,
+    tournament: str | None,
+    style: str,
+    workers: int,
+    sandbox: bool,
+) -> None:
+    """Find where a bot gives points away, from its stored boards.
 
-
-def _row(listed: Listed, of_one_seat: bool) -> list[str]:
-    board, seat, faults = listed
-    if of_one_seat:
-        scores = [str(seat), f"{board.scores[seat]:g}", f"{board.score_elsewhere(seat):z.1f}"]
+    BOT is a name, NAME@VERSION or a path. A reference bot is asked at each of its decisions, and
+    where they differ, both choices are played out on guesses of the hidden cards.
+    """
+    rules = GAMES[one_of(game, GAMES, "game")]
+    if rules.sampler is None:
+        raise InputError(f"{rules.name} has no sampler, so a choice cannot be judged in it.")
+    with open_runtime(home, sandbox=sandbox) as runtime:
+        found, label = typed_bot(bot, runtime)
+        boards = StoredBoards(runtime.database, found.entry.version, rules.name, tournament, warn)
+        more = _how_to_get_more(bot, rules, tournament, home)
+        if not len(boards):
+            other = _other_version(found.entry, rules, tournament, runtime)
+            raise InputError(
+                f"version {found.entry.version[:8]} of {label} has no stored board of "
+                f"{rules.title}.{other} {more}"
+            )
+        name, second_opinion = _reference(reference, rules, runtime)
+        note(
+            f"Reviewing {label} against {name}, on up to {counted(len(boards), 'board')} of "
+            f"{rules.title}, for up to about {seconds} s."
+        )
+        with _progress(seconds) as show:
+            result = reviewing.review(boards, second_opinion, seconds, workers, show)
+    findings = result.findings
+    _report_faults(findings, name)
+    if findings.distinct_deals < reviewing.LEAST_DEALS:
+        raise InputError(
+            f"{label} has too few boards: {counted(findings.distinct_deals, 'different deal')} "
+            f"could be reviewed, and it takes {reviewing.LEAST_DEALS}. {more}"
+        )
+    subject = Subject(label, found.entry.version, rules, name, len(boards))
+    if style == "json":
+        click.echo(json.dumps(as_data(subject, result), indent=2))
     else:
-        scores = [" ".join(f"{score:g}" for score in board.scores)]
-    kinds = ", ".join(f"seat {fault.seat} {fault.kind}" for fault in faults)
-    return [board.id, board.match.fixture.game, " ".join(board.seats), *scores, kinds]
+        click.echo("\n".join(as_text(subject, result, home)))
+    if not result.is_complete:
+        note("\nThere are more boards. For narrower intervals, raise --seconds.")
+    elif findings.deals < _AMPLE_DEALS:
+        note(f"\nThose are few boards, so the intervals are wide. {more}")
 
 
-def _told(found: StoredBoard, seat: int | None) -> Iterator[str]:
-    record = found.record()
-    heading = f"{found.game.heading}, board {found.id} of {found.results.tournament.name}."
-    names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
-    try:
-        board = replayed_as_recorded(found.game.load(), record)
-    except UnavailableGameError as error:
-        if seat is not None:
-            raise
-        warn(f"{error} The board is shown as it is stored.")
-        yield from (heading, *as_recorded(record, names))
-    else:
-        yield f"{heading} {LEGEND}"
-        yield from Transcript(board, names, seat, record.faults).news()
-    others = found.at_every_table()
-    yield ""
-    yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
+def _reference(given: str | None, game: Game, runtime: Runtime) -> tuple[str, Reference]:
+    sandbox_config = runtime.bot_store.sandbox_config
+    if given is None and game.name not in DEFAULT_GAMES:
+        return _PLAYOUTS, Reference(None, sandbox_config)
+    warn_if_unconfined(sandbox_config, runtime.obstacle)
+    with about("--reference"):
+        entry, program = ready_bot(given or "search", game.name, Limits(), runtime, warn)
+    return entry.name, Reference(program, sandbox_config)
 
 
-def _print_lines(found: StoredBoard, seat: int) -> None:
-    results, fixture = found.results, found.match.fixture
-    game = replayed_as_recorded(found.game.load(), found.record()).game
-    report = results.seats(fixture.id, found.table)[seat]
-    requests = requests_sent(
-        game,
-        results.match_random(fixture.id),
-        results.tournament.settings.limits,
-        seat,
-        lambda: islice(results.boards(fixture.id, found.table), found.number + 1),
-        is_last=found.number + 1 == len(found.match.tables[found.table].scores),
-        report=report,
-    )
-    hello = next(requests, None)
-    if hello is None:
-        spent = "its faults" if report.unstarted_from is UNSET else "`start_seconds`"
-        raise InputError(f"nothing was sent: that seat had used up {spent} on earlier boards.")
-    sys.stdout.buffer.write(line_of(hello))
-    sys.stdout.buffer.writelines(map(line_of, requests))
-    sys.stdout.flush()
+def _how_to_get_more(bot: str, game: Game, tournament: str | None, home: Home) -> str:
+    opponent = "heuristic" if game.name in DEFAULT_GAMES else "random"
+    boards = str(_MATCHES_TO_SUGGEST * game.default_boards)
+    command = command_line(home, "compare", bot, opponent, "--game", game.name, "--boards", boards)
+    wider = ", and leave out --tournament" if tournament else ""
+    return f"To get more, use `arena run`, or this{wider}:\n  {command}"
+
+
+def _other_version(entry: Entry, game: Game, tournament: str | None, runtime: Runtime) -> str:
+    """Return a sentence that names the latest version with boards, if there is one."""
+    for known in known_versions(runtime.database, entry.name):
+        if len(StoredBoards(runtime.database, known.entry.version, game.name, tournament, warn)):
+            return f" {with_version(known.entry.name, known.entry.version)} has some."
+    return ""
+
+
+def _report_faults(findings: Findings, reference: str) -> None:
+    if findings.faults:
+        kind, detail, last_words = findings.faults[0]
+        told = (
+            f"the reference, {reference}, had {counted(len(findings.faults), 'fault')}, and those "
+            f"deals are left out. The first time, it {printable(detail)}."
+        )
+        if kind == "illegal":
+            told += " A reference must expect moves in its seat that it did not choose."
+        if last_words:
+            told += "\n  End of stderr:" + "".join(f"\n  | {printable(x)}" for x in last_words)
+        if findings.distinct_deals < reviewing.LEAST_DEALS:
+            raise CheckError(told)
+        warn(told)
+    if findings.cut_short:
+        warn(
+            f"a fault came up on {counted(len(findings.cut_short), 'board')}. The review stops "
+            "before that deal, and counts no forfeit. `arena boards --fault` lists them."
+        )
+
+
+@contextmanager
+def _progress(seconds: int) -> Iterator[Callable[[Findings], None]]:
+    """Show a bar on a terminal, and otherwise a line now and then."""
+    started = told = time.monotonic()
+    layout = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+    with tqdm(total=seconds, bar_format=layout, disable=None, leave=False) as bar:
+
+        def show(findings: Findings) -> None:
+            nonlocal told
+            now, deals = time.monotonic(), counted(findings.deals, "deal")
+            bar.n = min(seconds, now - started)
+            bar.set_postfix_str(deals)
+            if bar.disable and now - told >= _SECONDS_PER_LINE:
+                told = now
+                note(f"{deals} reviewed after {now - started:.0f} s.")
+
+        yield show

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from arena.cli.cards import TerminalCards
 from arena.engine.board import Board
-from arena.engine.events import Event
+from arena.engine.events import Event, deal_ended
 from arena.engine.scoring import in_words
 from arena.records.match import Fault
 
 LEGEND = "In a trick, > marks the lead and * the winner."
+NUMBERS_LEGEND = "Each move follows its number."
 
 _MARGIN = 10
 _NARROWEST_COLUMN = 18
@@ -18,7 +19,12 @@ class Transcript:
     """With a `seat`, a transcript is made from that seat's events, and holds only what it saw."""
 
     def __init__(
-        self, board: Board, names: Sequence[str], seat: int | None, faults: Sequence[Fault]
+        self,
+        board: Board,
+        names: Sequence[str],
+        seat: int | None,
+        faults: Sequence[Fault],
+        is_numbered: bool = False,
     ) -> None:
         self._board = board
         self._game = board.game
@@ -26,7 +32,10 @@ class Transcript:
         self._names = names
         self._seat = seat
         self._faults = faults
-        self._width = max(_NARROWEST_COLUMN, *(len(name) + 2 for name in names))
+        self._is_numbered = is_numbered
+        self._number = ""
+        """This text comes before the move that is being told."""
+        self._width = max(_NARROWEST_COLUMN + is_numbered, *(len(name) + 2 for name in names))
         self._told = self._deal = self._hands_told = self._move = self._trick = 0
         self._row: dict[int, str] = {}
         self._notes: dict[int, str] = {}
@@ -38,6 +47,25 @@ class Transcript:
     def news(self) -> Iterator[str]:
         """Yield the lines for what has happened since the last call."""
         events, self._told = self._board.events[self._told :], len(self._board.events)
+        yield from self._tell_all(events)
+
+    def one_deal(self, number: int, before_move: int | None = None) -> Iterator[str]:
+        """Yield the lines of a finished deal alone: all of them, or those before one move."""
+        deal = self._board.begun_again(number)
+        events = [*deal.opening_events()]
+        for _, action in self._board.moves_by_deal[number][:before_move]:
+            events += deal.apply(action)
+        if deal.points is not None:
+            events.append(deal_ended(deal.points))
+        for fault in self._faults:
+            if fault.deal < number:
+                name = self._names[fault.seat]
+                yield f"The referee plays for {name}, after a fault in deal {fault.deal}."
+        self._deal = number
+        yield from self._tell_all(events)
+        yield from self._end_row()
+
+    def _tell_all(self, events: Sequence[Event]) -> Iterator[str]:
         if self._seat is None:
             events = [event for event in events if not event.is_redacted]
         else:
@@ -68,9 +96,7 @@ class Transcript:
             case {"type": "points", "points": points}:
                 yield from self._settled(points)
             case {"type": "scores", "scores": scores}:
-                yield ""
-                yield self._line("", self._names)
-                yield self._line("score", [f"{score:+g}" if score else "0" for score in scores])
+                yield from self._scored(scores)
 
     def _dealt(self, seat: int, dealer: int, hand: Sequence[str]) -> Iterator[str]:
         if not self._hands_told:
@@ -88,6 +114,7 @@ class Transcript:
             yield ""
             yield self._line("", self._names)
         words = self._cards.readable(action)
+        self._number = f"{self._move:>2}: " if self._is_numbered else ""
         if action in self._game.pack.positions:
             yield from self._played(seat, action)
         elif following and following.body["type"] == "card":
@@ -95,12 +122,12 @@ class Transcript:
                 yield from self._end_row()
             self._notes[seat] = f" {words}"
         elif self._row_is_trick:
-            yield from self._aside(f"{self._names[seat]}: {words}")
+            yield from self._aside(f"{self._number}{self._names[seat]}: {words}")
         else:
             # Calls read from left to right, and a trick takes one row wherever it starts.
             if seat <= max(self._row, default=-1):
                 yield from self._end_row()
-            self._row[seat] = words
+            self._row[seat] = self._number + words
         for fault in self._faults:
             if (fault.deal, fault.move) == (self._deal, self._move):
                 # The detail of an illegal action lists the legal ones, and so shows cards.
@@ -114,7 +141,7 @@ class Transcript:
     def _played(self, seat: int, card: str) -> Iterator[str]:
         if self._row and not self._row_is_trick:
             yield from self._end_row()
-        self._row[seat] = (" " if self._row else ">") + self._cards.readable(card)
+        self._row[seat] = self._number + (" " if self._row else ">") + self._cards.readable(card)
         self._row_is_trick = True
 
     def _aside(self, text: str) -> Iterator[str]:
@@ -141,6 +168,13 @@ class Transcript:
             yield self._line("totals", [f"{total:g}" for total in totals])
         self._deal += 1
         self._hands_told = self._move = self._trick = 0
+
+    def _scored(self, scores: Sequence[float]) -> Iterator[str]:
+        reasons = self._board.deal.explain_end(tuple(scores), [each.seat for each in self._faults])
+        yield ""
+        yield from (f"  {line}" for line in in_words(reasons, self._game.sides, self._names))
+        yield self._line("", self._names)
+        yield self._line("score", [f"{score:+g}" if score else "0" for score in scores])
 
     def _line(self, label: str, cells: Sequence[str]) -> str:
         columns = "".join(f"{cell} ".ljust(self._width) for cell in cells)

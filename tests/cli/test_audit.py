@@ -10,6 +10,8 @@ from arena.store.home import Home
 from tests.support.command import PATIENCE, Arena, bots_of, wait_until
 from tests.support.sources import at_request, bot
 
+pytestmark = pytest.mark.slow
+
 # In the first trick, the first of the pair dawdles if it holds a joker. The other acts on that.
 SIGNALS = bot(
     act="""
@@ -50,7 +52,6 @@ def audited(arena, *arguments):
     return {each["bot"]: each for each in report["bots"]}
 
 
-@pytest.mark.slow
 def test_a_pair_that_signals_is_suspect_at_the_move_that_used_the_signal(played):
     assert "my partner holds a joker" in played("logs", "signals").stdout
     bots = audited(played)
@@ -81,7 +82,6 @@ def test_own_randomness_varies_and_a_recorded_fault_is_not_suspect(played):
     assert audited(played, "honest", "--bot", "crashes", "--tables", 1)["crashes"]["tables"] == 1
 
 
-@pytest.mark.slow
 def test_bundled_bots_repeat_in_every_game(arena):
     arena("run", arena.write("t.toml", 'boards = 1\nbots = ["heuristic", "random"]'))
     bots = audited(arena, "--tables", 1)

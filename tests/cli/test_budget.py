@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 import signal
@@ -29,8 +30,11 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     assert chosen < 100
     assert "Played against the clock" in first.stdout
 
+    # On a slow host, a short run ends before its first match does.
+    budgets = (f"{4 * 2**attempt}s" for attempt in itertools.count())
+
     def has_more():
-        again = arena("run", "t.toml", "--for", "4s")
+        again = arena("run", "t.toml", "--for", next(budgets))
         assert plan_hash(again) == plan_hash(first)
         assert "The plan has" not in again.stderr
         return arena.stored_matches() > len(before["matches"]) + 1

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 import shlex
 
@@ -6,6 +7,7 @@ import pytest
 
 from arena.compare.duel import Duel, duel_seatings
 from arena.games import DEFAULT_GAMES, GAMES
+from arena.rating.sequential import FixedTest
 from arena.records.match import BoardRecord, DealRecord, Fault
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 
@@ -17,6 +19,8 @@ def compared(arena, *arguments):
 def test_the_stronger_bot_is_named_on_any_number_of_workers(arena):
     question = ("random", "heuristic", "--game", "Cöch")
     one, two = (compared(arena, *question, "--workers", workers) for workers in (1, 2))
+    for answer in (one, two):
+        assert 0 < answer.pop("ms_per_move")["b"] < answer.pop("slowest_ms")["b"]
     assert one == two
     assert (one["verdict"], one["costliest"][0]["bot"]) == ("b", "a")
     assert one["boards"] < 300
@@ -82,3 +86,39 @@ def test_a_comparison_with_no_bank_has_the_ids_that_earlier_releases_gave(arena)
     bots = arena.write("wild.py", LAST_LEGAL), arena.write("plain.py", PLAIN)
     answer = compared(arena, *bots, "--game", "coch", "--by", "points", "--max-boards", 3)
     assert answer["costliest"][0]["id"] == "9fab5d9ffffd426c-1-0"
+
+
+def test_an_exact_number_of_boards_is_played_past_the_verdict(arena):
+    question = ("heuristic", "random", "--game", "coch", "--by", "points")
+    assert compared(arena, *question)["boards"] < 73
+    answer = compared(arena, *question, "--boards", 73)
+    assert (answer["boards"], answer["verdict"]) == (73, "a")
+    assert "not both" in arena.refusal("compare", *question, "--boards", 5, "--max-boards", 9)
+
+
+@pytest.mark.parametrize("boards", [2, 5, 100])
+def test_a_fixed_test_seldom_names_a_winner_between_equal_bots(boards):
+    rng, winners = random.Random(1), 0
+    for _ in range(1000):
+        test = FixedTest(typical=1, margin=0)
+        for _ in range(boards):
+            test.add(rng.choice((-2, -1, 0, 0, 1, 2)))
+        winners += test.verdict in ("a", "b")
+    assert winners <= 60
+
+
+def test_each_bots_time_is_its_own_and_logs_reads_the_latest_stderr(arena):
+    arena.write("slow.py", bot(start="say('in the run')"))
+    arena(
+        "run", arena.write("cup.toml", 'games = "coch"\nboards = 1\nbots = ["slow.py", "passive"]')
+    )
+    arena.write("slow.py", bot(start="say('in the comparison')", act="compute(0.005)"))
+    told = arena("compare", "passive", "slow.py", "--game", "coch", "--boards", 2).stdout
+    assert float(re.search(r"slow took (\S+) ms per move", told)[1]) >= 4
+    assert re.search(r"passive took \S+ ms per move", told)
+    printed = shlex.split(re.search(r"arena (logs .*)", told)[1])
+    for command in (printed, ("logs", "slow"), ("logs", "slow.py")):
+        assert "| in the comparison" in arena(*command).stdout
+    assert "| in the run" in arena("logs", "slow", "--tournament", "cup").stdout
+    arena("run", "cup.toml")
+    assert "the comparison of" not in arena("logs", "slow").stderr

@@ -285,3 +285,13 @@ def test_a_json_reader_agrees_with_pythons(tmp_path, language, name, source, bui
     done = call(run, *READABLE, *UNREADABLE)
     assert done.stdout.split() == dumped_all(map(json.loads, READABLE))
     assert done.stderr.count("cannot read JSON") == len(UNREADABLE)
+
+
+def test_a_copy_of_a_bundled_bot_plays_as_it_does(arena):
+    assert "Start reading in better/bot.py" in arena("new", "better", "--from", "Heuristic").stdout
+    question = ("./better", "heuristic", "--game", "cego", "--boards", 3, "--format", "json")
+    answer = json.loads(arena("compare", *question).stdout)
+    assert (answer["difference"], answer["faults"]) == (0, {"a": 0, "b": 0})
+    assert "Did you mean 'heuristic'" in arena.refusal("new", "x", "--from", "heurisitc")
+    assert "in Python" in arena.refusal("new", "x", "--from", "greedy", "--language", "c")
+    assert not (arena.folder / "x").exists()

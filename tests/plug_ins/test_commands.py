@@ -10,6 +10,8 @@ from tests.execution.dask_cluster import LocalCluster
 from tests.support.plug_ins import SCHNAPSEN_BOT, install_schnapsen, packages_of
 from tests.support.sources import PLAIN
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def export(played_cup):
@@ -72,7 +74,6 @@ def test_an_audit_finds_that_an_sdk_bot_repeats(played_cup):
     assert re.search(r"random +repeats +2 .*\nsampler +repeats +1 ", audited)
 
 
-@pytest.mark.slow
 def test_check_compare_and_play(cup):
     assert "plays ladder, schnapsen (" in cup("check", "passive").stdout
     assert "target = 2" in cup("check", "sampler").stderr
@@ -145,7 +146,6 @@ def test_a_game_that_bots_cannot_load_is_no_fault_of_theirs(cup):
     assert "No module named 'beside'" in failed
 
 
-@pytest.mark.slow
 def test_on_a_cluster_whose_workers_must_have_the_same_game(arena, tmp_path_factory):
     install_schnapsen(packages_of(arena))
     text = f'games = "schnapsen"\nbots = ["{SCHNAPSEN_BOT}", "random"]\nboards = 3\nseed = 1'
@@ -164,3 +164,13 @@ def test_on_a_cluster_whose_workers_must_have_the_same_game(arena, tmp_path_fact
         cluster.joined("with")
         arena("run", "cup.toml", "--scheduler", cluster.address)
     assert arena("export").stdout == arena("--home", "here", "export").stdout
+
+
+def test_a_game_with_a_sampler_is_reviewed_against_playouts(cup):
+    cup("compare", "passive", "sampler", "--game", "schnapsen", "--boards", 20, "--seed", 1)
+    question = ("passive", "--game", "schnapsen", "--seconds", 3600, "--format", "json")
+    review = json.loads(cup("review", *question).stdout)
+    assert review["reference"] == "random playouts"
+    assert review["phases"]["play"]["interval"][0] > 0
+    assert review["costliest"]
+    assert "has no sampler" in cup.refusal("review", "random", "--game", "ladder")

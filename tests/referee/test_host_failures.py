@@ -15,6 +15,8 @@ from tests.referee.waiting_bots import busy_when_told, suspend_while_busy, waiti
 from tests.support.command import PATIENCE, bots_of, faults_in
 from tests.support.sources import PLAIN, at_request, bot
 
+pytestmark = pytest.mark.slow
+
 SMALL = 'seed = 1\ngames = "coch"\nboards = 1\nbots = ["x.py", "passive"]\n'
 LIBC = "import ctypes; libc = ctypes.CDLL(None); long = ctypes.c_long\n"
 NOBODY = 65534

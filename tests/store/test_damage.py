@@ -14,6 +14,8 @@ from tests.support.command import ARENA, Arena, private_mounts
 from tests.support.sources import bot
 from tests.web.homes import LiveSite
 
+pytestmark = pytest.mark.slow
+
 CUP = 'games = "coch"\nboards = 2\nbots = ["random", "passive", "talker"]'
 
 
@@ -52,7 +54,6 @@ def flip(arena, table, column, condition="1", after=None):
         ("matches", "luck", None),
     ],
 )
-@pytest.mark.slow
 def test_a_flipped_byte_names_its_match_and_a_run_mends_it(played, copy, table, column, after):
     _, (header, boards), rankings = played
     match = header["matches"][-1]["id"]

@@ -11,6 +11,8 @@ from tests.support.classes import write_download
 from tests.support.sources import PLAIN
 from tests.upkeep.term import FORMULA, LONG_AGO, ZOE, enter, entry_of, sheet_of, sql, upload
 
+pytestmark = pytest.mark.slow
+
 
 def by_owner(arena, *options):
     rows = sheet_of(arena("grades", *options))
@@ -84,7 +86,6 @@ def test_each_owner_with_no_rank_has_a_row_that_says_why(term):
     assert sheet[f"'{FORMULA}"]["note"] == "'@copied;'=1"
 
 
-@pytest.mark.slow
 def test_an_owner_of_several_bots_gets_the_best_and_a_bot_with_no_owner_its_own_row(term):
     enter(term, "second", "ZOE equipe", {"bot.py": PLAIN})
     enter(term, "stray", "", {"bot.py": PLAIN + "# stray"})

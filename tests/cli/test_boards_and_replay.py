@@ -58,6 +58,7 @@ def test_a_replay_shows_every_move_and_the_score(played, game):
         assert all(readable(action) in text for _, action in deal["moves"])
         assert [float(n) for n in re.search(r"\n  points (.*)", text)[1].split()] == deal["points"]
     assert [float(n) for n in re.search(r"\n  score (.*)", told)[1].split()] == board["scores"]
+    assert "\n  The board ends because " in told
     assert "Fault (illegal) by echo" in deals[board["faults"][0]["deal"]]
 
 
