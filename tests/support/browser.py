@@ -18,18 +18,21 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, request):
     """Opens pages with Playwright's options, such as `timezone_id`, each with its own cookies.
 
     A test fails if anything reaches the console, as a breach of the content policy does. With
     `may_fail_to_load`, an error's status or a server that is gone is let pass.
     """
+    if "arena" in request.fixturenames:
+        # Set up first, its servers are stopped last, and not while a page is still loading.
+        request.getfixturevalue("arena")
     pages, errors = [], []
 
     def opened(may_fail_to_load=False, **options):
         def note(error):
             if not (may_fail_to_load and str(error).startswith("Failed to load resource")):
-                errors.append(str(error))
+                errors.append(f"{error} {getattr(error, 'location', '')}")
 
         pages.append(page := browser.new_page(**options))
         page.set_default_timeout(PATIENCE_MS)
@@ -41,7 +44,7 @@ def open_page(browser):
     for page in pages:
         with page:
             page.goto("about:blank")  # This lets the page's last messages arrive.
-    assert errors == []
+    assert errors == [], errors
 
 
 @pytest.fixture

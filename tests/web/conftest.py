@@ -5,6 +5,7 @@ import pytest
 from tests.support.browser import browser, open_page, page  # noqa: F401
 from tests.support.command import Arena
 from tests.web.homes import ANA, ANAS_BOT, BENS_BOT, TOURNAMENT, LiveSite
+from tests.web.replays import cup, live, static, told  # noqa: F401
 
 
 @pytest.fixture(scope="session")

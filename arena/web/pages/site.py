@@ -19,9 +19,12 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
 from arena.web.pages.charts import Axis, heat_map, shade
+from arena.web.pages.differences import first_differences
 from arena.web.pages.faces import face_of
+from arena.web.pages.fault_marks import fault_marks
 from arena.web.pages.frames import frames_of
 from arena.web.pages.history import Past, past_of
+from arena.web.pages.narration import Narrator, seat_names
 from arena.web.pages.profile import LISTED_FAULTS, profile_of
 from arena.web.pages.rendering import Masthead, render
 from arena.web.pages.status import Activity, Status, other_caveats, status_of
@@ -127,13 +130,15 @@ class Site:
 
     def replay(self, board: StoredBoard) -> str:
         record, address = board.record(), addresses.replay_page(board.id)
-        names = [f"{name} ({seat})" for seat, name in enumerate(board.seats)]
+        names = seat_names(board.seats)
         try:
-            game = replayed_as_recorded(board.game.load(), record).game
+            played = replayed_as_recorded(board.game.load(), record)
         except UnavailableGameError as error:
             lines = as_recorded(record, names, is_public=True)
-            stored = {"lines": lines, "unavailable": str(error)}
+            stored = {"lines": lines, "unavailable": str(error), "differences": {}}
             return self._render("stored_board.html", address, board=board, **stored)
+        game, narrator = played.game, Narrator(played.game, names)
+        differences = first_differences(board, record, played, narrator)
         emblems = faces_of(game)
         faces = {card: face_of(card, emblems) for card in game.pack.cards}
         return self._render(
@@ -144,10 +149,13 @@ class Site:
             deals=len(record.deals),
             emblems=emblems,
             faces=faces,
+            differences=differences,
             data={
                 "names": names,
                 "cards": {card: face.name for card, face in faces.items()},
-                "frames": frames_of(game, record, names),
+                "frames": frames_of(played, record, narrator),
+                "faults": fault_marks(record, names),
+                "differences": [each for each in differences.values() if each],
             },
         )
 

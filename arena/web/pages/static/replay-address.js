@@ -1,0 +1,30 @@
+// Writes and reads the part of a replay's address that names the move and the view.
+"use strict";
+
+const withViewer = (viewer) => (viewer === null ? "" : `&seat=${viewer}`);
+const linkTo = (position, viewer) => `#move=${position}${withViewer(viewer)}`;
+const viewerNamed = (text) => (SEATS.map(String).includes(text) ? Number(text) : null);
+
+// Another table's deals have other lengths, so a link to it counts the moves within the deal.
+function linkAtAnyTable(position, viewer) {
+  const move = moveNumberAt(position);
+  return `#deal=${FRAMES[position].deal}${move < 0 ? "" : `&move=${move}`}${withViewer(viewer)}`;
+}
+
+// A deal or a move that this table never reached gives the nearest that it did.
+function positionIn(deal, move = -1) {
+  return deal > FRAMES[LAST].deal ? LAST : Math.min(startOf(deal) + 1 + move, endOf(deal));
+}
+
+function readAddress(address) {
+  const asked = new URLSearchParams(new URL(address).hash.slice(1));
+  const number = (key) => (/^\d+$/.test(asked.get(key)) ? Number(asked.get(key)) : undefined);
+  const fault = FAULTS.find(({ seat }) => seat === number("fault"));
+  const move = number("deal") === undefined ? (number("move") ?? 0) : positionIn(number("deal"), number("move"));
+  return { position: fault?.position ?? move, viewer: viewerNamed(asked.get("seat")), isAtFault: Boolean(fault) };
+}
+
+function updateLinks(position, viewer) {
+  for (const link of document.querySelectorAll(".other-table")) link.hash = linkAtAnyTable(position, viewer);
+  for (const link of document.querySelectorAll("a[data-position]")) link.href = linkTo(link.dataset.position, viewer);
+}

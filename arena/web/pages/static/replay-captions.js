@@ -1,0 +1,32 @@
+// Says in words where the replay is, what has just happened, and how the board ended.
+"use strict";
+
+function placeInWords(position) {
+  const { deal, move } = FRAMES[position];
+  return move ? `Deal ${deal}, move ${moveNumberAt(position)} · ${move.phase}` : `Deal ${deal}, before its first move`;
+}
+
+function moveInWords({ deal, dealer, move }, viewer) {
+  if (!move) return `Deal ${deal}, dealt by ${NAMES[dealer]}.`;
+  return `${NAMES[move.seat]}: ${wordsOf(viewer, move)}${move.byReferee ? ", played by the referee" : ""}.`;
+}
+
+function differenceInWords({ table, player, move }, viewer) {
+  return `Table ${table} first differs here: ${player} chose ${wordsOf(viewer, move)}.`;
+}
+
+function drawCaptions(position, viewer) {
+  const frame = FRAMES[position];
+  const isHere = (mark) => mark.position === position;
+  const happenings = [
+    ...FAULTS.filter(isHere).map((fault) => fault.words),
+    ...(frame.winner === undefined ? [] : [`The trick goes to ${NAMES[frame.winner]}.`]),
+    ...frame.notes.map((note) => wordsOf(viewer, note)),
+    ...DIFFERENCES.filter(isHere).map((difference) => differenceInWords(difference, viewer)),
+    ...(frame.ending ? ["The board is over."] : []),
+  ];
+  byId("place").textContent = placeInWords(position);
+  byId("caption").replaceChildren(element("strong", "", moveInWords(frame, viewer)), ...happenings.map((each) => ` ${each}`));
+  byId("ending").hidden = !frame.ending;
+  byId("ending").replaceChildren(...paragraphs(frame.ending ?? []));
+}
