@@ -8,21 +8,35 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
-FILES = {"toml": "practice.toml", "python": "mybot/bot.py"}
+
+
+def patch(file, diff):
+    source = file.read_text()
+    for hunk in diff.split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        before = "".join(line[1:] for line in lines if line[0] == " ")
+        assert before in source
+        source = source.replace(before, "".join(line[1:] for line in lines), 1)
+    file.write_text(source)
 
 
 @pytest.mark.slow
-def test_from_arena_new_to_beating_greedy(arena):
+def test_from_arena_new_through_a_review_to_a_tuned_bot(arena):
     environment = {**arena.environment}
     environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
     board, printed = "", []
-    for language, text in re.findall(
-        r"```(\w+)\n(.*?)```", (DOCS / "tutorial.md").read_text(), re.S
-    ):
-        if language in FILES:
-            arena.write(FILES[language], text)
+    blocks = re.findall(r"(.*?)```(\w+)\n(.*?)```", (DOCS / "tutorial.md").read_text(), re.S)
+    for prose, language, text in blocks:
+        if language != "sh":
+            name = re.findall(r"`(\S+\.(?:py|toml))`", prose)[-1]
+            if language == "diff":
+                patch(arena.folder / name, text)
+            else:
+                arena.write(name, text)
             continue
         for command in text.replace("ID", "$BOARD").splitlines():
+            # With time for every board, a busy host gives the same review.
+            command += " --seconds 600" * command.startswith("arena review")
             done = subprocess.run(
                 command,
                 shell=True,
@@ -36,10 +50,18 @@ def test_from_arena_new_to_beating_greedy(arena):
             if command.startswith("arena boards"):
                 board = done.stdout.splitlines()[2].split()[0]
 
-    _, _, first_run, _, replay, old, greedy, _, second_run, replies = printed
+    _, _, first_run, _, replay, old, greedy, _, second_run, *later = printed
+    _, review, confirmed, tuned, two_values, replies, position = later
     assert first_run.splitlines()[3].split()[:3] == ["1", "1", "greedy"]
     assert "trick 10" in replay
     assert old.startswith("./mybot is stronger than mybot")
-    assert greedy.startswith("mybot is stronger than greedy")
+    assert greedy.startswith("./mybot is stronger than greedy")
     assert second_run.splitlines()[3].split()[:3] == ["1", "1", "mybot"]
+    assert "Its largest clear loss is in the auction" in review
+    auction = float(re.search(r"^auction +(\S+)", review, re.M)[1])
+    assert float(re.search(r"passed a hand worth a bid +(\S+)", review)[1]) > 0.8 * auction
+    assert confirmed.startswith("./mybot is stronger than mybot")
+    assert tuned.splitlines()[3].split()[:3] == ["1", "1", "sound"]
+    assert two_values.startswith("./mybot --need 50 is stronger than ./mybot --need 80, after 20")
     assert replies.startswith('{"type":"ready"}\n{"id": 1, "action": ')
+    assert "from arena.sdk import" in position
