@@ -27,10 +27,7 @@ class TerminalCards(CardText):
 
     def table(self, deal: Deal, names: Sequence[str]) -> list[tuple[str, str]]:
         """Return a label and a text for each fact that all seats know, but for the trick."""
-        facts = self.facts(deal.public_state())
-        if declared := deal.declaration():
-            by = f"{'by' if declared.has_declarer else 'chosen by'} {names[declared.seat]}"
-            facts.append(("Contract", f"{self.readable(declared.words)}, {by}"))
+        facts = self.facts_and_contract(deal, names)
         if deal.shown:
             facts.append(("Shown", self.hand(deal.shown)))
         return facts

@@ -100,7 +100,7 @@ def _told(
     found: StoredBoard, record: BoardRecord, seat: int | None, deal: int | None, move: int | None
 ) -> Iterator[str]:
     heading = f"{found.game.heading}, board {found.id} of {found.results.tournament.name}."
-    names = [f"{name} ({number})" for number, name in enumerate(found.seats)]
+    names = found.seat_labels
     try:
         board = replayed_as_recorded(found.game.load(), record)
     except UnavailableGameError as error:

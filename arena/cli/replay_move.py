@@ -6,6 +6,7 @@ from itertools import islice
 from arena.cli.cards import TerminalCards
 from arena.cli.position_source import literal, position_source
 from arena.engine.board import Board
+from arena.engine.deal import restarted
 from arena.engine.game import Game
 from arena.errors import InputError
 from arena.protocol.requests import Message
@@ -22,7 +23,7 @@ class RecordedMove:
         self._board, self._number = board, move
         self._earlier = board.moves_by_deal[deal][:move]
         self._seat, self._action = board.moves_by_deal[deal][move]
-        self._deal = board.begun_again(deal)
+        self._deal = restarted(board.finished[deal])
         for _, action in self._earlier:
             self._deal.apply(action)
         self._fault = next(
@@ -95,7 +96,7 @@ class RecordedMove:
     def _decisions(self) -> Iterator[tuple[int, int]]:
         """Yield the deal's and the move's number for each of the seat's choices on the board."""
         for deal_number, moves in enumerate(self._board.moves_by_deal):
-            deal = self._board.begun_again(deal_number)
+            deal = restarted(self._board.finished[deal_number])
             for number, (seat, action) in enumerate(moves):
                 if seat == self._seat and len(deal.legal) > 1:
                     yield deal_number, number

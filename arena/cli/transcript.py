@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.cli.cards import TerminalCards
 from arena.engine.board import Board
+from arena.engine.deal import restarted
 from arena.engine.events import Event, deal_ended
 from arena.engine.scoring import in_words
 from arena.records.match import Fault
@@ -51,7 +52,7 @@ class Transcript:
 
     def one_deal(self, number: int, before_move: int | None = None) -> Iterator[str]:
         """Yield the lines of a finished deal alone: all of them, or those before one move."""
-        deal = self._board.begun_again(number)
+        deal = restarted(self._board.finished[number])
         events = [*deal.opening_events()]
         for _, action in self._board.moves_by_deal[number][:before_move]:
             events += deal.apply(action)

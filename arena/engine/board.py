@@ -62,11 +62,6 @@ class Board:
             )
         return self.scores is None
 
-    def begun_again(self, number: int) -> "Deal":
-        """Return one of the finished deals as a new deal, at its first move."""
-        deal = self.finished[number]
-        return self.game.begin_deal(deal.dealer, deal.layout, number, deal.totals)
-
     def _begin_deal(self, dealer: int) -> None:
         number = len(self.finished)
         self.deal = self.game.begin_deal(dealer, self._layout_of(number), number, self.totals)

@@ -296,6 +296,11 @@ class Deal(ABC):
                 self.finish()
 
 
+def restarted(deal: Deal) -> Deal:
+    """Return the same deal at its first move."""
+    return deal.game.begin_deal(deal.dealer, deal.layout, deal.number, deal.totals)
+
+
 def _unexplained(deals: int, totals: Points, scores: Points) -> list[ScoreLine]:
     """Return what can be said of a board's end where the game gives only the scores."""
     how = "The score is the total of the points" if scores == totals else "They give the score"

@@ -1,9 +1,10 @@
 """This module names a game's suits and court cards for people, and says how to draw them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from arena.engine.deal import Deal
 from arena.engine.game import Game
 
 RED = "#c0262d"
@@ -111,6 +112,14 @@ class CardText:
             if key not in ("contract", "shown") and value is not None
             if value or key != "stock"
         ]
+
+    def facts_and_contract(self, deal: Deal, names: Sequence[str]) -> list[tuple[str, str]]:
+        """Return a deal's facts, and then any contract with the name of the seat that chose it."""
+        facts = self.facts(deal.public_state())
+        if declared := deal.declaration():
+            by = f"{'by' if declared.has_declarer else 'chosen by'} {names[declared.seat]}"
+            facts.append(("Contract", f"{self.readable(declared.words)}, {by}"))
+        return facts
 
 
 def _as_text(value: object) -> str:

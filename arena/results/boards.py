@@ -32,6 +32,10 @@ class StoredBoard(NamedTuple):
         return [self.match.fixture.bots[bot] for bot in self.match.tables[self.table].seating]
 
     @property
+    def seat_labels(self) -> list[str]:
+        return [f"{name} ({seat})" for seat, name in enumerate(self.seats)]
+
+    @property
     def scores(self) -> tuple[Number, ...]:
         return self.match.tables[self.table].scores[self.number]
 

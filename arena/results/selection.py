@@ -49,7 +49,7 @@ def select(
     """
     tournaments = Tournaments(database)
     if tournament is not None:
-        sources = [tournaments.comparison(tournament) or tournaments.named(tournament)]
+        sources = [tournaments.named_or_comparison(tournament)]
     else:
         sources = list(_sources(database, game, latest))
     submitted = None if tournament else Roster(database).find(given)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from arena.engine.board import Board
 from arena.engine.cards import Layout, Play, Points
+from arena.engine.deal import restarted
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError, FaultKind
@@ -142,7 +143,7 @@ class _Judge:
     def _judge_deal(self, board: Board, moves: list[Play], identity: str) -> JudgedDeal:
         deal = board.deal
         start = (deal.number, deal.dealer, deal.layout, deal.totals)
-        table = Table(self._game.begin_deal(deal.dealer, deal.layout, deal.number, deal.totals))
+        table = Table(restarted(deal))
         rng = Random(f"{identity} {deal.number} {self._stretch.seats}")
         lost: dict[Topic, float] = {}
         result, found = JudgedDeal(deal.layout, lost, Counter(), Counter()), []

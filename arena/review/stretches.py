@@ -97,7 +97,7 @@ class StoredBoards:
 def _sources(database: Database, tournament: str | None) -> Iterator[Results]:
     tournaments = Tournaments(database)
     if tournament is not None:
-        yield tournaments.comparison(tournament) or tournaments.named(tournament)
+        yield tournaments.named_or_comparison(tournament)
         return
     for name in (*tournaments.names(), *tournaments.comparisons()):
         with database.skipping_damage():

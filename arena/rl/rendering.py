@@ -20,10 +20,7 @@ def rendered(board: Board, agents: Sequence[str]) -> str:
     def numbers(points: Iterable[float] | None) -> str:
         return " ".join(f"{each:g}" for each in points or ())
 
-    facts = text.facts(deal.public_state())
-    if declared := deal.declaration():
-        by = f"{'by' if declared.has_declarer else 'chosen by'} {agents[declared.seat]}"
-        facts.append(("Contract", f"{text.readable(declared.words)}, {by}"))
+    facts = text.facts_and_contract(deal, agents)
     if aside := deal.aside():
         facts.append((aside.title, cards(aside.cards)))
     if deal.tricks:

@@ -64,8 +64,8 @@ class Tournaments:
         )
         return [name for (name,) in rows]
 
-    def comparison(self, name: str) -> Results | None:
-        return self.find(name) if is_comparison(name) else None
+    def named_or_comparison(self, name: str) -> Results:
+        return (self.find(name) if is_comparison(name) else None) or self.named(name)
 
     def by_last_match(self, names: Iterable[str]) -> list[str]:
         """Sort tournaments and comparisons so that the one to store a match last comes first."""

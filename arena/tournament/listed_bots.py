@@ -16,7 +16,7 @@ from arena.store.versions import LOCAL, with_version
 from arena.submission.lookup import Found, UnknownBotError, find_bot, with_arguments
 from arena.text import about, fold, quoted
 from arena.tournament.file import MAX_BOTS, TournamentFile
-from arena.tournament.variants import Variant
+from arena.tournament.variants import EXAMPLE, Variant
 
 
 class Listed(NamedTuple):
@@ -44,8 +44,7 @@ def listed_bots(
         except UnknownBotError as error:
             if " -" not in given:
                 raise
-            example = '{ bot = "mine.py", name = "deep", args = ["--depth", "3"] }'
-            raise InputError(f"{error} Give arguments in a variant, as in {example}.") from None
+            raise InputError(f"{error} Give arguments in a variant, as in {EXAMPLE}.") from None
 
     variant_names = {fold(variant.name) for variant in file.variants}
     with about(f"{file.label}: baselines"):

@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.toml_file import Section
 
 _KEYS = ("bot", "name", "args")
-_EXAMPLE = '{ bot = "mine.py", name = "deep", args = ["--depth", "3"] }'
+EXAMPLE = '{ bot = "mine.py", name = "deep", args = ["--depth", "3"] }'
 
 
 class Variant(NamedTuple):
@@ -32,7 +32,7 @@ def bots_in(top: Section) -> tuple[list[str] | None, tuple[Variant, ...]]:
         elif isinstance(item, str) and "\0" not in item:
             names.append(item)
         else:
-            top.refuse("bots", f"a list of texts in quotes, or of tables such as {_EXAMPLE}")
+            top.refuse("bots", f"a list of texts in quotes, or of tables such as {EXAMPLE}")
     return names, tuple(variants)
 
 
@@ -40,7 +40,7 @@ def _variant(table: Section) -> Variant:
     bot, name, arguments = table.text("bot"), table.text("name"), _arguments(table)
     with table.about("bot"):
         if not bot or "\0" in bot:
-            raise InputError(f"say which bot this is a variant of, as in {_EXAMPLE}.")
+            raise InputError(f"say which bot this is a variant of, as in {EXAMPLE}.")
     if name is None:
         words = (without_suffix(Path(bot).name), *(word.lstrip("-") for word in arguments))
         name = name_from_file(" ".join(words))

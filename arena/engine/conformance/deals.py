@@ -7,7 +7,7 @@ from itertools import count, zip_longest
 
 from arena.engine.conformance.leaks import LeakWatch
 from arena.engine.conformance.playing import KEYED
-from arena.engine.deal import Deal
+from arena.engine.deal import Deal, restarted
 from arena.engine.events import Event, seen_by
 from arena.engine.memory import SeatMemory
 from arena.engine.sampling import History
@@ -22,7 +22,7 @@ _PROTOCOL_KEYS = {
 
 
 def check_deal(played: Deal) -> None:
-    deal = played.game.begin_deal(played.dealer, played.layout, played.number, played.totals)
+    deal = restarted(played)
     events = list(deal.opening_events())
     leaks = LeakWatch(deal)
     _check_table(deal)

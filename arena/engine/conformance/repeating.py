@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from arena.engine.board import Board
 from arena.engine.conformance.playing import played_board
+from arena.engine.deal import restarted
 from arena.engine.game import Game
 from arena.errors import GameError
 
@@ -67,7 +68,7 @@ def _all_that_is_told(board: Board) -> str:
     """Return the board's events, and the request at each move of its deals as they are replayed."""
     requests = []
     for played in board.finished:
-        deal = board.game.begin_deal(played.dealer, played.layout, played.number, played.totals)
+        deal = restarted(played)
         for _, action in played.moves():
             requests.append(deal.request(deal.turn))
             if action not in deal.legal:

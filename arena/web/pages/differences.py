@@ -3,10 +3,11 @@
 from typing import TypedDict
 
 from arena.engine.board import Board
+from arena.engine.deal import restarted
 from arena.records.match import BoardRecord
 from arena.results.boards import StoredBoard
-from arena.web.pages.frames import is_by_referee, position_of, restarted
-from arena.web.pages.narration import Narrator, Told, seat_names
+from arena.web.pages.frames import is_by_referee, position_of
+from arena.web.pages.narration import Narrator, Told
 
 
 class Difference(TypedDict):
@@ -41,7 +42,7 @@ def first_differences(
             for _, each in earlier:
                 deal.apply(each)
             if action in deal.legal:
-                name = seat_names(other.seats)[seat]
+                name = other.seat_labels[seat]
                 words = narrator.move(seat, deal.apply(action))["own"]
                 found[other.table] = Difference(
                     table=other.table,

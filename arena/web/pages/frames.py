@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arena.engine.board import Board
-from arena.engine.deal import Deal
+from arena.engine.deal import Deal, restarted
 from arena.engine.faces import CardText
 from arena.records.match import BoardRecord, DealRecord
 from arena.web.pages.narration import Narrator
@@ -23,11 +23,6 @@ def frames_of(board: Board, record: BoardRecord, narrator: Narrator) -> list[Fra
     ending = board.deal.explain_end(record.scores, [fault.seat for fault in record.faults])
     frames[-1] |= {"scores": record.scores, "ending": narrator.sentences(ending)}
     return frames
-
-
-def restarted(deal: Deal) -> Deal:
-    """Return the same deal at its first move."""
-    return deal.game.begin_deal(deal.dealer, deal.layout, deal.number, deal.totals)
 
 
 def position_of(record: BoardRecord, deal: int, move: int) -> int:

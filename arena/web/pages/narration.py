@@ -19,10 +19,6 @@ class Told(TypedDict):
     public: str
 
 
-def seat_names(bots: Sequence[str]) -> list[str]:
-    return [f"{name} ({seat})" for seat, name in enumerate(bots)]
-
-
 class Narrator:
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self.text = CardText(game)

@@ -24,7 +24,7 @@ from arena.web.pages.faces import face_of
 from arena.web.pages.fault_marks import fault_marks
 from arena.web.pages.frames import frames_of
 from arena.web.pages.history import Past, past_of
-from arena.web.pages.narration import Narrator, seat_names
+from arena.web.pages.narration import Narrator
 from arena.web.pages.profile import LISTED_FAULTS, profile_of
 from arena.web.pages.rendering import Masthead, render
 from arena.web.pages.status import Activity, Status, other_caveats, status_of
@@ -130,7 +130,7 @@ class Site:
 
     def replay(self, board: StoredBoard) -> str:
         record, address = board.record(), addresses.replay_page(board.id)
-        names = seat_names(board.seats)
+        names = board.seat_labels
         try:
             played = replayed_as_recorded(board.game.load(), record)
         except UnavailableGameError as error:
