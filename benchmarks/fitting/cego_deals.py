@@ -10,10 +10,8 @@ from arena.games.cego.auction import Auction, Contract
 from arena.games.cego.cards import HAND_SIZE, PAGAT
 from arena.games.cego.contracts import CONTRACTS, LADDER
 from arena.games.cego.deal import CegoDeal
-from arena.protocol.requests import RequestBuilder
-from arena.sdk.loop import view_of
-from arena.sdk.view import ViewBuilder
 from benchmarks.duplicates import Act, bundled_act
+from benchmarks.phases import Table
 
 GAME = GAMES["cego"].with_house_rules({"deals": 1})
 MOST_DRAWS = {"solo": 30, "ultimo": 200, "beggar": 60, "one-trick": 20}
@@ -62,15 +60,10 @@ def layout_for(contract: str, rng: Random) -> Layout:
 
 def play(layout: Layout, contract: str, act: Act) -> Played:
     board = Board(GAME, 3, lambda _: layout, seeds=GAME.seats)
-    requests = [RequestBuilder(seat) for seat in GAME.seats]
-    views = [ViewBuilder(builder.hello(GAME, 1, 512)) for builder in requests]
-    for builder in requests:
-        builder.follow(board)
-    deal = board.deal
+    table, deal = Table(board), board.deal
     assert isinstance(deal, CegoDeal)
     deal.auction = Auction(0, 0, "choice", Contract(0, contract))
     deal.update_legal()
     board.apply("stay")
-    while board.next_decision():
-        board.apply(act(view_of(requests[deal.turn].act(), views[deal.turn])))
+    table.play([act] * len(GAME.seats))
     return Played(layout, contract, board.totals)

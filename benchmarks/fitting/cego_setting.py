@@ -19,7 +19,7 @@ from benchmarks.fitting.auctions import Setting
 from benchmarks.fitting.cego_deals import Played
 from benchmarks.fitting.learning import Array, Learner, batches
 
-NO_DECLARER = ("beggars-play", "careless-beggars", "bitter-end")
+NO_DECLARER = tuple(name for name, terms in CONTRACTS.items() if not terms.has_declarer)
 OUTPUTS = (*CONTRACTS, *(f"{name}, not as Eldest" for name in NO_DECLARER))
 UNITS, EPOCHS = 48, 30
 
