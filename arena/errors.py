@@ -74,6 +74,12 @@ class UnavailableGameError(InputError):
     """A record's game is not installed, or not with the rules under which it was played."""
 
 
+class NoSandboxError(ArenaError):
+    """An entrant's code would have to run outside the sandbox, which the user has not allowed."""
+
+    exit_code = 2
+
+
 class CheckError(ArenaError):
     """A bot did not build, or did not pass its check."""
 

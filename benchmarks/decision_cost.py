@@ -87,7 +87,7 @@ def main(repeats: int) -> None:
     rows = []
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_runtime(Home(Path(folder, "home")), sandbox=True) as runtime,
+        open_runtime(Home(Path(folder, "home"))) as runtime,
     ):
         for game in BOARDS:
             runs = [_profile(game, runtime) for _ in range(repeats)]

@@ -70,7 +70,7 @@ def stored_record(results: Results, match: str) -> MatchRecord:
 
 def fabricate(folder: Path, home: Home, bots: int) -> str:
     """Fill a home with a large tournament, and return the token of the first bot's owner."""
-    with open_runtime(home, sandbox=True) as runtime:
+    with open_runtime(home) as runtime:
         models = played_models(folder, runtime)
         version = runtime.bot_store.take(bundled_bots()["random"]).version
         for number in range(bots):

@@ -185,7 +185,7 @@ HEADERS = {
 def main(parts: list[str], languages: list[str], repeats: int, peer: str) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_runtime(Home(Path(folder, "home")), sandbox=True) as runtime,
+        open_runtime(Home(Path(folder, "home"))) as runtime,
     ):
         benchmark = Benchmark(Path(folder), runtime, repeats, peer, languages)
         for part in parts:

@@ -50,15 +50,20 @@ class Snapshot(NamedTuple):
     """These say what was unpacked or left out."""
 
 
-class BotStore(NamedTuple):
-    snapshots: Path
-    builds: Path
-    sandbox_config: SandboxConfig
+class BotStore:
+    def __init__(self, snapshots: Path, builds: Path, sandbox_config: SandboxConfig) -> None:
+        self.snapshots, self.builds, self.sandbox_config = snapshots, builds, sandbox_config
+        self.trusted: set[str] = set()
+        """The versions of bundled and house bots. Any other counts as an entrant's."""
 
     @property
     def packages(self) -> PackageStore:
         archives = self.snapshots.with_name("packages")
         return PackageStore(archives, self.builds / "packages", self.sandbox_config)
+
+    def require_may_start(self, version: str) -> None:
+        """Raise what starting this version would, before any work is spent on it."""
+        self.sandbox_config.require_may_start(is_trusted=version in self.trusted)
 
     def take(self, source: Path) -> Snapshot:
         """Store a snapshot of a bot's files, in place of any damaged one of that version."""
@@ -83,6 +88,8 @@ class BotStore(NamedTuple):
             add_arguments(staged, arguments)
             variant = version_of(files := digests_of(staged))
             self._publish(staged, self.snapshots / variant, Listing(files))
+        if version in self.trusted:
+            self.trusted.add(variant)
         return variant
 
     def restore(self, archive: bytes) -> str:
@@ -110,6 +117,7 @@ class BotStore(NamedTuple):
 
     def program(self, version: str, memory_mb: int, recipe: Recipe | None = None) -> Program:
         """Check the bot's files, and build it unless it has an intact build by this recipe."""
+        self.require_may_start(version)
         recipe = recipe or basic_recipe(self.snapshot(version))
         installed = self.packages.installed(recipe.packages)
         top = self.ready_folder(version, recipe, installed)
@@ -125,6 +133,7 @@ class BotStore(NamedTuple):
             runtime=program.runtime + (str(top),) * (folder != top),
             stamp=stamp_of(*stamped),
             stamped=stamped,
+            is_trusted=version in self.trusted,
         )
         return with_packages(program, installed)
 
@@ -189,7 +198,7 @@ class BotStore(NamedTuple):
                 os.utime(path, (seconds, seconds))
             _link_node_modules(staged, installed)
             program = build_program(build, staged, self.sandbox_config.confined)
-            program = with_packages(program, installed)
+            program = replace(with_packages(program, installed), is_trusted=version in self.trusted)
             failure, output = run_job(program, self.sandbox_config, JobLimits())
             if failure:
                 raise CheckError(build_report(build, failure, output))

@@ -49,9 +49,9 @@ class _Prober(NamedTuple):
     def start(self, *, confined: bool = True) -> Process:
         command = ("python", "-m", "arena.checks.canary")
         program = bot_program(command, self.folder, _MEMORY_MB, confined)
-        return Process(
-            program, replace(self.sandbox_config, confined=confined), _MEMORY_MB, CappedLog()
-        )
+        obstacle = None if confined else "the canary first shows what it can reach outside"
+        config = replace(self.sandbox_config, obstacle=obstacle)
+        return Process(replace(program, is_trusted=True), config, _MEMORY_MB, CappedLog())
 
     def outcome(self, *attempt: object, confined: bool = True, seconds: float = _PATIENCE) -> str:
         """Have the canary make an attempt, and return `done`, `refused` or its fault's kind."""

@@ -1,12 +1,14 @@
 """This module checks that bots can run here, so that none is charged with the host's failure."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
+
+from msgspec.structs import replace
 
 from arena.bots.languages import Command
 from arena.bots.programs import bot_program
 from arena.bots.toolchains import find_tool
-from arena.errors import FaultError, HostError, KilledError, UnfitHostError
+from arena.errors import Advice, FaultError, HostError, KilledError, Remedy, UnfitHostError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.registry import plug_in
 from arena.protocol.requests import RequestBuilder
@@ -21,6 +23,32 @@ from arena.text import printable
 
 _SMALLEST_BOT = ("python", "-c", "from arena.sdk import run; run(repr)")
 _PRINTS_A_LINE = (("node", "--print", "1"), ("java", "--version"))
+_READS_ITS_FILE = ("/bin/sh", "-c", "read request; read word < probe; echo ${word:-unreadable}")
+
+
+def require_readable_files(sandbox_config: SandboxConfig) -> None:
+    """Raise `UnfitHostError` if a confined bot could not read a file in its own folder.
+
+    Snapshots and builds are made in the workspace and then renamed, so they share its file system.
+    """
+    limits, reply = Limits(), None
+    with scratch.temporary(sandbox_config.workspace) as folder:
+        (folder / "probe").write_text("readable\n")
+        program = Program(_READS_ITS_FILE, str(folder), {})
+        with (
+            suppress(FaultError, HostError),  # `python_failure` names any other failure.
+            closing(Process(program, sandbox_config, limits.memory_mb, CappedLog())) as process,
+        ):
+            reply = process.exchange(b"\n", limits.start_seconds)
+    if reply == b"unreadable":
+        raise UnfitHostError(
+            Advice(
+                "bots could not read their own files in this home, because its file system loses "
+                "the sandbox's rules, as /mnt/c does under WSL2. Keep the home, and Trick Arena "
+                "itself, on a Linux file system, such as below ~.",
+                Remedy.OTHER_HOME,
+            )
+        )
 
 
 def python_failure(sandbox_config: SandboxConfig) -> str | None:
@@ -60,7 +88,7 @@ def _failure(
     hello = RequestBuilder(0).hello(GAMES[game], limits.move_seconds, limits.memory_mb)
     with scratch.temporary(sandbox_config.workspace) as folder:
         program = bot_program(command, folder, limits.memory_mb, sandbox_config.confined)
-        program = with_access_to(GAMES[game], program)
+        program = replace(with_access_to(GAMES[game], program), is_trusted=True)
         try:
             with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
                 process.exchange(line_of(hello), limits.start_seconds)

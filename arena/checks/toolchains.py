@@ -55,6 +55,7 @@ def _problem(files: Mapping[str, str], folder: Path, sandbox_config: SandboxConf
     for name, text in files.items():
         (folder / "source" / name).write_text(text)
     version = store.take(folder / "source").version
+    store.trusted.add(version)
     snapshot = store.snapshot(version)
     proposal = proposals_for(snapshot)[0]
     recipe = proposal.recipe

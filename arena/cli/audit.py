@@ -20,6 +20,7 @@ from arena.records.settings import HOUSE
 from arena.results.audit import USUAL_TABLES, Audited, audit_bot
 from arena.results.house import house_entries
 from arena.results.selection import entry_name
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 
@@ -51,7 +52,7 @@ def audit(
     bots: tuple[str, ...],
     tables: int | None,
     style: str,
-    sandbox: bool,
+    sandbox: Sandbox,
 ) -> None:
     """Send each bot its recorded lines again, alone, and see whether it chooses the same.
 
@@ -59,17 +60,14 @@ def audit(
     """
     with reading(home, tournament) as results:  # So that a mistake makes no home.
         name = results.tournament.name
-    with open_runtime(home, sandbox=sandbox, alone=True) as runtime:
+    with open_runtime(home, sandbox, alone=True) as runtime:
         results = Tournaments(runtime.database).named(name)
         wanted = {entry_name(results, bot, runtime.database) for bot in bots}
         entries = [each for each in results.tournament.entries if each.name in wanted or not bots]
         warn_of_unavailable_games(results, "The audit leaves it out.")
-        bundled = {entry.version for entry in results.tournament.pins.bundled.values()}
-        if any(entry.version not in bundled for entry in entries):
-            runtime.require_trust()
         if HOUSE in wanted:
             entries += house_entries(results)
-        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+        warn_if_unconfined(runtime.sandbox_config)
         layout = "{n_fmt} of {total_fmt} bots, {remaining} left"
         with tqdm(entries, bar_format=layout, disable=None, leave=False) as bar:
             audits = [audit_bot(entry, results, runtime, tables) for entry in bar]

@@ -11,6 +11,7 @@ from arena.cli.common import table, warn
 from arena.execution.runtime import open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.results.identical import identical_entries
+from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
@@ -64,7 +65,7 @@ def _list_bots(home: Home) -> None:
 
 def _list_versions(home: Home, name: str) -> None:
     if fold(name) in bundled_bots():  # Its installed version is known only from a snapshot.
-        with open_runtime(home, sandbox=False) as runtime:
+        with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime:
             versions = versions_of(name, runtime)
     else:
         with open_database(home, create=False) as database:

@@ -23,6 +23,7 @@ from arena.cli.remedies import with_remedy
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions, Entry, Limits
+from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster, Submitted
@@ -50,7 +51,7 @@ def submit(
     name: str | None,
     owner: str,
     tournament: str | None,
-    sandbox: bool,
+    sandbox: Sandbox,
 ) -> None:
     """Snapshot, build and check bots, and enter those that pass.
 
@@ -61,8 +62,8 @@ def submit(
         raise InputError("--name names one bot. Give one path, or leave it out.")
     name, owner = None if name is None else valid_name(name), valid_owner(owner)
     refused: dict[str, int] = {}
-    with open_runtime(home, sandbox=sandbox) as runtime:
-        runtime.require_trust()
+    with open_runtime(home, sandbox) as runtime:
+        runtime.sandbox_config.require_may_start(is_trusted=False)
         conditions = announced_conditions(tournament, runtime)
         submitter = Submitter(runtime, conditions, list(map(Path, paths)))
         for path in dict.fromkeys(paths):
@@ -92,16 +93,15 @@ def submit(
 @contest_option
 @sandbox_option
 @click.pass_obj
-def check(home: Home, bot: str, tournament: str | None, sandbox: bool) -> None:
+def check(home: Home, bot: str, tournament: str | None, sandbox: Sandbox) -> None:
     """Build a bot and have it play every phase of its games.
 
     BOT is a submitted or bundled bot's name, NAME@VERSION, or a path.
     """
-    with open_runtime(home, sandbox=sandbox) as runtime:
+    with open_runtime(home, sandbox) as runtime:
         found, label = typed_bot(bot, runtime)
-        if not found.is_bundled:
-            runtime.require_trust()
-        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+        runtime.bot_store.require_may_start(found.entry.version)
+        warn_if_unconfined(runtime.sandbox_config)
         conditions = announced_conditions(tournament, runtime)
         with about(bot), _offering_recheck(bot, home, tournament, sandbox):
             checked = check_entry(found.entry, runtime, conditions, found.notes)
@@ -158,7 +158,7 @@ def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions
 
 @contextmanager
 def _offering_recheck(
-    bot: str, home: Home, tournament: str | None, sandbox: bool
+    bot: str, home: Home, tournament: str | None, sandbox: Sandbox
 ) -> Iterator[None]:
     try:
         yield
@@ -169,7 +169,7 @@ def _offering_recheck(
             "check",
             f"./{bot}" if is_bare_path else bot,
             *(("--tournament", tournament) if tournament else ()),
-            *(() if sandbox else ("--sandbox", "off")),
+            *(("--sandbox", "off") if sandbox is Sandbox.OFF else ()),
         ]
         again = command_line(home, *command)
         raise CheckError(f"{with_remedy(error)}\n  To reproduce: {again}") from None

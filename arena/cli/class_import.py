@@ -13,6 +13,7 @@ from arena.cli.common import contest_option, note, sandbox_option, warn, warn_if
 from arena.execution.pool import MAX_WORKERS
 from arena.execution.runtime import Runtime, open_runtime
 from arena.sandbox.cores import usable_cores
+from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
@@ -53,7 +54,7 @@ def import_class(
     dry_run: bool,
     workers: int,
     style: str,
-    sandbox: bool,
+    sandbox: Sandbox,
 ) -> None:
     """Enter a whole class, with a bot for each team.
 
@@ -107,17 +108,17 @@ def import_class(
 
 
 @contextmanager
-def _runtime(home: Home, sandbox: bool, dry_run: bool) -> Iterator[Runtime]:
+def _runtime(home: Home, sandbox: Sandbox, dry_run: bool) -> Iterator[Runtime]:
     if dry_run:
         # Snapshots go to a home that is thrown away, and no bot is started.
         with (
             tempfile.TemporaryDirectory() as folder,
-            open_runtime(Home(Path(folder)), sandbox=False) as runtime,
+            open_runtime(Home(Path(folder)), Sandbox.NO_PROGRAMS) as runtime,
             open_database(home, create=False) as database,
         ):
             yield runtime._replace(database=database)
     else:
-        with open_runtime(home, sandbox=sandbox) as runtime:
-            runtime.require_trust()
-            warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+        with open_runtime(home, sandbox) as runtime:
+            runtime.sandbox_config.require_may_start(is_trusted=False)
+            warn_if_unconfined(runtime.sandbox_config)
             yield runtime

@@ -17,7 +17,7 @@ from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
 from arena.results.availability import unavailable_games
 from arena.sandbox.cores import usable_cores
-from arena.sandbox.program import SandboxConfig
+from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
@@ -36,7 +36,7 @@ sandbox_option = click.option(
     "--sandbox",
     type=click.Choice(["on", "off"], case_sensitive=False),
     default="on",
-    callback=lambda context, option, value: value == "on",
+    callback=lambda context, option, value: Sandbox.OFF if value == "off" else Sandbox.ON,
     help="off runs bots with all of your rights: only for code that you trust.",
 )
 workers_option = click.option(
@@ -55,9 +55,9 @@ def warn(message: str | Advice) -> None:
     note(f"Warning: {with_remedy(message)}")
 
 
-def warn_if_unconfined(sandbox_config: SandboxConfig, obstacle: str | None) -> None:
+def warn_if_unconfined(sandbox_config: SandboxConfig) -> None:
     if not sandbox_config.confined:
-        warn(f"running with no sandbox: {obstacle or 'you turned it off'}.")
+        warn(f"running with no sandbox: {sandbox_config.obstacle or 'you turned it off'}.")
 
 
 def warn_of_unavailable_games(results: Results, consequence: str) -> None:

@@ -26,6 +26,7 @@ from arena.execution.runtime import open_runtime
 from arena.games import GAMES
 from arena.rating.sequential import SequentialTest
 from arena.records.match import Summary
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.text import counted, one_of
 from arena.tournament.contest import contest_conditions
@@ -75,7 +76,7 @@ def compare(
     style: str,
     workers: int,
     tournament: str | None,
-    sandbox: bool,
+    sandbox: Sandbox,
 ) -> None:
     """Play two bots on the same cards until it is clear which is stronger.
 
@@ -89,8 +90,8 @@ def compare(
         raise InputError(
             "give --boards for an exact number, or --max-boards for a limit, not both."
         )
-    with open_runtime(home, sandbox=sandbox) as runtime:
-        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+    with open_runtime(home, sandbox) as runtime:
+        warn_if_unconfined(runtime.sandbox_config)
         conditions, source = contest_conditions(tournament, runtime)
         announce_house_rules(rules := conditions.game(game), None if tournament else source)
         question = Question(

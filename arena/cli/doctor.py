@@ -16,10 +16,10 @@ from arena.store.home import Home
 @click.pass_obj
 def doctor(home: Home) -> None:
     """Show which protections and toolchains work on this host."""
-    with open_runtime(home, sandbox=True) as runtime:
-        sandbox_config = runtime.bot_store.sandbox_config
-        if runtime.obstacle:
-            is_safe = _report("The sandbox", [Finding("confinement", runtime.obstacle)])
+    with open_runtime(home) as runtime:
+        sandbox_config = runtime.sandbox_config
+        if sandbox_config.obstacle:
+            is_safe = _report("The sandbox", [Finding("confinement", sandbox_config.obstacle)])
         else:
             is_safe = _report("In the sandbox, a bot", guard_findings(sandbox_config))
         _report("Toolchains", toolchain_findings(sandbox_config))

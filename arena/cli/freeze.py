@@ -11,6 +11,7 @@ from arena.cli.common import command_line, note, warn
 from arena.errors import InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
+from arena.sandbox.program import Sandbox
 from arena.store.database import Database
 from arena.store.home import Home
 from arena.store.results import Results
@@ -40,7 +41,7 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
     """
     if latest and undo:
         raise InputError("--undo takes no versions, so leave out --latest.")
-    with open_runtime(home, sandbox=False) as runtime, ExitStack() as stack:
+    with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime, ExitStack() as stack:
         database = runtime.database
         name, file, results = _find(tournament, database)
         frozen_at = StoredTerms(database).of(name).frozen_at

@@ -20,6 +20,7 @@ from arena.records.match import Fault
 from arena.records.settings import Limits
 from arena.referee.board import Player, play_board
 from arena.referee.seat import Seat
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.submission.lookup import house_bot
 from arena.submission.typed_bots import ready_bot
@@ -104,7 +105,7 @@ def play(
     bots: tuple[str, ...],
     seed: int | None,
     tournament: str | None,
-    sandbox: bool,
+    sandbox: Sandbox,
 ) -> None:
     """Play a board of a game yourself, in seat 0.
 
@@ -116,8 +117,8 @@ def play(
         each = ("", ", or twice, once for each", ", or three times, once for each")[others - 1]
         raise InputError(f"give --bot once for all other seats{each}.")
     limits = Limits()
-    with open_runtime(home, sandbox=sandbox) as runtime, ExitStack() as stack:
-        warn_if_unconfined(runtime.bot_store.sandbox_config, runtime.obstacle)
+    with open_runtime(home, sandbox) as runtime, ExitStack() as stack:
+        warn_if_unconfined(runtime.sandbox_config)
         if tournament is not None:
             conditions, _ = contest_conditions(tournament, runtime)
             announce_house_rules(rules := conditions.game(rules.name))
@@ -127,9 +128,7 @@ def play(
             found = [(house, runtime.program(house.version, limits))]
         found *= others // len(found)
         seats = [
-            stack.enter_context(
-                closing(Seat(number, program, limits, runtime.bot_store.sandbox_config))
-            )
+            stack.enter_context(closing(Seat(number, program, limits, runtime.sandbox_config)))
             for number, (_, program) in enumerate(found, start=1)
         ]
         names = ["you (0)", *(f"{entry.name} ({n})" for n, (entry, _) in enumerate(found, 1))]

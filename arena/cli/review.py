@@ -26,6 +26,7 @@ from arena.review import reviewing
 from arena.review.findings import Findings
 from arena.review.judging import Reference
 from arena.review.stretches import StoredBoards
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.store.versions import known_versions, with_version
 from arena.submission.typed_bots import ready_bot, typed_bot
@@ -72,7 +73,7 @@ def review(
     tournament: str | None,
     style: str,
     workers: int,
-    sandbox: bool,
+    sandbox: Sandbox,
 ) -> None:
     """Find where a bot gives points away, from its stored boards.
 
@@ -82,7 +83,7 @@ def review(
     rules = GAMES[one_of(game, GAMES, "game")]
     if rules.sampler is None:
         raise InputError(f"{rules.name} has no sampler, so a choice cannot be judged in it.")
-    with open_runtime(home, sandbox=sandbox) as runtime:
+    with open_runtime(home, sandbox) as runtime:
         found, label = typed_bot(bot, runtime)
         boards = StoredBoards(runtime.database, found.entry.version, rules.name, tournament, warn)
         more = _how_to_get_more(bot, rules, tournament, home)
@@ -118,10 +119,10 @@ def review(
 
 
 def _reference(given: str | None, game: Game, runtime: Runtime) -> tuple[str, Reference]:
-    sandbox_config = runtime.bot_store.sandbox_config
+    sandbox_config = runtime.sandbox_config
     if given is None and game.name not in DEFAULT_GAMES:
         return _PLAYOUTS, Reference(None, sandbox_config)
-    warn_if_unconfined(sandbox_config, runtime.obstacle)
+    warn_if_unconfined(sandbox_config)
     with about("--reference"):
         entry, program = ready_bot(given or "search", game.name, Limits(), runtime, warn)
     return entry.name, Reference(program, sandbox_config)

@@ -25,6 +25,7 @@ from arena.execution.executor import Executor
 from arena.execution.pool import Pool
 from arena.execution.runtime import open_runtime
 from arena.results.rankings import report_of
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.text import about, printable
@@ -64,7 +65,7 @@ def run(
     dry_run: bool,
     restart: bool,
     redo: tuple[str, ...],
-    sandbox: bool,
+    sandbox: Sandbox,
     scheduler: str | None,
 ) -> None:
     """Play a tournament's missing matches, and print its rankings.
@@ -79,9 +80,8 @@ def run(
     if scheduler is not None:
         _check_cluster_options()
     with ExitStack() as stack:
-        # With a cluster no bot runs here, and each worker answers for its own sandbox.
-        runs_bots = scheduler is None and not dry_run
-        runtime = stack.enter_context(open_runtime(home, sandbox=sandbox and runs_bots))
+        here = Sandbox.NO_PROGRAMS if dry_run else sandbox
+        runtime = stack.enter_context(open_runtime(home, here))
         executor: Executor = Pool(runtime, workers)
         if scheduler is not None:
             from arena.execution.cluster import open_cluster
@@ -93,7 +93,7 @@ def run(
             click.echo("\n".join(forecast(plan, pace, executor.workers, budget, warn)))
             return
         begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn, budget))
-        warn_if_unconfined(executor.sandbox_config, runtime.obstacle)
+        warn_if_unconfined(executor.sandbox_config)
         try:
             play_with_progress(begun)
             report = report_of(begun.results, begun.standings())

@@ -174,7 +174,7 @@ def _specs(
             boards=boards,
             key=keyed.key,
             limits=question.limits,
-            sandbox_config=runtime.bot_store.sandbox_config,
+            sandbox_config=runtime.sandbox_config,
         )
 
 

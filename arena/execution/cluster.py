@@ -17,7 +17,7 @@ from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.packages import Package
 from arena.records.settings import Entry, Limits, Recipe, Tournament
-from arena.sandbox.program import Program, SandboxConfig
+from arena.sandbox.program import Program, Sandbox, SandboxConfig
 from arena.text import about
 
 _MATCHES_QUEUED_PER_WORKER = 2
@@ -26,9 +26,10 @@ _LONGEST_WAIT_SECONDS = 1
 
 class Cluster:
     def __init__(
-        self, connection: Connection, workers: Workers, runtime: Runtime, confined: bool
+        self, connection: Connection, workers: Workers, runtime: Runtime, sandbox: Sandbox
     ) -> None:
-        self.sandbox_config = SandboxConfig("", confined)  # Each worker has a workspace of its own.
+        # Each worker has a workspace of its own, and refuses to play if it cannot confine.
+        self.sandbox_config = SandboxConfig("", sandbox)
         self._connection = connection
         self._workers = workers
         self._watch = connection.start(workers.watch())
@@ -139,8 +140,8 @@ class Cluster:
 
 
 @contextmanager
-def open_cluster(address: str, runtime: Runtime, confined: bool, warn: Warn) -> Iterator[Cluster]:
+def open_cluster(address: str, runtime: Runtime, sandbox: Sandbox, warn: Warn) -> Iterator[Cluster]:
     with open_connection(address) as connection:
-        workers = Workers(connection.client, confined, warn)
+        workers = Workers(connection.client, sandbox, warn)
         connection.run(workers.wait_for_first())
-        yield Cluster(connection, workers, runtime, confined)
+        yield Cluster(connection, workers, runtime, sandbox)

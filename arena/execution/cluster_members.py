@@ -15,6 +15,7 @@ from arena.execution.cluster_versions import (
     require_same_release,
 )
 from arena.execution.retries import MAX_TRIES
+from arena.sandbox.program import Sandbox
 from arena.text import printable
 
 _POLL_SECONDS = 0.25
@@ -23,11 +24,11 @@ Result = TypeVar("Result")
 
 
 class Workers:
-    def __init__(self, client: Any, confined: bool, warn: Warn) -> None:
+    def __init__(self, client: Any, sandbox: Sandbox, warn: Warn) -> None:
         self.threads: dict[str, int] = {}
         """This maps each worker that has passed, and is still there, to its thread count."""
         self._client = client
-        self._terms = cluster_worker.Terms(release(), confined)
+        self._terms = cluster_worker.Terms(release(), sandbox)
         self._warn = warn
         self._unanswered: set[str] = set()
         self._warned_of: set[str] = set()

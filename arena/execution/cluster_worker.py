@@ -21,7 +21,7 @@ from arena.execution.workers import LOG_FORMAT, attempt
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host, suspension
-from arena.sandbox.program import Program
+from arena.sandbox.program import Program, Sandbox
 from arena.store.home import Home
 from arena.text import printable
 
@@ -31,7 +31,7 @@ _programs: dict[object, Program] = {}
 
 class Terms(NamedTuple):
     release: str
-    confined: bool
+    sandbox: Sandbox
 
 
 class _ThreadLog(logging.Handler):
@@ -52,7 +52,7 @@ def refusal(terms: Terms) -> str | None:
     """Return why this worker cannot play on these terms, or None if it can."""
     if terms.release != release():
         return f"it has Trick Arena {release()}, and this run has {terms.release}"
-    return host.obstacle() if terms.confined else None
+    return host.obstacle() if terms.sandbox is Sandbox.ON else None
 
 
 def refusing(worker: str, cause: str) -> HostError:
@@ -118,10 +118,8 @@ def _bot_store_in(folder: str, terms: Terms) -> BotStore:
         home = Home(Path(folder, "trick-arena"))
         require_hidden(home)
         home.create()  # Dask deletes it with the worker.
-        bot_store, cause = bot_store_in(
-            home, Path(tempfile.mkdtemp(dir=home.path)), sandbox=terms.confined
-        )
-        if not cause:
+        bot_store = bot_store_in(home, Path(tempfile.mkdtemp(dir=home.path)), terms.sandbox)
+        if not (cause := bot_store.sandbox_config.obstacle):
             return bot_store
     raise refusing(distributed.get_worker().address, cause)
 

@@ -23,11 +23,12 @@ class Pool(NamedTuple):
 
     @property
     def sandbox_config(self) -> SandboxConfig:
-        return self.runtime.bot_store.sandbox_config
+        return self.runtime.sandbox_config
 
     def prepare(self, entries: Iterable[Entry], tournament: Tournament) -> dict[str, Program]:
         programs = {}
         limits = tournament.settings.limits
+        self.runtime.bot_store.trusted.update(e.version for e in tournament.pins.bundled.values())
         for entry in entries:
             recipe = tournament.pins.recipes.get(entry.version)
             try:

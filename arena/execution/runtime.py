@@ -5,15 +5,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.bots.bot_store import BotStore
 from arena.bots.toolchains import installed_tools
-from arena.checks.host import python_failure, require_runtime
+from arena.checks.host import python_failure, require_readable_files, require_runtime
 from arena.errors import Advice, HostError, InputError, Remedy
 from arena.games.registry import installed
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
 from arena.sandbox.files import holder_of, system_paths
-from arena.sandbox.program import Program, SandboxConfig
+from arena.sandbox.program import Program, Sandbox, SandboxConfig
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 
@@ -22,15 +24,10 @@ class Runtime(NamedTuple):
     home: Home
     database: Database
     bot_store: BotStore
-    obstacle: str | None
-    """This says why the sandbox is off, if the user did not ask for that."""
 
-    def require_trust(self) -> None:
-        """Raise if the sandbox is off unasked. Call it before running code that is not bundled."""
-        if self.obstacle:
-            raise InputError(
-                Advice(f"this host cannot confine bots: {self.obstacle}.", Remedy.SANDBOX_OFF)
-            )
+    @property
+    def sandbox_config(self) -> SandboxConfig:
+        return self.bot_store.sandbox_config
 
     def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
         """Return a bot's program, built if need be, once its runtime is known to start here."""
@@ -40,28 +37,31 @@ class Runtime(NamedTuple):
 
 
 @contextmanager
-def open_runtime(home: Home, *, sandbox: bool, alone: bool = False) -> Iterator[Runtime]:
+def open_runtime(
+    home: Home, sandbox: Sandbox = Sandbox.ON, *, alone: bool = False
+) -> Iterator[Runtime]:
     """Ready the home for running bots. With `alone`, no other command starts one meanwhile."""
     host.require_room_for_workers(1)
-    if sandbox:
+    if sandbox is Sandbox.ON:
         require_hidden(home)
     with (
         open_database(home, create=True) as database,
         home.running_bots(alone=alone),
         home.workspace() as workspace,
     ):
-        yield Runtime(home, database, *bot_store_in(home, workspace, sandbox=sandbox))
+        yield Runtime(home, database, bot_store_in(home, workspace, sandbox))
 
 
-def bot_store_in(home: Home, workspace: Path, *, sandbox: bool) -> tuple[BotStore, str | None]:
-    """Return the home's bot store, and why its sandbox is off if the user did not ask for that."""
-    obstacle = None
-    if sandbox:
-        obstacle = host.obstacle() or python_failure(SandboxConfig(str(workspace), confined=True))
-    sandbox_config = SandboxConfig(str(workspace), confined=sandbox and not obstacle)
-    if not sandbox_config.confined and (failure := python_failure(sandbox_config)):
+def bot_store_in(home: Home, workspace: Path, sandbox: Sandbox) -> BotStore:
+    """Return the home's bot store, once a probe has shown how bots can start on this host."""
+    config = SandboxConfig(str(workspace), sandbox)
+    if sandbox is Sandbox.ON:
+        if not (obstacle := host.obstacle()):
+            require_readable_files(config)
+        config = replace(config, obstacle=obstacle or python_failure(config))
+    if not config.confined and (failure := python_failure(config)):
         raise HostError(f"no bot can run: {failure}. Try a fresh virtual environment.")
-    return BotStore(home.snapshots, home.builds, sandbox_config), obstacle
+    return BotStore(home.snapshots, home.builds, config)
 
 
 def require_hidden(home: Home) -> None:

@@ -91,7 +91,7 @@ def _run_at(place: Place, program: Program, results: Results, runtime: Runtime) 
     fixture = place.match.fixture
     limits = results.tournament.settings.limits
     bank = recorded_bank(limits, results.seats(fixture.id, place.table)[place.seat])
-    seat = Seat(place.seat, program, limits, runtime.bot_store.sandbox_config, set(), bank)
+    seat = Seat(place.seat, program, limits, runtime.sandbox_config, set(), bank)
     records = results.boards(fixture.id, place.table)
     game = results.tournament.game(fixture.game).load()
     try:

@@ -11,7 +11,7 @@ from typing import NamedTuple, NoReturn
 
 from arena.errors import HostError, UnfitHostError
 from arena.sandbox import files, host, kernel
-from arena.sandbox.program import SCRATCH, Program
+from arena.sandbox.program import SCRATCH, Program, SandboxConfig
 
 _CANNOT_RUN = 127
 # A program's own files can cause any other error of execve.
@@ -28,7 +28,7 @@ class Pipe(NamedTuple):
 class Launch(NamedTuple):
     program: Program
     scratch: str
-    confined: bool
+    config: SandboxConfig
     rlimits: Mapping[int, int]
     build_group: int | None = None
     """A build joins this process group, may fork, and may write to its folder."""
@@ -36,8 +36,9 @@ class Launch(NamedTuple):
     """A confined build sends the listener for `build_calls` here, if it can have one."""
 
     def start(self, stdin: int, stdout: int, stderr: Pipe) -> "subprocess.Popen[bytes]":
+        self.config.require_may_start(is_trusted=self.program.is_trusted)
         with ExitStack() as resources:
-            child = _ConfinedChild(self, resources) if self.confined else _Child(self)
+            child = _ConfinedChild(self, resources) if self.config.confined else _Child(self)
             try:
                 return subprocess.Popen(
                     self.program.argv,
@@ -108,7 +109,7 @@ class _Child:
                 resource.setrlimit(kind, (lowered, lowered))
             except ValueError:
                 # macOS refuses this one, which is only a backstop.
-                if self._launch.confined or kind != resource.RLIMIT_DATA:
+                if self._launch.config.confined or kind != resource.RLIMIT_DATA:
                     raise
 
     def _execute(self) -> None:

@@ -50,7 +50,7 @@ def run_job(program: Program, sandbox_config: SandboxConfig, limits: JobLimits) 
         keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
         stack.enter_context(keeper)
         ours, theirs = map(stack.enter_context, socket.socketpair())
-        launch = Launch(program, temporary, sandbox_config.confined, rlimits, keeper.pid, theirs)
+        launch = Launch(program, temporary, sandbox_config, rlimits, keeper.pid, theirs)
         child = stack.enter_context(launch.start(subprocess.DEVNULL, output.write, output))
         try:
             calls = _calls_of(launch, ours, stack)

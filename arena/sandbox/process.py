@@ -86,7 +86,7 @@ class Process:
                 ours.callback(os.close, end)
             for end in (stdin.read, stdout.write, stderr.write):
                 childs.callback(os.close, end)
-            launch = Launch(program, folder, sandbox_config.confined, self._watch.rlimits())
+            launch = Launch(program, folder, sandbox_config, self._watch.rlimits())
             self._child = launch.start(stdin.read, stdout.write, stderr)
             if not LINUX:
                 argv = (*_KEEPER, str(self._child.pid))

@@ -1,7 +1,10 @@
 """This module describes a program to run, and the sandbox to run it in."""
 
+from enum import Enum, auto
+
 import msgspec
 
+from arena.errors import Advice, NoSandboxError, Remedy
 from arena.sandbox.files import stamp_of
 
 MEGABYTE = 2**20
@@ -21,9 +24,20 @@ class Program(msgspec.Struct, frozen=True):
     """`files.stamp_of` gave this for `stamped` when their files were found to be intact."""
     stamped: tuple[str, ...] = ()
     """These folders hold its own files and its packages."""
+    is_trusted: bool = False
+    """A trusted program runs no entrant's code, and so may start on a host that cannot confine."""
 
     def is_unchanged(self) -> bool:
         return self.stamp in (None, stamp_of(*self.stamped))
+
+
+class Sandbox(Enum):
+    """What a command may start."""
+
+    ON = auto()
+    OFF = auto()
+    """Anything, unconfined. Only the user chooses this."""
+    NO_PROGRAMS = auto()
 
 
 class SandboxConfig(msgspec.Struct, frozen=True):
@@ -31,4 +45,19 @@ class SandboxConfig(msgspec.Struct, frozen=True):
 
     workspace: str
     """Scratch folders are made in this folder."""
-    confined: bool
+    sandbox: Sandbox = Sandbox.ON
+    obstacle: str | None = None
+    """Why programs cannot be confined, though the sandbox is on. Only trusted ones then start."""
+
+    @property
+    def confined(self) -> bool:
+        return self.sandbox is not Sandbox.OFF and not self.obstacle
+
+    def require_may_start(self, *, is_trusted: bool) -> None:
+        """Raise unless such a program may start. Every launch asks this."""
+        if self.sandbox is Sandbox.NO_PROGRAMS:
+            raise NoSandboxError("this command starts no program.")
+        if self.obstacle and not is_trusted:
+            raise NoSandboxError(
+                Advice(f"this host cannot confine bots: {self.obstacle}.", Remedy.SANDBOX_OFF)
+            )

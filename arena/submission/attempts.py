@@ -47,6 +47,7 @@ class Attempts:
     """These are each proposal with the packages that it wants, and then some with none."""
 
     def __init__(self, entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
+        runtime.bot_store.require_may_start(entry.version)
         self._entry, self._runtime, self._conditions = entry, runtime, conditions
         self._snapshot = runtime.bot_store.snapshot(entry.version)
         self._files, self._folder = BotFiles(self._snapshot), project_folder(self._snapshot)

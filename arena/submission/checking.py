@@ -18,4 +18,4 @@ def check(entry: Entry, program: Program, runtime: Runtime, conditions: Conditio
     played = [game for game in entry.games if game in conditions.games] or entry.games
     games, limits = list(map(conditions.game, played)), conditions.limits
     transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
-    return check_bot(program, games, limits, runtime.bot_store.sandbox_config, transcript)
+    return check_bot(program, games, limits, runtime.sandbox_config, transcript)

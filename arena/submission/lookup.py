@@ -83,6 +83,7 @@ def with_arguments(found: Found, arguments: Sequence[str], runtime: Runtime) -> 
 
 def bundled_bot(name: str, runtime: Runtime) -> Found:
     version, manifest, _ = runtime.bot_store.take(bundled_bots()[name])
+    runtime.bot_store.trusted.add(version)
     games = tuple(GAMES) if name in ANY_GAME_BOTS else manifest.games
     return Found(Entry(name, "", version, games), is_bundled=True)
 
@@ -91,6 +92,7 @@ def house_bot(game: Game, runtime: Runtime) -> Entry:
     """Return the bot that fills a game's spare sides, which is trusted as the game is."""
     with about(f"the house bot of {game.name}, {game.house_bot}"):
         snapshot = runtime.bot_store.take(bundled_bots().get(game.house_bot, Path(game.house_bot)))
+    runtime.bot_store.trusted.add(snapshot.version)
     return Entry(HOUSE, "", snapshot.version, (game.name,))
 
 

@@ -62,6 +62,13 @@ def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn:
     return setup
 
 
+def require_recognisable(version: str, runtime: Runtime) -> None:
+    """Raise if no way to start the bot can be read from its files. Nothing is run."""
+    from arena.bots.recognition.proposals import proposals_for  # It is slow to load.
+
+    proposals_for(runtime.bot_store.snapshot(version))
+
+
 def is_allowed(setup: Setup, conditions: Conditions) -> bool:
     try:
         require_allowed(setup.recipe.packages, conditions.packages)

@@ -55,8 +55,6 @@ def ready_bot(
     """Find and build a bot that is to play one game outside a tournament, under its label."""
     found, label = typed_bot(given, runtime)
     entry = found.entry
-    if not found.is_bundled:
-        runtime.require_trust()
     with about(given):
         if game not in entry.games:
             cure = (

@@ -37,6 +37,7 @@ def entries_of(
     def pin(bot: Found) -> Found:
         if bot.is_bundled and bot.entry.name not in bundled:
             bundled[bot.entry.name] = _as_pinned(bot.entry, file, earlier, warn)
+            runtime.bot_store.trusted.add(bundled[bot.entry.name].version)
         return bot._replace(entry=bundled[bot.entry.name]) if bot.is_bundled else bot
 
     terms = StoredTerms(runtime.database).of(file.name)
@@ -55,8 +56,6 @@ def entries_of(
         elif set(entry.games).isdisjoint(file.settings.games):
             warn(f"{entry.name} plays none of this tournament's games, and is left out.")
         else:
-            if not found.is_bundled:
-                runtime.require_trust()
             entries.append(entry)
             baselines += [entry.name] * is_baseline
     entries.sort(key=lambda entry: entry.name)

@@ -59,7 +59,7 @@ def unpacked(content, name="bot.zip"):
 
 
 def test_however_it_is_packed_the_version_is_the_same(tmp_path):
-    bot_store = BotStore(tmp_path, tmp_path, SandboxConfig(str(tmp_path), False))
+    bot_store = BotStore(tmp_path, tmp_path, SandboxConfig(str(tmp_path)))
     messy = folder_of(tmp_path / "messy", FILES | CLUTTER)
     (messy / "env/python").symlink_to("/bin/sh")
     sources = [folder_of(tmp_path / "clean", FILES), messy]

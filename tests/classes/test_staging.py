@@ -6,6 +6,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.execution.runtime import open_runtime
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.submission.classes.download import open_download
 from arena.submission.classes.matching import hand_ins_in
@@ -17,7 +18,7 @@ CY, DI = "vanderprobecylee_1003", "testwelldi_1004"
 
 @pytest.fixture(scope="module")
 def bot_store(tmp_path_factory):
-    with open_runtime(Home(tmp_path_factory.mktemp("home")), sandbox=False) as runtime:
+    with open_runtime(Home(tmp_path_factory.mktemp("home")), Sandbox.NO_PROGRAMS) as runtime:
         yield runtime.bot_store
 
 

@@ -32,7 +32,7 @@ def replies_to_boards(arena, folder, seeds):
     """Runs the bot as `check` built it, and returns its twelve actions on each board."""
     home = Home(arena.home)
     with home.workspace() as workspace:
-        bot_store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace), True))
+        bot_store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace)))
         version = bot_store.take(folder).version
         recipe = proposals_for(bot_store.snapshot(version))[0].recipe
         program = bot_store.program(version, 512, recipe)

@@ -32,7 +32,7 @@ def elsewhere():
 @pytest.fixture
 def store(tmp_path, sandbox):
     (workspace := tmp_path / "home/scratch").mkdir(parents=True)
-    sandbox_config = SandboxConfig(str(workspace), confined=True)
+    sandbox_config = SandboxConfig(str(workspace))
     return PackageStore(tmp_path / "home/packages", tmp_path / "home/builds", sandbox_config)
 
 

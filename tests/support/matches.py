@@ -8,7 +8,7 @@ from arena.records.games import GameInfo
 from arena.records.match import MatchSpec, unpack_boards
 from arena.records.settings import Fixture, Limits
 from arena.referee.match import play_match
-from arena.sandbox.program import SandboxConfig
+from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.home import Home
 from tests.support.sources import PLAIN
 
@@ -36,9 +36,11 @@ class Referee:
         self.home = Home(folder / "home")
         self.home.create()
         self.workspace = self.home.path / "scratch"
-        self.bot_store = BotStore(
-            self.home.snapshots, self.home.builds, SandboxConfig(str(self.workspace), True)
-        )
+        self.bot_store = self._bot_store(confined=True)
+
+    def _bot_store(self, confined):
+        config = SandboxConfig(str(self.workspace), Sandbox.ON if confined else Sandbox.OFF)
+        return BotStore(self.home.snapshots, self.home.builds, config)
 
     def program(self, source, name="bot.py", memory_mb=512, confined=True):
         """`source` is one file's text, or a folder's texts by name."""
@@ -47,9 +49,7 @@ class Referee:
         for file, text in files.items():
             (path / file).parent.mkdir(parents=True, exist_ok=True)
             (path / file).write_text(text)
-        bot_store = self.bot_store._replace(
-            sandbox_config=SandboxConfig(str(self.workspace), confined)
-        )
+        bot_store = self._bot_store(confined)
         version = bot_store.take(path if isinstance(source, dict) else path / name).version
         return bot_store.program(version, memory_mb)
 
@@ -70,7 +70,7 @@ class Referee:
             boards=boards,
             key=b"tests",
             limits=limits,
-            sandbox_config=SandboxConfig(str(self.workspace), confined),
+            sandbox_config=self._bot_store(confined).sandbox_config,
         )
         record = play_match(spec)
         assert list(self.workspace.iterdir()) == [], "a scratch folder was left behind"

@@ -39,7 +39,7 @@ def enter(arena, name, owner, files):
         arena.write(f"unchecked/{name}/{file}", content)
     home = Home(arena.home)
     with open_database(home, create=True) as database, home.workspace() as workspace:
-        store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace), False))
+        store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace)))
         version = store.take(arena.folder / "unchecked" / name).version
         entry = Entry(name, owner, version, ("coch",))
         Roster(database).add(entry, name, lambda *_: None)

@@ -59,8 +59,9 @@ class Client:
         )
         # A job has a HOME of its own, and the organiser's settings are in the real one.
         command = ("/usr/bin/env", f"HOME={Path.home()}", *argv)
-        program = Program(command, str(folder), dict(os.environ))
-        result = run_job(program, SandboxConfig(str(self._folder), confined=False), limits)
+        program = Program(command, str(folder), dict(os.environ), is_trusted=True)
+        config = SandboxConfig(str(self._folder), obstacle="a registry's client needs the network")
+        result = run_job(program, config, limits)
         self._room -= _bytes_in(folder) - before
         if result.failure:
             self.require_time()

@@ -30,7 +30,8 @@ def unpack_package(
     if package.registry == "python" and (python := find_tool(PYTHONS[0])):
         most_mb = (1 + _BYTECODE_PER_SOURCE_BYTE) * package.size // MEGABYTE
         limits = JobLimits(disk_mb=most_mb + _ROOM_FOR_SMALL_FILES_MB, files=3 * MAX_ENTRIES)
-        program = Program((sys.executable, *_COMPILE), str(folder), {}, python.readable)
+        argv = (sys.executable, *_COMPILE)  # This reads the package's code, and runs none of it.
+        program = Program(argv, str(folder), {}, python.readable, is_trusted=True)
         run_job(program, sandbox_config, limits)  # What fails to compile runs from its source.
 
 

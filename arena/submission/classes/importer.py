@@ -33,7 +33,7 @@ class Importer:
         self._runtime = runtime
         self._conditions = conditions
         self._roster = Roster(runtime.database)
-        self._sandbox_config = runtime.bot_store.sandbox_config
+        self._sandbox_config = runtime.sandbox_config
         self._hand_ins: dict[str | None, list[HandIn]] = {}
         for hand_in in hand_ins:
             self._hand_ins.setdefault(hand_in.team_key, []).append(hand_in)
@@ -74,7 +74,7 @@ class Importer:
                     folder = stack.enter_context(scratch.temporary(self._sandbox_config.workspace))
                     outcome, staged = self._examine(team, folder)
                     if outcome.state is State.TO_CHECK:
-                        terms = (self._home, self._sandbox_config.confined, self._conditions)
+                        terms = (self._home, self._sandbox_config.sandbox, self._conditions)
                         order = Order(*terms, staged, team.bot, team.owner)
                         workers.start(order, (outcome, stack.pop_all()))
                         continue

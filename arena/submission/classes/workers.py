@@ -17,6 +17,7 @@ from arena.errors import ArenaError, HostError
 from arena.execution.runtime import open_runtime
 from arena.records.settings import Conditions
 from arena.sandbox import kernel
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.submission.classes.outcome import Pass
 from arena.submission.report import entry_report, warnings_of
@@ -28,7 +29,7 @@ Tag = TypeVar("Tag")
 
 class Order(NamedTuple):
     home: Home
-    sandbox: bool
+    sandbox: Sandbox
     conditions: Conditions
     folder: Path
     name: str
@@ -95,8 +96,7 @@ def serve(parent: int) -> None:
 
 
 def _enter(order: Order) -> Pass:
-    with open_runtime(order.home, sandbox=order.sandbox) as runtime:
-        runtime.require_trust()
+    with open_runtime(order.home, order.sandbox) as runtime:
         submitter = Submitter(runtime, order.conditions, [order.folder])
         accepted = submitter.submit(order.folder, order.name, order.owner)
     warnings = list(warnings_of(accepted.entry, accepted.checked, order.conditions))

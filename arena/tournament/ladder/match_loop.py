@@ -131,7 +131,7 @@ class MatchLoop:
             fixture = turn.field.fixture_for(turn.bot, self._chance)
             if not all(map(self._is_built, fixture.bots, fixture.versions)):
                 continue
-            config = self._runtime.bot_store.sandbox_config
+            config = self._runtime.sandbox_config
             self._workers.start(spec_of(self._results.tournament, self._programs, config, fixture))
             turn.field.add(fixture)
             started = time.monotonic()

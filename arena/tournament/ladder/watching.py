@@ -4,7 +4,7 @@ import time
 from contextlib import closing, suppress
 from typing import NoReturn
 
-from arena.errors import Advice, ArenaError, InputError, Warn
+from arena.errors import Advice, ArenaError, Warn
 from arena.execution.runtime import open_runtime
 from arena.execution.workers import Workers
 from arena.store.database import Database, open_database
@@ -63,11 +63,10 @@ class Ladder:
                 self._warn(f"the ladder rests, since {obstacle}.")
                 return self._state(file, database), True
             with (
-                open_runtime(self._home, sandbox=True) as runtime,
+                open_runtime(self._home) as runtime,
                 closing(Workers(self._workers, self._home.log)) as workers,
             ):
-                if runtime.obstacle:
-                    raise InputError(f"this host cannot confine bots: {runtime.obstacle}.")
+                runtime.sandbox_config.require_may_start(is_trusted=False)
                 loop = MatchLoop(runtime, workers, self._usage, self._warn)
                 followed, next_look = None, 0.0
                 while True:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from arena.errors import CheckError, HostError, InputError
+from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions
 from arena.sandbox import scratch
@@ -21,16 +21,14 @@ from arena.web.server.naming import choose_name
 
 
 def check_upload(contest: Contest, number: int) -> None:
-    with open_runtime(contest.home, sandbox=True) as runtime:
-        if runtime.obstacle:
-            raise HostError(f"this host cannot confine bots: {runtime.obstacle}.")
+    with open_runtime(contest.home) as runtime:
         uploads = Uploads(runtime.database)
         if number not in uploads.queue():  # An earlier try was killed once it had finished.
             return
         conditions = _conditions(contest, runtime)
         upload, content = uploads.begin(number)
         gate = _UploadGate(contest, runtime.database, upload, conditions)
-        with scratch.temporary(runtime.bot_store.sandbox_config.workspace) as folder:
+        with scratch.temporary(runtime.sandbox_config.workspace) as folder:
             path = folder / upload.file_name
             path.write_bytes(content)
             try:

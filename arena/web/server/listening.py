@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
-from arena.errors import Advice, ArenaError, HostError, InputError, Remedy, Warn
+from arena.errors import Advice, ArenaError, HostError, InputError, NoSandboxError, Remedy, Warn
 from arena.execution.runtime import open_runtime
 from arena.store.database import open_database
 from arena.store.home import Home
@@ -65,9 +65,10 @@ def _listener(host: str, port: int) -> socket.socket:
 
 def _sandbox_obstacle(home: Home) -> ArenaError | None:
     try:
-        with open_runtime(home, sandbox=True) as runtime:
-            if runtime.obstacle:
-                return HostError(f"this host cannot confine bots: {runtime.obstacle}.")
+        with open_runtime(home) as runtime:
+            runtime.sandbox_config.require_may_start(is_trusted=False)
+    except NoSandboxError as error:
+        return HostError(str(error))  # Its remedy is an option that a server does not have.
     except ArenaError as error:
         return error
     except OSError as error:

@@ -1,0 +1,5 @@
+"""A Linux kernel without Landlock."""
+
+import landlockpy
+
+landlockpy.abi_version = lambda: 0
