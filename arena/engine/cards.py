@@ -1,7 +1,7 @@
 """This module defines cards and tricks. A card is its name, and its suit is the last letter."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_SEATS = 4
 
@@ -53,6 +53,11 @@ class CardOrder(NamedTuple):
         if card[-1] == best[-1]:
             return self.strength[card] > self.strength[best]
         return card[-1] == self.trump
+
+
+def trump_in(request: Mapping[str, Any]) -> Any:
+    """Return the trump from which a bot works out the card order."""
+    return request.get("trump", (request["contract"] or {}).get("trump"))
 
 
 def of_suit(cards: Iterable[str], suit: str | None) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from arena.engine.cards import Play, Trick
+from arena.engine.cards import Play, Trick, trump_in
 from arena.engine.memory import SeatMemory
 from arena.games import GAMES
 from arena.sdk.contract import Contract, contract_of
@@ -71,7 +71,7 @@ class View:
 
         self._request = request
         self._rules = memory.game
-        self._order = self._rules.card_order(_trump_in(request))
+        self._order = self._rules.card_order(trump_in(request))
         self._source: SampleSource | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -80,7 +80,7 @@ class View:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._order = self._rules.card_order(_trump_in(self._request))
+        self._order = self._rules.card_order(trump_in(self._request))
 
     def __repr__(self) -> str:
         return (
@@ -159,10 +159,6 @@ class View:
     def beats(self, card: str, best: str) -> bool:
         """Return whether `card` takes a trick that `best` was winning."""
         return self._order.beats(card, best)
-
-
-def _trump_in(request: Mapping[str, Any]) -> Any:
-    return request.get("trump", (request["contract"] or {}).get("trump"))
 
 
 def _view_in_sample(

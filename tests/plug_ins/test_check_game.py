@@ -31,6 +31,34 @@ class CountsTheOthersTrumps(SchnapsenDeal):
         return {"trumps": sum(card[-1] == self.order.trump for card in self.hands[1 - self.turn])}
 
 
+class NotesWhoHoldsAQueen(SchnapsenDeal):
+    def __init__(self, context):
+        super().__init__(context)
+        self.holders = tuple(seat for seat, hand in enumerate(self.hands) if "QC" in hand)
+
+    def face_up(self):
+        return {"holders": self.holders}
+
+
+class TellsItsNoteLate(NotesWhoHoldsAQueen):
+    def face_up(self):
+        return {"holders": self.holders if len(self.tricks) > 2 else ()}
+
+
+class AnnouncesWhoHoldsAQueen(NotesWhoHoldsAQueen):
+    def __init__(self, context):
+        super().__init__(context)
+        for seat in self.holders:
+            self.announce(seat, "holds the queen of clubs")
+
+
+class TurnsTheOrderRound(SchnapsenDeal):
+    def after_trick(self):
+        upside_down = {card: -strength for card, strength in self.order.strength.items()}
+        self.order = self.order._replace(strength=upside_down)
+        super().after_trick()
+
+
 class KeepsAList(SchnapsenDeal):
     def __init__(self, context):
         super().__init__(context)
@@ -145,6 +173,9 @@ class ForgetsItsOwnHand(SchnapsenSampler):
         (ShowsTheNextCard, "a card is leaked: the key 'next' tells seat 0 of"),
         (AnnouncesEachDraw, "a card is leaked: the event 'announce' tells"),
         (CountsTheOthersTrumps, "a card is leaked: the key 'trumps' .* changes"),
+        (NotesWhoHoldsAQueen, "a card is leaked: the key 'holders' .* dealt otherwise"),
+        (TellsItsNoteLate, "a card is leaked: the key 'holders' .* dealt otherwise"),
+        (TurnsTheOrderRound, "`view.beats` would contradict the referee"),
         (KeepsAList, "a copy shares state: .* changed `winners`"),
         (KeepsADictOnItsClass, "a copy shares state: .* changed `calls`"),
         (Reshuffles, "hidden randomness"),
@@ -193,6 +224,10 @@ def test_a_mistake_in_the_deal_is_named(deal, complaint):
 def test_a_mistake_in_the_record_is_named(fields, complaint):
     with pytest.raises(GameError, match=complaint):
         check_game(GAME._replace(**fields))
+
+
+def test_what_a_game_announces_is_no_leak():
+    check_game(GAME._replace(new_deal=AnnouncesWhoHoldsAQueen, sampler=None, encoding=None))
 
 
 def test_partners_must_score_alike():

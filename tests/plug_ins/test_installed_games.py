@@ -55,6 +55,33 @@ def test_a_house_bot_that_cannot_play_fails_the_check(arena, house):
     assert "`house_bot` must be" in arena("games", "--check", "ladder", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("in_init", "complaint"),
+    [
+        ("self.holders = [hand[0] in GAME.pack.cards[:3] for hand in self.hands]", "is leaked"),
+        ("self.order = self.order._replace(strength={c: -s for c, s in strength})", "contradict"),
+    ],
+    ids=["a noted fact", "an order of its own"],
+)
+def test_the_check_finds_what_a_deal_does_as_it_begins(arena, in_init, complaint):
+    mistake = f"""
+class Mistaken(GAME.new_deal):
+    holders = ()
+
+    def __init__(self, context):
+        super().__init__(context)
+        strength = self.order.strength.items()
+        {in_init}
+
+    def face_up(self):
+        return {{"holders": self.holders}}
+
+GAME = GAME._replace(new_deal=Mistaken)
+"""
+    install(packages_of(arena), "ladder", ladder_source() + mistake)
+    assert complaint in arena("games", "--check", "ladder", status=1).stderr
+
+
 def test_code_that_changes_under_the_same_version_is_noticed(cup):
     board = cup("boards", "--game", "ladder").stdout.splitlines()[2].split()[0]
     changed = ladder_source().replace('"Tricks", taken', '"Tricks", [2 * n for n in taken]')

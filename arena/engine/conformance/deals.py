@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import count, zip_longest
 
+from arena.engine.cards import trump_in
 from arena.engine.conformance.leaks import LeakWatch
 from arena.engine.conformance.playing import KEYED
 from arena.engine.deal import Deal, restarted
@@ -24,7 +25,7 @@ _PROTOCOL_KEYS = {
 def check_deal(played: Deal) -> None:
     deal = restarted(played)
     events = list(deal.opening_events())
-    leaks = LeakWatch(deal)
+    leaks = LeakWatch(deal, len(played.moves()))
     _check_table(deal)
     leaks.check(events, _captions(deal, ()))
     for number, (seat, action) in enumerate(played.moves()):
@@ -81,6 +82,13 @@ def _check_table(deal: Deal) -> None:
         contract is None or (isinstance(contract, dict) and contract.get("seat") in game.seats)
     ):
         raise GameError("the key 'contract' of `face_up` must be None, or a dict with a 'seat'.")
+    bots_order = game.card_order(trump_in(deal.public_state()))
+    is_same_order = deal.order == bots_order and type(deal.order) is type(bots_order)
+    if deal.phase == "play" and not is_same_order:
+        raise GameError(
+            "its `order` is not what `card_order` gives for the trump, so a bot's `view.beats` "
+            "would contradict the referee. Change it only with `set_trump`."
+        )
     if declared := deal.declaration():
         texts = (declared.kind, declared.words)
         if declared.seat not in game.seats or not all(isinstance(text, str) for text in texts):
