@@ -55,7 +55,7 @@ class Section:
                 "its keys too deeply."
             )
         try:
-            return cls(_loads(content.decode("utf-8-sig")), keys, file, places)
+            return cls(tomli.loads(content.decode("utf-8-sig")), keys, file, places)
         except UnicodeDecodeError:
             raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
         except RecursionError:
@@ -67,7 +67,8 @@ class Section:
             line = f": {quoted(lines[int(place[1]) - 1].strip(' '))}" if place else ""
             raise InputError(
                 f"{file} is not valid TOML: {error}{line}. Write each key once, as `key = value`, "
-                'with text in straight quotes: games = ["coch"].'
+                'with text in straight quotes: games = ["coch"]. Quote a key that has an accent '
+                'or a space: boards."Cöch" = 10.'
             ) from None
 
     @contextmanager
@@ -149,14 +150,3 @@ class Section:
         with self.about(key):
             shown = f" For example: {key} = {example}" if example else ""
             raise InputError(f"expected {expected}, but found {found}.{shown}")
-
-
-def _loads(text: str) -> dict[str, object]:
-    try:
-        return tomli.loads(text)
-    except tomli.TOMLDecodeError:
-        # TOML wants quotes round a key such as Cöch, and people leave them out.
-        bare_key = r"(?:^|(?<=[\s{,.]))[\w\u0300-\u036f]++(?=[ \t]*[=.\]])"
-        return tomli.loads(
-            re.sub(bare_key, lambda key: key[0] if key[0].isascii() else fold(key[0]), text)
-        )

@@ -51,6 +51,13 @@ def test_paths_are_relative_to_the_file_and_a_bot_plays_only_its_games(arena):
     assert "Did you mean 'cego'?" in arena.refusal("rankings", "--game", "cegoo")
 
 
+def test_a_key_with_an_accent_needs_quotes_and_changes_no_name(arena):
+    arena.write("Ana Müller.py", PLAIN)
+    cup = 'games = "coch"\nbots = ["Ana Müller.py", "passive"]\nboards.{} = 1'
+    assert 'boards."Cöch" = 10' in arena.refusal("run", arena.write("cup.toml", cup.format("Cöch")))
+    assert "Ana-Müller" in arena("run", arena.write("cup.toml", cup.format('"Cöch"'))).stdout
+
+
 def test_an_unknown_tournament_or_an_unusable_home(arena):
     assert "Did you mean 'demo'?" in arena.refusal("run", "dmeo")
     assert "as the home" in arena.refusal("--home", arena.write("file", ""), "run", "demo")

@@ -23,7 +23,7 @@ ALLOWED = {
     "cli/commands.py": {"cöch", "coinche", "cego"},
     "cli/new.py": {"cöch", "coinche", "cego"},
     "cli/run.py": {"cöch", "coinche", "cego"},
-    "toml_file.py": {"coch"},  # An example in a message.
+    "toml_file.py": {"coch", "cöch"},  # Examples in a message.
     # Released formats: a key of the export, and the migration of schema 1.
     "records/match.py": {"cego"},
     "store/schema.py": {"cego"},

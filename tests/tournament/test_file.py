@@ -57,7 +57,6 @@ def test_one_number_of_boards_serves_all_games(read):
         "\n\n" + CLEAN.replace("\n", "  \n\n").rstrip(),
         CLEAN.replace("games", "Games").replace("[limits]", "[LIMITS]").replace("cego", "CEGO"),
         CLEAN.replace('"coch"', '"Cöch"').replace("{ coch", '{ "Cöch"'),
-        CLEAN.replace("{ coch", "{ Cöch"),
         unicodedata.normalize("NFD", CLEAN.replace('"coch"', '"Cöch"')),
         CLEAN.replace('"coch", "cego"', '"cego", " coch", "cego"'),
         CLEAN.replace("move_seconds = 2.0", "move-seconds = 2"),
@@ -70,6 +69,7 @@ def test_a_file_as_people_write_it_reads_as_the_clean_one(read, variant):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("boards.Cöch = 1", 'Quote a key that has an accent or a space: boards."Cöch" = 10.'),
         ("round = 2", "cup.toml: round: unknown key 'round'. Did you mean 'rounds'?"),
         ("[limits]\nmemory = 2", "limits.memory: unknown key 'memory'. Did you mean 'memory_mb'?"),
         ("move_seconds = 2", "move_seconds: this key belongs under a [limits] line"),

@@ -114,7 +114,7 @@ def rules_in(tmp_path, text):
     ("text", "rules"),
     [
         ("[Rules.COINCHE]\nTarget = 1000.0", {"coinche": {"target": 1000}}),
-        ("rules.cego.deals = 8\n[rules.Cöch]", {"cego": {"deals": 8}}),
+        ('rules.cego.deals = 8\n[rules."Cöch"]', {"cego": {"deals": 8}}),
         ("[rules.coinche]\ntarget = 2000\n[rules.cego]\ndeals = 4", {}),
         ('games = "coch"\n[rules.cego]\ndeals = 8', {}),
     ],
