@@ -54,18 +54,18 @@ def rankings(
 @click.command()
 @click.argument("tournament", required=False)
 @click.option(
-    "--public",
-    is_flag=True,
-    help="Leave out the details of faults, which can quote a bot's output.",
+    "--private/--public",
+    default=False,
+    help="--private adds the details of faults, which quote what bots printed. Default: --public.",
 )
 @click.pass_obj
-def export(home: Home, tournament: str | None, public: bool) -> None:
+def export(home: Home, tournament: str | None, private: bool) -> None:
     """Print every board of the matches that count, as JSON lines.
 
     TOURNAMENT is a name. Default: the one run last.
     """
     with reading(home, tournament) as results:
-        sys.stdout.buffer.writelines(export_lines(results, public))
+        sys.stdout.buffer.writelines(export_lines(results, private))
         sys.stdout.flush()
 
 

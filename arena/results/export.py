@@ -17,10 +17,10 @@ from arena.tournament.plan_hash import as_published
 from arena.tournament.standings import computed_standings
 
 
-def export_lines(results: Results, is_public: bool = False) -> Iterator[bytes]:
+def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:
     """Yield the intact matches, and then raise `DamageError` if any was left out.
 
-    A public export has no details of faults, which can quote what a bot wrote.
+    Only a private export has the details of faults, which can quote what a bot wrote.
     """
     damaged = results.damaged_ids()
 
@@ -32,7 +32,7 @@ def export_lines(results: Results, is_public: bool = False) -> Iterator[bytes]:
     yield header.encode() + b"\n"
     for result in intact():
         for board in _boards(results, result):
-            if is_public and board.faults:
+            if board.faults and not is_private:
                 board = replace(board, faults=[replace(each, detail="") for each in board.faults])
             yield msgspec.json.encode(board) + b"\n"
     if damaged:

@@ -85,7 +85,9 @@ class Arena:
         return json.loads(self("rankings", *arguments, "--format", "json").stdout)
 
     def export(self, *arguments):
-        header, *boards = map(json.loads, self("export", *arguments).stdout.splitlines())
+        header, *boards = map(
+            json.loads, self("export", "--private", *arguments).stdout.splitlines()
+        )
         return header, boards
 
     def stored_matches(self):

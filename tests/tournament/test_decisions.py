@@ -158,13 +158,14 @@ def test_rankings_hold_when_one_bot_or_none_is_left(cup, more):
     assert cup("rankings").stdout.count("Disqualified") == 2
 
 
-def test_a_public_export_quotes_no_bot_and_still_verifies(arena):
+def test_a_plain_export_quotes_no_bot_and_still_verifies(arena):
     arena.write("loud.py", at_request(2, "print('my private line', flush=True)"))
     arena(
         "run", arena.write("cup.toml", 'games = "coch"\nboards = 2\nbots = ["loud.py", "random"]')
     )
-    assert "my private line" in arena("export").stdout
-    public = arena("export", "--public").stdout
+    assert "my private line" in arena("export", "--private").stdout
+    public = arena("export").stdout
+    assert public == arena("export", "--public").stdout
     assert "my private line" not in public
     verified = json.loads(arena("verify", "-", "--format", "json", input=public).stdout)
     assert verified["games"] == arena.rankings()["games"]
