@@ -37,7 +37,13 @@ class RunByHand(NamedTuple):
     command: str
 
 
-AnyRemedy = Remedy | SubmitAs | RunByHand
+class FreezeAfresh(NamedTuple):
+    """The user can undo this tournament's freeze, and freeze what its file names now."""
+
+    file: str
+
+
+AnyRemedy = Remedy | SubmitAs | RunByHand | FreezeAfresh
 
 
 class Advice(NamedTuple):
@@ -94,6 +100,10 @@ class HostError(ArenaError):
 
 class UnfitHostError(HostError):
     """No bot can be started as the host is set up, and running with no sandbox is not the cure."""
+
+
+class RegistryError(HostError):
+    """A package could not be fetched, though the registry did not say that it lacks it."""
 
 
 class KilledError(HostError):

@@ -28,7 +28,7 @@ from arena.bots.programs import bot_program, build_program, with_packages
 from arena.bots.recognition.project_folder import project_folder
 from arena.bots.toolchains import PYTHONS
 from arena.bots.variants import add_arguments, arguments_in
-from arena.errors import CheckError, InputError
+from arena.errors import CheckError, InputError, KilledError
 from arena.records.settings import Recipe
 from arena.sandbox import scratch
 from arena.sandbox.files import stamp_of
@@ -39,6 +39,8 @@ from arena.text import quoted
 # Node finds packages only through the bot's own folder, so even with no build it needs a copy.
 _NO_BUILD = ":"
 _HANDED_IN = 10**9
+# A build can kill itself, so that cannot always count as the host's failure.
+_TRIES_IF_KILLED = 3
 
 logger = logging.getLogger(__name__)
 
@@ -189,6 +191,15 @@ class BotStore:
             if holds(folder, listing.files):
                 return folder
             logger.warning("a file in %s is missing or has changed. Building it again.", folder)
+        for _ in range(_TRIES_IF_KILLED):
+            with suppress(KilledError):
+                self._build(version, build, installed, folder)
+                return folder
+        raise CheckError(build_report(build, f"was killed in each of {_TRIES_IF_KILLED} tries", ""))
+
+    def _build(
+        self, version: str, build: Command | str, installed: Installed, folder: Path
+    ) -> None:
         with scratch.temporary(self.sandbox_config.workspace) as staged:
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
             for path in staged.rglob("*"):
@@ -208,7 +219,6 @@ class BotStore:
                 else:
                     path.chmod(0o700)
             self._publish(staged, folder, Listing(digests_of(staged), build))
-        return folder
 
     def _publish(self, staged: Path, folder: Path, listing: Listing) -> None:
         """Move the files into place at once, so that no crash leaves half of a bot."""

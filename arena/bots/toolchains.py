@@ -94,7 +94,7 @@ def _locate(name: str) -> Path | None:
         try:
             # From /, because a file in an entrant's folder can redirect a shim.
             answer = subprocess.run(question, cwd="/", capture_output=True, text=True, check=True)
-        except (OSError, subprocess.CalledProcessError):
+        except (FileNotFoundError, PermissionError, subprocess.CalledProcessError):
             return None
         return Path(answer.stdout.strip(), below)
     # A C compiler from elsewhere needs more files than can be guessed.

@@ -1,5 +1,6 @@
 """This module runs a build, which unlike a bot may start programs and write to its folder."""
 
+import errno
 import os
 import resource
 import select
@@ -7,18 +8,19 @@ import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import partial
 from typing import NamedTuple
 
-from arena.sandbox import scratch, usage
+from arena.errors import HostError, KilledError
+from arena.sandbox import host, scratch, usage
 from arena.sandbox.build_calls import BuildCalls
 from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.log import CappedLog
 from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 
 _TICK = 0.02
+_MOST_TIMES_SLOWER = 4
+_KILLED = (-signal.SIGKILL, 128 + signal.SIGKILL)  # A shell reports its child's end as the second.
 # Leads the build's process group from outside the sandbox, and ends the group if we die.
 _KEEPER = ("/bin/sh", "-c", "read line; kill -9 0")
 
@@ -54,14 +56,16 @@ def run_job(program: Program, sandbox_config: SandboxConfig, limits: JobLimits) 
         child = stack.enter_context(launch.start(subprocess.DEVNULL, output.write, output))
         try:
             calls = _calls_of(launch, ours, stack)
-            failure = _watch(child, launch, limits, partial(_attend, output.read, log, calls))
+            watch = _Watch(child, launch, limits)
+            while not watch.is_over():
+                _attend(output.read, log, calls, _TICK)
         finally:
             with suppress(ProcessLookupError, PermissionError):  # The second is macOS's.
                 os.killpg(keeper.pid, signal.SIGKILL)
         _attend(output.read, log, None, 0)
-        if failure:
-            scratch.require_room(temporary)
-    return JobResult(failure, log.text())
+        if watch.failure:
+            watch.require_sound_host(log.text())
+    return JobResult(watch.failure, log.text())
 
 
 def _calls_of(launch: Launch, channel: socket.socket, stack: ExitStack) -> BuildCalls | None:
@@ -77,19 +81,44 @@ def _calls_of(launch: Launch, channel: socket.socket, stack: ExitStack) -> Build
     return BuildCalls(listener, syscalls.names_handed_over(), folders)
 
 
-def _watch(
-    child: "subprocess.Popen[bytes]",
-    launch: Launch,
-    limits: JobLimits,
-    attend: Callable[[float], None],
-) -> str | None:
-    assert launch.build_group is not None
-    folders = [launch.scratch, launch.program.folder]
-    deadline = time.monotonic() + limits.seconds
-    while True:
-        attend(_TICK)
-        status = child.poll()
-        members = [usage.footprint(pid) for pid in usage.group_members(launch.build_group)]
+class _Watch:
+    def __init__(self, child: "subprocess.Popen[bytes]", launch: Launch, limits: JobLimits) -> None:
+        self.failure: str | None = None
+        self._has_exited = self._saw_a_full_disk = False
+        self._kills_for_memory = usage.kills_for_memory()
+        self._child, self._launch, self._limits = child, launch, limits
+        self._began = time.monotonic()
+        self._queueing: dict[str, float] = {}
+        self._excused = 0.0
+
+    def is_over(self) -> bool:
+        assert self._launch.build_group is not None
+        status, pids = self._child.poll(), usage.group_members(self._launch.build_group)
+        self._saw_a_full_disk |= scratch.is_full(self._launch.scratch)
+        self.failure = self._excess(pids)
+        if status is not None and not self.failure:
+            self._has_exited = True
+            self.failure = f"exited with status {status}" if status else None
+        elif not self.failure and self._seconds_used(pids) > self._limits.seconds:
+            self.failure = f"took more than {self._limits.seconds:g} s"
+        return self._has_exited or self.failure is not None
+
+    def require_sound_host(self, output: str) -> None:
+        """Raise a `HostError` if the job's failure may be the host's."""
+        if self._saw_a_full_disk:
+            raise HostError(scratch.DISK_IS_FULL)
+        # A compiler deletes the file that filled the disk. Any job can print these words, so they
+        # count only on a disk with less room than the job may use.
+        if os.strerror(errno.ENOSPC).lower() in output.lower():
+            scratch.require_room(self._launch.scratch, self._limits.disk_mb)
+        host.require_room_for_workers(1)
+        lacked_memory = usage.kills_for_memory() > self._kills_for_memory
+        if self._has_exited and (lacked_memory or self._child.returncode in _KILLED):
+            raise KilledError("a build was killed, by `kill -9` or for want of memory.")
+
+    def _excess(self, pids: list[int]) -> str | None:
+        launch, limits = self._launch, self._limits
+        members = list(map(usage.footprint, pids))
         if sum(member.threads for member in members) > limits.threads:
             return f"ran more than {limits.threads} processes and threads"
         if sum(member.memory for member in members) > limits.memory_mb * MEGABYTE:
@@ -100,13 +129,19 @@ def _watch(
             if member.task
             for size in usage.deleted_files(member.task, launch.scratch)
         )
+        folders = [launch.scratch, launch.program.folder]
         if scratch.exceeds(folders, limits.disk_mb * MEGABYTE - deleted, limits.files):
             most = f"{limits.disk_mb} MB, {limits.files:,} files or {scratch.MAX_DEPTH} levels"
             return f"wrote more than {most}"
-        if status is not None:
-            return f"exited with status {status}" if status else None
-        if time.monotonic() > deadline:
-            return f"took more than {limits.seconds:g} s"
+        return None
+
+    def _seconds_used(self, pids: list[int]) -> float:
+        """Return the time so far, less that spent waiting for a processor that others had."""
+        before, self._queueing = self._queueing, usage.queueing_by_thread(pids)
+        waits = (seconds - before.get(task, 0) for task, seconds in self._queueing.items())
+        self._excused += max([0, *waits])
+        elapsed = time.monotonic() - self._began
+        return max(elapsed - self._excused, elapsed / _MOST_TIMES_SLOWER)
 
 
 def _attend(output: int, log: CappedLog, calls: BuildCalls | None, seconds: float) -> None:

@@ -12,6 +12,7 @@ from arena.errors import HostError
 from arena.sandbox.program import MEGABYTE
 
 MAX_DEPTH = 64
+DISK_IS_FULL = "the disk is full. Free some space and run the same command again."
 
 
 @contextmanager
@@ -55,10 +56,14 @@ def exceeds(folders: list[str], most_bytes: int, most_files: int) -> bool:
     return most_bytes < 0
 
 
-def require_room(folder: str) -> None:
+def is_full(folder: str, needed_mb: int = 1) -> bool:
+    return shutil.disk_usage(folder).free < needed_mb * MEGABYTE
+
+
+def require_room(folder: str, needed_mb: int = 1) -> None:
     """Raise a `HostError` if the disk is full, since a program that fails then is not to blame."""
-    if shutil.disk_usage(folder).free < MEGABYTE:
-        raise HostError("the disk is full. Free some space and run the same command again.")
+    if is_full(folder, needed_mb):
+        raise HostError(DISK_IS_FULL)
 
 
 def remove(folder: str) -> None:

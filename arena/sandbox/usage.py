@@ -4,7 +4,7 @@ import os
 import re
 import resource
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -36,8 +36,21 @@ def cpu_seconds(pid: int) -> float:
 
 def own_delay() -> float:
     """Return how long this thread has been running or queueing, and so not waiting on its pipes."""
-    queueing = _read("/proc/thread-self/schedstat").split()[1:2]
-    return time.thread_time() + sum(map(int, queueing)) / 1e9
+    return time.thread_time() + _queueing_seconds("/proc/thread-self")
+
+
+def queueing_by_thread(pids: Iterable[int]) -> dict[str, float]:
+    """Return how long each thread of these processes has waited for a processor."""
+    return {task: _queueing_seconds(task) for pid in pids for task in _tasks(pid)}
+
+
+def _queueing_seconds(task: str) -> float:
+    return sum(map(int, _read(f"{task}/schedstat").split()[1:2])) / 1e9
+
+
+def kills_for_memory() -> int:
+    """Return how many processes the kernel has killed for want of memory since it started."""
+    return sum(map(int, re.findall(rb"^oom_kill (\d+)", _read("/proc/vmstat"), re.MULTILINE)))
 
 
 def wants_to_run(pid: int) -> bool:

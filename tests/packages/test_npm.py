@@ -9,7 +9,7 @@ import pytest
 
 from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.rules import node_platform
-from arena.errors import CheckError, InputError
+from arena.errors import CheckError, InputError, RegistryError
 from arena.records.packages import PackageRules
 from tests.support.registry import tarball
 
@@ -133,10 +133,21 @@ def test_a_lost_tarball_is_fetched_again_and_checked(registry, lock, store, prin
         store.installed(locked.packages)
 
 
+@pytest.mark.parametrize(
+    ("place", "failure"),
+    [("/npm/", 403), ("/npm/", 503), ("/files/", "drop"), ("/files/", "cut"), ("/files/", 404)],
+)
+def test_a_failure_is_not_taken_for_a_missing_package(registry, lock, place, failure):
+    registry.npm("a", "1.0.0")
+    registry.failures[place] = failure
+    with pytest.raises(RegistryError, match="npm cannot reach its registry"):
+        lock({"a": "1"})
+
+
 def test_no_registry_or_no_npm(registry, lock, monkeypatch):
     registry.close()
-    with pytest.raises(CheckError, match="npm cannot reach its registry"):
+    with pytest.raises(RegistryError, match="npm cannot reach its registry"):
         lock({"a": "1"})
     monkeypatch.setenv("PATH", os.devnull)
-    with pytest.raises(CheckError, match="this host has no npm"):
+    with pytest.raises(RegistryError, match="this host has no npm"):
         lock({"a": "1"})

@@ -1,13 +1,14 @@
 """Choosing wheels with the real pip, and what an entrant's wheels cannot make it do."""
 
 import os
+import re
 
 import pytest
 
 from arena.bots.packages import client
 from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.rules import require_allowed
-from arena.errors import CheckError, InputError
+from arena.errors import CheckError, InputError, RegistryError
 from arena.records.packages import PackageRules
 from tests.support.registry import tarball, wheel
 
@@ -121,11 +122,11 @@ def test_a_download_stops_at_the_limits_of_disk_memory_and_time(registry, lock, 
     with pytest.raises(CheckError, match="too large to fetch"):
         lock("wordy")
     monkeypatch.setattr(client, "MAX_SECONDS", 0.01)
-    with pytest.raises(CheckError, match=r"more than the limit of 0\.01 s"):
+    with pytest.raises(RegistryError, match=r"more than the limit of 0\.01 s"):
         lock("big")
 
 
-@pytest.mark.parametrize("status", [None, 401, 503])
+@pytest.mark.parametrize("status", [None, 401, 403, 429, 503])
 def test_a_registry_that_fails_is_not_taken_for_a_missing_package(
     registry, lock, monkeypatch, status, caplog
 ):
@@ -133,11 +134,37 @@ def test_a_registry_that_fails_is_not_taken_for_a_missing_package(
     registry.status_of_others = status
     if status is None:
         registry.close()
-    with pytest.raises(CheckError, match="cannot reach its registry") as caught:
+    with pytest.raises(RegistryError, match="cannot reach its registry") as caught:
         lock("a")
     assert not [word for word in ("127.0.0.1", "secret") if word in str(caught.value)]
     assert "127.0.0.1" in caplog.text
     assert "secret" not in caplog.text
+
+
+@pytest.mark.parametrize("failure", ["drop", "cut", 403, 404, 503])
+def test_a_file_that_cannot_be_had_is_not_taken_for_a_missing_package(
+    registry, lock, failure, caplog
+):
+    registry.wheel("a", "1.0")
+    registry.failures["/files/"] = failure
+    with pytest.raises(RegistryError, match="cannot reach its registry"):
+        lock("a")
+    assert re.search("pip said: .*(error|connect)", caplog.text, re.IGNORECASE)
+
+
+def test_a_page_that_is_no_index_is_not_taken_for_a_missing_package(registry, lock):
+    registry.pages["/simple/a/"] = ("text/plain", b"Down for maintenance.")
+    with pytest.raises(RegistryError):
+        lock("a")
+
+
+def test_an_extra_index_may_forbid_what_it_lacks(registry, lock, monkeypatch):
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"{registry.address}/extra")
+    registry.failures["/extra"] = 403
+    registry.wheel("a", "1.0")
+    for absent in ("b", "a==2"):
+        with pytest.raises(CheckError, match="no wheel of it"):
+            lock(absent)
 
 
 def test_a_list_allows_what_its_packages_depend_on(registry, lock, store):

@@ -10,8 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 import msgspec
 import pytest
 
+from arena.bots.packages import fetching
 from arena.bots.packages.fetching import lock_packages
-from arena.bots.packages.sealed import sealed_folder
+from arena.bots.packages.sealed import alone_with, sealed_folder
 from arena.errors import InputError
 from arena.records.packages import Package, PackageRules
 
@@ -33,6 +34,13 @@ def test_bots_that_ask_at_once_share_one_download_and_one_copy(registry, store, 
     folders = {store.installed(each.packages).python_path for each in locks}
     assert len(folders) == 3
     assert len({(folder / "Big_One.py").stat().st_ino for folder in folders}) == 1
+
+
+def test_a_slow_fetch_does_not_hold_up_another_bots(registry, store, lock, monkeypatch):
+    monkeypatch.setattr(fetching, "MAX_WAIT_SECONDS", 0.1)
+    registry.wheel("a", "1.0")
+    with alone_with(store.builds / "fetching"):
+        assert [package.name for package in lock("a").packages] == ["a"]
 
 
 @pytest.mark.slow

@@ -20,17 +20,27 @@ class Server:
     def __init__(self):
         self.pages, self.requests = {}, []
         self.status_of_others = 404
+        self.failures = {}
+        """By the start of a path: a status, or "drop" or "cut" for a connection that breaks."""
         server = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 server.requests.append(path := unquote(self.path))
                 kind, content = server.pages.get(path, ("text/plain", b""))
-                self.send_response(200 if path in server.pages else server.status_of_others)
+                status = 200 if path in server.pages else server.status_of_others
+                failure = next(
+                    (f for at, f in server.failures.items() if path.startswith(at)), None
+                )
+                if failure == "drop":
+                    return
+                if isinstance(failure, int):
+                    status, kind, content = failure, "text/plain", b""
+                self.send_response(status)
                 self.send_header("Content-Type", kind)
                 self.send_header("Content-Length", str(len(content)))
                 self.end_headers()
-                self.wfile.write(content)
+                self.wfile.write(content[: len(content) // 2] if failure == "cut" else content)
 
             def log_message(self, *_):
                 pass

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from arena.errors import CheckError
+from arena.errors import CheckError, RegistryError
 from arena.records.packages import PackageRules
 from arena.sandbox.job import JobLimits, JobResult, run_job
 from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
@@ -43,9 +43,10 @@ class Client:
 
     def require_time(self) -> None:
         if time.monotonic() > self._deadline:
-            raise CheckError(
-                f"fetching its packages took more than the limit of {MAX_SECONDS:g} s. List only "
-                "what the bot imports in play, with exact versions."
+            raise RegistryError(
+                f"fetching its packages took more than the limit of {MAX_SECONDS:g} s. The "
+                "registry may be slow. If not, list only what the bot imports in play, with exact "
+                "versions."
             )
 
     def run(self, argv: Sequence[str], folder: Path) -> JobResult:
@@ -89,12 +90,12 @@ def require_count(count: int) -> None:
         )
 
 
-def unreachable(tool: str, its_words: str) -> CheckError:
-    """Return the error for the entrant. Only the organiser's terminal gets the client's words."""
+def unreachable(tool: str, its_words: str) -> RegistryError:
+    """Return the error to raise, and log the client's words, which only the organiser may see."""
     logger.warning("%s said: %s", tool, printable(" ".join(its_words.split())[:_LOGGED_CHARACTERS]))
-    return CheckError(
+    return RegistryError(
         f"the host's {tool} cannot reach its registry, or was refused. That is no fault of the "
-        "bot's: tell the organiser, and submit it again later."
+        "bot's. Try again once the registry answers."
     )
 
 

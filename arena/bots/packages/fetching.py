@@ -1,6 +1,9 @@
 """This module locks a bot's packages, and fetches them into the store."""
 
-from collections.abc import Sequence
+import fcntl
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +15,15 @@ from arena.bots.packages.npm_lock import lock_npm
 from arena.bots.packages.pip import Pip
 from arena.bots.packages.python_lock import lock_python
 from arena.bots.packages.rules import allows, require_size, what_is_allowed
-from arena.bots.packages.sealed import alone_with, sha256_of
+from arena.bots.packages.sealed import sha256_of
 from arena.bots.packages.store import PackageStore
-from arena.errors import CheckError, InputError
+from arena.errors import CheckError, InputError, RegistryError
 from arena.records.packages import Package, PackageRules, Registry
 from arena.sandbox.program import MEGABYTE
+
+MAX_WAIT_SECONDS = 20
+
+_LOOK_SECONDS = 0.05
 
 
 class Locked(NamedTuple):
@@ -26,15 +33,17 @@ class Locked(NamedTuple):
 
 
 def lock_packages(store: PackageStore, needs: Needs, rules: PackageRules) -> Locked:
-    """Choose, fetch and unpack the packages. Raise a `CheckError` if none can be had."""
+    """Choose, fetch and unpack the packages.
+
+    Raise a `CheckError` if the registry has none that fits, and a `RegistryError` if it fails.
+    """
     notes = Notes()
     python = [need for need in needs.python if allows(rules, "python", need.name)]
     npm = [need for need in needs.npm if allows(rules, "npm", need.name)]
     limits = [*needs.python_limits, *set(needs.python).difference(python)]
     downloads: dict[Package, Path] = {}
     if python or npm:
-        # One at a time, so that each finds what the last one downloaded.
-        with alone_with(store.builds / "fetching"), store.temporary() as folder:
+        with _turn_to_fetch(store), store.temporary() as folder:
             client = Client(folder, rules)
             downloads |= lock_python(python, limits, Pip(client, store.stored), notes)
             downloads |= lock_npm(npm, Npm(client), notes)
@@ -54,7 +63,7 @@ def lock_packages(store: PackageStore, needs: Needs, rules: PackageRules) -> Loc
 
 def fetch_again(store: PackageStore, package: Package) -> Path:
     """Fetch a locked package by its version, and refuse any file that has another hash."""
-    with alone_with(store.builds / "fetching"), store.temporary() as folder:
+    with _turn_to_fetch(store), store.temporary() as folder:
         if found := store.stored.find(package):
             return found
         client = Client(folder, PackageRules(max_mb=package.size // MEGABYTE + 1))
@@ -63,13 +72,31 @@ def fetch_again(store: PackageStore, package: Package) -> Path:
             download = tool.fetch_locked(package)
             if download and sha256_of(download) == package.sha256:
                 return store.stored.add(package, download)
-            cause = "the registry no longer has a file with its hash"
-        except CheckError:
+        except (CheckError, RegistryError):
             cause = "it cannot be fetched from the registry now"
-    raise InputError(
+            raise RegistryError(_lost(store, package, cause)) from None
+    raise InputError(_lost(store, package, "the registry no longer has a file with its hash"))
+
+
+def _lost(store: PackageStore, package: Package, cause: str) -> str:
+    return (
         f"the archive of its package {package.label} is lost or damaged, and {cause}. Restore "
         f"{store.archives.name}/{package.sha256} in the home from a copy."
     )
+
+
+@contextmanager
+def _turn_to_fetch(store: PackageStore) -> Iterator[None]:
+    """Wait for another bot's fetch, whose downloads may serve this one, unless that one is slow."""
+    store.builds.mkdir(0o700, parents=True, exist_ok=True)
+    deadline = time.monotonic() + MAX_WAIT_SECONDS
+    with (store.builds / "fetching.lock").open("w") as lock:
+        while time.monotonic() < deadline:
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            time.sleep(_LOOK_SECONDS)
+        yield
 
 
 def _note_forbidden(

@@ -13,7 +13,7 @@ from arena.bots.packages.need_files import Table, json_object
 from arena.bots.packages.rules import node_platform, require_size
 from arena.bots.packages.sealed import sha256_of
 from arena.bots.packages.specs import NpmNeed
-from arena.errors import CheckError
+from arena.errors import RegistryError
 from arena.records.packages import Package
 from arena.sandbox.program import MEGABYTE
 
@@ -21,7 +21,8 @@ _PACK = (
     *("pack", "--ignore-scripts", "--no-workspaces", "--pack-destination=.", "--loglevel=error"),
     *("--no-json", "--no-dry-run", "--no-color", "--no-update-notifier", "--logs-max=0", "--"),
 )
-_NOT_THERE = re.compile(r"code (E403|E404|ETARGET|ENOVERSIONS|EINVALID\w+|TAR_\w+|Z_\w+)\b")
+_NOT_THERE = re.compile(r"code (E404|ETARGET|ENOVERSIONS|EINVALID\w+)\b")
+_LISTED_FILE_IS_MISSING = re.compile(r"GET \S+\.tgz\b")
 _SYSTEMS = "aix android darwin freebsd linux netbsd openbsd openharmony sunos win32"
 _PROCESSORS = "arm arm64 ia32 loong64 mips64el ppc64 riscv64 s390x wasm32 x64"
 _PLATFORM_WORDS = {*_SYSTEMS.split(), *_PROCESSORS.split()}
@@ -71,12 +72,12 @@ class Npm:
 
     def _pack(self, needs: Sequence[NpmNeed]) -> list[Path]:
         if not (npm := shutil.which("npm")):
-            raise CheckError("it needs npm packages, and this host has no npm. Ask the organiser.")
+            raise RegistryError("it needs npm packages, and this host has no npm. Install npm.")
         folder = self.client.new_folder()
         # With this and --no-workspaces, npm reads no .npmrc in a folder above.
         (folder / "package.json").write_text("{}")
         failure, output = self.client.run([npm, *_PACK, *map(str, needs)], folder)
-        if failure and not _NOT_THERE.search(output):
+        if failure and (not _NOT_THERE.search(output) or _LISTED_FILE_IS_MISSING.search(output)):
             raise unreachable("npm", output)
         names = [] if failure else re.findall(r"^[\w.+-]+\.tgz$", output, re.MULTILINE)
         return [folder / name for name in names]

@@ -27,8 +27,15 @@ _DOWNLOAD = (
     *("--no-input", "--disable-pip-version-check", "--progress-bar=off", "--dest=.", "--log=log"),
 )
 _CHOSEN = re.compile(r"(?:Saved|File was already downloaded) (?:.*/)?([\w.+!-]+\.whl)$", re.M)
-# An index answers 403 or 404 for a package that it does not have.
-_NO_ANSWER = re.compile(r"(Could not fetch URL \S+ (?!40[34] )|HTTP error \d|due to an OSError).*")
+_NOTHING_FITS = re.compile(
+    r"No matching distribution found|ResolutionImpossible|requires a different Python"
+)
+_HASH_IS_GONE = re.compile(f"{_NOTHING_FITS.pattern}|DO NOT MATCH THE HASHES")
+_LAST_LINES = 2
+# pip passes over an index that fails, and then reports that nothing fits.
+_INDEX_FAILED = re.compile(r"(Could not fetch URL \S+ (?!40[34] )|Skipping page \S+ because).*")
+_INDEX_FORBADE = re.compile(r"Could not fetch URL \S+ 403 .*")
+_INDEX_ANSWERED = re.compile(r"Could not fetch URL \S+ 404 |Fetched page http")
 
 
 class Wheel(NamedTuple):
@@ -65,7 +72,7 @@ class Pip:
         # With the hash, pip passes over any other wheel of that version.
         line = f"{package.name}=={package.version} --hash=sha256:{package.sha256}\n"
         (folder / "locked.txt").write_text(line)
-        return next(iter(self._download(["--requirement=locked.txt"], folder)), None)
+        return next(iter(self._download(["--requirement=locked.txt"], folder, _HASH_IS_GONE)), None)
 
     def _excludes_its_pin(self, name: str, versions: SpecifierSet) -> bool:
         pins = {f"=={wheel.package.version}": wheel for _, wheel in self._answers[name] if wheel}
@@ -94,13 +101,15 @@ class Pip:
                 self._answers[name].append((versions, answer))
         return bool(wheels)
 
-    def _download(self, arguments: Sequence[str], folder: Path) -> list[Path]:
+    def _download(
+        self, arguments: Sequence[str], folder: Path, absence: re.Pattern[str] = _NOTHING_FITS
+    ) -> list[Path]:
         failure, output = self.client.run([*_DOWNLOAD, *arguments], folder)
         if not (folder / "log").exists():
             raise unreachable("pip", output)
         log = (folder / "log").read_text(errors="replace")
-        if failure and (cause := _NO_ANSWER.search(log)):
-            raise unreachable("pip", cause[0])
+        if failure:
+            _require_absence(log, output, absence)
         chosen = (folder / name for name in dict.fromkeys(_CHOSEN.findall(log)))
         return [] if failure else [path for path in chosen if path.is_file()]
 
@@ -114,6 +123,17 @@ class Pip:
             described = (p for p in files if p[0].endswith(".dist-info") and p[1:] == ("METADATA",))
             metadata, _ = parse_email(metadata_in(files.get(next(described, ()))))
         return Wheel(package, path, tuple(metadata.get("requires_dist", ())))
+
+
+def _require_absence(log: str, output: str, absence: re.Pattern[str]) -> None:
+    """Raise unless pip failed because the registry said that it has nothing that fits."""
+    if cause := _INDEX_FAILED.search(log):
+        raise unreachable("pip", cause[0])
+    # An extra index on a file server answers 403 for what it lacks. Alone, that is a refusal.
+    if (cause := _INDEX_FORBADE.search(log)) and not _INDEX_ANSWERED.search(log):
+        raise unreachable("pip", cause[0])
+    if not absence.search(log):
+        raise unreachable("pip", "\n".join(output.strip().splitlines()[-_LAST_LINES:]))
 
 
 def is_among(wheel: Wheel, versions: SpecifierSet) -> bool:
