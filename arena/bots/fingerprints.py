@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.bots.checksums import intact_files
 from arena.bots.manifest import FILE_NAME
+from arena.bots.variants import ARGUMENTS_FILE
 from arena.bundled import bundled_bots, starters_folder
 
 Fingerprint = frozenset[bytes]
@@ -37,7 +38,7 @@ def _of_files(files: Iterable[Path]) -> Fingerprint:
 
 
 def _is_beside_the_source(file: Path) -> bool:
-    return file.name.lower() in (FILE_NAME, "readme", "readme.md", "readme.txt")
+    return file.name.lower() in (FILE_NAME, ARGUMENTS_FILE, "readme", "readme.md", "readme.txt")
 
 
 def _plain(content: bytes) -> bytes:

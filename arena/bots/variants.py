@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.bots.checksums import intact_files, version_of
 from arena.errors import InputError
 from arena.text import quoted
 
@@ -29,6 +30,13 @@ def words_of(text: str) -> list[str]:
 def arguments_in(snapshot: Path) -> list[str]:
     file = snapshot / ARGUMENTS_FILE
     return list(json.loads(file.read_bytes())) if file.exists() else []
+
+
+def without_arguments(snapshot: Path) -> str:
+    """Return the version of which a snapshot is a variant, or else its own."""
+    if not (snapshot / ARGUMENTS_FILE).exists() or (files := intact_files(snapshot)) is None:
+        return snapshot.name
+    return version_of({name: files[name] for name in files if name != ARGUMENTS_FILE.encode()})
 
 
 def add_arguments(folder: Path, more: Sequence[str]) -> None:

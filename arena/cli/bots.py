@@ -18,9 +18,10 @@ from arena.cli.common import (
     sandbox_option,
     warn,
     warn_if_unconfined,
+    warn_of_frozen,
 )
 from arena.cli.remedies import with_remedy
-from arena.errors import CheckError, InputError
+from arena.errors import CheckError, InputError, RegistryError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions, Entry, Limits
 from arena.sandbox.program import Sandbox
@@ -62,10 +63,11 @@ def submit(
         raise InputError("--name names one bot. Give one path, or leave it out.")
     name, owner = None if name is None else valid_name(name), valid_owner(owner)
     refused: dict[str, int] = {}
+    has_new = False
     with open_runtime(home, sandbox) as runtime:
         runtime.sandbox_config.require_may_start(is_trusted=False)
         conditions = announced_conditions(tournament, runtime)
-        submitter = Submitter(runtime, conditions, list(map(Path, paths)))
+        submitter = Submitter(runtime, conditions, list(map(Path, paths)), tournament is not None)
         for path in dict.fromkeys(paths):
             try:
                 with about(path), _offering_recheck(path, home, tournament, sandbox):
@@ -74,12 +76,19 @@ def submit(
                 complain(error)
                 refused[path] = error.exit_code
                 continue
+            except RegistryError as error:  # The next may need no package.
+                complain(f"{printable(path)}: {error}")
+                refused[path] = error.exit_code
+                continue
             entry, is_new, earlier, checked, notes = accepted
             state, summary = "submitted" if is_new else "unchanged", summary_of(checked.checks)
             click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary}")
             if is_new and earlier:
                 click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
             _report(entry, checked, notes, conditions)
+            has_new = has_new or is_new
+        if has_new:
+            warn_of_frozen(runtime.database)
     if len(paths) > 1:
         total = len(set(paths))
         click.echo(f"{total - len(refused)} of {total} accepted.")
@@ -113,17 +122,25 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: Sandbox) -> Non
 @click.argument("name")
 @click.pass_obj
 def withdraw(home: Home, name: str) -> None:
-    """Take a bot out of later runs, keeping its results."""
+    """Take a bot out of later runs, keeping its results.
+
+    Its owner cannot bring it back with the same files, but can with changed ones.
+    """
     if fold(name) in bundled_bots():
         raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
     with open_database(home, create=False) as database:
         roster = Roster(database)
         found = submitted_bot(name, roster)
         roster.withdraw(found.entry.name)
-        all_terms = StoredTerms(database).all()
+        frozen = StoredTerms(database).frozen()
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
-    for tournament, terms in all_terms.items():
-        if any(entry.name == found.entry.name for entry in terms.frozen_entries):
+    if found.entry.owner:
+        click.echo(
+            "An upload of the same files is refused, but one of changed files brings it back. To "
+            "prevent that, give `arena revoke` or `arena disqualify`."
+        )
+    for tournament, entries in frozen.items():
+        if any(entry.name == found.entry.name for entry in entries):
             warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")
 
 

@@ -9,7 +9,14 @@ import click
 from tqdm import tqdm
 
 from arena.cli.bots import announced_conditions
-from arena.cli.common import contest_option, note, sandbox_option, warn, warn_if_unconfined
+from arena.cli.common import (
+    contest_option,
+    note,
+    sandbox_option,
+    warn,
+    warn_if_unconfined,
+    warn_of_frozen,
+)
 from arena.execution.pool import MAX_WORKERS
 from arena.execution.runtime import Runtime, open_runtime
 from arena.sandbox.cores import usable_cores
@@ -81,7 +88,11 @@ def import_class(
             unknown = NEUTRAL_PREFIX + "?" * 8
             teams = [team._replace(bot=unknown) if team.is_neutral else team for team in teams]
         left_over = importer.left_over(teams)
-        coming = importer.preview(teams) if dry_run else importer.enter(teams, workers)
+        coming = (
+            importer.preview(teams)
+            if dry_run
+            else importer.enter(teams, workers, tournament is not None)
+        )
         try:
             with closing(coming), tqdm(total=len(teams), unit="team", disable=None) as bar:
                 for outcome in coming:
@@ -92,6 +103,8 @@ def import_class(
                         note(f"{done} {outcome.team.bot}: {outcome.state.value}")
         except KeyboardInterrupt:
             raise KeyboardInterrupt("The same command goes on from here.") from None
+        if any(outcome.state is State.ENTERED for outcome in outcomes.values()):
+            warn_of_frozen(runtime.database)
     in_order = [outcomes[team.key] for team in teams]
     (print_csv if style == "csv" else print_tables)(in_order, importer.unmatched)
     if left_over:

@@ -21,8 +21,9 @@ from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
+from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments, is_comparison
-from arena.text import one_of, printable
+from arena.text import listed, one_of, printable
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 
@@ -63,6 +64,11 @@ def warn_if_unconfined(sandbox_config: SandboxConfig) -> None:
 def warn_of_unavailable_games(results: Results, consequence: str) -> None:
     for cause in unavailable_games(results.tournament).values():
         warn(f"{cause} {consequence}")
+
+
+def warn_of_frozen(database: Database) -> None:
+    if frozen := StoredTerms(database).frozen():
+        warn(f"no new bot or version enters what is frozen: {listed(list(frozen))}.")
 
 
 def complain(message: str | ArenaError) -> None:

@@ -6,9 +6,10 @@ import click
 
 from arena.bots.names import valid_owner
 from arena.cli.bots import submitted_bot
-from arena.cli.common import note, warn
+from arena.cli.common import note, warn, warn_of_frozen
 from arena.cli.freeze import freeze
 from arena.errors import InputError
+from arena.records.settings import Entry
 from arena.results.rankings import refreshed_standings
 from arena.store.database import Database, open_database
 from arena.store.disqualifications import Disqualifications
@@ -18,7 +19,8 @@ from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.terms import Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
-from arena.text import printable, quoted, suggestion
+from arena.submission.lookup import origin_of
+from arena.text import listed, printable, quoted, suggestion
 from arena.tournament.deadline import deadline_in, in_utc
 
 MAX_REASON = 500
@@ -53,19 +55,18 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
     with open_database(home, create=False) as database:
         extensions = Extensions(database)
         if owner is None:
-            listed = [f"{each}: until {in_utc(at)}" for each, at in extensions.all().items()]
-            click.echo("\n".join(map(printable, listed)) or "No owner has an extension.")
+            lines = [f"{each}: until {in_utc(at)}" for each, at in extensions.all().items()]
+            click.echo("\n".join(map(printable, lines)) or "No owner has an extension.")
             return
         with database.writing():
             owner = _known_owner(owner, database)
             extensions.set(owner, until)
-        frozen = [name for name, terms in StoredTerms(database).all().items() if terms.frozen_at]
+        if until:
+            warn_of_frozen(database)
     state = f"may upload until {in_utc(until)}" if until else "has no extension"
     click.echo(f"{printable(owner)}: {state}.")
     if until and until < datetime.now(UTC):
         warn("that time has passed.")
-    if until and frozen:
-        warn(f"later uploads do not enter what is frozen: {', '.join(frozen)}.")
 
 
 @click.command()
@@ -74,7 +75,10 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
 @click.option("--undo", is_flag=True, help="Put the bot back, with its results.")
 @click.pass_obj
 def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
-    """Take a bot out of all rankings, keep its records, and refuse its owner's uploads."""
+    """Take a bot and its variants out of all rankings, and refuse its owner's uploads.
+
+    Its records are kept.
+    """
     reason = printable(" ".join((reason or "").split()))
     if undo == bool(reason):
         raise InputError('give --reason "TEXT", which is public, or else --undo.')
@@ -84,13 +88,14 @@ def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
         decisions = Disqualifications(database)
         with database.writing():
             entry = submitted_bot(name, Roster(database)).entry
+            variants = _variants_of(entry, database, home)
             if not undo:
-                decisions.add(entry, reason)
+                decisions.add(entry, reason, variants)
             elif decisions.find(entry):
                 decisions.remove(entry)
             else:
                 raise InputError(f"{entry.name} is not disqualified.")
-        absent_from = _rate_again(entry.name, database, home)
+        absent_from = _rate_again(entry.name, variants, database, home)
     if undo:
         click.echo(f"{entry.name}: no longer disqualified.")
         if absent_from:
@@ -98,9 +103,23 @@ def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
     else:
         uploads = f" Uploads of {quoted(entry.owner)} are refused." if entry.owner else ""
         click.echo(f"{entry.name}: disqualified. Its records are kept.{uploads}")
+        if variants:
+            click.echo(f"Out with it: {listed(sorted({each.name for each in variants}))}.")
 
 
-def _rate_again(bot: str, database: Database, home: Home) -> list[str]:
+def _variants_of(bot: Entry, database: Database, home: Home) -> set[Entry]:
+    """Return the entries, played or frozen, that are this bot under another name."""
+    entries = {entry for frozen in StoredTerms(database).frozen().values() for entry in frozen}
+    tournaments = Tournaments(database)
+    for name in tournaments.names():
+        with database.skipping_damage():
+            tournament = tournaments.named(name).tournament
+            entries |= {e for e in tournament.entries if tournament.pins.bundled.get(e.name) != e}
+    others = (e for e in entries if e.name != bot.name and is_same_owner(e.owner, bot.owner))
+    return {entry for entry in others if origin_of(entry, home, database) == bot}
+
+
+def _rate_again(bot: str, variants: set[Entry], database: Database, home: Home) -> list[str]:
     """Store new standings where the bot is an entry, so that no page has to compute them.
 
     Return the tournaments that were last run without it, apart from ladders.
@@ -109,7 +128,7 @@ def _rate_again(bot: str, database: Database, home: Home) -> list[str]:
     for name in tournaments.names():
         with database.skipping_damage():
             tournament = tournaments.named(name).tournament
-            is_entry = any(entry.name == bot for entry in tournament.entries)
+            is_entry = any(entry.name == bot or entry in variants for entry in tournament.entries)
             if is_entry or bot in tournament.pins.left_out:
                 refreshed_standings(database, home, name)
             if not is_entry and bot in tournament.pins.left_out and not tournament.settings.ladder:

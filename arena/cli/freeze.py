@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import click
 
 from arena.cli.common import command_line, note, warn
-from arena.errors import InputError
+from arena.errors import HostError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
 from arena.sandbox.program import Sandbox
@@ -26,6 +26,7 @@ from arena.tournament.deadline import in_utc
 from arena.tournament.file import TournamentFile
 
 _LOOK_SECONDS = 0.2
+_PATIENCE_WITH_THE_HOST_SECONDS = 60
 
 
 @click.command()
@@ -37,11 +38,11 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
     """Fix a tournament's entries at their versions, so that no later upload enters it.
 
     TOURNAMENT is a name, or the file of one that may not have been run yet. One that `arena run`
-    has begun keeps the entries of its last run.
+    has begun keeps the entries of its last run. A server of a frozen tournament refuses uploads.
     """
     if latest and undo:
         raise InputError("--undo takes no versions, so leave out --latest.")
-    with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime, ExitStack() as stack:
+    with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime:
         database = runtime.database
         name, file, results = _find(tournament, database)
         frozen_at = StoredTerms(database).of(name).frozen_at
@@ -59,13 +60,12 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
         if results and not latest and not is_moving:
             entries = terms.played_entries(results.tournament, database)
             _warn_of_newer(entries, file, runtime)
+            with database.writing():
+                terms.freeze(name, entries, database)
         else:
             file = file or file_of(tournament, database)
-            _wait_for_uploads(database, home)
-            stack.enter_context(home.sole_run(name))  # A run that is starting has chosen its bots.
-            entries = terms.latest_entries(file, runtime, warn)
+            entries = _freeze_latest(file, runtime)
         _warn_if_early(file, database)
-        terms.freeze(name, entries, database)
     click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
 
 
@@ -82,17 +82,37 @@ def _find(given: str, database: Database) -> tuple[str, TournamentFile | None, R
     return file.name, file, tournaments.find(file.name)
 
 
+def _freeze_latest(file: TournamentFile, runtime: Runtime) -> tuple[Entry, ...]:
+    """Freeze in a transaction that finds the queue empty, so that no upload comes in between."""
+    database = runtime.database
+    while True:
+        _wait_for_uploads(database, runtime.home)
+        # A run that is starting has chosen its bots.
+        with runtime.home.sole_run(file.name), database.writing():
+            if not Uploads(database).queue():
+                entries = terms.latest_entries(file, runtime, warn)
+                terms.freeze(file.name, entries, database)
+                return entries
+
+
 def _wait_for_uploads(database: Database, home: Home) -> None:
-    """Wait for the uploads that are in the queue now, since they came in time."""
+    """Wait until the queue is empty, since all that it holds came in time."""
     uploads = Uploads(database)
-    if not (waiting := set(uploads.queue())):
-        return
-    note(f"Waiting for the check of {counted(len(waiting), 'upload')}.")
-    while waiting := waiting.intersection(uploads.queue()):
+    if waiting := uploads.queued():
+        note(f"Waiting for the check of {counted(len(waiting), 'upload')}.")
+    deadline = time.monotonic() + _PATIENCE_WITH_THE_HOST_SECONDS
+    while waiting := uploads.queued():
         if not home.takes_uploads():
             raise InputError(
                 f"the queue holds {counted(len(waiting), 'upload')}, which would be left out. "
                 "Start `arena serve` to check what is queued, and then freeze."
+            )
+        failing = [each.owner for each in waiting if each.report and each.state == "waiting"]
+        if failing and time.monotonic() > deadline:
+            raise HostError(
+                f"nothing is frozen, since the host keeps failing to check the upload of "
+                f"{printable(listed(failing))}. The server's messages say why. Fix that and freeze "
+                "again, or give the upload up with `arena revoke OWNER`."
             )
         time.sleep(_LOOK_SECONDS)
 

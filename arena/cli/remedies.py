@@ -1,8 +1,9 @@
 """This module words the remedies that lower layers pass as data, since they name no option."""
 
 import logging
+import shlex
 
-from arena.errors import Advice, ArenaError, Remedy, RunByHand, SubmitAs
+from arena.errors import Advice, ArenaError, FreezeAfresh, Remedy, RunByHand, SubmitAs
 from arena.text import printable, quoted
 
 SENTENCES = {
@@ -31,6 +32,12 @@ def with_remedy(message: str | Advice | ArenaError) -> str:
         return (
             f"{text}\n  To send it the same lines outside the sandbox, if you trust its code:\n"
             f"    {printable(remedy.command)}"
+        )
+    if isinstance(remedy, FreezeAfresh):
+        freeze = printable(shlex.join(["arena", "freeze", remedy.file]))
+        return (
+            f"{text} Change the file back, or freeze it afresh, which also takes the latest of "
+            f"each bot that it gives no version:\n  {freeze} --undo\n  {freeze} --latest"
         )
     if isinstance(remedy, SubmitAs):
         step = f"give --owner {quoted(remedy.owner)}" if remedy.owner else "leave out --owner"

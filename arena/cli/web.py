@@ -20,6 +20,7 @@ from arena.text import about, counted, printable
 from arena.tournament.contest import file_of
 from arena.tournament.deadline import deadline_in
 from arena.tournament.file import MAX_BOTS, TournamentFile, find_tournament
+from arena.tournament.ladder.entering import require_secret_deals
 
 MAX_REPLAYS = 1000
 
@@ -138,4 +139,5 @@ def _to_play(home: Home, given: str | None) -> tuple[str, TournamentFile]:
         raise InputError("--play needs a tournament's file, as in: arena serve contest.toml --play")
     with open_database(home, create=False) as database:
         file = file_of(given, database)
+    require_secret_deals(file)
     return file.name, file

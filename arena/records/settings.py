@@ -9,7 +9,7 @@ from arena.engine.game import Game
 from arena.engine.options import house_rules_of
 from arena.games import GAMES
 from arena.records.games import GameInfo
-from arena.records.packages import Package, PackageRules
+from arena.records.packages import Package, PackageRules, Registry
 from arena.text import one_of
 
 HOUSE = "house"
@@ -94,6 +94,10 @@ class Recipe(NamedTuple):
     """The bot's start script sets these in its environment."""
     folder: str = "."
     """The bot runs in this one of its folders. A build starts in the top one."""
+
+    def asked_for(self) -> set[tuple[Registry, str]]:
+        """Return the packages that the bot itself asked for, and got."""
+        return {(each.registry, each.name) for each in self.packages if each.is_asked_for}
 
 
 class Setup(msgspec.Struct, frozen=True):

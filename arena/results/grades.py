@@ -38,7 +38,11 @@ class Status(Enum):
     NOTHING = "nothing handed in"
 
 
-_AFTER_IMPORT = {State.FAILED: Status.REFUSED, State.UNCLEAR: Status.UNCLEAR}
+_AFTER_IMPORT = {
+    State.FAILED: Status.REFUSED,
+    State.UNCLEAR: Status.UNCLEAR,
+    State.TO_CHECK: Status.QUEUED,
+}
 _AFTER_UPLOAD = {"refused": Status.REFUSED, "waiting": Status.QUEUED, "checking": Status.QUEUED}
 
 

@@ -23,7 +23,7 @@ _WITH_LOGS = """
 # An owner's last upload stays, since it is what tells the grades that they tried.
 _REFUSED = """
     SELECT id, length(CAST(report AS BLOB)) FROM uploads
-    WHERE state = 'refused' AND received_at < ?
+    WHERE state IN ('refused', 'replaced') AND received_at < ?
         AND id NOT IN (SELECT max(id) FROM uploads GROUP BY owner)
 """
 _COUNTED_FOR_THE_RATE = timedelta(hours=1)

@@ -99,11 +99,13 @@ class Results:
         """Yield every match that was ever played, whether or not it still counts."""
         return self._fixtures("matches", "match")
 
+    def latest_first(self) -> Iterator[Fixture]:
+        """Yield every match that was ever played, from the one stored last."""
+        return self._fixtures("matches", "id DESC")
+
     def versions_of(self, bot: str) -> list[str]:
         """Return each version that has played under this name, the latest first."""
-        seated = (
-            zip(f.bots, f.versions, strict=True) for f in self._fixtures("matches", "id DESC")
-        )
+        seated = (zip(f.bots, f.versions, strict=True) for f in self.latest_first())
         return list(dict.fromkeys(v for pairs in seated for name, v in pairs if name == bot))
 
     def played_ids(self) -> set[str]:

@@ -148,6 +148,10 @@ ALTER TABLE uploads ADD COLUMN content_hash TEXT;
 ALTER TABLE uploads ADD COLUMN entered_as TEXT;  -- the bot's name, once it is accepted
 ALTER TABLE uploads ADD COLUMN version TEXT
 """
+_SEVENTH = """
+-- The name and version of each entry that was made from the bot.
+ALTER TABLE disqualifications ADD COLUMN variants BLOB NOT NULL DEFAULT '[]'
+"""
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
 
 
@@ -219,7 +223,15 @@ def _to_schema_6(connection: sqlite3.Connection) -> None:
     _execute(connection, _SIXTH)
 
 
-STEPS = (_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4, _to_schema_5, _to_schema_6)
+def _to_schema_7(connection: sqlite3.Connection) -> None:
+    """Add the variants of a disqualified bot. From this schema on, an upload can be `replaced`."""
+    _execute(connection, _SEVENTH)
+
+
+STEPS = (
+    *(_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4),
+    *(_to_schema_5, _to_schema_6, _to_schema_7),
+)
 SCHEMA_VERSION = len(STEPS)
 
 

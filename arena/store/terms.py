@@ -47,6 +47,10 @@ class StoredTerms:
                 terms[name] = self.of(name)
         return terms
 
+    def frozen(self) -> dict[str, tuple[Entry, ...]]:
+        """Return the entries of each frozen tournament."""
+        return {name: each.frozen_entries for name, each in self.all().items() if each.frozen_at}
+
     def published(self) -> list[str]:
         return [name for name, terms in self.all().items() if terms.is_published]
 

@@ -33,6 +33,11 @@ _FORGET = (
     f"DELETE FROM summaries WHERE match IN (SELECT id {_ONE_MATCH})",
     f"DELETE {_ONE_MATCH}",
 )
+_HOLDING_A_VERSION = """
+    SELECT EXISTS (SELECT 1 FROM tournaments WHERE instr(entries, ?1) OR instr(pins, ?1))
+        OR EXISTS (SELECT 1 FROM terms WHERE instr(terms, ?1))
+        OR EXISTS (SELECT 1 FROM matches WHERE instr(fixture, ?1))
+"""
 # No file's stem holds a slash, so no tournament's name can start like this.
 _COMPARISON = "compare/"
 
@@ -87,6 +92,11 @@ class Tournaments:
             (match,),
         )
         return [results for (name,) in rows.fetchall() if (results := self.find(name))]
+
+    def hold(self, version: str) -> bool:
+        """Return whether a tournament has entered or frozen this version, or it has a match."""
+        (is_held,) = self._database.execute(_HOLDING_A_VERSION, (version.encode(),)).fetchone()
+        return bool(is_held)
 
     def find(self, name: str) -> Results | None:
         row = self._database.execute(

@@ -7,8 +7,12 @@ from typing import Literal, NamedTuple
 from arena.records.settings import Entry
 from arena.store.database import Database
 from arena.store.invitations import Invitation, Invitations
+from arena.store.owners import owner_key
+from arena.text import fold
 
-State = Literal["waiting", "checking", "accepted", "refused"]
+State = Literal["waiting", "checking", "accepted", "refused", "replaced"]
+
+_QUEUED = "FROM upload_queue JOIN uploads ON upload = id"
 
 
 class Upload(NamedTuple):
@@ -20,6 +24,7 @@ class Upload(NamedTuple):
     received_at: str
     state: State
     report: str
+    """A queued upload has one only if the host has failed to check it."""
     content_hash: str | None
     entered_as: str | None
     """This is the bot's name once it is accepted. An upload from before schema 6 has none."""
@@ -62,14 +67,41 @@ class Uploads:
         rows = self._database.execute("SELECT upload FROM upload_queue ORDER BY upload")
         return [number for (number,) in rows]
 
-    def begin(self, number: int) -> tuple[Upload, bytes]:
-        """Mark a queued upload as being checked, and return it with its file."""
-        self._database.execute("UPDATE uploads SET state = 'checking' WHERE id = ?", (number,))
-        *row, content = self._database.execute(
-            "SELECT uploads.*, content FROM uploads JOIN upload_queue ON upload = id WHERE id = ?",
-            (number,),
-        ).fetchone()
-        return Upload(*row), content
+    def queued(self) -> list[Upload]:
+        rows = self._database.execute(f"SELECT uploads.* {_QUEUED} ORDER BY id")
+        return [Upload(*row) for row in rows]
+
+    def versions(self) -> set[str]:
+        """Return the versions that came as uploads."""
+        rows = self._database.execute("SELECT version FROM uploads WHERE version IS NOT NULL")
+        return {version for (version,) in rows}
+
+    def begin(self, number: int) -> tuple[Upload, bytes] | None:
+        """Mark an upload as being checked and return it with its file, if it is still queued."""
+        execute = self._database.execute
+        with self._database.writing():
+            row = execute(f"SELECT uploads.*, content {_QUEUED} WHERE id = ?", (number,)).fetchone()
+            if row is None:
+                return None
+            execute("UPDATE uploads SET state = 'checking' WHERE id = ?", (number,))
+        return Upload(*row[:-1]), row[-1]
+
+    def postpone(self, number: int, report: str) -> None:
+        """Make a queued upload wait for another check. Call it while writing."""
+        self._database.execute(
+            "UPDATE uploads SET state = 'waiting', report = ? "
+            "WHERE id = ? AND id IN (SELECT upload FROM upload_queue)",
+            (report, number),
+        )
+
+    def drop_replaced(self, bots_per_owner: int) -> None:
+        """Take out each waiting upload that has a later one for its bot. Call it while writing."""
+        later = set()
+        for upload in reversed(self.queued()):
+            bot = fold(upload.bot or upload.file_name) if bots_per_owner > 1 else ""
+            if (key := (owner_key(upload.owner), bot)) in later and upload.state == "waiting":
+                self._leave_queue(upload.id, "replaced", "A later upload took its place.")
+            later.add(key)
 
     def accept(self, number: int, entry: Entry, report: str) -> None:
         """Store the bot that an upload became. Call it in the transaction that enters the bot."""
@@ -80,7 +112,7 @@ class Uploads:
         )
 
     def finish(self, number: int, state: State, report: str) -> None:
-        """Store an upload's state and report, unless it already has a report."""
+        """Store an upload's state and report, unless it has left the queue."""
         with self._database.writing():
             self._leave_queue(number, state, report)
 

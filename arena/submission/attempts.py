@@ -11,6 +11,7 @@ from arena.bots.basic_recipe import basic_recipe
 from arena.bots.languages import shell_line
 from arena.bots.packages.fetching import Locked, lock_packages
 from arena.bots.packages.needs import Needs, needs_of
+from arena.bots.packages.rules import allows
 from arena.bots.recognition.explanation import lines_on, notes_on
 from arena.bots.recognition.files import BotFiles
 from arena.bots.recognition.made_program import changed_data, with_made_program
@@ -21,6 +22,7 @@ from arena.bots.recognition.proposals import proposals_for
 from arena.bots.recognition.wanted_packages import wanted_packages
 from arena.errors import Advice, CheckError, InputError
 from arena.execution.runtime import Runtime
+from arena.records.packages import Registry
 from arena.records.settings import Conditions, Entry, Setup
 from arena.submission.checking import Checked, check
 from arena.submission.redaction import without_host_folders
@@ -47,7 +49,6 @@ class Attempts:
     """These are each proposal with the packages that it wants, and then some with none."""
 
     def __init__(self, entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
-        runtime.bot_store.require_may_start(entry.version)
         self._entry, self._runtime, self._conditions = entry, runtime, conditions
         self._snapshot = runtime.bot_store.snapshot(entry.version)
         self._files, self._folder = BotFiles(self._snapshot), project_folder(self._snapshot)
@@ -66,10 +67,19 @@ class Attempts:
 
     def only_setup(self) -> Setup | None:
         """Return the setup without a check, if there is nothing to choose."""
+        self._runtime.bot_store.require_may_start(self._entry.version)
         first, *others = self._all
         return None if others else self._with_program(first, self._locked(first))
 
+    def wants_more_than(self, setup: Setup) -> bool:
+        """Return whether the bot asks for a package that is allowed, and that this setup lacks."""
+        needs, rules = self._all[0].needs, self._conditions.packages
+        wanted: list[tuple[Registry, str]] = [("python", need.name) for need in needs.python]
+        wanted += (("npm", need.name) for need in needs.npm)
+        return any(allows(rules, *each) for each in set(wanted) - setup.recipe.asked_for())
+
     def first_to_pass(self) -> Checked | None:
+        self._runtime.bot_store.require_may_start(self._entry.version)
         deadline = time.monotonic() + MAX_SECONDS
         for attempt in self._all:
             if self._failures and time.monotonic() > deadline and not self._is_basic(attempt):

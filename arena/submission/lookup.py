@@ -10,12 +10,16 @@ from msgspec.structs import replace
 from arena.bots.archives import without_suffix
 from arena.bots.languages import SUFFIXES
 from arena.bots.names import name_from_file
+from arena.bots.variants import without_arguments
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.engine.game import Game
 from arena.errors import InputError
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.settings import HOUSE, Entry
+from arena.store.database import Database
+from arena.store.home import Home
+from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.versions import KnownVersion, known_versions, split_version, version_meant
 from arena.submission.setups import keep_setup, stored_setup
@@ -79,6 +83,28 @@ def with_arguments(found: Found, arguments: Sequence[str], runtime: Runtime) -> 
     if setup := stored_setup(found.entry.version, runtime):
         keep_setup(version, setup, runtime)
     return found._replace(entry=replace(found.entry, version=version))
+
+
+def origin_of(entry: Entry, home: Home, database: Database) -> Entry:
+    """Return the submitted bot of which a tournament's entry is a version or a variant, if any.
+
+    Otherwise return the entry.
+    """
+    roster = Roster(database)
+    if (namesake := roster.find(entry.name)) and is_same_owner(namesake.entry.owner, entry.owner):
+        return namesake.entry
+    bots = (bot.entry for bot in roster.all())
+    return next((bot for bot in bots if is_made_from(entry, bot, home, database)), entry)
+
+
+def is_made_from(entry: Entry, bot: Entry, home: Home, database: Database) -> bool:
+    """Return whether an entry has the files of a version of a submitted bot, arguments aside."""
+    if not is_same_owner(entry.owner, bot.owner):
+        return False
+    versions = {each.version for each, _ in Roster(database).history(bot.name)}
+    return (
+        entry.version in versions or without_arguments(home.snapshots / entry.version) in versions
+    )
 
 
 def bundled_bot(name: str, runtime: Runtime) -> Found:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from arena.bots.basic_recipe import basic_recipe
 from arena.bots.packages.rules import require_allowed, require_fit
 from arena.errors import DamageError, InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Setup
 from arena.store.setups import Setups
+from arena.store.tournaments import Tournaments
 from arena.submission.checking import Checked, check
 
 if TYPE_CHECKING:
@@ -48,6 +51,34 @@ def check_entry(
     raise attempts.refusal(notes)
 
 
+def lacks_packages(entry: Entry, runtime: Runtime, conditions: Conditions) -> bool:
+    """Return whether a version was stored without a package that it wants and may have."""
+    setup = _usable_setup(entry.version, runtime)
+    if setup is None or not setup.warnings:  # Whatever is left out has a warning.
+        return False
+    return _attempts(entry, runtime, conditions).wants_more_than(setup)
+
+
+def repaired(
+    entry: Entry, runtime: Runtime, conditions: Conditions
+) -> tuple[Entry, Checked] | None:
+    """Lock a version that `lacks_packages` afresh, and store that if it gains one and loses none.
+
+    What has played or is frozen must not change, so such a bot comes back as a new version.
+    """
+    before = _usable_setup(entry.version, runtime)
+    assert before is not None
+    if Tournaments(runtime.database).hold(entry.version):
+        entry = replace(entry, version=runtime.bot_store.with_arguments(entry.version, ()))
+        if _usable_setup(entry.version, runtime):  # It has been repaired before.
+            return entry, check_entry(entry, runtime, conditions)
+    checked = _attempts(entry, runtime, conditions).first_to_pass()
+    if checked is None or not checked.setup.recipe.asked_for() > before.recipe.asked_for():
+        return None
+    Setups(runtime.database).put(entry.version, checked.setup)
+    return entry, checked
+
+
 def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn: Warn) -> Setup:
     """Return the setup of a bot that needs no check, and so is checked only to choose one."""
     if setup := stored_setup(entry.version, runtime):
@@ -62,11 +93,9 @@ def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn:
     return setup
 
 
-def require_recognisable(version: str, runtime: Runtime) -> None:
+def require_recognisable(entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
     """Raise if no way to start the bot can be read from its files. Nothing is run."""
-    from arena.bots.recognition.proposals import proposals_for  # It is slow to load.
-
-    proposals_for(runtime.bot_store.snapshot(version))
+    _attempts(entry, runtime, conditions)
 
 
 def is_allowed(setup: Setup, conditions: Conditions) -> bool:

@@ -1,5 +1,6 @@
 """This module enters a bot in a home: snapshot, build, check, and only then the roster."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
 from arena.submission.checking import Checked
 from arena.submission.lookup import default_name
-from arena.submission.setups import check_entry, keep_setup
+from arena.submission.setups import check_entry, keep_setup, lacks_packages, repaired
 from arena.text import fold, quoted
 
 
@@ -32,7 +33,7 @@ class Gate:
         """Return the name of a bot that was given none. `source` is made from its file's."""
         return suggested
 
-    def admit(self, name: str) -> None:
+    def admit(self, entry: Entry) -> None:
         """Raise to refuse the bot. This is asked before its check, and again as it is entered."""
 
     def record(self, accepted: Accepted) -> None:
@@ -42,7 +43,11 @@ class Gate:
 class Submitter:
     """A submitter takes the entries of one command, no two of which may share a name."""
 
-    def __init__(self, runtime: Runtime, conditions: Conditions, paths: Sequence[Path]) -> None:
+    def __init__(
+        self, runtime: Runtime, conditions: Conditions, paths: Sequence[Path], is_for_contest: bool
+    ) -> None:
+        """If it `is_for_contest`, no bot that plays there gives way to one that cannot."""
+        self._is_for_contest = is_for_contest
         self._batch = {fold(default_name(path)) for path in paths} if len(paths) > 1 else set()
         self._runtime = runtime
         self._conditions = conditions
@@ -57,7 +62,7 @@ class Submitter:
         version, manifest, notes = self._runtime.bot_store.take(path)
         source = default_name(path)
         name = valid_name(name or gate.name(manifest.name or source, source))
-        gate.admit(name)
+        gate.admit(Entry(name, owner, version, manifest.games))
         if is_reserved(name):
             raise InputError(Advice(f"the name {quoted(name)} is reserved.", Remedy.OTHER_NAME))
         if other := self._accepted.get(fold(name)):
@@ -78,18 +83,39 @@ class Submitter:
         if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, self._roster.spelling_of(owner), version, manifest.games)
-        checked = check_entry(entry, self._runtime, self._conditions, notes)
+        is_playing = known and not known.withdrawn and plays_any(known.entry, self._conditions)
+        if is_playing and self._is_for_contest:
+            require_a_game(entry, self._conditions)
+        entry, checked = self._checked(entry, notes)
         self._accepted[fold(name)] = path
-        keep_setup(version, checked.setup, self._runtime)
+        keep_setup(entry.version, checked.setup, self._runtime)
 
         def as_it_is_entered(name: str) -> None:
-            gate.admit(name)
+            gate.admit(entry)
             latest = self._roster.find(name)
-            is_new_version = latest is None or latest.entry.version != version
+            is_new_version = latest is None or latest.entry.version != entry.version
             gate.record(Accepted(entry, is_new_version, known, checked, notes))
 
         is_new_version = self._roster.add(entry, source, as_it_is_entered)
         return Accepted(entry, is_new_version, known, checked, notes)
+
+    def _checked(self, entry: Entry, notes: Sequence[str]) -> tuple[Entry, Checked]:
+        terms = (self._runtime, self._conditions)
+        if lacks_packages(entry, *terms) and (with_packages := repaired(entry, *terms)):
+            return with_packages
+        return entry, check_entry(entry, *terms, notes)
+
+
+def plays_any(entry: Entry, conditions: Conditions) -> bool:
+    return not conditions.games or any(game in conditions.games for game in entry.games)
+
+
+def require_a_game(entry: Entry, conditions: Conditions) -> None:
+    if not plays_any(entry, conditions):
+        raise InputError(
+            f"it plays {', '.join(entry.games)}, and so none of this tournament's games. Put this "
+            f"line in a bot.toml beside its source: games = {json.dumps(conditions.games)}"
+        )
 
 
 def is_reserved(name: str) -> bool:

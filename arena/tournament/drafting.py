@@ -15,8 +15,9 @@ from arena.records.games import GameInfo
 from arena.records.settings import HOUSE, Entry, Pins, Settings, Tournament
 from arena.referee.replay import replayed_as_recorded
 from arena.store.results import Results
+from arena.store.uploads import Uploads
 from arena.submission.lookup import house_bot
-from arena.text import quoted
+from arena.text import listed, quoted
 from arena.tournament.entries import entries_of, playable_games
 from arena.tournament.file import TournamentFile
 from arena.tournament.recipes import recipes_of
@@ -31,7 +32,10 @@ def tournament_of(
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
     before = earlier.tournament if earlier else None
-    entries, bundled, baselines, left_out = entries_of(file, runtime, before, warn)
+    entries, bundled, baselines, disqualified = entries_of(file, runtime, before, warn)
+    left_out = tuple(dict.fromkeys(each.found.entry.name for each in disqualified))
+    if before and settings.seed is not None:
+        _require_no_new_upload(entries, before, file, runtime)
     recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
     entries = tuple(entry for entry in entries if entry.version not in barred)
     baselines = tuple(entry.name for entry in entries if entry.name in baselines)
@@ -55,6 +59,22 @@ def require_same_games(
             _require_same_refereeing(tournament.game(game).load(), earlier)
         except UnavailableGameError as error:
             raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
+
+
+def _require_no_new_upload(
+    entries: Iterable[Entry], before: Tournament, file: TournamentFile, runtime: Runtime
+) -> None:
+    """Refuse an upload that a seeded tournament has not had, since its hash gives the seed away."""
+    had = {entry.version for entry in before.entries}.union(before.pins.recipes)
+    uploaded = Uploads(runtime.database).versions() - had
+    if new := [entry.name for entry in entries if entry.version in uploaded]:
+        raise InputError(
+            Advice(
+                f"{file.label}: seed: this tournament has begun, so a new upload could know its "
+                f"deals: {listed(new)}. Leave that out of `bots`, or remove the seed.",
+                Remedy.RESTART,
+            )
+        )
 
 
 def _game_info(name: str, file: TournamentFile, earlier: Results | None) -> GameInfo:

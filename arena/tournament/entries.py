@@ -1,21 +1,20 @@
 """This module decides which bots a tournament file enters, and which games they can play."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.bundled import ANY_GAME_BOTS, bundled_bots
+from arena.bundled import ANY_GAME_BOTS
 from arena.errors import Advice, InputError, Remedy, Warn
 from arena.execution.runtime import Runtime
 from arena.games import DEFAULT_GAMES
 from arena.records.settings import Entry, Tournament
 from arena.store.disqualifications import Disqualifications
-from arena.store.terms import StoredTerms, Terms
-from arena.store.versions import LOCAL, split_version, with_version
-from arena.submission.lookup import Found, bundled_bot, default_name
-from arena.text import fold, quoted
+from arena.store.terms import StoredTerms
+from arena.submission.lookup import Found
 from arena.tournament.file import TournamentFile
+from arena.tournament.frozen_bots import frozen_bots
 from arena.tournament.listed_bots import Listed, listed_bots
 
 
@@ -24,7 +23,7 @@ class Entries(NamedTuple):
     """These are sorted by name, so that the order in the file changes nothing."""
     bundled: dict[str, Entry]
     baselines: tuple[str, ...]
-    disqualified: tuple[str, ...]
+    disqualified: list[Listed]
     """These are left out."""
 
 
@@ -42,15 +41,16 @@ def entries_of(
 
     terms = StoredTerms(runtime.database).of(file.name)
     if terms.frozen_at:
-        listed = _frozen(file, terms, runtime, pin, warn)
+        listed = frozen_bots(file, terms.frozen_entries, runtime, pin, warn)
     else:
         listed = listed_bots(file, runtime, pin, set(earlier.entries if earlier else ()))
     disqualifications, disqualified = Disqualifications(runtime.database), []
     entries, baselines = [], []
-    for entry, found, is_baseline in listed:
+    for each in listed:
+        entry, found, is_baseline = each
         if disqualifications.find(found.entry):
             warn(f"{entry.name} is disqualified, and is left out.")
-            disqualified.append(found.entry.name)
+            disqualified.append(each)
         elif found.is_withdrawn:
             warn(f"{entry.name} was withdrawn, and is left out. Submit it again to bring it back.")
         elif set(entry.games).isdisjoint(file.settings.games):
@@ -59,8 +59,7 @@ def entries_of(
             entries.append(entry)
             baselines += [entry.name] * is_baseline
     entries.sort(key=lambda entry: entry.name)
-    left_out = tuple(dict.fromkeys(disqualified))
-    return Entries(tuple(entries), bundled, tuple(sorted(baselines)), left_out)
+    return Entries(tuple(entries), bundled, tuple(sorted(baselines)), disqualified)
 
 
 def _as_pinned(
@@ -78,34 +77,6 @@ def _as_pinned(
     if entry.name in ANY_GAME_BOTS:  # So that what else is installed changes no plan.
         return replace(entry, games=tuple(dict.fromkeys((*DEFAULT_GAMES, *file.settings.games))))
     return entry
-
-
-def _frozen(
-    file: TournamentFile, terms: Terms, runtime: Runtime, pin: Callable[[Found], Found], warn: Warn
-) -> list[Listed]:
-    """Return the frozen entries with the file's bundled bots."""
-    found = {fold(entry.name): Found(entry) for entry in terms.frozen_entries}
-
-    def key_of(given: str) -> str:
-        if fold(given) in found or fold(given) in bundled_bots():
-            return fold(given)
-        name, prefix = split_version(given)
-        own = fold(default_name(file.path.parent / given))
-        keys = [f"{own}@{LOCAL}", own]
-        if prefix:
-            start = fold(with_version(name, prefix))
-            keys += (*(key for key in found if key.startswith(start)), fold(name))
-        return next((key for key in keys if key in found), own)
-
-    variants = (variant.name for variant in file.variants)
-    for given in (*(file.bots or ()), *variants, *file.also, *file.baselines):
-        if fold(given) in bundled_bots():
-            if fold(given) not in found:
-                found[fold(given)] = pin(bundled_bot(fold(given), runtime))
-        elif key_of(given) not in found:
-            warn(f"{quoted(given)} was no entry when {file.name} was frozen, and is left out.")
-    baselines = set(map(key_of, file.baselines))
-    return [Listed(bot.entry, bot, key in baselines) for key, bot in found.items()]
 
 
 def playable_games(file: TournamentFile, entries: Sequence[Entry], warn: Warn) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def recipes_of(
         if runtime.sandbox_config.sandbox is Sandbox.NO_PROGRAMS:
             if setup is None:
                 with about(entry.name):
-                    require_recognisable(entry.version, runtime)
+                    require_recognisable(entry, runtime, conditions)
                 continue
             if not is_allowed(setup, conditions):
                 warn(f"{cause}. A run checks whether it plays without them.")

@@ -27,7 +27,7 @@ def latest_entries(file: TournamentFile, runtime: Runtime, warn: Warn) -> tuple[
     """
     found = entries_of(file, runtime, None, warn)
     entries = [entry for entry in found.entries if found.bundled.get(entry.name) != entry]
-    return (*entries, *_submitted(found.disqualified, runtime.database))
+    return (*entries, *(each.entry for each in found.disqualified))
 
 
 def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, ...]:
@@ -38,9 +38,9 @@ def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, .
 
 
 def freeze(tournament: str, entries: Sequence[Entry], database: Database) -> None:
+    """Fix a tournament's entries. Call it while writing."""
     now = datetime.now(UTC).replace(microsecond=0)
-    with database.writing():
-        StoredTerms(database).change(tournament, frozen_at=now, frozen_entries=tuple(entries))
+    StoredTerms(database).change(tournament, frozen_at=now, frozen_entries=tuple(entries))
 
 
 def _submitted(names: Sequence[str], database: Database) -> Iterator[Entry]:

@@ -61,8 +61,9 @@ class Term:
         (self.folder / "contest.toml").write_text(f"{CONTEST}deadline = {deadline}\n")
 
     def send(self, upload: Upload) -> None:
-        while (status := self.server.upload(upload, self.tokens[upload.owner])) == 429:
-            time.sleep(1)  # The owner's last one is still queued.
+        while any(each.is_queued and each.owner == upload.owner for each in self.stored_uploads()):
+            time.sleep(1)  # Or it would replace that one, and each is to be checked.
+        status = self.server.upload(upload, self.tokens[upload.owner])
         require(status == 202, f"an upload got the status {status}")
         self.sent.append(upload)
 

@@ -100,6 +100,7 @@ def test_in_a_bitter_end_it_sheds_a_high_trump_even_when_its_few_samples_tie(has
     assert [act(view) for _ in range(20)].count("19T") >= 14
 
 
-def test_the_championship_enters_every_bundled_bot():
+def test_the_championship_enters_every_bundled_bot_on_secret_deals():
     file = tomllib.loads(bundled_tournaments()["championship"].read_text())
     assert sorted(file["bots"]) == sorted(bundled_bots())
+    assert "seed" not in file

@@ -119,6 +119,34 @@ def test_an_upload_is_ranked_and_then_the_ladder_rests_until_the_next(arena):
     assert verified(arena)["overall"] == arena.rankings()["overall"]
 
 
+def test_a_version_that_is_sent_again_plays_new_deals(arena):
+    def matches_of(source):
+        before = stored(arena)[0].get("ana")
+        submit(arena, "ana", source)
+        at_rest(arena, lambda versions, rows: "ana" in rows and versions["ana"] != before)
+        return {match["id"] for match in arena.export()[0]["matches"] if "ana" in match["bots"]}
+
+    serving(arena, arena.write("cup.toml", CUP), "--play")
+    lucky = matches_of(PLAIN)
+    matches_of(PLAIN + "# A copy.\n")
+    again = matches_of(PLAIN)
+    assert again
+    assert again.isdisjoint(lucky)
+
+    submit(arena, "ben", LAST_LEGAL)
+    at_rest(arena, lambda _, rows: "ben" in rows)
+    counting = {match["id"] for match in arena.export()[0]["matches"]}
+    assert (again <= counting, lucky & counting) == (True, set())
+    assert verified(arena)["overall"] == arena.rankings()["overall"]
+
+
+def test_a_seed_that_is_added_to_the_file_stops_the_ladder(arena):
+    server, _ = serving(arena, arena.write("cup.toml", CUP), "--play")
+    at_rest(arena)
+    arena.write("cup.toml", CUP + "seed = 7")
+    assert "seed: a ladder cannot have one" in server.stderr.readline()
+
+
 def test_kills_at_any_moment_lose_no_match_and_leave_no_process(arena):
     arena.write("twin.py", TWIN)
     arena.write("cup.toml", ENDLESS)

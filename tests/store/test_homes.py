@@ -9,9 +9,12 @@ from pathlib import Path
 import pytest
 
 from arena.store.database import open_database
+from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.schema import SCHEMA_VERSION
+from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
+from arena.store.uploads import Uploads
 
 HOMES = Path(__file__).with_name("homes")
 
@@ -28,7 +31,7 @@ def test_a_stored_home_opens_and_its_tournament_goes_on(arena, version):
     export = gzip.decompress((stored / "export.jsonl.gz").read_bytes()).decode()
     rankings = figures((stored / "rankings.csv").read_text())
 
-    assert arena("export").stdout == export
+    assert arena("export", "--private").stdout == export
     assert figures(arena("rankings", "--format", "csv").stdout) == rankings
     assert figures(arena("verify", "-", "--format", "csv", input=export).stdout) == rankings
     assert arena("bots").stdout.count("submitted") == 4
@@ -56,3 +59,13 @@ def test_a_stored_ladder_keeps_its_table_its_history_and_the_organisers_decision
         ladder = Tournaments(database).named("ladder")
         assert len({point.version for point in ladder.history.of("middle")}) == 2
         assert ladder.terms().deadline.isoformat() == "2999-01-01T12:00:00+00:00"
+
+
+def test_a_stored_variant_stays_disqualified_and_a_stored_upload_stays_queued(arena):
+    shutil.copytree(HOMES / "7/home", arena.home)
+    with open_database(Home(arena.home), create=False) as database:
+        deep, north = StoredTerms(database).frozen()["final"]
+        rulings = Disqualifications(database)
+        assert (rulings.find(deep).reason, rulings.find(north)) == ("It copied east.", None)
+        uploads = Uploads(database).latest_of("team-late", 5)
+        assert [upload.state for upload in uploads] == ["waiting", "replaced"]

@@ -1,7 +1,11 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.tournaments import Tournaments
 from tests.support.browser import browser, open_page, page  # noqa: F401
 from tests.support.command import Arena
 from tests.web.homes import ANA, ANAS_BOT, BENS_BOT, TOURNAMENT, LiveSite
@@ -27,7 +31,19 @@ def records(played):
 
 @pytest.fixture
 def home(played, arena):
-    """A copy of the played home, which is the `arena` fixture's."""
+    """A copy of the played home, as the `arena` fixture's. With no seed, it takes uploads."""
+    shutil.copytree(played.home, arena.home)
+    with open_database(Home(arena.home), create=False) as database, database.writing():
+        results = Tournaments(database).named("cup")
+        tournament, (standings, _) = results.tournament, results.stored_standings()
+        unseeded = replace(tournament, settings=replace(tournament.settings, seed=None))
+        Tournaments(database).save(unseeded, results.file(), results.schedule())
+        results.store_standings(standings)
+    return arena.home
+
+
+@pytest.fixture
+def seeded_home(played, arena):
     return shutil.copytree(played.home, arena.home)
 
 

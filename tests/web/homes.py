@@ -42,18 +42,22 @@ BENS_BOT = bot(start="say('ben-private-log', sys.prefix)")
 BROWSER = {"Accept": "text/html"}
 
 
-def coch_zip(source=PLAIN, manifest=""):
-    """A bot that plays one game is quick to check."""
+def zip_of(files):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("bot.py", source)
-        archive.writestr("bot.toml", f'games = ["coch"]\n{manifest}')
+        for name, text in files.items():
+            archive.writestr(name, text)
     return packed.getvalue()
 
 
-def serving(arena, *options):
+def coch_zip(source=PLAIN, manifest=""):
+    """A bot that plays one game is quick to check."""
+    return zip_of({"bot.py": source, "bot.toml": f'games = ["coch"]\n{manifest}'})
+
+
+def serving(arena, *options, **how):
     """The process, and the site's address."""
-    process = arena.start("serve", "--port", "0", *options)
+    process = arena.start("serve", "--port", "0", *options, **how)
     address = process.stdout.readline().strip()
     assert address.startswith("http://127.0.0.1:"), process.stderr.read()
     return process, address

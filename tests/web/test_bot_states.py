@@ -73,6 +73,8 @@ def test_why_a_bot_is_left_out(site, arena):
         "": "(entered). Version ffffffff is waiting for a run.",
         'bots = ["ana", "CY"]': "(entered).",
         'bots = ["ana", "ben"]': "(left out). Version ffffffff is not on the organiser's list",
+        'bots = ["cy@1234"]': "(left out). Version ffffffff is not on the organiser's list of bots "
+        "for this tournament, which names version 1234.",
         'games = ["cego"]': "(left out). Version ffffffff plays none of this tournament's games",
         'packages.allow = ["numpy"]': "(left out). Version ffffffff was entered with packages",
     }.items():
@@ -81,10 +83,12 @@ def test_why_a_bot_is_left_out(site, arena):
 
 
 @pytest.mark.parametrize("lock", ["frozen", "closed"])
-def test_later_uploads_do_not_enter_a_frozen_or_closed_tournament(site, ben, entry, arena, lock):
+def test_a_frozen_or_closed_tournament_keeps_its_version_and_refuses_uploads(
+    site, ben, entry, arena, lock
+):
     uploaded(site, ben, entry)
-    arena({"frozen": "freeze", "closed": "close"}[lock], "cup")
     uploaded(site, ben, replace(entry, version=NEWER))
+    arena({"frozen": "freeze", "closed": "close"}[lock], "cup")
     assert (
         f"The tournament is {lock}, with version {entry.version[:8]}. "
         "The newer version ffffffff does not enter it."
@@ -94,7 +98,9 @@ def test_later_uploads_do_not_enter_a_frozen_or_closed_tournament(site, ben, ent
     cy = site.invite("Cy")
     site.enter("cy", owner="Cy")
     assert f"cy (left out). The tournament is {lock}, and version" in site.reports(cy)
-    assert f"is {lock}, so later uploads do not enter it" in site.upload(cy).text
+    refused = site.upload(cy)
+    assert (refused.status_code, f"The tournament is {lock}" in refused.text) == (403, True)
+    assert 'type="file"' not in site.page("/upload", cy)
 
 
 def test_a_disqualified_bots_owner_is_refused_at_arrival_and_at_entry(site, ben, entry):

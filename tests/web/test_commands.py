@@ -86,7 +86,7 @@ def test_an_upload_by_curl_outlives_its_server_and_meets_the_files_limits(arena)
     assert "cy: entered, version" in curl(token, f"{address}upload")
 
 
-def test_a_run_shows_its_progress_and_only_finished_matches(arena, home):
+def test_a_run_shows_its_progress_and_only_finished_matches(arena, seeded_home):
     arena.write("slow.py", bot(start="time.sleep(500)"))
     arena.write(
         "cup.toml",

@@ -120,7 +120,8 @@ def test_the_page_follows_the_organisers_decisions(site, arena, page):
         assert states() == ["playing", "withdrawn"]
         arena("close", "cup")
         assert states() == ["finished", "withdrawn"]
-        expect(page.locator("#send")).to_contain_text("closed, so later uploads do not enter it")
+        expect(page.locator("main")).to_contain_text("closed, so no upload is taken")
+        expect(page.locator("#send")).to_have_count(0)
         Disqualifications(database).add(Roster(database).find("ben").entry, MARKUP)
     assert states() == ["disqualified", "withdrawn"]
     expect(page.locator("#bots")).to_contain_text(MARKUP)

@@ -22,7 +22,8 @@ def test_two_stored_spellings_share_their_bots_logs_and_uploads(site):
     assert site.get("/logs/ben", other).status_code == 403
     assert "you have ben" in site.upload(loud, coch_zip(), name="second").text
     assert site.upload(loud, coch_zip(), "shouted.zip", name="ben").status_code == 202
-    assert "still in the queue" in site.upload(accented, coch_zip(), name="ben").text
+    assert site.upload(accented, coch_zip(), name="ben").status_code == 202
+    assert site.queue() == [2]
     assert "shouted.zip" in site.get("/upload", accented).text
     assert "shouted.zip" not in site.get("/upload", other).text
 

@@ -30,7 +30,8 @@ def faulted(board, bot=None):
     return [f for f in board["faults"] if bot in (None, board["seats"][f["seat"]])]
 
 
-def test_every_page_of_the_report_is_served_and_keeps_secrets(played, site):
+def test_every_page_of_the_report_is_served_and_keeps_secrets(played, seeded_home):
+    site = LiveSite(seeded_home)
     with site.database() as database:
         secret = Tournaments(database).named(None).tournament.secret.hex()
     for address in [name for name in contents(played.folder / "site") if name[0] != "."]:

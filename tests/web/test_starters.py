@@ -65,7 +65,7 @@ def test_a_starter_is_ranked_whether_it_is_uploaded_as_a_zip_or_alone(arena, lan
     uploads = [(packed, f"{language}.zip")] * 2 + [(archive.read(source), source)]
     for number, (token, upload) in enumerate(zip(tokens.values(), uploads, strict=True), 1):
         assert site.upload(token, *upload).status_code == 202
-        assert check_in_process(site.contest, number)
+        check_in_process(site.contest, number)
         report = site.get("/upload", token).text
         assert ": entered, version" in report
         assert "and repeats its choices" in report

@@ -10,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arena.store.roster import Roster
-from arena.web.server.background import check_queue
+from arena.store.uploads import Uploads
+from arena.web.server.upload_queue import QueueChecker
 from tests.support.command import children, wait_until
 from tests.web.homes import LiveSite, coch_zip
 
@@ -42,8 +43,22 @@ def test_the_same_upload_again_is_the_one_in_the_queue(site):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(upload, range(4))) == [202] * 4
     assert site.queue() == [1]
-    for different in ({"content": b"other"}, {"file_name": "other.zip"}, {"name": "other"}):
-        assert site.upload(token, **{"content": content, **different}).status_code == 429
+    others = ({"content": b"other"}, {"file_name": "other.zip"}, {"name": "other"})
+    for number, different in enumerate(others, start=2):
+        assert site.upload(token, **{"content": content, **different}).status_code == 202
+        assert site.queue() == [number]
+    assert site.get("/upload", token).text.count(": replaced\nA later upload took its place.") == 3
+
+
+def test_an_upload_replaces_none_that_is_being_checked_or_is_for_another_bot(home):
+    site = LiveSite(home, bots_per_owner=3)
+    token = site.invite("Cy")
+    site.upload(token, b"1", name="first")
+    with site.database() as database:
+        Uploads(database).begin(1)
+    for content, name in [(b"2", "first"), (b"3", "second"), (b"4", "FIRST")]:
+        assert site.upload(token, content, name=name).status_code == 202
+    assert site.queue() == [1, 3, 4]
 
 
 @pytest.mark.slow
@@ -68,7 +83,7 @@ def test_a_check_that_is_killed_is_made_again(site):
     site.upload(token, coch_zip())
     earlier = set(children(os.getpid()))
     with ThreadPoolExecutor(1) as pool:
-        checking = pool.submit(check_queue, site.contest)
+        checking = pool.submit(QueueChecker(site.contest).check_all)
         wait_until(lambda: ": checking" in site.get("/upload", token).text)
         [checker] = set(children(os.getpid())) - earlier
         os.kill(checker, signal.SIGTERM)

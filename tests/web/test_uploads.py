@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.server.admission import MAX_MB, MAX_PER_HOUR, MAX_QUEUED
-from arena.web.server.background import HOST_FAILED, check_queue
+from arena.web.server import admission
+from arena.web.server.admission import MAX_MB, MAX_PER_HOUR
 from arena.web.server.checking import check_upload
 from tests.support.registry import tarball
 from tests.support.sources import PLAIN
@@ -137,7 +137,6 @@ def test_an_owners_rate_is_limited(site):
     token = site.invite("Ben")
     for _ in range(MAX_PER_HOUR):
         assert site.upload(token).status_code == 202
-        assert_refused(site.upload(token, b"other"), 429, "still in the queue")
         with site.database() as database:
             Uploads(database).finish(*queue(site), "refused", "")
     assert_refused(site.upload(token), 429, f"{MAX_PER_HOUR} uploads per hour")
@@ -147,12 +146,14 @@ def test_an_owners_rate_is_limited(site):
     assert site.upload(token).status_code == 202
 
 
-def test_the_queue_is_limited(site):
-    with site.database():  # Held open, so that closing each request's connection is cheap.
-        for number in range(MAX_QUEUED):
-            assert site.upload(token := site.invite(f"team {number}")).status_code == 202
-        assert f"Number {MAX_QUEUED} in the queue" in site.get("/upload", token).text
-        assert_refused(site.upload(site.invite("Ben")), 503, "queue is full")
+def test_the_queue_is_limited_but_a_replacement_needs_no_room(site, monkeypatch):
+    monkeypatch.setattr(admission, "MAX_QUEUED", 3)
+    for number in range(3):
+        assert site.upload(token := site.invite(f"team {number}")).status_code == 202
+    assert "Number 3 in the queue" in site.get("/upload", token).text
+    assert_refused(site.upload(site.invite("Ben")), 503, "queue is full")
+    assert site.upload(token, b"other").status_code == 202
+    assert queue(site) == [1, 2, 4]
 
 
 def test_a_tarball_is_taken_and_its_report_says_how_it_runs(site):
@@ -230,11 +231,3 @@ def test_a_report_explains_and_shows_nothing_of_the_host(site, content, words):
     assert words in report
     for private in (str(site.home.path), sys.prefix, 'File "/', "outside the sandbox", ".jsonl"):
         assert private not in report
-
-
-def test_a_failure_of_the_host_is_not_blamed_on_the_bot(site, tmp_path, caplog):
-    token = site.invite("Cy")
-    site.upload(token, coch_zip())
-    check_queue(replace(site.contest, file=str(tmp_path / "deleted.toml")))
-    assert site.get("/upload", token).text.endswith(f"refused\n{HOST_FAILED}\n")
-    assert "deleted.toml" in caplog.text

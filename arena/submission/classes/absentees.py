@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
+from arena.errors import HostError
 from arena.store.home import Home
 from arena.store.owners import owner_key
 from arena.submission.classes.outcome import Outcome, State
@@ -20,7 +21,8 @@ def remember(outcome: Outcome, home: Home) -> None:
     if outcome.state not in (State.FAILED, State.NOTHING, State.UNCLEAR):
         file.unlink(missing_ok=True)
         return
-    content = msgspec.json.encode((owner, outcome.state))
+    state = State.TO_CHECK if isinstance(outcome.result, HostError) else outcome.state
+    content = msgspec.json.encode((owner, state))
     if not file.is_file() or file.read_bytes() != content:
         file.parent.mkdir(0o700, exist_ok=True)
         file.write_bytes(content)

@@ -21,6 +21,7 @@ from arena.submission.classes.outcome import Outcome, Pass, State, write_report
 from arena.submission.classes.staging import SOURCE, stage
 from arena.submission.classes.teams import Team
 from arena.submission.classes.workers import Order, Workers
+from arena.submission.setups import lacks_packages
 from arena.text import fold, listed
 
 
@@ -56,16 +57,20 @@ class Importer:
                 outcome, _ = self._examine(team, folder)
             yield self._with_warnings(outcome)
 
-    def enter(self, teams: Sequence[Team], workers: int) -> Generator[Outcome, None, None]:
+    def enter(
+        self, teams: Sequence[Team], workers: int, is_for_contest: bool
+    ) -> Generator[Outcome, None, None]:
         """Yield each team's outcome, once its report is written. Closing it ends the checks."""
         require_room_for_workers(min(workers, len(teams)))
-        with closing(self._outcomes(teams, workers)) as outcomes:
+        with closing(self._outcomes(teams, workers, is_for_contest)) as outcomes:
             for outcome in map(self._with_warnings, outcomes):
                 write_report(outcome, self._home)
                 remember(outcome, self._home)
                 yield outcome
 
-    def _outcomes(self, teams: Sequence[Team], most: int) -> Generator[Outcome, None, None]:
+    def _outcomes(
+        self, teams: Sequence[Team], most: int, is_for_contest: bool
+    ) -> Generator[Outcome, None, None]:
         with closing(Workers[tuple[Outcome, ExitStack]]()) as workers:
             for team in teams:
                 if len(workers) >= most:
@@ -75,7 +80,7 @@ class Importer:
                     outcome, staged = self._examine(team, folder)
                     if outcome.state is State.TO_CHECK:
                         terms = (self._home, self._sandbox_config.sandbox, self._conditions)
-                        order = Order(*terms, staged, team.bot, team.owner)
+                        order = Order(*terms, is_for_contest, staged, team.bot, team.owner)
                         workers.start(order, (outcome, stack.pop_all()))
                         continue
                 yield outcome
@@ -117,7 +122,7 @@ class Importer:
             return outcome._replace(state=State.WITHDRAWN)
         if not is_latest and outcome.version in earlier and known.source != SOURCE:
             return outcome._replace(state=State.SUPERSEDED)
-        if is_latest:
+        if is_latest and not lacks_packages(known.entry, self._runtime, self._conditions):
             with suppress(FileNotFoundError, msgspec.DecodeError):  # It is then checked again.
                 passed = msgspec.json.decode(self._pass_file(outcome).read_bytes(), type=Pass)
                 return outcome._replace(state=State.UNCHANGED, result=passed)

@@ -31,6 +31,7 @@ class Order(NamedTuple):
     home: Home
     sandbox: Sandbox
     conditions: Conditions
+    is_for_contest: bool
     folder: Path
     name: str
     owner: str
@@ -97,7 +98,7 @@ def serve(parent: int) -> None:
 
 def _enter(order: Order) -> Pass:
     with open_runtime(order.home, order.sandbox) as runtime:
-        submitter = Submitter(runtime, order.conditions, [order.folder])
+        submitter = Submitter(runtime, order.conditions, [order.folder], order.is_for_contest)
         accepted = submitter.submit(order.folder, order.name, order.owner)
     warnings = list(warnings_of(accepted.entry, accepted.checked, order.conditions))
     return Pass(printable(entry_report(accepted, order.conditions), keep="\n\t"), len(warnings))

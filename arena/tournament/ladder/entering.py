@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from arena.errors import Warn
+from arena.errors import InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Entry, Fixture, Tournament
 from arena.store.results import Results
@@ -18,6 +18,7 @@ _SHORTER = 10
 
 def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
     """Store the ladder with its bots' present versions, and schedule the matches among those."""
+    require_secret_deals(file)
     tournaments = Tournaments(runtime.database)
     earlier = tournaments.find(file.name)
     tournament = tournament_of(as_ladder(file), earlier, runtime, warn)
@@ -36,6 +37,14 @@ def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
     with runtime.database.writing():
         keep_terms(file, runtime.database)
         return tournaments.save(tournament, file.location, schedule)
+
+
+def require_secret_deals(file: TournamentFile) -> None:
+    if file.settings.seed is not None:
+        raise InputError(
+            f"{file.label}: seed: a ladder cannot have one, since a new bot could work out its "
+            "deals. Remove it, and if the file has been run, give it another name."
+        )
 
 
 def as_ladder(file: TournamentFile) -> TournamentFile:
@@ -69,7 +78,7 @@ def _counting(earlier: Results, tournament: Tournament) -> list[Fixture]:
         game: max(len(tournament.game(game).sides) - len(tournament.bots_in(game)), 0)
         for game in tournament.settings.games
     }
-    played = earlier.played_ids()
+    played = earlier.played_ids() - set(_before_a_replacement(earlier, tournament))
     return [
         fixture
         for fixture in dict.fromkeys((*earlier.schedule(), *earlier.played_fixtures()))
@@ -77,3 +86,17 @@ def _counting(earlier: Results, tournament: Tournament) -> list[Fixture]:
         and fixture.bots.count(HOUSE) == spare_sides.get(fixture.game)
         and versions.issuperset(zip(fixture.bots, fixture.versions, strict=True))
     ]
+
+
+def _before_a_replacement(earlier: Results, tournament: Tournament) -> Iterator[str]:
+    """Yield the matches that a bot played before another version of it did.
+
+    They never count again, or an owner could send copies and then go back to the luckiest.
+    """
+    present = {entry.name: entry.version for entry in tournament.entries}
+    replaced: set[str] = set()
+    for fixture in earlier.latest_first():
+        seated = zip(fixture.bots, fixture.versions, strict=True)
+        replaced.update(bot for bot, version in seated if present.get(bot, version) != version)
+        if not replaced.isdisjoint(fixture.bots):
+            yield fixture.id

@@ -31,13 +31,16 @@ class Field:
         played: Iterable[Fixture],
         standings: Standings | None = None,
         begun: Collection[str] = (),
+        stored: Collection[str] = (),
     ) -> None:
         """`bots` are the entries that can play now. Earlier `standings` give their paces.
 
         The versions in `begun` have played this game, if only against some that are now replaced.
+        No match is played again whose id is `stored`, whether or not it still counts.
         """
         self.game, self.bots = game, sorted(bots)
         self._tournament, self._margin = tournament, margin
+        self._stored = stored
         self._sides = len(tournament.game(game).sides)
         self._size = min(self._sides, len(tournament.bots_in(game)))
         self._owned = {entry.name for entry in tournament.entries if entry.owner}
@@ -137,8 +140,12 @@ class Field:
         while len(group) < self._size:
             group.append(min((other for other in self.bots if other not in group), key=cost))
         bots = (*sorted(group), *[HOUSE] * (self._sides - self._size))
-        number = next(each for each in count() if each not in self._rounds[bots])
-        return fixture_of(self._tournament, self.game, number, bots, self._versions_of(bots))
+        versions, rounds = (
+            self._versions_of(bots),
+            (n for n in count() if n not in self._rounds[bots]),
+        )
+        fixtures = (fixture_of(self._tournament, self.game, n, bots, versions) for n in rounds)
+        return next(fixture for fixture in fixtures if fixture.id not in self._stored)
 
     def _learn_paces(self, standings: Standings) -> None:
         times = standings.move_times.get(self.game, {})

@@ -96,12 +96,13 @@ class MatchLoop:
         begun: dict[str, set[str]] = defaultdict(set)
         for each in self._results.played_fixtures():
             begun[each.game].update(each.versions)
+        stored = self._results.played_ids()
         for game in tournament.settings.games:
             entries = (e for e in tournament.entries if game in e.games and e.name not in barred)
             bots = [entry.name for entry in entries if entry.version not in self.unplayable]
             played = (f for f in schedule if f.game == game and barred.isdisjoint(f.bots))
             self._fields[game] = Field(
-                tournament, game, bots, self._margin, played, standings, begun[game]
+                tournament, game, bots, self._margin, played, standings, begun[game], stored
             )
         for fixture, *_ in list(self._in_hand.values()):
             field = self._fields.get(fixture.game)
@@ -121,7 +122,8 @@ class MatchLoop:
 
     def _has_room(self) -> bool:
         """Return whether a worker is free. The check of an upload takes the place of one."""
-        is_checking = self._workers.count > 1 and bool(Uploads(self._runtime.database).queue())
+        queued = Uploads(self._runtime.database).queued() if self._workers.count > 1 else []
+        is_checking = any(upload.state == "checking" for upload in queued)
         since = self._waiting_since
         is_overdue = since and time.monotonic() - since > min(_PATIENCE_SECONDS.values())
         return len(self._in_hand) + (is_checking and not is_overdue) < self._workers.count

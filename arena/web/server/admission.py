@@ -25,7 +25,7 @@ from arena.web.server.contest import Contest
 
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024
-MAX_QUEUED = 100
+MAX_QUEUED = 1000
 TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
 NO_UPLOADS = (
     "This server takes no uploads: its host cannot run bots safely, or another server takes them. "
@@ -47,8 +47,8 @@ def is_late(deadline: datetime | None) -> bool:
     return deadline is not None and datetime.now(UTC) > deadline
 
 
-def require_in_time(deadline: datetime | None) -> None:
-    if deadline and is_late(deadline):
+def require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
+    if deadline and arrived_at > deadline:
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
             f"the deadline was {moment(deadline)}, and no upload is taken after it.",
@@ -82,7 +82,7 @@ def is_taken(contest: Contest, database: Database, owner: str, name: str) -> boo
 def require_admissible(contest: Contest, database: Database, sender: Invitation, name: str) -> None:
     """Raise unless the sender may enter a bot of this name.
 
-    The deadline is not checked: an upload meets it by arriving in time, however long the queue.
+    The deadline and a freeze are not checked: they bind an upload as it arrives.
     """
     if Invitations(database).find(sender.token_hash) is None:
         raise RefusalError(HTTPStatus.FORBIDDEN, "the token that it came with has been revoked.")
@@ -101,6 +101,19 @@ def require_admissible(contest: Contest, database: Database, sender: Invitation,
         )
 
 
+def require_not_withdrawn(database: Database, owner: str, version: str) -> None:
+    """Raise if these are files that the organiser took out, under whatever name they come."""
+    roster = Roster(database)
+    for bot in roster.all():
+        is_out = bot.withdrawn and is_same_owner(bot.entry.owner, owner)
+        if is_out and any(entry.version == version for entry, _ in roster.history(bot.entry.name)):
+            raise RefusalError(
+                HTTPStatus.FORBIDDEN,
+                f"the organiser withdrew {bot.entry.name}, and these are its files, so they stay "
+                "out. Ask the organiser what to change.",
+            )
+
+
 def enqueue(
     contest: Contest,
     database: Database,
@@ -113,16 +126,25 @@ def enqueue(
     if len(content) > MAX_MB * MEGABYTE:
         raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
     file_name = _safe_file_name(file_name)
-    uploads = Uploads(database)
+    uploads, arrived_at = Uploads(database), datetime.now(UTC)  # The database may be busy.
     with database.writing():
         for last in uploads.latest_of(sender.owner, 1):
             if last.is_queued and last.is_same_as(sender, file_name, name, content):
                 return last.id
-        require_in_time(contest.deadline_for(database, sender.owner))
+        if closure := contest.why_closed(database):
+            raise RefusalError(HTTPStatus.FORBIDDEN, closure)
+        require_in_time(contest.deadline_for(database, sender.owner), arrived_at)
         if name:
             require_admissible(contest, database, sender, name)
-        _require_room(uploads, sender.owner)
-        return uploads.add(sender, file_name, name, content)
+        _require_within_rate(uploads, sender.owner)
+        number = uploads.add(sender, file_name, name, content)
+        uploads.drop_replaced(contest.terms(database).bots_per_owner)
+        if len(uploads.queue()) > MAX_QUEUED:
+            raise RefusalError(
+                HTTPStatus.SERVICE_UNAVAILABLE,
+                f"the queue is full, at {MAX_QUEUED:,} uploads. Try again in a few minutes.",
+            )
+        return number
 
 
 def _safe_file_name(given: str) -> str:
@@ -133,13 +155,8 @@ def _safe_file_name(given: str) -> str:
     return name_from_file(name[: -len(suffix)])[:_LONGEST_STEM] + suffix
 
 
-def _require_room(uploads: Uploads, owner: str) -> None:
+def _require_within_rate(uploads: Uploads, owner: str) -> None:
     latest = uploads.latest_of(owner, MAX_PER_HOUR)
-    if latest and latest[0].is_queued:
-        raise RefusalError(
-            HTTPStatus.TOO_MANY_REQUESTS,
-            "your last upload is still in the queue. Wait for its report.",
-        )
     if len(latest) == MAX_PER_HOUR:
         age = datetime.now(UTC) - datetime.fromisoformat(latest[-1].received_at)
         if (minutes := math.ceil(60 - age / timedelta(minutes=1))) > 0:
@@ -148,8 +165,3 @@ def _require_room(uploads: Uploads, owner: str) -> None:
                 f"the limit is {MAX_PER_HOUR} uploads per hour. Try again in "
                 f"{counted(minutes, 'minute')}.",
             )
-    if len(uploads.queue()) >= MAX_QUEUED:
-        raise RefusalError(
-            HTTPStatus.SERVICE_UNAVAILABLE,
-            f"the queue is full, at {MAX_QUEUED} uploads. Try again in a few minutes.",
-        )

@@ -12,6 +12,7 @@ from arena.store.disqualifications import Disqualifications
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.setups import Setups
+from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Upload
 from arena.store.versions import split_version
@@ -46,18 +47,36 @@ class OwnerStates:
         }
         terms = contest.terms(database)
         is_closed = results is not None and results.is_closed()
-        self.lock = "closed" if is_closed else "frozen" if terms.frozen_at else None
+        self._lock = "closed" if is_closed else "frozen" if terms.frozen_at else None
         """This says why no upload can enter the tournament, if none can."""
         entered, frozen = (
             {entry.name: entry for entry in entries if is_same_owner(entry.owner, owner)}
             for entries in (results.tournament.entries if results else (), terms.frozen_entries)
         )
+        self._owner = owner
+        self._other_freezes = StoredTerms(database).frozen()
+        self._other_freezes.pop(contest.name(database) or "", None)
+        # Beside a frozen final, "the tournament" could be taken for that.
+        served = self._other_freezes and contest.name(database)
+        self._place = printable(served) if served else "the tournament"
         self._entered = entered
         self._fixed = entered if is_closed else frozen
 
     def bots(self) -> list[BotState]:
         latest = self._entered | {name: bot.entry for name, bot in self._submitted.items()}
         return [self._state_of(entry) for entry in latest.values()]
+
+    def frozen_elsewhere(self) -> list[str]:
+        """Return a sentence on each other frozen tournament, such as a final, private or not."""
+        sentences = []
+        for name, entries in self._other_freezes.items():
+            own = [entry for entry in entries if is_same_owner(entry.owner, self._owner)]
+            fixed = " and ".join(f"{_version(entry).lower()} of {entry.name}" for entry in own)
+            sentences.append(
+                f"{printable(name)} is frozen, with {fixed or 'no bot of yours'}. Its entries are "
+                "fixed, and no later upload enters it."
+            )
+        return sentences
 
     def fate_of(self, upload: Upload) -> str | None:
         """Return what has become of an accepted upload, unless it is simply the one that counts."""
@@ -73,7 +92,7 @@ class OwnerStates:
             return "replaced"
         if bot.withdrawn:
             return "withdrawn"
-        return "not in this tournament" if self.lock or self._why_left_out(bot.entry) else None
+        return "not in this tournament" if self._lock or self._why_left_out(bot.entry) else None
 
     def _state_of(self, latest: Entry) -> BotState:
         name, entered = latest.name, self._entered.get(latest.name)
@@ -85,11 +104,13 @@ class OwnerStates:
 
         if decision := Disqualifications(self._database).find(latest):
             return state("disqualified", f"The organiser's reason: {printable(decision.reason)}")
-        if self.lock:
+        if self._lock:
             return state(*self._when_locked(latest, is_withdrawn))
         if is_withdrawn:
             stays = " Its results stay until the next run." if entered else ""
-            return state("withdrawn", f"The organiser took it out.{stays}")
+            return state(
+                "withdrawn", f"The organiser took it out. Only changed files bring it back.{stays}"
+            )
         plays = self._contest.plays
         waits = "is waiting for its first boards" if plays else "is waiting for a run"
         if cause := self._why_left_out(latest):
@@ -100,29 +121,32 @@ class OwnerStates:
             detail = f"{_version(entered)} plays now. The newer {_version(latest).lower()} {waits}."
             return state("playing", detail, plays)
         if doubt := self._why_unsure(name):
-            return state("playing", f"{_version(entered)} is in the tournament, {doubt}.", plays)
-        return state("playing", f"{_version(entered)} is in the tournament.")
+            return state("playing", f"{_version(entered)} is in {self._place}, {doubt}.", plays)
+        return state("playing", f"{_version(entered)} is in {self._place}.")
 
     def _when_locked(self, latest: Entry, is_withdrawn: bool) -> tuple[str, str]:
-        fixed, since = self._fixed.get(latest.name), f"The tournament is {self.lock}"
+        fixed, since = self._fixed.get(latest.name), f"The tournament is {self._lock}"
         if fixed is None:
             label = "withdrawn" if is_withdrawn else "left out"
             return label, f"{since}, and {_version(latest).lower()} is not in it."
         detail = f"{since}, with {_version(fixed).lower()}."
         if fixed.version != latest.version:
             detail += f" The newer {_version(latest).lower()} does not enter it."
+            detail += "" if is_withdrawn else " A later tournament would take that one."
         if is_withdrawn:
             return "withdrawn", f"{detail} It stays there, and enters no later tournament."
-        if self.lock == "closed":
+        if self._lock == "closed":
             return "finished", detail
         return "playing" if latest.name in self._entered else "entered", detail
 
     def _why_left_out(self, entry: Entry) -> str | None:
         file, games = self._file, self._settings.games
         if file and file.bots is not None:
-            listed = (fold(split_version(bot)[0]) for bot in (*file.bots, *file.baselines))
-            if fold(entry.name) not in listed:
-                return "is not on the organiser's list of bots for this tournament"
+            listed = map(split_version, (*file.bots, *file.baselines))
+            prefixes = [prefix or "" for name, prefix in listed if fold(name) == fold(entry.name)]
+            if not entry.version.startswith(tuple(prefixes)):
+                other = f", which names version {printable(prefixes[0])}" if prefixes else ""
+                return f"is not on the organiser's list of bots for this tournament{other}"
         if set(entry.games).isdisjoint(games):
             return f"plays none of this tournament's games: {', '.join(games)}"
         if self._entered.get(entry.name) != entry and not self._has_allowed_packages(entry):

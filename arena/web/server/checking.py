@@ -4,7 +4,7 @@ from functools import partial
 
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
-from arena.records.settings import Conditions
+from arena.records.settings import Conditions, Entry
 from arena.sandbox import scratch
 from arena.store.database import Database
 from arena.store.invitations import Invitation
@@ -13,9 +13,9 @@ from arena.store.roster import Roster
 from arena.store.uploads import Upload, Uploads
 from arena.submission.redaction import for_entrant
 from arena.submission.report import entry_report
-from arena.submission.submitter import Accepted, Gate, Submitter
+from arena.submission.submitter import Accepted, Gate, Submitter, require_a_game
 from arena.tournament.contest import contest_conditions
-from arena.web.server.admission import is_taken, require_admissible
+from arena.web.server.admission import is_taken, require_admissible, require_not_withdrawn
 from arena.web.server.contest import Contest
 from arena.web.server.naming import choose_name
 
@@ -23,16 +23,17 @@ from arena.web.server.naming import choose_name
 def check_upload(contest: Contest, number: int) -> None:
     with open_runtime(contest.home) as runtime:
         uploads = Uploads(runtime.database)
-        if number not in uploads.queue():  # An earlier try was killed once it had finished.
+        if (begun := uploads.begin(number)) is None:
             return
+        upload, content = begun
         conditions = _conditions(contest, runtime)
-        upload, content = uploads.begin(number)
         gate = _UploadGate(contest, runtime.database, upload, conditions)
         with scratch.temporary(runtime.sandbox_config.workspace) as folder:
             path = folder / upload.file_name
             path.write_bytes(content)
             try:
-                Submitter(runtime, conditions, [path]).submit(path, upload.bot, upload.owner, gate)
+                submitter = Submitter(runtime, conditions, [path], is_for_contest=True)
+                submitter.submit(path, upload.bot, upload.owner, gate)
             except (InputError, CheckError) as error:
                 report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
                 uploads.finish(number, "refused", report)
@@ -67,11 +68,16 @@ class _UploadGate(Gate):
         self._notes = (note,) if note else ()
         return name
 
-    def admit(self, name: str) -> None:
+    def admit(self, entry: Entry) -> None:
         sender = Invitation(self._upload.owner, self._upload.token_hash)
-        require_admissible(self._contest, self._database, sender, name)
+        require_admissible(self._contest, self._database, sender, entry.name)
+        require_not_withdrawn(self._database, sender.owner, entry.version)
+        require_a_game(entry, self._conditions)
 
     def record(self, accepted: Accepted) -> None:
-        accepted = accepted._replace(notes=self._notes + accepted.notes)
+        notes = self._notes + accepted.notes
+        if missing := [game for game in self._conditions.games if game not in accepted.entry.games]:
+            notes += (f"Warning: it does not play {', '.join(missing)}, and has no overall rank.",)
+        accepted = accepted._replace(notes=notes)
         report = entry_report(accepted, self._conditions)
         Uploads(self._database).accept(self._upload.id, accepted.entry, report)

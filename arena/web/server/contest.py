@@ -68,6 +68,21 @@ class Contest(msgspec.Struct, frozen=True):
             bots_per_owner=self.bots_per_owner or terms.bots_per_owner,
         )
 
+    def why_closed(self, database: Database) -> str | None:
+        """Return why the tournament takes nobody's upload, whatever the deadline."""
+        results, file = self.results(database), self.read_file()
+        if results and results.is_closed():
+            return "the tournament is closed, so no upload is taken."
+        if self.terms(database).frozen_at:
+            return "the tournament is frozen, so no upload is taken."
+        settings = [each.settings for each in (results and results.tournament, file) if each]
+        if any(each.seed is not None for each in settings):
+            return (
+                "the tournament has a seed, from which a new bot could know its deals, so no "
+                "upload is taken."
+            )
+        return None
+
     def deadline_for(self, database: Database, owner: str) -> datetime | None:
         """Return the owner's deadline, which an extension can only make later."""
         deadline = self.terms(database).deadline

@@ -52,7 +52,8 @@ class Entrants:
                 takes_uploads=self._check_uploads is not None,
                 no_uploads=admission.NO_UPLOADS,
                 is_disqualified=Disqualifications(database).of_owner(owner) is not None,
-                lock=states.lock,
+                closure=contest.why_closed(database),
+                frozen_elsewhere=states.frozen_elsewhere(),
                 names=Roster(database).bots_of(owner),
                 bots=states.bots(),
                 elsewhere=entries_elsewhere(database, masthead.published, owner),
@@ -81,7 +82,8 @@ class Entrants:
                 "queued",
                 masthead_of(contest, database),
                 HTTPStatus.ACCEPTED,
-                lock=OwnerStates(contest, database, sender.owner).lock,
+                closure=None,
+                frozen_elsewhere=OwnerStates(contest, database, sender.owner).frozen_elsewhere(),
                 **self._deadline_of(database, sender.owner),
             )
 

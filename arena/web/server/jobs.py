@@ -26,19 +26,21 @@ Stamp = tuple[Tournament, int, int, int, tuple[Disqualified, ...]]
 """A stamp changes whenever a tournament's standings may have."""
 Stamped = tuple[Stamp, Standings]
 
-_TRIES_IF_KILLED = 3
-
 logger = logging.getLogger(__name__)
 
 
-def check_in_process(contest: Contest, upload: int) -> bool:
-    """Check an upload and store its report. Return False if the host failed."""
-    return _run_in_process(contest, upload)[0]
+def check_in_process(contest: Contest, upload: int) -> None:
+    """Check an upload and store its report, or raise a `HostError`."""
+    _run_in_process(contest, upload)
 
 
 def standings_in_process(contest: Contest) -> Stamped | None:
     """Return the standings of every stored match, or None if there are none or the host failed."""
-    return _run_in_process(contest, None)[1]
+    try:
+        return _run_in_process(contest, None)
+    except HostError as error:
+        logger.error("Error: %s", error)
+        return None
 
 
 def stamp_of(results: Results) -> Stamp:
@@ -51,25 +53,20 @@ def stamp_of(results: Results) -> Stamp:
     )
 
 
-def _run_in_process(contest: Contest, upload: int | None) -> tuple[bool, Stamped | None]:
-    """Run a job, and return whether it ended well, with its result.
+def _run_in_process(contest: Contest, upload: int | None) -> Stamped | None:
+    """Run a job and return its result, or raise a `HostError`.
 
     The process dies with the calling thread. Its own session keeps Ctrl-C from failing an upload.
-    One that is ended by a signal is started again, since an upload may have no second chance.
     """
     order = msgspec.json.encode((os.getpid(), contest, upload))
     command = [sys.executable, "-P", "-m", __name__]
-    for _ in range(_TRIES_IF_KILLED):
-        done = subprocess.run(command, input=order, stdout=subprocess.PIPE, start_new_session=True)
-        if done.returncode >= 0:
-            break
+    done = subprocess.run(command, input=order, stdout=subprocess.PIPE, start_new_session=True)
     if done.returncode:
-        return False, None
-    outcome = pickle.loads(done.stdout)
-    if isinstance(outcome, Exception):
-        logger.error("Error: %s", outcome)
-        return False, None
-    return True, outcome
+        raise HostError(f"the job's process ended with status {done.returncode}.")
+    outcome: Stamped | HostError | None = pickle.loads(done.stdout)
+    if isinstance(outcome, HostError):
+        raise outcome
+    return outcome
 
 
 def _compute_standings(contest: Contest) -> Stamped | None:

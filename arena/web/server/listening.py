@@ -4,7 +4,6 @@ import fcntl
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 
 from arena.errors import Advice, ArenaError, HostError, InputError, NoSandboxError, Remedy, Warn
 from arena.execution.runtime import open_runtime
@@ -13,10 +12,11 @@ from arena.store.home import Home
 from arena.text import quoted
 from arena.tournament.terms import keep_terms
 from arena.web.server.app import create_app
-from arena.web.server.background import check_queue, in_background
+from arena.web.server.background import in_background
 from arena.web.server.contest import Contest
 from arena.web.server.playing import start_playing
 from arena.web.server.standings_cache import StandingsCache
+from arena.web.server.upload_queue import QueueChecker
 from arena.web.server.wsgi import server_for
 
 
@@ -41,7 +41,9 @@ def serve(
             if file := contest.read_file():
                 with database.writing():
                     keep_terms(file, database)
-            check_uploads = in_background(partial(check_queue, contest))
+            if closure := contest.why_closed(database):
+                warn(f"taking no uploads: {closure}")
+            check_uploads = in_background(QueueChecker(contest).check_all)
             check_uploads()  # Those that the last server left.
             if contest.plays:
                 start_playing(contest, workers, warn)

@@ -1,0 +1,94 @@
+"""What a real server tells an owner will play is what plays."""
+
+import csv
+import io
+
+import pytest
+
+from tests.support.sources import LAST_LEGAL, PLAIN
+from tests.web.contest import CUP, PAST_DEADLINE, Entrant, serve
+from tests.web.homes import coch_zip
+
+pytestmark = [pytest.mark.slow, pytest.mark.needs("curl")]
+
+
+@pytest.fixture
+def ana(arena):
+    arena.write("contest.toml", CUP)
+    arena.write("final.toml", CUP)
+    return Entrant(arena, "Ana")
+
+
+def graded(arena):
+    arena("run", "final.toml")
+    (row,) = csv.DictReader(io.StringIO(arena("grades", "final").stdout.lstrip("\ufeff")))
+    return row["version"].lstrip("'")[:8]
+
+
+@pytest.mark.parametrize(("command", "state"), [("freeze", "frozen"), ("close", "closed")])
+def test_no_upload_after_the_contests_end_reaches_the_final(arena, ana, command, state):
+    serve(arena, "contest.toml")
+    in_time = ana.enter(coch_zip())
+    arena("run", "contest.toml")
+    arena(command, "contest")
+    status, reason = ana.upload(coch_zip(LAST_LEGAL))
+    assert (status, f"The tournament is {state}" in reason) == (403, True)
+    arena("freeze", "final.toml")
+    assert graded(arena) == in_time
+
+
+def test_an_owner_with_an_extension_is_told_what_the_final_has(arena, ana):
+    ben = Entrant(arena, "Ben")
+    serve(arena, "contest.toml")
+    in_time = ana.enter(coch_zip())
+    arena.write("contest.toml", CUP + PAST_DEADLINE)
+    arena("freeze", "final.toml")
+    arena("extend", "Ana", "2999-01-01T00:00Z")
+
+    told = f"final is frozen, with version {in_time} of ana. Its entries are fixed"
+    assert told in ana.upload(coch_zip(LAST_LEGAL))[1]
+    assert "ana: entered" in ana.report()
+    arena("run", "contest.toml")
+    assert told in ana.page()
+    assert "is in contest." in ana.page()
+    assert "final is frozen, with no bot of yours." in ben.page()
+
+
+def test_an_upload_does_not_undo_a_withdrawal_and_the_command_says_what_would(arena, ana):
+    serve(arena, "contest.toml")
+    ana.enter(content := coch_zip())
+    assert "one of changed files brings it back" in arena("withdraw", "ana").stdout
+    ana.upload(content)
+    assert "refused\nana.zip: the organiser withdrew ana" in ana.report()
+    assert "withdrawn" in arena("bots").stdout
+    ana.enter(coch_zip(LAST_LEGAL))
+    assert "withdrawn" not in arena("bots").stdout
+
+
+def test_a_tournament_with_a_seed_takes_no_upload(arena, ana):
+    serve(arena, "contest.toml")
+    arena.write("contest.toml", CUP + "seed = 7")
+    status, reason = ana.upload(coch_zip())
+    assert (status, "has a seed" in reason) == (403, True)
+
+    arena.write(
+        "contest.toml", 'games = "coch"\nboards = 1\nseed = 7\nbots = ["random", "passive"]'
+    )
+    arena("run", "contest.toml")
+    arena.write("contest.toml", CUP)  # The stored deals still come from the seed.
+    assert ana.upload(coch_zip())[0] == 403
+
+
+def test_a_tournament_with_a_seed_plays_no_ladder(arena):
+    server = arena.start("serve", arena.write("cup.toml", CUP + "seed = 7"), "--play", "--port", 0)
+    assert server.stdout.readline() == ""
+    assert "seed: a ladder cannot have one" in server.stderr.read()
+    assert server.wait() == 2
+
+
+def test_a_seeded_tournament_that_has_begun_takes_no_upload_from_another_contest(arena, ana):
+    serve(arena, "contest.toml")
+    ana.enter(coch_zip())
+    arena("run", arena.write("practice.toml", CUP + "seed = 7"))
+    ana.enter(coch_zip(PLAIN + "# It knows the deals."))
+    assert "a new upload could know its deals: ana" in arena.refusal("run", "practice.toml")
