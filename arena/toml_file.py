@@ -14,6 +14,7 @@ from arena.text import fold, one_of, printable, quoted
 MAX_BYTES = 256 * 1024
 # The parser limits each key, but a file full of keys just within its limit takes over 1 GB.
 MAX_DOTS = 10_000
+_ACCENTS = ' Quote a key that has an accent, as in: "Cöch" = 10.'
 
 
 class Section:
@@ -67,8 +68,8 @@ class Section:
             line = f": {quoted(lines[int(place[1]) - 1].strip(' '))}" if place else ""
             raise InputError(
                 f"{file} is not valid TOML: {error}{line}. Write each key once, as `key = value`, "
-                'with text in straight quotes: games = ["coch"]. Quote a key that has an accent '
-                'or a space: boards."Cöch" = 10.'
+                'with text in straight quotes: games = ["coch"].'
+                + ("" if line.isascii() else _ACCENTS)
             ) from None
 
     @contextmanager

@@ -191,14 +191,19 @@ class BotStore:
             if holds(folder, listing.files):
                 return folder
             logger.warning("a file in %s is missing or has changed. Building it again.", folder)
-        for _ in range(_TRIES_IF_KILLED):
+        for tries_left in reversed(range(_TRIES_IF_KILLED)):
             with suppress(KilledError):
-                self._build(version, build, installed, folder)
-                return folder
-        raise CheckError(build_report(build, f"was killed in each of {_TRIES_IF_KILLED} tries", ""))
+                self._build(version, build, installed, folder, blames_kills=not tries_left)
+                break
+        return folder
 
     def _build(
-        self, version: str, build: Command | str, installed: Installed, folder: Path
+        self,
+        version: str,
+        build: Command | str,
+        installed: Installed,
+        folder: Path,
+        blames_kills: bool,
     ) -> None:
         with scratch.temporary(self.sandbox_config.workspace) as staged:
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
@@ -210,7 +215,7 @@ class BotStore:
             _link_node_modules(staged, installed)
             program = build_program(build, staged, self.sandbox_config.confined)
             program = replace(with_packages(program, installed), is_trusted=version in self.trusted)
-            failure, output = run_job(program, self.sandbox_config, JobLimits())
+            failure, output = run_job(program, self.sandbox_config, JobLimits(), blames_kills)
             if failure:
                 raise CheckError(build_report(build, failure, output))
             for path in (staged, *staged.rglob("*")):

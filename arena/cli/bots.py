@@ -27,8 +27,10 @@ from arena.records.settings import Conditions, Entry, Limits
 from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
+from arena.store.owners import is_same_owner
 from arena.store.roster import Roster, Submitted
 from arena.store.terms import StoredTerms
+from arena.store.uploads import Uploads
 from arena.store.versions import split_version, version_meant
 from arena.submission.checking import Checked
 from arena.submission.report import details_of, warnings_of
@@ -132,13 +134,15 @@ def withdraw(home: Home, name: str) -> None:
         roster = Roster(database)
         found = submitted_bot(name, roster)
         roster.withdraw(found.entry.name)
-        frozen = StoredTerms(database).frozen()
+        frozen, queued = StoredTerms(database).frozen(), Uploads(database).queued()
     click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
     if found.entry.owner:
         click.echo(
             "An upload of the same files is refused, but one of changed files brings it back. To "
             "prevent that, give `arena revoke` or `arena disqualify`."
         )
+    if any(is_same_owner(upload.owner, found.entry.owner) for upload in queued):
+        warn("its owner has an upload in the queue, which may enter.")
     for tournament, entries in frozen.items():
         if any(entry.name == found.entry.name for entry in entries):
             warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")

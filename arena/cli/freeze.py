@@ -53,11 +53,12 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
             return
         if frozen_at:
             click.echo(f"{name}: frozen since {in_utc(frozen_at)}, and left as it is.")
-            undoing = command_line(home, "freeze", tournament, "--undo")
-            note(f"To freeze it afresh, first give: {undoing}")
+            steps = (command_line(home, "freeze", tournament, o) for o in ("--undo", "--latest"))
+            note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
             return
         is_moving = results and results.tournament.settings.ladder and not results.is_closed()
         if results and not latest and not is_moving:
+            _wait_for_uploads(database, home)
             entries = terms.played_entries(results.tournament, database)
             _warn_of_newer(entries, file, runtime)
             with database.writing():
@@ -112,7 +113,7 @@ def _wait_for_uploads(database: Database, home: Home) -> None:
             raise HostError(
                 f"nothing is frozen, since the host keeps failing to check the upload of "
                 f"{printable(listed(failing))}. The server's messages say why. Fix that and freeze "
-                "again, or give the upload up with `arena revoke OWNER`."
+                "again, or give the upload up with `arena revoke OWNER`, which stops their token."
             )
         time.sleep(_LOOK_SECONDS)
 

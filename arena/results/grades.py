@@ -17,6 +17,7 @@ from arena.store.invitations import Invitations
 from arena.store.owners import owner_key
 from arena.store.results import Results
 from arena.store.roster import Roster
+from arena.store.uploads import Uploads
 from arena.submission.classes.absentees import absentees
 from arena.submission.classes.outcome import State
 
@@ -65,13 +66,15 @@ def grades_of(
     identical = identical_entries(home, (bot.entry for own in bots.values() for bot in own))
     grader = _Grader(database, results, standings)
     grades = _without_bots(database, home, enrolled)
+    queued = {owner_key(upload.owner) for upload in Uploads(database).queued()}
     for key, own in bots.items():
         best, *others = sorted(map(grader.grade, own), key=_order)
         assert best.entry
+        waiting = ["an upload has not been checked yet"] * (owner_key(best.owner) in queued)
         grades[key] = best._replace(
             arrived_at=arrival_of(database, best.entry),
             identical_to=identical.get(best.entry, ""),
-            notes=(*best.notes, *_notes_on_others(others, identical)),
+            notes=(*best.notes, *_notes_on_others(others, identical), *waiting),
         )
     return sorted(grades.values(), key=_order)
 

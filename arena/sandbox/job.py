@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import resource
 import select
 import signal
@@ -21,6 +22,8 @@ from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 _TICK = 0.02
 _MOST_TIMES_SLOWER = 4
 _KILLED = (-signal.SIGKILL, 128 + signal.SIGKILL)  # A shell reports its child's end as the second.
+# In the words of a shell, make, gcc, clang, Cargo and Go.
+_CHILD_KILLED = re.compile(r"\bKilled\b|Error 137|SIGKILL|signal: killed")
 # Leads the build's process group from outside the sandbox, and ends the group if we die.
 _KEEPER = ("/bin/sh", "-c", "read line; kill -9 0")
 
@@ -38,7 +41,10 @@ class JobResult(NamedTuple):
     output: str
 
 
-def run_job(program: Program, sandbox_config: SandboxConfig, limits: JobLimits) -> JobResult:
+def run_job(
+    program: Program, sandbox_config: SandboxConfig, limits: JobLimits, blames_kills: bool = False
+) -> JobResult:
+    """Run a job to its end. If it seems to have been killed, raise, unless it `blames_kills`."""
     rlimits = {
         resource.RLIMIT_DATA: (2 * limits.memory_mb + 4096) * MEGABYTE,
         resource.RLIMIT_FSIZE: (limits.disk_mb + 1) * MEGABYTE,
@@ -65,6 +71,10 @@ def run_job(program: Program, sandbox_config: SandboxConfig, limits: JobLimits) 
         _attend(output.read, log, None, 0)
         if watch.failure:
             watch.require_sound_host(log.text())
+            if not blames_kills and watch.saw_a_kill(log.text()):
+                raise KilledError(
+                    "a build or a fetch was killed, by `kill -9` or for want of memory."
+                )
     return JobResult(watch.failure, log.text())
 
 
@@ -112,9 +122,11 @@ class _Watch:
         if os.strerror(errno.ENOSPC).lower() in output.lower():
             scratch.require_room(self._launch.scratch, self._limits.disk_mb)
         host.require_room_for_workers(1)
+
+    def saw_a_kill(self, output: str) -> bool:
         lacked_memory = usage.kills_for_memory() > self._kills_for_memory
-        if self._has_exited and (lacked_memory or self._child.returncode in _KILLED):
-            raise KilledError("a build was killed, by `kill -9` or for want of memory.")
+        is_killed = self._child.returncode in _KILLED or bool(_CHILD_KILLED.search(output))
+        return self._has_exited and (lacked_memory or is_killed)
 
     def _excess(self, pids: list[int]) -> str | None:
         launch, limits = self._launch, self._limits

@@ -12,6 +12,7 @@ from arena.text import fold
 
 State = Literal["waiting", "checking", "accepted", "refused", "replaced"]
 
+_REPLACED = "A later upload took its place."
 _QUEUED = "FROM upload_queue JOIN uploads ON upload = id"
 
 
@@ -33,6 +34,10 @@ class Upload(NamedTuple):
     @property
     def is_queued(self) -> bool:
         return self.state in ("waiting", "checking")
+
+    def bot_key(self, bots_per_owner: int) -> tuple[str, str]:
+        """Return what two uploads share if they are for one bot, as far as shows before a check."""
+        return owner_key(self.owner), fold(self.bot or self.file_name) if bots_per_owner > 1 else ""
 
     def is_same_as(self, sender: Invitation, file_name: str, bot: str | None, sent: bytes) -> bool:
         own = (self.token_hash, self.file_name, self.bot, self.content_hash)
@@ -87,24 +92,35 @@ class Uploads:
         return Upload(*row[:-1]), row[-1]
 
     def postpone(self, number: int, report: str) -> None:
-        """Make a queued upload wait for another check. Call it while writing."""
+        """Make an upload that the host failed to check wait again, if it is still queued."""
         self._database.execute(
             "UPDATE uploads SET state = 'waiting', report = ? "
             "WHERE id = ? AND id IN (SELECT upload FROM upload_queue)",
             (report, number),
         )
 
-    def drop_replaced(self, bots_per_owner: int) -> None:
-        """Take out each waiting upload that has a later one for its bot. Call it while writing."""
-        later = set()
-        for upload in reversed(self.queued()):
-            bot = fold(upload.bot or upload.file_name) if bots_per_owner > 1 else ""
-            if (key := (owner_key(upload.owner), bot)) in later and upload.state == "waiting":
-                self._leave_queue(upload.id, "replaced", "A later upload took its place.")
-            later.add(key)
+    def next_to_check(self, bots_per_owner: int) -> list[Upload]:
+        """Return each owner's first. One that the host failed lets a later one for its bot pass."""
+        queued, firsts = self.queued(), dict[str, Upload]()
+        last = {each.bot_key(bots_per_owner): each.id for each in queued}
+        for upload in queued:
+            if not upload.report or upload.id == last[upload.bot_key(bots_per_owner)]:
+                firsts.setdefault(owner_key(upload.owner), upload)
+        return list(firsts.values())
 
-    def accept(self, number: int, entry: Entry, report: str) -> None:
+    def drop_waiting_before(self, number: int, bots_per_owner: int) -> None:
+        """Let a new upload replace those that wait for its bot. Call it while writing.
+
+        One that the host failed stays until a later one is accepted, since it would have entered.
+        """
+        for upload in self._before(number, bots_per_owner):
+            if upload.state == "waiting" and not upload.report:
+                self._leave_queue(upload.id, "replaced", _REPLACED)
+
+    def accept(self, number: int, entry: Entry, report: str, bots_per_owner: int = 1) -> None:
         """Store the bot that an upload became. Call it in the transaction that enters the bot."""
+        for upload in self._before(number, bots_per_owner):
+            self._leave_queue(upload.id, "replaced", _REPLACED)
         self._leave_queue(number, "accepted", report)
         self._database.execute(
             "UPDATE uploads SET entered_as = ?, version = ? WHERE id = ?",
@@ -115,6 +131,12 @@ class Uploads:
         """Store an upload's state and report, unless it has left the queue."""
         with self._database.writing():
             self._leave_queue(number, state, report)
+
+    def _before(self, number: int, bots_per_owner: int) -> list[Upload]:
+        """Return the queued uploads that came before this one, for the same bot."""
+        queued = self.queued()
+        own = {each.bot_key(bots_per_owner) for each in queued if each.id == number}
+        return [each for each in queued if each.id < number and each.bot_key(bots_per_owner) in own]
 
     def _leave_queue(self, number: int, state: State, report: str) -> None:
         execute = self._database.execute

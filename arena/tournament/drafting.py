@@ -14,7 +14,9 @@ from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import HOUSE, Entry, Pins, Settings, Tournament
 from arena.referee.replay import replayed_as_recorded
+from arena.store.database import Database
 from arena.store.results import Results
+from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.submission.lookup import house_bot
 from arena.text import listed, quoted
@@ -34,8 +36,8 @@ def tournament_of(
     before = earlier.tournament if earlier else None
     entries, bundled, baselines, disqualified = entries_of(file, runtime, before, warn)
     left_out = tuple(dict.fromkeys(each.found.entry.name for each in disqualified))
-    if before and settings.seed is not None:
-        _require_no_new_upload(entries, before, file, runtime)
+    if settings.seed is not None:
+        _require_no_new_upload(entries, file, runtime.database)
     recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
     entries = tuple(entry for entry in entries if entry.version not in barred)
     baselines = tuple(entry.name for entry in entries if entry.name in baselines)
@@ -62,18 +64,24 @@ def require_same_games(
 
 
 def _require_no_new_upload(
-    entries: Iterable[Entry], before: Tournament, file: TournamentFile, runtime: Runtime
+    entries: Iterable[Entry], file: TournamentFile, database: Database
 ) -> None:
-    """Refuse an upload that a seeded tournament has not had, since its hash gives the seed away."""
-    had = {entry.version for entry in before.entries}.union(before.pins.recipes)
-    uploaded = Uploads(runtime.database).versions() - had
-    if new := [entry.name for entry in entries if entry.version in uploaded]:
+    """Refuse an upload that is new to a played seed, since its published hash gives it away."""
+    uploaded = Uploads(database).versions()
+    new = {entry.version: entry.name for entry in entries if entry.version in uploaded}
+    tournaments, is_played = Tournaments(database), False
+    for name in tournaments.names() if new else ():
+        with database.skipping_damage():
+            played = tournaments.named(name).tournament
+            if played.settings.seed == file.settings.seed:
+                is_played = True
+                for version in (*played.pins.recipes, *(each.version for each in played.entries)):
+                    new.pop(version, None)
+    if new and is_played:
         raise InputError(
-            Advice(
-                f"{file.label}: seed: this tournament has begun, so a new upload could know its "
-                f"deals: {listed(new)}. Leave that out of `bots`, or remove the seed.",
-                Remedy.RESTART,
-            )
+            f"{file.label}: seed: it has been played in this home, so a new upload could know its "
+            f"deals: {listed(list(new.values()))}. Leave that out of `bots`, or run a copy of the "
+            "file with no seed."
         )
 
 

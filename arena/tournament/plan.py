@@ -11,9 +11,11 @@ from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Tournament
 from arena.store.results import Results
+from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
+from arena.store.uploads import Uploads
 from arena.store.versions import entry_meant
-from arena.text import about, counted, quoted
+from arena.text import about, counted, listed, quoted
 from arena.tournament.drafting import house_bots, require_same_games, tournament_of
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import change_of_plan, hash_of
@@ -84,6 +86,9 @@ def plan_of(
             f"{file.name} has been a ladder, whose matches count in a run only if its rounds have "
             "them. For a final on new deals, run a copy of the file under another name."
         )
+    queued = sorted({upload.owner for upload in Uploads(runtime.database).queued()})
+    if queued and not StoredTerms(runtime.database).of(file.name).frozen_at:
+        warn(f"this run is without the uploads that are still queued, of {listed(queued)}.")
     planned = earlier.schedule() if earlier else []
     with about(file.label):
         with_ids = bool(earlier) or not is_dry_run

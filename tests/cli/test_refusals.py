@@ -54,7 +54,7 @@ def test_paths_are_relative_to_the_file_and_a_bot_plays_only_its_games(arena):
 def test_a_key_with_an_accent_needs_quotes_and_changes_no_name(arena):
     arena.write("Ana Müller.py", PLAIN)
     cup = 'games = "coch"\nbots = ["Ana Müller.py", "passive"]\nboards.{} = 1'
-    assert 'boards."Cöch" = 10' in arena.refusal("run", arena.write("cup.toml", cup.format("Cöch")))
+    assert "Quote a key" in arena.refusal("run", arena.write("cup.toml", cup.format("Cöch")))
     assert "Ana-Müller" in arena("run", arena.write("cup.toml", cup.format('"Cöch"'))).stdout
 
 

@@ -17,21 +17,28 @@ def write_bot(arena, build):
     arena.write("ace/bot.toml", f"games = 'coch'\nbuild = '{build}'")
 
 
-def test_a_build_that_is_killed_is_made_again(arena):
+@pytest.mark.needs("make")
+@pytest.mark.parametrize("command", ["exec sh step", "sh step || exit 1", "make"])
+def test_a_build_or_its_step_that_is_killed_is_made_again(arena, command):
     gate = arena.folder / "gate"
-    write_bot(arena, f"echo $$ > pid; mv pid began; until [ -e {gate} ]; do sleep 0.05; done")
+    write_bot(arena, command)
+    arena.write("ace/Makefile", "all:\n\tsh step")
+    arena.write(
+        "ace/step", f"echo $$ > pid; mv pid began; until [ -e {gate} ]; do sleep 0.05; done"
+    )
     submit = arena.start("submit", "ace")
     (began,) = wait_until(lambda: matching(arena.home, "scratch/*/*/began"))
     build = int((arena.home / began).read_text())
     assert build in descendants(submit.pid)
     os.kill(build, signal.SIGKILL)
     gate.touch()
-    assert "ace: submitted" in submit.communicate(timeout=PATIENCE)[0]
+    report, warnings = submit.communicate(timeout=PATIENCE)
+    assert ("ace: submitted" in report, "failed" in warnings) == (True, False)
 
 
 def test_a_build_cannot_pass_its_own_failure_off_as_the_hosts(referee):
     files = {"bot.py": PLAIN, "bot.toml": "build = 'exit 137'"}
-    with pytest.raises(CheckError, match="was killed in each of 3 tries"):
+    with pytest.raises(CheckError, match="exited with status 137"):
         referee.program(files)
 
 

@@ -95,9 +95,12 @@ def test_a_frozen_bot_given_by_path_keeps_its_version_when_its_file_changes_or_g
 
 def test_freezing_does_not_pass_over_an_upload_that_came_in_time(cup):
     with open_database(Home(cup.home), create=True) as database, database.writing():
-        Invitations(database).issue("Cy")
-        Uploads(database).add(Invitation("Cy", "hash"), "cy.py", None, PLAIN.encode())
+        Invitations(database).issue("Ana")
+        Uploads(database).add(Invitation("Ana", "hash"), "ana.py", None, PLAIN.encode())
     assert "the queue holds 1 upload" in cup.refusal("freeze", cup.write("final.toml", CUP))
+    assert "the queue holds 1 upload" in cup.refusal("freeze", "cup")
+    assert "uploads that are still queued, of Ana" in cup("run", "cup.toml").stderr
+    assert cup("grades").stdout.count("an upload has not been checked yet") == 1
 
 
 def test_a_disqualified_bot_leaves_the_rankings_and_stays_in_the_export(cup):
@@ -163,10 +166,10 @@ def test_a_plain_export_quotes_no_bot_and_still_verifies(arena):
     arena(
         "run", arena.write("cup.toml", 'games = "coch"\nboards = 2\nbots = ["loud.py", "random"]')
     )
-    assert "my private line" in arena("export", "--private").stdout
     public = arena("export").stdout
-    assert public == arena("export", "--public").stdout
     assert "my private line" not in public
+    assert "my private line" in arena("export", "--private").stdout
+    assert public == arena("export", "--public").stdout
     verified = json.loads(arena("verify", "-", "--format", "json", input=public).stdout)
     assert verified["games"] == arena.rankings()["games"]
     assert verified["games"]["coch"][-1]["faults"]

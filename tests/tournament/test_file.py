@@ -69,7 +69,7 @@ def test_a_file_as_people_write_it_reads_as_the_clean_one(read, variant):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("boards.Cöch = 1", 'Quote a key that has an accent or a space: boards."Cöch" = 10.'),
+        ("boards.Cöch = 1", 'Quote a key that has an accent, as in: "Cöch" = 10.'),
         ("round = 2", "cup.toml: round: unknown key 'round'. Did you mean 'rounds'?"),
         ("[limits]\nmemory = 2", "limits.memory: unknown key 'memory'. Did you mean 'memory_mb'?"),
         ("move_seconds = 2", "move_seconds: this key belongs under a [limits] line"),

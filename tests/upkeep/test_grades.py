@@ -62,12 +62,12 @@ def test_each_owner_with_no_rank_has_a_row_that_says_why(term):
         term("invite", owner)
     term("revoke", "revoked")
     upload(term, "refused", "refused")
-    upload(term, "queued", None)
     for name in ("gone", "left-out"):
         enter(term, name, name, {"bot.py": f"# {name}"})
     term("withdraw", "gone")
     sql(term, "UPDATE submissions SET submitted_at = ?", LONG_AGO)
     term("freeze", "cup")
+    upload(term, "queued", None)
     enter(term, "late", "late", {"bot.py": "# late"})
     term("disqualify", "ben", "--reason", "@copied;=1")
     sheet = by_owner(term)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from arena.records.packages import Package
+from arena.records.packages import Package, PackageRules
 from arena.records.settings import Recipe, Setup
 from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
@@ -13,6 +13,7 @@ from arena.store.setups import Setups
 from arena.store.terms import Extensions
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
+from arena.tournament.terms import freeze
 from tests.web.homes import ANA, MARKUP, LiveSite, coch_zip
 
 NEWER = "f" * 24
@@ -101,6 +102,19 @@ def test_a_frozen_or_closed_tournament_keeps_its_version_and_refuses_uploads(
     refused = site.upload(cy)
     assert (refused.status_code, f"The tournament is {lock}" in refused.text) == (403, True)
     assert 'type="file"' not in site.page("/upload", cy)
+
+
+def test_an_owner_is_told_if_a_frozen_final_does_not_allow_their_packages(site, arena):
+    site = LiveSite(arena.home, tournament="cup")
+    site.enter("cy", owner="Cy", version=NEWER)
+    with site.database() as database, database.writing():
+        package = Package("python", "compass", "1.0", "0" * 64)
+        Setups(database).put(NEWER, Setup(Recipe(None, ("python", "bot.py"), (package,))))
+        freeze("final", [Roster(database).find("cy").entry], database)
+        cup = site.contest.results(database).tournament
+        strict = replace(cup.settings, packages=PackageRules(allow=()))
+        Tournaments(database).save(replace(cup, name="final", settings=strict), "", [])
+    assert "final does not allow the packages of cy" in site.reports(site.invite("Cy"))
 
 
 def test_a_disqualified_bots_owner_is_refused_at_arrival_and_at_entry(site, ben, entry):

@@ -73,13 +73,16 @@ def test_an_upload_outlasts_the_registry_and_a_freeze_waits_for_it(registry, are
     assert "Package: extra 1.0" in ana.report()
 
 
-def test_an_upload_that_the_host_keeps_failing_gives_way_to_its_owners_next(registry, arena):
+def test_an_upload_that_the_host_keeps_failing_gives_way_only_to_one_that_passes(registry, arena):
     ana = Entrant(arena, "Ana")
-    server = serve(arena, arena.write("cup.toml", CUP))
+    serve(arena, arena.write("cup.toml", CUP))
     ana.upload(wanting_a_package())
-    server.stderr.readline()
+    wait_until(lambda: "will try again" in ana.page())
+    ana.upload(coch_zip("a typo"))
+    assert ": refused" in ana.report()
+    assert ana.states()[1] in ("waiting", "checking")
     ana.enter(coch_zip())
-    assert ana.states() == ["accepted", "replaced"]
+    assert ana.states() == ["accepted", "refused", "replaced"]
 
 
 def test_the_last_file_counts_and_waits_for_no_other_owner(arena):

@@ -86,9 +86,11 @@ def test_a_tournament_with_a_seed_plays_no_ladder(arena):
     assert server.wait() == 2
 
 
-def test_a_seeded_tournament_that_has_begun_takes_no_upload_from_another_contest(arena, ana):
+def test_a_seed_that_has_been_played_takes_no_upload_from_another_contest(arena, ana):
     serve(arena, "contest.toml")
     ana.enter(coch_zip())
     arena("run", arena.write("practice.toml", CUP + "seed = 7"))
     ana.enter(coch_zip(PLAIN + "# It knows the deals."))
-    assert "a new upload could know its deals: ana" in arena.refusal("run", "practice.toml")
+    arena.write("copy.toml", CUP + "seed = 7")
+    for again in (["practice.toml"], ["practice.toml", "--restart"], ["copy.toml"]):
+        assert "a new upload could know its deals: ana" in arena.refusal("run", *again)

@@ -95,7 +95,7 @@ def unreachable(tool: str, its_words: str) -> RegistryError:
     logger.warning("%s said: %s", tool, printable(" ".join(its_words.split())[:_LOGGED_CHARACTERS]))
     return RegistryError(
         f"the host's {tool} cannot reach its registry, or was refused. That is no fault of the "
-        "bot's. Try again once the registry answers."
+        "bot's. It can be checked once the registry answers."
     )
 
 

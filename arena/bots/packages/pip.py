@@ -31,7 +31,6 @@ _NOTHING_FITS = re.compile(
     r"No matching distribution found|ResolutionImpossible|requires a different Python"
 )
 _HASH_IS_GONE = re.compile(f"{_NOTHING_FITS.pattern}|DO NOT MATCH THE HASHES")
-_LAST_LINES = 2
 # pip passes over an index that fails, and then reports that nothing fits.
 _INDEX_FAILED = re.compile(r"(Could not fetch URL \S+ (?!40[34] )|Skipping page \S+ because).*")
 _INDEX_FORBADE = re.compile(r"Could not fetch URL \S+ 403 .*")
@@ -133,7 +132,8 @@ def _require_absence(log: str, output: str, absence: re.Pattern[str]) -> None:
     if (cause := _INDEX_FORBADE.search(log)) and not _INDEX_ANSWERED.search(log):
         raise unreachable("pip", cause[0])
     if not absence.search(log):
-        raise unreachable("pip", "\n".join(output.strip().splitlines()[-_LAST_LINES:]))
+        errors = re.findall(r"(?im)^\S*error\b.*", output)
+        raise unreachable("pip", errors[-1] if errors else output)
 
 
 def is_among(wheel: Wheel, versions: SpecifierSet) -> bool:

@@ -138,7 +138,7 @@ def enqueue(
             require_admissible(contest, database, sender, name)
         _require_within_rate(uploads, sender.owner)
         number = uploads.add(sender, file_name, name, content)
-        uploads.drop_replaced(contest.terms(database).bots_per_owner)
+        uploads.drop_waiting_before(number, contest.terms(database).bots_per_owner)
         if len(uploads.queue()) > MAX_QUEUED:
             raise RefusalError(
                 HTTPStatus.SERVICE_UNAVAILABLE,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import DamageError, InputError
-from arena.records.settings import Conditions, Entry, Recipe, Setup
+from arena.records.settings import Conditions, Entry, Recipe, Settings, Setup
 from arena.store.database import Database
 from arena.store.disqualifications import Disqualifications
 from arena.store.owners import is_same_owner
@@ -76,6 +76,16 @@ class OwnerStates:
                 f"{printable(name)} is frozen, with {fixed or 'no bot of yours'}. Its entries are "
                 "fixed, and no later upload enters it."
             )
+            with self._database.skipping_damage():
+                if results := Tournaments(self._database).find(name):
+                    played = results.tournament
+                    sentences += (
+                        f"{printable(name)} does not allow the packages of {entry.name}, which can "
+                        "play there only if it works without them."
+                        for entry in own
+                        if entry not in played.entries
+                        and not self._has_allowed_packages(entry, played.settings)
+                    )
         return sentences
 
     def fate_of(self, upload: Upload) -> str | None:
@@ -149,17 +159,19 @@ class OwnerStates:
                 return f"is not on the organiser's list of bots for this tournament{other}"
         if set(entry.games).isdisjoint(games):
             return f"plays none of this tournament's games: {', '.join(games)}"
-        if self._entered.get(entry.name) != entry and not self._has_allowed_packages(entry):
+        if self._entered.get(entry.name) != entry and not self._has_allowed_packages(
+            entry, self._settings
+        ):
             return (
                 "was entered with packages that this tournament does not allow, and can play only "
                 "if it works without them"
             )
         return None
 
-    def _has_allowed_packages(self, entry: Entry) -> bool:
+    def _has_allowed_packages(self, entry: Entry, settings: Settings) -> bool:
         with suppress(DamageError):
             setup = Setups(self._database).find(entry.version, lambda: Setup(Recipe(None, ())))
-            return setup is None or is_allowed(setup, Conditions.of(self._settings))
+            return setup is None or is_allowed(setup, Conditions.of(settings))
         return True
 
     def _why_unsure(self, name: str) -> str | None:

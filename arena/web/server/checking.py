@@ -80,4 +80,5 @@ class _UploadGate(Gate):
             notes += (f"Warning: it does not play {', '.join(missing)}, and has no overall rank.",)
         accepted = accepted._replace(notes=notes)
         report = entry_report(accepted, self._conditions)
-        Uploads(self._database).accept(self._upload.id, accepted.entry, report)
+        allowed = self._contest.terms(self._database).bots_per_owner
+        Uploads(self._database).accept(self._upload.id, accepted.entry, report, allowed)

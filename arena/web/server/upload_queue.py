@@ -22,7 +22,7 @@ HOST_FAILED = (
     "from when it arrived."
 )
 
-_LOOK_SECONDS = 0.1
+_LOOK_SECONDS = 0.2
 
 logger = logging.getLogger(__name__)
 
@@ -48,18 +48,16 @@ class QueueChecker:
                 self._running = {
                     key: each for key, each in self._running.items() if each.is_alive()
                 }
-                if not (queued := Uploads(database).queued()):
+                allowed = self._contest.terms(database).bots_per_owner
+                if not (uploads := Uploads(database).next_to_check(allowed)):
                     return
-                self._start_due(queued)
+                self._start_due(uploads)
                 time.sleep(_LOOK_SECONDS)
 
-    def _start_due(self, queued: list[Upload]) -> None:
-        firsts: dict[str, Upload] = {}
-        for upload in queued:
-            firsts.setdefault(owner_key(upload.owner), upload)
+    def _start_due(self, uploads: list[Upload]) -> None:
         # Those that keep failing go last, or they could take every turn.
-        for owner, upload in sorted(firsts.items(), key=lambda each: self._retry_of(each[1]).at):
-            is_due = self._retry_of(upload).at <= time.monotonic()
+        for upload in sorted(uploads, key=lambda each: self._retry_of(each).at):
+            owner, is_due = owner_key(upload.owner), self._retry_of(upload).at <= time.monotonic()
             if is_due and owner not in self._running and len(self._running) < self._most:
                 thread = threading.Thread(target=self._check, args=[upload], daemon=True)
                 thread.start()
@@ -88,7 +86,5 @@ class QueueChecker:
         with (
             suppress(ArenaError, OSError),
             open_database(self._contest.home, create=False) as database,
-            database.writing(),
         ):
             Uploads(database).postpone(upload.id, HOST_FAILED)
-            Uploads(database).drop_replaced(self._contest.terms(database).bots_per_owner)
