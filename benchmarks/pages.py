@@ -75,7 +75,7 @@ def fabricate(folder: Path, home: Home, bots: int) -> str:
         version = runtime.bot_store.take(bundled_bots()["random"]).version
         for number in range(bots):
             entry = Entry(f"bot-{number:02}", f"team-{number:02}", version, DEFAULT_GAMES)
-            Roster(runtime.database).add(entry, entry.name, lambda name: None)
+            Roster(runtime.database).add(entry, entry.name, lambda: None)
         (folder / "large.toml").write_text("rounds = 1")
         with begun(folder / "large.toml", runtime) as run:
             boards = 0

@@ -108,11 +108,11 @@ def _wait_for_uploads(database: Database, home: Home) -> None:
                 f"the queue holds {counted(len(waiting), 'upload')}, which would be left out. "
                 "Start `arena serve` to check what is queued, and then freeze."
             )
-        failing = [each.owner for each in waiting if each.report and each.state == "waiting"]
+        failing = [each.owner for each in waiting if each.was_postponed and each.state == "waiting"]
         if failing and time.monotonic() > deadline:
             raise HostError(
-                f"nothing is frozen, since the host keeps failing to check the upload of "
-                f"{printable(listed(failing))}. The server's messages say why. Fix that and freeze "
+                "nothing is frozen, since the host keeps failing to check the upload of "
+                f"{listed(failing)}. The server's messages say why. Fix that and freeze "
                 "again, or give the upload up with `arena revoke OWNER`, which stops their token."
             )
         time.sleep(_LOOK_SECONDS)

@@ -32,7 +32,7 @@ class Runtime(NamedTuple):
     def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
         """Return a bot's program, built if need be, once its runtime is known to start here."""
         program = self.bot_store.program(version, limits.memory_mb, recipe)
-        require_runtime(program, self.bot_store.sandbox_config)
+        require_runtime(program, self.sandbox_config)
         return program
 
 

@@ -1,6 +1,6 @@
 """This module stores the submitted bots and their versions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -46,6 +46,15 @@ class Roster:
         entries = (bot.entry for bot in self.all() if not bot.withdrawn)
         return [entry.name for entry in entries if is_same_owner(entry.owner, owner)]
 
+    def bots_with(self, owner: str, versions: Collection[str]) -> list[Submitted]:
+        """Return the owner's bots, withdrawn or not, that have ever had one of these versions."""
+        return [
+            bot
+            for bot in self.all()
+            if is_same_owner(bot.entry.owner, owner)
+            and any(entry.version in versions for entry, _ in self.history(bot.entry.name))
+        ]
+
     def owners(self) -> list[str]:
         """Return the owner of each bot, and then each invited owner."""
         return [*(bot.entry.owner for bot in self.all()), *Invitations(self._database).owners()]
@@ -77,14 +86,14 @@ class Roster:
                 history.append((_entry_in(fold(name), entry), at))
         return history
 
-    def add(self, entry: Entry, source: str, admit: Callable[[str], None]) -> bool:
+    def add(self, entry: Entry, source: str, admit: Callable[[], None]) -> bool:
         """Enter the bot, even if it was withdrawn, and return whether the version is new to it.
 
-        `admit` is given its name inside the transaction, and may refuse it by raising.
+        `admit` is called inside the transaction, and may refuse the bot by raising.
         """
         key = fold(entry.name)
         with self._database.writing():
-            admit(entry.name)
+            admit()
             self.require_free(entry.name, entry.owner)
             known = self.find(entry.name)
             self._database.execute(

@@ -35,6 +35,11 @@ class Upload(NamedTuple):
     def is_queued(self) -> bool:
         return self.state in ("waiting", "checking")
 
+    @property
+    def was_postponed(self) -> bool:
+        """Return whether it is still queued after the host failed to check it."""
+        return self.is_queued and bool(self.report)
+
     def bot_key(self, bots_per_owner: int) -> tuple[str, str]:
         """Return what two uploads share if they are for one bot, as far as shows before a check."""
         return owner_key(self.owner), fold(self.bot or self.file_name) if bots_per_owner > 1 else ""
@@ -104,7 +109,7 @@ class Uploads:
         queued, firsts = self.queued(), dict[str, Upload]()
         last = {each.bot_key(bots_per_owner): each.id for each in queued}
         for upload in queued:
-            if not upload.report or upload.id == last[upload.bot_key(bots_per_owner)]:
+            if not upload.was_postponed or upload.id == last[upload.bot_key(bots_per_owner)]:
                 firsts.setdefault(owner_key(upload.owner), upload)
         return list(firsts.values())
 
@@ -114,10 +119,10 @@ class Uploads:
         One that the host failed stays until a later one is accepted, since it would have entered.
         """
         for upload in self._before(number, bots_per_owner):
-            if upload.state == "waiting" and not upload.report:
+            if upload.state == "waiting" and not upload.was_postponed:
                 self._leave_queue(upload.id, "replaced", _REPLACED)
 
-    def accept(self, number: int, entry: Entry, report: str, bots_per_owner: int = 1) -> None:
+    def accept(self, number: int, entry: Entry, report: str, bots_per_owner: int) -> None:
         """Store the bot that an upload became. Call it in the transaction that enters the bot."""
         for upload in self._before(number, bots_per_owner):
             self._leave_queue(upload.id, "replaced", _REPLACED)

@@ -22,7 +22,6 @@ from arena.bots.recognition.proposals import proposals_for
 from arena.bots.recognition.wanted_packages import wanted_packages
 from arena.errors import Advice, CheckError, InputError
 from arena.execution.runtime import Runtime
-from arena.records.packages import Registry
 from arena.records.settings import Conditions, Entry, Setup
 from arena.submission.checking import Checked, check
 from arena.submission.redaction import without_host_folders
@@ -73,10 +72,8 @@ class Attempts:
 
     def wants_more_than(self, setup: Setup) -> bool:
         """Return whether the bot asks for a package that is allowed, and that this setup lacks."""
-        needs, rules = self._all[0].needs, self._conditions.packages
-        wanted: list[tuple[Registry, str]] = [("python", need.name) for need in needs.python]
-        wanted += (("npm", need.name) for need in needs.npm)
-        return any(allows(rules, *each) for each in set(wanted) - setup.recipe.asked_for())
+        lacking = set(self._all[0].needs.names()) - setup.recipe.asked_for()
+        return any(allows(self._conditions.packages, *each) for each in lacking)
 
     def first_to_pass(self) -> Checked | None:
         self._runtime.bot_store.require_may_start(self._entry.version)

@@ -93,18 +93,13 @@ def origin_of(entry: Entry, home: Home, database: Database) -> Entry:
     roster = Roster(database)
     if (namesake := roster.find(entry.name)) and is_same_owner(namesake.entry.owner, entry.owner):
         return namesake.entry
-    bots = (bot.entry for bot in roster.all())
-    return next((bot for bot in bots if is_made_from(entry, bot, home, database)), entry)
+    return next(iter(sources_of(entry, home, database)), entry)
 
 
-def is_made_from(entry: Entry, bot: Entry, home: Home, database: Database) -> bool:
-    """Return whether an entry has the files of a version of a submitted bot, arguments aside."""
-    if not is_same_owner(entry.owner, bot.owner):
-        return False
-    versions = {each.version for each, _ in Roster(database).history(bot.name)}
-    return (
-        entry.version in versions or without_arguments(home.snapshots / entry.version) in versions
-    )
+def sources_of(entry: Entry, home: Home, database: Database) -> list[Entry]:
+    """Return the submitted bots of which a version has the entry's files, arguments aside."""
+    versions = {entry.version, without_arguments(home.snapshots / entry.version)}
+    return [bot.entry for bot in Roster(database).bots_with(entry.owner, versions)]
 
 
 def bundled_bot(name: str, runtime: Runtime) -> Found:

@@ -90,7 +90,7 @@ class Submitter:
         self._accepted[fold(name)] = path
         keep_setup(entry.version, checked.setup, self._runtime)
 
-        def as_it_is_entered(name: str) -> None:
+        def as_it_is_entered() -> None:
             gate.admit(entry)
             latest = self._roster.find(name)
             is_new_version = latest is None or latest.entry.version != entry.version

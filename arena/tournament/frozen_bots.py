@@ -15,9 +15,9 @@ from arena.submission.lookup import (
     bundled_bot,
     default_name,
     find_bot,
-    is_made_from,
     looks_like_path,
     origin_of,
+    sources_of,
     with_arguments,
 )
 from arena.text import about, fold, listed, quoted
@@ -104,8 +104,8 @@ def _require_same_variant(
     else:
         submitted = Roster(runtime.database).find(variant.bot)
         arguments = arguments_in(runtime.bot_store.snapshot(bot.entry.version))
-        is_of_that_bot = not submitted or is_made_from(
-            bot.entry, submitted.entry, runtime.home, runtime.database
+        is_of_that_bot = not submitted or submitted.entry in sources_of(
+            bot.entry, runtime.home, runtime.database
         )
         is_same = is_of_that_bot and tuple(arguments) == variant.arguments
     if not is_same:

@@ -23,7 +23,7 @@ def teams(tmp_path, roster):
 
 
 def enter(roster, name, owner):
-    roster.add(Entry(name, owner, "version", ("coch",)), "source", lambda name: None)
+    roster.add(Entry(name, owner, "version", ("coch",)), "source", lambda: None)
 
 
 def test_a_team_is_one_whatever_its_case_and_accents(teams):

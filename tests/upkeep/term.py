@@ -42,7 +42,7 @@ def enter(arena, name, owner, files):
         store = BotStore(home.snapshots, home.builds, SandboxConfig(str(workspace)))
         version = store.take(arena.folder / "unchecked" / name).version
         entry = Entry(name, owner, version, ("coch",))
-        Roster(database).add(entry, name, lambda *_: None)
+        Roster(database).add(entry, name, lambda: None)
     return entry
 
 
@@ -53,7 +53,7 @@ def upload(arena, owner, outcome, at=None):
         sender = Invitation(owner, hash_of(Invitations(database).issue(owner)))
         number = uploads.add(sender, "bot.py", None, b"")
         if isinstance(outcome, Entry):
-            uploads.accept(number, outcome, "accepted")
+            uploads.accept(number, outcome, "accepted", 1)
         elif outcome:
             uploads.finish(number, outcome, "it crashed")
         if at:

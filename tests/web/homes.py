@@ -142,7 +142,7 @@ class LiveSite:
         """Puts a changed copy of a bot's entry in the roster, with no check."""
         with self.database() as database:
             roster = Roster(database)
-            roster.add(replace(roster.find(like).entry, name=name, **changes), name, len)
+            roster.add(replace(roster.find(like).entry, name=name, **changes), name, lambda: None)
 
     def get(self, address, token=None, **headers):
         return self.client.get(address, headers=_with_token(token, headers), buffered=True)

@@ -40,7 +40,7 @@ def uploaded(site, token, entry):
     site.upload(token, file_name=f"{entry.version[:8]}.zip")
     site.enter(entry.name, version=entry.version)
     with site.database() as database, database.writing():
-        Uploads(database).accept(*Uploads(database).queue(), entry, "its report")
+        Uploads(database).accept(*Uploads(database).queue(), entry, "its report", 1)
 
 
 def states_of_uploads(site, token):

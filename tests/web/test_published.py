@@ -93,7 +93,7 @@ def test_a_published_page_lists_no_version_that_came_later(site):
     copy_of_cup(site, "spring")
     decide(site, "spring", is_published=True)
     with site.database() as database:
-        Roster(database).add(Entry("ana", ANA, "f" * 64, ("coch",)), "ana.py", lambda name: None)
+        Roster(database).add(Entry("ana", ANA, "f" * 64, ("coch",)), "ana.py", lambda: None)
     assert "ffffffff" in site.page("/bots/ana.html")
     page = site.page("/t/spring/bots/ana.html")
     assert ("rated here" in page, "ffffffff" in page) == (True, False)

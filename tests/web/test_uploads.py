@@ -204,7 +204,7 @@ def test_the_terms_hold_again_once_the_check_has_passed(site):
     def enter_another_meanwhile(frame, event, argument):
         if event == "return" and frame.f_code.co_name == "check_bot":
             with site.database() as database:
-                Roster(database).add(replace(ben, name="other", owner="Cy"), "other", len)
+                Roster(database).add(replace(ben, name="other", owner="Cy"), "other", lambda: None)
 
     sys.setprofile(enter_another_meanwhile)
     try:

@@ -1,9 +1,7 @@
 """This module locks a bot's packages, and fetches them into the store."""
 
-import fcntl
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,15 +13,13 @@ from arena.bots.packages.npm_lock import lock_npm
 from arena.bots.packages.pip import Pip
 from arena.bots.packages.python_lock import lock_python
 from arena.bots.packages.rules import allows, require_size, what_is_allowed
-from arena.bots.packages.sealed import sha256_of
+from arena.bots.packages.sealed import alone_with, sha256_of
 from arena.bots.packages.store import PackageStore
 from arena.errors import CheckError, InputError, RegistryError
-from arena.records.packages import Package, PackageRules, Registry
+from arena.records.packages import Package, PackageRules
 from arena.sandbox.program import MEGABYTE
 
 MAX_WAIT_SECONDS = 20
-
-_LOOK_SECONDS = 0.05
 
 
 class Locked(NamedTuple):
@@ -85,26 +81,15 @@ def _lost(store: PackageStore, package: Package, cause: str) -> str:
     )
 
 
-@contextmanager
-def _turn_to_fetch(store: PackageStore) -> Iterator[None]:
+def _turn_to_fetch(store: PackageStore) -> AbstractContextManager[None]:
     """Wait for another bot's fetch, whose downloads may serve this one, unless that one is slow."""
-    store.builds.mkdir(0o700, parents=True, exist_ok=True)
-    deadline = time.monotonic() + MAX_WAIT_SECONDS
-    with (store.builds / "fetching.lock").open("w") as lock:
-        while time.monotonic() < deadline:
-            with suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            time.sleep(_LOOK_SECONDS)
-        yield
+    return alone_with(store.builds / "fetching", MAX_WAIT_SECONDS)
 
 
 def _note_forbidden(
     needs: Needs, rules: PackageRules, packages: Sequence[Package], notes: Notes
 ) -> None:
-    asked: list[tuple[Registry, str]] = [("python", need.name) for need in needs.python]
-    asked += (("npm", need.name) for need in needs.npm)
     given = {(package.registry, package.name) for package in packages}
-    for registry, name in asked:
+    for registry, name in needs.names():
         if (registry, name) not in given and not allows(rules, registry, name):
             notes.leave_out(name, "", what_is_allowed(rules))

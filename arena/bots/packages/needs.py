@@ -14,6 +14,7 @@ from arena.bots.packages.pyproject import dependencies_in
 from arena.bots.packages.requirements import requirements_in
 from arena.bots.packages.specs import NpmNeed, PythonNeed, is_trick_arena, npm_need
 from arena.errors import InputError
+from arena.records.packages import Registry
 from arena.text import quoted
 
 _UNUSED_LISTS = {
@@ -37,6 +38,11 @@ class Needs(msgspec.Struct, frozen=True):
 
     def __bool__(self) -> bool:
         return bool(self.python or self.npm)
+
+    def names(self) -> list[tuple[Registry, str]]:
+        """Return the registry and the name of each package that is asked for."""
+        names: list[tuple[Registry, str]] = [("python", need.name) for need in self.python]
+        return names + [("npm", need.name) for need in self.npm]
 
     def with_npm(self, ranges: Mapping[str, str]) -> "Needs":
         """Return the needs with these npm packages too. One that is there keeps its version."""

@@ -140,10 +140,8 @@ class Field:
         while len(group) < self._size:
             group.append(min((other for other in self.bots if other not in group), key=cost))
         bots = (*sorted(group), *[HOUSE] * (self._sides - self._size))
-        versions, rounds = (
-            self._versions_of(bots),
-            (n for n in count() if n not in self._rounds[bots]),
-        )
+        versions = self._versions_of(bots)
+        rounds = (n for n in count() if n not in self._rounds[bots])
         fixtures = (fixture_of(self._tournament, self.game, n, bots, versions) for n in rounds)
         return next(fixture for fixture in fixtures if fixture.id not in self._stored)
 

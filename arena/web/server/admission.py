@@ -103,10 +103,8 @@ def require_admissible(contest: Contest, database: Database, sender: Invitation,
 
 def require_not_withdrawn(database: Database, owner: str, version: str) -> None:
     """Raise if these are files that the organiser took out, under whatever name they come."""
-    roster = Roster(database)
-    for bot in roster.all():
-        is_out = bot.withdrawn and is_same_owner(bot.entry.owner, owner)
-        if is_out and any(entry.version == version for entry, _ in roster.history(bot.entry.name)):
+    for bot in Roster(database).bots_with(owner, {version}):
+        if bot.withdrawn:
             raise RefusalError(
                 HTTPStatus.FORBIDDEN,
                 f"the organiser withdrew {bot.entry.name}, and these are its files, so they stay "

@@ -77,15 +77,11 @@ class OwnerStates:
                 "fixed, and no later upload enters it."
             )
             with self._database.skipping_damage():
-                if results := Tournaments(self._database).find(name):
-                    played = results.tournament
-                    sentences += (
-                        f"{printable(name)} does not allow the packages of {entry.name}, which can "
-                        "play there only if it works without them."
-                        for entry in own
-                        if entry not in played.entries
-                        and not self._has_allowed_packages(entry, played.settings)
-                    )
+                sentences += (
+                    f"{printable(name)} does not allow the packages of {entry.name}, which can "
+                    "play there only if it works without them."
+                    for entry in self._barred_from(name, own)
+                )
         return sentences
 
     def fate_of(self, upload: Upload) -> str | None:
@@ -167,6 +163,14 @@ class OwnerStates:
                 "if it works without them"
             )
         return None
+
+    def _barred_from(self, name: str, entries: list[Entry]) -> list[Entry]:
+        """Return the entries that a tournament has not played, and whose packages it forbids."""
+        if (results := Tournaments(self._database).find(name)) is None:
+            return []
+        played = results.tournament
+        absent = (entry for entry in entries if entry not in played.entries)
+        return [each for each in absent if not self._has_allowed_packages(each, played.settings)]
 
     def _has_allowed_packages(self, entry: Entry, settings: Settings) -> bool:
         with suppress(DamageError):

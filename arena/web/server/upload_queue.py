@@ -15,13 +15,12 @@ from arena.text import quoted
 from arena.web.server.contest import Contest
 from arena.web.server.jobs import check_in_process
 
-LEAST_SIDE_BY_SIDE = 8
-LONGEST_PAUSE_SECONDS = 30
-HOST_FAILED = (
+_LEAST_SIDE_BY_SIDE = 8
+_LONGEST_PAUSE_SECONDS = 30
+_HOST_FAILED = (
     "The server failed to check it, which is no fault of the bot's, and will try again. It counts "
     "from when it arrived."
 )
-
 _LOOK_SECONDS = 0.2
 
 logger = logging.getLogger(__name__)
@@ -36,7 +35,7 @@ class _Retry(NamedTuple):
 class QueueChecker:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._most = max(LEAST_SIDE_BY_SIDE, usable_cores())
+        self._most = max(_LEAST_SIDE_BY_SIDE, usable_cores())
         self._running: dict[str, threading.Thread] = {}
         """Each owner has one check at a time, so that their last upload is entered last."""
         self._retries: dict[int, _Retry] = {}
@@ -74,7 +73,7 @@ class QueueChecker:
 
     def _postpone(self, upload: Upload, cause: str) -> None:
         earlier = self._retry_of(upload)
-        pause = min(2 * earlier.pause, LONGEST_PAUSE_SECONDS)
+        pause = min(2 * earlier.pause, _LONGEST_PAUSE_SECONDS)
         self._retries[upload.id] = _Retry(time.monotonic() + pause, pause, cause)
         if cause != earlier.cause:
             logger.error(
@@ -87,4 +86,4 @@ class QueueChecker:
             suppress(ArenaError, OSError),
             open_database(self._contest.home, create=False) as database,
         ):
-            Uploads(database).postpone(upload.id, HOST_FAILED)
+            Uploads(database).postpone(upload.id, _HOST_FAILED)
