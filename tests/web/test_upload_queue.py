@@ -12,7 +12,7 @@ import pytest
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server.upload_queue import QueueChecker
-from tests.support.command import children, wait_until
+from tests.support.command import PATIENCE, children, wait_until
 from tests.web.homes import LiveSite, coch_zip
 
 KILLED_AFTER = """
@@ -33,18 +33,19 @@ check_upload(Contest(home), 1)
 
 def test_the_same_upload_again_is_the_one_in_the_queue(site):
     token, content = site.invite("Cy"), coch_zip()
-    together = threading.Barrier(4)
+    # Flask parses code to build an app, and on Python 3.11 threads that do so at once can fail.
+    others = [LiveSite(site.home.path) for _ in range(4)]
+    together = threading.Barrier(4, timeout=PATIENCE)
 
-    def upload(_):
-        other = LiveSite(site.home.path)
+    def upload(other):
         together.wait()
         return other.upload(token, content).status_code
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(upload, range(4))) == [202] * 4
+        assert list(pool.map(upload, others)) == [202] * 4
     assert site.queue() == [1]
-    others = ({"content": b"other"}, {"file_name": "other.zip"}, {"name": "other"})
-    for number, different in enumerate(others, start=2):
+    changes = ({"content": b"other"}, {"file_name": "other.zip"}, {"name": "other"})
+    for number, different in enumerate(changes, start=2):
         assert site.upload(token, **{"content": content, **different}).status_code == 202
         assert site.queue() == [number]
     assert site.get("/upload", token).text.count(": replaced\nA later upload took its place.") == 3
