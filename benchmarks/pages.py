@@ -137,7 +137,7 @@ def main(bots: int, requests: int) -> None:
         folder = Path(temporary)
         home = Home(folder / "home")
         token = fabricate(folder, home, bots)
-        with started(home, "serve", "--port", "0") as server:
+        with started(home, "serve", "large", "--port", "0") as server:
             assert server.stdout is not None
             root = server.stdout.readline().strip()
             rows = [[page, *milliseconds(root + page, token, requests)] for page in pages_of(root)]

@@ -12,11 +12,13 @@ from arena.cli.common import note, warn, warn_of_unavailable_games, workers_opti
 from arena.cli.remedies import RemedyFormatter
 from arena.errors import InputError
 from arena.results.rankings import latest_standings
-from arena.store.database import open_database
+from arena.store.database import Database, open_database
 from arena.store.home import Home
+from arena.store.invitations import Invitations
 from arena.store.roster import Roster
+from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
-from arena.text import about, counted, printable
+from arena.text import about, counted, listed, printable
 from arena.tournament.contest import file_of
 from arena.tournament.deadline import deadline_in
 from arena.tournament.file import MAX_BOTS, TournamentFile, find_tournament
@@ -96,7 +98,8 @@ def serve(
     """Serve the pages live, and take uploads from invited owners.
 
     TOURNAMENT is a name, or the file of one that may not have been run yet. Default: the one
-    run last before the server started.
+    run last before the server started. Once a home has owners, it must be given if there are
+    several tournaments or a frozen one.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise InputError(
@@ -128,10 +131,26 @@ def serve(
 
 def _to_show(home: Home, given: str | None) -> tuple[str | None, TournamentFile | None]:
     if given is None or not Path(given).is_file():
-        with open_database(home, create=False) as database, suppress(InputError):
-            return Tournaments(database).named(given).tournament.name, None
+        with open_database(home, create=False) as database:
+            if given is None:
+                _require_no_choice(database)
+            with suppress(InputError):
+                return Tournaments(database).named(given).tournament.name, None
     file = None if given is None else find_tournament(given)
     return (file.name if file else None), file
+
+
+def _require_no_choice(database: Database) -> None:
+    """Refuse to guess in a contest's home, where the tournament run last may be a private final."""
+    has_owners = Invitations(database).owners() or any(
+        b.entry.owner for b in Roster(database).all()
+    )
+    names = Tournaments(database).names()
+    if has_owners and (len(names) > 1 or set(names) & set(StoredTerms(database).frozen())):
+        raise InputError(
+            "name the tournament to serve, since its pages will be public. This home has "
+            f"{listed(names)}. Give one of those, or a file, as in: arena serve contest.toml"
+        )
 
 
 def _to_play(home: Home, given: str | None) -> tuple[str, TournamentFile]:

@@ -170,7 +170,7 @@ def test_a_disqualified_bot_is_in_no_table_and_its_page_says_why(page, site, are
     with site.database() as database:
         ben = Roster(database).find("ben").entry
         Disqualifications(database).add(ben, MARKUP)
-    root = serving(arena)[1]
+    root = serving(arena, "final" if is_left_out else "cup")[1]
     for address in ("index.html", "head-to-head/coch.html"):
         page.goto(root + address)
         assert page.locator("table a").count() > 1

@@ -94,3 +94,14 @@ def test_a_seed_that_has_been_played_takes_no_upload_from_another_contest(arena,
     arena.write("copy.toml", CUP + "seed = 7")
     for again in (["practice.toml"], ["practice.toml", "--restart"], ["copy.toml"]):
         assert "a new upload could know its deals: ana" in arena.refusal("run", *again)
+
+
+@pytest.mark.parametrize("earlier", [("run", "contest.toml"), ("freeze", "final.toml")])
+def test_a_server_that_is_given_no_tournament_shows_no_private_final(arena, ana, earlier):
+    arena("submit", arena.write("ana.zip", coch_zip()), "--owner", "Ana")
+    arena(*earlier)
+    arena("run", "final.toml")
+    server = arena.start("serve", "--port", 0)
+    assert server.stdout.readline() == ""
+    assert "name the tournament to serve" in server.stderr.read()
+    assert server.wait() == 2
