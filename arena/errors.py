@@ -40,6 +40,7 @@ class RunByHand(NamedTuple):
 class FreezeAfresh(NamedTuple):
     """The user can undo this tournament's freeze, and freeze what its file names now."""
 
+    home: str
     file: str
 
 

@@ -7,7 +7,6 @@ import click
 from tqdm import tqdm
 
 from arena.cli.common import (
-    command_line,
     reading,
     sandbox_option,
     table,
@@ -15,6 +14,7 @@ from arena.cli.common import (
     warn_if_unconfined,
     warn_of_unavailable_games,
 )
+from arena.cli.remedies import command_line
 from arena.execution.runtime import open_runtime
 from arena.records.settings import HOUSE
 from arena.results.audit import USUAL_TABLES, Audited, audit_bot

@@ -11,7 +11,6 @@ from arena.bundled import bundled_bots
 from arena.checks.passes import summary_of
 from arena.cli.common import (
     announce_house_rules,
-    command_line,
     complain,
     contest_option,
     note,
@@ -20,7 +19,7 @@ from arena.cli.common import (
     warn_if_unconfined,
     warn_of_frozen,
 )
-from arena.cli.remedies import with_remedy
+from arena.cli.remedies import command_line, with_remedy
 from arena.errors import CheckError, InputError, RegistryError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions, Entry, Limits

@@ -16,6 +16,7 @@ from arena.cli import (
     compare,
     decisions,
     doctor,
+    ending,
     games,
     grading,
     invitations,
@@ -93,9 +94,9 @@ for _command in (
     *(new.new, bots.submit, class_import.import_class, run.run, results.rankings),
     *(bots.check, bot_list.bots, games.games, bots.withdraw, doctor.doctor),
     *(boards.boards, replay.replay, logs.logs, play.play, compare.compare, review.review),
-    *(results.export, results.close, results.verify, audit.audit),
+    *(results.export, ending.close, results.verify, audit.audit),
     *(web.report, web.serve, invitations.invite, invitations.revoke),
-    *decisions.COMMANDS,
+    *(ending.freeze, decisions.disqualify, decisions.extend, decisions.publish),
     *(grading.grades, grading.sources, upkeep.tournaments, upkeep.prune, upkeep.backup),
 ):
     arena.add_command(_command)

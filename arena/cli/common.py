@@ -1,10 +1,7 @@
 """This module holds the options and the printing that several commands share."""
 
-import os
-import shlex
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import click
 from tabulate import tabulate
@@ -23,7 +20,7 @@ from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments, is_comparison
-from arena.text import listed, one_of, printable
+from arena.text import listed, one_of
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 
@@ -73,14 +70,6 @@ def warn_of_frozen(database: Database) -> None:
 
 def complain(message: str | ArenaError) -> None:
     note(f"Error: {with_remedy(message)}")
-
-
-def command_line(home: Home, *words: str) -> str:
-    """Return a command for the user to type next, in the same home."""
-    is_usual = home.path == Path(os.environ.get("ARENA_HOME") or ".arena").resolve()
-    return printable(
-        shlex.join(["arena", *(() if is_usual else ("--home", str(home.path))), *words])
-    )
 
 
 @contextmanager

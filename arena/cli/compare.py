@@ -11,13 +11,13 @@ from arena.cli.cards import TerminalCards
 from arena.cli.common import (
     SEED,
     announce_house_rules,
-    command_line,
     contest_option,
     sandbox_option,
     warn,
     warn_if_unconfined,
     workers_option,
 )
+from arena.cli.remedies import command_line
 from arena.compare import comparison
 from arena.compare.comparison import Answer, Costly, Question
 from arena.compare.duel import Measure

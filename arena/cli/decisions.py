@@ -7,7 +7,6 @@ import click
 from arena.bots.names import valid_owner
 from arena.cli.bots import submitted_bot
 from arena.cli.common import note, warn, warn_of_frozen
-from arena.cli.freeze import freeze
 from arena.errors import InputError
 from arena.records.settings import Entry
 from arena.results.rankings import refreshed_standings
@@ -144,6 +143,3 @@ def _known_owner(given: str, database: Database) -> str:
             return owner
     cure = suggestion(given, known) if known else "Nobody has been invited to this home."
     raise InputError(f"unknown owner {quoted(given)}. {cure}")
-
-
-COMMANDS = (freeze, disqualify, extend, publish)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
-from arena.cli.common import command_line, note, table, warn
+from arena.cli.common import note, table, warn
+from arena.cli.remedies import command_line
 from arena.cli.sheets import print_sheet
 from arena.errors import DamageError, InputError
 from arena.records.standings import Standings

@@ -1,9 +1,12 @@
 """This module words the remedies that lower layers pass as data, since they name no option."""
 
 import logging
+import os
 import shlex
+from pathlib import Path
 
 from arena.errors import Advice, ArenaError, FreezeAfresh, Remedy, RunByHand, SubmitAs
+from arena.store.home import Home
 from arena.text import printable, quoted
 
 SENTENCES = {
@@ -23,6 +26,14 @@ SENTENCES = {
 }
 
 
+def command_line(home: Home, *words: str) -> str:
+    """Return a command for the user to type next, in the same home."""
+    is_usual = home.path == Path(os.environ.get("ARENA_HOME") or ".arena").resolve()
+    return printable(
+        shlex.join(["arena", *(() if is_usual else ("--home", str(home.path))), *words])
+    )
+
+
 def with_remedy(message: str | Advice | ArenaError) -> str:
     """Return the message, followed by the sentence for its remedy if it has one."""
     if isinstance(message, str):
@@ -34,7 +45,7 @@ def with_remedy(message: str | Advice | ArenaError) -> str:
             f"    {printable(remedy.command)}"
         )
     if isinstance(remedy, FreezeAfresh):
-        freeze = printable(shlex.join(["arena", "freeze", remedy.file]))
+        freeze = command_line(Home(Path(remedy.home)), "freeze", remedy.file)
         return (
             f"{text} Change the file back, or freeze it afresh, which also takes the latest of "
             f"each bot that it gives no version:\n  {freeze} --undo\n  {freeze} --latest"

@@ -1,4 +1,4 @@
-"""This module holds the commands `rankings`, `export`, `close` and `verify`."""
+"""This module holds the commands `rankings`, `export` and `verify`."""
 
 import re
 import sys
@@ -15,12 +15,11 @@ from arena.cli.common import (
     warn_of_unavailable_games,
 )
 from arena.cli.formats import format_option, print_rankings
-from arena.errors import DamageError, InputError
+from arena.errors import InputError
 from arena.results.export import export_lines
 from arena.results.rankings import Report, refreshed_standings, report_of
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.tournaments import Tournaments
 from arena.text import counted, printable
 
 
@@ -67,30 +66,6 @@ def export(home: Home, tournament: str | None, private: bool) -> None:
     with reading(home, tournament) as results:
         sys.stdout.buffer.writelines(export_lines(results, private))
         sys.stdout.flush()
-
-
-@click.command()
-@click.argument("tournament")
-@click.option("--force", is_flag=True, help="Close it even if the record of a match is damaged.")
-@click.pass_obj
-def close(home: Home, tournament: str, force: bool) -> None:
-    """End a tournament for good, and print the secret behind its deals."""
-    with open_database(home, create=False) as database:
-        name = Tournaments(database).named(tournament).tournament.name
-        with home.sole_run(name):
-            results = Tournaments(database).named(name)
-            if not force and (damaged := results.damaged_ids()):
-                raise DamageError(
-                    f"{name} is not closed, since the record of {counted(len(damaged), 'match')} "
-                    f"is damaged: {printable(', '.join(damaged))}. Run it again first, which mends "
-                    "that, or add --force."
-                )
-            results.close()
-            missing = results.scheduled_count() - results.counting_count()
-            if missing and not results.tournament.settings.timed:
-                warn(f"{counted(missing, 'match')} will never be played.")
-    note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
-    click.echo(results.tournament.secret.hex())
 
 
 @click.command()

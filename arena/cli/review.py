@@ -9,13 +9,13 @@ import click
 from tqdm import tqdm
 
 from arena.cli.common import (
-    command_line,
     note,
     sandbox_option,
     warn,
     warn_if_unconfined,
     workers_option,
 )
+from arena.cli.remedies import command_line
 from arena.cli.review_report import Subject, as_data, as_text
 from arena.engine.game import Game
 from arena.errors import CheckError, InputError

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, get_args
 
 from arena.cli.cards import TerminalCards
-from arena.cli.common import command_line, table
+from arena.cli.common import table
+from arena.cli.remedies import command_line
 from arena.engine.game import Game
 from arena.review.costs import Estimate
 from arena.review.findings import Findings, Loss

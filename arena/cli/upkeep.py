@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import command_line, note, table, warn
+from arena.cli.common import note, table, warn
+from arena.cli.remedies import command_line
 from arena.errors import DamageError
 from arena.store.database import Database, open_database
 from arena.store.home import Home

@@ -90,7 +90,7 @@ def _require_same_version(
     if not any(prefix and entry.version.startswith(prefix) for entry in own):
         find_bot(given, file.path.parent, runtime)  # It lists the versions, if this is none.
         versions = [with_version(split_version(entry.name)[0], entry.version) for entry in own]
-        _refuse(f"it names {quoted(given)}, but was frozen with {listed(versions)}.", file)
+        _refuse(f"it names {quoted(given)}, but was frozen with {listed(versions)}.", file, runtime)
 
 
 def _require_same_variant(
@@ -109,10 +109,13 @@ def _require_same_variant(
         )
         is_same = is_of_that_bot and tuple(arguments) == variant.arguments
     if not is_same:
-        _refuse(f"the variant {variant.name} was frozen with another bot or other arguments.", file)
+        _refuse(
+            f"the variant {variant.name} was frozen with another bot or other arguments.",
+            file,
+            runtime,
+        )
 
 
-def _refuse(cause: str, file: TournamentFile) -> NoReturn:
-    raise InputError(
-        Advice(cause, FreezeAfresh(str(file.path) if file.path.is_file() else file.name))
-    )
+def _refuse(cause: str, file: TournamentFile, runtime: Runtime) -> NoReturn:
+    given = str(file.path) if file.path.is_file() else file.name
+    raise InputError(Advice(cause, FreezeAfresh(str(runtime.home.path), given)))

@@ -7,8 +7,11 @@ from arena.errors import Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Entry, Tournament
 from arena.store.database import Database
+from arena.store.disqualifications import Disqualifications
+from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.terms import StoredTerms
+from arena.store.uploads import Uploads
 from arena.tournament.entries import entries_of
 from arena.tournament.file import TournamentFile
 
@@ -35,6 +38,26 @@ def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, .
     entries = [e for e in tournament.entries if tournament.pins.bundled.get(e.name) != e]
     left_out = set(tournament.pins.left_out).difference(entry.name for entry in entries)
     return (*entries, *_submitted(sorted(left_out), database))
+
+
+def unplayed(results: Results, file: TournamentFile | None, database: Database) -> dict[str, str]:
+    """Return what was handed in for a tournament after its last run: each label with its owner."""
+    tournament, is_disqualified = results.tournament, Disqualifications(database).find
+    names = {entry.name for entry in tournament.entries}
+    played = {(entry.owner, entry.version) for entry in tournament.entries}
+    takes_all = file is None or file.bots is None
+    games = set((file or tournament).settings.games)
+    latest = (bot.entry for bot in Roster(database).all() if not bot.withdrawn)
+    found = {
+        entry.name: entry.owner
+        for entry in latest
+        if (entry.name in names or (takes_all and not games.isdisjoint(entry.games)))
+        and (entry.owner, entry.version) not in played
+        and not is_disqualified(entry)
+    }
+    return found | {
+        f"{each.owner} (still queued)": each.owner for each in Uploads(database).queued()
+    }
 
 
 def freeze(tournament: str, entries: Sequence[Entry], database: Database) -> None:

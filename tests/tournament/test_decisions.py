@@ -1,7 +1,9 @@
 """The organiser's decisions hold: freeze, disqualify, extend, and the file's deadline."""
 
 import json
+import shlex
 import shutil
+import signal
 from datetime import UTC, datetime
 
 import pytest
@@ -15,7 +17,7 @@ from arena.store.uploads import Uploads
 from arena.tournament.file import read_tournament
 from arena.web.pages.profile import profile_of
 from arena.web.server.contest import Contest
-from tests.support.command import Arena
+from tests.support.command import Arena, wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN, at_request
 
 CUP = 'games = "coch"\nboards = 4\nbaselines = ["random"]\n'
@@ -70,17 +72,54 @@ def test_a_final_that_is_frozen_before_its_first_run_takes_no_later_upload(cup):
 
 
 @pytest.mark.slow
-def test_a_begun_tournament_freezes_as_it_was_run_and_says_what_is_newer(cup):
+def test_freezing_asks_whether_a_version_that_came_after_the_last_run_counts(cup):
     before = versions(cup)
     later = submit(cup, "ana", LAST_LEGAL)
-    assert "without the latest of ana" in cup("freeze", "CUP").stderr
+    submit(cup, "cy", PLAIN)
+    question, take, leave = cup.refusal("freeze", "CUP").splitlines()
+    assert "nothing is frozen, since the last run did not have the latest of ana, cy" in question
+    cup(*shlex.split(leave, comments=True)[1:])
     assert "no match is missing" in cup("run", "cup.toml").stderr
     assert versions(cup) == before
 
     cup("freeze", "cup", "--undo")
-    assert cup("freeze", "cup.toml", "--latest").stderr == ""
+    assert cup(*shlex.split(take, comments=True)[1:]).stderr == ""
     cup("run", "cup.toml")
     assert versions(cup)["ana"] == later
+
+
+def test_closing_loses_no_hand_in_unless_it_is_forced(cup):
+    submit(cup, "ana", LAST_LEGAL)
+    assert "has not played the latest of ana" in cup.refusal("close", "cup")
+    assert cup.rankings()["secret"] is None
+    secret = cup("close", "cup", "--force").stdout
+    assert cup("close", "cup").stdout == secret
+    cup("freeze", "cup")
+
+
+@pytest.mark.slow
+def test_a_bot_that_no_run_would_enter_holds_up_neither_freezing_nor_closing(cup):
+    for name in ("cy", "di"):
+        submit(cup, name, PLAIN)
+    cup("withdraw", "cy")
+    cup("disqualify", "di", "--reason", "Copied.")
+    cup.write("ed/bot.toml", 'games = "cego"')
+    cup("submit", cup.write("ed/bot.py", PLAIN).removesuffix("/bot.py"), "--owner", "Ed")
+    assert "leave out --last-run" in cup.refusal("freeze", cup.write("new.toml", CUP), "--last-run")
+    assert cup("freeze", "cup").stderr == ""
+    cup("freeze", "cup", "--undo")
+    cup("close", "cup")
+
+
+@pytest.mark.slow
+def test_an_unfinished_tournament_is_closed_only_by_force(cup):
+    run = cup.start("run", cup.write("cup.toml", CUP + "rounds = 100"), "--workers", 1)
+    wait_until(lambda: cup.stored_matches() > 3)
+    run.send_signal(signal.SIGINT)
+    assert run.wait() == 130
+    assert "matches still to play. Run it again first" in cup.refusal("close", "cup")
+    assert cup.rankings()["secret"] is None
+    assert "will never be played" in cup("close", "cup", "--force").stderr
 
 
 @pytest.mark.slow
@@ -99,6 +138,7 @@ def test_freezing_does_not_pass_over_an_upload_that_came_in_time(cup):
         Uploads(database).add(Invitation("Ana", "hash"), "ana.py", None, PLAIN.encode())
     assert "the queue holds 1 upload" in cup.refusal("freeze", cup.write("final.toml", CUP))
     assert "the queue holds 1 upload" in cup.refusal("freeze", "cup")
+    assert "the latest of Ana (still queued)" in cup.refusal("close", "cup")
     assert "uploads that are still queued, of Ana" in cup("run", "cup.toml").stderr
     assert cup("grades").stdout.count("an upload has not been checked yet") == 1
 

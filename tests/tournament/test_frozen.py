@@ -57,10 +57,12 @@ def test_another_version_is_refused_with_the_commands_that_get_it(arena, mine):
     )
     arena("run", final(arena, f"mine@{second[:4]}"))
 
-    refusal = arena.refusal("run", final(arena, f"mine@{first[:4]}"))
+    home = ("--home", arena.home.rename(arena.folder / "other home"))
+    refusal = arena.refusal(*home, "run", final(arena, f"mine@{first[:4]}"))
     assert f"it names 'mine@{first[:4]}', but was frozen with mine@{second}" in refusal
     for line in refusal.splitlines()[1:]:
         arena(*shlex.split(line)[1:])
+    home[1].rename(arena.home)
     arena("run", "final.toml")
     assert versions(arena) == {"mine": first}
 

@@ -66,7 +66,7 @@ def test_each_owner_with_no_rank_has_a_row_that_says_why(term):
         enter(term, name, name, {"bot.py": f"# {name}"})
     term("withdraw", "gone")
     sql(term, "UPDATE submissions SET submitted_at = ?", LONG_AGO)
-    term("freeze", "cup")
+    term("freeze", "cup", "--last-run")
     upload(term, "queued", None)
     enter(term, "late", "late", {"bot.py": "# late"})
     term("disqualify", "ben", "--reason", "@copied;=1")

@@ -20,8 +20,8 @@ def test_each_tournament_has_its_state_bots_and_matches(term):
     assert listed(term)["cup"][:3] == ["unfinished", "3", "2 of 3"]
     with Home(term.home).sole_run("cup"):
         assert listed(term)["cup"][0] == "running"
-    for command in ("freeze", "publish", "close"):
-        term(command, "cup")
+    for command in (["freeze"], ["publish"], ["close", "--force"]):
+        term(*command, "cup")
     term("freeze", term.write("final.toml", CUP))
     assert {name: row[0] for name, row in listed(term).items()} == {
         "cup": "closed, frozen, published",

@@ -89,7 +89,7 @@ def test_a_frozen_or_closed_tournament_keeps_its_version_and_refuses_uploads(
 ):
     uploaded(site, ben, entry)
     uploaded(site, ben, replace(entry, version=NEWER))
-    arena({"frozen": "freeze", "closed": "close"}[lock], "cup")
+    arena(*{"frozen": ("freeze", "--last-run"), "closed": ("close", "--force")}[lock], "cup")
     assert (
         f"The tournament is {lock}, with version {entry.version[:8]}. "
         "The newer version ffffffff does not enter it."

@@ -1,21 +1,22 @@
-"""This module holds the command `freeze`."""
+"""The commands that end a contest: `freeze` and `close`."""
 
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import NoReturn
 
 import click
 
-from arena.cli.common import command_line, note, warn
-from arena.errors import HostError, InputError
+from arena.cli.common import note, warn
+from arena.cli.remedies import command_line
+from arena.errors import DamageError, HostError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
 from arena.sandbox.program import Sandbox
-from arena.store.database import Database
+from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
-from arena.store.roster import Roster
 from arena.store.terms import Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
@@ -31,17 +32,22 @@ _PATIENCE_WITH_THE_HOST_SECONDS = 60
 
 @click.command()
 @click.argument("tournament")
-@click.option("--latest", is_flag=True, help="Take each bot's latest version, not the last run's.")
+@click.option(
+    "--latest/--last-run",
+    default=None,
+    help="Take each bot's latest version, or the entries of the last run. One of the two is needed "
+    "if bots or versions have come since that run.",
+)
 @click.option("--undo", is_flag=True, help="Let new bots and versions enter again.")
 @click.pass_obj
-def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
+def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None:
     """Fix a tournament's entries at their versions, so that no later upload enters it.
 
-    TOURNAMENT is a name, or the file of one that may not have been run yet. One that `arena run`
-    has begun keeps the entries of its last run. A server of a frozen tournament refuses uploads.
+    TOURNAMENT is a name, or the file of one that may not have been run yet. A server of a
+    frozen tournament refuses uploads.
     """
-    if latest and undo:
-        raise InputError("--undo takes no versions, so leave out --latest.")
+    if latest is not None and undo:
+        raise InputError("--undo takes no versions, so leave out --latest and --last-run.")
     with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime:
         database = runtime.database
         name, file, results = _find(tournament, database)
@@ -56,18 +62,74 @@ def freeze(home: Home, tournament: str, latest: bool, undo: bool) -> None:
             steps = (command_line(home, "freeze", tournament, o) for o in ("--undo", "--latest"))
             note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
             return
-        is_moving = results and results.tournament.settings.ladder and not results.is_closed()
-        if results and not latest and not is_moving:
-            _wait_for_uploads(database, home)
-            entries = terms.played_entries(results.tournament, database)
-            _warn_of_newer(entries, file, runtime)
-            with database.writing():
-                terms.freeze(name, entries, database)
-        else:
+        if latest or (latest is None and (results is None or _is_open_ladder(results))):
             file = file or file_of(tournament, database)
             entries = _freeze_latest(file, runtime)
+        elif results is None:
+            raise InputError(f"{name} has not been run yet, so leave out --last-run.")
+        else:
+            if is_undecided := latest is None and not results.is_closed():
+                _wait_for_uploads(database, home)
+            with database.writing():
+                if is_undecided and (unplayed := terms.unplayed(results, file, database)):
+                    _ask_which(tournament, list(unplayed), home)
+                entries = terms.played_entries(results.tournament, database)
+                terms.freeze(name, entries, database)
         _warn_if_early(file, database)
     click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
+
+
+@click.command()
+@click.argument("tournament")
+@click.option(
+    "--force", is_flag=True, help="Close it even if a match or an owner's latest bot is missing."
+)
+@click.pass_obj
+def close(home: Home, tournament: str, force: bool) -> None:
+    """End a tournament for good, and print the secret behind its deals."""
+    with open_database(home, create=False) as database:
+        name = Tournaments(database).named(tournament).tournament.name
+        with home.sole_run(name):
+            results = Tournaments(database).named(name)
+            missing = results.scheduled_count() - results.counting_count()
+            if results.tournament.settings.timed:
+                missing = 0
+            if not force:
+                _require_complete(results, missing, database)
+            results.close()
+            if missing:
+                warn(f"{counted(missing, 'match')} will never be played.")
+    note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
+    click.echo(results.tournament.secret.hex())
+
+
+def _require_complete(results: Results, missing: int, database: Database) -> None:
+    """Refuse to close what a run would still change, since closing cannot be undone."""
+    name = results.tournament.name
+    if damaged := results.damaged_ids():
+        raise DamageError(
+            f"{name} is not closed, since the record of {counted(len(damaged), 'match')} "
+            f"is damaged: {printable(', '.join(damaged))}. Run it again first, which mends "
+            "that, or add --force."
+        )
+    if results.is_closed() or _is_open_ladder(results):
+        return
+    if missing:
+        raise InputError(
+            f"{name} is not closed, since it has {counted(missing, 'match')} still to play. Run it "
+            "again first, or add --force."
+        )
+    if not results.terms().frozen_at:
+        unplayed = terms.unplayed(results, _find(name, database)[1], database)
+        if handed_in := [label for label, owner in unplayed.items() if owner]:
+            raise InputError(
+                f"{name} is not closed, since it has not played the latest of {listed(handed_in)}. "
+                "Run it again first, or add --force."
+            )
+
+
+def _is_open_ladder(results: Results) -> bool:
+    return results.tournament.settings.ladder and not results.is_closed()
 
 
 def _find(given: str, database: Database) -> tuple[str, TournamentFile | None, Results | None]:
@@ -118,16 +180,13 @@ def _wait_for_uploads(database: Database, home: Home) -> None:
         time.sleep(_LOOK_SECONDS)
 
 
-def _warn_of_newer(entries: Sequence[Entry], file: TournamentFile | None, runtime: Runtime) -> None:
-    latest = [bot.entry for bot in Roster(runtime.database).all() if not bot.withdrawn]
-    names = {entry.name for entry in entries}
-    takes_all = file is not None and file.bots is None
-    newer = [e.name for e in latest if e not in entries and (takes_all or e.name in names)]
-    if newer:
-        warn(
-            f"this keeps the entries of the last run, without the latest of {listed(newer)}. To "
-            "take those, freeze with --undo, and then with --latest."
-        )
+def _ask_which(given: str, unplayed: Sequence[str], home: Home) -> NoReturn:
+    raise InputError(
+        f"nothing is frozen, since the last run did not have the latest of {listed(unplayed)}. "
+        "Choose whether they count:\n"
+        f"  {command_line(home, 'freeze', given, '--latest')}    # they do; then run it again\n"
+        f"  {command_line(home, 'freeze', given, '--last-run')}  # they do not"
+    )
 
 
 def _warn_if_early(file: TournamentFile | None, database: Database) -> None:
