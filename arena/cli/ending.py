@@ -62,6 +62,8 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
             steps = (command_line(home, "freeze", tournament, o) for o in ("--undo", "--latest"))
             note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
             return
+        if latest and results and results.is_closed():
+            raise InputError(f"{name} is closed, so no later version can play. Leave out --latest.")
         if latest or (latest is None and (results is None or _is_open_ladder(results))):
             file = file or file_of(tournament, database)
             entries = _freeze_latest(file, runtime)
@@ -71,12 +73,15 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
             if is_undecided := latest is None and not results.is_closed():
                 _wait_for_uploads(database, home)
             with database.writing():
-                if is_undecided and (unplayed := terms.unplayed(results, file, database)):
+                if is_undecided and (unplayed := terms.unplayed(results, file, home, database)):
                     _ask_which(tournament, list(unplayed), home)
                 entries = terms.played_entries(results.tournament, database)
                 terms.freeze(name, entries, database)
         _warn_if_early(file, database)
+        waiting = list(terms.unplayed(results, file, home, database)) if results else []
     click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
+    if waiting and results and not results.tournament.settings.ladder:
+        click.echo(f"Run it again, since it has not played the latest of {listed(waiting)}.")
 
 
 @click.command()
@@ -95,7 +100,7 @@ def close(home: Home, tournament: str, force: bool) -> None:
             if results.tournament.settings.timed:
                 missing = 0
             if not force:
-                _require_complete(results, missing, database)
+                _require_complete(results, missing, home, database)
             results.close()
             if missing:
                 warn(f"{counted(missing, 'match')} will never be played.")
@@ -103,7 +108,7 @@ def close(home: Home, tournament: str, force: bool) -> None:
     click.echo(results.tournament.secret.hex())
 
 
-def _require_complete(results: Results, missing: int, database: Database) -> None:
+def _require_complete(results: Results, missing: int, home: Home, database: Database) -> None:
     """Refuse to close what a run would still change, since closing cannot be undone."""
     name = results.tournament.name
     if damaged := results.damaged_ids():
@@ -112,20 +117,19 @@ def _require_complete(results: Results, missing: int, database: Database) -> Non
             f"is damaged: {printable(', '.join(damaged))}. Run it again first, which mends "
             "that, or add --force."
         )
-    if results.is_closed() or _is_open_ladder(results):
+    if results.is_closed():
         return
-    if missing:
+    is_ladder = results.tournament.settings.ladder
+    cure = f"{'Serve it with --play' if is_ladder else 'Run it'} again first, or add --force."
+    if missing and not is_ladder:
         raise InputError(
-            f"{name} is not closed, since it has {counted(missing, 'match')} still to play. Run it "
-            "again first, or add --force."
+            f"{name} is not closed, since it has {counted(missing, 'match')} still to play. {cure}"
         )
-    if not results.terms().frozen_at:
-        unplayed = terms.unplayed(results, _find(name, database)[1], database)
-        if handed_in := [label for label, owner in unplayed.items() if owner]:
-            raise InputError(
-                f"{name} is not closed, since it has not played the latest of {listed(handed_in)}. "
-                "Run it again first, or add --force."
-            )
+    unplayed = terms.unplayed(results, _find(name, database)[1], home, database)
+    if due := [label for label, owner in unplayed.items() if owner or results.terms().frozen_at]:
+        raise InputError(
+            f"{name} is not closed, since it has not played the latest of {listed(due)}. {cure}"
+        )
 
 
 def _is_open_ladder(results: Results) -> bool:
@@ -154,6 +158,10 @@ def _freeze_latest(file: TournamentFile, runtime: Runtime) -> tuple[Entry, ...]:
         with runtime.home.sole_run(file.name), database.writing():
             if not Uploads(database).queue():
                 entries = terms.latest_entries(file, runtime, warn)
+                if not entries and file.bots is None:
+                    raise InputError(
+                        f"nothing is frozen, since the home {runtime.home.path} has no bot for it."
+                    )
                 terms.freeze(file.name, entries, database)
                 return entries
 

@@ -145,11 +145,13 @@ def _require_no_choice(database: Database) -> None:
     has_owners = Invitations(database).owners() or any(
         b.entry.owner for b in Roster(database).all()
     )
-    names = Tournaments(database).names()
-    if has_owners and (len(names) > 1 or set(names) & set(StoredTerms(database).frozen())):
+    names, terms = Tournaments(database).names(), StoredTerms(database)
+    fixed = [name for name in names if terms.of(name).frozen_at or terms.of(name).is_final]
+    if has_owners and (len(names) > 1 or fixed):
+        labels = [f"{name} (a final)" if terms.of(name).is_final else name for name in names]
         raise InputError(
             "name the tournament to serve, since its pages will be public. This home has "
-            f"{listed(names)}. Give one of those, or a file, as in: arena serve contest.toml"
+            f"{listed(labels)}. Give one of those, or a file, as in: arena serve contest.toml"
         )
 
 

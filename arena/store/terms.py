@@ -21,6 +21,8 @@ class Terms(msgspec.Struct, frozen=True):
     frozen_at: datetime | None = None
     frozen_entries: tuple[Entry, ...] = ()
     """These are the entries that are not bundled."""
+    is_final: bool = False
+    """A final was frozen before its first run. No server shows it unless it is told to."""
 
 
 class StoredTerms:

@@ -78,12 +78,13 @@ class Tournaments:
         numbers = dict(self._database.execute(f"SELECT name, ({last}) FROM tournaments"))
         return sorted(names, key=lambda name: numbers[name] or 0, reverse=True)
 
-    def first(self) -> str | None:
-        """Return the name of the tournament that was begun first."""
-        row = self._database.execute(
-            "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY id LIMIT 1"
-        ).fetchone()
-        return str(row[0]) if row else None
+    def first_but_for_finals(self) -> str | None:
+        """Return the name of the first tournament to begin that is no final, set aside or not."""
+        finals = {name for name, each in StoredTerms(self._database).all().items() if each.is_final}
+        rows = self._database.execute(
+            "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY id"
+        ).fetchall()
+        return next((n for (n,) in rows if finals.isdisjoint((n, n.rpartition("@")[0]))), None)
 
     def holding(self, match: str) -> list[Results]:
         rows = self._database.execute(
@@ -120,12 +121,13 @@ class Tournaments:
     def named(self, name: str | None) -> Results:
         """Return the tournament that a user names, in any case or by its file, or the latest."""
         names = self.names()
-        if name and name not in names and StoredTerms(self._database).of(name).frozen_at:
-            raise InputError(f"{quoted(name)} is frozen, and has not been run yet.")
+        stem = (name or "").rpartition("/")[2].removesuffix(".toml")
+        if stem not in names and StoredTerms(self._database).of(stem).frozen_at:
+            raise InputError(f"{quoted(stem)} is frozen, and has not been run yet.")
         if not names:
             raise InputError("this home has no tournament yet. Start one with `arena run`.")
         if name is not None and name not in names:
-            name = one_of(name.rpartition("/")[2].removesuffix(".toml"), names, "tournament")
+            name = one_of(stem, names, "tournament")
         results = self.find(name or names[0])
         assert results is not None
         return results

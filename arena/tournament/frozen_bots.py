@@ -1,7 +1,6 @@
 """The bots of a frozen tournament, and whether its file still agrees with them."""
 
 from collections.abc import Callable, Sequence
-from typing import NoReturn
 
 from arena.bots.variants import arguments_in
 from arena.bundled import bundled_bots
@@ -68,7 +67,8 @@ def frozen_bots(
             found = pin(bundled_bot(key, runtime))
             bots[key] = Listed(found.entry, found)
         elif key not in bots:
-            warn(f"{quoted(given)} was no entry when {file.name} was frozen, and is left out.")
+            cause = f"{quoted(given)} was no entry when {file.name} was frozen, and is left out."
+            warn(_with_cure(cause, file, runtime))
     baselines = {wanted[given] for given in file.baselines}
     return [bot._replace(is_baseline=key in baselines) for key, bot in bots.items()]
 
@@ -90,7 +90,8 @@ def _require_same_version(
     if not any(prefix and entry.version.startswith(prefix) for entry in own):
         find_bot(given, file.path.parent, runtime)  # It lists the versions, if this is none.
         versions = [with_version(split_version(entry.name)[0], entry.version) for entry in own]
-        _refuse(f"it names {quoted(given)}, but was frozen with {listed(versions)}.", file, runtime)
+        cause = f"it names {quoted(given)}, but was frozen with {listed(versions)}."
+        raise InputError(_with_cure(cause, file, runtime))
 
 
 def _require_same_variant(
@@ -109,13 +110,10 @@ def _require_same_variant(
         )
         is_same = is_of_that_bot and tuple(arguments) == variant.arguments
     if not is_same:
-        _refuse(
-            f"the variant {variant.name} was frozen with another bot or other arguments.",
-            file,
-            runtime,
-        )
+        cause = f"the variant {variant.name} was frozen with another bot or other arguments."
+        raise InputError(_with_cure(cause, file, runtime))
 
 
-def _refuse(cause: str, file: TournamentFile, runtime: Runtime) -> NoReturn:
+def _with_cure(cause: str, file: TournamentFile, runtime: Runtime) -> Advice:
     given = str(file.path) if file.path.is_file() else file.name
-    raise InputError(Advice(cause, FreezeAfresh(str(runtime.home.path), given)))
+    return Advice(cause, FreezeAfresh(str(runtime.home.path), given))

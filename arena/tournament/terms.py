@@ -3,15 +3,20 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from arena.bots.variants import without_arguments
 from arena.errors import Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Entry, Tournament
 from arena.store.database import Database
 from arena.store.disqualifications import Disqualifications
+from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.terms import StoredTerms
+from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
+from arena.submission.lookup import origin_of
+from arena.text import fold
 from arena.tournament.entries import entries_of
 from arena.tournament.file import TournamentFile
 
@@ -40,30 +45,43 @@ def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, .
     return (*entries, *_submitted(sorted(left_out), database))
 
 
-def unplayed(results: Results, file: TournamentFile | None, database: Database) -> dict[str, str]:
-    """Return what was handed in for a tournament after its last run: each label with its owner."""
-    tournament, is_disqualified = results.tournament, Disqualifications(database).find
-    names = {entry.name for entry in tournament.entries}
+def unplayed(
+    results: Results, file: TournamentFile | None, home: Home, database: Database
+) -> dict[str, str]:
+    """Return what was handed in or frozen since the last run: each label with its owner."""
+    tournament, stored = results.tournament, results.terms()
     played = {(entry.owner, entry.version) for entry in tournament.entries}
-    takes_all = file is None or file.bots is None
+    if stored.frozen_at:
+        due, queued = list(stored.frozen_entries), []
+    else:
+        due, queued = _latest_wanted(file, database), Uploads(database).queued()
+        played |= {(owner, without_arguments(home.snapshots / each)) for owner, each in played}
     games = set((file or tournament).settings.games)
-    latest = (bot.entry for bot in Roster(database).all() if not bot.withdrawn)
     found = {
         entry.name: entry.owner
-        for entry in latest
-        if (entry.name in names or (takes_all and not games.isdisjoint(entry.games)))
-        and (entry.owner, entry.version) not in played
-        and not is_disqualified(entry)
+        for entry in due
+        if (entry.owner, entry.version) not in played
+        and not games.isdisjoint(entry.games)
+        and not Disqualifications(database).find(origin_of(entry, home, database))
     }
-    return found | {
-        f"{each.owner} (still queued)": each.owner for each in Uploads(database).queued()
-    }
+    return found | {f"{each.owner} (still queued)": each.owner for each in queued}
+
+
+def _latest_wanted(file: TournamentFile | None, database: Database) -> list[Entry]:
+    """Return the submitted bots that a file takes at their latest version, or with no file all."""
+    latest = [bot.entry for bot in Roster(database).all() if not bot.withdrawn]
+    if file is None or file.bots is None:
+        return latest
+    named = {*map(fold, (*file.bots, *file.baselines, *(each.bot for each in file.variants)))}
+    return [entry for entry in latest if fold(entry.name) in named]
 
 
 def freeze(tournament: str, entries: Sequence[Entry], database: Database) -> None:
     """Fix a tournament's entries. Call it while writing."""
     now = datetime.now(UTC).replace(microsecond=0)
     StoredTerms(database).change(tournament, frozen_at=now, frozen_entries=tuple(entries))
+    if tournament not in Tournaments(database).names():
+        StoredTerms(database).change(tournament, is_final=True)
 
 
 def _submitted(names: Sequence[str], database: Database) -> Iterator[Entry]:

@@ -192,6 +192,16 @@ def test_it_gives_way_to_a_run_an_audit_and_close_and_leaves_a_frozen_final_alon
     assert "cup is closed" in server.stderr.readline()
 
 
+def test_a_ladder_is_not_closed_on_a_hand_in_that_it_has_not_taken_up(arena):
+    submit(arena, "ana", PLAIN)
+    server, _ = serving(arena, arena.write("cup.toml", CUP), "--play")
+    wait_until(arena.stored_matches)
+    server.send_signal(signal.SIGINT)
+    server.wait()
+    submit(arena, "ana", LAST_LEGAL)
+    assert "the latest of ana. Serve it with --play" in arena.refusal("close", "cup")
+
+
 def test_decisions_reach_a_live_ladder(arena):
     submit(arena, "ana", PLAIN)
     submit(arena, "ben", LAST_LEGAL)

@@ -83,9 +83,40 @@ def test_freezing_asks_whether_a_version_that_came_after_the_last_run_counts(cup
     assert versions(cup) == before
 
     cup("freeze", "cup", "--undo")
-    assert cup(*shlex.split(take, comments=True)[1:]).stderr == ""
+    assert "Run it again" in cup(*shlex.split(take, comments=True)[1:]).stdout
+    assert "has not played the latest of ana, cy" in cup.refusal("close", "cup")
     cup("run", "cup.toml")
     assert versions(cup)["ana"] == later
+    cup("close", "cup")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("listed", "is_awaited"),
+    [('"ANA"', True), ('{ bot = "ana", name = "ana", args = ["-x"] }', True), ('"ana@%s"', False)],
+)
+def test_only_a_bot_that_is_listed_with_no_version_is_awaited(cup, listed, is_awaited):
+    listed = listed.replace("%s", versions(cup)["ana"])
+    cup("run", cup.write("cup.toml", f"{CUP}bots = [{listed}]"))
+    submit(cup, "ana", LAST_LEGAL)
+    if is_awaited:
+        assert "the latest of ana." in cup.refusal("close", "cup")
+        cup("run", "cup.toml")
+    cup("close", "cup")
+
+
+def test_freezing_asks_about_a_bot_that_the_file_has_gained(cup):
+    submit(cup, "cy", PLAIN)
+    cup.write("cup.toml", CUP + 'bots = ["ana", "ben", "cy"]')
+    assert "did not have the latest of cy." in cup.refusal("freeze", "cup")
+    cup("freeze", "cup", "--last-run")
+    assert "cup.toml --latest" in cup("run", "cup.toml").stderr
+    cup("close", "cup")
+
+
+def test_freezing_in_the_wrong_home_is_refused(arena):
+    told = arena.refusal("freeze", arena.write("final.toml", CUP))
+    assert f"the home {arena.home} has no bot" in told
 
 
 def test_closing_loses_no_hand_in_unless_it_is_forced(cup):
@@ -94,6 +125,7 @@ def test_closing_loses_no_hand_in_unless_it_is_forced(cup):
     assert cup.rankings()["secret"] is None
     secret = cup("close", "cup", "--force").stdout
     assert cup("close", "cup").stdout == secret
+    assert "no later version can play" in cup.refusal("freeze", "cup", "--latest")
     cup("freeze", "cup")
 
 
@@ -234,6 +266,7 @@ def test_bad_decisions_are_refused(cup):
     assert "no tournament file" in cup.refusal("freeze", "finale")
     cup("freeze", cup.write("final.toml", CUP))
     assert "frozen, and has not been run yet" in cup.refusal("grades", "final")
+    assert "frozen, and has not been run yet" in cup.refusal("close", "final.toml")
 
 
 def test_an_invitation_in_the_wrong_folder_or_to_a_slip_of_a_name_says_so(arena):

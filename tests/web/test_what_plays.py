@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.sources import LAST_LEGAL, PLAIN
 from tests.web.contest import CUP, PAST_DEADLINE, Entrant, serve
-from tests.web.homes import coch_zip
+from tests.web.homes import coch_zip, curl, serving
 
 pytestmark = [pytest.mark.slow, pytest.mark.needs("curl")]
 
@@ -105,3 +105,16 @@ def test_a_server_that_is_given_no_tournament_shows_no_private_final(arena, ana,
     assert server.stdout.readline() == ""
     assert "name the tournament to serve" in server.stderr.read()
     assert server.wait() == 2
+
+
+def test_a_server_that_started_before_any_run_passes_over_a_final(arena, ana):
+    _, address = serving(arena)
+    arena("submit", arena.write("ana.zip", coch_zip()), "--owner", "Ana")
+    arena("freeze", "final.toml")
+    arena("run", "final.toml")
+    arena("run", "final.toml", "--restart")
+    arena("freeze", "final", "--undo")
+    assert "final" not in curl("", f"{address}index.html")
+    arena("run", "contest.toml")
+    arena("freeze", "contest")
+    assert "bots/ana" in curl("", f"{address}index.html")

@@ -37,7 +37,7 @@ class Contest(msgspec.Struct, frozen=True):
         return Home(Path(self.home_path))
 
     def name(self, database: Database) -> str | None:
-        return self.tournament or Tournaments(database).first()
+        return self.tournament or Tournaments(database).first_but_for_finals()
 
     def results(self, database: Database) -> Results | None:
         tournaments, name = Tournaments(database), self.name(database)
