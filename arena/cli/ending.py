@@ -1,7 +1,6 @@
 """The commands that end a contest: `freeze` and `close`."""
 
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NoReturn
@@ -36,7 +35,7 @@ _PATIENCE_WITH_THE_HOST_SECONDS = 60
     "--latest/--last-run",
     default=None,
     help="Take each bot's latest version, or the entries of the last run. One of the two is needed "
-    "if bots or versions have come since that run.",
+    "if bots or versions have come or gone since that run.",
 )
 @click.option("--undo", is_flag=True, help="Let new bots and versions enter again.")
 @click.pass_obj
@@ -57,37 +56,39 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
                 StoredTerms(database).change(name, frozen_at=None, frozen_entries=())
             click.echo(f"{name}: {'no longer' if frozen_at else 'not'} frozen.")
             return
+        is_closed = results is not None and results.is_closed()
+        if latest and is_closed:
+            raise InputError(f"{name} is closed, so no later version can play. Leave out --latest.")
         if frozen_at:
             click.echo(f"{name}: frozen since {in_utc(frozen_at)}, and left as it is.")
             steps = (command_line(home, "freeze", tournament, o) for o in ("--undo", "--latest"))
-            note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
+            if not is_closed:
+                note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
             return
-        if latest and results and results.is_closed():
-            raise InputError(f"{name} is closed, so no later version can play. Leave out --latest.")
         if latest or (latest is None and (results is None or _is_open_ladder(results))):
             file = file or file_of(tournament, database)
             entries = _freeze_latest(file, runtime)
         elif results is None:
             raise InputError(f"{name} has not been run yet, so leave out --last-run.")
         else:
-            if is_undecided := latest is None and not results.is_closed():
+            if is_undecided := latest is None and not is_closed:
                 _wait_for_uploads(database, home)
             with database.writing():
-                if is_undecided and (unplayed := terms.unplayed(results, file, home, database)):
-                    _ask_which(tournament, list(unplayed), home)
+                if is_undecided and (lag := _lag(results, file, home, database)):
+                    _ask_which(tournament, lag, home)
                 entries = terms.played_entries(results.tournament, database)
                 terms.freeze(name, entries, database)
         _warn_if_early(file, database)
-        waiting = list(terms.unplayed(results, file, home, database)) if results else []
+        lag = _lag(results, file, home, database) if results else ""
     click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
-    if waiting and results and not results.tournament.settings.ladder:
-        click.echo(f"Run it again, since it has not played the latest of {listed(waiting)}.")
+    if lag and results and not results.tournament.settings.ladder:
+        click.echo(f"Run it again, since it {lag}.")
 
 
 @click.command()
 @click.argument("tournament")
 @click.option(
-    "--force", is_flag=True, help="Close it even if a match or an owner's latest bot is missing."
+    "--force", is_flag=True, help="Close it even if another run would change its matches or bots."
 )
 @click.pass_obj
 def close(home: Home, tournament: str, force: bool) -> None:
@@ -125,11 +126,26 @@ def _require_complete(results: Results, missing: int, home: Home, database: Data
         raise InputError(
             f"{name} is not closed, since it has {counted(missing, 'match')} still to play. {cure}"
         )
-    unplayed = terms.unplayed(results, _find(name, database)[1], home, database)
-    if due := [label for label, owner in unplayed.items() if owner or results.terms().frozen_at]:
-        raise InputError(
-            f"{name} is not closed, since it has not played the latest of {listed(due)}. {cure}"
-        )
+    file, is_frozen = _find(name, database)[1], bool(results.terms().frozen_at)
+    if lag := _lag(results, file, home, database, awaits_unowned=is_frozen):
+        raise InputError(f"{name} is not closed, since it {lag}. {cure}")
+
+
+def _lag(
+    results: Results,
+    file: TournamentFile | None,
+    home: Home,
+    database: Database,
+    awaits_unowned: bool = True,
+) -> str:
+    """Say how a tournament's entries lag behind those of another run, or return "" if none do."""
+    unplayed = terms.unplayed(results, file, home, database)
+    clauses = []
+    if due := [label for label, owner in unplayed.items() if owner or awaits_unowned]:
+        clauses.append(f"has not played the latest of {listed(due)}")
+    if dropped := terms.dropped(results, home, database):
+        clauses.append(f"still ranks what was taken out: {listed(dropped)}")
+    return ", and ".join(clauses)
 
 
 def _is_open_ladder(results: Results) -> bool:
@@ -188,12 +204,11 @@ def _wait_for_uploads(database: Database, home: Home) -> None:
         time.sleep(_LOOK_SECONDS)
 
 
-def _ask_which(given: str, unplayed: Sequence[str], home: Home) -> NoReturn:
+def _ask_which(given: str, lag: str, home: Home) -> NoReturn:
     raise InputError(
-        f"nothing is frozen, since the last run did not have the latest of {listed(unplayed)}. "
-        "Choose whether they count:\n"
-        f"  {command_line(home, 'freeze', given, '--latest')}    # they do; then run it again\n"
-        f"  {command_line(home, 'freeze', given, '--last-run')}  # they do not"
+        f"nothing is frozen, since the tournament {lag}. Choose which bots count:\n"
+        f"  {command_line(home, 'freeze', given, '--latest')}    # the latest; then run it again\n"
+        f"  {command_line(home, 'freeze', given, '--last-run')}  # those of the last run"
     )
 
 

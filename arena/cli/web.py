@@ -14,7 +14,6 @@ from arena.errors import InputError
 from arena.results.rankings import latest_standings
 from arena.store.database import Database, open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitations
 from arena.store.roster import Roster
 from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
@@ -98,8 +97,8 @@ def serve(
     """Serve the pages live, and take uploads from invited owners.
 
     TOURNAMENT is a name, or the file of one that may not have been run yet. Default: the one
-    run last before the server started. Once a home has owners, it must be given if there are
-    several tournaments or a frozen one.
+    run last before the server started. It must be given if that one was frozen before its first
+    run, or if a home with owners has several tournaments or a frozen one.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise InputError(
@@ -141,17 +140,18 @@ def _to_show(home: Home, given: str | None) -> tuple[str | None, TournamentFile 
 
 
 def _require_no_choice(database: Database) -> None:
-    """Refuse to guess in a contest's home, where the tournament run last may be a private final."""
-    has_owners = Invitations(database).owners() or any(
-        b.entry.owner for b in Roster(database).all()
-    )
-    names, terms = Tournaments(database).names(), StoredTerms(database)
-    fixed = [name for name in names if terms.of(name).frozen_at or terms.of(name).is_final]
-    if has_owners and (len(names) > 1 or fixed):
-        labels = [f"{name} (a final)" if terms.of(name).is_final else name for name in names]
+    """Refuse to guess where the tournament run last is a private final, or may be one."""
+    tournaments, terms = Tournaments(database), StoredTerms(database)
+    if not (names := tournaments.names()):
+        return
+    has_owners = any(Roster(database).owners())
+    may_be_final = has_owners and (len(names) > 1 or terms.of(names[0]).frozen_at)
+    if may_be_final or tournaments.is_final(names[0]):
+        known = dict.fromkeys((*names, *terms.all()))
+        labels = [f"{name} (a final)" if tournaments.is_final(name) else name for name in known]
         raise InputError(
             "name the tournament to serve, since its pages will be public. This home has "
-            f"{listed(labels)}. Give one of those, or a file, as in: arena serve contest.toml"
+            f"{listed(labels)}. Give the file of the open contest, as in: arena serve contest.toml"
         )
 
 

@@ -79,12 +79,16 @@ class Tournaments:
         return sorted(names, key=lambda name: numbers[name] or 0, reverse=True)
 
     def first_but_for_finals(self) -> str | None:
-        """Return the name of the first tournament to begin that is no final, set aside or not."""
-        finals = {name for name, each in StoredTerms(self._database).all().items() if each.is_final}
+        """Return the name of the first tournament to begin that is no final."""
         rows = self._database.execute(
             "SELECT name FROM tournaments WHERE run_order IS NOT NULL ORDER BY id"
         ).fetchall()
-        return next((n for (n,) in rows if finals.isdisjoint((n, n.rpartition("@")[0]))), None)
+        return next((name for (name,) in rows if not self.is_final(name)), None)
+
+    def is_final(self, name: str) -> bool:
+        """Return whether a tournament is a final, or was one until a restart set it aside."""
+        terms = StoredTerms(self._database)
+        return any(terms.of(each).is_final for each in (name, name.rpartition("@")[0]))
 
     def holding(self, match: str) -> list[Results]:
         rows = self._database.execute(

@@ -67,6 +67,24 @@ def unplayed(
     return found | {f"{each.owner} (still queued)": each.owner for each in queued}
 
 
+def dropped(results: Results, home: Home, database: Database) -> list[str]:
+    """Return the bots that are still ranked, though a withdrawal or a freeze left them out."""
+    tournament, stored = results.tournament, results.terms()
+    frozen = {entry.name for entry in stored.frozen_entries}
+    withdrawn = {bot.entry for bot in Roster(database).all() if bot.withdrawn}
+    origins = {
+        entry.name: origin_of(entry, home, database)
+        for entry in tournament.entries
+        if tournament.pins.bundled.get(entry.name) != entry
+    }
+    return [
+        name
+        for name, origin in origins.items()
+        if (name not in frozen if stored.frozen_at else origin in withdrawn)
+        and not Disqualifications(database).find(origin)
+    ]
+
+
 def _latest_wanted(file: TournamentFile | None, database: Database) -> list[Entry]:
     """Return the submitted bots that a file takes at their latest version, or with no file all."""
     latest = [bot.entry for bot in Roster(database).all() if not bot.withdrawn]

@@ -77,7 +77,7 @@ def test_freezing_asks_whether_a_version_that_came_after_the_last_run_counts(cup
     later = submit(cup, "ana", LAST_LEGAL)
     submit(cup, "cy", PLAIN)
     question, take, leave = cup.refusal("freeze", "CUP").splitlines()
-    assert "nothing is frozen, since the last run did not have the latest of ana, cy" in question
+    assert "the tournament has not played the latest of ana, cy" in question
     cup(*shlex.split(leave, comments=True)[1:])
     assert "no match is missing" in cup("run", "cup.toml").stderr
     assert versions(cup) == before
@@ -108,7 +108,7 @@ def test_only_a_bot_that_is_listed_with_no_version_is_awaited(cup, listed, is_aw
 def test_freezing_asks_about_a_bot_that_the_file_has_gained(cup):
     submit(cup, "cy", PLAIN)
     cup.write("cup.toml", CUP + 'bots = ["ana", "ben", "cy"]')
-    assert "did not have the latest of cy." in cup.refusal("freeze", "cup")
+    assert "has not played the latest of cy." in cup.refusal("freeze", "cup")
     cup("freeze", "cup", "--last-run")
     assert "cup.toml --latest" in cup("run", "cup.toml").stderr
     cup("close", "cup")
@@ -127,6 +127,32 @@ def test_closing_loses_no_hand_in_unless_it_is_forced(cup):
     assert cup("close", "cup").stdout == secret
     assert "no later version can play" in cup.refusal("freeze", "cup", "--latest")
     cup("freeze", "cup")
+    assert "no later version can play" in cup.refusal("freeze", "cup", "--latest")
+    assert cup("freeze", "cup").stderr == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_a_bot_that_was_taken_out_is_not_graded_for_want_of_a_run(cup, is_frozen):
+    cup("withdraw", "ben")
+    lag = "still ranks what was taken out: ben."
+    assert lag in cup.refusal("freeze", "cup")
+    if is_frozen:
+        assert lag in cup("freeze", "cup", "--latest").stdout
+    assert lag in cup.refusal("close", "cup")
+    cup("run", "cup.toml")
+    cup("close", "cup")
+    assert set(ranked(cup)) == {"ana", "random"}
+
+
+@pytest.mark.parametrize(
+    "decision", [("freeze", "cup", "--last-run"), ("disqualify", "ben", "--reason", "Copied.")]
+)
+def test_a_withdrawn_bot_that_was_kept_or_disqualified_does_not_hold_up_closing(cup, decision):
+    cup("withdraw", "ben")
+    cup(*decision)
+    cup("close", "cup")
+    assert ("ben" in ranked(cup)) == ("freeze" in decision)
 
 
 @pytest.mark.slow

@@ -107,6 +107,19 @@ def test_a_server_that_is_given_no_tournament_shows_no_private_final(arena, ana,
     assert server.wait() == 2
 
 
+def test_a_final_is_private_in_a_home_with_no_owners_too(arena):
+    arena(
+        "run", arena.write("open.toml", 'games = "coch"\nboards = 1\nbots = ["random", "passive"]')
+    )
+    arena("freeze", arena.write("final.toml", (arena.folder / "open.toml").read_text()))
+    arena("run", "final.toml")
+    arena("run", "final.toml", "--restart")
+    server = arena.start("serve", "--port", 0)
+    assert server.stdout.readline() == ""
+    assert "has final (a final), final@1 (a final), open." in server.stderr.read()
+    assert server.wait() == 2
+
+
 def test_a_server_that_started_before_any_run_passes_over_a_final(arena, ana):
     _, address = serving(arena)
     arena("submit", arena.write("ana.zip", coch_zip()), "--owner", "Ana")
