@@ -113,7 +113,7 @@ def test_each_tournament_has_its_own_stale_standings_computed(site):
 @pytest.mark.parametrize("state", ["frozen", "closed"])
 def test_every_page_says_that_it_is_frozen_or_closed(site, arena, state):
     assert 'id="state"' not in site.page("/")
-    decide(site, "cup", frozen_at=datetime.now(UTC))
+    arena("freeze", "cup")
     if state == "closed":
         arena("close", "cup")
     arena("report", "--out", "site", "--replays", 1)
