@@ -172,6 +172,8 @@ def _megabytes(path: Path) -> str:
 
 
 def _spread(values: Sequence[float]) -> list[str]:
+    if len(values) < 2:  # A short term may see a kind of page only once.
+        return [str(len(values)), *(f"{value:,.0f}" for value in [*values] * 3)]
     high = statistics.quantiles(values, n=10, method="inclusive")[-1]
     figures = (len(values), statistics.median(values), high, max(values))
     return [f"{figure:,.0f}" for figure in figures]
