@@ -163,7 +163,7 @@ def test_a_home_that_cannot_be_written_can_be_read(played, copy, disk, state):
     script = f"""
         {MOUNTS[disk]} || exit
         {ARENA} rankings --format csv > rankings && {ARENA} export > export || exit
-        {ARENA} bots > bots && ! {ARENA} close cup > secret && ! {ARENA} run cup.toml
+        {ARENA} bots > bots && ! {ARENA} close cup --force > secret && ! {ARENA} run cup.toml
     """
     command = [*private_mounts(copy.folder), "sh", "-c", script]
     done = subprocess.run(command, cwd=copy.folder, capture_output=True, text=True)
