@@ -77,7 +77,9 @@ def test_freezing_asks_whether_a_version_that_came_after_the_last_run_counts(cup
     later = submit(cup, "ana", LAST_LEGAL)
     submit(cup, "cy", PLAIN)
     question, take, leave = cup.refusal("freeze", "CUP").splitlines()
-    assert "the tournament has not played the latest of ana, cy" in question
+    assert (
+        "nothing is frozen, since the tournament has not played the latest of ana, cy" in question
+    )
     cup(*shlex.split(leave, comments=True)[1:])
     assert "no match is missing" in cup("run", "cup.toml").stderr
     assert versions(cup) == before
