@@ -112,8 +112,7 @@ def _variants_of(bot: Entry, database: Database, home: Home) -> set[Entry]:
     tournaments = Tournaments(database)
     for name in tournaments.names():
         with database.skipping_damage():
-            tournament = tournaments.named(name).tournament
-            entries |= {e for e in tournament.entries if tournament.pins.bundled.get(e.name) != e}
+            entries.update(tournaments.named(name).tournament.unbundled_entries())
     others = (e for e in entries if e.name != bot.name and is_same_owner(e.owner, bot.owner))
     return {entry for entry in others if origin_of(entry, home, database) == bot}
 

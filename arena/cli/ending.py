@@ -61,8 +61,11 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
             raise InputError(f"{name} is closed, so no later version can play. Leave out --latest.")
         if frozen_at:
             click.echo(f"{name}: frozen since {in_utc(frozen_at)}, and left as it is.")
-            steps = (command_line(home, "freeze", tournament, o) for o in ("--undo", "--latest"))
             if not is_closed:
+                steps = (
+                    command_line(home, "freeze", tournament, option)
+                    for option in ("--undo", "--latest")
+                )
                 note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
             return
         if latest or (latest is None and (results is None or _is_open_ladder(results))):

@@ -137,6 +137,9 @@ class Tournament(msgspec.Struct, frozen=True):
     def secret_hash(self) -> str:
         return hashlib.sha256(self.secret).hexdigest()
 
+    def unbundled_entries(self) -> list[Entry]:
+        return [entry for entry in self.entries if self.pins.bundled.get(entry.name) != entry]
+
     def bots_in(self, *games: str) -> list[str]:
         """Return the entries that play all of these games."""
         return [entry.name for entry in self.entries if set(games) <= set(entry.games)]

@@ -40,7 +40,7 @@ def latest_entries(file: TournamentFile, runtime: Runtime, warn: Warn) -> tuple[
 
 def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, ...]:
     """Return the bots of a tournament's last run, as `latest_entries` does for its next."""
-    entries = [e for e in tournament.entries if tournament.pins.bundled.get(e.name) != e]
+    entries = tournament.unbundled_entries()
     left_out = set(tournament.pins.left_out).difference(entry.name for entry in entries)
     return (*entries, *_submitted(sorted(left_out), database))
 
@@ -72,11 +72,7 @@ def dropped(results: Results, home: Home, database: Database) -> list[str]:
     tournament, stored = results.tournament, results.terms()
     frozen = {entry.name for entry in stored.frozen_entries}
     withdrawn = {bot.entry for bot in Roster(database).all() if bot.withdrawn}
-    origins = {
-        entry.name: origin_of(entry, home, database)
-        for entry in tournament.entries
-        if tournament.pins.bundled.get(entry.name) != entry
-    }
+    origins = {e.name: origin_of(e, home, database) for e in tournament.unbundled_entries()}
     return [
         name
         for name, origin in origins.items()
