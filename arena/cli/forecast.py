@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from arena.cli.common import table
 from arena.errors import InputError, Warn
 from arena.records.settings import Tournament
-from arena.results.rankings import rounds_in_words
+from arena.reports.sentences import rounds_in_words
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
 from arena.tournament.budget import Budget, boards_in_words, fitted_to, shortfall

@@ -11,11 +11,12 @@ import msgspec
 from arena.cli.common import warn
 from arena.cli.tables import as_tables
 from arena.records.standings import Row
-from arena.results.rankings import Report, as_json, caveats
+from arena.reports.sentences import caveats
+from arena.results.rankings import Report, as_json
 from arena.text import printable
 
 # These columns come last, so that the others keep their places.
-_LAST_FIELDS = ("group", "baseline", "beats", "provisional")
+_LAST_FIELDS = ("group", "baseline", "beats", "provisional", "rating_interval")
 
 format_option = click.option(
     "--format",

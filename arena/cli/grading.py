@@ -13,7 +13,8 @@ from arena.cli.remedies import command_line
 from arena.cli.sheets import print_sheet
 from arena.errors import DamageError, InputError
 from arena.records.standings import Standings
-from arena.results.rankings import caveats, report_of
+from arena.reports.sentences import caveats
+from arena.results.rankings import report_of
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.owners import owner_key

@@ -8,7 +8,8 @@ from itertools import groupby
 
 from arena.cli.common import table
 from arena.records.standings import HeadToHead, MoveTime, Ranking, Row, Unsettled
-from arena.results.rankings import Report, caveats, observation_of, verdict
+from arena.reports.sentences import caveats, verdict
+from arena.results.rankings import Report
 from arena.text import counted, printable
 
 _WIDTH = 100
@@ -78,7 +79,7 @@ def as_tables(report: Report, markdown: bool) -> str:
 
     def section(key: str, title: str, ranking: Ranking) -> Iterator[str]:
         rows, meetings = ranking.rows, report.head_to_head.get(key)
-        shown = _columns(rows, standings.move_times.get(key, {}), observation_of(standings))
+        shown = _columns(rows, standings.move_times.get(key, {}), standings.observation)
         cells = ([escaped(cell(row)) for cell in shown.values()] for row in rows)
         yield f"## {_escaped(title)}" if markdown else title
         if rows:

@@ -29,6 +29,8 @@ class Row(msgspec.Struct, frozen=True):
     """It clearly beats these baselines."""
     provisional: bool = False
     """On a ladder, this version has played too little for its place to mean much."""
+    rating_interval: tuple[float, float] | None = None
+    """A table that was closed before schema 8 has none."""
 
 
 class Unsettled(msgspec.Struct, frozen=True):
@@ -105,9 +107,16 @@ class Standings(msgspec.Struct, frozen=True):
     """These are by game or `overall`, and then by bot. An export holds none."""
     disqualified: tuple[Disqualified, ...] = ()
     """These bots have no rows, and their matches count for nobody."""
+    matches_void: int = 0
+    """So many stored matches had one of those bots. No other count here includes them."""
     is_ladder: bool = False
     half_widths: dict[str, dict[str, float]] = {}
     """On a ladder, each bot's share of wins is known to within this much, by game and bot."""
+
+    @property
+    def observation(self) -> str:
+        """Return the word for what is won, drawn or lost."""
+        return "deal" if self.rate_by == "points" else "board"
 
     @property
     def settled_bots(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,11 +14,10 @@ from arena.store.database import Database
 from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
-from arena.text import counted, printable
+from arena.tournament.file import NO_FILE
 from arena.tournament.standings import computed_standings, keep_standings
 
 _NO_RANKING = Ranking([], [])
-_MOST_NAMED = 6
 
 
 class Report(NamedTuple):
@@ -31,6 +30,12 @@ class Report(NamedTuple):
     overall: Ranking
     head_to_head: Mapping[str, HeadToHead]
     played: Mapping[str, GameInfo]
+    by_score: bool = False
+    shows_hash: bool = True
+    """Nobody publishes the hashes of a practice tournament, so its tables leave them out."""
+
+    def ranking(self, table: str) -> Ranking:
+        return self.overall if table == "overall" else self.games[table]
 
     @property
     def sandbox(self) -> str:
@@ -84,75 +89,14 @@ def report_of(
         _NO_RANKING if only else standings.overall,
         {game: standings.head_to_head.get(game, {}) for game in games if head_to_head},
         {game: tournament.game(game) for game in games},
+        by_score,
+        results.is_closed() or not is_practice(results),
     )
 
 
-def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
-    """Yield what a reader should know beside the tables. The terminal gives its `redo_option`."""
-    standings = report.standings
-    played, scheduled = standings.matches_played, standings.matches_scheduled
-    if standings.timed_rounds is not None:
-        part = rounds_in_words(standings.timed_rounds)
-        yield f"Played against the clock: {counted(played, 'match')}, or {part}."
-    elif played < scheduled and standings.settlement:
-        yield f"{counted(played, 'match')} played by {standings.computed_at}, partway into a round."
-    elif played < scheduled:
-        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
-    for each in standings.disqualified:
-        yield printable(
-            f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
-        )
-    if standings.matches_unconfined:
-        yield (
-            f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
-            "bots could have cheated."
-        )
-    if for_faults := [each for each in standings.redone if each.bots]:
-        matches = len({each.match for each in for_faults})
-        bots = ", ".join(sorted({bot for each in for_faults for bot in each.bots}))
-        repeats = f", {len(for_faults):,} times in all" if len(for_faults) > matches else ""
-        means = f" with {redo_option}" if redo_option else ""
-        yield (
-            f"Redone: {counted(matches, 'match')} with faults of {bots}, played again{means} "
-            f"on the same deals{repeats}."
-        )
-    if for_damage := {each.match for each in standings.redone if not each.bots}:
-        yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
-
-
-def verdict(standings: Standings) -> list[str]:
-    """Return a heading and a line per place that `settle` asks for, or nothing without it."""
-    if (settlement := standings.settlement) is None or not standings.matches_played:
-        return []
-    places = settlement.places
-    asked = "The first place" if len(places) == 1 else f"The first {len(places)} places"
-    asked += " overall" if len(standings.games) > 1 else ""
-    asked += ", baselines aside," if any(row.baseline for row in standings.overall.rows) else ""
-    state = "settled" if settlement.settled else "not settled"
-    lines = [f"{asked} {'is' if len(places) == 1 else 'are'} {state}:"]
-    for number, place in enumerate(places, start=1):
-        doubts = [f"not yet separated from {_some(place.open)}"] if place.open else []
-        if place.even:
-            margin = f"{100 * settlement.margin:g}% of the {observation_of(standings)}s"
-            doubts.append(f"even with {_some(place.even)} (within {margin})")
-        lines.append(f"{number}. {place.bot}{', ' * bool(doubts)}{'; '.join(doubts)}")
-    return lines
-
-
-def rounds_in_words(rounds: float) -> str:
-    if rounds < 1:
-        return f"{100 * rounds:.3g}% of a round"
-    return f"{rounds:.1f} rounds" if rounds < 10 and rounds % 1 else counted(round(rounds), "round")
-
-
-def observation_of(standings: Standings) -> str:
-    return "deal" if standings.rate_by == "points" else "board"
-
-
-def _some(bots: Sequence[str]) -> str:
-    if len(bots) > _MOST_NAMED:
-        return f"{', '.join(bots[: _MOST_NAMED - 1])} and {len(bots) - _MOST_NAMED + 1} more"
-    return " and ".join(filter(None, (", ".join(bots[:-1]), bots[-1])))
+def is_practice(results: Results) -> bool:
+    """Return whether a tournament has a seed, or is the one that `run` plays without a file."""
+    return results.tournament.settings.seed is not None or results.file() == NO_FILE
 
 
 def as_json(report: Report) -> str:

@@ -24,6 +24,8 @@ from arena.tournament.schedule import MAX_OPEN_ROUNDS
 from arena.tournament.variants import Variant, bots_in
 
 OPEN = "open"
+NO_FILE = f"/{OPEN}"
+"""The location of the tournament that `run` plays when it is given none."""
 MAX_ROUNDS = 1000
 MAX_BOARDS = 100_000
 MAX_BOTS = 1000
@@ -82,7 +84,7 @@ def find_tournament(given: str | None) -> TournamentFile:
             if path.is_file():
                 return read_tournament(path)
     if given is None or fold(given) == OPEN:
-        default = _parse(b"", OPEN, f"the tournament {OPEN}", Path("/", OPEN))
+        default = _parse(b"", OPEN, f"the tournament {OPEN}", Path(NO_FILE))
         return default._replace(also=("random", "heuristic"))
     bundled = bundled_tournaments()
     if path_of_bundled := {fold(name): path for name, path in bundled.items()}.get(fold(given)):

@@ -12,9 +12,10 @@ from arena.errors import UnavailableGameError
 from arena.records.settings import Entry
 from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded
+from arena.reports.sentences import verdict
 from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard
-from arena.results.rankings import as_json, observation_of, report_of, verdict
+from arena.results.rankings import as_json, report_of
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
@@ -63,7 +64,7 @@ class Site:
             report=report,
             caveats=other_caveats(report, self._activity),
             verdict=verdict(report.standings),
-            observation=observation_of(report.standings),
+            observation=report.standings.observation,
             settings=self.results.tournament.settings,
             bots=len(self.entries.keys() - {each.bot for each in report.standings.disqualified}),
             status=self._status(),
@@ -117,7 +118,7 @@ class Site:
             },
             disqualified=next(disqualified, None),
             head_to_head=report.standings.head_to_head,
-            observation=observation_of(report.standings),
+            observation=report.standings.observation,
             profile=profile_of(self.results, entry.name),
             past=self._past(entry),
             listed_faults=LISTED_FAULTS,

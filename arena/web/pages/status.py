@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.records.standings import Standings
-from arena.results.rankings import Report, caveats, rounds_in_words
+from arena.reports.sentences import caveats, rounds_in_words
+from arena.results.rankings import Report
 from arena.store.results import Results
 from arena.text import counted
 

@@ -1,0 +1,1 @@
+"""The columns and sentences that the terminal and the site share."""

@@ -1,0 +1,178 @@
+"""The columns of a table of rankings: each one's heading, meaning and cells."""
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from arena.records.standings import Row
+from arena.results.rankings import Report
+from arena.text import printable
+
+
+class Need(IntEnum):
+    """How much a column matters. A narrow table leaves out the last of these first."""
+
+    ALWAYS = 0
+    HIGH = 1
+    MEDIUM = 2
+    LOW = 3
+    WIDE_ONLY = 4
+
+
+class Column(NamedTuple):
+    key: str
+    heading: str
+    meaning: str
+    cell: Callable[[Row], str]
+    need: Need
+    is_number: bool = True
+
+
+def columns_of(report: Report, table: str) -> list[Column]:
+    """Return the columns that have something to show, for a game or `overall`."""
+    rows = report.ranking(table).rows
+    return [column for column in _columns(report, table) if any(map(column.cell, rows))]
+
+
+def marks_of(row: Row) -> list[str]:
+    """Return the words that go beside a bot's name."""
+    return ["baseline"] * row.baseline + ["provisional"] * row.provisional
+
+
+def range_of(row: Row) -> str:
+    best, worst = row.rank_range
+    return str(best) if best == worst else f"{best}-{worst}"
+
+
+def rating_of(row: Row) -> str:
+    if row.rating_interval is None:
+        return f"{row.rating:z.2f}"
+    return f"{row.rating:z.2f} ± {row.rating_interval[1] - row.rating:.2f}"
+
+
+def _columns(report: Report, table: str) -> Iterator[Column]:
+    rows, standings = report.ranking(table).rows, report.standings
+    by_score = report.by_score and table != "overall"
+    unit, times = standings.observation, standings.move_times.get(table, {})
+    has_faults = any(row.faults for row in rows)
+    has_baselines = any(row.baseline for row in rows)
+
+    def move_times(row: Row) -> str:
+        time = times.get(row.bot)
+        return " / ".join(map(_ms, (time.mean_seconds, time.slowest_seconds))) if time else ""
+
+    yield Column("rank", "rank", "Its place in this table.", lambda r: str(r.rank), Need.ALWAYS)
+    yield Column(
+        "bot",
+        "bot",
+        "Its name. A baseline is entered as a yardstick, and wins nothing."
+        + " A provisional bot has played too little for its place to mean much."
+        * standings.is_ladder,
+        lambda row: row.bot,
+        Need.ALWAYS,
+        is_number=False,
+    )
+    yield Column(
+        "owner",
+        "owner",
+        "The person or team who entered it.",
+        lambda row: printable(row.owner),
+        Need.MEDIUM,
+        is_number=False,
+    )
+    yield Column(
+        "rating",
+        "rating",
+        f"How often it does better than others with the same cards, {unit} by {unit}. The average "
+        "bot has 25. The true rating lies within the figure after ± "
+        + ("for all bots at once, " if standings.settlement else "")
+        + "about 95% of the time.",
+        rating_of,
+        Need.WIDE_ONLY if by_score else Need.ALWAYS,
+    )
+    for_scores = Need.ALWAYS if by_score else Need.WIDE_ONLY
+    yield Column(
+        "score",
+        "mean score",
+        "Its average score per board, in the game's own units. The rating says how often it does "
+        "better, and this says by how much.",
+        lambda row: "" if row.mean_score is None else f"{row.mean_score:+z.2f}",
+        for_scores,
+    )
+    yield Column(
+        "interval",
+        "95% interval",
+        "Where the true mean score probably lies. * marks too few boards to trust it.",
+        _score_interval,
+        for_scores,
+        is_number=False,
+    )
+    yield Column(
+        "range",
+        "range",
+        "The ranks that it could hold, once luck is allowed for.",
+        range_of,
+        Need.ALWAYS,
+    )
+    yield Column(
+        "group",
+        "group",
+        "Groups are numbered from the top. No bot is clearly ahead of another in its group.",
+        lambda row: str(row.group),
+        Need.WIDE_ONLY,
+    )
+    yield Column(
+        "faults",
+        "faults",
+        "The boards on which it crashed, ran out of time, sent a bad reply or broke a limit. A "
+        "board counts once, however many of its seats and tables had a fault.",
+        lambda row: str(row.faults),
+        Need.ALWAYS if has_faults else Need.WIDE_ONLY,
+    )
+    yield Column(
+        "beats",
+        "clearly beats",
+        "The baselines that it is clearly ahead of.",
+        lambda row: ", ".join(row.beats) or "-" * has_baselines,
+        Need.HIGH,
+        is_number=False,
+    )
+    yield Column(
+        "boards",
+        "boards",
+        "A board is one whole game. It is played again with the bots in other seats, and counted "
+        "once.",
+        lambda row: str(row.boards),
+        Need.WIDE_ONLY,
+    )
+    yield Column(
+        "outcomes",
+        "won-drawn-lost",
+        f"The {unit}s on which it did better than its opponent with the same cards, as well, or "
+        "worse. Among several opponents, it wins if it beats more of them than beat it.",
+        lambda row: f"{row.won}-{row.drawn}-{row.lost}",
+        Need.MEDIUM,
+    )
+    yield Column(
+        "sigma",
+        "sigma",
+        "The standard error of its rating.",
+        lambda row: f"{row.sigma:.2f}",
+        Need.WIDE_ONLY,
+    )
+    yield Column(
+        "time",
+        "ms per move / max",
+        "The average time that it took for a move, and the longest, in milliseconds.",
+        move_times,
+        Need.LOW,
+    )
+
+
+def _score_interval(row: Row) -> str:
+    bounds = "{:+z.2f} to {:+z.2f}".format(*row.interval) if row.interval else ""
+    return bounds + "*" * row.small_sample
+
+
+def _ms(seconds: float) -> str:
+    return f"{1000 * seconds:.{0 if seconds >= 0.1 else 1 if seconds >= 0.001 else 2}f}"

@@ -1,0 +1,113 @@
+"""What is said above and below the tables of rankings."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from arena.records.standings import Ranking, Standings, Unranked
+from arena.results.rankings import Report
+from arena.text import counted, printable
+
+_MOST_NAMED = 6
+
+
+def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
+    """Yield the states that change how to read the tables. The terminal gives its `redo_option`."""
+    standings = report.standings
+    played, scheduled = standings.matches_played, standings.matches_scheduled
+    if standings.timed_rounds is not None:
+        part = rounds_in_words(standings.timed_rounds)
+        yield f"Played against the clock: {counted(played, 'match')}, or {part}."
+    elif played < scheduled and standings.settlement:
+        yield f"{counted(played, 'match')} played by {standings.computed_at}, partway into a round."
+    elif played < scheduled:
+        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
+    for each in standings.disqualified:
+        yield printable(
+            f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
+        )
+    if standings.matches_unconfined:
+        yield (
+            f"The sandbox was off in {standings.matches_unconfined:,} of {played:,} matches, so "
+            "bots could have cheated."
+        )
+    if for_faults := [each for each in standings.redone if each.bots]:
+        matches = len({each.match for each in for_faults})
+        bots = ", ".join(sorted({bot for each in for_faults for bot in each.bots}))
+        repeats = f", {len(for_faults):,} times in all" if len(for_faults) > matches else ""
+        means = f" with {redo_option}" if redo_option else ""
+        yield (
+            f"Redone: {counted(matches, 'match')} with faults of {bots}, played again{means} "
+            f"on the same deals{repeats}."
+        )
+    if for_damage := {each.match for each in standings.redone if not each.bots}:
+        yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
+
+
+def who_is_level(ranking: Ranking) -> Iterator[str]:
+    """Yield which bots share a group, and which neighbours in two groups are close."""
+    needed = {pair.bots: pair.more_rounds for pair in ranking.unsettled}
+    level = []
+    for _, rows in groupby(ranking.rows, key=lambda row: row.group):
+        if len(bots := [row.bot for row in rows]) > 1:
+            rounds = [needed.pop(pair, None) for pair in pairwise(bots)]
+            level.append(_group(bots, max(filter(None, rounds)) if all(rounds) else None))
+    if level:
+        yield f"Not yet separated: {'; '.join(level)}."
+    if needed:
+        pairs = [f"{upper} and {lower}" for upper, lower in needed]
+        if len(pairs) > _MOST_NAMED:
+            pairs[_MOST_NAMED - 1 :] = [f"{len(pairs) - _MOST_NAMED + 1} more such pairs"]
+        yield f"In different groups, but too close to be sure of their order: {'; '.join(pairs)}."
+
+
+def unranked_bots(unranked: Sequence[Unranked]) -> Iterator[str]:
+    """Yield a sentence for each reason why some bots have no rank."""
+    for reason in dict.fromkeys(each.reason for each in unranked):
+        names = [
+            each.bot + f" ({printable(each.owner)})" * bool(each.owner)
+            for each in unranked
+            if each.reason == reason
+        ]
+        if len(names) == 1:
+            yield f"Unranked: {names[0]}, since {printable(reason)}."
+        else:
+            yield f"Unranked, each since {printable(reason)}: {', '.join(names)}."
+
+
+def verdict(standings: Standings) -> list[str]:
+    """Return a heading and a line per place that `settle` asks for, or nothing without it."""
+    if (settlement := standings.settlement) is None or not settlement.places:
+        return []
+    places = settlement.places
+    asked = "The first place" if len(places) == 1 else f"The first {len(places)} places"
+    asked += " overall" if len(standings.games) > 1 else ""
+    asked += ", baselines aside," if any(row.baseline for row in standings.overall.rows) else ""
+    state = "settled" if settlement.settled else "not settled"
+    lines = [f"{asked} {'is' if len(places) == 1 else 'are'} {state}:"]
+    for number, place in enumerate(places, start=1):
+        doubts = [f"not yet separated from {some_of(place.open)}"] if place.open else []
+        if place.even:
+            margin = f"{100 * settlement.margin:g}% of the {standings.observation}s"
+            doubts.append(f"even with {some_of(place.even)} (within {margin})")
+        lines.append(f"{number}. {place.bot}{', ' * bool(doubts)}{'; '.join(doubts)}")
+    return lines
+
+
+def rounds_in_words(rounds: float) -> str:
+    if rounds < 1:
+        return f"{100 * rounds:.3g}% of a round"
+    return f"{rounds:.1f} rounds" if rounds < 10 and rounds % 1 else counted(round(rounds), "round")
+
+
+def some_of(bots: Sequence[str]) -> str:
+    if len(bots) > _MOST_NAMED:
+        return f"{', '.join(bots[: _MOST_NAMED - 1])} and {len(bots) - _MOST_NAMED + 1} more"
+    return " and ".join(filter(None, (", ".join(bots[:-1]), bots[-1])))
+
+
+def _group(bots: Sequence[str], more_rounds: int | None) -> str:
+    is_long = len(bots) > _MOST_NAMED
+    names = f"the {len(bots)} bots from {bots[0]} to {bots[-1]}" if is_long else some_of(bots)
+    if more_rounds is None:
+        return names
+    return f"{names} (about {counted(more_rounds, 'more round')} would do it)"
