@@ -1,31 +1,26 @@
-"""This measures whether intervals, ranks, `compare` and ratings are as sure as they say."""
+"""Measure whether intervals, ranks, `compare` and ratings are as sure as they say."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 from statistics import NormalDist, median
 
 import click
 import numpy as np
 from tabulate import tabulate
 
-from arena.compare.duel import A, B, Duel, Measure, duel_seatings
+from arena.compare.duel import A, Duel, Measure, duel_seatings
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.scale import scale_of
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.rating.estimates import Array, Groups, estimate
-from arena.rating.observations import Observations, Outcome
-from arena.rating.ranks import ranked
 from arena.rating.sequential import SequentialTest
-from arena.rating.skill import rate
-from arena.records.games import GameInfo
-from arena.records.match import MatchResult, TableResult
-from arena.records.settings import Fixture
-from arena.records.standings import Row
+from arena.rating.skill import Array
+from arena.records.match import MatchResult
 from arena.tournament.groups import covering_groups
 from arena.tournament.seatings import seatings_of
 from benchmarks.duplicates import bundled_act, careless, duplicate_board
+from benchmarks.made_up import cego_match, standings, team_match, true_ratings
 
 TEN = [f"bot{number}" for number in range(10)]
 REAL_BOARDS = {"coch": 8000, "coinche": 600, "cego": 3000}
@@ -55,72 +50,78 @@ class Benchmark:
         return np.asarray(np.sign(edge + cards + self.chance.normal(0, CHANCE, (boards, 2))))
 
     def coverage(self) -> Rows:
+        graded = np.linspace(0.6, -0.6, 60)
         yield self._teams_covered("10 close bots", TEAM_SKILLS, boards=45)
-        yield self._teams_covered("60 graded bots", np.linspace(0.6, -0.6, 60), boards=8)
+        yield self._teams_covered("60 graded bots", graded, boards=8)
         clustered = np.append(np.linspace(0.8, 0.1, 15), np.linspace(0, -0.02, 15))
         yield self._teams_covered("30 bots, half of them nearly equal", clustered, boards=15)
+        yield self._teams_covered("60 graded bots, 40% of a round", graded, boards=1, part=0.4)
 
         four = ["greedy", "heuristic", "passive", "random"]
         real = self._cego_boards(four)
         yield self._covered(
             "Cego, the real boards of 4 bundled bots",
             four,
-            lambda: {tuple(four): self.chance.choice(real, 400)},
+            lambda: [cego_match(tuple(four), self.chance.choice(real, 400).tolist())],
             real.mean(axis=0),
-            shares(real).mean(axis=0),
+            _pair_results(real),
         )
 
-        def tablemates() -> Groups:
-            groups = {}
-            for names in covering_groups(self.chance.permutation(TEN).tolist(), 4, []):
-                skills = CEGO_SKILLS[[TEN.index(name) for name in names]]
-                luck = self.chance.permuted(self.chance.choice(real - real.mean(0), 100), axis=1)
-                groups[names] = luck + skills - skills.mean()
-            return groups
+        luck = real - real.mean(axis=0)
+        gaps = np.concatenate([luck[:, a] - luck[:, b] for a, b in permutations(range(4), 2)])
+        leads = np.subtract.outer(CEGO_SKILLS, CEGO_SKILLS)[..., None] + gaps
+        chances = (leads > 0).mean(axis=2), (leads == 0).mean(axis=2)
+        means = CEGO_SKILLS * 3 / 4 * len(TEN) / (len(TEN) - 1)
 
-        truth = CEGO_SKILLS * 3 / 4 * len(TEN) / (len(TEN) - 1)
-        yield self._covered("Cego, 10 close bots, real boards' luck", TEN, tablemates, truth, truth)
+        def tablemates(boards: int, rounds: int) -> Iterator[MatchResult]:
+            for _ in range(rounds):
+                for names in covering_groups(self.chance.permutation(TEN).tolist(), 4, []):
+                    skills = CEGO_SKILLS[[TEN.index(name) for name in names]]
+                    drawn = self.chance.permuted(self.chance.choice(luck, boards), axis=1)
+                    yield cego_match(names, (drawn + skills - skills.mean()).tolist())
 
-    def _teams_covered(self, field: str, skills: Array, boards: int) -> list[str]:
-        bots = [f"bot{number}" for number in range(len(skills))]
+        title = "Cego, 10 close bots, real boards' luck"
+        yield self._covered(title, TEN, lambda: tablemates(100, 1), means, chances)
+        title += ", 1 board a match"
+        yield self._covered(title, TEN, lambda: tablemates(1, 10), means, chances)
 
-        def teams() -> Groups:
-            return {
-                (bots[one], bots[other]): np.outer(
-                    self.team_tables(skills[one] - skills[other], boards).mean(1), (1, -1)
-                )
-                for one, other in combinations(range(len(bots)), 2)
-            }
+    def _teams_covered(self, field: str, skills: Array, boards: int, part: float = 1) -> list[str]:
+        bots = [f"bot{number:02}" for number in range(len(skills))]
 
-        winning = np.vectorize(NormalDist(0, float(np.hypot(CARDS, CHANCE))).cdf)
-        truth = (2 * winning(np.subtract.outer(skills, skills)) - 1).sum(axis=1) / (len(bots) - 1)
-        return self._covered(f"a team game, {field}", bots, teams, truth, truth, unit=1)
+        def teams() -> Iterator[MatchResult]:
+            for one, other in combinations(range(len(bots)), 2):
+                if self.chance.random() < part:
+                    scores = self.team_tables(skills[one] - skills[other], boards)
+                    yield team_match((bots[one], bots[other]), scores.tolist())
+
+        # The chance of winning at each table, for cards from the worst to the best.
+        cards = np.array([NormalDist(0, CARDS).inv_cdf((n + 0.5) / 200) for n in range(200)])
+        edges = np.subtract.outer(skills, skills)[..., None]
+        first = np.vectorize(NormalDist(0, CHANCE).cdf)(edges + cards)
+        won = (first * first[..., ::-1]).mean(axis=2)
+        means = (won - won.T).sum(axis=1) / (len(bots) - 1)
+        return self._covered(f"a team game, {field}", bots, teams, means, (won, 1 - won - won.T))
 
     def _covered(
         self,
         title: str,
         bots: Sequence[str],
-        play: Callable[[], Groups],
+        play: Callable[[], Iterable[MatchResult]],
         means: Array,
-        outscoring: Array,
-        unit: float | None = None,
+        chances: tuple[Array, Array],
     ) -> list[str]:
-        intervals, ranges, widths = [], [], []
-        true_ranks = 1 + (np.subtract.outer(outscoring, outscoring) < 0).sum(axis=1)
+        """`chances` are those that each bot beats each other on a board, and that they draw."""
+        ratings = true_ratings(*chances)
+        ranks = 1 + (np.subtract.outer(ratings, ratings) < 0).sum(axis=1)
+        held, widths = [], []
         for _ in range(runs := self.count(20_000 // max(len(bots), 10))):
-            groups = play()
-            scoring = estimate(bots, groups, unit)
-            reach = np.array([scoring.half_width(bot) for bot in range(len(bots))])
-            intervals.append(abs(scoring.means - means) <= reach)
-            evidence = estimate(bots, {key: shares(each) for key, each in groups.items()}, 1)
-            rows = [Row(0, (0, 0), bot, "", 0, 0, 0, 1, 0, 0, 0, 0, None, False, 0) for bot in bots]
-            table = ranked(rows, dict(zip(bots, evidence.means.tolist(), strict=True)), evidence, 0)
-            spans = {row.bot: row.rank_range for row in table.rows}
-            best, worst = np.array([spans[bot] for bot in bots]).T
-            ranges.append((best <= true_ranks) & (true_ranks <= worst))
-            widths.append((worst - best + 1).mean())
-        held = (_spread(np.mean(each, 0)) for each in (intervals, ranges))
-        return [title, str(runs), *held, f"{np.mean(widths):.1f}"]
+            (table,) = standings(list(play())).games.values()
+            rows = sorted(table.rows, key=lambda row: bots.index(row.bot))
+            spans = np.array([(r.rating_interval, r.interval, r.rank_range) for r in rows])
+            truth = np.transpose((ratings, means, ranks))
+            held.append((spans[..., 0] <= truth) & (truth <= spans[..., 1]))
+            widths.append(np.ptp(spans[:, 2], axis=1).mean() + 1)
+        return [title, str(runs), *map(_spread, np.mean(held, 0).T), f"{np.mean(widths):.1f}"]
 
     def _cego_boards(self, names: Sequence[str]) -> Array:
         bots = [bundled_act(name) for name in names]
@@ -180,25 +181,18 @@ class Benchmark:
             for one, other in combinations(range(len(TEN)), 2):
                 scores = self.team_tables(TEAM_SKILLS[one] - TEAM_SKILLS[other], 200)
                 totals[[one, other]] += scores.sum() * np.array((1, -1))
-                tables = tuple(
-                    TableResult(seats, [(s, -s, s, -s) for s in side.tolist()], (0, 0, 0, 0))
-                    for seats, side in (((A, B, A, B), scores[:, 0]), ((B, A, B, A), -scores[:, 1]))
-                )
-                fixture = Fixture("", "coch", 0, (TEN[one], TEN[other]), ())
-                results.append(MatchResult(fixture, 1, tables, True))
-            ratings = [
-                skill.rating
-                for skill in rate(TEN, Observations(results, GameInfo.of(GAMES["coch"]))).values()
-            ]
+                results.append(team_match((TEN[one], TEN[other]), scores.tolist()))
+            rows = sorted(standings(results).overall.rows, key=lambda row: row.bot)
+            ratings = [row.rating for row in rows]
             for method, figures in enumerate((ratings, totals.tolist())):
                 wrong[method] += sum((a < b) + (a == b) / 2 for a, b in combinations(figures, 2))
         yield [str(runs), *(f"{each / runs:.2f}" for each in wrong), f"{wrong[0] / wrong[1]:.2f}"]
 
 
-def shares(scores: Array) -> Array:
-    """Return, by board and bot, the share of its tablemates that it outscored."""
-    rows = [*map(tuple, scores.tolist())]
-    return Outcome(0, ("",) * scores.shape[1], rows, rows, rows).shares()
+def _pair_results(scores: Array) -> tuple[Array, Array]:
+    """Return how often each bot outscored each other on these boards, and how often they drew."""
+    leads = scores[:, :, None] - scores[:, None, :]
+    return (leads > 0).mean(axis=0), (leads == 0).mean(axis=0)
 
 
 def _spread(by_bot: Array) -> str:
@@ -235,10 +229,11 @@ def _saving(figures: Array) -> float:
 
 HEADERS = {
     "coverage": [
-        "400 or more boards a bot",
+        "simulated",
         "runs",
-        "interval holds the mean",
-        "range the rank",
+        "interval holds the rating",
+        "the mean score",
+        "range holds the rank",
         "its width",
     ],
     "verdicts": ["compare", "outcome"],

@@ -13,7 +13,7 @@ import numpy as np
 
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
-from arena.rating.estimates import Array
+from arena.rating.skill import Array
 from arena.tournament.seatings import seatings_of
 from benchmarks.duplicates import bundled_act, careless, duplicate_board
 

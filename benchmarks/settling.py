@@ -1,4 +1,4 @@
-"""This measures what `settle` and `rate_by = "points"` save, and how often the claim is wrong.
+"""Measure what `settle` and `rate_by = "points"` save, and how often the claim is wrong.
 
 Sixty bots play Cöch, on real boards resampled, under the product's own rule. Every board takes
 about as many decisions as any other, so the boards played stand for the decisions.
@@ -12,11 +12,15 @@ import click
 import numpy as np
 from tabulate import tabulate
 
-from arena.rating.estimates import Array
-from arena.rating.settling import Settling
+from arena.rating.evidence import Evidence, Pairs
+from arena.rating.ratings import RatedGame
+from arena.rating.settling import contenders_in, settlement_of, settling_standard
+from arena.rating.skill import Array
+from arena.rating.totals import Own
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.records.standings import Place
 from arena.tournament.file import USUAL_MARGIN
+from benchmarks.made_up import true_ratings
 from benchmarks.real_boards import RealBoards
 
 BOTS = [f"bot{number:02}" for number in range(60)]
@@ -28,6 +32,7 @@ GAME = "coch"
 class Ending(NamedTuple):
     boards: int
     is_wrong: bool
+    is_wrong_by_shares: bool
     has_even: bool
 
 
@@ -54,35 +59,42 @@ def settle(chances: Array, is_even: bool, margin: float, chance: np.random.Gener
     """Play rounds until the places are settled. If `is_even`, every match of a round is played."""
     settings = Settings((GAME,), 0, {}, None, Limits(), settle=PLACES, margin=margin)
     entries = tuple(Entry(bot, "", "", (GAME,)) for bot in BOTS)
-    settling = Settling(Tournament("", b"", settings, entries))
+    tournament = Tournament("", b"", settings, entries)
     pairs = np.triu_indices(len(BOTS), 1)
-    tally, boards = settling.tallies[GAME], 0
-    while settling.contenders:
-        chosen = set(BOTS) if is_even else settling.contenders
-        plays = np.array([bot in chosen for bot in BOTS])
+    totals, contenders = np.zeros((3, len(BOTS), len(BOTS))), frozenset(BOTS)
+    while contenders:
+        plays = np.array([is_even or bot in contenders for bot in BOTS])
         one, other = (side[plays[pairs[0]] | plays[pairs[1]]] for side in pairs)
-        won, _, lost = chance.multinomial(BOARDS_PER_MATCH, chances[one, other]).T
-        sums, squares = np.zeros((2, len(BOTS), len(BOTS)))
-        sums[one, other], squares[one, other] = won - lost, won + lost
-        tally.add_sums(BOTS, BOARDS_PER_MATCH, sums - sums.T, squares + squares.T, chosen)
-        boards += len(one) * BOARDS_PER_MATCH
-        settling.look()
-    places = settling.judge(tally.estimates()).settlement.places
-    results = chances[..., 0] - chances[..., 2]
-    truth = dict(
-        zip(BOTS, (results.sum(axis=1) - results.diagonal()) / (len(BOTS) - 1), strict=True)
-    )
-    return Ending(boards, _is_wrong(places, truth, margin), any(place.even for place in places))
+        played = chance.multinomial(BOARDS_PER_MATCH, chances[one, other]).T
+        totals[:, one, other] += played
+        totals[:, other, one] += played[::-1]
+        game = RatedGame(_evidence(*totals))
+        settlement = settlement_of(tournament, game.ratings, settling_standard(tournament, [game]))
+        contenders = contenders_in(settlement)
+    won, drawn, _ = np.moveaxis(chances, 2, 0) * (1 - np.eye(len(BOTS)))
+    shares = (won + drawn / 2).sum(axis=1) / (len(BOTS) - 1)
+    places, ratings = settlement.places, true_ratings(won, drawn)
+    wrong, by_shares = (_is_wrong(places, order, shares, margin) for order in (ratings, shares))
+    return Ending(round(totals.sum() / 2), wrong, by_shares, any(place.even for place in places))
 
 
-def _is_wrong(places: list[Place], truth: dict[str, float], margin: float) -> bool:
+def _evidence(won: Array, drawn: Array, lost: Array) -> Evidence:
+    """Return the totals of whole rounds. A board is one deal, so none depends on another."""
+    boards = won + drawn + lost
+    own = [Own(boards=round(count)) for count in boards.sum(axis=1)]
+    unused = np.zeros_like(boards)
+    pairs = Pairs(boards / BOARDS_PER_MATCH, boards, won, drawn, lost, unused, unused, unused)
+    return Evidence(BOTS, own, pairs, size=2)
+
+
+def _is_wrong(places: list[Place], order: Array, shares: Array, margin: float) -> bool:
     """Return whether a bot called clearly ahead is not, or one called even is beyond the margin."""
-    below = set(truth)
+    below = set(range(len(BOTS)))
     for place in places:
-        below.remove(place.bot)
+        below.remove(holder := BOTS.index(place.bot))
         for other in below:
-            lead = truth[place.bot] - truth[other]
-            if abs(lead) > 2 * margin if other in place.even else lead < 1e-12:
+            is_beyond = abs(shares[holder] - shares[other]) > margin
+            if is_beyond if BOTS[other] in place.even else order[holder] - order[other] < 1e-9:
                 return True
     return False
 
@@ -106,11 +118,12 @@ def main(runs: int, margin: float, boards: int, cache: Path | None) -> None:
             count = max(runs // 4, 1) if is_even else runs
             seeds = map(np.random.default_rng, range(count))
             endings = np.array([settle(chances, is_even, margin, seed) for seed in seeds])
-            played, wrong, even = endings.mean(axis=0)
+            played, *shares = endings.mean(axis=0)
             usual = usual or played
-            figures = (f"{played:,.0f}", f"{usual / played:.1f}", f"{wrong:.1%}", f"{even:.0%}")
+            figures = (f"{played:,.0f}", f"{usual / played:.1f}", *map("{:.1%}".format, shares))
             rows.append([field, "even" if is_even else "settle", measure, str(count), *figures])
-    headers = ["field", "rounds", "by", "runs", "boards", "times fewer", "wrong", "with even bots"]
+    headers = ["field", "rounds", "by", "runs", "boards", "times fewer"]
+    headers += ["wrong", "wrong by share of wins", "with even bots"]
     click.echo(tabulate(rows, headers, disable_numparse=True))
 
 

@@ -8,9 +8,9 @@ from typing import get_args
 import click
 
 from arena.cli.common import announce_source, game_option, note, played_games, table
-from arena.errors import FaultKind
+from arena.errors import FaultKind, InputError
 from arena.results.boards import Listed, matching_boards
-from arena.results.selection import select
+from arena.results.selection import entry_name, select
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
@@ -18,6 +18,7 @@ from arena.store.tournaments import Tournaments
 
 @click.command()
 @click.option("--bot", metavar="BOT", help="Only boards that this bot played.")
+@click.option("--against", metavar="BOT", help="Only boards on which this bot was an opponent.")
 @game_option
 @click.option(
     "--fault",
@@ -38,6 +39,7 @@ from arena.store.tournaments import Tournaments
 def boards(
     home: Home,
     bot: str | None,
+    against: str | None,
     game: str | None,
     fault: str | None,
     worst: bool,
@@ -47,13 +49,18 @@ def boards(
     """Find boards, and their ids for `arena replay`."""
     found: list[Listed] = []
     with open_database(home, create=False) as database, database.reading():
-        chosen = None if bot is None else select(database, bot, tournament, game, latest=False)
+        named = against if bot is None else bot
+        chosen = None if named is None else select(database, named, tournament, game, latest=False)
         results = chosen.results if chosen else Tournaments(database).named(tournament)
-        bot = chosen.bot if chosen else None
+        opponent = entry_name(results, against, database) if bot and against else None
+        bot = chosen.bot if chosen and bot else None
+        if bot and bot == opponent:
+            raise InputError(f"--bot and --against both mean {bot}. Give two different bots.")
         if tournament is None:
             announce_source(results, database)
         for each in played_games(results, game):
             matches = chosen.matches(each) if chosen else results.counting(each)
+            matches = (match for match in matches if opponent in (None, *match.fixture.bots))
             matching = matching_boards(results, matches, bot, fault)
             if worst:
                 found += heapq.nsmallest(limit or sys.maxsize, matching, key=Listed.badness)

@@ -17,6 +17,7 @@ from arena.cli import (
     decisions,
     doctor,
     ending,
+    explain,
     games,
     grading,
     invitations,
@@ -92,6 +93,7 @@ def arena(context: click.Context, home: Path) -> None:
 
 for _command in (
     *(new.new, bots.submit, class_import.import_class, run.run, results.rankings),
+    explain.explain,
     *(bots.check, bot_list.bots, games.games, bots.withdraw, doctor.doctor),
     *(boards.boards, replay.replay, logs.logs, play.play, compare.compare, review.review),
     *(results.export, ending.close, results.verify, audit.audit),

@@ -1,5 +1,6 @@
 """The commands that end a contest: `freeze` and `close`."""
 
+import sys
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,9 +10,13 @@ import click
 
 from arena.cli.common import note, warn
 from arena.cli.remedies import command_line
+from arena.cli.tables import last_table
+from arena.cli.terminal import Screen
 from arena.errors import DamageError, HostError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
+from arena.reports.sentences import too_little_play
+from arena.results.rankings import report_of
 from arena.sandbox.program import Sandbox
 from arena.store.database import Database, open_database
 from arena.store.home import Home
@@ -24,6 +29,7 @@ from arena.tournament import terms
 from arena.tournament.contest import file_of
 from arena.tournament.deadline import in_utc
 from arena.tournament.file import TournamentFile
+from arena.tournament.standings import StandingsKeeper
 
 _LOOK_SECONDS = 0.2
 _PATIENCE_WITH_THE_HOST_SECONDS = 60
@@ -93,9 +99,10 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
 @click.option(
     "--force", is_flag=True, help="Close it even if another run would change its matches or bots."
 )
+@click.option("--yes", is_flag=True, help="Do not ask first, as it does on a terminal.")
 @click.pass_obj
-def close(home: Home, tournament: str, force: bool) -> None:
-    """End a tournament for good, and print the secret behind its deals."""
+def close(home: Home, tournament: str, force: bool, yes: bool) -> None:
+    """End a tournament for good, fix its table, and print the secret behind its deals."""
     with open_database(home, create=False) as database:
         name = Tournaments(database).named(tournament).tournament.name
         with home.sole_run(name):
@@ -105,11 +112,31 @@ def close(home: Home, tournament: str, force: bool) -> None:
                 missing = 0
             if not force:
                 _require_complete(results, missing, home, database)
-            results.close()
+            if not results.is_closed():
+                _close(results, database, asks=not yes and _is_at_a_terminal())
             if missing:
                 warn(f"{counted(missing, 'match')} will never be played.")
     note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
     click.echo(results.tournament.secret.hex())
+
+
+def _is_at_a_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _close(results: Results, database: Database, asks: bool) -> None:
+    name, screen = results.tournament.name, Screen.of(sys.stderr)
+    standings = StandingsKeeper(results, database).current()
+    if asks:
+        report = report_of(results, standings)
+        note(last_table(report, screen) + "\n")
+    if too_little := too_little_play(standings):
+        note(screen.wrapped(f"Warning: {too_little}") if asks else f"Warning: {too_little}")
+    question = f"Close {printable(name)} with this table? That cannot be undone."
+    if asks and not click.confirm(screen.wrapped(question), err=True):
+        raise InputError(f"{name} is not closed.")
+    with database.writing():
+        results.close(standings)
 
 
 def _require_complete(results: Results, missing: int, home: Home, database: Database) -> None:

@@ -1,15 +1,15 @@
-"""This module words a dry run: the work, its likely and worst time, and what to change."""
+"""How long a run will take: in a line before play, and at length for a dry run."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
 
 from msgspec.structs import replace
 
 from arena.cli.common import table
 from arena.errors import InputError, Warn
-from arena.records.settings import Tournament
-from arena.reports.sentences import rounds_in_words
+from arena.records.settings import HOUSE, Tournament
+from arena.reports.sentences import rounds_in_words, some_of
+from arena.results.rankings import is_practice
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
 from arena.tournament.budget import Budget, boards_in_words, fitted_to, shortfall
@@ -19,6 +19,8 @@ from arena.tournament.plan import Plan
 from arena.tournament.workload import Workload, workload_of
 
 _LONG_SECONDS = 3600
+_LONG_TO_WAIT_SECONDS = 300
+_SLOW_BUNDLED = ("search",)
 _EXAMPLE_AVERAGE_SECONDS = 0.02
 _TIMES_SLOWER_TO_NAME = 10
 
@@ -39,7 +41,8 @@ def forecast(
         + (" before any further round. The figures below are for those." if plan.plays_on else ".")
     )
     if plan.change:
-        yield f"{plan.change} A run would print its new hash."
+        is_published = not is_practice(plan.earlier) if plan.earlier else False
+        yield plan.change + " A run would print its new hash." * is_published
     if plan.to_size:
         chosen = boards_in_words(tournament.settings.boards, plan.to_size)
         yield f"Boards per match: about {chosen}. The run times new bots first, and then chooses."
@@ -54,6 +57,25 @@ def forecast(
         yield "Later rounds are only for the bots that could still hold the places."
     if plan.missing:
         yield "Decisions and disk depend on how the bots bid, and their logs take more."
+
+
+def time_ahead(plan: Plan, pace: Pace, workers: int) -> Iterator[str]:
+    """Yield what a run with no budget says of its length, before it plays."""
+    by_bot = _seconds_by_bot(plan, pace)
+    total = sum(by_bot.values())
+    seconds = total / max(min(workers, len(plan.missing)), 1)
+    what = "This round" if plan.steps else "It"
+    bundled = plan.tournament.pins.bundled
+    untimed = [bot for bot in pace.unknown() if bot not in bundled or bot in _SLOW_BUNDLED]
+    guess = f", by a guess at the pace of {some_of(untimed)}" if untimed else ""
+    later = " Further rounds follow until the places are settled." if plan.steps else ""
+    yield f"{what} should take about {_duration(seconds)}{guess}.{later}"
+    if seconds > _LONG_TO_WAIT_SECONDS:
+        costliest = sorted(by_bot.keys() - {HOUSE}, key=lambda bot: (-by_bot[bot], bot))[:3]
+        named = [bot for bot in costliest if by_bot[bot] >= by_bot[costliest[0]] / 4]
+        shares = some_of([f"{bot} ({by_bot[bot] / total:.0%})" for bot in named])
+        yield f"The most time goes to {shares}."
+        yield "To end sooner with a fair table, press Ctrl-C and add --for, as in --for 5m."
 
 
 def _table(tournament: Tournament, loads: dict[str, Workload]) -> str:
@@ -75,12 +97,7 @@ class _Times:
     def __init__(self, plan: Plan, pace: Pace, loads: dict[str, Workload], workers: int) -> None:
         self._tournament, self._pace = plan.tournament, pace
         self._loads, self._workers = loads, workers
-        self._by_bot: dict[str, float] = defaultdict(float)
-        for game in loads:
-            sides = len(plan.tournament.game(game).sides)
-            matches = Counter(chain.from_iterable(f.bots for f in plan.missing if f.game == game))
-            for bot, count in matches.items():
-                self._by_bot[bot] += count * pace.seconds(game, [bot]) / sides
+        self._by_bot = _seconds_by_bot(plan, pace)
 
     def lines(self, budget: Budget | None) -> Iterator[str]:
         limits, loads = self._tournament.settings.limits, self._loads.values()
@@ -95,6 +112,8 @@ class _Times:
             bots = len(self._tournament.entries)
             some = f" ({measured} of {bots} bots have any)" if measured < bots else ""
             yield f"At the pace of the stored matches{some}, likely {duration(likely)}."
+        elif len(self._pace.unknown()) < len(self._tournament.entries):
+            yield f"At the pace that `submit` measured, likely {duration(likely)}."
         elif limits.average_seconds:
             yield f"Likely {duration(likely)}, if the bots use their average_seconds."
         worst = sum(load.worst_seconds(limits) for load in loads)
@@ -116,10 +135,24 @@ class _Times:
             yield from _savings(self._tournament)
 
     def _duration(self, seconds: float) -> str:
-        for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
-            if seconds / self._workers >= 2 * length:
-                return counted(round(seconds / self._workers / length), unit)
-        return counted(max(1, round(seconds / self._workers)), "second")
+        return _duration(seconds / self._workers)
+
+
+def _seconds_by_bot(plan: Plan, pace: Pace) -> dict[str, float]:
+    """Return the likely time of the missing matches on one worker, shared among their bots."""
+    by_bot: dict[str, float] = defaultdict(float)
+    seats = Counter((each.game, bot) for each in plan.missing for bot in each.bots)
+    sides = {game: len(plan.tournament.game(game).sides) for game in plan.tournament.settings.games}
+    for (game, bot), count in seats.items():
+        by_bot[bot] += count * pace.seconds(game, [bot]) / sides[game]
+    return by_bot
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(max(1, round(seconds)), "second")
 
 
 def _savings(tournament: Tournament) -> Iterator[str]:

@@ -9,7 +9,8 @@ import click
 import msgspec
 
 from arena.cli.common import warn
-from arena.cli.tables import as_tables
+from arena.cli.tables import as_markdown, as_text
+from arena.cli.terminal import Screen
 from arena.records.standings import Row
 from arena.reports.sentences import caveats
 from arena.results.rankings import Report, as_json
@@ -26,9 +27,14 @@ format_option = click.option(
 )
 
 
-def print_rankings(report: Report, style: str) -> None:
+wide_option = click.option(
+    "--wide", is_flag=True, help="Show every column, even if the terminal is too narrow."
+)
+
+
+def print_rankings(report: Report, style: str, wide: bool = False) -> None:
     if style in ("table", "markdown"):
-        click.echo(as_tables(report, markdown=style == "markdown"))
+        click.echo(as_text(report, Screen.of(), wide) if style == "table" else as_markdown(report))
         return
     for caveat in caveats(report, "--redo"):
         warn(caveat)
@@ -43,7 +49,7 @@ def _as_csv(report: Report) -> str:
     for game, ranking in {**report.games, "overall": report.overall}.items():
         above = {pair.bots[0]: pair for pair in ranking.unsettled}
         for row in ranking.rows:
-            pair = above.get(row.bot)
+            pair, (low, high) = above.get(row.bot), row.rating_interval or (None, None)
             met = report.head_to_head.get(game, {}).get(row.bot, {})
             line = {
                 "game": game,
@@ -58,6 +64,8 @@ def _as_csv(report: Report) -> str:
                 "baseline": row.baseline,
                 "beats": " ".join(row.beats),
                 "unranked": None,
+                "rating_interval_low": low,
+                "rating_interval_high": high,
                 **({"provisional": row.provisional} if report.standings.is_ladder else {}),
             }
             lines.append({column: spreadsheet_cell(value) for column, value in line.items()})

@@ -13,7 +13,7 @@ from arena.cli.remedies import command_line
 from arena.cli.sheets import print_sheet
 from arena.errors import DamageError, InputError
 from arena.records.standings import Standings
-from arena.reports.sentences import caveats
+from arena.reports.sentences import caveats, too_little_play
 from arena.results.rankings import report_of
 from arena.store.database import Database, open_database
 from arena.store.home import Home
@@ -166,6 +166,8 @@ def _doubts(
         whole = standings.matches_played
         standings = replace(standings, timed_rounds=None, matches_scheduled=whole)
     yield from caveats(report_of(results, standings), "--redo")
+    if too_little := too_little_play(standings):
+        yield too_little
     if not results.is_closed() and not results.terms().frozen_at:
         yield (
             f"{name} is neither frozen nor closed, so its entries can still change. To fix them: "

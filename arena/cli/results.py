@@ -14,7 +14,7 @@ from arena.cli.common import (
     warn,
     warn_of_unavailable_games,
 )
-from arena.cli.formats import format_option, print_rankings
+from arena.cli.formats import format_option, print_rankings, wide_option
 from arena.errors import InputError
 from arena.results.export import export_lines
 from arena.results.rankings import Report, refreshed_standings, report_of
@@ -27,6 +27,7 @@ from arena.text import counted, printable
 @click.argument("tournament", required=False)
 @game_option
 @format_option
+@wide_option
 @click.option("--head-to-head", is_flag=True, help="Add how each bot did against each other.")
 @click.option(
     "--by",
@@ -36,7 +37,13 @@ from arena.text import counted, printable
 )
 @click.pass_obj
 def rankings(
-    home: Home, tournament: str | None, game: str | None, style: str, head_to_head: bool, by: str
+    home: Home,
+    tournament: str | None,
+    game: str | None,
+    style: str,
+    wide: bool,
+    head_to_head: bool,
+    by: str,
 ) -> None:
     """Print a table for each game, and one overall.
 
@@ -47,7 +54,7 @@ def rankings(
         warn_of_unavailable_games(results, "Its table comes from the stored scores.")
         only = None if game is None else played_games(results, game)
         report = report_of(results, standings, only, by == "score", head_to_head)
-    print_rankings(report, style)
+    print_rankings(report, style, wide)
 
 
 @click.command()
@@ -77,7 +84,8 @@ def export(home: Home, tournament: str | None, private: bool) -> None:
     help="The hash that `arena run` printed before play. Checks that this is that plan, finished.",
 )
 @format_option
-def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) -> None:
+@wide_option
+def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wide: bool) -> None:
     """Referee an export again, and print the rankings that follow from it.
 
     It needs no home. FILE may be - for stdin.
@@ -96,7 +104,12 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
     )
     for doubt in found.doubts:
         warn(f"{doubt} Unless a bot entered late, matches may have been left out.")
-    if header.settings.settle:
+    if header.settings.settles_by_old_rule:
+        warn(
+            "an earlier release chose its rounds, by a rule for `settle` that this one does not "
+            "have. To check that none of them lacks a match, verify it with that release."
+        )
+    elif header.settings.settle:
         note("Each round has the matches that the results before it call for.")
     if header.settings.ladder:
         note("It is a ladder, which chose its matches as it went. None can be shown to be missing.")
@@ -118,9 +131,10 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str) ->
     )
     hashed = printable(header.secret_hash)
     report = Report(
-        name, hashed, None, standings, standings.games, standings.overall, {}, found.games
+        *(name, hashed, None, standings, standings.games, standings.overall, {}, found.games),
+        shows_hash=header.settings.seed is None,
     )
-    print_rankings(report, style)
+    print_rankings(report, style, wide)
 
 
 def _hex(given: str | None, option: str, source: str) -> str | None:

@@ -18,7 +18,7 @@ from arena.cli.common import (
     workers_option,
 )
 from arena.cli.forecast import forecast
-from arena.cli.formats import print_rankings
+from arena.cli.formats import print_rankings, wide_option
 from arena.cli.progress import play_with_progress
 from arena.errors import InputError
 from arena.execution.executor import Executor
@@ -27,7 +27,6 @@ from arena.execution.runtime import open_runtime
 from arena.results.rankings import report_of
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.store.tournaments import Tournaments
 from arena.text import about, printable
 from arena.tournament.budget import Budget, seconds_in
 from arena.tournament.file import OPEN, TournamentFile, find_tournament
@@ -56,6 +55,7 @@ from arena.tournament.runner import begin_run
 )
 @sandbox_option
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this dask.distributed cluster.")
+@wide_option
 @click.pass_obj
 def run(
     home: Home,
@@ -67,6 +67,7 @@ def run(
     redo: tuple[str, ...],
     sandbox: Sandbox,
     scheduler: str | None,
+    wide: bool,
 ) -> None:
     """Play a tournament's missing matches, and print its rankings.
 
@@ -89,7 +90,7 @@ def run(
             executor = stack.enter_context(open_cluster(scheduler, runtime, sandbox, warn))
         if dry_run:
             plan = plan_of(file, runtime, restart, redo, warn, bool(budget), is_dry_run=True)
-            pace = Pace.stored(plan.tournament, Tournaments(runtime.database))
+            pace = Pace.stored(plan.tournament, runtime.database)
             click.echo("\n".join(forecast(plan, pace, executor.workers, budget, warn)))
             return
         begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn, budget))
@@ -103,7 +104,7 @@ def run(
             raise KeyboardInterrupt(
                 f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
             ) from None
-    print_rankings(report, "table")
+    print_rankings(report, "table", wide)
 
 
 def _budget(duration: str) -> Budget:

@@ -1,145 +1,176 @@
-"""This module prints the rankings for people, plain or in Markdown. Users' text stays text."""
+"""The rankings for people, in plain text or Markdown. Users' text stays text."""
 
 import re
-import statistics
-import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from arena.cli.common import table
-from arena.records.standings import HeadToHead, MoveTime, Ranking, Row, Unsettled
-from arena.reports.sentences import caveats, verdict
-from arena.results.rankings import Report
-from arena.text import counted, printable
+from tabulate import DataRow, TableFormat, tabulate
 
-_WIDTH = 100
-_TEXT_COLUMNS = ("bot", "owner", "95% interval", "clearly beats")
+from arena.cli.common import table
+from arena.cli.terminal import Screen, columns_in
+from arena.records.standings import HeadToHead, Row
+from arena.reports.columns import Column, Need, columns_of, marks_of
+from arena.reports.labels import short_labels
+from arena.reports.sentences import caveats, notes_on, verdict
+from arena.results.rankings import Report
+
+_GAP = "  "
+_PLAIN = TableFormat(None, None, None, None, DataRow("", _GAP, ""), DataRow("", _GAP, ""), 0, None)
+_SHORTEST_NAME = 12
+_SHORTEST_BAR, _LONGEST_BAR = 10, 30
 _SMALL_SAMPLE = "* Too few boards, or too lopsided for their number, to trust the interval."
 _MATRIX = "Head to head: how often the row outscored the column, in percent, with ties as half."
+_KEY = (
+    "± is the 95% interval, and range gives the ranks that luck allows. Lines separate the groups. "
+    "`arena explain A B` says why A is above B, and `arena rankings --wide` has more columns."
+)
 
 
-def _span(row: Row) -> str:
-    best, worst = row.rank_range
-    return str(best) if best == worst else f"{best}-{worst}"
-
-
-def _interval(row: Row) -> str:
-    bounds = "{:+z.2f} to {:+z.2f}".format(*row.interval) if row.interval else ""
-    return bounds + "*" * row.small_sample
-
-
-def _columns(
-    rows: Sequence[Row], times: Mapping[str, MoveTime], observation: str
-) -> dict[str, Callable[[Row], str]]:
-    """Return the columns that have something to show."""
-
-    def move_times(row: Row) -> str:
-        if (time := times.get(row.bot)) is None:
-            return ""
-        return " / ".join(map(_milliseconds, (time.mean_seconds, time.slowest_seconds)))
-
-    has_shared_groups = len({row.group for row in rows}) < len(rows)
-    has_baselines = any(row.baseline for row in rows)
-    columns: dict[str, Callable[[Row], str]] = {
-        "rank": lambda row: str(row.rank),
-        "range": _span,
-        "bot": lambda row: (
-            row.bot + " (baseline)" * row.baseline + " (provisional)" * row.provisional
-        ),
-        "owner": lambda row: printable(row.owner),
-        "rating": lambda row: f"{row.rating:z.2f}",
-        "mu": lambda row: f"{row.mu:z.2f}",
-        "sigma": lambda row: f"{row.sigma:.2f}",
-        "boards": lambda row: str(row.boards),
-        f"{'deals ' * (observation == 'deal')}won-drawn-lost": _outcomes,
-        "mean score": lambda row: "" if row.mean_score is None else f"{row.mean_score:+z.2f}",
-        "95% interval": _interval,
-        "faults": lambda row: str(row.faults),
-        "ms per move / max": move_times,
-        "group": lambda row: str(row.group) * has_shared_groups,
-        "clearly beats": lambda row: ", ".join(row.beats) or "-" * has_baselines,
-    }
-    return {header: cell for header, cell in columns.items() if any(map(cell, rows))}
-
-
-def _outcomes(row: Row) -> str:
-    return f"{row.won}-{row.drawn}-{row.lost}"
-
-
-def _milliseconds(seconds: float) -> str:
-    return f"{1000 * seconds:.{0 if seconds >= 0.1 else 1 if seconds >= 0.001 else 2}f}"
-
-
-def as_tables(report: Report, markdown: bool) -> str:
-    escaped, standings = _escaped if markdown else str, report.standings
-    style, gap = ("pipe", "\n\n") if markdown else ("simple", "\n")
-
-    def sentence(text: str) -> str:
-        return _escaped(text) if markdown else textwrap.fill(text, _WIDTH, break_on_hyphens=False)
-
-    def section(key: str, title: str, ranking: Ranking) -> Iterator[str]:
-        rows, meetings = ranking.rows, report.head_to_head.get(key)
-        shown = _columns(rows, standings.move_times.get(key, {}), standings.observation)
-        cells = ([escaped(cell(row)) for cell in shown.values()] for row in rows)
-        yield f"## {_escaped(title)}" if markdown else title
-        if rows:
-            yield table(list(shown), cells, shown.keys() - _TEXT_COLUMNS, style)
-        for each in ranking.unranked:
-            owner = f" ({printable(each.owner)})" if each.owner else ""
-            yield sentence(f"Unranked: {each.bot}{owner}, since {printable(each.reason)}.")
-        if any(row.small_sample for row in rows):
-            yield sentence(_SMALL_SAMPLE)
-        forecasts = not (standings.settlement or standings.is_ladder)
-        if groups := [_told(each, forecasts) for each in _groups(ranking)]:
-            yield sentence(f"Not yet separated: {'; '.join(groups)}.")
-        if meetings is not None:
-            yield ("" if markdown else "\n") + sentence(_MATRIX)
-            names = [escaped(row.bot) for row in rows]
-            lines = zip(names, _matrix(rows, meetings), strict=True)
-            yield table(["", *names], ([name, *line] for name, line in lines), names, style)
-
-    sections = [
-        section(game, report.played[game].heading, each) for game, each in report.games.items()
+def as_text(report: Report, screen: Screen, wide: bool = False) -> str:
+    has_rows = any(report.ranking(key).rows for key in report.titles)
+    parts = [
+        _states(report, screen),
+        *(_section(report, key, screen, wide) for key in report.titles),
+        map(screen.wrapped, verdict(report.standings)),
+        [screen.styled(screen.wrapped(_KEY), dim=True)] * (has_rows and not wide),
+        map(screen.wrapped, _hashes(report)),
     ]
-    if len(sections) > 1 and (report.overall.rows or report.overall.unranked):
-        sections.append(section("overall", "Overall", report.overall))
-    if lines := verdict(standings):
-        sections.append(map(sentence, lines))
-    secret = f"Secret: {report.secret}" if report.secret else None
-    closing = [
-        *map(sentence, caveats(report, "--redo")),
-        f"Hash of the secret: {report.secret_hash}",
-        secret,
-    ]
-    return "\n\n".join([*map(gap.join, sections), gap.join(filter(None, closing))])
+    return "\n\n".join(filter(None, map("\n".join, parts)))
 
 
-def _groups(ranking: Ranking) -> list[list[Unsettled]]:
-    """Return the pairs of neighbours in each group of two or more."""
-    group_of = {row.bot: row.group for row in ranking.rows}
-    inner = (pair for pair in ranking.unsettled if len({*map(group_of.get, pair.bots)}) == 1)
-    return [list(pairs) for _, pairs in groupby(inner, key=lambda pair: group_of[pair.bots[0]])]
+def last_table(report: Report, screen: Screen) -> str:
+    """Return only the table that decides: the overall one, or that of the only game."""
+    parts = [_states(report, screen), _section(report, [*report.titles][-1], screen, wide=False)]
+    return "\n\n".join(filter(None, map("\n".join, parts)))
 
 
-def _told(run: list[Unsettled], forecasts: bool) -> str:
-    bots = f"{', '.join(pair.bots[0] for pair in run)} and {run[-1].bots[1]}"
-    if not forecasts:
-        return bots
-    needed = [pair.more_rounds for pair in run if pair.more_rounds is not None]
-    if not needed:
-        return f"{bots} (too close so far to say how many more rounds would do it)"
-    rough = statistics.median_low(needed)
-    settled = sum(rounds <= rough for rounds in needed)
-    if settled == len(run):
-        return f"{bots} (about {counted(rough, 'more round')} would do it)"
-    gaps = f"{settled} of these {len(run)} gaps"
-    return f"{bots} (about {counted(rough, 'more round')} would settle {gaps})"
+def as_markdown(report: Report) -> str:
+    parts = [*map(_escaped, caveats(report, "--redo"))]
+    for key, title in report.titles.items():
+        parts.append(f"## {_escaped(title)}")
+        if rows := report.ranking(key).rows:
+            columns = [_named(column, {}) for column in columns_of(report, key)]
+            cells = ([_escaped(column.cell(row)) for column in columns] for row in rows)
+            numbers = [column.heading for column in columns if column.is_number]
+            parts.append(table([column.heading for column in columns], cells, numbers, "pipe"))
+            parts += map(_escaped, _small_samples(rows, columns))
+        parts += map(_escaped, notes_on(report, key))
+        if (meetings := report.head_to_head.get(key)) is not None:
+            parts += [_MATRIX, _matrix(rows, meetings, _escaped, "pipe")]
+    return "\n\n".join([*parts, *map(_escaped, verdict(report.standings)), *_hashes(report)])
 
 
-def _matrix(rows: list[Row], meetings: HeadToHead) -> Iterator[list[str]]:
-    for row in rows:
-        met = meetings.get(row.bot, {})
-        yield [f"{100 * met[other.bot].share:.0f}" if other.bot in met else "" for other in rows]
+def _states(report: Report, screen: Screen) -> Iterator[str]:
+    return (screen.styled(screen.wrapped(each), "yellow") for each in caveats(report, "--redo"))
+
+
+def _section(report: Report, key: str, screen: Screen, wide: bool) -> Iterator[str]:
+    yield screen.styled(screen.wrapped(report.titles[key]), bold=True)
+    if rows := report.ranking(key).rows:
+        columns = columns_of(report, key)
+        shown = [_named(each, {}) for each in columns] if wide else _fitted(report, key, screen)
+        yield _table(rows, shown, screen)
+        yield from map(screen.wrapped, _small_samples(rows, shown))
+    yield from map(screen.wrapped, notes_on(report, key))
+    if (meetings := report.head_to_head.get(key)) is not None:
+        yield f"\n{screen.wrapped(_MATRIX)}"
+        yield _matrix(rows, meetings, str, "simple")
+
+
+def _fitted(report: Report, key: str, screen: Screen) -> list[Column]:
+    """Return the columns that fit, taken in order of need. On a terminal, one is a bar."""
+    rows, columns = report.ranking(key).rows, columns_of(report, key)
+
+    def width(column: Column) -> int:
+        return len(_GAP) + max(map(columns_in, (column.heading, *map(column.cell, rows))))
+
+    needed = [column for column in columns if column.need is Need.ALWAYS]
+    names, labels = [row.bot for row in rows], {}
+    for longest in range(max(_SHORTEST_NAME, *map(len, names)), _SHORTEST_NAME - 1, -1):
+        labels = short_labels(names, longest)
+        room = screen.width + len(_GAP) - sum(width(_named(each, labels)) for each in needed)
+        if room >= 0:
+            break
+    has_bar = screen.is_terminal and not report.is_by_score(key) and room >= _SHORTEST_BAR + 2
+    room -= has_bar * (_SHORTEST_BAR + len(_GAP))
+    for column in sorted(columns, key=lambda column: column.need):
+        if Need.ALWAYS < column.need < Need.WIDE_ONLY and width(column) <= room:
+            needed.append(column)
+            room -= width(column)
+    shown = [_named(column, labels) for column in columns if column in needed]
+    if has_bar:
+        place = [column.key for column in shown].index("range")
+        shown.insert(place, _bar(rows, min(_SHORTEST_BAR + room, _LONGEST_BAR)))
+    return shown
+
+
+def _named(column: Column, labels: dict[str, str]) -> Column:
+    """Give the column of names their marks, and their `labels` if they have any."""
+
+    def name(row: Row) -> str:
+        return " ".join([labels.get(row.bot, row.bot), *(f"({mark})" for mark in marks_of(row))])
+
+    return column._replace(cell=name) if column.key == "bot" else column
+
+
+def _bar(rows: Sequence[Row], width: int) -> Column:
+    """Return a column that draws each rating as a dot, and its interval as a line."""
+    ends = [end for row in rows for end in row.rating_interval or [row.rating]]
+    low, span = min(ends), max(max(ends) - min(ends), 1e-9)
+
+    def bar(row: Row) -> str:
+        left, right = row.rating_interval or (row.rating, row.rating)
+        start, dot, end = (round((x - low) / span * (width - 1)) for x in (left, row.rating, right))
+        return f"{'·' * start}{'━' * (dot - start)}●{'━' * (end - dot)}".ljust(width, "·")
+
+    return Column("bar", "", "", bar, Need.HIGH, is_number=False)
+
+
+def _table(rows: Sequence[Row], columns: Sequence[Column], screen: Screen) -> str:
+    def cell(column: Column, row: Row) -> str:
+        text = column.cell(row)
+        if column.key == "bar":
+            parts = re.split("([━●]+)", text)
+            return "".join(
+                screen.styled(p, None if "·" in p else "cyan", dim="·" in p) for p in parts
+            )
+        if column.key == "faults" and row.faults:
+            return screen.styled(text, "red")
+        is_main = column.key in ("rank", "bot", "rating")
+        return screen.styled(text, bold=is_main and row.rank <= 3 and not row.baseline)
+
+    cells = [[each.heading for each in columns], *([cell(c, row) for c in columns] for row in rows)]
+    aligned = ["right" if column.is_number else "left" for column in columns]
+    heading, *lines = tabulate(cells, (), _PLAIN, disable_numparse=True, colalign=aligned).split(
+        "\n"
+    )
+    width = max(columns_in(re.sub("\x1b[^m]*m", "", line)) for line in (heading, *lines))
+    rule = screen.styled(("─" if screen.is_terminal else "-") * width, dim=True)
+    groups = groupby(zip(rows, lines, strict=True), key=lambda each: each[0].group)
+    blocks = ("\n".join(line for _, line in group) for _, group in groups)
+    return f"\n{rule}\n".join([heading, *blocks])
+
+
+def _small_samples(rows: Sequence[Row], columns: Sequence[Column]) -> list[str]:
+    is_shown = any(column.key == "interval" for column in columns)
+    return [_SMALL_SAMPLE] * (is_shown and any(row.small_sample for row in rows))
+
+
+def _matrix(
+    rows: Sequence[Row], meetings: HeadToHead, escaped: Callable[[str], str], style: str
+) -> str:
+    names, lines = [escaped(row.bot) for row in rows], []
+    for name, row in zip(names, rows, strict=True):
+        met = [meetings.get(row.bot, {}).get(other.bot) for other in rows]
+        lines.append([name, *(f"{100 * each.share:.0f}" if each else "" for each in met)])
+    return table(["", *names], lines, names, style)
+
+
+def _hashes(report: Report) -> Iterator[str]:
+    if report.shows_hash:
+        yield f"Hash of the secret: {report.secret_hash}"
+    if report.secret:
+        yield f"Secret: {report.secret}"
 
 
 def _escaped(text: str) -> str:

@@ -1,1 +1,1 @@
-"""This package turns results into standings. docs/ratings.md explains the method."""
+"""From the results of matches to standings."""

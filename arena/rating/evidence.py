@@ -1,69 +1,82 @@
-"""This module gathers what one game's matches show about each of its bots."""
+"""One game's totals as arrays, and how much each pair's results weigh."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple
 
-from arena.rating.estimates import Estimates, Groups, estimate, too_few_boards
-from arena.rating.observations import Observations, Outcome
-from arena.rating.pairs import PairTally
-from arena.records.games import GameInfo
-from arena.records.match import MatchResult
+from arena.rating.skill import Array
+from arena.rating.totals import Against, BotTotals, Own
 
-
-class Evidence:
-    def __init__(self, game: GameInfo, bots: Sequence[str], results: Iterable[MatchResult]) -> None:
-        self.bots = bots
-        self.faults: Counter[str] = Counter()
-        self.unconfined = 0
-        self.observations = observations = Observations(self._noting(results), game)
-        self._game = game
-        self._scores = observations.by_group(lambda match: match.scores)
-        self.largest_score = _largest_score(game, self._scores)
-        self.too_few = too_few_boards(bots, self._scores)
-        self.boards: Counter[str] = Counter()
-        for names, scores in self._scores.items():
-            self.boards.update(dict.fromkeys(names, len(scores)))
-
-    def outscoring(self) -> Estimates:
-        return estimate(self.bots, self.observations.by_group(Outcome.shares), unit=1)
-
-    def scoring(self, is_uneven: bool) -> Estimates:
-        """Return the mean scores. If play `is_uneven` by design, each opponent weighs the same."""
-        unit = self.largest_score if math.isfinite(self.largest_score) else None
-        if is_uneven and len(self._game.sides) == 2:
-            tally = PairTally(self.bots, sides=2)
-            for names, scores in self._scores.items():
-                tally.add(names, scores[:, :, None] * (1 - np.eye(2)), chosen=names)
-            if tally.have_all_met():
-                squares = np.concatenate([*self._scores.values()]) ** 2
-                return tally.estimates(unit or math.sqrt(squares.mean()))
-        played_out = self.observations.by_group(lambda match: match.played_out)
-        return estimate(self.bots, self._scores, unit, played_out)
-
-    def tallies(self) -> dict[str, list[int]]:
-        """Return how many observations each bot won, drew and lost."""
-        tallies = {bot: np.zeros(3, dtype=int) for bot in self.bots}
-        for names, observed in self.observations.by_group(lambda match: match.observed).items():
-            second, best = np.sort(observed, axis=1)[:, -2:].T
-            for bot, own in zip(names, observed.T, strict=True):
-                won, lost = (own > second).sum(), (own < best).sum()
-                tallies[bot] += (won, len(own) - won - lost, lost)
-        return {bot: counts.tolist() for bot, counts in tallies.items()}
-
-    def _noting(self, results: Iterable[MatchResult]) -> Iterator[MatchResult]:
-        for result in results:
-            self.unconfined += not result.confined
-            for table in result.tables:
-                for bot, count in zip(table.seating, table.faults, strict=True):
-                    self.faults[result.fixture.bots[bot]] += count
-            yield result
+# In uneven play, no pair weighs more than one with this many observations, or than the pair that
+# has fewest. So a bot is rated against the whole field, and not against those that it met most.
+_FULL_WEIGHT = 50
+# A measured misfit is mixed with this many results that have none.
+_GOOD_FITS = 5
 
 
-def _largest_score(game: GameInfo, groups: Groups) -> float:
-    """Return how far from zero a mean can be. Between two sides, the forfeit sets that."""
-    most = float(-game.forfeit_score)
-    is_bounded = all((abs(scores) <= most).all() for scores in groups.values())
-    return most if len(game.sides) == 2 and most > 0 and is_bounded else math.inf
+class Pairs(NamedTuple):
+    """The fields of `Against`, each with a row per bot and a column per opponent."""
+
+    matches: Array
+    boards: Array
+    won: Array
+    drawn: Array
+    lost: Array
+    net_squares: Array
+    lead: Array
+    lead_squares: Array
+
+    @property
+    def observations(self) -> Array:
+        return np.asarray(self.won + self.drawn + self.lost)
+
+
+class Evidence(NamedTuple):
+    bots: Sequence[str]
+    own: Sequence[Own]
+    pairs: Pairs
+    size: int
+    """A match has this many rated bots."""
+    slowest_seconds: Sequence[float] = ()
+
+    def each(self, field: str) -> Array:
+        """Return one of the fields of `Own` for each bot."""
+        return np.array([getattr(own, field) for own in self.own], dtype=float)
+
+    def misfit(self, residuals: float, expected: float) -> float:
+        """Return how many times wider luck is because some bots suit each other, if that is luck.
+
+        It is where only some of the possible matches are played, and more boards in each do not
+        help. The arguments are the matches' squared residuals, and what the cards would explain.
+        """
+        bots, size = len(self.bots), self.size
+        have_all_met = np.count_nonzero(self.pairs.matches) == bots * (bots - 1)
+        results = sum(own.matches for own in self.own) * (size - 1) / size
+        freedom = results - (bots - 1)
+        if (have_all_met and size in (2, bots)) or freedom <= 0 or expected <= 0:
+            return 1.0
+        found = residuals / expected * results / freedom
+        return max((freedom * found + _GOOD_FITS) / (freedom + _GOOD_FITS), 1.0)
+
+    def weights(self) -> Array:
+        """Return what one observation of each pair weighs, which in even play is 1."""
+        counts = self.pairs.observations
+        fewest = counts[counts > 0].min() if counts.any() else 0
+        return np.asarray(np.minimum(max(_FULL_WEIGHT, fewest) / np.maximum(counts, 1), 1))
+
+
+def evidence_of(totals: Mapping[str, BotTotals], bots: Sequence[str]) -> Evidence:
+    """Return the evidence on these bots, which must include all of their opponents."""
+    index = {bot: number for number, bot in enumerate(bots)}
+    pairs, own = np.zeros((len(Against.__struct_fields__), len(bots), len(bots))), []
+    slowest = []
+    for number, bot in enumerate(bots):
+        its = totals[bot]
+        own.append(its.own)
+        slowest.append(its.slowest_seconds)
+        columns = [index[other] for other in its.against]
+        pairs[:, number, columns] = np.array([*map(astuple, its.against.values())]).T
+    size = 1 + round(pairs[0].sum() / max(sum(each.matches for each in own), 1))
+    return Evidence(bots, own, Pairs(*pairs), max(size, 2), slowest)

@@ -1,87 +1,67 @@
-"""This module judges whether the first places are settled, and which bots must play on if not.
+"""Whether the first places are settled, and which bots must play on if not.
 
 docs/budget.md states the rule. It uses no clock and no chance, so anyone can apply it again.
 """
 
 import math
-from collections.abc import Collection
-from statistics import NormalDist
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arena.rating.estimates import ERROR_RATE, SAME_DECIMALS, Array, Estimates, combined
-from arena.rating.observations import Outcome
-from arena.rating.pairs import PairTally
+from arena.rating.estimates import ERROR_RATE, Standard
+from arena.rating.evidence import evidence_of
+from arena.rating.ratings import RatedGame, Ratings, overall_ratings
+from arena.rating.totals import Totals
 from arena.records.settings import Tournament
 from arena.records.standings import Place, Settlement
 
-# The bound is tightest where one over the variance of a lead is about twenty times this.
-_PRIOR_PRECISION = 50
+# The bound is tightest at about twenty times this many observations of a bot.
+_PRIOR_OBSERVATIONS = 200
 
 
-class Judgement(NamedTuple):
-    settlement: Settlement
-    leads: Array
-    """These are as `Estimates.leads` gives them, but hold however often they are looked at."""
-    at_stake: NDArray[np.bool_]
-    """This marks the pairs whose order decides one of the places."""
+def settling_standard(tournament: Tournament, games: Sequence[RatedGame]) -> Standard:
+    """Return a standard that holds however often it is looked at, by Robbins's normal mixture."""
+    most = sum(max((own.boards for own in game.evidence.own), default=1) for game in games)
+    candidates, places = len(tournament.candidates()), tournament.settings.settle
+    pairs = sum(candidates - place for place in range(1, places + 1))
+    play = most / _PRIOR_OBSERVATIONS
+    bar = math.sqrt((1 + 1 / play) * (math.log1p(play) - 2 * math.log(ERROR_RATE / max(pairs, 1))))
+    return Standard(bar, bar)
 
 
-class Settling:
-    """Add a round's matches in the schedule's order, and then `look`."""
-
-    def __init__(self, tournament: Tournament) -> None:
-        settings, entries = tournament.settings, tournament.entries
-        self._places, self._margin = settings.settle, settings.margin or 0
-        self._candidates = set(tournament.candidates())
-        self._in_every_game = tournament.bots_in(*settings.games)
-        self.contenders: Collection[str] = {entry.name for entry in entries}
-        """Only the matches with one of these bots are played in the next round."""
-        self.tallies = {
-            game: PairTally(tournament.bots_in(game), len(tournament.game(game).sides))
-            for game in settings.games
-        }
-
-    def add(self, game: str, outcome: Outcome) -> None:
-        self.tallies[game].add(outcome.bots, outcome.pair_results(), self.contenders)
-
-    def look(self) -> None:
-        games = [tally.estimates() for tally in self.tallies.values()]
-        places = self.judge(combined(self._in_every_game, games)).settlement.places
-        self.contenders = {bot for each in places if each.open for bot in (each.bot, *each.open)}
-
-    def judge(self, evidence: Estimates, is_round_over: bool = True) -> Judgement:
-        bots, means = evidence.bots, np.round(evidence.means, SAME_DECIMALS)
-        order = sorted(
-            (number for number, bot in enumerate(bots) if bot in self._candidates),
-            key=lambda number: (-means[number], bots[number]),
-        )
-        pairs = sum(len(order) - place for place in range(1, self._places + 1))
-        gaps, reach = np.subtract.outer(means, means), _reach(evidence, ERROR_RATE / max(pairs, 1))
-        leads = gaps / reach
-        # A mean runs from -1 to +1, and the margin is a share of wins, from 0 to 1.
-        is_even = abs(gaps) + reach <= 2 * self._margin
-        at_stake = np.zeros_like(is_even)
-        places = []
-        for place, holder in enumerate(order[: self._places], start=1):
-            below = order[place:]
-            at_stake[holder, below] = at_stake[below, holder] = True
-            close = [other for other in below if leads[holder, other] <= 1]
-            even = [bots[other] for other in close if is_even[holder, other]]
-            undecided = [bots[other] for other in close if not is_even[holder, other]]
-            places.append(Place(bots[holder], even, undecided))
-        is_settled = is_round_over and not any(place.open for place in places)
-        return Judgement(Settlement(is_settled, self._margin, places), leads, at_stake)
+def settlement_of(
+    tournament: Tournament, overall: Ratings, standard: Standard, is_round_over: bool = True
+) -> Settlement:
+    settings, estimates = tournament.settings, overall.estimates
+    bots, margin, candidates = estimates.bots, settings.margin or 0, set(tournament.candidates())
+    order = sorted(
+        (number for number, bot in enumerate(bots) if bot in candidates),
+        key=lambda number: (-estimates.values[number], bots[number]),
+    )
+    leads, needed = estimates.leads(), standard.needed(estimates)
+    # The margin is a share of wins, and a lead is in rating points.
+    is_even = (leads + needed) * np.maximum.outer(overall.slopes, overall.slopes) <= margin
+    unseen = sorted(candidates.difference(bots))
+    places = []
+    for place, holder in enumerate(order[: settings.settle], start=1):
+        close = [other for other in order[place:] if leads[holder, other] <= needed[holder, other]]
+        even = [bots[other] for other in close if is_even[holder, other]]
+        undecided = [bots[other] for other in close if not is_even[holder, other]]
+        places.append(Place(bots[holder], even, undecided + unseen))
+    is_settled = is_round_over and bool(places) and not any(place.open for place in places)
+    return Settlement(is_settled, margin, places)
 
 
-def _reach(evidence: Estimates, error_rate: float) -> Array:
-    """Return half the width of each lead's interval, by Robbins's normal mixture."""
-    if not evidence.is_connected:
-        return np.full_like(evidence.covariance, np.inf)
-    unseen = evidence.unseen_leads(error_rate) / NormalDist().inv_cdf(1 - error_rate / 2)
-    variance = evidence.variance_of_leads() + unseen**2
-    prior = _PRIOR_PRECISION * variance
-    squared = variance * (1 + prior) * (np.log1p(1 / prior) - 2 * math.log(error_rate))
-    return np.asarray(np.sqrt(squared))
+def contenders_after(tournament: Tournament, totals: Totals) -> frozenset[str]:
+    """Return the bots that must play on after a whole round."""
+    played = map(totals.in_game, tournament.settings.games)
+    games = [RatedGame(evidence_of(game, sorted(game))) for game in played]
+    standard = settling_standard(tournament, games)
+    return contenders_in(settlement_of(tournament, overall_ratings(games), standard))
+
+
+def contenders_in(settlement: Settlement) -> frozenset[str]:
+    """Return the bots in a pair that is neither clear nor even."""
+    return frozenset(
+        bot for each in settlement.places if each.open for bot in (each.bot, *each.open)
+    )

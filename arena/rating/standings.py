@@ -1,183 +1,204 @@
-"""This module computes a table per game, and one overall."""
+"""A table for each game, and one overall, from a tournament's totals."""
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from statistics import fmean
+from functools import reduce
 
 from msgspec.structs import replace
 
-from arena.rating import ladder
-from arena.rating.estimates import Estimates, combined
-from arena.rating.evidence import Evidence
-from arena.rating.fitted_skill import fitted_skills
-from arena.rating.observations import Outcome
+from arena.rating.estimates import USUAL_REACH, Estimates, Standard, standard_of
+from arena.rating.evidence import evidence_of
+from arena.rating.mean_scores import FEWEST_BOARDS, MeanScores, mean_scores
 from arena.rating.ranks import ranked
-from arena.rating.settling import Judgement, Settling
-from arena.rating.skill import Skill, rate
-from arena.records.match import MatchResult
-from arena.records.settings import Entry, Tournament
-from arena.records.standings import Ranking, Row, Standings, Unranked
+from arena.rating.ratings import RatedGame, Ratings, overall_ratings, say_of
+from arena.rating.settling import settlement_of, settling_standard
+from arena.rating.totals import BotTotals, Own, Totals
+from arena.records.settings import Disqualified, Tournament
+from arena.records.standings import MoveTime, Ranking, Row, Standings, Unranked
+
+FEWEST_MATCHES = 4
 
 
 def standings_of(
-    tournament: Tournament, results_of: Callable[[str], Iterable[MatchResult]], scheduled: int
+    tournament: Tournament,
+    totals: Totals,
+    scheduled: int,
+    disqualified: Sequence[Disqualified] = (),
 ) -> Standings:
-    """Return the standings, where `results_of` gives the matches that count in a game."""
-    settings = tournament.settings
-    games, played = {}, 0
-    for name in settings.games:
-        bots, results = tournament.bots_in(name), list(results_of(name))
-        played += len(results)
-        if settings.ladder:
-            bots, results = ladder.linked_part(results)
-        games[name] = Evidence(tournament.game(name), bots, results)
-    settling = _settling(tournament, games) if settings.settle else None
-    is_uneven = bool(settling) or settings.ladder
-    rounds = 0 if is_uneven else settings.rounds * played / max(scheduled, 1)
-    outscoring = {
-        name: settling.tallies[name].estimates()
-        if settling and settling.tallies[name].have_all_met()
-        else game.outscoring()
-        for name, game in games.items()
-    }
-    provisional: dict[str, set[str]] = defaultdict(set)
-    most_boards = ladder.BOARDS_FOR_THE_PRIOR if settings.ladder else math.inf
-    if settings.ladder:
-        outscoring = {name: ladder.tempered(each) for name, each in outscoring.items()}
-        provisional |= {name: ladder.provisional_bots(game) for name, game in games.items()}
-    in_all = tournament.bots_in(*settings.games)
-    in_all = [bot for bot in in_all if all(bot in game.bots for game in games.values())]
-    overall = combined(in_all, [*outscoring.values()])
-    judgement = settling.judge(overall, played == scheduled) if settling else None
+    """Return the standings, as if the `disqualified` bots had never entered."""
+    barred = {each.bot for each in disqualified}
+    entries = tuple(entry for entry in tournament.entries if entry.name not in barred)
+    tournament = replace(tournament, entries=entries)
+    settings, counts = tournament.settings, totals.counts
+    scheduled -= counts.void
+    is_even = not (settings.settle or settings.ladder)
+    rounds = settings.rounds * counts.matches / max(scheduled, 1) if is_even else 0
+    games = _rated_games(tournament, totals)
+    sequential = settling_standard(tournament, [*games.values()]) if settings.settle else None
+    tables = _Tables(tournament, rounds, sequential)
 
-    def by_rating(rows: list[Row], evidence: Estimates, judged: Judgement | None) -> Ranking:
-        figures = {row.bot: row.rating for row in rows}
-        if is_uneven:
-            # Playing less must not lower a bot's rating, so all take the same allowance.
-            allowance = 3 * sum(row.sigma for row in rows) / max(len(rows), 1)
-            rows = [replace(row, rating=row.mu - allowance) for row in rows]
-            figures = dict(zip(evidence.bots, evidence.means.tolist(), strict=True))
-        return ranked(rows, figures, evidence, rounds, settings.baselines, judged)
-
-    tables, by_score = {}, {}
+    by_rating, by_score, half_widths = {}, {}, {}
     for name, game in games.items():
-        skills = (
-            fitted_skills(outscoring[name], game.observations.share_of_ties(), most_boards)
-            if is_uneven
-            else rate(game.bots, game.observations)
-        )
-        scoring = game.scoring(is_uneven)
-        rows = _rows(tournament.entries, game, skills, scoring)
-        rows = [replace(row, provisional=row.bot in provisional[name]) for row in rows]
-        table = by_rating(rows, outscoring[name], judgement if len(games) == 1 else None)
-        waiting = _waiting(tournament, [name], game.bots)
-        tables[name] = replace(table, unranked=waiting)
-        means = {row.bot: row.mean_score or 0 for row in rows}
-        table = ranked(table.rows, means, scoring, rounds, settings.baselines)
-        by_score[name] = replace(table, unranked=waiting)
+        own = dict(zip(game.evidence.bots, game.evidence.own, strict=True))
+        scores = mean_scores(game.evidence, tournament.game(name))
+        rows = _with_scores(tables.rows(own, game.ratings), scores)
+        by_rating[name] = tables.ranking(rows, game.ratings.estimates, [name])
+        by_score[name] = tables.ranking(rows, scores.estimates, [name])
+        if settings.ladder:
+            widths = USUAL_REACH * game.ratings.estimates.errors * game.ratings.slopes
+            half_widths[name] = dict(zip(game.evidence.bots, widths.tolist(), strict=True))
 
-    by_game = [{row.bot: row for row in table.rows} for table in tables.values()]
-    rows = [_overall_row([table[bot] for table in by_game]) for bot in in_all]
-    if is_uneven:
-        ties = fmean(game.observations.share_of_ties() for game in games.values())
-        skills = fitted_skills(overall, ties, most_boards)
-        rows = [replace(row, **skills[row.bot]._asdict()) for row in rows]
-    unranked = _waiting(tournament, settings.games, in_all) + _unranked(tournament)
+    overall = overall_ratings([*games.values()])
+    rows = _overall_rows(tables, tournament, [*games.values()], overall)
+    is_round_over = counts.matches == scheduled
     return Standings(
-        games=tables,
+        games=by_rating,
         games_by_score=by_score,
-        overall=replace(by_rating(rows, overall, judgement), unranked=unranked),
-        head_to_head={name: game.observations.head_to_head() for name, game in games.items()},
-        matches_played=played,
+        overall=tables.ranking(rows, overall.estimates, settings.games),
+        matches_played=counts.matches,
         matches_scheduled=scheduled,
-        matches_unconfined=sum(game.unconfined for game in games.values()),
+        matches_unconfined=counts.unconfined,
+        matches_void=counts.void,
         computed_at=datetime.now(UTC).isoformat(timespec="seconds"),
         rate_by=settings.rate_by,
-        timed_rounds=rounds if settings.timed and not settling else None,
-        settlement=judgement and judgement.settlement,
+        timed_rounds=rounds if settings.timed and not settings.settle else None,
+        settlement=sequential and settlement_of(tournament, overall, sequential, is_round_over),
+        move_times=_move_times(games),
+        disqualified=tuple(disqualified),
         is_ladder=settings.ladder,
-        half_widths={n: ladder.half_widths(outscoring[n]) for n in games if settings.ladder},
+        half_widths=half_widths,
+        even_rounds=rounds,
+        says={name: say_of(game.evidence) for name, game in games.items()},
     )
 
 
-def _settling(tournament: Tournament, games: Mapping[str, Evidence]) -> Settling:
-    """Go through the rounds as the run did, since who contended in each decides what counts."""
-    rounds: dict[int, list[tuple[str, Outcome]]] = defaultdict(list)
-    for name, game in games.items():
-        for outcome in game.observations.outcomes:
-            rounds[outcome.round].append((name, outcome))
-    settling = Settling(tournament)
-    for number in sorted(rounds):
-        if number:
-            settling.look()
-        for name, outcome in rounds[number]:
-            settling.add(name, outcome)
-    return settling
+def _rated_games(tournament: Tournament, totals: Totals) -> dict[str, RatedGame]:
+    games = {}
+    for game in tournament.settings.games:
+        played = totals.in_game(game)
+        bots = _largest_linked_part(played) if tournament.settings.ladder else played
+        games[game] = RatedGame(evidence_of(played, sorted(bots)))
+    return games
 
 
-def _rows(
-    entries: Sequence[Entry], game: Evidence, skills: Mapping[str, Skill], scoring: Estimates
-) -> list[Row]:
-    """Return a game's rows, not yet ranked."""
-    owners = {entry.name: entry.owner for entry in entries}
-    tallies, most = game.tallies(), game.largest_score
-    rows = []
-    for number, bot in enumerate(game.bots):
-        mean, reach = float(scoring.means[number]), scoring.half_width(number)
-        won, drawn, lost = tallies[bot]
-        interval = None if reach is None else (max(mean - reach, -most), min(mean + reach, most))
-        row = Row(
-            rank=0,
-            rank_range=(0, 0),
-            bot=bot,
-            owner=owners[bot],
-            rating=skills[bot].rating,
-            mu=skills[bot].mu,
-            sigma=skills[bot].sigma,
-            boards=game.boards[bot],
-            won=won,
-            drawn=drawn,
-            lost=lost,
-            mean_score=min(max(mean, -most), most) if game.boards[bot] else None,
-            interval=interval,
-            small_sample=bot in game.too_few,
-            faults=game.faults[bot],
+def is_provisional(boards: int, matches: int) -> bool:
+    """Return whether a version has played too little of a game for its place to mean much."""
+    return boards < FEWEST_BOARDS or matches < FEWEST_MATCHES
+
+
+def _largest_linked_part(totals: Mapping[str, BotTotals]) -> Collection[str]:
+    """Return the bots that a ladder ranks. One with no link to them would blur every range."""
+    parts, unseen = [], set(totals)
+    while unseen:
+        part = [unseen.pop()]
+        for bot in part:
+            if unseen:
+                part += (found := unseen.intersection(totals[bot].against))
+                unseen -= found
+        parts.append(sorted(part))
+    return max(parts, key=lambda part: (len(part), part), default=[])
+
+
+class _Tables:
+    def __init__(self, tournament: Tournament, rounds: float, sequential: Standard | None) -> None:
+        self._tournament, self._rounds, self._sequential = tournament, rounds, sequential
+        self._owners = {entry.name: entry.owner for entry in tournament.entries}
+
+    def rows(self, totals: Mapping[str, Own], ratings: Ratings) -> dict[str, Row]:
+        """Return the bots' rows, with no ranks or scores yet."""
+        estimates, rows = ratings.estimates.of([*totals]), {}
+        reach = self._sequential.reach if self._sequential else USUAL_REACH
+        figures = zip(estimates.values.tolist(), estimates.errors.tolist(), strict=True)
+        for (bot, own), (rating, error) in zip(totals.items(), figures, strict=True):
+            rows[bot] = Row(
+                rank=0,
+                rank_range=(0, 0),
+                bot=bot,
+                owner=self._owners[bot],
+                rating=rating,
+                mu=rating,
+                sigma=round(error, 9),
+                boards=own.boards,
+                won=own.won,
+                drawn=own.drawn,
+                lost=own.lost,
+                mean_score=None,
+                interval=None,
+                small_sample=False,
+                faults=own.faults,
+                provisional=self._tournament.settings.ladder
+                and is_provisional(own.boards, own.matches),
+                rating_interval=(
+                    round(rating - reach * error, 9),
+                    round(rating + reach * error, 9),
+                ),
+            )
+        return rows
+
+    def ranking(self, rows: Mapping[str, Row], by: Estimates, games: Sequence[str]) -> Ranking:
+        standard = self._sequential or standard_of(by.of([*rows]))
+        ranking = ranked(rows, by, standard, self._rounds, self._tournament.settings.baselines)
+        return replace(ranking, unranked=[*self._unranked(rows, games)])
+
+    def _unranked(self, rows: Collection[str], games: Sequence[str]) -> Iterator[Unranked]:
+        tournament = self._tournament
+        for entry in tournament.entries:
+            missed = [tournament.game(game).title for game in games if game not in entry.games]
+            if missed and games == tournament.settings.games:
+                yield Unranked(entry.name, entry.owner, f"it does not play {' or '.join(missed)}")
+            elif not missed and entry.name not in rows:
+                is_waiting = tournament.settings.ladder
+                reason = (
+                    "is waiting for its first boards" if is_waiting else "has no board that counts"
+                )
+                yield Unranked(entry.name, entry.owner, f"it {reason}")
+
+
+def _with_scores(rows: Mapping[str, Row], scores: MeanScores) -> dict[str, Row]:
+    estimates, most, scored = scores.estimates, scores.largest, {}
+    reaches = (USUAL_REACH * estimates.errors).round(9).tolist()
+    for bot, mean, reach in zip(estimates.bots, estimates.values.tolist(), reaches, strict=True):
+        low, mean, high = (min(max(end, -most), most) for end in (mean - reach, mean, mean + reach))
+        scored[bot] = replace(
+            rows[bot],
+            mean_score=mean,
+            interval=(low, high) if rows[bot].boards > 1 else None,
+            small_sample=bot in scores.small_samples,
         )
-        rows.append(row)
+    return scored
+
+
+def _overall_rows(
+    tables: _Tables, tournament: Tournament, games: Sequence[RatedGame], overall: Ratings
+) -> dict[str, Row]:
+    by_game = [dict(zip(game.evidence.bots, game.evidence.own, strict=True)) for game in games]
+    rated = set(overall.estimates.bots).intersection(tournament.bots_in(*tournament.settings.games))
+    own = {bot: [game.get(bot, Own()) for game in by_game] for bot in sorted(rated)}
+    rows = tables.rows({bot: reduce(Own.plus, each) for bot, each in own.items()}, overall)
+    if tournament.settings.ladder:
+        for bot, row in rows.items():
+            is_new = any(is_provisional(each.boards, each.matches) for each in own[bot])
+            rows[bot] = replace(row, provisional=is_new)
     return rows
 
 
-def _overall_row(own: Sequence[Row]) -> Row:
-    mu = sum(row.mu for row in own) / len(own)
-    skill = Skill(mu, math.hypot(*(row.sigma for row in own)) / len(own))
-    counts = ("boards", "won", "drawn", "lost", "faults")
-    return replace(
-        own[0],
-        rating=skill.rating,
-        **skill._asdict(),
-        **{count: sum(getattr(row, count) for row in own) for count in counts},
-        mean_score=None,
-        interval=None,
-        small_sample=False,
-        provisional=any(row.provisional for row in own),
-    )
-
-
-def _waiting(tournament: Tournament, games: Sequence[str], rated: Sequence[str]) -> list[Unranked]:
-    missing = set(tournament.bots_in(*games)).difference(rated)
-    return [
-        Unranked(entry.name, entry.owner, "it is waiting for its first boards")
-        for entry in tournament.entries
-        if entry.name in missing
-    ]
-
-
-def _unranked(tournament: Tournament) -> list[Unranked]:
-    unranked = []
-    for entry in tournament.entries:
-        if missed := [game for game in tournament.settings.games if game not in entry.games]:
-            titles = " or ".join(tournament.game(game).title for game in missed)
-            unranked.append(Unranked(entry.name, entry.owner, f"it does not play {titles}"))
-    return unranked
+def _move_times(games: Mapping[str, RatedGame]) -> dict[str, dict[str, MoveTime]]:
+    timed: dict[str, dict[str, list[tuple[Own, float]]]] = defaultdict(lambda: defaultdict(list))
+    for name, game in games.items():
+        evidence = game.evidence
+        for bot, own, most in zip(
+            evidence.bots, evidence.own, evidence.slowest_seconds, strict=True
+        ):
+            for table in (name, "overall") if own.decisions else ():
+                timed[table][bot].append((own, most))
+    return {
+        table: {
+            bot: MoveTime(
+                sum(own.seconds for own, _ in each) / sum(own.decisions for own, _ in each),
+                max(most for _, most in each),
+            )
+            for bot, each in sorted(bots.items())
+        }
+        for table, bots in timed.items()
+    }

@@ -90,7 +90,7 @@ class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):
     points: list[list[tuple[Number, ...]]] = []
     """The points are by board, deal and seat. They are kept only for rating by points."""
     faulted: dict[int, list[int]] = {}
-    """Beside the points, each board that had faults is here by its number, with their seats."""
+    """Each board that had faults is here by its number, with their seats."""
 
 
 class MatchResult(msgspec.Struct, frozen=True):
@@ -141,25 +141,6 @@ class Summary(msgspec.Struct):
             so_far.bid += tally.bid
             so_far.made += tally.made
             so_far.points += tally.points
-
-
-class Times(msgspec.Struct):
-    """These are the times in one of a bot's summaries, or in several added up."""
-
-    decisions: int = 0
-    seconds: float = 0.0
-    slowest_seconds: float = 0.0
-    start_seconds: float = 0.0
-    matches: int = 1
-
-    def __add__(self, more: "Times") -> "Times":
-        return Times(
-            self.decisions + more.decisions,
-            self.seconds + more.seconds,
-            max(self.slowest_seconds, more.slowest_seconds),
-            self.start_seconds + more.start_seconds,
-            self.matches + more.matches,
-        )
 
 
 class MatchRecord(msgspec.Struct, frozen=True):

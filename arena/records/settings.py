@@ -15,6 +15,8 @@ from arena.text import one_of
 HOUSE = "house"
 """This is the name of the unrated bot that fills spare seats."""
 
+SETTLE_RULE = 2
+
 _USUAL_PACKAGE_RULES = PackageRules()
 
 
@@ -46,11 +48,17 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     packages: PackageRules = _USUAL_PACKAGE_RULES
     ladder: bool = False
     """If so, each match was chosen from the standings, and the schedule is just those played."""
+    settle_rule: int = 1
+    """The rule that draws the rounds of `settle`. Those of rule 1 can no longer be drawn again."""
 
     def __post_init__(self) -> None:
         # msgspec leaves a default out of the JSON, and so of a plan's hash, only by its identity.
         if self.packages == _USUAL_PACKAGE_RULES:
             msgspec.structs.force_setattr(self, "packages", _USUAL_PACKAGE_RULES)
+
+    @property
+    def settles_by_old_rule(self) -> bool:
+        return bool(self.settle) and self.settle_rule < SETTLE_RULE
 
     @property
     def is_open_ended(self) -> bool:

@@ -18,12 +18,13 @@ class Row(msgspec.Struct, frozen=True):
     drawn: int
     lost: int
     mean_score: float | None
-    """The mean is None overall, where scores do not add up, and before a bot has played."""
+    """The mean is None overall, where scores do not add up."""
     interval: tuple[float, float] | None
     small_sample: bool
     faults: int
+    """The boards on which it had a fault, at any table."""
     group: int = 0
-    """Groups are numbered from 1 down the table. No bot clearly beats another of its group."""
+    """Groups are numbered from 1 down the table. No bot is clearly ahead of another in its own."""
     baseline: bool = False
     beats: tuple[str, ...] = ()
     """It clearly beats these baselines."""
@@ -38,7 +39,7 @@ class Unsettled(msgspec.Struct, frozen=True):
 
     bots: tuple[str, str]
     more_rounds: int | None
-    """About this many would separate them if the gap is real. It is None if no number would."""
+    """About this many would separate them if the gap is real. It is None if that is too many."""
 
 
 class Unranked(msgspec.Struct, frozen=True):
@@ -51,6 +52,22 @@ class Ranking(msgspec.Struct, frozen=True):
     rows: list[Row]
     unsettled: list[Unsettled]
     unranked: list[Unranked] = []
+    ahead: list[bytes] = []
+    """Each row has a bit for each row that it is clearly ahead of."""
+    times_the_play: float | None = None
+    """About this many times the play would separate most pairs, if the gaps are real."""
+
+    def is_clearly_ahead(self, upper: int, lower: int) -> bool:
+        """Compare the rows at two places, counted from 0."""
+        if not self.ahead:  # It was closed before schema 8.
+            return self.rows[upper].rank_range[1] < self.rows[lower].rank_range[0]
+        return bool(self.ahead[upper][lower // 8] >> lower % 8 & 1)
+
+    @property
+    def share_in_doubt(self) -> float:
+        """Return the share of the pairs of bots that are not separated."""
+        others = sum(row.rank_range[1] - row.rank_range[0] for row in self.rows)
+        return others / max(len(self.rows) * (len(self.rows) - 1), 1)
 
 
 class Place(msgspec.Struct, frozen=True):
@@ -93,7 +110,6 @@ class Standings(msgspec.Struct, frozen=True):
     games: dict[str, Ranking]
     games_by_score: dict[str, Ranking]
     overall: Ranking
-    head_to_head: dict[str, HeadToHead]
     matches_played: int
     matches_scheduled: int
     matches_unconfined: int
@@ -112,6 +128,10 @@ class Standings(msgspec.Struct, frozen=True):
     is_ladder: bool = False
     half_widths: dict[str, dict[str, float]] = {}
     """On a ladder, each bot's share of wins is known to within this much, by game and bot."""
+    even_rounds: float = 0
+    """So many rounds have been played. It is 0 where some bots play more than others by design."""
+    says: dict[str, float] = {}
+    """How much each game counts in the overall table, from 0 to 1."""
 
     @property
     def observation(self) -> str:

@@ -32,8 +32,8 @@ class TableTally:
             self._sums_before_forfeits[len(self._scores)] = total
         if self._keeps_points:
             self._points.append([deal.points for deal in record.deals])
-            if record.faults:
-                self._faulted[len(self._scores)] = sorted(fault.seat for fault in record.faults)
+        if record.faults:
+            self._faulted[len(self._scores)] = sorted(fault.seat for fault in record.faults)
         self._scores.append(record.scores)
         for fault in record.faults:
             kinds = self.summaries[fault.seat].faults

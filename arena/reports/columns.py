@@ -52,7 +52,7 @@ def rating_of(row: Row) -> str:
 
 def _columns(report: Report, table: str) -> Iterator[Column]:
     rows, standings = report.ranking(table).rows, report.standings
-    by_score = report.by_score and table != "overall"
+    by_score = report.is_by_score(table)
     unit, times = standings.observation, standings.move_times.get(table, {})
     has_faults = any(row.faults for row in rows)
     has_baselines = any(row.baseline for row in rows)

@@ -1,13 +1,16 @@
 """What is said above and below the tables of rankings."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from arena.records.standings import Ranking, Standings, Unranked
+from arena.records.standings import Ranking, Row, Standings, Unranked
 from arena.results.rankings import Report
 from arena.text import counted, printable
 
 _MOST_NAMED = 6
+_MOST_IN_DOUBT = 1 / 3 + 1e-9
+_MOST_TIMES = 100
 
 
 def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
@@ -43,14 +46,51 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
         yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
 
 
+def notes_on(report: Report, table: str) -> Iterator[str]:
+    """Yield what is said below the table of a game, or the `overall` one."""
+    yield from who_is_level(report.ranking(table))
+    yield from unranked_bots(report.ranking(table).unranked)
+    if table == "overall":
+        yield from say_of_games(report)
+
+
+def say_of_games(report: Report) -> Iterator[str]:
+    """Yield how much each game counts overall, unless they count the same."""
+    says = report.standings.says
+    if len(set(says.values())) > 1:
+        shares = [
+            f"{report.played[game].title} {say / sum(says.values()):.0%}"
+            for game, say in says.items()
+        ]
+        yield f"A game with few {report.standings.observation}s counts less: {', '.join(shares)}."
+
+
+def too_little_play(standings: Standings) -> str | None:
+    """Say if the play could not tell the field apart, and how much more would."""
+    overall, rounds = standings.overall, standings.even_rounds
+    if overall.share_in_doubt <= _MOST_IN_DOUBT:
+        return None
+    found = (
+        f"the play was too little to tell the field apart: {overall.share_in_doubt:.0%} of the "
+        "pairs of bots are not yet separated."
+    )
+    times = overall.times_the_play
+    if not overall.ahead:  # It was closed before schema 8.
+        return found
+    if times is None or times > _MOST_TIMES:
+        return f"{found} Even {_MOST_TIMES} times the play may not do: some bots may be equal."
+    more = f", or {rounds_in_words(_rounded_up(rounds * (times - 1)))} more," if rounds else ""
+    return f"{found} About {_rounded_up(times):g} times the play{more} would separate most of them."
+
+
 def who_is_level(ranking: Ranking) -> Iterator[str]:
     """Yield which bots share a group, and which neighbours in two groups are close."""
     needed = {pair.bots: pair.more_rounds for pair in ranking.unsettled}
     level = []
     for _, rows in groupby(ranking.rows, key=lambda row: row.group):
-        if len(bots := [row.bot for row in rows]) > 1:
-            rounds = [needed.pop(pair, None) for pair in pairwise(bots)]
-            level.append(_group(bots, max(filter(None, rounds)) if all(rounds) else None))
+        if len(group := list(rows)) > 1:
+            rounds = [needed.pop(pair, None) for pair in pairwise(row.bot for row in group)]
+            level.append(_group(group, max(filter(None, rounds)) if all(rounds) else None))
     if level:
         yield f"Not yet separated: {'; '.join(level)}."
     if needed:
@@ -105,9 +145,15 @@ def some_of(bots: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(bots[:-1]), bots[-1])))
 
 
-def _group(bots: Sequence[str], more_rounds: int | None) -> str:
-    is_long = len(bots) > _MOST_NAMED
-    names = f"the {len(bots)} bots from {bots[0]} to {bots[-1]}" if is_long else some_of(bots)
+def _group(rows: Sequence[Row], more_rounds: int | None) -> str:
+    names = some_of([row.bot for row in rows])
+    if len(rows) > _MOST_NAMED:
+        first = rows[0].rank
+        names = f"ranks {first} to {first + len(rows) - 1}"
     if more_rounds is None:
         return names
     return f"{names} (about {counted(more_rounds, 'more round')} would do it)"
+
+
+def _rounded_up(number: float) -> float:
+    return math.ceil(number) if number > 1 else math.ceil(10 * number) / 10

@@ -34,6 +34,16 @@ class Report(NamedTuple):
     shows_hash: bool = True
     """Nobody publishes the hashes of a practice tournament, so its tables leave them out."""
 
+    @property
+    def titles(self) -> dict[str, str]:
+        """Return the title of each table to show, by its game or `overall`."""
+        titles = {game: self.played[game].heading for game in self.games}
+        has_overall = len(titles) > 1 and (self.overall.rows or self.overall.unranked)
+        return titles | ({"overall": "Overall"} if has_overall else {})
+
+    def is_by_score(self, table: str) -> bool:
+        return self.by_score and table != "overall"
+
     def ranking(self, table: str) -> Ranking:
         return self.overall if table == "overall" else self.games[table]
 
@@ -64,7 +74,9 @@ def refreshed_standings(
             now = Tournaments(database).named(name)
             # A run may have come between, and a damaged match must be reported each time.
             is_same = (now.tournament, now.last_match_number()) == (before.tournament, last_match)
-            if is_same and now.counting_count() == standings.matches_played:
+            now.mend_totals()
+            counted = standings.matches_played + standings.matches_void
+            if is_same and now.counting_count() == counted:
                 keep_standings(now, standings)
     return before, standings
 
@@ -80,6 +92,7 @@ def report_of(
     tournament = results.tournament
     tables = standings.games_by_score if by_score else standings.games
     games = {game: tables.get(game, _NO_RANKING) for game in only or tables}
+    totals = results.totals() if head_to_head else None
     return Report(
         tournament.name,
         tournament.secret_hash,
@@ -87,7 +100,7 @@ def report_of(
         standings,
         games,
         _NO_RANKING if only else standings.overall,
-        {game: standings.head_to_head.get(game, {}) for game in games if head_to_head},
+        {game: totals.head_to_head(game) for game in games} if totals else {},
         {game: tournament.game(game) for game in games},
         by_score,
         results.is_closed() or not is_practice(results),

@@ -70,7 +70,8 @@ def check_matches(header: Header, tournament: Tournament) -> int:
         is_known = redone.match in listed and set(redone.bots) <= set(listed[redone.match])
         require(is_known, f"it has no match {quoted(redone.match)} of those bots to redo")
     require(len(header.matches) <= header.scheduled, "it lists more matches than were scheduled")
-    for number in range(0 if settings.settle or settings.ladder else settings.rounds):
+    even_rounds = 0 if settings.settle or settings.ladder else settings.rounds
+    for number in range(1 if settings.settles_by_old_rule else even_rounds):
         for game, entered in versions.items():
             for pair in combinations(sorted(entered), 2):
                 if (game, number, pair) not in pairs:

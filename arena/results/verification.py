@@ -16,11 +16,12 @@ from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
 from arena.engine.options import house_rules_of
 from arena.errors import CheckError, InputError
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.rating.exclusion import standings_without
+from arena.rating.standings import standings_of
+from arena.rating.totals import Tally
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.games import GameInfo
 from arena.records.match import BoardRecord, MatchResult, Seating, TableResult, board_id
-from arena.records.settings import HOUSE, Fixture, Pins, Tournament
+from arena.records.settings import HOUSE, SETTLE_RULE, Fixture, Pins, Tournament
 from arena.records.standings import Standings
 from arena.referee.replay import RecordError, replayed
 from arena.referee.summary import TableTally
@@ -83,16 +84,15 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
         results = [_match(listed, tournament, lines) for listed in header.matches]
         require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
         lines.number = header_line
-        if header.settings.settle:
+        can_redraw = not header.settings.settles_by_old_rule
+        if header.settings.settle and can_redraw:
             whole_rounds = check_steps(header, tournament, results)
-        standings = standings_without(
-            header.disqualified,
-            tournament,
-            lambda game: (r for r in results if r.fixture.game == game),
-            header.scheduled,
-        )
+        tally = Tally(tournament, [each.bot for each in header.disqualified])
+        for result in results:
+            tally.add(result)
+        standings = standings_of(tournament, tally.totals, header.scheduled, header.disqualified)
         require(
-            header.settled == standings.settled_bots,
+            header.settled == standings.settled_bots or not can_redraw,
             "its matches do not settle the places that it names",
         )
     except RecordError as error:
@@ -111,7 +111,8 @@ def _header(line: bytes) -> Header:
         raise InputError(
             f"this is not a file that `arena export` wrote, in UTF-8: in its first line, {error}."
         ) from None
-    if header.format > FORMAT or header.dealing > DEALING_VERSION:
+    is_newer = header.format > FORMAT or header.dealing > DEALING_VERSION
+    if is_newer or header.settings.settle_rule > SETTLE_RULE:
         raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
     settings, names = header.settings, [entry.name for entry in header.bots]
     require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import DamageError
+from arena.rating.totals import Tally, Totals
 from arena.records.match import (
     BoardRecord,
     MatchRecord,
@@ -31,6 +32,7 @@ from arena.store.disqualifications import Disqualifications
 from arena.store.history import History
 from arena.store.summaries import Summaries
 from arena.store.terms import StoredTerms, Terms
+from arena.store.totals import StoredTotals
 
 _COUNTING = "FROM schedule JOIN matches USING (tournament, match) WHERE tournament = ?"
 _ONE_MATCH = "FROM matches WHERE tournament = ? AND match = ?"
@@ -47,23 +49,25 @@ class Results:
         self.skipping_damage = database.skipping_damage
         self._database = database
         self._id = number
+        self._totals = StoredTotals(database, number)
 
     def replace_schedule(self, schedule: Sequence[Fixture]) -> None:
-        before = self._query("SELECT match FROM schedule WHERE tournament = ? ORDER BY position")
-        if [match for (match,) in before] != [fixture.id for fixture in schedule]:
+        rows = self._query("SELECT match FROM schedule WHERE tournament = ? ORDER BY position")
+        before, now = [match for (match,) in rows], [fixture.id for fixture in schedule]
+        if before != now:
             self._outdate_standings()
         self._query("DELETE FROM schedule WHERE tournament = ?")
-        self.extend_schedule(schedule, 0)
+        self._insert_fixtures(schedule, 0)
+        played = self.played_ids()
+        self._count(sorted(played.intersection(before).difference(now)), -1)
+        self._count(sorted(played.intersection(now).difference(before)))
 
     def extend_schedule(self, fixtures: Sequence[Fixture], start: int) -> None:
         """Add matches to a schedule that has `start` of them."""
-        self._database.executemany(
-            "INSERT INTO schedule VALUES (?, ?, ?, ?, ?)",
-            (
-                (self._id, position, fixture.id, fixture.game, encode(fixture))
-                for position, fixture in enumerate(fixtures, start)
-            ),
-        )
+        self._insert_fixtures(fixtures, start)
+        if played := self._query(f"SELECT match {_COUNTING} AND position >= ?", start).fetchall():
+            self._count([match for (match,) in played])
+            self._outdate_standings()
 
     def file(self) -> str:
         return str(self._query("SELECT file FROM tournaments WHERE id = ?").fetchone()[0])
@@ -71,8 +75,14 @@ class Results:
     def is_closed(self) -> bool:
         return bool(self._query("SELECT closed FROM tournaments WHERE id = ?").fetchone()[0])
 
-    def close(self) -> None:
-        self._query("UPDATE tournaments SET closed = 1 WHERE id = ?")
+    def close(self, standings: Standings) -> None:
+        """End the tournament, with the standings that it is to go on showing."""
+        content = encode(standings)
+        self._query(
+            "UPDATE tournaments SET closed = 1, closed_standings = ?2, closed_checksum = ?3 "
+            "WHERE id = ?1 AND NOT closed",
+            *(content, checksum(content)),
+        )
 
     def terms(self) -> Terms:
         return StoredTerms(self._database).of(self.tournament.name)
@@ -81,7 +91,8 @@ class Results:
         return Disqualifications(self._database).in_tournament(self.tournament)
 
     def scheduled_count(self) -> int:
-        return int(self._query("SELECT count(*) FROM schedule WHERE tournament = ?").fetchone()[0])
+        last = "SELECT max(position) + 1 FROM schedule WHERE tournament = ?"
+        return int(self._query(last).fetchone()[0] or 0)
 
     def counting_count(self) -> int:
         return int(self._query(f"SELECT count(*) {_COUNTING}").fetchone()[0])
@@ -129,6 +140,8 @@ class Results:
             ),
         )
         self.summaries.add(fixture.id, record.summaries)
+        if self._is_scheduled(fixture.id):
+            self._count([fixture.id])
         self._outdate_standings()
 
     def set_aside(self, match: str, bots: Sequence[str]) -> None:
@@ -139,12 +152,15 @@ class Results:
             "UPDATE matches SET match = ?3 WHERE tournament = ?1 AND match = ?2", match, kept_as
         )
         self._query("INSERT INTO redone VALUES (NULL, ?, ?, ?, ?)", match, kept_as, " ".join(bots))
+        if self._is_scheduled(match):
+            self._count([kept_as], -1)
 
     def redone(self) -> tuple[Redone, ...]:
         """Return each time that a match which counts was played again, the earliest first."""
         rows = self._query(
             "SELECT match, kept_as, bots FROM redone WHERE tournament = ?1 "
-            "AND match IN (SELECT match FROM schedule WHERE tournament = ?1) ORDER BY id"
+            "AND EXISTS (SELECT 1 FROM schedule WHERE tournament = ?1 AND match = redone.match) "
+            "ORDER BY id"
         )
         return tuple(Redone(match, kept_as, tuple(bots.split())) for match, kept_as, bots in rows)
 
@@ -185,7 +201,7 @@ class Results:
                 for table in range(len(result.tables)):
                     self.boards(match, table)
                     self.seats(match, table)
-                self.summaries.check(match)
+                self.summaries.in_match(match)
                 return True
         return False
 
@@ -214,18 +230,39 @@ class Results:
             content = zlib.decompress(self._of_table("seats", match, table))
             return decode(content, type=list[SeatReport])
 
+    def totals(self) -> Totals:
+        """Return the totals of the matches that count. If none are stored, add them up."""
+        disqualified = [each.bot for each in self.disqualified()]
+        return self._totals.read(disqualified) or self._added_up(disqualified)
+
+    def mend_totals(self) -> None:
+        """Store the totals if they are missing, damaged or out of date. Call it while writing."""
+        disqualified = [each.bot for each in self.disqualified()]
+        if self._totals.read(disqualified) is None:
+            totals = self._added_up(disqualified)
+            if totals.counts.matches + totals.counts.void == self.counting_count():
+                self._totals.replace(totals, disqualified)
+            else:  # A damaged match is reported each time, until it is played again.
+                self._totals.drop()
+
     def stored_standings(self) -> tuple[Standings | None, bool]:
         """Return the stored standings, and whether they include every stored match."""
         standings, stored_checksum, are_current = self._query(
             "SELECT standings, standings_checksum, standings_are_current FROM tournaments "
             "WHERE id = ?"
         ).fetchone()
-        with suppress(*UNREADABLE):  # They can be computed again.
-            require_checksum(stored_checksum, standings)
-            decoded = decode(standings, type=Standings)
-            if decoded.disqualified == self.disqualified():
-                return decoded, bool(are_current)
+        decoded = _standings_in(stored_checksum, standings)
+        if decoded and decoded.disqualified == self.disqualified():
+            return decoded, bool(are_current)
         return None, False
+
+    def closed_standings(self) -> Standings | None:
+        """Return the standings that it was closed with, unless other bots are disqualified now."""
+        row = self._query("SELECT closed_checksum, closed_standings FROM tournaments WHERE id = ?")
+        closed, now = _standings_in(*row.fetchone()), self.disqualified()
+        if closed and [each.bot for each in closed.disqualified] == [each.bot for each in now]:
+            return replace(closed, disqualified=now)
+        return None
 
     def store_standings(self, standings: Standings) -> None:
         content = encode(standings)
@@ -234,6 +271,51 @@ class Results:
             "standings_are_current = 1 WHERE id = ?1",
             *(content, checksum(content)),
         )
+
+    def _insert_fixtures(self, fixtures: Sequence[Fixture], start: int) -> None:
+        self._database.executemany(
+            "INSERT INTO schedule VALUES (?, ?, ?, ?, ?)",
+            (
+                (self._id, position, fixture.id, fixture.game, encode(fixture))
+                for position, fixture in enumerate(fixtures, start)
+            ),
+        )
+
+    def _is_scheduled(self, match: str) -> bool:
+        scheduled = "SELECT 1 FROM schedule WHERE tournament = ? AND match = ?"
+        return bool(self._query(scheduled, match).fetchone())
+
+    def _count(self, matches: Sequence[str], sign: int = 1) -> None:
+        """Add stored matches to the totals, or with a `sign` of -1 take them out."""
+        if not matches or (disqualified := self._totals.left_out()) is None:
+            return
+        tally = Tally(self.tournament, disqualified)
+        try:
+            for result in filter(None, map(self.match, matches)):
+                tally.add(self._with_faulted(result), self.summaries.in_match(result.fixture.id))
+        except DamageError:
+            self._totals.drop()
+        else:
+            self._totals.add(tally.totals, sign)
+
+    def _added_up(self, disqualified: Sequence[str]) -> Totals:
+        tally = Tally(self.tournament, disqualified)
+        for result in self.counting():
+            summaries = {}
+            with suppress(DamageError):  # A page of that bot, and the next run, report it.
+                summaries = self.summaries.in_match(result.fixture.id)
+            with self.skipping_damage():
+                tally.add(self._with_faulted(result), summaries)
+        return tally.totals
+
+    def _with_faulted(self, result: MatchResult) -> MatchResult:
+        """Fill in which boards had faults. Before schema 8, only the boards themselves said so."""
+        for number, table in enumerate(result.tables):
+            if any(table.faults) and not table.faulted:
+                for board, record in enumerate(self.boards(result.fixture.id, number)):
+                    if record.faults:
+                        table.faulted[board] = [fault.seat for fault in record.faults]
+        return result
 
     def _outdate_standings(self) -> None:
         self._query("UPDATE tournaments SET standings_are_current = 0 WHERE id = ?")
@@ -255,6 +337,13 @@ class Results:
 
     def _query(self, statement: str, *arguments: object) -> sqlite3.Cursor:
         return self._database.execute(statement, (self._id, *arguments))
+
+
+def _standings_in(stored_checksum: int, content: bytes) -> Standings | None:
+    with suppress(*UNREADABLE):  # They can be computed again.
+        require_checksum(stored_checksum, content)
+        return decode(content, type=Standings)
+    return None
 
 
 def _result_in(

@@ -6,13 +6,14 @@ A new database takes every step too. A released step is never changed: add anoth
 import sqlite3
 import zlib
 from contextlib import suppress
+from typing import Any
 
 from msgspec.json import decode, encode
 from msgspec.structs import replace
 
 from arena.records.match import SeatReport
 from arena.records.settings import HOUSE, Entry, Fixture, Pins
-from arena.store.damage import UNREADABLE, checksum
+from arena.store.damage import UNREADABLE, checksum, require_checksum
 
 # Columns of type BLOB hold the JSON of a record, unless a comment says otherwise.
 _FIRST = """
@@ -152,6 +153,30 @@ _SEVENTH = """
 -- The name and version of each entry that was made from the bot.
 ALTER TABLE disqualifications ADD COLUMN variants BLOB NOT NULL DEFAULT '[]'
 """
+_EIGHTH = """
+CREATE INDEX schedule_by_match ON schedule (tournament, match);
+CREATE TABLE totals (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    game TEXT NOT NULL,
+    bot TEXT NOT NULL,
+    totals BLOB NOT NULL,
+    PRIMARY KEY (tournament, game, bot)
+);
+CREATE TABLE totals_heads (
+    tournament INTEGER PRIMARY KEY REFERENCES tournaments,  -- with no row here, it has no totals
+    checksum INTEGER NOT NULL,
+    head BLOB NOT NULL
+);
+CREATE TABLE check_times (
+    version TEXT NOT NULL,
+    game TEXT NOT NULL,
+    move_seconds REAL NOT NULL,
+    start_seconds REAL NOT NULL,
+    PRIMARY KEY (version, game)
+) WITHOUT ROWID;
+ALTER TABLE tournaments ADD COLUMN closed_standings BLOB;
+ALTER TABLE tournaments ADD COLUMN closed_checksum INTEGER
+"""
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
 
 
@@ -197,11 +222,12 @@ def _to_schema_3(connection: sqlite3.Connection) -> None:
 
 
 def _to_schema_4(connection: sqlite3.Connection) -> None:
-    """Drop the stored standings, which have no groups or times. The ratings come out the same.
+    """Drop the stored standings, which have no groups or times. A closed one's are its table.
 
     From this schema on, settings may also hold keys that an earlier release would ignore.
     """
-    connection.execute("UPDATE tournaments SET standings = NULL, standings_are_current = 0")
+    connection.execute("UPDATE tournaments SET standings = NULL WHERE NOT closed")
+    connection.execute("UPDATE tournaments SET standings_are_current = 0")
 
 
 def _to_schema_5(connection: sqlite3.Connection) -> None:
@@ -228,9 +254,34 @@ def _to_schema_7(connection: sqlite3.Connection) -> None:
     _execute(connection, _SEVENTH)
 
 
+def _to_schema_8(connection: sqlite3.Connection) -> None:
+    """Keep each closed tournament's table, and drop all other standings, to be rated afresh."""
+    _execute(connection, _EIGHTH)
+    closed = connection.execute(
+        "SELECT id, standings, standings_checksum, standings_are_current, "
+        "(SELECT count(*) FROM schedule JOIN matches USING (tournament, match) "
+        "WHERE tournament = tournaments.id) FROM tournaments WHERE closed"
+    )
+    for number, content, stored_checksum, are_current, matches in closed.fetchall():
+        with suppress(*UNREADABLE):
+            require_checksum(stored_checksum, content)
+            standings = decode(content)
+            if "rate_by" not in standings:  # Earlier steps took it for out of date.
+                are_current = standings["matches_played"] == matches
+                _add_groups(standings)
+            if are_current:
+                del standings["head_to_head"]
+                content = encode(standings)
+                connection.execute(
+                    "UPDATE tournaments SET closed_standings = ?, closed_checksum = ? WHERE id = ?",
+                    (content, checksum(content), number),
+                )
+    connection.execute("UPDATE tournaments SET standings = NULL, standings_are_current = 0")
+
+
 STEPS = (
     *(_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4),
-    *(_to_schema_5, _to_schema_6, _to_schema_7),
+    *(_to_schema_5, _to_schema_6, _to_schema_7, _to_schema_8),
 )
 SCHEMA_VERSION = len(STEPS)
 
@@ -264,6 +315,15 @@ def _bundled_in(connection: sqlite3.Connection, number: int, entries: bytes) -> 
             if fixture.bots[-1:] == (HOUSE,):
                 bundled[HOUSE] = Entry(HOUSE, "", fixture.versions[-1], (fixture.game,))
     return bundled
+
+
+def _add_groups(standings: dict[str, Any]) -> None:
+    """Give standings from before schema 4 their groups, and drop their tables by mean score."""
+    standings["games_by_score"] = {}
+    for ranking in (*standings["games"].values(), standings["overall"]):
+        group, close = 0, {pair["bots"][1] for pair in ranking["unsettled"]}
+        for row in ranking["rows"]:
+            row["group"] = group = group + (row["bot"] not in close)
 
 
 def _execute(connection: sqlite3.Connection, script: str) -> None:

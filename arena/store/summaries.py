@@ -1,13 +1,11 @@
 """This module stores a summary per bot and match, which makes searches quick."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
-from msgspec.json import Decoder, decode, encode
+from msgspec.json import decode, encode
 
-from arena.records.match import Summary, Times
-from arena.store.damage import UNREADABLE, decoding_match
+from arena.records.match import Summary
+from arena.store.damage import decoding_match
 from arena.store.database import Database
 
 _COUNTING = """
@@ -23,8 +21,6 @@ _SEARCH = f"""
         )
     GROUP BY position ORDER BY position
 """
-
-_times = Decoder(Times).decode
 
 
 class Summaries:
@@ -52,24 +48,14 @@ class Summaries:
             with self._database.skipping_damage():
                 yield match, game, _summary_in(match, summary)
 
-    def times(self) -> dict[tuple[str, str], Times]:
-        """Return the time that the matches which count took, by game and bot."""
-        totals: dict[tuple[str, str], Times] = defaultdict(lambda: Times(matches=0))
-        for game, bot, summary in self._database.execute(
-            f"SELECT game, bot, summary {_COUNTING}", {"tournament": self._tournament}
-        ):
-            with suppress(*UNREADABLE):  # A page of that bot, and the next run, report it.
-                totals[game, bot] += _times(summary)
-        return dict(totals)
-
-    def check(self, match: str) -> None:
-        """Raise `DamageError` if one of the match's summaries cannot be read."""
-        for (summary,) in self._database.execute(
-            "SELECT summary FROM matches JOIN summaries ON summaries.match = matches.id "
+    def in_match(self, match: str) -> dict[str, Summary]:
+        """Return a match's summaries by bot, or raise `DamageError` if one cannot be read."""
+        rows = self._database.execute(
+            "SELECT bot, summary FROM matches JOIN summaries ON summaries.match = matches.id "
             "WHERE tournament = ? AND matches.match = ?",
             (self._tournament, match),
-        ).fetchall():
-            _summary_in(match, summary)
+        )
+        return {bot: _summary_in(match, summary) for bot, summary in rows.fetchall()}
 
     def search(
         self, game: str | None, bot: str | None, fault: str | None, start: str | None

@@ -1,7 +1,7 @@
 """This module enters a bot in a home: snapshot, build, check, and only then the roster."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from arena.bundled import bundled_bots
 from arena.errors import Advice, InputError, Remedy
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
+from arena.store.check_times import CheckTime, keep_check_times
 from arena.store.roster import Roster, Submitted
 from arena.submission.checking import Checked
 from arena.submission.lookup import default_name
@@ -94,6 +95,7 @@ class Submitter:
             gate.admit(entry)
             latest = self._roster.find(name)
             is_new_version = latest is None or latest.entry.version != entry.version
+            keep_check_times(self._runtime.database, entry.version, _times_in(checked))
             gate.record(Accepted(entry, is_new_version, known, checked, notes))
 
         is_new_version = self._roster.add(entry, source, as_it_is_entered)
@@ -104,6 +106,12 @@ class Submitter:
         if lacks_packages(entry, *terms) and (with_packages := repaired(entry, *terms)):
             return with_packages
         return entry, check_entry(entry, *terms, notes)
+
+
+def _times_in(checked: Checked) -> Iterator[CheckTime]:
+    for passed in checked.checks:
+        seconds = passed.later_mean_seconds or passed.mean_seconds
+        yield CheckTime(passed.game, seconds, passed.slowest_start_seconds)
 
 
 def plays_any(entry: Entry, conditions: Conditions) -> bool:

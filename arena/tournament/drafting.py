@@ -12,7 +12,7 @@ from arena.errors import Advice, DamageError, InputError, Remedy, UnavailableGam
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.games import GameInfo
-from arena.records.settings import HOUSE, Entry, Pins, Settings, Tournament
+from arena.records.settings import HOUSE, SETTLE_RULE, Entry, Pins, Settings, Tournament
 from arena.referee.replay import replayed_as_recorded
 from arena.store.database import Database
 from arena.store.results import Results
@@ -22,6 +22,7 @@ from arena.submission.lookup import house_bot
 from arena.text import listed, quoted
 from arena.tournament.entries import entries_of, playable_games
 from arena.tournament.file import TournamentFile
+from arena.tournament.plan_hash import hash_of
 from arena.tournament.recipes import recipes_of
 from arena.tournament.schedule import new_secret
 
@@ -49,7 +50,16 @@ def tournament_of(
     pins = _with_house_bots(pins, settings.games, runtime)
     recipes, _ = recipes_of(house_bots(pins), recipes, settings, runtime, warn)
     pins = replace(pins, recipes=recipes)
-    return Tournament(file.name, secret, settings, entries, pins)
+    return _with_settle_rule(Tournament(file.name, secret, settings, entries, pins), before)
+
+
+def _with_settle_rule(tournament: Tournament, before: Tournament | None) -> Tournament:
+    """Give `settle` today's rule, unless that alone would change a plan and its published hash."""
+    if not tournament.settings.settle or (
+        before and hash_of(before, ()) == hash_of(tournament, ())
+    ):
+        return tournament
+    return replace(tournament, settings=replace(tournament.settings, settle_rule=SETTLE_RULE))
 
 
 def require_same_games(

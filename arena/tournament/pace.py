@@ -1,5 +1,6 @@
 """This module learns how long each bot takes, and forecasts from that how long a match will."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,8 +8,11 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from arena.errors import DamageError
-from arena.records.match import MatchRecord, Times
+from arena.rating.totals import Own
+from arena.records.match import MatchRecord
 from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.store.check_times import CheckTime, check_times
+from arena.store.database import Database
 from arena.store.tournaments import Tournaments
 from arena.tournament.seatings import tables_per_match
 from arena.tournament.workload import SECONDS_PER_START, Workload, workload_of
@@ -32,21 +36,27 @@ class Pace:
         self._moves: dict[tuple[str | None, str | None], _Total] = defaultdict(_Total)
         """These are by game and bot, where None stands for all."""
         self._starts: dict[str | None, _Total] = defaultdict(_Total)
+        self._checked: dict[str, dict[str, CheckTime]] = {}
+        """What `submit` measured, by bot and game. It stands in until a bot has played."""
         self._loads: dict[tuple[str, int], Workload] = {}
 
     @classmethod
-    def stored(cls, tournament: Tournament, tournaments: Tournaments) -> "Pace":
+    def stored(cls, tournament: Tournament, database: Database) -> "Pace":
         """Return the pace of the same bots under the same limits, in the latest tournaments."""
         pace, versions = cls(tournament), {(e.name, e.version) for e in tournament.entries}
+        tournaments = Tournaments(database)
+        for bot, version in versions:
+            pace._checked[bot] = {each.game: each for each in check_times(database, version)}
         for name in dict.fromkeys((tournament.name, *tournaments.names()[:_TOURNAMENTS_CONSULTED])):
             with suppress(DamageError):
                 results = tournaments.find(name)
                 if results and results.tournament.settings.limits == tournament.settings.limits:
                     entries = results.tournament.entries
                     same = {e.name for e in entries if (e.name, e.version) in versions}
-                    for (game, bot), times in results.summaries.times().items():
-                        if bot in same and game in tournament.settings.games:
-                            pace._add_matches(game, bot, times)
+                    totals = results.totals()
+                    for game in tournament.settings.games:
+                        for bot in same.intersection(bots := totals.in_game(game)):
+                            pace._add_matches(game, bot, bots[bot].own)
         return pace
 
     def add(self, record: MatchRecord) -> None:
@@ -64,15 +74,26 @@ class Pace:
         """Return the entries whose pace is known."""
         return [e.name for e in self.tournament.entries if self._moves[None, e.name].count]
 
+    def unknown(self) -> list[str]:
+        """Return the entries that have neither played nor been timed by `submit`."""
+        measured = set(self.measured())
+        names = (entry.name for entry in self.tournament.entries)
+        return [bot for bot in names if bot not in measured and not self._checked.get(bot)]
+
     def per_move(self, game: str, bot: str) -> float:
         """Return a bot's seconds per move. An unknown bot is taken to use all of any average."""
         for key in ((game, bot), (None, bot)):
             if (own := self._moves[key]).count:
                 return own.seconds / own.count
         field, average = self._moves[None, None], self.tournament.settings.limits.average_seconds
+        if checked := self._checked.get(bot):
+            times = [checked[game]] if game in checked else checked.values()
+            return min(fmean(each.move_seconds for each in times), average or math.inf)
         return average if average and bot != HOUSE else field.seconds / max(field.count, 1)
 
     def per_start(self, bot: str) -> float:
+        if not self._starts[bot].count and (checked := self._checked.get(bot)):
+            return min(each.start_seconds for each in checked.values())
         known = (each for each in (self._starts[bot], self._starts[None]) if each.count)
         return next((each.seconds / each.count for each in known), SECONDS_PER_START)
 
@@ -87,7 +108,7 @@ class Pace:
     def seconds_of(self, fixture: Fixture) -> float:
         return self.seconds(fixture.game, fixture.bots)
 
-    def _add_matches(self, game: str, bot: str, times: Times) -> None:
+    def _add_matches(self, game: str, bot: str, times: Own) -> None:
         sides = self.tournament.game(game).sides
         seats = times.matches * tables_per_match(sides) * sum(map(len, sides)) / len(sides)
         self.add_moves(game, bot, times.seconds, times.decisions)

@@ -124,10 +124,7 @@ def _steps(tournament: Tournament, earlier: Results | None, with_ids: bool) -> S
             f"settle: that is {counted(places, 'place')} for {counted(candidates, 'bot')}. "
             f"Baselines, and bots that play only some of the games, take none.{example}"
         )
-    steps = Steps(tournament, with_ids=with_ids)
-    if earlier:
-        steps.advance(earlier.readable_match)
-    return steps
+    return Steps.stored(tournament, earlier) if earlier else Steps(tournament, with_ids=with_ids)
 
 
 def _to_play_again(

@@ -44,7 +44,7 @@ class Run:
         self.steps = plan.steps
         self._database = runtime.database
         self._spec = partial(spec_of, plan.tournament, programs, executor.sandbox_config)
-        self._pace = pace
+        self.pace = pace
         self._keeper = StandingsKeeper(results, runtime.database)
         self._stored = results.played_ids()
         self._again = dict(plan.again)
@@ -65,9 +65,13 @@ class Run:
     def standings(self) -> Standings:
         return self._keeper.current()
 
+    def latest_standings(self) -> Standings | None:
+        """Return the standings that were last stored during play, which costs nothing."""
+        return self._keeper.latest
+
     def least_seconds(self) -> float:
         """Return how long a run needs to give a match to each bot that still has none."""
-        return least_seconds(self._pace, self.plan.schedule, self._stored, self.executor.workers)
+        return least_seconds(self.pace, self.plan.schedule, self._stored, self.executor.workers)
 
     def _play_again(self) -> Iterator[MatchResult]:
         """Replace stored matches of `settle`, whose new results can change every later round."""
@@ -75,8 +79,7 @@ class Run:
         try:
             yield from self._play(FixedAgenda(again, again))
         finally:
-            self.steps = Steps(self.results.tournament)
-            self.steps.advance(self.results.readable_match)
+            self.steps = Steps.stored(self.results.tournament, self.results)
             with self._database.writing():
                 self.results.replace_schedule(self.steps.schedule)
 
@@ -89,7 +92,7 @@ class Run:
         def order() -> Iterable[Fixture]:
             return chain.from_iterable(map(fair_order, agenda.expected()))
 
-        dispatcher = Dispatcher(self._pace.seconds_of, lambda: self.executor.workers)
+        dispatcher = Dispatcher(self.pace.seconds_of, lambda: self.executor.workers)
         # The workers can run out of matches just before a round's end calls for others.
         has_played = True
         while has_played and not agenda.is_over and self._seconds_left() != 0:
@@ -99,7 +102,7 @@ class Run:
             with closing(self.executor.play(specs, self._seconds_left)) as records:
                 for record in records:
                     has_played = True
-                    self._pace.add(record)
+                    self.pace.add(record)
                     dispatcher.note_end(record.result.fixture)
                     if self._store(record, agenda):
                         dispatcher.fill(order(), is_wanted)
@@ -140,7 +143,7 @@ def begin_run(
             programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
             raise InputError(error.about(f"{file.label}: bots")) from None
-        pace = Pace.stored(plan.tournament, tournaments)
+        pace = Pace.stored(plan.tournament, runtime.database)
         if budget:
             if plan.to_size or shortfall(budget, plan, pace, executor.workers):
                 specs = partial(spec_of, plan.tournament, programs, executor.sandbox_config)

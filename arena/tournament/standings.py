@@ -1,4 +1,4 @@
-"""This module computes a stored tournament's standings, and keeps them fresh during a run."""
+"""A stored tournament's standings, and how a run keeps them fresh."""
 
 import time
 from collections import defaultdict
@@ -7,8 +7,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from arena.records.history import Standing
-from arena.records.match import Times
-from arena.records.standings import MoveTime, Standings
+from arena.records.standings import Standings
 from arena.store.database import Database
 from arena.store.results import Results
 from arena.tournament.budget import Budget
@@ -17,19 +16,27 @@ from arena.tournament.budget import Budget
 _REFRESH_SECONDS = 5
 _REFRESH_SHARE = 50
 _SECONDS_TO_STOP = 0.5
-_CAUTION = 1.5
+# The cost grows with the pairs that have met, and not with their matches.
+_CAUTION = 2
 
 
 def computed_standings(results: Results) -> Standings:
-    from arena.rating.exclusion import standings_without  # Most commands do without numpy.
+    """Return the standings from the totals, or those that the tournament was closed with."""
+    closed = results.closed_standings()
+    if closed and closed.games_by_score:
+        return closed
+    from arena.rating.standings import standings_of  # Most commands do without numpy.
 
-    standings = standings_without(
-        results.disqualified(), results.tournament, results.counting, results.scheduled_count()
+    standings = standings_of(
+        results.tournament, results.totals(), results.scheduled_count(), results.disqualified()
     )
-    return replace(standings, redone=results.redone(), move_times=_move_times(results))
+    standings = replace(standings, redone=results.redone())
+    return _ranked_as(closed, standings) if closed else standings
 
 
 def renew_standings(results: Results, database: Database) -> Standings:
+    with database.writing():
+        results.mend_totals()
     standings = computed_standings(results)
     with database.writing():
         keep_standings(results, standings)
@@ -64,7 +71,8 @@ class StandingsKeeper:
     def __init__(self, results: Results, database: Database) -> None:
         self._results, self._database = results, database
         self._next_refresh = self._cost = 0.0
-        self._matches_rated = self._matches_since = 0
+        self.latest: Standings | None = None
+        """The standings of the last refresh."""
 
     def current(self) -> Standings:
         standings, are_current = self._results.stored_standings()
@@ -73,41 +81,29 @@ class StandingsKeeper:
         return standings
 
     def note_match(self) -> None:
-        """Count a match that was just stored, and store the standings if they are due."""
-        self._matches_since += 1
+        """Store the standings after a match, if they are due."""
         if time.monotonic() >= self._next_refresh:
             self._refresh()
 
     def seconds_to_play(self, budget: Budget) -> float:
         """Return how long play can go on, if the bots are to be ranked by the budget's end."""
-        # Much of the cost does not grow with the matches, so measure it again before stopping.
-        if self._matches_since and self._seconds_to_finish() >= budget.left():
-            self._refresh()
-        reserve = self._seconds_to_finish()
-        return max(budget.left() - reserve, 0)
+        return max(budget.left() - _SECONDS_TO_STOP - _CAUTION * self._cost, 0)
 
     def _refresh(self) -> None:
         started = time.monotonic()
-        standings = renew_standings(self._results, self._database)
-        self._matches_rated, self._matches_since = standings.matches_played, 0
+        self.latest = renew_standings(self._results, self._database)
         self._cost = time.monotonic() - started
         self._next_refresh = started + max(_REFRESH_SECONDS, self._cost * _REFRESH_SHARE)
 
-    def _seconds_to_finish(self) -> float:
-        growth = 1 + self._matches_since / max(self._matches_rated, 1)
-        return _SECONDS_TO_STOP + _CAUTION * self._cost * growth
 
-
-def _move_times(results: Results) -> dict[str, dict[str, MoveTime]]:
-    totals: dict[str, dict[str, Times]] = defaultdict(lambda: defaultdict(Times))
-    for (game, bot), times in results.summaries.times().items():
-        if times.decisions:
-            totals[game][bot] += times
-            totals["overall"][bot] += times
-    return {
-        table: {
-            bot: MoveTime(times.seconds / times.decisions, times.slowest_seconds)
-            for bot, times in sorted(bots.items())
-        }
-        for table, bots in totals.items()
-    }
+def _ranked_as(closed: Standings, fresh: Standings) -> Standings:
+    """Complete a table that was closed before schema 4. It has no times, and wrong Cego means."""
+    games = {}
+    for game, table in closed.games.items():
+        rows = {row.bot: row for row in table.rows}
+        for row in fresh.games[game].rows:
+            rows[row.bot] = replace(rows[row.bot], mean_score=row.mean_score, interval=row.interval)
+        games[game] = replace(table, rows=[*rows.values()])
+    return replace(
+        closed, games=games, games_by_score=fresh.games_by_score, move_times=fresh.move_times
+    )

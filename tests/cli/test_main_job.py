@@ -19,10 +19,12 @@ SMALL = "boards = { coch = 6, coinche = 1, cego = 2 }\n"
 def test_the_readme_bot_in_an_empty_folder(arena):
     arena.write("mybot.py", re.search(r"```python\n(.*?)```", README.read_text(), re.DOTALL)[1])
     assert "mybot: submitted" in arena("submit", "mybot.py").stdout
-    printed = arena("run").stdout
+    done = arena("run")
+    printed = done.stdout
     assert printed == arena("rankings").stdout
-    headings = "rank range bot rating mu sigma boards won-drawn-lost mean score 95% interval faults"
-    assert " ".join(printed.splitlines()[1].split()).startswith(f"{headings} ms per move / max")
+    assert printed.splitlines()[1].split()[:4] == ["rank", "bot", "rating", "range"]
+    assert max(map(len, printed.splitlines())) <= 80
+    assert "Hash" not in done.stderr + printed
 
     rankings = arena.rankings()
     assert rankings["tournament"] == "open"
@@ -41,7 +43,9 @@ def without_times(table):
 
 
 def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
-    printed = arena("run", "demo").stdout
+    done = arena("run", "demo")
+    printed = done.stdout
+    assert "Hash" not in done.stderr + printed
     for rows in arena.rankings()["games"].values():
         first, (random,) = rows[0], [row for row in rows if row["bot"] == "random"]
         assert first["bot"] == "heuristic"

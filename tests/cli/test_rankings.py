@@ -29,7 +29,7 @@ def test_identical_bots_are_not_separated_in_any_game(arena):
 
 
 def test_every_format_carries_the_same_figures(arena):
-    arena.write("t.toml", 'seed = 1\ngames = "coch"\nboards = 60\nbots = ["heuristic", "passive"]')
+    arena.write("t.toml", 'games = "coch"\nboards = 200\nbots = ["heuristic", "passive"]')
     run = arena("run", "t.toml")
     rankings = arena.rankings("--head-to-head", "--by", "score")
     header, boards = arena.export()
@@ -39,17 +39,21 @@ def test_every_format_carries_the_same_figures(arena):
     first = rankings["games"]["coch"][0]
     own = [board["scores"][board["seats"].index("heuristic")] for board in boards]
     assert (first["bot"], first["mean_score"]) == ("heuristic", sum(own) / len(own))
-    share = (first["won"] + first["drawn"] / 2) / 60
+    share = (first["won"] + first["drawn"] / 2) / 200
     low, high = first["interval"]
     for style in ("table", "markdown"):
-        text = arena("rankings", "--head-to-head", "--format", style).stdout
+        text = arena("rankings", "--head-to-head", "--wide", "--format", style).stdout
         assert f"{low:+.2f} to {high:+.2f}" in text
+        assert (
+            f"{first['rating']:.2f} ± {first['rating_interval'][1] - first['rating']:.2f}" in text
+        )
         assert f" {100 * share:.0f}" in text.split("Head to head")[1]
         assert header["secret_hash"] in text
     sheet = arena("rankings", "--head-to-head", "--format", "csv").stdout
     cells = next(csv.DictReader(io.StringIO(sheet)))
     expected = {"best_rank": "1", "worst_rank": "1", "vs passive": f"{share:.4f}"}
     expected |= {"interval_low": f"{low:.4f}", "secret_hash": header["secret_hash"]}
+    expected |= {"rating_interval_low": f"{first['rating_interval'][0]:.4f}"}
     assert expected.items() <= cells.items()
 
 
@@ -60,9 +64,9 @@ def test_two_boards_take_students_quantile_for_one_degree_of_freedom(arena):
     for board in arena.export()[1]:
         for bot, own in scores.items():
             own[board["board"]] += board["scores"][board["seats"].index(bot)] / 4
-    typical = math.hypot(*scores["greedy"], *scores["random"]) / 2
     for row in arena.rankings()["games"]["cego"]:
         first, second = scores[row["bot"]]
         assert first != second
+        typical = math.hypot(first, second) / math.sqrt(2)
         reach = math.hypot(12.7062047 * (first - second) / 2, 3 * typical / 2)
         assert row["interval"][1] - row["mean_score"] == pytest.approx(reach)

@@ -9,6 +9,10 @@ import pytest
 
 from arena.errors import CheckError
 from arena.results.verification import verify
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.tournaments import Tournaments
+from arena.tournament.plan_hash import hash_of
 from tests.support.command import Arena, wait_until
 
 FILE = """
@@ -35,7 +39,8 @@ def test_it_stops_when_the_place_is_settled_and_verify_agrees(whole):
     assert rankings["settle"]["settled"]
     assert rankings["games"]["coch"][0]["rank_range"] == [1, 1]
     assert rankings["matches_played"] == rankings["matches_scheduled"] > 6
-    plan = done.stderr.split("Hash of the plan: ")[1].split()[0]
+    with open_database(Home(arena.home), create=False) as database:
+        plan = hash_of(Tournaments(database).named("t").tournament, ())
     export = arena("export").stdout
     verified = arena("verify", "-", "--plan", plan, "--format", "csv", input=export)
     assert verified.stdout == arena("rankings", "--format", "csv").stdout

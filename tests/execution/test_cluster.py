@@ -78,7 +78,7 @@ def assert_reports_the_loss(run, cluster):
     # Far less than the sleeps that the run would otherwise wait for.
     *notes, last = run.communicate(timeout=60)[1].splitlines()
     assert last.startswith(f"Error: the scheduler {cluster.address} was lost.")
-    assert all(note.startswith(("t: ", "Hash of the")) for note in notes), notes
+    assert all(note.startswith(("t: ", "It should take")) for note in notes), notes
     assert run.returncode == 1
 
 
@@ -130,7 +130,7 @@ def test_after_a_lost_scheduler_the_run_goes_on_but_never_beside_its_old_match(
 
         os.killpg(run.pid, signal.SIGINT)
         stderr = run.communicate(timeout=PATIENCE)[1]
-        assert stderr.partition("Hash of the plan")[2].splitlines()[1:] == [
+        assert stderr.partition("It should take")[2].splitlines()[1:] == [
             "",
             "Interrupted. Finished matches are stored. "
             f"To go on: arena run t.toml --scheduler {second.address}",

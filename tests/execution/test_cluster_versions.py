@@ -100,7 +100,7 @@ def test_a_worker_that_joins_while_matches_wait(arena, folder, other):
         wait_until(lambda: len(children(good.pid)) == 4)
         cluster.worker("odd", other)
         stderr = run.communicate(timeout=60)[1]
-        rest = stderr.partition("Hash of the plan")[2].partition("\n")[2]
+        rest = stderr.partition("It should take")[2].partition("\n")[2]
         assert_refused(rest, f"the worker {cluster.joined('odd')}", difference)
     assert run.returncode == 1
 

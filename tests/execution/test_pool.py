@@ -56,5 +56,5 @@ def test_a_killed_run_leaves_no_semaphore_and_warns_of_none(arena, ending):
 
     run.send_signal(ending)
     # The pipe stays open until the resource tracker has ended too.
-    assert run.communicate(timeout=PATIENCE)[1].splitlines()[-1].startswith("Hash of the plan")
+    assert run.communicate(timeout=PATIENCE)[1].splitlines()[-1].startswith("It should take")
     assert not any(map(os.path.exists, semaphores))

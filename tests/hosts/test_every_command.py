@@ -38,6 +38,7 @@ STARTS_NONE = [
     "import class --roster class.csv --dry-run",
     "new starter",
     "rankings cup",
+    "explain entered random cup",
     "bots entered",
     "bots random",
     "games",

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from arena.rating.standings import standings_of
 from arena.records.settings import Entry, Limits, Settings, Tournament
-from tests.rating.test_standings import team_match
+from benchmarks.made_up import team_match, totals_of
 
 WIN, LOSS = (1, 1), (-1, -1)
 
@@ -14,7 +14,7 @@ def ladder(bots, results):
     entries = tuple(Entry(name, "", "", ("coch",)) for name in sorted(bots))
     settings = Settings(("coch",), 1, {}, None, Limits(), ladder=True)
     tournament = Tournament("t", b"", settings, entries)
-    return standings_of(tournament, lambda game: results, len(results))
+    return standings_of(tournament, totals_of(tournament, results), len(results))
 
 
 def meetings(skills, pairs, chance, boards=20):
@@ -43,17 +43,17 @@ def test_the_order_is_right_although_each_bot_met_other_opponents():
     assert max(misplaced) <= 5
 
 
-def test_a_lucky_first_match_is_provisional_and_not_the_top_and_a_strong_bot_climbs():
+def test_a_lucky_first_match_is_provisional_with_a_wide_range_and_a_strong_bot_climbs():
     skills, results = field()
-    ranks = []
+    worst = []
     for number in range(15):
         results.append(team_match((f"bot{number % 6}", "new"), [LOSS, LOSS]))
         rows = ladder([*skills, "new"], results).overall.rows
         assert [row.bot for row in rows if row.provisional] == ["new"] * (number < 14)
         assert all(0 < row.mu < 60 for row in rows)
-        ranks.append(next(row.rank for row in rows if row.bot == "new"))
-    assert (ranks[0] > 1, ranks[-1]) == (True, 1)
-    assert ranks == sorted(ranks, reverse=True)
+        worst.append(next(row.rank_range[1] for row in rows if row.bot == "new"))
+    assert (worst[0] >= 4, worst[-1]) == (True, 1)
+    assert worst == sorted(worst, reverse=True)
 
 
 def test_bots_with_no_link_to_the_rest_wait_and_put_no_rank_in_doubt():

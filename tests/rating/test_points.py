@@ -3,13 +3,12 @@
 import random
 
 import pytest
-import trueskill
 from msgspec.structs import replace
 
 from arena.games import GAMES
-from arena.rating.observations import outcome_of
+from arena.rating.outcomes import outcomes_of
 from arena.records.games import GameInfo
-from tests.rating.test_standings import cego_match, standings, team_match
+from benchmarks.made_up import cego_match, standings, team_match
 
 
 def points_match(boards, faulted=({}, {})):
@@ -35,13 +34,23 @@ def test_each_deal_is_one_observation_whoever_won_the_board():
     chance = random.Random(1)
     boards = [[[chance.randrange(4) for _ in range(3)] for _ in "ab"] for _ in range(20)]
     leads = [one - other for board in boards for one, other in zip(*board, strict=True)]
-    model = trueskill.TrueSkill(tau=0, draw_probability=leads.count(0) / len(leads))
-    a, b = model.create_rating(), model.create_rating()
-    for lead in leads:
-        (a,), (b,) = model.rate([(a,), (b,)], ranks=[lead < 0, lead > 0])
-    rows = {row.bot: row for row in standings([points_match(boards)]).games["coinche"].rows}
-    assert (rows["a"].mu, rows["b"].sigma) == pytest.approx((a.mu, b.sigma), abs=1e-9)
-    assert (rows["a"].boards, rows["a"].drawn, rows["a"].mean_score) == (20, leads.count(0), 1)
+    as_boards = team_match(("a", "b"), [[(lead > 0) - (lead < 0)] * 2 for lead in leads])
+    by_points, by_score = (
+        next(row for row in standings([match]).games[match.fixture.game].rows if row.bot == "a")
+        for match in (points_match(boards), as_boards)
+    )
+    assert by_points.rating == by_score.rating != 25
+    assert (by_points.boards, by_points.drawn, by_points.mean_score) == (20, leads.count(0), 1)
+
+
+def test_deals_that_go_together_within_a_board_say_no_more_than_the_board():
+    chance = random.Random(2)
+    leads = [chance.choice((-1, 1)) for _ in range(400)]
+    once, four_times = (
+        standings([points_match([([lead] * deals, [0] * deals) for lead in leads])]).overall.rows[0]
+        for deals in (1, 4)
+    )
+    assert four_times.sigma == pytest.approx(once.sigma, rel=0.03)
 
 
 def test_a_deal_that_one_table_never_reached_is_left_out():
@@ -65,5 +74,6 @@ def test_among_four_a_fault_is_last_and_leaves_the_others_in_order():
     match = cego_match(tuple("abcd"), [(0, 0, 0, 0)])
     tables = [replace(table, points=[[(90, -10, -30, -50)]]) for table in match.tables]
     tables[2] = replace(tables[2], faulted={0: [0]})
-    outcome = outcome_of(replace(match, tables=tuple(tables)), GameInfo.of(GAMES["cego"]))
-    assert outcome.shares().tolist() == [[-1, 1, 1 / 3, -1 / 3]]
+    (outcome,) = outcomes_of(replace(match, tables=tuple(tables)), GameInfo.of(GAMES["cego"]))
+    ((a, b, c, d),) = outcome.observations
+    assert b > c > d > a

@@ -1,6 +1,12 @@
 """A way to make a home of today look like one of an earlier schema."""
 
 SINCE_SCHEMA_4 = """
+DROP INDEX schedule_by_match;
+DROP TABLE totals;
+DROP TABLE totals_heads;
+DROP TABLE check_times;
+ALTER TABLE tournaments DROP COLUMN closed_standings;
+ALTER TABLE tournaments DROP COLUMN closed_checksum;
 DROP TABLE setups;
 DROP TABLE terms;
 DROP TABLE extensions;

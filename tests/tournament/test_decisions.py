@@ -252,7 +252,9 @@ def test_a_disqualified_bot_plays_no_more_until_that_is_undone(cup):
 def test_rankings_hold_when_one_bot_or_none_is_left(cup, more):
     cup("run", cup.write("duel.toml", f'games = "coch"\nboards = 2\n{more}'))
     cup("disqualify", "ben", "--reason", "Copied.")
-    assert [row["boards"] for row in ranked(cup).values()] == [0]
+    rankings = cup.rankings()
+    assert (rankings["overall"], rankings["matches_played"]) == ([], 0)
+    assert [each["bot"] for each in rankings["unranked"]] == ["ana"]
     assert (
         "Warning: Disq" in cup("verify", "-", "--format", "csv", input=cup("export").stdout).stderr
     )

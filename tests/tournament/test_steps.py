@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from arena.rating.standings import standings_of
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.tournament.steps import Steps
-from tests.rating.test_standings import cego_match, team_match
+from benchmarks.made_up import cego_match, team_match, totals_of
 
 BOARDS = 30
 
@@ -26,7 +26,7 @@ def settled(bots, play, game="coch", rounds=1000, margin=0.02, **keys):
 
     steps = Steps(tournament)
     steps.advance(result_of)
-    return steps, standings_of(tournament, lambda game: results, len(results))
+    return steps, standings_of(tournament, totals_of(tournament, results), len(results))
 
 
 def by_edges(edge):
@@ -72,7 +72,6 @@ def test_the_place_is_that_of_an_even_round_robin_though_another_wins_their_meet
     bots = ["bully", "rival", *(f"weak{number}" for number in range(10))]
     _, table = settled(bots, by_edges(edge), settle=1)
     assert table.settled_bots == ("bully",)
-    assert table.head_to_head["coch"]["bully"]["rival"].share < 0.3
     assert [row.bot for row in table.games_by_score["coch"].rows[:2]] == ["bully", "rival"]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from itertools import count
 from statistics import median
 
-from arena.rating.ladder import is_provisional
+from arena.rating.standings import is_provisional
 from arena.records.settings import HOUSE, Fixture, Tournament
 from arena.records.standings import Standings
 from arena.tournament.schedule import fixture_of

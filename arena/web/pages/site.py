@@ -81,7 +81,7 @@ class Site:
             addresses.head_to_head_page(game),
             game=game,
             bots=bots,
-            cells=heat_map(bots, self._report.standings.head_to_head.get(game, {})),
+            cells=heat_map(bots, self.results.totals().head_to_head(game)),
             shade=shade,
             status=self._status(),
         )
@@ -117,7 +117,7 @@ class Site:
                 if each.bot == entry.name
             },
             disqualified=next(disqualified, None),
-            head_to_head=report.standings.head_to_head,
+            head_to_head={g: self.results.totals().head_to_head(g) for g in report.games},
             observation=report.standings.observation,
             profile=profile_of(self.results, entry.name),
             past=self._past(entry),

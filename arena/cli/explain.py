@@ -1,0 +1,79 @@
+import json
+
+import click
+
+from arena.cli.common import game_option, played_games, table, warn
+from arena.cli.remedies import command_line
+from arena.cli.terminal import Screen
+from arena.errors import InputError
+from arena.reports.explanation import Explanation, explanation_of
+from arena.reports.labels import short_labels
+from arena.reports.sentences import caveats
+from arena.results.rankings import refreshed_standings, report_of
+from arena.results.selection import entry_name
+from arena.store.database import open_database
+from arena.store.home import Home
+
+_WIDTH_BESIDE_NAMES = 26
+_SHORTEST_NAME = 10
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.argument("tournament", required=False)
+@game_option
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json"], case_sensitive=False), default="text"
+)
+@click.pass_obj
+def explain(
+    home: Home, a: str, b: str, tournament: str | None, game: str | None, style: str
+) -> None:
+    """Say why one of two bots is ranked above the other, and whether that could be luck.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+    with open_database(home, create=False) as database:
+        results, standings = refreshed_standings(database, home, tournament)
+        with database.reading():
+            one, other = (entry_name(results, bot, database) for bot in (a, b))
+            if one == other:
+                raise InputError(f"both names mean {one}. Give two different bots.")
+            games = played_games(results, game)
+            report = report_of(results, standings)
+            key = games[0] if len(games) == 1 else "overall"
+            found = explanation_of(report, results.totals().games, key, one, other)
+    states, screen = list(caveats(report, "--redo")), Screen.of()
+    if style == "json":
+        for state in states:
+            warn(state)
+        click.echo(json.dumps({"tournament": report.name, **found.as_data()}, indent=2))
+        return
+    parts = [screen.styled(screen.wrapped(state), "yellow") for state in states]
+    for subject, sentence in found.sentences.items():
+        is_main = subject in ("lead", "luck")
+        parts.append(screen.styled(screen.wrapped(sentence), bold=is_main))
+        if subject == "opponents" and found.opponents:
+            parts.append(_side_by_side(found, screen))
+    if found.direct:
+        options = ["--bot", one, "--against", other, *(["--game", key] if game else [])]
+        options += ["--tournament", report.name] if tournament else []
+        parts.append(f"To see their boards:\n  {command_line(home, 'boards', *options)}")
+    click.echo("\n\n".join(parts))
+
+
+def _side_by_side(found: Explanation, screen: Screen) -> str:
+    names = [*(row.bot for row in found.rows), *(each.bot for each in found.opponents)]
+    labels = short_labels(names, max((screen.width - _WIDTH_BESIDE_NAMES) // 3, _SHORTEST_NAME))
+    upper, lower = (labels[row.bot] for row in found.rows)
+    rows = (
+        (
+            str(each.rank or "-"),
+            labels[each.bot],
+            *(f"{share:.0%}" for share in each.shares),
+            f"{100 * (each.shares[0] - each.shares[1]):+z.0f}",
+        )
+        for each in found.opponents
+    )
+    return table(("rank", "against", upper, lower, "lead"), rows, ("rank", upper, lower, "lead"))

@@ -1,0 +1,185 @@
+"""Sums over matches, from which all standings follow. A match can be added or taken out again."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from operator import mul
+from statistics import fmean
+from typing import NamedTuple, Self
+
+import msgspec
+from msgspec.structs import astuple
+
+from arena.rating.outcomes import Outcome, outcomes_of
+from arena.records.games import GameInfo
+from arena.records.match import MatchResult, Summary
+from arena.records.settings import HOUSE, Tournament
+from arena.records.standings import HeadToHead, Meeting
+
+
+class _Sums(msgspec.Struct, array_like=True, gc=False):
+    def plus(self, more: Self, sign: int = 1) -> Self:
+        both = zip(astuple(self), astuple(more), strict=True)
+        return type(self)(*(own + sign * other for own, other in both))
+
+
+class Counts(_Sums):
+    matches: int = 0
+    unconfined: int = 0
+    void: int = 0
+    """These matches had a disqualified bot, and are in no other sum."""
+
+
+class Against(_Sums):
+    """A bot's results against one opponent. It wins, draws or loses each observation."""
+
+    matches: int = 0
+    boards: int = 0
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    net_squares: float = 0
+    """For each match: wins less losses, squared, over the number of observations."""
+    lead: float = 0
+    """Its scores less the opponent's, before forfeits."""
+    lead_squares: float = 0
+    """For each match: that lead, squared, over the number of boards."""
+
+
+class Own(_Sums):
+    """A bot's results in one game. A spread is a sum of squares about each match's mean."""
+
+    matches: int = 0
+    boards: int = 0
+    won: int = 0
+    """It wins an observation if it beats more of its opponents than beat it."""
+    drawn: int = 0
+    lost: int = 0
+    spread: float = 0
+    """The spread of its wins less losses on each board, over all deals and opponents."""
+    independent_spread: float = 0
+    """What that would be if each deal against each opponent were a matter of its own."""
+    faults: int = 0
+    """The boards on which it had a fault."""
+    compared_with_faults: int = 0
+    net_with_faults: int = 0
+    """On those boards: how often it was compared with an opponent, and its wins less losses."""
+    scores: float = 0
+    score_squares: float = 0
+    score_cubes: float = 0
+    score_spread: float = 0
+    lead_spread: float = 0
+    """The spread of its lead over its table's average, before forfeits."""
+    beyond_forfeit: int = 0
+    """The boards on which it won or lost more than a forfeit costs."""
+    offsets: float = 0
+    """The part of its scores that is no lead over rated bots: forfeits, and gains from `house`."""
+    decisions: int = 0
+    seconds: float = 0
+    start_seconds: float = 0
+
+
+class BotTotals(msgspec.Struct, array_like=True):
+    own: Own = msgspec.field(default_factory=Own)
+    against: dict[str, Against] = {}
+    slowest_seconds: float = 0
+    """No match can be taken out of this, which is no sum."""
+
+    def meetings(self) -> dict[str, Meeting]:
+        against = sorted(self.against.items(), key=lambda each: each[0])
+        return {other: Meeting(met.won, met.drawn, met.lost) for other, met in against}
+
+    def add(self, more: "BotTotals", sign: int = 1) -> None:
+        self.own = self.own.plus(more.own, sign)
+        for other, met in more.against.items():
+            self.against[other] = total = self.against.get(other, Against()).plus(met, sign)
+            if not total.matches:
+                del self.against[other]
+        if sign > 0:
+            self.slowest_seconds = max(self.slowest_seconds, more.slowest_seconds)
+
+
+class Totals(NamedTuple):
+    counts: Counts
+    games: Mapping[str, Mapping[str, BotTotals]]
+    """By game, and then by bot."""
+
+    def head_to_head(self, game: str) -> HeadToHead:
+        return {bot: totals.meetings() for bot, totals in self.in_game(game).items()}
+
+    def in_game(self, game: str) -> Mapping[str, BotTotals]:
+        return self.games.get(game, {})
+
+
+class Tally:
+    """Totals being added up, without the matches of the `disqualified` bots."""
+
+    def __init__(self, tournament: Tournament, disqualified: Collection[str] = ()) -> None:
+        self._game = cache(tournament.game)
+        self._disqualified = frozenset(disqualified)
+        self._counts = Counts()
+        self._games: dict[str, dict[str, BotTotals]] = defaultdict(lambda: defaultdict(BotTotals))
+
+    @property
+    def totals(self) -> Totals:
+        return Totals(self._counts, {game: dict(bots) for game, bots in self._games.items()})
+
+    def add(self, result: MatchResult, summaries: Mapping[str, Summary] | None = None) -> None:
+        """Add a match, with the times in its `summaries`."""
+        if not self._disqualified.isdisjoint(result.fixture.bots):
+            self._counts.void += 1
+            return
+        self._counts.matches += 1
+        self._counts.unconfined += not result.confined
+        bots = [bot for bot in result.fixture.bots if bot != HOUSE]
+        game = self._game(result.fixture.game)
+        outcomes = outcomes_of(result, game)
+        for place, bot in enumerate(bots):
+            totals = _totals_of(place, bots, outcomes)
+            _add_scores(totals.own, place, outcomes, game)
+            if summary := (summaries or {}).get(bot):
+                totals.own.decisions, totals.own.seconds = summary.decisions, summary.seconds
+                totals.own.start_seconds = summary.start_seconds
+                totals.slowest_seconds = summary.slowest_seconds
+            self._games[result.fixture.game][bot].add(totals)
+
+
+def _totals_of(place: int, bots: Sequence[str], outcomes: Sequence[Outcome]) -> BotTotals:
+    """Return the wins, draws and losses of the bot at this place in a match."""
+    boards, observed = len(outcomes), [each for board in outcomes for each in board.observations]
+    own, against, nets = Own(1, boards), {}, [0] * len(observed)
+    for other, opponent in enumerate(bots):
+        if other != place:
+            signs = [(each[place] > each[other]) - (each[place] < each[other]) for each in observed]
+            nets = [net + sign for net, sign in zip(nets, signs, strict=True)]
+            won, drawn, lost = map(signs.count, (1, 0, -1))
+            square = (won - lost) ** 2 / len(signs)
+            lead = sum(board.played_out[place] - board.played_out[other] for board in outcomes)
+            against[opponent] = Against(1, boards, won, drawn, lost, square, lead, lead**2 / boards)
+            if boards > 1:
+                freedom = (1 - 1 / boards) / (1 - 1 / len(signs))
+                own.independent_spread += (won + lost - square) * freedom
+    own.won, own.drawn = sum(net > 0 for net in nets), nets.count(0)
+    own.lost = len(nets) - own.won - own.drawn
+    mean, start = sum(nets) / len(nets), 0
+    for board in outcomes:
+        deals = len(board.observations)
+        net = sum(nets[start : start + deals])
+        start += deals
+        own.spread += (net - deals * mean) ** 2
+        if board.faulted[place]:
+            own.faults += 1
+            own.compared_with_faults += deals * len(against)
+            own.net_with_faults += net
+    return BotTotals(own, against)
+
+
+def _add_scores(own: Own, place: int, outcomes: Sequence[Outcome], game: GameInfo) -> None:
+    scores = [board.scores[place] for board in outcomes]
+    own.scores, own.score_squares = sum(scores), sum(map(mul, scores, scores))
+    own.score_cubes = sum(score**3 for score in scores)
+    own.score_spread = own.score_squares - own.scores**2 / len(scores)
+    own.beyond_forfeit = sum(abs(score) > -game.forfeit_score for score in scores)
+    leads = [each.played_out[place] - fmean(each.played_out) for each in outcomes]
+    own.lead_spread = sum(map(mul, leads, leads)) - sum(leads) ** 2 / len(leads)
+    own.offsets = own.scores - sum(leads)
