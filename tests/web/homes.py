@@ -40,6 +40,11 @@ ANAS_BOT = bot(
 )
 BENS_BOT = bot(start="say('ben-private-log', sys.prefix)")
 BROWSER = {"Accept": "text/html"}
+# This says whether an element's middle shows on the screen, with nothing drawn over it.
+IS_ON_TOP = """element => {
+    const {x, y, width, height} = element.getBoundingClientRect();
+    return width > 0 && element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 
 
 def zip_of(files):

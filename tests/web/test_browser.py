@@ -2,7 +2,6 @@
 
 import os
 import re
-from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -177,13 +176,3 @@ def test_no_page_is_wider_than_a_phone(page, played):
     for file in (*(folder / f"{name}.html" for name in pages), min(folder.glob("boards/*"))):
         page.goto(file.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 360, file
-
-
-@pytest.mark.parametrize("width", [360, 710, 900, 1024, 1190, 1920])
-def test_the_other_columns_leave_room_for_the_charts_labels(page, played, width):
-    page.set_viewport_size({"width": width, "height": 700})
-    page.goto((played.folder / "site/index.html").as_uri())
-    for axis in page.locator("th.chart").all():
-        boxes = [label.bounding_box() for label in axis.locator("text:visible").all()]
-        assert boxes
-        assert all(left["x"] + left["width"] < right["x"] for left, right in pairwise(boxes))

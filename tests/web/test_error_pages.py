@@ -6,6 +6,7 @@ import pytest
 
 from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.wsgi import MAX_BODY_MB
+from tests.web.copies import copy_of_cup, decide
 from tests.web.homes import BROWSER, LiveSite, serving
 
 
@@ -52,6 +53,23 @@ def test_the_links_lead_on_from_any_depth_below_a_sub_path(site, address, header
     assert {"/contest/index.html", "/contest/upload", "/contest/static/site.css"} < links
     for link in links - {"/contest/sign-in"}:
         assert site.get(link.removeprefix("/contest"), **BROWSER).status_code == 200, link
+
+
+@pytest.mark.parametrize("address", ["none", "a/b/c", "bots/x.html", "boards.html?bot=x", "logs/x"])
+@pytest.mark.parametrize("headers", [{}, {"X-Forwarded-Prefix": "/contest"}])
+def test_an_error_in_a_published_tournament_has_its_header(home, address, headers):
+    site = LiveSite(home, tournament="cup")
+    copy_of_cup(site, "final", ["zed", "zoe"])
+    decide(site, "final", is_published=True)
+    response = site.get(f"/t/final/{address}", **BROWSER, **headers)
+    assert response.status_code in (400, 401, 404)
+    header, address = header_of(response.text), f"/contest/t/final/{address}"
+    assert re.search('class="brand".*>final</a>', header)
+    wanted = links_in(header_of(site.page("/t/final/")), "/contest/t/final/")
+    assert links_in(header, address) == wanted
+    body = response.text.partition("<main>")[2]
+    ways_on = {"/contest/t/final/index.html", "/contest/upload"}
+    assert links_in(body, address) - {"/contest/sign-in"} == ways_on
 
 
 def test_a_database_that_cannot_be_read_still_gives_a_page(site):

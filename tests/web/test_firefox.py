@@ -27,8 +27,9 @@ def test_the_leaderboard_explains_itself_and_refreshes_across_a_restart(firefox,
     decide(site, "league", deadline=datetime(2031, 5, 30, 9, tzinfo=UTC))
     server, root = serving(arena, "league")
     firefox.go(root)
+    firefox.click("#all-columns")
     firefox.click("th.score button")
-    firefox.wait_for(":popover-open", "Its score per board")
+    firefox.wait_for(":popover-open", "score per board")
     firefox.click("footer")
     assert firefox.texts(":popover-open") == []
     firefox.value(f"document.querySelector('[data-key={bots[-1]}] a').focus()")

@@ -11,6 +11,7 @@ from arena.records.settings import Entry
 from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
 from tests.web.copies import being_run, copy_of_cup, decide, play_on
+from tests.web.fields import ranking_of, show, standings_with
 from tests.web.homes import ANA, BROWSER, MARKUP, LiveSite, contents, crawled, serving
 
 BOTS = ["ana", "zed", "zoe"]
@@ -152,11 +153,11 @@ def test_every_page_of_results_says_that_they_are_unfinished(page, site, arena):
     def statuses(root):
         for address in ("index.html", "head-to-head/coch.html", "bots/ana.html"):
             page.goto(root + address)
-            yield "".join(page.locator("#status").all_inner_texts()).partition(".")[0]
+            yield "".join(page.locator("#status").all_inner_texts()).partition(" matches")[0]
 
-    assert {*statuses(live), *statuses(static)} == {"Unfinished: 2 of 3 matches played"}
+    assert {*statuses(live), *statuses(static)} == {"Unfinished: 2 of 3"}
     with being_run(site, "league"):
-        assert {*statuses(live)} == {"Running: 2 of 3 matches played"}
+        assert {*statuses(live)} == {"Running: 2 of 3"}
         expect(page.locator("#status")).to_contain_text("unfinished")
     play_on(site, "league", 1)
     assert {*statuses(live)} == {""}
@@ -186,3 +187,30 @@ def test_an_owner_is_told_that_a_published_tournament_has_no_bot_of_theirs(site)
     token = site.invite("Ben")
     for text in (site.reports(token), site.page("/upload", token)):
         assert "In final, no bot of yours is entered." in text
+
+
+def test_a_withdrawn_bots_page_gives_the_reason_only_where_it_was_ranked(site):
+    with site.database() as database:
+        version = Roster(database).find("ben").entry.version
+    site.enter("unseen")
+    both = standings_with(ranking_of(["ana", "ben"]))
+    show(site, both, "tryout", version, hours_ago=2)
+    show(site, both, "namesake", hours_ago=2)  # Its ben is another bot, given by path.
+    show(site, both, "league", version, hours_ago=2)
+    for name in ("tryout", "namesake", "final", "league"):
+        league = show(site, standings_with(ranking_of(["ana", "zoe"])), name)
+        decide(site, name, is_published=name != "tryout")
+    with site.database() as database:
+        for name in ("ben", "unseen"):
+            Roster(database).withdraw(name)
+
+    def answer(address):
+        response = league.get(address, **BROWSER)
+        return response.status_code, response.text
+
+    status, text = answer("/bots/ben.html")
+    assert (status, "The organiser withdrew ben, so it has no rank" in text) == (404, True)
+    assert answer("/bots/unseen.html") == answer("/bots/nobody.html")
+    for name in ("final", "namesake"):
+        assert answer(f"/t/{name}/bots/ben.html") == answer(f"/t/{name}/bots/nobody.html")
+    assert answer("/t/tryout/bots/ben.html") == answer("/t/absent/bots/nobody.html")

@@ -1,4 +1,4 @@
-"""The tables as people read them in Chromium: by finger, by keyboard, and with a large class."""
+"""The heat map and a bot's opponents as people read them in Chromium, with a large class."""
 
 import re
 import shutil
@@ -8,27 +8,18 @@ from playwright.sync_api import expect
 
 from tests.support.command import Arena
 from tests.web.copies import copy_of_cup, long_names
-from tests.web.homes import LiveSite
+from tests.web.fields import class_names
+from tests.web.homes import IS_ON_TOP, LiveSite
 
 pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": True}
-MEANINGS = {
-    "Rank": "place in this table",
-    "Bot": "its owner",
-    "Rating": "how often the bot outscores others",
-    "Skill": "3 sigma to each side",
-    "Could be": "ranks that its results allow",
-    "Group": "No bot clearly beats another",
-    "Won–drawn–lost": "did best with the same cards",  # noqa: RUF001
-    "Mean score": "score per board on average",
-    "Faults": "forfeits a board",
-    "Per move": "time that it took",
-}
-# This says whether an element's middle shows on the screen, with nothing drawn over it.
-IS_ON_TOP = """element => {
-    const {x, y, width, height} = element.getBoundingClientRect();
-    return width > 0 && element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+IS_WHOLE = """label => {
+    const text = document.createRange();
+    text.selectNodeContents(label);
+    const [inner, outer] = [text, label.closest("th")].map((each) => each.getBoundingClientRect());
+    return inner.width <= outer.width && inner.height <= outer.height
+        && getComputedStyle(label).overflow === "visible";
 }"""
 
 
@@ -41,45 +32,6 @@ def classes(played, tmp_path_factory):
         copy_of_cup(site, str(count), long_names(count))
         arena("report", count, "--out", count, "--replays", 0)
     return arena
-
-
-def test_each_column_explains_itself_to_a_finger_and_to_the_keyboard(open_page, played):
-    page = open_page(**PHONE)
-    page.goto((played.folder / "site/index.html").as_uri())
-    expect(page.locator("#overall")).to_contain_text("Overall ranks the bots that play every game")
-    headings, shown = page.locator("#coch thead th button"), page.locator(":popover-open")
-    assert page.locator("#coch thead th").count() == len(MEANINGS)
-    expect(headings).to_have_text(list(MEANINGS))
-    for heading, meaning in zip(headings.all(), MEANINGS.values(), strict=True):
-        heading.evaluate("heading => heading.scrollIntoView({block: 'center', inline: 'end'})")
-        heading.tap()
-        expect(shown).to_contain_text(meaning)
-        expect(shown).to_be_in_viewport(ratio=1)
-        page.touchscreen.tap(2, 2)
-        expect(shown).to_have_count(0)
-    page.get_by_role("region", name="Cöch").focus()
-    for meaning in MEANINGS.values():
-        page.keyboard.press("Tab")
-        assert page.locator(":focus").evaluate(IS_ON_TOP), meaning
-        page.keyboard.press("Enter")
-        expect(shown).to_contain_text(meaning)
-        page.keyboard.press("Escape")
-
-
-def test_on_a_phone_every_figure_can_be_brought_beside_its_bots_name(open_page, classes):
-    page = open_page(**PHONE)
-    page.goto((classes.folder / "25/index.html").as_uri())
-    row, wanted = page.locator(".ranking tbody tr").nth(20), classes.rankings("25")["games"]["coch"]
-    figures = []
-    for cell in row.locator("td").all():
-        cell.evaluate("cell => cell.scrollIntoView({block: 'center', inline: 'end'})")
-        assert cell.evaluate(IS_ON_TOP)
-        assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
-        assert row.locator("th").evaluate(IS_ON_TOP)
-        figures.append(cell.inner_text())
-    for form in ("{rating:z.2f}", "{group}", "{mean_score:+z.2f}", "{faults}"):
-        assert form.format(**wanted[20]) in figures
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 @pytest.mark.parametrize("count", [25, 60])
@@ -102,6 +54,19 @@ def test_long_names_leave_the_heat_map_its_room(open_page, classes, count, scree
     *_, above, last = (each["bot"] for each in classes.rankings(str(count))["overall"])
     expect(page.locator("#meeting")).to_contain_text(f"{last} against {above}: won")
     expect(page.locator("#meeting")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_the_heat_maps_labels_differ_and_are_shown_whole(open_page, site, arena, screen):
+    copy_of_cup(site, "class", class_names(6))
+    arena("report", "class", "--out", "site", "--replays", 0)
+    page = open_page(**screen)
+    page.goto((arena.folder / "site/head-to-head/coch.html").as_uri())
+    for part in ("thead", "tbody"):
+        labels = page.locator(f".heat {part} th span:visible")
+        numbers = sorted(label[-6:-4] for label in labels.all_inner_texts())
+        assert numbers == ["01", "02", "03", "04", "05", "06"]
+        assert all(label.evaluate(IS_WHOLE) for label in labels.all())
 
 
 def test_a_bots_opponents_come_worst_first_and_can_be_sorted(page, classes):

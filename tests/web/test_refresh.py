@@ -41,6 +41,8 @@ def test_the_header_follows_from_waiting_to_the_first_results(page, site, arena)
     decide(site, "league", frozen_at=datetime.now(UTC))
     hurry(page)
     expect(page.locator(".ranking tbody tr")).to_have_count(3)
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Cöch")
+    expect(page.get_by_role("searchbox")).to_be_visible()
     expect(header.get_by_role("link", name="Boards")).to_be_visible()
     expect(page.get_by_text("This tournament is frozen")).to_be_visible()
     expect(header.get_by_role("link", name="Rules")).to_be_focused()
@@ -66,10 +68,11 @@ def test_the_focus_scrolling_and_open_parts_stay_as_rows_move(page, site, arena)
     copy_of_cup(site, "league", bots, played=11)
     decide(site, "cup", is_published=True)
     page.goto(serving(arena, "league")[1])
-    names, table = page.locator(".ranking tbody a"), page.get_by_role("region", name="Cöch")
+    names, table = page.locator(".ranking tbody a"), page.locator(".frame")
     before = names.all_inner_texts()
+    page.get_by_label("All columns").check()
     page.get_by_text("Tournaments").click()
-    page.locator("#about-faults").evaluate("about => about.showPopover()")
+    page.locator("#about-coch-faults").evaluate("about => about.showPopover()")
 
     play_on(site, "league", 54)
     after = [row["bot"] for row in arena.rankings("league")["overall"]]
@@ -82,7 +85,7 @@ def test_the_focus_scrolling_and_open_parts_stay_as_rows_move(page, site, arena)
     expect(page.get_by_role("link", name=climber)).to_be_focused()
     assert table.evaluate("table => [table.scrollLeft, scrollY]") == [200, 120]
     expect(page.locator(".switch")).to_have_attribute("open", "")
-    expect(page.locator("#about-faults:popover-open")).to_be_visible()
+    expect(page.locator("#about-coch-faults:popover-open")).to_be_visible()
 
 
 def test_a_bots_page_refreshes_in_the_order_that_its_reader_chose(page, site, arena):

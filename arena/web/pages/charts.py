@@ -1,4 +1,4 @@
-"""This module places the leaderboard's intervals, and shades the heat map."""
+"""The axis of the leaderboard's bars, and the shades and labels of the heat map."""
 
 import math
 from collections.abc import Sequence
@@ -6,31 +6,36 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arena.records.standings import HeadToHead, Meeting, Row
+from arena.reports.labels import short_labels
 
 _STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
-_MOST_TICKS = 6
+_MOST_TICKS = 4
+_LEAST_SPAN = 0.5
 _MARGIN_PERCENT = 4
 _SHADE_EDGES = (0.02, 0.08, 0.16, 0.28)
+_LONG_LABEL = 30
+_SHORT_LABEL = 10
 
 
 class Axis:
-    """An axis spans mu ± 3 sigma of every bot that has played."""
+    """The scale of a table's bars, which spans every rating and its interval."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        played = [row for row in rows if row.boards] or rows
-        self._low = min((row.mu - 3 * row.sigma for row in played), default=0)
-        self._high = max((row.mu + 3 * row.sigma for row in played), default=1)
+        ends = [end for row in rows for end in row.rating_interval or (row.rating,)]
+        low, high = min(ends, default=0), max(ends, default=0)
+        padding = max(_LEAST_SPAN - (high - low), 0) / 2
+        self._low, self._high = low - padding, high + padding
 
     @cached_property
     def ticks(self) -> list[tuple[float, str]]:
-        """Return round skills, each with its place."""
+        """Return round ratings, each with its place."""
         span = self._high - self._low
         step = next((step for step in _STEPS if span / step <= _MOST_TICKS), _STEPS[-1])
         first, last = math.ceil(self._low / step), math.floor(self._high / step)
         return [(step * number, self.place(step * number)) for number in range(first, last + 1)]
 
-    def place(self, skill: float) -> str:
-        share = (skill - self._low) / (self._high - self._low)
+    def place(self, rating: float) -> str:
+        share = (rating - self._low) / (self._high - self._low)
         return f"{_MARGIN_PERCENT + share * (100 - 2 * _MARGIN_PERCENT):.1f}%"
 
 
@@ -38,6 +43,16 @@ class Cell(NamedTuple):
     percent: int
     shade: str
     title: str
+
+
+class Labels(NamedTuple):
+    long: dict[str, str]
+    short: dict[str, str]
+    """For the columns, and on a phone for the rows too."""
+
+
+def heat_map_labels(bots: Sequence[str]) -> Labels:
+    return Labels(short_labels(bots, _LONG_LABEL), short_labels(bots, _SHORT_LABEL))
 
 
 def heat_map(bots: Sequence[str], meetings: HeadToHead) -> dict[str, list[Cell | None]]:

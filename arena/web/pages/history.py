@@ -1,9 +1,12 @@
-"""This module plots a bot's rank over time, and lists how each of its versions did."""
+"""The plot of a bot's rank over time, and the results of each of its versions."""
 
 import math
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import dropwhile, groupby
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from arena.records.history import Point, Standing
 
@@ -24,10 +27,10 @@ class Version(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A mark is where a version was first ranked."""
+    """Where a version was first ranked in a table, or where it came in if it never was."""
 
     x: float
-    y: float
+    y: float | None
     number: int
     point: Point
     has_label: bool
@@ -44,6 +47,8 @@ class Plot(NamedTuple):
     end: datetime
     first: Standing
     last: Standing
+    has_ended: bool
+    """The bot has no rank in this table now."""
 
 
 class Past(NamedTuple):
@@ -52,8 +57,9 @@ class Past(NamedTuple):
     """The latest comes first."""
 
 
-def past_of(points: Sequence[Point], submitted: Sequence[tuple[str, str]], now: datetime) -> Past:
+def past_of(stored: Sequence[Point], submitted: Sequence[tuple[str, str]], present: Point) -> Past:
     """Return a bot's past, given each version with its time of submission, the earliest first."""
+    points = _up_to(present, stored, dict(submitted).get(present.version))
     listed: list[tuple[str, str | None]] = [*submitted]
     known = {version for version, _ in submitted}
     listed += dict.fromkeys((each.version, None) for each in points if each.version not in known)
@@ -65,39 +71,88 @@ def past_of(points: Sequence[Point], submitted: Sequence[tuple[str, str]], now: 
         return sent[-1] if sent else own[0][0]
 
     numbered = [(number_of(point), point) for point in points]
-    last = dict(numbered)
+    last = {number: point for number, point in numbered if point.tables}
     versions = [Version(n, *each, last.get(n)) for n, each in enumerate(listed, start=1)]
-    tables = dict.fromkeys(table for point in points for table in point.tables)
-    shown = ["overall"] if "overall" in tables else tables
-    plots = [_plot(t, [each for each in numbered if t in each[1].tables], now) for t in shown]
+    plots = [_plot(table, numbered, present.at) for table in _plotted_tables(points)]
     return Past(plots, versions[::-1][:LISTED_VERSIONS])
 
 
+def _up_to(present: Point, stored: Sequence[Point], submitted_at: str | None) -> list[Point]:
+    """Return the points with the present one last, so that they agree with the leaderboard."""
+    if not stored:
+        return [present] if present.tables else []
+    last = stored[-1]
+    if (last.version, last.tables) == (present.version, present.tables):
+        return [*stored]
+    at = present.at
+    if not present.tables:  # Its lines end when it was last ranked, or when it was replaced.
+        at = datetime.fromisoformat(submitted_at) if submitted_at else last.at
+    return [*stored, replace(present, at=max(at, last.at))]
+
+
+def _plotted_tables(points: Sequence[Point]) -> list[str]:
+    """Return the overall table, with the games too if the bot was last ranked only in those."""
+    ranked = [point.tables for point in points if point.tables]
+    if ranked and "overall" in ranked[-1]:
+        return ["overall"]
+    tables = dict.fromkeys(table for each in ranked for table in each)
+    return sorted(tables, key=lambda table: table != "overall")
+
+
 def _plot(table: str, numbered: Sequence[tuple[int, Point]], now: datetime) -> Plot:
+    numbered = list(dropwhile(lambda each: table not in each[1].tables, numbered))
     points = [point for _, point in numbered]
+    standings = [point.tables[table] for point in points if table in point.tables]
     start, end = points[0].at, max(now, points[-1].at)
     seconds = max((end - start).total_seconds(), 1)
-    lowest = max(2, *(point.tables[table].bots for point in points))
+    lowest = max(2, *(standing.bots for standing in standings))
 
     def height(rank: int) -> float:
         return round(100 * (rank - 1) / (lowest - 1), 1)
 
-    steps: dict[int, tuple[float, float]] = {}
-    marks: list[Mark] = []
-    for number, point in numbered:
-        share = (point.at - start).total_seconds() / seconds
-        x, y = round(_MARGIN + share * (100 - 2 * _MARGIN), 2), height(point.tables[table].rank)
-        steps[round(share * _MOST_STEPS)] = x, y
-        if not marks or marks[-1].number != number:
-            marks.append(Mark(x, y, number, point, has_label=False))
-    marks, labelled = marks[-LISTED_VERSIONS:], math.inf
-    for index in reversed(range(len(marks))):  # Where labels would overlap, the later one wins.
-        if labelled - marks[index].x >= _LABEL_WIDTH:
-            marks[index], labelled = marks[index]._replace(has_label=True), marks[index].x
-    path = f"M{_MARGIN} {height(points[0].tables[table].rank)}"
-    path += "".join(f"H{x}V{y}" for x, y in steps.values()) + f"H{100 - _MARGIN}"
+    def place(point: Point) -> tuple[float, float | None]:
+        share, standing = (point.at - start).total_seconds() / seconds, point.tables.get(table)
+        x = round(_MARGIN + share * (100 - 2 * _MARGIN), 2)
+        return x, height(standing.rank) if standing else None
+
+    marks = []
+    for number, run in groupby(numbered, key=lambda each: each[0]):
+        own = [point for _, point in run]
+        first = next((point for point in own if table in point.tables), own[0])
+        marks.append(Mark(*place(first), number, first, has_label=False))
     gap = math.ceil((lowest - 1) / (_MOST_TICKS - 1))
-    ticks = [(rank, height(rank)) for rank in range(1, lowest + 1, gap)]
     return Plot(
-        table, path, ticks, marks, start, end, points[0].tables[table], points[-1].tables[table]
+        table,
+        _path([place(point) for point in points]),
+        [(rank, height(rank)) for rank in range(1, lowest + 1, gap)],
+        _labelled(marks[-LISTED_VERSIONS:]),
+        start,
+        end,
+        standings[0],
+        standings[-1],
+        has_ended=table not in points[-1].tables,
     )
+
+
+def _path(places: Sequence[tuple[float, float | None]]) -> str:
+    """Return a line of steps, which breaks off at each place that has no height."""
+    path = ""
+    for is_ranked, run in groupby(places, key=lambda place: place[1] is not None):
+        stretch = list(run)
+        x, y = stretch[0]
+        if is_ranked:
+            steps = {round(x * _MOST_STEPS / 100): f"H{x}V{y}" for x, y in stretch[1:]}
+            path += f"M{x} {y}{''.join(steps.values())}"
+        else:
+            path += f"H{x}"
+    return path if places[-1][1] is None else f"{path}H{100 - _MARGIN}"
+
+
+def _labelled(marks: Sequence[Mark]) -> list[Mark]:
+    """Give labels to the marks. Where two would overlap, the later one gets it."""
+    labelled, last_x = [], math.inf
+    for mark in reversed(marks):
+        has_room = last_x - mark.x >= _LABEL_WIDTH
+        last_x = mark.x if has_room else last_x
+        labelled.append(mark._replace(has_label=has_room))
+    return labelled[::-1]

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Settings, Tournament
+from arena.reports.columns import marks_of, range_of, rating_of
 from arena.store.terms import Terms
 from arena.text import counted, printable
 from arena.web.pages import addresses
@@ -83,7 +84,12 @@ _TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(
-    default_games=DEFAULT_GAMES, CONTENT_POLICY=CONTENT_POLICY, addresses=addresses
+    default_games=DEFAULT_GAMES,
+    CONTENT_POLICY=CONTENT_POLICY,
+    addresses=addresses,
+    marks_of=marks_of,
+    range_of=range_of,
+    rating_of=rating_of,
 )
 _TEMPLATES.filters.update(
     counted=counted,

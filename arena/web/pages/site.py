@@ -4,11 +4,12 @@ That is no code, log, detail of a fault, seed or unrevealed secret.
 """
 
 from collections.abc import Container, Sequence
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from itertools import dropwhile
 
 from arena.engine.faces import faces_of
 from arena.errors import UnavailableGameError
+from arena.records.history import Point, standings_by_bot
 from arena.records.settings import Entry
 from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded
@@ -19,12 +20,13 @@ from arena.results.rankings import as_json, report_of
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
-from arena.web.pages.charts import Axis, heat_map, shade
+from arena.web.pages.charts import heat_map, heat_map_labels, shade
 from arena.web.pages.differences import first_differences
 from arena.web.pages.faces import face_of
 from arena.web.pages.fault_marks import fault_marks
 from arena.web.pages.frames import frames_of
 from arena.web.pages.history import Past, past_of
+from arena.web.pages.leaderboard import CHANGE_PERIOD, tables_of
 from arena.web.pages.narration import Narrator
 from arena.web.pages.profile import LISTED_FAULTS, profile_of
 from arena.web.pages.rendering import Masthead, render
@@ -52,19 +54,17 @@ class Site:
 
     def leaderboard(self) -> str:
         report = self._report
-        tables = [
-            (game, report.played[game].heading, ranking) for game, ranking in report.games.items()
-        ]
-        if len(tables) > 1 and (report.overall.rows or report.overall.unranked):
-            tables.insert(0, ("overall", "Overall", report.overall))
+        # A closed ladder's table is final, so it has no arrows.
+        has_changes = report.standings.is_ladder and not self.masthead.is_closed
+        earlier = self.results.history.at(datetime.now(UTC) - CHANGE_PERIOD) if has_changes else {}
         return self._render(
             "leaderboard.html",
             "index.html",
-            tables=[(key, title, ranking, Axis(ranking.rows)) for key, title, ranking in tables],
+            tables=tables_of(report, earlier),
+            change_hours=CHANGE_PERIOD // timedelta(hours=1) if earlier else None,
             report=report,
             caveats=other_caveats(report, self._activity),
             verdict=verdict(report.standings),
-            observation=report.standings.observation,
             settings=self.results.tournament.settings,
             bots=len(self.entries.keys() - {each.bot for each in report.standings.disqualified}),
             status=self._status(),
@@ -81,6 +81,7 @@ class Site:
             addresses.head_to_head_page(game),
             game=game,
             bots=bots,
+            labels=heat_map_labels(bots),
             cells=heat_map(bots, self.results.totals().head_to_head(game)),
             shade=shade,
             status=self._status(),
@@ -92,6 +93,16 @@ class Site:
         left_out = (self._roster.find(name) for name in names if name not in self.entries)
         entries = [*self.entries.values(), *(bot.entry for bot in left_out if bot)]
         return {addresses.bot_page(entry.name): entry for entry in entries}
+
+    def withdrawn_bot(self, address: str) -> str | None:
+        """Return the name of the withdrawn bot whose page this was, if it was ever ranked here."""
+        for bot in self._roster.all():
+            name = bot.entry.name
+            if bot.withdrawn and addresses.bot_page(name) == address:
+                ranked = {point.version for point in self.results.history.of(name)}
+                if any(entry.version in ranked for entry, _ in self._roster.history(name)):
+                    return name
+        return None
 
     def bot(self, entry: Entry) -> str:
         report = self._report
@@ -165,7 +176,9 @@ class Site:
         standings = self._report.standings
         is_disqualified = any(each.bot == entry.name for each in standings.disqualified)
         points = [] if is_disqualified else self.results.history.of(entry.name)
-        return past_of(points, submitted, datetime.fromisoformat(standings.computed_at))
+        at = datetime.fromisoformat(standings.computed_at)
+        tables = standings_by_bot(standings).get(entry.name, {})
+        return past_of(points, submitted, Point(at, at, entry.version, tables))
 
     def _versions(self, entry: Entry) -> list[tuple[Entry, str]]:
         """Return a bot's versions, the latest first, but none sent for a later tournament."""
@@ -178,7 +191,7 @@ class Site:
         return until_rated if is_fixed else history
 
     def _status(self) -> Status | None:
-        return status_of(self.results, self._report.standings, self._activity)
+        return status_of(self.results, self._report, self._activity)
 
     def _render(self, template: str, address: str, **context: object) -> str:
         shared = {"entries": self.entries, "replays": self._replays}

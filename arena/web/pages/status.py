@@ -1,12 +1,11 @@
-"""This module says how far a tournament has got, with the one count of matches on a page."""
+"""How far a tournament has got, with the one count of matches on a page."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.records.standings import Standings
-from arena.reports.sentences import caveats, rounds_in_words
+from arena.reports.sentences import caveats
 from arena.results.rankings import Report
 from arena.store.results import Results
 from arena.text import counted
@@ -25,33 +24,31 @@ class Activity(Enum):
 
 class Status(NamedTuple):
     label: str
+    """Empty for one of the terminal's sentences, which needs none."""
     matches: str
     meaning: str = ""
     progress: tuple[int, int] | None = None
     """These are the matches played and scheduled, where a run has a known end."""
 
 
-def status_of(results: Results, standings: Standings, activity: Activity) -> Status | None:
+def status_of(results: Results, report: Report, activity: Activity) -> Status | None:
     """Return what to say of the play so far, or None if the schedule has simply been played."""
-    settings = results.tournament.settings
+    settings, standings = results.tournament.settings, report.standings
     is_playing = activity is Activity.PLAYING
-    played = results.counting_count() if is_playing else standings.matches_played
-    scheduled = results.scheduled_count()
-    so_far = f"{counted(played, 'match')} played"
-    part = f"{played:,} of {counted(scheduled, 'match')} played"
+    # The standings lag behind a run, so the store counts. Its counts include void matches.
+    void = standings.matches_void
+    played = max(results.counting_count() - void, 0) if is_playing else standings.matches_played
+    so_far = f"{counted(played, 'match')} played."
     if settings.ladder:
         return None if results.is_closed() else _ladder_status(activity, so_far)
     if is_playing and settings.is_open_ended:
         return Status("Running", so_far, _MAY_CHANGE)
     if is_playing:
+        scheduled = max(results.scheduled_count() - void, 0)
+        part = f"{played:,} of {counted(scheduled, 'match')} played."
         return Status("Running", part, _MAY_CHANGE, (played, scheduled))
-    if standings.timed_rounds is not None:
-        rounds = rounds_in_words(standings.timed_rounds)
-        return Status("Played against the clock", f"{counted(played, 'match')}, or {rounds}")
-    if played < scheduled:
-        count = f"{so_far}, partway into a round" if standings.settlement else part
-        return Status("Unfinished", count, "The figures may change if play goes on.")
-    return None
+    others = other_caveats(report, activity)
+    return next((Status("", each) for each in caveats(report) if each not in others), None)
 
 
 def other_caveats(report: Report, activity: Activity) -> list[str]:

@@ -1,5 +1,6 @@
 """This module answers every failed request with the site's own header, its cause and a way on."""
 
+import re
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import quote, urlsplit
@@ -19,7 +20,7 @@ from arena.web.server.admission import (
     RefusalError,
 )
 from arena.web.server.contest import Contest
-from arena.web.server.public import masthead_of
+from arena.web.server.public import masthead_of, published_at
 from arena.web.server.replies import is_browser, reply
 
 REFUSED_UNREAD = "arena.refused_unread"
@@ -82,7 +83,8 @@ def _masthead(contest: Contest) -> Masthead:
     if is_browser():
         # Whatever failed may fail again here, and has been reported once.
         with suppress(Exception), open_database(contest.home, create=False) as database:
-            return masthead_of(contest, database)
+            below = re.match("/t/([^/]+)/", request.path)
+            return masthead_of(contest, database, below and published_at(below[1], database))
     return Masthead.before_play(contest.tournament)
 
 

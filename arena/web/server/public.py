@@ -83,10 +83,13 @@ def _published(database: Database) -> list[str]:
 
 def name_at(folder: str | None, database: Database) -> str | None:
     """Return the name of the tournament in a folder below `t/`, or None for the site's root."""
-    if folder is None:
-        return None
+    return None if folder is None else published_at(folder, database) or abort(404)
+
+
+def published_at(folder: str, database: Database) -> str | None:
+    """Return the name of the published tournament in a folder below `t/`, if there is one."""
     names = {addresses.tournament_folder(name): name for name in _published(database)}
-    return names.get(f"t/{quote(folder, safe='')}/") or abort(404)
+    return names.get(f"t/{quote(folder, safe='')}/")
 
 
 def _add_slash(folder: str) -> BaseResponse:
@@ -116,7 +119,15 @@ class _Public:
 
     def bot(self, name: str, folder: str | None = None) -> str:
         with self._site(folder) as site:
-            return site.bot(site.bot_pages().get(f"bots/{name}.html") or abort(404))
+            address = f"bots/{name}.html"
+            if entry := site.bot_pages().get(address):
+                return site.bot(entry)
+            withdrawn = site.withdrawn_bot(address) or abort(404)
+            raise RefusalError(
+                HTTPStatus.NOT_FOUND,
+                f"the organiser withdrew {withdrawn}, so it has no rank here, and its matches no "
+                "longer count.",
+            )
 
     def boards(self, folder: str | None = None) -> str | BaseResponse:
         with self._site(folder) as site:

@@ -3,6 +3,8 @@
 
 // The column that a reader chose for each table, by the table's id.
 const chosenOrders = new Map();
+// A page's own script adds here what it must do to each fresh copy of the page.
+const enhancers = [];
 
 function addLocalTime(time) {
   const moment = new Date(time.dateTime);
@@ -38,6 +40,7 @@ function enhance(page) {
   for (const place of page.querySelectorAll(".this-address")) {
     place.textContent = location.origin + location.pathname;
   }
+  enhancers.forEach((enhancer) => enhancer(page));
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -57,7 +60,7 @@ document.addEventListener("click", ({ target }) => {
 
 // A browser leaves a newly focused heading as it is if any of it shows, though most may be cut off.
 document.addEventListener("keyup", ({ key, target }) => {
-  if (key === "Tab" && target.matches(".scroll button")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (key === "Tab" && target.matches(".scroll button, .frame thead button")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -1,0 +1,95 @@
+"""The leaderboard's tables: the terminal's columns and sentences, with medals and rank changes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.records.history import Point
+from arena.records.standings import Row, Unranked
+from arena.reports.columns import Column, columns_of
+from arena.reports.sentences import unranked_bots, who_is_level
+from arena.results.rankings import Report
+from arena.web.pages.charts import Axis
+
+CHANGE_PERIOD = timedelta(hours=24)
+_MEDALS = ("gold", "silver", "bronze")
+_GAP = "\0"
+
+
+class Line(NamedTuple):
+    row: Row
+    opens_group: bool
+    medal: str | None
+    climb: int | None
+    """The ranks gained in the `CHANGE_PERIOD`, or None for a newcomer."""
+
+
+class UnrankedSentence(NamedTuple):
+    opening: str
+    bots: list[tuple[Unranked, str]]
+    """Each bot, with the words that follow its name."""
+
+
+class Table(NamedTuple):
+    key: str
+    title: str
+    columns: dict[str, Column]
+    lines: list[Line]
+    axis: Axis
+    level: list[str]
+    unranked: list[UnrankedSentence]
+
+
+def tables_of(report: Report, earlier: Mapping[str, Point]) -> list[Table]:
+    """Return the tables in the order of their tabs. Changes of rank count from `earlier`."""
+    titles = {game: report.played[game].heading for game in report.games}
+    if len(titles) > 1 and (report.overall.rows or report.overall.unranked):
+        titles = {"overall": "Overall", **titles}
+    return [_table(report, key, title, earlier) for key, title in titles.items()]
+
+
+def _table(report: Report, key: str, title: str, earlier: Mapping[str, Point]) -> Table:
+    ranking = report.ranking(key)
+    ranks = {bot: point.tables[key].rank for bot, point in earlier.items() if key in point.tables}
+    return Table(
+        key,
+        title,
+        {column.key: column for column in columns_of(report, key)},
+        list(_lines(ranking.rows, ranks)),
+        Axis(ranking.rows),
+        list(who_is_level(ranking)),
+        list(_unranked_sentences(ranking.unranked)),
+    )
+
+
+def _lines(rows: Sequence[Row], earlier_ranks: Mapping[str, int]) -> Iterator[Line]:
+    medals = _medals(rows)
+    for index, row in enumerate(rows):
+        # In a table that is younger than the period, "new" on every row would say nothing.
+        before = earlier_ranks.get(row.bot) if earlier_ranks else row.rank
+        yield Line(
+            row,
+            opens_group=index > 0 and row.group != rows[index - 1].group,
+            medal=medals.get(row.bot),
+            climb=None if before is None else before - row.rank,
+        )
+
+
+def _medals(rows: Sequence[Row]) -> dict[str, str]:
+    """Return the medals by bot. A baseline takes none, and bots of equal rank share one."""
+    contenders = [row for row in rows if row.boards and not row.baseline]
+    by_rank: dict[int, str] = {}
+    for row, medal in zip(contenders, _MEDALS, strict=False):
+        by_rank.setdefault(row.rank, medal)
+    return {row.bot: by_rank[row.rank] for row in contenders if row.rank in by_rank}
+
+
+def _unranked_sentences(unranked: Sequence[Unranked]) -> Iterator[UnrankedSentence]:
+    """Yield the terminal's sentences, with a gap for each name so that it can be a link."""
+    for reason in dict.fromkeys(each.reason for each in unranked):
+        bots = [each for each in unranked if each.reason == reason]
+        (sentence,) = unranked_bots([replace(each, bot=_GAP) for each in bots])
+        opening, *rest = sentence.split(_GAP)
+        yield UnrankedSentence(opening, list(zip(bots, rest, strict=False)))
