@@ -1,4 +1,4 @@
-"""This runs the command against the clock with bots that think, and times a large dry run."""
+"""Run the command against the clock with bots that think, and time a large dry run."""
 
 import json
 import os
@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import click
@@ -18,7 +19,8 @@ from tabulate import tabulate
 from arena.bundled import bundled_bots
 from benchmarks.whole_run import ARENA, TRIVIAL
 
-COPIES = 12
+RATES = [number / 11 for number in range(12)]
+CLASS = 60
 CARELESS_BOT = """\
 import random
 import time
@@ -44,7 +46,7 @@ Rows = Iterator[list[str]]
 
 def against_the_clock(folder: Path) -> Rows:
     for rate_by in ("score", "points"):
-        _write_careless_bots(folder, 0.002, f'rate_by = "{rate_by}"')
+        _write_careless_bots(folder, 0.002, f'games = "coch"\nrate_by = "{rate_by}"', RATES)
         seconds, _ = _run(folder, "--restart", "--workers", "2", "--for", "90s")
         rows = _rankings(folder)["games"]["coch"]
         boards = [row["boards"] for row in rows]
@@ -53,9 +55,30 @@ def against_the_clock(folder: Path) -> Rows:
         yield [rate_by, f"{seconds:.1f}", played, f"{min(boards) / max(boards):.0%}", str(wrong)]
 
 
+def final(folder: Path) -> Rows:
+    """Play a class's final, in which a bot's true rank follows from how careless it is."""
+    # The two baselines are the ends of the scale.
+    rates = [number / (CLASS + 1) for number in range(1, CLASS + 1)]
+    settings = 'rate_by = "points"\nbaselines = ["random", "heuristic"]'
+    order = ["heuristic", *_write_careless_bots(folder, 0.002, settings, rates), "random"]
+    _run(folder, "--workers", "2", "--for", "10m")
+    rankings = _rankings(folder)
+    for table, rows in {**rankings["games"], "overall": rankings["overall"]}.items():
+        ranks = [order.index(row["bot"]) + 1 for row in rows]
+        ranges = [range(row["rank_range"][0], row["rank_range"][1] + 1) for row in rows]
+        yield [
+            table,
+            f"{fmean(upper < lower for upper, lower in combinations(ranks, 2)):.0%}",
+            f"{fmean(map(len, ranges)):.1f}",
+            f"{fmean(map(range.__contains__, ranges, ranks)):.0%}",
+            str(rows[-1]["group"]),
+            str(sum("random" in row["beats"] for row in rows)),
+        ]
+
+
 def analysis(folder: Path) -> Rows:
     """Measure all that the parent does while bots settle: it also starts, stores and ranks."""
-    _write_careless_bots(folder, 0.001, 'rate_by = "points"\nsettle = 3')
+    _write_careless_bots(folder, 0.001, 'games = "coch"\nrate_by = "points"\nsettle = 3', RATES)
     seconds, parent = _run(folder, "--restart", "--workers", "2", "--for", "2m")
     matches = _rankings(folder)["matches_played"]
     yield [f"{seconds:.1f}", str(matches), f"{parent:.2f}", f"{parent / seconds:.1%}"]
@@ -70,15 +93,17 @@ def dry_run(folder: Path) -> Rows:
         yield [which, f"{_run(folder, '--dry-run')[0]:.1f}"]
 
 
-def _write_careless_bots(folder: Path, seconds: float, settings: str) -> None:
-    """Write copies of `heuristic` whose names sort from the best to the worst."""
-    names = [f"careless{number:02}" for number in range(COPIES)]
-    for number, name in enumerate(names):
+def _write_careless_bots(
+    folder: Path, seconds: float, settings: str, rates: list[float]
+) -> list[str]:
+    """Write copies of `heuristic` that play these shares of their moves at random."""
+    names = [f"careless{number:02}" for number in range(len(rates))]
+    for name, rate in zip(names, rates, strict=True):
         shutil.copytree(bundled_bots()["heuristic"], folder / name, dirs_exist_ok=True)
         (folder / name / "bot.py").rename(folder / name / "careful.py")
-        source = CARELESS_BOT.format(seconds=seconds, rate=number / (COPIES - 1))
-        (folder / name / "bot.py").write_text(source)
-    (folder / "bench.toml").write_text(f'games = "coch"\nbots = {names}\n{settings}')
+        (folder / name / "bot.py").write_text(CARELESS_BOT.format(seconds=seconds, rate=rate))
+    (folder / "bench.toml").write_text(f"bots = {names}\n{settings}")
+    return names
 
 
 def _run(folder: Path, *options: str) -> tuple[float, float]:
@@ -101,6 +126,7 @@ def _rankings(folder: Path) -> dict[str, Any]:
 
 PARTS = {
     "clock": (against_the_clock, ["by", "seconds", "boards", "least of most", "wrong pairs of 66"]),
+    "final": (final, ["table", "right pairs", "range", "holds the rank", "groups", "beat random"]),
     "analysis": (analysis, ["seconds", "matches", "the parent's CPU seconds", "share"]),
     "dry-run": (dry_run, ["dry run of 1,000 bots", "seconds"]),
 }

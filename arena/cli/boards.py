@@ -52,15 +52,18 @@ def boards(
         named = against if bot is None else bot
         chosen = None if named is None else select(database, named, tournament, game, latest=False)
         results = chosen.results if chosen else Tournaments(database).named(tournament)
-        opponent = entry_name(results, against, database) if bot and against else None
-        bot = chosen.bot if chosen and bot else None
+        found_as = chosen.bot if chosen else None
+        if bot is None:
+            opponent = found_as
+        else:
+            bot, opponent = found_as, against and entry_name(results, against, database)
         if bot and bot == opponent:
             raise InputError(f"--bot and --against both mean {bot}. Give two different bots.")
         if tournament is None:
             announce_source(results, database)
         for each in played_games(results, game):
             matches = chosen.matches(each) if chosen else results.counting(each)
-            matches = (match for match in matches if opponent in (None, *match.fixture.bots))
+            matches = (match for match in matches if not opponent or opponent in match.fixture.bots)
             matching = matching_boards(results, matches, bot, fault)
             if worst:
                 found += heapq.nsmallest(limit or sys.maxsize, matching, key=Listed.badness)

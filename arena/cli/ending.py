@@ -127,16 +127,18 @@ def _is_at_a_terminal() -> bool:
 def _close(results: Results, database: Database, asks: bool) -> None:
     name, screen = results.tournament.name, Screen.of(sys.stderr)
     standings = StandingsKeeper(results, database).current()
+    too_little = too_little_play(standings)
     if asks:
-        report = report_of(results, standings)
-        note(last_table(report, screen) + "\n")
-    if too_little := too_little_play(standings):
-        note(screen.wrapped(f"Warning: {too_little}") if asks else f"Warning: {too_little}")
-    question = f"Close {printable(name)} with this table? That cannot be undone."
-    if asks and not click.confirm(screen.wrapped(question), err=True):
-        raise InputError(f"{name} is not closed.")
+        note(last_table(report_of(results, standings), screen) + "\n")
+        if too_little:
+            note(screen.wrapped(f"Warning: {too_little}"))
+        question = f"Close {printable(name)} with this table? That cannot be undone."
+        if not click.confirm(screen.wrapped(question), err=True):
+            raise InputError(f"{name} is not closed.")
     with database.writing():
         results.close(standings)
+    if too_little and not asks:
+        warn(too_little)
 
 
 def _require_complete(results: Results, missing: int, home: Home, database: Database) -> None:

@@ -72,7 +72,7 @@ def _side_by_side(found: Explanation, screen: Screen) -> str:
             str(each.rank or "-"),
             labels[each.bot],
             *(f"{share:.0%}" for share in each.shares),
-            f"{100 * (each.shares[0] - each.shares[1]):+z.0f}",
+            each.lead,
         )
         for each in found.opponents
     )

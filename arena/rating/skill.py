@@ -70,7 +70,8 @@ def skills_of(won: Array, drawn: Array) -> Skills:
     once, decided = np.minimum(times, 1), len(wins[0])
 
     mu, information = np.zeros(count), np.zeros((count, count))
-    step, pace = np.zeros(count), 1.0
+    step: NDArray[np.floating] = np.zeros(count)
+    pace = 1.0
     shifts, precisions = np.zeros(len(times)), np.zeros((2, len(times)))
     for _ in range(_MOST_PASSES):
         # What is known of the two bots without one such result.

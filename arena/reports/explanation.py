@@ -23,6 +23,12 @@ class Opponent(NamedTuple):
     shares: tuple[float, float]
     """Each of the two bots' share of wins against it, with draws as half."""
 
+    @property
+    def lead(self) -> str:
+        """Return the difference between the shares as they are shown, in whole percent."""
+        upper, lower = (round(100 * share) for share in self.shares)
+        return f"{upper - lower:+}" if upper != lower else "0"
+
 
 class Faults(NamedTuple):
     boards: int
@@ -155,10 +161,9 @@ class _Pair:
         for bot, alone in zip(self._names, self._met_alone, strict=True):
             if alone:
                 ratings, shares = zip(*alone, strict=True)
-                yield (
-                    f"{bot} also took {fmean(shares):.0%} against {counted(len(alone), 'other bot')}"
-                    f", rated {fmean(ratings):.1f}{' on average' * (len(alone) > 1)}."
-                )
+                others = f"{counted(len(alone), 'other bot')}, rated {fmean(ratings):.1f}"
+                others += " on average" * (len(alone) > 1)
+                yield f"{bot} also took {fmean(shares):.0%} against {others}."
 
     def sources(self) -> Iterator[str]:
         upper, lower = self.rows

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import groupby, pairwise
 
 from arena.records.standings import Ranking, Row, Standings, Unranked
@@ -17,13 +18,14 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
     """Yield the states that change how to read the tables. The terminal gives its `redo_option`."""
     standings = report.standings
     played, scheduled = standings.matches_played, standings.matches_scheduled
+    when = f"{datetime.fromisoformat(standings.computed_at):%Y-%m-%d %H:%M} UTC"
     if standings.timed_rounds is not None:
         part = rounds_in_words(standings.timed_rounds)
         yield f"Played against the clock: {counted(played, 'match')}, or {part}."
     elif played < scheduled and standings.settlement:
-        yield f"{counted(played, 'match')} played by {standings.computed_at}, partway into a round."
+        yield f"Unfinished: {counted(played, 'match')} at {when}, partway into a round."
     elif played < scheduled:
-        yield f"Unfinished: {played:,} of {scheduled:,} matches at {standings.computed_at}."
+        yield f"Unfinished: {played:,} of {scheduled:,} matches at {when}."
     for each in standings.disqualified:
         yield printable(
             f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"

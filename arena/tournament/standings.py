@@ -1,12 +1,11 @@
 """A stored tournament's standings, and how a run keeps them fresh."""
 
 import time
-from collections import defaultdict
 from datetime import datetime
 
 from msgspec.structs import replace
 
-from arena.records.history import Standing
+from arena.records.history import standings_by_bot
 from arena.records.standings import Standings
 from arena.store.database import Database
 from arena.store.results import Results
@@ -45,26 +44,10 @@ def renew_standings(results: Results, database: Database) -> Standings:
 
 def keep_standings(results: Results, standings: Standings) -> None:
     """Store the standings, and add them to each bot's history. Call it while writing."""
-    by_bot: dict[str, dict[str, Standing]] = defaultdict(dict)
-    for key, ranking in {**standings.games, "overall": standings.overall}.items():
-        for row in ranking.rows:
-            if row.boards:
-                by_bot[row.bot][key] = Standing(
-                    rank=row.rank,
-                    bots=len(ranking.rows),
-                    rating=round(row.rating, 2),
-                    boards=row.boards,
-                    won=row.won,
-                    drawn=row.drawn,
-                    lost=row.lost,
-                    faults=row.faults,
-                    provisional=row.provisional,
-                )
-    at = datetime.fromisoformat(standings.computed_at)
+    by_bot, at = standings_by_bot(standings), datetime.fromisoformat(standings.computed_at)
     results.store_standings(standings)
     for entry in results.tournament.entries:
-        if entry.name in by_bot:
-            results.history.add(entry.name, entry.version, at, by_bot[entry.name])
+        results.history.add(entry.name, entry.version, at, by_bot.get(entry.name, {}))
 
 
 class StandingsKeeper:

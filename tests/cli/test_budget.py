@@ -199,5 +199,5 @@ def test_the_rankings_mark_baselines_show_times_and_list_a_bot_of_some_games(are
     assert last["unranked"] == rankings["unranked"][0]["reason"] == "it does not play Coinche"
     arena("report", "--out", "site")
     page = (arena.folder / "site/index.html").read_text()
-    assert "Unranked, since it does not play Coinche." in page
-    assert "clearly beats random" in page
+    assert "Unranked: partial, since it does not play Coinche." in re.sub("<[^>]*>", "", page)
+    assert re.search(r'<td class="beats[^>]*>random<', page)

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.store.test_homes import HOMES, figures
+from tests.store.test_homes import FACTS, HOMES, TABLE, figures
 from tests.support.command import ARENA, Arena, private_mounts
 from tests.support.sources import bot
 from tests.web.homes import LiveSite
@@ -79,12 +79,24 @@ def test_a_flipped_byte_names_its_match_and_a_run_mends_it(played, copy, table, 
     assert match in copy("run", "cup.toml").stderr
     assert copy.export()[1] == boards
     done = copy("rankings", "--format", "csv")
-    assert figures(done.stdout) == figures(rankings)
+    assert figures(done.stdout, TABLE) == figures(rankings, TABLE)
     assert "Redone: 1 match whose record was damaged" in done.stderr
 
 
 def test_damaged_standings_are_computed_again(played, copy):
     flip(copy, "tournaments", "standings", after=b'"rating":')
+    assert copy("rankings", "--format", "csv").stdout == played[2]
+
+
+@pytest.mark.parametrize("harm", ["flipped", "lost", "head"])
+def test_damaged_totals_are_added_up_again(played, copy, harm):
+    if harm == "flipped":
+        flip(copy, "totals", "totals", "bot = 'talker'", after=b"[[")  # Still good JSON.
+    if harm == "head":
+        flip(copy, "totals_heads", "head", after=b'"counts":[')
+    with closing(sqlite3.connect(copy.home / "arena.db")) as database, database:
+        database.execute("DELETE FROM totals WHERE bot = 'talker' AND ?", (harm == "lost",))
+        database.execute("UPDATE tournaments SET standings_are_current = 0")
     assert copy("rankings", "--format", "csv").stdout == played[2]
 
 
@@ -172,7 +184,8 @@ def test_a_home_that_cannot_be_written_can_be_read(played, copy, disk, state):
     assert [disk in line.lower() and line.startswith("Error: ") for line in errors] == [True] * 2, (
         errors
     )
-    assert figures((copy.folder / "rankings").read_text()) == figures(rankings)
+    kept, found = FACTS if state == "of schema 1" else TABLE, copy.folder / "rankings"
+    assert sorted(figures(found.read_text(), kept)) == sorted(figures(rankings, kept))
     assert ("withdrawn" in (copy.folder / "bots").read_text()) == (state == "with a journal")
     assert (copy.folder / "secret").read_text() == ""
     copy("verify", "export")

@@ -3,10 +3,12 @@
 import glob
 import json
 import os
+import pty
 import signal
 import sqlite3
 import subprocess
 import sys
+import termios
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -148,3 +150,22 @@ def faults_in(arena):
     """Each stored fault, as its bot and its kind."""
     boards = arena.export()[1]
     return [(b["seats"][fault["seat"]], fault["kind"]) for b in boards for fault in b["faults"]]
+
+
+def on_a_terminal(arena, *arguments, columns=80, typed=""):
+    """Run a command on a terminal of this width, and return its status and all that it wrote."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (50, columns))
+    unset = ("COLUMNS", "NO_COLOR")
+    environment = {k: v for k, v in arena.environment.items() if k not in unset} | {"TERM": "xterm"}
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = [ARENA, *map(str, arguments)]
+    with subprocess.Popen(command, cwd=arena.folder, env=environment, **streams) as process:
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        written = b""
+        with suppress(OSError):  # Linux ends a terminal's output with an error.
+            while more := os.read(ours, 4096):
+                written += more
+        os.close(ours)
+    return process.returncode, written.decode().replace("\r\n", "\n")

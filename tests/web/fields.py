@@ -60,7 +60,6 @@ def standings_with(ranking, games=GAMES, **changes):
         games=dict.fromkeys(games, ranking),
         games_by_score={},
         overall=replace(ranking, rows=overall),
-        head_to_head={},
         matches_played=0,
         matches_scheduled=0,
         matches_unconfined=0,

@@ -15,8 +15,12 @@ def tournament_folder(name: str) -> str:
 
 
 def bot_page(name: str) -> str:
-    fits_a_file = len(name.encode()) <= _LONGEST_NAME_BYTES
-    return f"bots/{name if fits_a_file else _hashed(name)}.html"
+    return f"bots/{_file_name(name)}.html"
+
+
+def explanation_page(one: str, other: str) -> str:
+    first, second = sorted((one, other))
+    return f"explain/{_file_name(first)}/{_file_name(second)}.html"
 
 
 def replay_page(board: str) -> str:
@@ -34,6 +38,10 @@ def head_to_head_page(game: str) -> str:
 
 def rules_page(game: str) -> str:
     return f"rules/{game}.html"
+
+
+def _file_name(bot: str) -> str:
+    return bot if len(bot.encode()) <= _LONGEST_NAME_BYTES else _hashed(bot)
 
 
 def _hashed(name: str) -> str:

@@ -1,7 +1,7 @@
 """The leaderboard's tables: the terminal's columns and sentences, with medals and rank changes."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,11 +9,17 @@ from msgspec.structs import replace
 from arena.records.history import Point
 from arena.records.standings import Row, Unranked
 from arena.reports.columns import Column, columns_of
-from arena.reports.sentences import unranked_bots, who_is_level
+from arena.reports.sentences import say_of_games, unranked_bots, who_is_level
 from arena.results.rankings import Report
+from arena.store.history import History
 from arena.web.pages.charts import Axis
 
-CHANGE_PERIOD = timedelta(hours=24)
+_CHANGE_PERIODS = {
+    "24 hours": timedelta(hours=24),
+    "hour": timedelta(hours=1),
+    "10 minutes": timedelta(minutes=10),
+    "minute": timedelta(minutes=1),
+}
 _MEDALS = ("gold", "silver", "bronze")
 _GAP = "\0"
 
@@ -23,7 +29,7 @@ class Line(NamedTuple):
     opens_group: bool
     medal: str | None
     climb: int | None
-    """The ranks gained in the `CHANGE_PERIOD`, or None for a newcomer."""
+    """The ranks gained lately, or None for a newcomer."""
 
 
 class UnrankedSentence(NamedTuple):
@@ -42,12 +48,26 @@ class Table(NamedTuple):
     unranked: list[UnrankedSentence]
 
 
+def earlier_points(history: History) -> tuple[str | None, Mapping[str, Point]]:
+    """Return the period over which ranks have changed, and each bot's point at its start.
+
+    That is a day, or less for a ladder that is younger.
+    """
+    for words, period in _CHANGE_PERIODS.items():
+        points = history.at(datetime.now(UTC) - period)
+        if any(point.tables for point in points.values()):
+            return words, points
+    return None, {}
+
+
+def overall_first(report: Report) -> dict[str, str]:
+    """Return the tables' titles in the order in which the site shows them."""
+    return dict(sorted(report.titles.items(), key=lambda table: table[0] != "overall"))
+
+
 def tables_of(report: Report, earlier: Mapping[str, Point]) -> list[Table]:
     """Return the tables in the order of their tabs. Changes of rank count from `earlier`."""
-    titles = {game: report.played[game].heading for game in report.games}
-    if len(titles) > 1 and (report.overall.rows or report.overall.unranked):
-        titles = {"overall": "Overall", **titles}
-    return [_table(report, key, title, earlier) for key, title in titles.items()]
+    return [_table(report, key, title, earlier) for key, title in overall_first(report).items()]
 
 
 def _table(report: Report, key: str, title: str, earlier: Mapping[str, Point]) -> Table:
@@ -59,7 +79,7 @@ def _table(report: Report, key: str, title: str, earlier: Mapping[str, Point]) -
         {column.key: column for column in columns_of(report, key)},
         list(_lines(ranking.rows, ranks)),
         Axis(ranking.rows),
-        list(who_is_level(ranking)),
+        [*who_is_level(ranking), *(say_of_games(report) if key == "overall" else ())],
         list(_unranked_sentences(ranking.unranked)),
     )
 
@@ -78,8 +98,8 @@ def _lines(rows: Sequence[Row], earlier_ranks: Mapping[str, int]) -> Iterator[Li
 
 
 def _medals(rows: Sequence[Row]) -> dict[str, str]:
-    """Return the medals by bot. A baseline takes none, and bots of equal rank share one."""
-    contenders = [row for row in rows if row.boards and not row.baseline]
+    """Return the medals by bot. Baselines and provisional bots take none, and equals share one."""
+    contenders = [row for row in rows if row.boards and not (row.baseline or row.provisional)]
     by_rank: dict[int, str] = {}
     for row, medal in zip(contenders, _MEDALS, strict=False):
         by_rank.setdefault(row.rank, medal)

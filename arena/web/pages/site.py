@@ -4,15 +4,19 @@ That is no code, log, detail of a fault, seed or unrevealed secret.
 """
 
 from collections.abc import Container, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
+from functools import cached_property
 from itertools import dropwhile
+from urllib.parse import quote
 
 from arena.engine.faces import faces_of
-from arena.errors import UnavailableGameError
+from arena.errors import InputError, UnavailableGameError
+from arena.rating.totals import Totals
 from arena.records.history import Point, standings_by_bot
 from arena.records.settings import Entry
 from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded
+from arena.reports.explanation import Explanation, explanation_of
 from arena.reports.sentences import verdict
 from arena.results.availability import as_recorded
 from arena.results.boards import Listed, StoredBoard
@@ -26,7 +30,7 @@ from arena.web.pages.faces import face_of
 from arena.web.pages.fault_marks import fault_marks
 from arena.web.pages.frames import frames_of
 from arena.web.pages.history import Past, past_of
-from arena.web.pages.leaderboard import CHANGE_PERIOD, tables_of
+from arena.web.pages.leaderboard import earlier_points, overall_first, tables_of
 from arena.web.pages.narration import Narrator
 from arena.web.pages.profile import LISTED_FAULTS, profile_of
 from arena.web.pages.rendering import Masthead, render
@@ -42,26 +46,27 @@ class Site:
         masthead: Masthead,
         activity: Activity = Activity.NONE,
         replays: Container[str] | None = None,
+        pairs: Container[tuple[str, str]] | None = None,
     ) -> None:
-        """A static site names the boards that have `replays`. On a live one, all have."""
+        """A static site names the boards with `replays` and the `pairs` that it explains."""
         self.results = results
         self.entries = {entry.name: entry for entry in results.tournament.entries}
         self.masthead = masthead
         self._roster = roster
         self._report = report_of(results, standings)
         self._activity = activity
-        self._replays = replays
+        self._replays, self._pairs = replays, pairs
 
     def leaderboard(self) -> str:
         report = self._report
         # A closed ladder's table is final, so it has no arrows.
         has_changes = report.standings.is_ladder and not self.masthead.is_closed
-        earlier = self.results.history.at(datetime.now(UTC) - CHANGE_PERIOD) if has_changes else {}
+        period, earlier = earlier_points(self.results.history) if has_changes else (None, {})
         return self._render(
             "leaderboard.html",
             "index.html",
             tables=tables_of(report, earlier),
-            change_hours=CHANGE_PERIOD // timedelta(hours=1) if earlier else None,
+            change_period=period,
             report=report,
             caveats=other_caveats(report, self._activity),
             verdict=verdict(report.standings),
@@ -82,9 +87,23 @@ class Site:
             game=game,
             bots=bots,
             labels=heat_map_labels(bots),
-            cells=heat_map(bots, self.results.totals().head_to_head(game)),
+            cells=heat_map(bots, self._totals.head_to_head(game)),
             shade=shade,
             status=self._status(),
+        )
+
+    def explanation(self, one: str, other: str) -> str:
+        """Return the page that says why one of two bots is above the other, in each table."""
+        tables: list[tuple[str, str, Explanation | str]] = []
+        for key, title in overall_first(self._report).items():
+            try:
+                found = explanation_of(self._report, self._totals.games, key, one, other)
+                tables.append((key, title, found))
+            except InputError as why_not:
+                tables.append((key, title, str(why_not)))
+        address, bots = addresses.explanation_page(one, other), (one, other)
+        return self._render(
+            "explain.html", address, bots=bots, tables=tables, status=self._status()
         )
 
     def bot_pages(self) -> dict[str, Entry]:
@@ -128,7 +147,11 @@ class Site:
                 if each.bot == entry.name
             },
             disqualified=next(disqualified, None),
-            head_to_head={g: self.results.totals().head_to_head(g) for g in report.games},
+            meetings={
+                game: bots[entry.name].meetings()
+                for game, bots in self._totals.games.items()
+                if entry.name in bots
+            },
             observation=report.standings.observation,
             profile=profile_of(self.results, entry.name),
             past=self._past(entry),
@@ -190,9 +213,21 @@ class Site:
         is_fixed = masthead.is_closed or masthead.terms.frozen_at or masthead.folder
         return until_rated if is_fixed else history
 
+    @cached_property
+    def _totals(self) -> Totals:
+        return self.results.totals()
+
+    def _explanation_page(self, one: str, other: str) -> str | None:
+        is_written = self._pairs is None or (min(one, other), max(one, other)) in self._pairs
+        return quote(addresses.explanation_page(one, other)) if is_written else None
+
     def _status(self) -> Status | None:
         return status_of(self.results, self._report, self._activity)
 
     def _render(self, template: str, address: str, **context: object) -> str:
-        shared = {"entries": self.entries, "replays": self._replays}
+        shared = {
+            "entries": self.entries,
+            "replays": self._replays,
+            "explained": self._explanation_page,
+        }
         return render(template, address, self.masthead, **shared, **context)

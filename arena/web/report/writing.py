@@ -13,6 +13,7 @@ from arena.web.pages.rendering import STATIC_FOLDER, Masthead
 from arena.web.pages.rule_sheets import rules
 from arena.web.pages.site import Site
 from arena.web.pages.start import start_page, starter_files
+from arena.web.report.explained_pairs import explained_pairs
 from arena.web.report.fault_boards import fault_boards
 from arena.web.report.folder import publish
 from arena.web.report.sample_boards import sample_boards
@@ -37,7 +38,8 @@ def write_report(
     boards = sampled | {board.id: board for board in faulted}
     masthead = Masthead.of(results.tournament, is_live=False)
     masthead = masthead._replace(is_closed=results.is_closed(), terms=results.terms())
-    site = Site(results, roster, standings, masthead, replays=boards)
+    pairs = explained_pairs(standings)
+    site = Site(results, roster, standings, masthead, replays=boards, pairs=pairs)
     settings = results.tournament.settings
     counts = {"chosen": len(chosen), "for_faults": len(boards) - len(sampled)}
     files: dict[str, Callable[[], str | bytes]] = {
@@ -56,6 +58,8 @@ def write_report(
         files[addresses.rules_page(game)] = partial(rules, info, site.masthead)
     for address, entry in site.bot_pages().items():
         files[address] = partial(site.bot, entry)
+    for pair in sorted(pairs):
+        files[addresses.explanation_page(*pair)] = partial(site.explanation, *pair)
     for board in boards.values():
         files[addresses.replay_page(board.id)] = partial(site.replay, board)
     publish(files, folder)

@@ -2,13 +2,24 @@
 
 import fcntl
 import socket
+import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
-from arena.errors import Advice, ArenaError, HostError, InputError, NoSandboxError, Remedy, Warn
+from arena.errors import (
+    Advice,
+    ArenaError,
+    DamageError,
+    HostError,
+    InputError,
+    NoSandboxError,
+    Remedy,
+    Warn,
+)
 from arena.execution.runtime import open_runtime
-from arena.store.database import open_database
+from arena.store.database import Database, open_database
 from arena.store.home import Home
+from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.terms import keep_terms
 from arena.web.server.app import create_app
@@ -34,6 +45,7 @@ def serve(
         # Kept open, which also tells a later release not to migrate it.
         is_new = not contest.home.database.exists()
         database = stack.enter_context(open_database(contest.home, create=is_new))
+        _mend_totals(database)
         check_uploads = None
         if obstacle := _sandbox_obstacle(contest.home) or _claim_uploads(contest.home, stack):
             warn(obstacle.about("taking no uploads" + " and playing no match" * contest.plays))
@@ -63,6 +75,13 @@ def _listener(host: str, port: int) -> socket.socket:
         raise InputError(
             Advice(f"cannot listen on {quoted(host)}, port {port}: {cause}.", Remedy.OTHER_ADDRESS)
         ) from None
+
+
+def _mend_totals(database: Database) -> None:
+    """Store the totals that an upgrade left out, or each page would add the matches up again."""
+    for name in Tournaments(database).names():
+        with suppress(sqlite3.OperationalError, DamageError), database.writing():
+            Tournaments(database).named(name).mend_totals()
 
 
 def _sandbox_obstacle(home: Home) -> ArenaError | None:

@@ -37,6 +37,7 @@ def add_public_routes(app: Flask, contest: Contest, standings: StandingsCache) -
         "/rankings.json": public.rankings,
         "/head-to-head/<game>.html": public.head_to_head,
         "/bots/<name>.html": public.bot,
+        "/explain/<one>/<other>.html": public.explanation,
         "/boards.html": public.boards,
         "/boards/<board>.html": public.replay,
         "/rules/<game>.html": public.rules,
@@ -128,6 +129,12 @@ class _Public:
                 f"the organiser withdrew {withdrawn}, so it has no rank here, and its matches no "
                 "longer count.",
             )
+
+    def explanation(self, one: str, other: str, folder: str | None = None) -> str:
+        with self._site(folder) as site:
+            pages = site.bot_pages()
+            first, second = (pages.get(f"bots/{name}.html") or abort(404) for name in (one, other))
+            return site.explanation(first.name, second.name) if first != second else abort(404)
 
     def boards(self, folder: str | None = None) -> str | BaseResponse:
         with self._site(folder) as site:

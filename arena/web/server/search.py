@@ -1,4 +1,4 @@
-"""This module lists boards by game, bot and fault, one page at a time."""
+"""This module lists boards by game, bots and fault, one page at a time."""
 
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile, islice
@@ -16,12 +16,14 @@ FAULTS = ("any", *get_args(FaultKind))
 class Search(NamedTuple):
     game: str | None
     bot: str | None
+    against: str | None
     fault: str | None
 
     @classmethod
     def parse(cls, query: Mapping[str, str], results: Results) -> "Search":
         tournament = results.tournament
-        choices = (tournament.settings.games, [each.name for each in tournament.entries], FAULTS)
+        bots = [each.name for each in tournament.entries]
+        choices = (tournament.settings.games, bots, bots, FAULTS)
         return cls._make(
             one_of(query[term], known, term) if query.get(term) else None
             for term, known in zip(cls._fields, choices, strict=True)
@@ -42,5 +44,6 @@ class Search(NamedTuple):
             with results.skipping_damage():
                 match = results.match(match_id)
                 assert match is not None
-                listed = boards_of(results, match, self.bot, self.fault)
-                yield from dropwhile(is_before_start, listed)
+                if self.against in (None, *match.fixture.bots):
+                    listed = boards_of(results, match, self.bot, self.fault)
+                    yield from dropwhile(is_before_start, listed)

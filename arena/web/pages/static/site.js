@@ -53,9 +53,17 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // A finger cannot hover, so a tap on a cell of the heat map spells it out.
-document.addEventListener("click", ({ target }) => {
-  const cell = target.closest(".heat td[title], .heat thead th[title]");
-  if (cell) document.getElementById("meeting").textContent = cell.title;
+document.addEventListener("click", (event) => {
+  const cell = event.target.closest(".heat td[title], .heat thead th[title]");
+  if (!cell || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const caption = document.getElementById("meeting");
+  caption.textContent = cell.title;
+  const link = cell.querySelector("a")?.cloneNode();
+  if (!link) return;
+  link.textContent = "Why is one above the other?";
+  link.removeAttribute("tabindex");
+  caption.append(". ", link);
 });
 
 // A browser leaves a newly focused heading as it is if any of it shows, though most may be cut off.
