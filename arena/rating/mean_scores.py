@@ -56,7 +56,8 @@ def mean_scores(evidence: Evidence, game: GameInfo) -> MeanScores:
     most = float(-game.forfeit_score)
     is_bounded = len(game.sides) == 2 and most > 0 and not evidence.each("beyond_forfeit").any()
     # The rule of three: what has never happened in n boards may yet have a chance of 3 / n.
-    unseen = 3 * (most if is_bounded else np.sqrt(squares)) / boards / USUAL_REACH
+    typical = np.sqrt(np.maximum(squares, _typical_square(evidence)))
+    unseen = 3 * (most if is_bounded else typical) / boards / USUAL_REACH
     covariance = covariance * np.outer(scales, scales) + np.diag(unseen**2)
     # Between bots that no matches link, the gap could be as large as a score.
     unlinked = np.eye(count) - inverse @ links - 1 / max(count, 1)
@@ -70,6 +71,13 @@ def mean_scores(evidence: Evidence, game: GameInfo) -> MeanScores:
         most if is_bounded else math.inf,
         {bot for bot, small in zip(evidence.bots, is_small.tolist(), strict=True) if small},
     )
+
+
+def _typical_square(evidence: Evidence) -> float:
+    """Return the mean square of a bot's lead over its table's average, before forfeits."""
+    of_means = evidence.pairs.lead_squares.sum() / (2 * evidence.size)
+    boards = max(evidence.each("boards").sum(), 1)
+    return float((evidence.each("lead_spread").sum() + of_means) / boards)
 
 
 def _misfit(evidence: Evidence, effects: Array) -> float:

@@ -18,6 +18,7 @@ from arena.records.settings import Disqualified, Tournament
 from arena.records.standings import MoveTime, Ranking, Row, Standings, Unranked
 
 FEWEST_MATCHES = 4
+_WAITING = "it is waiting for its first boards"
 
 
 def standings_of(
@@ -43,8 +44,8 @@ def standings_of(
         own = dict(zip(game.evidence.bots, game.evidence.own, strict=True))
         scores = mean_scores(game.evidence, tournament.game(name))
         rows = _with_scores(tables.rows(own, game.ratings), scores)
-        by_rating[name] = tables.ranking(rows, game.ratings.estimates, [name])
-        by_score[name] = tables.ranking(rows, scores.estimates, [name])
+        by_rating[name] = tables.ranking(rows, game.ratings.estimates, name)
+        by_score[name] = tables.ranking(rows, scores.estimates, name)
         if settings.ladder:
             widths = USUAL_REACH * game.ratings.estimates.errors * game.ratings.slopes
             half_widths[name] = dict(zip(game.evidence.bots, widths.tolist(), strict=True))
@@ -55,7 +56,7 @@ def standings_of(
     return Standings(
         games=by_rating,
         games_by_score=by_score,
-        overall=tables.ranking(rows, overall.estimates, settings.games),
+        overall=tables.ranking(rows, overall.estimates),
         matches_played=counts.matches,
         matches_scheduled=scheduled,
         matches_unconfined=counts.unconfined,
@@ -136,23 +137,22 @@ class _Tables:
             )
         return rows
 
-    def ranking(self, rows: Mapping[str, Row], by: Estimates, games: Sequence[str]) -> Ranking:
+    def ranking(self, rows: Mapping[str, Row], by: Estimates, game: str | None = None) -> Ranking:
+        """Rank the rows of a game, or with none the overall ones."""
         standard = self._sequential or standard_of(by.of([*rows]))
         ranking = ranked(rows, by, standard, self._rounds, self._tournament.settings.baselines)
-        return replace(ranking, unranked=[*self._unranked(rows, games)])
+        return replace(ranking, unranked=[*self._unranked(rows, game)])
 
-    def _unranked(self, rows: Collection[str], games: Sequence[str]) -> Iterator[Unranked]:
+    def _unranked(self, rows: Collection[str], game: str | None) -> Iterator[Unranked]:
         tournament = self._tournament
+        no_board = _WAITING if tournament.settings.ladder else "it has no board that counts"
+        games = [game] if game else tournament.settings.games
         for entry in tournament.entries:
-            missed = [tournament.game(game).title for game in games if game not in entry.games]
-            if missed and games == tournament.settings.games:
+            missed = [tournament.game(each).title for each in games if each not in entry.games]
+            if missed and game is None:
                 yield Unranked(entry.name, entry.owner, f"it does not play {' or '.join(missed)}")
             elif not missed and entry.name not in rows:
-                is_waiting = tournament.settings.ladder
-                reason = (
-                    "is waiting for its first boards" if is_waiting else "has no board that counts"
-                )
-                yield Unranked(entry.name, entry.owner, f"it {reason}")
+                yield Unranked(entry.name, entry.owner, no_board)
 
 
 def _with_scores(rows: Mapping[str, Row], scores: MeanScores) -> dict[str, Row]:

@@ -61,6 +61,8 @@ class Results:
         played = self.played_ids()
         self._count(sorted(played.intersection(before).difference(now)), -1)
         self._count(sorted(played.intersection(now).difference(before)))
+        if self._totals.match_count() != len(played.intersection(now)):  # A key was damaged.
+            self._totals.drop()
 
     def extend_schedule(self, fixtures: Sequence[Fixture], start: int) -> None:
         """Add matches to a schedule that has `start` of them."""

@@ -50,6 +50,10 @@ class StoredTotals:
         head = self._head()
         return head.disqualified if head else None
 
+    def match_count(self) -> int | None:
+        head = self._head()
+        return head.counts.matches + head.counts.void if head else None
+
     def read(self, disqualified: list[str]) -> Totals | None:
         """Return the totals, if they are whole and leave out the matches of just these bots."""
         head = self._head()

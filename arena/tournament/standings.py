@@ -36,7 +36,8 @@ def computed_standings(results: Results) -> Standings:
 def renew_standings(results: Results, database: Database) -> Standings:
     with database.writing():
         results.mend_totals()
-    standings = computed_standings(results)
+    with database.reading():  # Or a bot could be disqualified between two of its queries.
+        standings = computed_standings(results)
     with database.writing():
         keep_standings(results, standings)
     return standings

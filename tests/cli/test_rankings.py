@@ -67,6 +67,7 @@ def test_two_boards_take_students_quantile_for_one_degree_of_freedom(arena):
     for row in arena.rankings()["games"]["cego"]:
         first, second = scores[row["bot"]]
         assert first != second
-        typical = math.hypot(first, second) / math.sqrt(2)
+        leads = [(one - other) / 2 for one, other in zip(*scores.values(), strict=True)]
+        typical = max(math.hypot(first, second), math.hypot(*leads)) / math.sqrt(2)
         reach = math.hypot(12.7062047 * (first - second) / 2, 3 * typical / 2)
         assert row["interval"][1] - row["mean_score"] == pytest.approx(reach)

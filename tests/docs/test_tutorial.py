@@ -52,7 +52,7 @@ def test_from_arena_new_through_a_review_to_a_tuned_bot(arena):
 
     _, _, first_run, _, replay, old, greedy, _, second_run, *later = printed
     _, review, confirmed, tuned, two_values, replies, position = later
-    assert first_run.splitlines()[3].split()[:3] == ["1", "1", "greedy"]
+    assert re.match(r" +1  greedy +[\d.]+ ± [\d.]+ +1 ", first_run.splitlines()[3])
     assert "trick 10" in replay
     assert old.startswith("./mybot is stronger than mybot")
     assert greedy.startswith("./mybot is stronger than greedy")

@@ -78,7 +78,10 @@ def assert_reports_the_loss(run, cluster):
     # Far less than the sleeps that the run would otherwise wait for.
     *notes, last = run.communicate(timeout=60)[1].splitlines()
     assert last.startswith(f"Error: the scheduler {cluster.address} was lost.")
-    assert all(note.startswith(("t: ", "It should take")) for note in notes), notes
+    assert all(
+        note.startswith(("t: ", "It should take", "The most time", "To end sooner"))
+        for note in notes
+    ), notes
     assert run.returncode == 1
 
 

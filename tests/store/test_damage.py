@@ -116,6 +116,7 @@ def test_a_match_is_not_lost_in_silence_by_a_damaged_key(played, copy, column):
     else:
         copy("run", "cup.toml")
         assert copy.export() == played[1]
+        assert copy("rankings", "--format", "csv").stdout == played[2]
 
 
 def test_a_damaged_tournament_or_entry_is_named(copy):

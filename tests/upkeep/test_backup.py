@@ -85,5 +85,6 @@ def test_a_home_of_an_earlier_release_can_be_pruned_copied_and_graded(arena, old
     arena("prune", "--older-than", 0, "--yes")
     arena("backup", "copy")
     assert arena("--home", "copy", "export").stdout == export
-    assert ",ranked," in arena("--home", "copy", "grades").stdout
+    has_entrants = old.parent.name != "6-settle"  # Only bundled bots play there.
+    assert (",ranked," in arena("--home", "copy", "grades").stdout) == has_entrants
     assert re.search(r"finished|closed", arena("tournaments").stdout)

@@ -120,7 +120,8 @@ def test_imported_teams_with_no_bot_are_known_and_a_roster_adds_its_students(ter
 def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert "neither frozen nor closed" in term("grades").stderr
     term("close", "cup")
-    assert term("grades", "cup").stderr == ""
+    (warning,) = term("grades", "cup").stderr.splitlines()
+    assert "the play was too little" in warning
     change_rows(term, zoe={"provisional": True})
     done = term("grades")
     assert "provisional: zoe." in done.stderr

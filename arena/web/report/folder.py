@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import Advice, InputError, Remedy
@@ -24,11 +25,13 @@ def publish(files: Mapping[str, Callable[[], str | bytes]], folder: Path) -> Non
     folder.mkdir(parents=True, exist_ok=True)
     _write_list(folder, {*earlier, *files})  # First, so that an interrupted report can be redone.
     for name, content in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         made = content()
         (folder / name).write_bytes(made.encode() if isinstance(made, str) else made)
     for name in earlier - files.keys():
         (folder / name).unlink()
+        with suppress(OSError):  # It still has other files.
+            (folder / name).parent.rmdir()
     _write_list(folder, files)
 
 
