@@ -13,7 +13,7 @@ import numpy as np
 from tabulate import tabulate
 
 from arena.rating.evidence import Evidence, Pairs
-from arena.rating.ratings import RatedGame
+from arena.rating.ratings import rated_game
 from arena.rating.settling import contenders_in, settlement_of, settling_standard
 from arena.rating.skill import Array
 from arena.rating.totals import Own
@@ -68,7 +68,7 @@ def settle(chances: Array, is_even: bool, margin: float, chance: np.random.Gener
         played = chance.multinomial(BOARDS_PER_MATCH, chances[one, other]).T
         totals[:, one, other] += played
         totals[:, other, one] += played[::-1]
-        game = RatedGame(_evidence(*totals))
+        game = rated_game(_evidence(*totals))
         settlement = settlement_of(tournament, game.ratings, settling_standard(tournament, [game]))
         contenders = contenders_in(settlement)
     won, drawn, _ = np.moveaxis(chances, 2, 0) * (1 - np.eye(len(BOTS)))

@@ -134,7 +134,8 @@ def _close(results: Results, database: Database, asks: bool) -> None:
             note(screen.wrapped(f"Warning: {too_little}"))
         question = f"Close {printable(name)} with this table? That cannot be undone."
         if not click.confirm(screen.wrapped(question), err=True):
-            raise InputError(f"{name} is not closed.")
+            note(f"{printable(name)} is not closed.")
+            click.get_current_context().exit(1)
     with database.writing():
         results.close(standings)
     if too_little and not asks:

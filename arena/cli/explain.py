@@ -1,4 +1,5 @@
 import json
+from collections.abc import Sequence
 
 import click
 
@@ -8,7 +9,7 @@ from arena.cli.terminal import Screen
 from arena.errors import InputError
 from arena.reports.explanation import Explanation, explanation_of
 from arena.reports.labels import short_labels
-from arena.reports.sentences import caveats
+from arena.reports.sentences import caveats, states_of
 from arena.results.rankings import refreshed_standings, report_of
 from arena.results.selection import entry_name
 from arena.store.database import open_database
@@ -44,18 +45,18 @@ def explain(
             report = report_of(results, standings)
             key = games[0] if len(games) == 1 else "overall"
             found = explanation_of(report, results.totals().games, key, one, other)
-    states, screen = list(caveats(report, "--redo")), Screen.of()
+    screen = Screen.of()
     if style == "json":
-        for state in states:
+        for state in caveats(report, "--redo"):
             warn(state)
         click.echo(json.dumps({"tournament": report.name, **found.as_data()}, indent=2))
         return
-    parts = [screen.styled(screen.wrapped(state), "yellow") for state in states]
+    parts = [screen.styled(screen.wrapped(state), "yellow") for state in states_of(report)]
     for subject, sentence in found.sentences.items():
         is_main = subject in ("lead", "luck")
         parts.append(screen.styled(screen.wrapped(sentence), bold=is_main))
         if subject == "opponents" and found.opponents:
-            parts.append(_side_by_side(found, screen))
+            parts.append(_side_by_side(found, results.tournament.bots_in(), screen))
     if found.direct:
         options = ["--bot", one, "--against", other, *(["--game", key] if game else [])]
         options += ["--tournament", report.name] if tournament else []
@@ -63,8 +64,7 @@ def explain(
     click.echo("\n\n".join(parts))
 
 
-def _side_by_side(found: Explanation, screen: Screen) -> str:
-    names = [*(row.bot for row in found.rows), *(each.bot for each in found.opponents)]
+def _side_by_side(found: Explanation, names: Sequence[str], screen: Screen) -> str:
     labels = short_labels(names, max((screen.width - _WIDTH_BESIDE_NAMES) // 3, _SHORTEST_NAME))
     upper, lower = (labels[row.bot] for row in found.rows)
     rows = (

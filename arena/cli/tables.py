@@ -11,12 +11,12 @@ from arena.cli.terminal import Screen, columns_in
 from arena.records.standings import HeadToHead, Row
 from arena.reports.columns import Column, Need, columns_of, marks_of
 from arena.reports.labels import short_labels
-from arena.reports.sentences import caveats, notes_on, verdict
+from arena.reports.sentences import notes_on, states_of, verdict
 from arena.results.rankings import Report
 
 _GAP = "  "
 _PLAIN = TableFormat(None, None, None, None, DataRow("", _GAP, ""), DataRow("", _GAP, ""), 0, None)
-_SHORTEST_NAME = 12
+_SHORTEST_NAME, _NAME_IN_MATRIX = 12, 16
 _SHORTEST_BAR, _LONGEST_BAR = 10, 30
 _SMALL_SAMPLE = "* Too few boards, or too lopsided for their number, to trust the interval."
 _MATRIX = "Head to head: how often the row outscored the column, in percent, with ties as half."
@@ -45,7 +45,7 @@ def last_table(report: Report, screen: Screen) -> str:
 
 
 def as_markdown(report: Report) -> str:
-    parts = [*map(_escaped, caveats(report, "--redo"))]
+    parts = [*map(_escaped, states_of(report))]
     for key, title in report.titles.items():
         parts.append(f"## {_escaped(title)}")
         if rows := report.ranking(key).rows:
@@ -61,7 +61,7 @@ def as_markdown(report: Report) -> str:
 
 
 def _states(report: Report, screen: Screen) -> Iterator[str]:
-    return (screen.styled(screen.wrapped(each), "yellow") for each in caveats(report, "--redo"))
+    return (screen.styled(screen.wrapped(each), "yellow") for each in states_of(report))
 
 
 def _section(report: Report, key: str, screen: Screen, wide: bool) -> Iterator[str]:
@@ -74,7 +74,9 @@ def _section(report: Report, key: str, screen: Screen, wide: bool) -> Iterator[s
     yield from map(screen.wrapped, notes_on(report, key))
     if (meetings := report.head_to_head.get(key)) is not None:
         yield f"\n{screen.wrapped(_MATRIX)}"
-        yield _matrix(rows, meetings, str, "simple")
+        matrix = _matrix(rows, meetings)
+        fits = columns_in(matrix.partition("\n")[0]) <= screen.width
+        yield matrix if fits else _numbered_matrix(rows, meetings)
 
 
 def _fitted(report: Report, key: str, screen: Screen) -> list[Column]:
@@ -92,7 +94,8 @@ def _fitted(report: Report, key: str, screen: Screen) -> list[Column]:
         if room >= 0:
             break
     has_bar = screen.is_terminal and not report.is_by_score(key) and room >= _SHORTEST_BAR + 2
-    room -= has_bar * (_SHORTEST_BAR + len(_GAP))
+    bar = min(max(_SHORTEST_BAR, (screen.width - 40) // 4), room - len(_GAP), _LONGEST_BAR)
+    room -= has_bar * (bar + len(_GAP))
     for column in sorted(columns, key=lambda column: column.need):
         if Need.ALWAYS < column.need < Need.WIDE_ONLY and width(column) <= room:
             needed.append(column)
@@ -100,7 +103,7 @@ def _fitted(report: Report, key: str, screen: Screen) -> list[Column]:
     shown = [_named(column, labels) for column in columns if column in needed]
     if has_bar:
         place = [column.key for column in shown].index("range")
-        shown.insert(place, _bar(rows, min(_SHORTEST_BAR + room, _LONGEST_BAR)))
+        shown.insert(place, _bar(rows, min(bar + room, _LONGEST_BAR)))
     return shown
 
 
@@ -157,13 +160,30 @@ def _small_samples(rows: Sequence[Row], columns: Sequence[Column]) -> list[str]:
 
 
 def _matrix(
-    rows: Sequence[Row], meetings: HeadToHead, escaped: Callable[[str], str], style: str
+    rows: Sequence[Row],
+    meetings: HeadToHead,
+    escaped: Callable[[str], str] = str,
+    style: str = "simple",
 ) -> str:
-    names, lines = [escaped(row.bot) for row in rows], []
-    for name, row in zip(names, rows, strict=True):
-        met = [meetings.get(row.bot, {}).get(other.bot) for other in rows]
-        lines.append([name, *(f"{100 * each.share:.0f}" if each else "" for each in met)])
+    names = [escaped(row.bot) for row in rows]
+    lines = ([name, *line] for name, line in zip(names, _shares(rows, meetings), strict=True))
     return table(["", *names], lines, names, style)
+
+
+def _numbered_matrix(rows: Sequence[Row], meetings: HeadToHead) -> str:
+    """Return the matrix with a number for each column's bot, where names would not fit."""
+    numbers = [str(number) for number in range(1, len(rows) + 1)]
+    labels = short_labels([row.bot for row in rows], _NAME_IN_MATRIX)
+    lines = zip(numbers, rows, _shares(rows, meetings), strict=True)
+    cells = [["", "", *numbers], *([number, labels[row.bot], *line] for number, row, line in lines)]
+    aligned = ["right", "left", *["right"] * len(rows)]
+    return tabulate(cells, (), _PLAIN, disable_numparse=True, colalign=aligned)
+
+
+def _shares(rows: Sequence[Row], meetings: HeadToHead) -> Iterator[list[str]]:
+    for row in rows:
+        met = (meetings.get(row.bot, {}).get(other.bot) for other in rows)
+        yield [f"{100 * each.share:.0f}" if each else "" for each in met]
 
 
 def _hashes(report: Report) -> Iterator[str]:

@@ -7,11 +7,8 @@ import numpy as np
 from msgspec.structs import astuple
 
 from arena.rating.skill import Array
-from arena.rating.totals import Against, BotTotals, Own
+from arena.rating.totals import FULL_WEIGHT, Against, BotTotals, Own
 
-# In uneven play, no pair weighs more than one with this many observations, or than the pair that
-# has fewest. So a bot is rated against the whole field, and not against those that it met most.
-_FULL_WEIGHT = 50
 # A measured misfit is mixed with this many results that have none.
 _GOOD_FITS = 5
 
@@ -64,7 +61,7 @@ class Evidence(NamedTuple):
         """Return what one observation of each pair weighs, which in even play is 1."""
         counts = self.pairs.observations
         fewest = counts[counts > 0].min() if counts.any() else 0
-        return np.asarray(np.minimum(max(_FULL_WEIGHT, fewest) / np.maximum(counts, 1), 1))
+        return np.asarray(np.minimum(max(FULL_WEIGHT, fewest) / np.maximum(counts, 1), 1))
 
 
 def evidence_of(totals: Mapping[str, BotTotals], bots: Sequence[str]) -> Evidence:

@@ -10,7 +10,8 @@ import numpy as np
 
 from arena.rating.estimates import ERROR_RATE, Standard
 from arena.rating.evidence import evidence_of
-from arena.rating.ratings import RatedGame, Ratings, overall_ratings
+from arena.rating.overall import overall_ratings
+from arena.rating.ratings import RatedGame, Ratings, rated_game
 from arena.rating.totals import Totals
 from arena.records.settings import Tournament
 from arena.records.standings import Place, Settlement
@@ -39,8 +40,8 @@ def settlement_of(
         key=lambda number: (-estimates.values[number], bots[number]),
     )
     leads, needed = estimates.leads(), standard.needed(estimates)
-    # The margin is a share of wins, and a lead is in rating points.
-    is_even = (leads + needed) * np.maximum.outer(overall.slopes, overall.slopes) <= margin
+    slopes = overall.share_per_point()  # The margin is a share of wins.
+    is_even = (leads + needed) * np.maximum.outer(slopes, slopes) <= margin
     unseen = sorted(candidates.difference(bots))
     places = []
     for place, holder in enumerate(order[: settings.settle], start=1):
@@ -55,7 +56,7 @@ def settlement_of(
 def contenders_after(tournament: Tournament, totals: Totals) -> frozenset[str]:
     """Return the bots that must play on after a whole round."""
     played = map(totals.in_game, tournament.settings.games)
-    games = [RatedGame(evidence_of(game, sorted(game))) for game in played]
+    games = [rated_game(evidence_of(game, sorted(game))) for game in played]
     standard = settling_standard(tournament, games)
     return contenders_in(settlement_of(tournament, overall_ratings(games), standard))
 

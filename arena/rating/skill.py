@@ -36,33 +36,32 @@ class Skills(NamedTuple):
     """For each pair, how much their results say about the gap between them, as a precision."""
     draw_margin: float
 
-    def chances(self) -> tuple[Array, Array]:
-        """Return the model's mean and variance of each pair's result, which is +1, 0 or -1."""
-        wins = np.interp(self._beyond_a_draw(), _GAPS, _tabulated(_MODEL.cdf))
-        means = wins - wins.T
-        return means, wins + wins.T - means**2
+    def wins(self) -> Array:
+        """Return the model's chance that each bot beats each other."""
+        return np.asarray(np.interp(self._beyond_a_draw(), _GAPS, _tabulated(_MODEL.cdf)))
 
     def slopes(self) -> Array:
-        """Return how much of its share of wins against the field a bot gains per rating point."""
+        """Return how much each pair's share of wins moves for each point of their gap."""
         density = np.interp(self._beyond_a_draw(), _GAPS, _tabulated(_MODEL.pdf))
         np.fill_diagonal(density, 0)
-        opponents = max(len(self.mu) - 1, 1)
-        return np.asarray((density + density.T).sum(axis=1) / (2 * math.sqrt(_NOISE) * opponents))
+        return np.asarray((density + density.T) / (2 * math.sqrt(_NOISE)))
 
     def _beyond_a_draw(self) -> Array:
         gaps = np.subtract.outer(self.mu, self.mu)
         return np.asarray((gaps - self.draw_margin) / math.sqrt(_NOISE))
 
 
-def skills_of(won: Array, drawn: Array) -> Skills:
+def skills_of(won: Array, drawn: Array, margin: float | None = None) -> Skills:
     """Return the skills, given how often each bot beat each other and how often they drew.
 
     Each pass updates both bots of every result from what all the other results say of them, which
-    is expectation propagation. After a single result, that is the package's `rate`.
+    is expectation propagation. After a single result, that is the package's `rate`. The `margin` of
+    a draw follows from the share of draws, unless it is given.
     """
     count = len(won)
-    ties = drawn.sum() / max(2 * won.sum() + drawn.sum(), 1e-9)
-    margin = trueskill.calc_draw_margin(min(max(ties, _LEAST_DRAWS), _MOST_DRAWS), 2, _MODEL)
+    if margin is None:
+        ties = drawn.sum() / max(2 * won.sum() + drawn.sum(), 1e-9)
+        margin = trueskill.calc_draw_margin(min(max(ties, _LEAST_DRAWS), _MOST_DRAWS), 2, _MODEL)
     # There is one update for all results of a kind: a pair's wins for either bot, and its draws.
     wins, draws = np.nonzero(won), np.nonzero(np.triu(drawn))
     bots, times = np.hstack((wins, draws)), np.concatenate((won[wins], drawn[draws]))

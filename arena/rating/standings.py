@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from arena.rating.estimates import USUAL_REACH, Estimates, Standard, standard_of
 from arena.rating.evidence import evidence_of
 from arena.rating.mean_scores import FEWEST_BOARDS, MeanScores, mean_scores
+from arena.rating.overall import overall_ratings, say_of
 from arena.rating.ranks import ranked
-from arena.rating.ratings import RatedGame, Ratings, overall_ratings, say_of
+from arena.rating.ratings import RatedGame, Ratings, rated_game
 from arena.rating.settling import settlement_of, settling_standard
 from arena.rating.totals import BotTotals, Own, Totals
 from arena.records.settings import Disqualified, Tournament
@@ -47,7 +48,7 @@ def standings_of(
         by_rating[name] = tables.ranking(rows, game.ratings.estimates, name)
         by_score[name] = tables.ranking(rows, scores.estimates, name)
         if settings.ladder:
-            widths = USUAL_REACH * game.ratings.estimates.errors * game.ratings.slopes
+            widths = USUAL_REACH * game.ratings.estimates.errors * game.ratings.share_per_point()
             half_widths[name] = dict(zip(game.evidence.bots, widths.tolist(), strict=True))
 
     overall = overall_ratings([*games.values()])
@@ -79,7 +80,7 @@ def _rated_games(tournament: Tournament, totals: Totals) -> dict[str, RatedGame]
     for game in tournament.settings.games:
         played = totals.in_game(game)
         bots = _largest_linked_part(played) if tournament.settings.ladder else played
-        games[game] = RatedGame(evidence_of(played, sorted(bots)))
+        games[game] = rated_game(evidence_of(played, sorted(bots)))
     return games
 
 

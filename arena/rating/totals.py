@@ -16,6 +16,12 @@ from arena.records.match import MatchResult, Summary
 from arena.records.settings import HOUSE, Tournament
 from arena.records.standings import HeadToHead, Meeting
 
+FULL_WEIGHT = 50
+"""No pair weighs more than this many observations, or than the pair that has fewest.
+
+So in uneven play a bot is rated against the whole field, and not against those that it met most.
+"""
+
 
 class _Sums(msgspec.Struct, array_like=True, gc=False):
     def plus(self, more: Self, sign: int = 1) -> Self:

@@ -147,7 +147,7 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     )
     yield Column(
         "outcomes",
-        "won-drawn-lost",
+        f"{'deals ' * (unit == 'deal')}won-drawn-lost",
         f"The {unit}s on which it did better than its opponent with the same cards, as well, or "
         "worse. Among several opponents, it wins if it beats more of them than beat it.",
         lambda row: f"{row.won}-{row.drawn}-{row.lost}",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from arena.errors import InputError
-from arena.rating.totals import BotTotals
+from arena.rating.totals import FULL_WEIGHT, BotTotals
 from arena.records.standings import Meeting, Row
 from arena.reports.columns import rating_of
 from arena.reports.sentences import some_of
@@ -49,7 +49,7 @@ class Explanation(NamedTuple):
     """The bots that both have met, in the table's order."""
     faults: tuple[Faults, Faults]
     sentences: dict[str, str]
-    """By subject: the lead, the direct result, the others, the gap, faults and luck."""
+    """By subject: the lead, luck, the direct result, the other opponents, the gap and faults."""
 
     def as_data(self) -> dict[str, object]:
         upper, lower = self.rows
@@ -88,11 +88,11 @@ def explanation_of(
     is_clear = ranking.is_clearly_ahead(first, second)
     sentences = {
         "lead": pair.lead(),
+        "luck": pair.luck(is_clear),
         "direct": pair.direct_result(),
-        "opponents": " ".join(pair.against_others()),
+        "opponents": pair.against_others(),
         "gap": " ".join(pair.sources()),
         "faults": " ".join(pair.cost_of_faults()),
-        "luck": pair.luck(is_clear),
     }
     told = {subject: text for subject, text in sentences.items() if text}
     return Explanation(table, pair.rows, is_clear, pair.direct, pair.common, pair.faults, told)
@@ -112,7 +112,7 @@ class _Pair:
         self, report: Report, totals: TotalsByGame, table: str, upper: Row, lower: Row
     ) -> None:
         self.rows, self._names = (upper, lower), (upper.bot, lower.bot)
-        self._report, self._table = report, table
+        self._report, self._table, self._all_totals = report, table, totals
         games = [*report.games] if table == "overall" else [table]
         # Overall, the games count as they do in the rating.
         self._says = {game: report.standings.says.get(game) or 1 for game in games}
@@ -124,7 +124,6 @@ class _Pair:
         self._ranked = {row.bot: row for row in report.ranking(table).rows}
         self.direct = {g: met[lower.bot] for g, met in self._met[0].items() if lower.bot in met}
         self.common = sorted(self._common(), key=lambda each: (each.rank or 10**6, each.bot))
-        self._met_alone = [[*self._opponents_of_one(met)] for met in self._met]
         self.faults = self._faults(0), self._faults(1)
 
     def lead(self) -> str:
@@ -146,56 +145,37 @@ class _Pair:
             where = f" in {self._title(game)}" if len(self._says) > 1 else ""
             won = counted(met.won, unit) if not parts else f"{met.won:,}"
             parts.append(f"won {won}, drew {met.drawn:,} and lost {met.lost:,}{where}")
-        share = self._direct_share()
-        better = "neither did better" if share == 0.5 else f"{self._names[share < 0.5]} did better"
+        result, share = f"Against {lower}, {upper} {'; '.join(parts)}.", self._direct_share()
+        if share == 0.5:
+            return f"{result} So neither did better when they met."
+        weighted = ", and the games count as in the rating" * (len(self.direct) > 1)
         return (
-            f"Against {lower}, {upper} {'; '.join(parts)}. So {better} when they met"
-            + (f", with {max(share, 1 - share):.0%} of the wins." if share != 0.5 else ".")
-            + " A draw counts as half a win."
+            f"{result} So {self._names[share < 0.5]} did better when they met, with "
+            f"{max(share, 1 - share):.0%} of the wins. A draw counts as half a win{weighted}."
         )
 
-    def against_others(self) -> Iterator[str]:
-        if self.common:
-            bots = "the one bot" if len(self.common) == 1 else f"the {len(self.common)} bots"
-            yield f"Against {bots} that both met, {self._side_by_side(self.common)}."
-        for bot, alone in zip(self._names, self._met_alone, strict=True):
-            if alone:
-                ratings, shares = zip(*alone, strict=True)
-                others = f"{counted(len(alone), 'other bot')}, rated {fmean(ratings):.1f}"
-                others += " on average" * (len(alone) > 1)
-                yield f"{bot} also took {fmean(shares):.0%} against {others}."
+    def against_others(self) -> str:
+        if not self.common:
+            return ""
+        bots = "the one bot" if len(self.common) == 1 else f"the {len(self.common)} bots"
+        return f"Against {bots} that both met, {self._side_by_side(self.common)}."
 
     def sources(self) -> Iterator[str]:
         upper, lower = self.rows
         if upper.rank == lower.rank:
             return
-        if leads := self._leads_by_game():
-            each = (f"{lead:+z.2f} in {self._title(game)}" for game, lead in leads.items())
-            yield f"By game, {upper.bot}'s lead in rating is {some_of([*each])}."
-        direct = 2 * self._direct_share() - 1 if self.direct else 0
-        higher = [each for each in self.common if (each.rank or lower.rank) < lower.rank]
-        others = [each for each in self.common if each not in higher]
-        gain, whom, opponents = max(
-            (direct, "", []),
-            (_gain(higher), f"ranked above {lower.bot}", higher),
-            (_gain(others), "further down the table", others),
-            key=lambda source: source[0],
+        if len(self._says) > 1:
+            yield from self._sources_by_game()
+            return
+        upper_met, lower_met = (
+            {(game, bot) for game, met in games.items() for bot in met if bot not in self._names}
+            for games in self._met
         )
-        if max(map(len, self._met_alone)) > len(self.common) / 2:
-            yield (
-                "They have not met the same bots, so the gap comes from all of those results, and "
-                "the rating allows for how strong each opponent is."
-            )
-        elif gain <= 0 or direct + _gain(self.common) <= 0:
-            yield (
-                f"These shares alone do not put {upper.bot} ahead. The rating also allows for how "
-                "strong each opponent is, and for how many boards each share rests on."
-            )
-        elif opponents:
-            bots = "the bot" if len(opponents) == 1 else f"the {len(opponents)} bots"
-            yield f"The gap comes mainly from {bots} {whom}: {self._side_by_side(opponents)}."
+        direct = 2 * self._direct_share() - 1 if self.direct else 0
+        if upper_met == lower_met and direct + _gain(self.common) > 0:
+            yield self._largest_gain(direct)
         else:
-            yield "The gap comes mainly from their results against each other."
+            yield from self._allowing_for_opponents(upper_met == lower_met)
         if direct < 0:
             met = len({other for met in self._met[1].values() for other in met})
             yield f"Beating {upper.bot} counts, but as only one of {lower.bot}'s {met} opponents."
@@ -234,14 +214,69 @@ class _Pair:
             rank = self._ranked[bot].rank if bot in self._ranked else None
             yield Opponent(bot, rank, (fmean(own, says), fmean(other, says)))
 
-    def _opponents_of_one(
-        self, games: Mapping[str, Mapping[str, Meeting]]
-    ) -> Iterator[tuple[float, float]]:
-        """Yield the rating of each opponent that is not in common, and the share against it."""
-        others = self._ranked.keys() - {*self._names, *(each.bot for each in self.common)}
-        for bot in sorted(others):
-            if shares := {game: met[bot].share for game, met in games.items() if bot in met}:
-                yield self._ranked[bot].rating, self._mean(shares)
+    def _sources_by_game(self) -> Iterator[str]:
+        """Name the game that adds most to the gap, and say where it comes from there."""
+        pairs, total = {}, sum(self._says.values())
+        for game in self._says:
+            rows = {row.bot: row for row in self._report.games[game].rows}
+            if all(bot in rows for bot in self._names):
+                pairs[game] = rows[self._names[0]], rows[self._names[1]]
+        leads = {game: upper.rating - lower.rating for game, (upper, lower) in pairs.items()}
+        if leads:
+            each = [f"{lead:+z.2f} in {self._title(game)}" for game, lead in leads.items()]
+            yield f"By game, {self._names[0]}'s lead in rating is {some_of(each)}."
+        best = max(leads, key=lambda game: self._says[game] * leads[game], default=None)
+        if best is None or leads[best] <= 0:
+            yield "The gap comes from games in which only one of them has been rated so far."
+            return
+        part = f"{self._says[best] / total:.0%} of the overall rating"
+        there = " ".join(_Pair(self._report, self._all_totals, best, *pairs[best]).sources())
+        yield f"{self._title(best)}, which is {part}, adds most to the gap."
+        if there:
+            yield f"There, {there[0].lower()}{there[1:]}"
+
+    def _largest_gain(self, direct: float) -> str:
+        lower = self.rows[1]
+        higher = [each for each in self.common if (each.rank or lower.rank) < lower.rank]
+        others = [each for each in self.common if each not in higher]
+        if direct >= max(_gain(higher), _gain(others)):
+            return "The gap comes mainly from their results against each other."
+        opponents = max(higher, others, key=_gain)
+        bots = "the bot" if len(opponents) == 1 else f"the {len(opponents)} bots"
+        whom = f"ranked above {lower.bot}" if opponents is higher else "further down the table"
+        return f"The gap comes mainly from {bots} {whom}: {self._side_by_side(opponents)}."
+
+    def _allowing_for_opponents(self, met_the_same: bool) -> Iterator[str]:
+        upper, lower = self._names
+        (own, theirs), (own_opponents, their_opponents) = zip(
+            *map(self._record, (0, 1)), strict=True
+        )
+        if not met_the_same:
+            yield "Their opponents were not all the same."
+        yield (
+            f"All told, {upper} took {own:.1%} of the wins against bots rated {own_opponents:.1f} "
+            f"on average, and {lower} took {theirs:.1%} against bots rated {their_opponents:.1f}."
+        )
+        harder = own_opponents - their_opponents
+        if harder > (self.rows[0].rating - self.rows[1].rating) / 2:
+            yield f"So the gap comes mainly from {upper}'s having met stronger bots."
+        elif own > theirs:
+            yield f"So the gap comes mainly from {upper}'s having won more often."
+        else:
+            yield (
+                f"That is close, and {upper} is ahead because an unexpected result moves a rating "
+                "more: it beat stronger bots, or lost less often to weaker ones."
+            )
+
+    def _record(self, which: int) -> tuple[float, float]:
+        """Return a bot's share of wins in one game, and its opponents' mean rating."""
+        met = {b: each for b, each in self._met[which][self._table].items() if b in self._ranked}
+        counts = [each.won + each.drawn + each.lost for each in met.values()]
+        weights = [min(count, max(FULL_WEIGHT, min(counts))) for count in counts]
+        return (
+            fmean([each.share for each in met.values()], weights),
+            fmean([self._ranked[bot].rating for bot in met], weights),
+        )
 
     def _faults(self, which: int) -> Faults:
         shares, without = {}, {}
@@ -254,14 +289,6 @@ class _Pair:
                 without[game] = (1 + (net - own.net_with_faults) / clean) / 2
         boards = self.rows[which].faults
         return Faults(boards, self._mean(shares), self._mean(without) if without else None)
-
-    def _leads_by_game(self) -> dict[str, float]:
-        leads = {}
-        for game in self._says if len(self._says) > 1 else ():
-            ratings = {row.bot: row.rating for row in self._report.games[game].rows}
-            if all(bot in ratings for bot in self._names):
-                leads[game] = ratings[self._names[0]] - ratings[self._names[1]]
-        return leads
 
     def _direct_share(self) -> float:
         return round(self._mean({game: met.share for game, met in self.direct.items()}), 9)

@@ -48,12 +48,23 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
         yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
 
 
+def states_of(report: Report) -> Iterator[str]:
+    """Yield what a terminal says first. The site knows more of a ladder's state."""
+    if report.standings.is_ladder and report.secret is None:
+        yield "This is a ladder, so its figures change as it plays on."
+    yield from caveats(report, "--redo")
+
+
 def notes_on(report: Report, table: str) -> Iterator[str]:
     """Yield what is said below the table of a game, or the `overall` one."""
     yield from who_is_level(report.ranking(table))
     yield from unranked_bots(report.ranking(table).unranked)
+    if any(row.provisional for row in report.ranking(table).rows):
+        yield "A provisional bot has played too little for its place to mean much."
     if table == "overall":
         yield from say_of_games(report)
+        if report.by_score:
+            yield "This table goes by rating, since the scores of different games do not add up."
 
 
 def say_of_games(report: Report) -> Iterator[str]:
@@ -64,12 +75,17 @@ def say_of_games(report: Report) -> Iterator[str]:
             f"{report.played[game].title} {say / sum(says.values()):.0%}"
             for game, say in says.items()
         ]
-        yield f"A game with few {report.standings.observation}s counts less: {', '.join(shares)}."
+        yield (
+            f"Each game's part in this rating: {', '.join(shares)}. A game counts less while it "
+            f"has few {report.standings.observation}s."
+        )
 
 
 def too_little_play(standings: Standings) -> str | None:
     """Say if the play could not tell the field apart, and how much more would."""
     overall, rounds = standings.overall, standings.even_rounds
+    if len(overall.rows) < 2:
+        return "the play was too little to rank two bots overall."
     if overall.share_in_doubt <= _MOST_IN_DOUBT:
         return None
     found = (
@@ -80,7 +96,9 @@ def too_little_play(standings: Standings) -> str | None:
     if not overall.ahead:  # It was closed before schema 8.
         return found
     if times is None or times > _MOST_TIMES:
-        return f"{found} Even {_MOST_TIMES} times the play may not do: some bots may be equal."
+        if 0 < rounds < 1:
+            return f"{found} It would take at least the rest of the round."
+        return f"{found} The gaps are too small to say how much more would: some bots may be equal."
     more = f", or {rounds_in_words(_rounded_up(rounds * (times - 1)))} more," if rounds else ""
     return f"{found} About {_rounded_up(times):g} times the play{more} would separate most of them."
 

@@ -86,6 +86,7 @@ class _Grader:
         self._frozen_at = results.terms().frozen_at
         self._database = database
         self._rows = {row.bot: row for row in standings.overall.rows}
+        self._neighbours = [pair.bots for pair in standings.overall.unsettled]
         self._reasons = {each.bot: each.reason for each in standings.overall.unranked}
         self._rows_of_games = [row for table in standings.games.values() for row in table.rows]
 
@@ -102,6 +103,10 @@ class _Grader:
             notes.append(f"its latest version, {bot.latest_version[:8]}, was not rated")
         row = self._rows.get(entry.name)
         if row and row.boards:
+            for pair in self._neighbours:
+                for other in pair if entry.name in pair else ():
+                    if self._rows[other].group != row.group:
+                        notes.append(f"not separated from {other}, in another group")
             status = Status.PROVISIONAL if row.provisional else Status.RANKED
             return Grade(entry.owner, status, entry, row, row.faults, notes=tuple(notes))
         faults = sum(each.faults for each in self._rows_of_games if each.bot == entry.name)

@@ -9,11 +9,7 @@ import pytest
 
 from arena.errors import CheckError
 from arena.results.verification import verify
-from arena.store.database import open_database
-from arena.store.home import Home
-from arena.store.tournaments import Tournaments
-from arena.tournament.plan_hash import hash_of
-from tests.support.command import Arena, wait_until
+from tests.support.command import Arena, plan_hash_of, wait_until
 
 FILE = """
 seed = 1
@@ -39,8 +35,7 @@ def test_it_stops_when_the_place_is_settled_and_verify_agrees(whole):
     assert rankings["settle"]["settled"]
     assert rankings["games"]["coch"][0]["rank_range"] == [1, 1]
     assert rankings["matches_played"] == rankings["matches_scheduled"] > 6
-    with open_database(Home(arena.home), create=False) as database:
-        plan = hash_of(Tournaments(database).named("t").tournament, ())
+    plan = plan_hash_of(arena, "t")
     export = arena("export").stdout
     verified = arena("verify", "-", "--plan", plan, "--format", "csv", input=export)
     assert verified.stdout == arena("rankings", "--format", "csv").stdout

@@ -1,5 +1,6 @@
 """Follows the page that builds a game, and checks what it says will happen."""
 
+import re
 import shlex
 import subprocess
 import sys
@@ -46,4 +47,4 @@ def test_from_nothing_to_a_tournament(arena):
                 subprocess.run([*pip, words[-1]], cwd=arena.folder, check=True)
     checked, _, table, _ = printed
     assert checked == "climb: passed.\n"
-    assert table.splitlines()[3].split()[:3] == ["1", "1", "careful"]
+    assert re.match(r" +1  careful +[\d.]+ ± [\d.]+ +1 ", table.splitlines()[3])

@@ -56,7 +56,7 @@ def test_from_arena_new_through_a_review_to_a_tuned_bot(arena):
     assert "trick 10" in replay
     assert old.startswith("./mybot is stronger than mybot")
     assert greedy.startswith("./mybot is stronger than greedy")
-    assert second_run.splitlines()[3].split()[:3] == ["1", "1", "mybot"]
+    assert re.match(r" +1  mybot +[\d.]+ ± [\d.]+ +1 ", second_run.splitlines()[3])
     assert "Its largest clear loss is in the auction" in review
     auction = float(re.search(r"^auction +(\S+)", review, re.M)[1])
     assert float(re.search(r"passed a hand worth a bid +(\S+)", review)[1]) > 0.8 * auction

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from tests.execution.dask_cluster import LocalCluster
+from tests.support.command import plan_hash_of
 from tests.support.plug_ins import SCHNAPSEN_BOT, install_schnapsen, packages_of
 from tests.support.sources import PLAIN
 
@@ -46,7 +47,7 @@ def test_only_the_crasher_faults_and_its_forfeit_follows_the_sides_and_options(e
 
 def test_verify_gives_the_same_rankings_and_notices_a_changed_stock(played_cup):
     export, rankings = played_cup("export").stdout, played_cup.rankings()
-    plan = re.search(r"plan: (\w+)", played_cup("run", "cup.toml").stderr)[1]
+    plan = plan_hash_of(played_cup, "cup")
     verified = played_cup("verify", "-", "--plan", plan, "--format", "json", input=export)
     assert json.loads(verified.stdout)["games"] == rankings["games"]
     assert list(rankings["games"]) == ["ladder", "schnapsen"]

@@ -1,6 +1,5 @@
 """What holds in every table, in every kind of tournament, for any results."""
 
-import math
 import random
 from itertools import combinations, permutations
 
@@ -68,7 +67,8 @@ def test_everything_in_a_table_follows_from_the_rating(kind, contest):
         for place, row in enumerate(rows):
             (low, high), (best, worst) = row.rating_interval, row.rank_range
             assert row.boards > 0
-            assert -math.inf < low < row.rating < high < math.inf
+            assert low < row.rating < high
+            assert row.sigma < 2 * 25 / 3
             assert 1 <= best <= row.rank <= worst <= len(rows)
             above = [n for n in range(len(rows)) if table.is_clearly_ahead(n, place)]
             below = [n for n in range(len(rows)) if table.is_clearly_ahead(place, n)]

@@ -135,6 +135,27 @@ def test_overall_is_for_bots_that_play_every_game():
     ]
 
 
+def test_overall_intervals_hold_in_a_part_of_a_round_though_each_bot_has_its_best_game():
+    chance, bots = np.random.default_rng(1), [f"bot{number:02}" for number in range(14)]
+    beats = np.vectorize(statistics.NormalDist().cdf)
+    skills = np.linspace(0.8, -0.8, 14) + chance.normal(0, 0.5, (2, 14))
+    won = {
+        g: beats(np.subtract.outer(s, s)) for g, s in zip(("coch", "coinche"), skills, strict=True)
+    }
+    truth, held = true_ratings(sum(won.values()) / 2, np.zeros((14, 14))), []
+    for _ in range(40):
+        results = [
+            team_match((bots[a], bots[b]), record(wins, 0, 30 - wins), game)
+            for game in won
+            for a, b in combinations(range(14), 2)
+            for wins in [chance.binomial(30, won[game][a, b])]
+            if b - a == 1 or chance.random() < 0.4
+        ]
+        for row in standings(results).overall.rows:
+            held.append(row.rating_interval[0] <= truth[int(row.bot[3:])] <= row.rating_interval[1])
+    assert 0.93 <= np.mean(held) <= 0.98
+
+
 def test_one_lopsided_game_does_not_drown_the_others():
     table = standings(
         [

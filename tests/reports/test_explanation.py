@@ -1,5 +1,6 @@
 """Why one bot is above another."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -25,7 +26,7 @@ def test_why_they_are_above_us_although_we_beat_them():
         ]
     )
     assert [(each.bot, each.shares) for each in found.opponents] == [(b, (0.9, 0.6)) for b in WEAK]
-    lead, *rest, luck = found.sentences.values()
+    lead, luck, *rest = found.sentences.values()
     assert lead.startswith("them is above us in Cöch: rank 1 with a rating of ")
     assert rest == [
         "Against us, them won 30 boards, drew 10 and lost 60. So us did better when they met, with "
@@ -52,15 +53,21 @@ def test_overall_it_says_which_game_the_gap_comes_from():
     gap = explained(results, "overall").sentences["gap"]
     assert gap.startswith("By game, us's lead in rating is -1.")
     assert " in Cöch and +7." in gap
+    assert "Coinche, which is 50% of the overall rating, adds most to the gap. There, the" in gap
 
 
 def test_bots_that_met_other_opponents_are_not_compared_by_shares_alone():
     found = explained(
-        [match("us", "x", 9, 0, 1), match("them", "y", 6, 0, 4), match("y", "x", 9, 0, 1)]
+        [match("us", "x", 8, 0, 2), match("them", "y", 6, 0, 4), match("y", "x", 9, 0, 1)]
     )
     assert found.sentences["direct"].startswith("They have not met")
-    assert "us also took 90% against 1 other bot, rated " in found.sentences["opponents"]
-    assert found.sentences["gap"].startswith("They have not met the same bots")
+    assert found.rows[0].bot == "them"
+    assert re.fullmatch(
+        r"Their opponents were not all the same. All told, them took 60.0% of the wins against "
+        r"bots rated 2\d.\d on average, and us took 80.0% against bots rated 1\d.\d. So the gap "
+        r"comes mainly from them's having met stronger bots.",
+        found.sentences["gap"],
+    )
 
 
 def test_a_bot_with_no_rank_is_refused_with_the_reason():

@@ -107,3 +107,20 @@ def test_too_little_play_is_said_with_how_much_more_would_do():
     assert said(times // 4)
     equal = report_on([match("a", "b", 0, 50, 0)])[0].standings
     assert too_little_play(equal).endswith("some bots may be equal.")
+    begun = report_on([match("a", "b", 0, 1, 0)], idle=["c"], unplayed=2)[0].standings
+    assert too_little_play(begun).endswith("It would take at least the rest of the round.")
+
+
+def test_a_ladder_says_that_it_is_one_and_what_provisional_means():
+    text = as_text(report_on([match("a", "b", 3, 0, 1)], ladder=True)[0], Screen())
+    assert text.startswith("This is a ladder")
+    assert "A provisional bot has played too little" in text
+
+
+def test_a_matrix_whose_names_do_not_fit_has_numbers():
+    names = [f"sixteen-chars-{number:02}" for number in range(12)]
+    report, totals = report_on([match(*pair, 3, 0, 1) for pair in combinations(names, 2)])
+    meetings = {bot: its.meetings() for bot, its in totals["coch"].items()}
+    lines = as_text(report._replace(head_to_head={"coch": meetings}), Screen()).splitlines()
+    assert max(map(len, lines)) <= 80
+    assert ["2", names[1], "25", *["75"] * 10] in [line.split() for line in lines]

@@ -16,6 +16,11 @@ from textwrap import dedent
 
 import pytest
 
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.tournaments import Tournaments
+from arena.tournament.plan_hash import hash_of
+
 ARENA = str(Path(sys.executable).with_name("arena"))
 PATIENCE = 240
 
@@ -169,3 +174,10 @@ def on_a_terminal(arena, *arguments, columns=80, typed=""):
                 written += more
         os.close(ours)
     return process.returncode, written.decode().replace("\r\n", "\n")
+
+
+def plan_hash_of(arena, name):
+    """Return the hash of a plan, which `run` does not print for a tournament with a seed."""
+    with open_database(Home(arena.home), create=False) as database:
+        results = Tournaments(database).named(name)
+        return hash_of(results.tournament, results.schedule())

@@ -117,6 +117,13 @@ def test_imported_teams_with_no_bot_are_known_and_a_roster_adds_its_students(ter
     assert alone["owner"] in term("invite", "--roster", "class.csv").stdout
 
 
+def test_a_note_says_where_a_cut_between_groups_falls_between_close_bots(term):
+    first, second, *_ = (row["bot"] for row in term.rankings()["overall"])
+    change_rows(term, **{first: {"group": 0}})
+    notes = {row["bot"]: row["note"] for row in sheet_of(term("grades"))}
+    assert f"not separated from {second}, in another group" in notes[first]
+
+
 def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert "neither frozen nor closed" in term("grades").stderr
     term("close", "cup")
@@ -128,11 +135,16 @@ def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert {row["bot"]: row["status"] for row in sheet_of(done)}["zoe"] == "provisional"
 
     sql(term, "DELETE FROM matches WHERE instr(fixture, CAST('zoe' AS BLOB))")
-    sql(term, "UPDATE tournaments SET standings_are_current = 0")
+    sql(term, "UPDATE tournaments SET standings_are_current = 0, closed_standings = NULL")
+    sql(term, "DELETE FROM totals_heads")
     done = term("grades")
     assert "Unfinished: 1 of 3 matches" in done.stderr
     [zoe] = (row for row in sheet_of(done) if row["bot"] == "zoe")
-    assert (zoe["status"], zoe["rank"], zoe["note"]) == ("unranked", "", "it has played no board")
+    assert (zoe["status"], zoe["rank"], zoe["note"]) == (
+        "unranked",
+        "",
+        "it has no board that counts",
+    )
 
 
 def test_the_sheet_is_utf_8_in_any_locale_and_tells_of_names_that_look_like_numbers(term):

@@ -48,7 +48,7 @@ def test_the_leaderboard_explains_itself_and_refreshes_across_a_restart(firefox,
     firefox.wait_for("h1", bots[-1])
     for _ in ("ascending", "descending"):
         firefox.click("button.sort")
-    assert firefox.texts(".opponents a") == bots[2::-1]
+    assert firefox.texts(".opponents tbody th a") == bots[2::-1]
 
 
 def test_a_replay_opens_at_a_fault_and_follows_the_keys(firefox, played):

@@ -97,6 +97,7 @@ def test_a_rule_sets_the_groups_apart(site):
     [
         ({}, {"ana": "gold", "cem": "silver", "dee": "bronze"}),
         ({"dee": {"rank": 3}}, {"ana": "gold", "cem": "silver", "dee": "silver"}),
+        ({"cem": {"provisional": True}}, {"ana": "gold", "dee": "bronze"}),
         ({"ana": {"boards": 0}}, {"cem": "gold", "dee": "silver", "eli": "bronze"}),
     ],
 )
@@ -144,15 +145,20 @@ def test_a_ladder_shows_the_change_of_rank_in_a_day(site):
     league = ladder(["cem", "ben", "eli", "ana", "dee"], 23)
     assert changes(league) == {"cem": "▲2", "eli": "new", "ana": "▼3", "dee": "▼1"}
     with site.database() as database, database.writing():
-        Tournaments(database).named("league").close()
+        results = Tournaments(database).named("league")
+        results.close(results.stored_standings()[0])
     assert changes(league) == {}
 
 
-@pytest.mark.parametrize(("is_ladder", "hours_ago"), [(True, 1), (False, 30)])
-def test_a_young_ladder_and_a_run_show_no_change_of_rank(site, is_ladder, hours_ago):
+@pytest.mark.parametrize(
+    ("is_ladder", "hours_ago", "period"),
+    [(True, 2, "hour"), (True, 0.5, "10 minutes"), (False, 30, None)],
+)
+def test_a_young_ladder_shows_a_shorter_change_and_a_run_none(site, is_ladder, hours_ago, period):
     show(site, standings_with(ranking_of(BOTS[1:]), is_ladder=is_ladder), hours_ago=hours_ago)
     page = show(site, standings_with(ranking_of(BOTS), is_ladder=is_ladder)).page("/")
-    assert not re.search('class="change|▲', page)
+    assert set(re.findall('title="Down 1 in the last (.*?)"', page)) == {period} - {None}
+    assert ('class="change' in page) == is_ladder
 
 
 def test_every_page_has_the_rows_count_of_faults(site):

@@ -99,7 +99,9 @@ def test_the_heat_map_shows_the_rankings_head_to_head(played, site):
     met = rankings["head_to_head"]["coch"]["heuristic"]["ben"]
     percent = round(100 * (met["won"] + met["drawn"] / 2) / 10)
     page = site.page("/head-to-head/coch.html")
-    assert re.search(rf'title="heuristic against ben: won {met["won"]},[^>]*>{percent}<', page)
+    assert re.search(
+        rf'title="heuristic against ben: won {met["won"]},[^>]*><a [^>]*>{percent}<', page
+    )
     assert re.search(rf'title="ben against heuristic:[^>]*>{100 - percent}<', page)
 
 
@@ -141,9 +143,9 @@ def stored_standings(site):
 
 
 def leave_stale(site, game):
-    with site.database() as database:
-        database.execute("DELETE FROM schedule WHERE game = ?", (game,))
-        database.execute("UPDATE tournaments SET standings_are_current = 0")
+    with site.database() as database, database.writing():
+        results = Tournaments(database).named("cup")
+        results.replace_schedule([each for each in results.schedule() if each.game != game])
 
 
 def test_standings_left_stale_by_a_run_are_shown_and_then_computed_again(site):

@@ -123,7 +123,7 @@ def test_every_page_says_that_it_is_frozen_or_closed(site, arena, state):
     assert {"/upload", "/start.html", "start.html", "/bots/ana.html"} < pages.keys()
     for address, text in pages.items():
         assert f"This tournament is {state}." in text, address
-        assert re.search(r'href="(\.\./)?start\.html"', text), address
+        assert re.search(r'href="(\.\./)*start\.html"', text), address
 
 
 def test_before_any_match_the_site_has_its_terms_and_starters(home):

@@ -74,7 +74,7 @@ def test_a_bots_opponents_come_worst_first_and_can_be_sorted(page, classes):
     rankings = classes.rankings("25", "--head-to-head")
     met = rankings["head_to_head"]["coch"][bot]
     page.goto((classes.folder / f"25/bots/{bot}.html").as_uri())
-    names = page.locator(".opponents tbody a")
+    names = page.locator(".opponents tbody th a")
 
     def points():
         return [met[name]["won"] - met[name]["lost"] for name in names.all_inner_texts()]

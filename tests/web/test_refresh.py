@@ -96,7 +96,7 @@ def test_a_bots_page_refreshes_in_the_order_that_its_reader_chose(page, site, ar
         page.get_by_role("button", name="Bot").click()
     play_on(site, "league", 13)
     hurry(page)
-    expect(page.locator(".opponents tbody a")).to_have_text(others[::-1])
+    expect(page.locator(".opponents tbody th a")).to_have_text(others[::-1])
     expect(page.get_by_role("button", name="Bot")).to_be_focused()
 
 

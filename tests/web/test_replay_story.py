@@ -272,3 +272,17 @@ def test_a_solo_and_a_game_with_no_declarer_have_captions_that_fit(page, cup):
     assert text(page, "#contract") == "bitter-end\nno declarer"
     assert "There is no declarer in bitter-end" in text(page, "#caption")
     assert text(page, "#aside p") == "The cego, not used"
+
+
+def test_a_link_to_the_place_that_the_address_still_names_is_followed(page, static):
+    board = static.board(
+        "coch", lambda b: b["table"] == 0 and first_difference(b, static.at_table(b, 1))
+    )
+    static.open(page, board)
+    page.locator("#tables .quiet a").click()
+    expect(page.locator("#place")).to_contain_text(
+        place := first_difference(board, static.at_table(board, 1))[0].place
+    )
+    # In one script, so that the address has no time to follow the move.
+    page.evaluate("byId('last').click(); document.querySelector('#tables .quiet a').click()")
+    assert text(page, "#place").startswith(place)

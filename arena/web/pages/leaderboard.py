@@ -98,12 +98,13 @@ def _lines(rows: Sequence[Row], earlier_ranks: Mapping[str, int]) -> Iterator[Li
 
 
 def _medals(rows: Sequence[Row]) -> dict[str, str]:
-    """Return the medals by bot. Baselines and provisional bots take none, and equals share one."""
-    contenders = [row for row in rows if row.boards and not (row.baseline or row.provisional)]
+    """Return the medals by bot. A baseline takes none, and a provisional bot's is held back."""
+    contenders = [row for row in rows if row.boards and not row.baseline]
     by_rank: dict[int, str] = {}
     for row, medal in zip(contenders, _MEDALS, strict=False):
         by_rank.setdefault(row.rank, medal)
-    return {row.bot: by_rank[row.rank] for row in contenders if row.rank in by_rank}
+    holders = (row for row in contenders if row.rank in by_rank and not row.provisional)
+    return {row.bot: by_rank[row.rank] for row in holders}
 
 
 def _unranked_sentences(unranked: Sequence[Unranked]) -> Iterator[UnrankedSentence]:

@@ -18,7 +18,9 @@ def sample_boards(results: Results, game: str, ranking: Ranking, count: int) -> 
     def standing(match: MatchResult) -> int:
         return sum(ranks.get(bot, len(ranks)) for bot in match.fixture.bots)
 
-    matches = heapq.nsmallest(count, results.counting(game), key=standing)
+    barred = {each.bot for each in results.disqualified()}
+    fair = (match for match in results.counting(game) if barred.isdisjoint(match.fixture.bots))
+    matches = heapq.nsmallest(count, fair, key=standing)
     matches = [match for match in matches if results.is_intact(match.fixture.id)]
     return list(islice(in_turn(_by_swing(results, match) for match in matches), count))
 

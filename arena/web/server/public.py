@@ -10,6 +10,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from arena.games import GAMES
 from arena.records.games import GameInfo
+from arena.records.settings import Entry
 from arena.results.boards import StoredBoard, board_in
 from arena.store.database import Database, open_database
 from arena.store.results import Results
@@ -120,20 +121,11 @@ class _Public:
 
     def bot(self, name: str, folder: str | None = None) -> str:
         with self._site(folder) as site:
-            address = f"bots/{name}.html"
-            if entry := site.bot_pages().get(address):
-                return site.bot(entry)
-            withdrawn = site.withdrawn_bot(address) or abort(404)
-            raise RefusalError(
-                HTTPStatus.NOT_FOUND,
-                f"the organiser withdrew {withdrawn}, so it has no rank here, and its matches no "
-                "longer count.",
-            )
+            return site.bot(_entry(site, name))
 
     def explanation(self, one: str, other: str, folder: str | None = None) -> str:
         with self._site(folder) as site:
-            pages = site.bot_pages()
-            first, second = (pages.get(f"bots/{name}.html") or abort(404) for name in (one, other))
+            first, second = _entry(site, one), _entry(site, other)
             return site.explanation(first.name, second.name) if first != second else abort(404)
 
     def boards(self, folder: str | None = None) -> str | BaseResponse:
@@ -193,6 +185,18 @@ class _Public:
         else:
             activity = Activity.NONE
         return Site(results, Roster(database), self._standings.latest(results), masthead, activity)
+
+
+def _entry(site: Site, name: str) -> Entry:
+    address = f"bots/{name}.html"
+    if entry := site.bot_pages().get(address):
+        return entry
+    withdrawn = site.withdrawn_bot(address) or abort(404)
+    raise RefusalError(
+        HTTPStatus.NOT_FOUND,
+        f"the organiser withdrew {withdrawn}, so it has no rank here, and its matches no longer "
+        "count.",
+    )
 
 
 def _board(site: Site, given: str) -> StoredBoard:

@@ -67,7 +67,10 @@ byId("deal").addEventListener("change", ({ target }) => stopAt(positionIn(Number
 byId("view").addEventListener("change", ({ target }) => changeView(target.value));
 // On a small screen, a link to a move or a button may be far from the table that it changes.
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("#moves a, a[data-position], #difference")) byId("felt").scrollIntoView({ block: "nearest" });
+  // The address lags behind the replay, and a link to the place that it still names changes no hash.
+  const link = target.closest("#moves a, a[data-position]");
+  if (link?.href === location.href) followAddress(link.href);
+  if (link || target.closest("#difference")) byId("felt").scrollIntoView({ block: "nearest" });
 });
 // By now the timer above may have written the old place over the new address.
 addEventListener("hashchange", (event) => followAddress(event.newURL));
