@@ -259,9 +259,9 @@ class _Pair:
         )
         harder = own_opponents - their_opponents
         if harder > (self.rows[0].rating - self.rows[1].rating) / 2:
-            yield f"So the gap comes mainly from {upper}'s having met stronger bots."
+            yield f"So the main reason is that {upper} met stronger bots."
         elif own > theirs:
-            yield f"So the gap comes mainly from {upper}'s having won more often."
+            yield f"So the main reason is that {upper} won more often."
         else:
             yield (
                 f"That is close, and {upper} is ahead because an unexpected result moves a rating "

@@ -110,7 +110,8 @@ def who_is_level(ranking: Ranking) -> Iterator[str]:
     for _, rows in groupby(ranking.rows, key=lambda row: row.group):
         if len(group := list(rows)) > 1:
             rounds = [needed.pop(pair, None) for pair in pairwise(row.bot for row in group)]
-            level.append(_group(group, max(filter(None, rounds)) if all(rounds) else None))
+            more_rounds = max(filter(None, rounds)) if all(rounds) else None
+            level.append(_group(group, more_rounds, len(ranking.rows)))
     if level:
         yield f"Not yet separated: {'; '.join(level)}."
     if needed:
@@ -165,9 +166,9 @@ def some_of(bots: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(bots[:-1]), bots[-1])))
 
 
-def _group(rows: Sequence[Row], more_rounds: int | None) -> str:
+def _group(rows: Sequence[Row], more_rounds: int | None, in_table: int) -> str:
     names = some_of([row.bot for row in rows])
-    if len(rows) > _MOST_NAMED:
+    if len(rows) > 2 and in_table > _MOST_NAMED:  # The table above shows who they are.
         first = rows[0].rank
         names = f"ranks {first} to {first + len(rows) - 1}"
     if more_rounds is None:

@@ -64,8 +64,8 @@ def test_bots_that_met_other_opponents_are_not_compared_by_shares_alone():
     assert found.rows[0].bot == "them"
     assert re.fullmatch(
         r"Their opponents were not all the same. All told, them took 60.0% of the wins against "
-        r"bots rated 2\d.\d on average, and us took 80.0% against bots rated 1\d.\d. So the gap "
-        r"comes mainly from them's having met stronger bots.",
+        r"bots rated 2\d.\d on average, and us took 80.0% against bots rated 1\d.\d. So the main "
+        r"reason is that them met stronger bots.",
         found.sentences["gap"],
     )
 

@@ -97,6 +97,11 @@ def test_a_cut_between_two_close_bots_is_named():
     ]
 
 
+def test_a_large_table_gives_a_groups_ranks_in_place_of_its_names():
+    report, _ = report_on([match(*pair, 5, 0, 5) for pair in combinations("abcdefg", 2)])
+    assert [*who_is_level(report.overall)] == ["Not yet separated: ranks 1 to 7."]
+
+
 def test_too_little_play_is_said_with_how_much_more_would_do():
     def said(times):
         results = [match(*pair, 6 * times, 0, 4 * times) for pair in combinations("abcd", 2)]

@@ -118,10 +118,13 @@ def test_imported_teams_with_no_bot_are_known_and_a_roster_adds_its_students(ter
 
 
 def test_a_note_says_where_a_cut_between_groups_falls_between_close_bots(term):
-    first, second, *_ = (row["bot"] for row in term.rankings()["overall"])
-    change_rows(term, **{first: {"group": 0}})
+    assert "not separated" not in term("grades").stdout
+    rows = term.rankings()["overall"]
+    place = [row["bot"] for row in rows].index("zoe")
+    change_rows(term, zoe={"group": 9})
     notes = {row["bot"]: row["note"] for row in sheet_of(term("grades"))}
-    assert f"not separated from {second}, in another group" in notes[first]
+    neighbour = rows[place - 1 if place else 1]["bot"]
+    assert f"not separated from {neighbour}, in another group" in notes["zoe"]
 
 
 def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):

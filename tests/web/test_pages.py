@@ -102,7 +102,7 @@ def test_the_heat_map_shows_the_rankings_head_to_head(played, site):
     assert re.search(
         rf'title="heuristic against ben: won {met["won"]},[^>]*><a [^>]*>{percent}<', page
     )
-    assert re.search(rf'title="ben against heuristic:[^>]*>{100 - percent}<', page)
+    assert re.search(rf'title="ben against heuristic:[^>]*><a [^>]*>{100 - percent}<', page)
 
 
 def test_a_bots_contracts_and_faults_are_those_in_the_records(site, records):
