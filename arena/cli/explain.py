@@ -5,11 +5,12 @@ import click
 
 from arena.cli.common import game_option, played_games, table, warn
 from arena.cli.remedies import command_line
+from arena.cli.tables import states_of
 from arena.cli.terminal import Screen
 from arena.errors import InputError
 from arena.reports.explanation import Explanation, explanation_of
 from arena.reports.labels import short_labels
-from arena.reports.sentences import caveats, states_of
+from arena.reports.sentences import caveats
 from arena.results.rankings import refreshed_standings, report_of
 from arena.results.selection import entry_name
 from arena.store.database import open_database

@@ -11,7 +11,7 @@ from arena.cli.terminal import Screen, columns_in
 from arena.records.standings import HeadToHead, Row
 from arena.reports.columns import Column, Need, columns_of, marks_of
 from arena.reports.labels import short_labels
-from arena.reports.sentences import notes_on, states_of, verdict
+from arena.reports.sentences import caveats, notes_on, verdict
 from arena.results.rankings import Report
 
 _GAP = "  "
@@ -58,6 +58,13 @@ def as_markdown(report: Report) -> str:
         if (meetings := report.head_to_head.get(key)) is not None:
             parts += [_MATRIX, _matrix(rows, meetings, _escaped, "pipe")]
     return "\n\n".join([*parts, *map(_escaped, verdict(report.standings)), *_hashes(report)])
+
+
+def states_of(report: Report) -> Iterator[str]:
+    """Yield what is said first. The site knows more of a ladder's state, and has its own words."""
+    if report.standings.is_ladder and report.secret is None:
+        yield "This is a ladder, so its figures change as it plays on."
+    yield from caveats(report, "--redo")
 
 
 def _states(report: Report, screen: Screen) -> Iterator[str]:

@@ -91,7 +91,7 @@ def explanation_of(
         "luck": pair.luck(is_clear),
         "direct": pair.direct_result(),
         "opponents": pair.against_others(),
-        "gap": " ".join(pair.sources()),
+        "gap": " ".join((*pair.sources(), *pair.weight_of_an_upset())),
         "faults": " ".join(pair.cost_of_faults()),
     }
     told = {subject: text for subject, text in sentences.items() if text}
@@ -176,8 +176,11 @@ class _Pair:
             yield self._largest_gain(direct)
         else:
             yield from self._allowing_for_opponents(upper_met == lower_met)
-        if direct < 0:
-            met = len({other for met in self._met[1].values() for other in met})
+
+    def weight_of_an_upset(self) -> Iterator[str]:
+        upper, lower = self.rows
+        met = len({other for met in self._met[1].values() for other in met})
+        if self._direct_share() < 0.5 and met > 1 and upper.rank < lower.rank:
             yield f"Beating {upper.bot} counts, but as only one of {lower.bot}'s {met} opponents."
 
     def cost_of_faults(self) -> Iterator[str]:
@@ -227,7 +230,8 @@ class _Pair:
             yield f"By game, {self._names[0]}'s lead in rating is {some_of(each)}."
         best = max(leads, key=lambda game: self._says[game] * leads[game], default=None)
         if best is None or leads[best] <= 0:
-            yield "The gap comes from games in which only one of them has been rated so far."
+            if len(leads) < len(self._says):
+                yield "The gap comes from games in which only one of them has been rated so far."
             return
         part = f"{self._says[best] / total:.0%} of the overall rating"
         there = " ".join(_Pair(self._report, self._all_totals, best, *pairs[best]).sources())
@@ -248,9 +252,10 @@ class _Pair:
 
     def _allowing_for_opponents(self, met_the_same: bool) -> Iterator[str]:
         upper, lower = self._names
-        (own, theirs), (own_opponents, their_opponents) = zip(
-            *map(self._record, (0, 1)), strict=True
-        )
+        first, second = self._record(0), self._record(1)
+        if first is None or second is None:
+            return
+        (own, own_opponents), (theirs, their_opponents) = first, second
         if not met_the_same:
             yield "Their opponents were not all the same."
         yield (
@@ -268,9 +273,12 @@ class _Pair:
                 "more: it beat stronger bots, or lost less often to weaker ones."
             )
 
-    def _record(self, which: int) -> tuple[float, float]:
+    def _record(self, which: int) -> tuple[float, float] | None:
         """Return a bot's share of wins in one game, and its opponents' mean rating."""
-        met = {b: each for b, each in self._met[which][self._table].items() if b in self._ranked}
+        played = self._met[which].get(self._table, {})
+        met = {bot: each for bot, each in played.items() if bot in self._ranked}
+        if not met:  # On a ladder, a new version has just taken its place.
+            return None
         counts = [each.won + each.drawn + each.lost for each in met.values()]
         weights = [min(count, max(FULL_WEIGHT, min(counts))) for count in counts]
         return (

@@ -48,13 +48,6 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
         yield f"Redone: {counted(len(for_damage), 'match')} whose record was damaged."
 
 
-def states_of(report: Report) -> Iterator[str]:
-    """Yield what a terminal says first. The site knows more of a ladder's state."""
-    if report.standings.is_ladder and report.secret is None:
-        yield "This is a ladder, so its figures change as it plays on."
-    yield from caveats(report, "--redo")
-
-
 def notes_on(report: Report, table: str) -> Iterator[str]:
     """Yield what is said below the table of a game, or the `overall` one."""
     yield from who_is_level(report.ranking(table))

@@ -70,6 +70,16 @@ def test_bots_that_met_other_opponents_are_not_compared_by_shares_alone():
     )
 
 
+@pytest.mark.parametrize("table", ["coch", "overall"])
+def test_it_still_answers_while_the_table_lags_behind_a_new_version(table):
+    games = ("coch", "coinche")
+    report, _ = report_on([match(bot, "them", 9, 0, 1, g) for bot in ("us", "x") for g in games])
+    _, totals = report_on([match("x", "them", 9, 0, 1, game) for game in games])
+    assert (
+        "us is above them" in explanation_of(report, totals, table, "us", "them").sentences["lead"]
+    )
+
+
 def test_a_bot_with_no_rank_is_refused_with_the_reason():
     with pytest.raises(InputError, match="us has no rank in Cöch, since it has no board"):
         explained([match("them", "x", 1, 0, 0)], idle=["us"])
