@@ -3,14 +3,14 @@ from collections.abc import Sequence
 
 import click
 
-from arena.cli.common import game_option, played_games, table, warn
+from arena.cli.common import game_option, played_games, table
+from arena.cli.formats import warn_of_caveats
 from arena.cli.remedies import command_line
-from arena.cli.tables import states_of
+from arena.cli.tables import styled_states
 from arena.cli.terminal import Screen
 from arena.errors import InputError
 from arena.reports.explanation import Explanation, explanation_of
 from arena.reports.labels import short_labels
-from arena.reports.sentences import caveats
 from arena.results.rankings import refreshed_standings, report_of
 from arena.results.selection import entry_name
 from arena.store.database import open_database
@@ -46,13 +46,12 @@ def explain(
             report = report_of(results, standings)
             key = games[0] if len(games) == 1 else "overall"
             found = explanation_of(report, results.totals().games, key, one, other)
-    screen = Screen.of()
     if style == "json":
-        for state in caveats(report, "--redo"):
-            warn(state)
+        warn_of_caveats(report)
         click.echo(json.dumps({"tournament": report.name, **found.as_data()}, indent=2))
         return
-    parts = [screen.styled(screen.wrapped(state), "yellow") for state in states_of(report)]
+    screen = Screen.of()
+    parts = [*styled_states(report, screen)]
     for subject, sentence in found.sentences.items():
         is_main = subject in ("lead", "luck")
         parts.append(screen.styled(screen.wrapped(sentence), bold=is_main))

@@ -36,9 +36,13 @@ def print_rankings(report: Report, style: str, wide: bool = False) -> None:
     if style in ("table", "markdown"):
         click.echo(as_text(report, Screen.of(), wide) if style == "table" else as_markdown(report))
         return
+    warn_of_caveats(report)
+    click.echo(as_json(report) if style == "json" else _as_csv(report))
+
+
+def warn_of_caveats(report: Report) -> None:
     for caveat in caveats(report, "--redo"):
         warn(caveat)
-    click.echo(as_json(report) if style == "json" else _as_csv(report))
 
 
 def _as_csv(report: Report) -> str:

@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from arena.records.standings import Row
+from arena.reports.sentences import PROVISIONAL
 from arena.results.rankings import Report
 from arena.text import printable
 
@@ -66,8 +67,7 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
         "bot",
         "bot",
         "Its name. A baseline is entered as a yardstick, and wins nothing."
-        + " A provisional bot has played too little for its place to mean much."
-        * standings.is_ladder,
+        + f" {PROVISIONAL}" * standings.is_ladder,
         lambda row: row.bot,
         Need.ALWAYS,
         is_number=False,

@@ -168,8 +168,7 @@ class _Pair:
             yield from self._sources_by_game()
             return
         upper_met, lower_met = (
-            {(game, bot) for game, met in games.items() for bot in met if bot not in self._names}
-            for games in self._met
+            games.get(self._table, {}).keys() - self._names for games in self._met
         )
         direct = 2 * self._direct_share() - 1 if self.direct else 0
         if upper_met == lower_met and direct + _gain(self.common) > 0:

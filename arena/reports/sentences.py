@@ -9,6 +9,8 @@ from arena.records.standings import Ranking, Row, Standings, Unranked
 from arena.results.rankings import Report
 from arena.text import counted, printable
 
+PROVISIONAL = "A provisional bot has played too little for its place to mean much."
+
 _MOST_NAMED = 6
 _MOST_IN_DOUBT = 1 / 3 + 1e-9
 _MOST_TIMES = 100
@@ -53,7 +55,7 @@ def notes_on(report: Report, table: str) -> Iterator[str]:
     yield from who_is_level(report.ranking(table))
     yield from unranked_bots(report.ranking(table).unranked)
     if any(row.provisional for row in report.ranking(table).rows):
-        yield "A provisional bot has played too little for its place to mean much."
+        yield PROVISIONAL
     if table == "overall":
         yield from say_of_games(report)
         if report.by_score:

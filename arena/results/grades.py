@@ -1,5 +1,6 @@
 """This module gives each owner one line: the standing of their best bot, or why they have none."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from enum import Enum
@@ -86,7 +87,12 @@ class _Grader:
         self._frozen_at = results.terms().frozen_at
         self._database = database
         self._rows = {row.bot: row for row in standings.overall.rows}
-        self._neighbours = [pair.bots for pair in standings.overall.unsettled]
+        self._across_a_cut: dict[str, list[str]] = defaultdict(list)
+        """Each bot's close neighbours in other groups."""
+        for upper, lower in (pair.bots for pair in standings.overall.unsettled):
+            if self._rows[upper].group != self._rows[lower].group:
+                self._across_a_cut[upper].append(lower)
+                self._across_a_cut[lower].append(upper)
         self._reasons = {each.bot: each.reason for each in standings.overall.unranked}
         self._rows_of_games = [row for table in standings.games.values() for row in table.rows]
 
@@ -103,10 +109,8 @@ class _Grader:
             notes.append(f"its latest version, {bot.latest_version[:8]}, was not rated")
         row = self._rows.get(entry.name)
         if row and row.boards:
-            for pair in self._neighbours:
-                for other in pair if entry.name in pair else ():
-                    if self._rows[other].group != row.group:
-                        notes.append(f"not separated from {other}, in another group")
+            for other in self._across_a_cut[entry.name]:
+                notes.append(f"not separated from {other}, in another group")
             status = Status.PROVISIONAL if row.provisional else Status.RANKED
             return Grade(entry.owner, status, entry, row, row.faults, notes=tuple(notes))
         faults = sum(each.faults for each in self._rows_of_games if each.bot == entry.name)

@@ -1,4 +1,4 @@
-"""This module lists boards by game, bots and fault, one page at a time."""
+"""A search of boards by game, bots and fault, one page at a time."""
 
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile, islice
