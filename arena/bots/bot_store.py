@@ -1,6 +1,5 @@
 """This module keeps bots' snapshots and builds. A snapshot is named by the hash of its files."""
 
-import fcntl
 import hashlib
 import io
 import logging
@@ -18,7 +17,6 @@ from arena.bots.basic_recipe import basic_recipe
 from arena.bots.build_report import build_report
 from arena.bots.bytecode import bytecode_build, compile_sdk
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
-from arena.bots.in_use import mark_in_use
 from arena.bots.intake import copy_bot
 from arena.bots.languages import Command, is_compiled
 from arena.bots.manifest import Manifest, read_manifest
@@ -29,6 +27,7 @@ from arena.bots.recognition.project_folder import project_folder
 from arena.bots.toolchains import PYTHONS
 from arena.bots.variants import add_arguments, arguments_in
 from arena.errors import CheckError, InputError, KilledError
+from arena.locks import lock_folder, mark_in_use
 from arena.records.settings import Recipe
 from arena.sandbox import scratch
 from arena.sandbox.files import stamp_of
@@ -228,10 +227,7 @@ class BotStore:
     def _publish(self, staged: Path, folder: Path, listing: Listing) -> None:
         """Move the files into place at once, so that no crash leaves half of a bot."""
         mark_in_use(self.snapshots.parent, folder.name)
-        with ExitStack() as stack:
-            parent = os.open(folder.parent, os.O_RDONLY)
-            stack.callback(os.close, parent)
-            fcntl.flock(parent, fcntl.LOCK_EX)
+        with lock_folder(folder.parent), ExitStack() as stack:
             # Another command may have got here first, with a build that differs from ours.
             known = read_listing(folder) if listing.build else listing
             if known and folder.is_dir() and holds(folder, known.files):

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.bots.checksums import intact_files, listing_file
-from arena.bots.in_use import LOCK_NAME
 from arena.errors import HostError, InputError
+from arena.locks import IN_USE_LOCK
 from arena.store.connections import connection_to, explained
 from arena.store.database import Database
 from arena.store.home import DATABASE_NAME, Home
@@ -16,7 +16,7 @@ from arena.store.references import References, references_of
 from arena.text import printable
 
 # Commands make the first of these again. The others are copied as far as the database needs them.
-_NOT_COPIED = ("builds", "scratch", "locks", LOCK_NAME)
+_NOT_COPIED = ("builds", "scratch", "locks", IN_USE_LOCK)
 _COPIED_BY_REFERENCE = ("bots", "checksums", "packages")
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.checksums import listing_file
-from arena.bots.in_use import claiming_unused
 from arena.bots.packages.store import folders_for
+from arena.locks import claiming_unused
 from arena.sandbox import scratch
 from arena.store.database import Database
 from arena.store.home import Home

@@ -1,13 +1,13 @@
-"""This module fills a folder that the user names with private files, all of them or none."""
+"""Filling a folder that the user names with private files, all of them or none."""
 
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.locks import lock_folder
 from arena.sandbox import scratch
 from arena.store.home import DATABASE_NAME, Home
 from arena.text import quoted
@@ -23,7 +23,7 @@ def new_folder(folder: Path, home: Home) -> Iterator[Path]:
     That place is inside the folder, which may be a mount point. The next try clears what a kill
     has left there.
     """
-    with _claimed(folder, home) as descriptor:
+    with _claimed(folder, home):
         staged = folder / UNFINISHED
         scratch.remove(str(staged))
         staged.mkdir(0o700)
@@ -34,11 +34,11 @@ def new_folder(folder: Path, home: Home) -> Iterator[Path]:
             for entry in [*staged.iterdir()]:
                 if entry != database_in(staged):
                     entry.rename(folder / entry.name)
-            os.fsync(descriptor)
+            _flush(folder)
             # The database is what makes a folder a home, so it comes last.
             if database_in(staged).is_file():
                 database_in(staged).rename(folder / DATABASE_NAME)
-                os.fsync(descriptor)
+                _flush(folder)
         finally:
             scratch.remove(str(staged))
 
@@ -60,28 +60,26 @@ def copy_privately(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def _claimed(folder: Path, home: Home) -> Iterator[int]:
+def _claimed(folder: Path, home: Home) -> Iterator[None]:
     shown = quoted(str(folder))
     if Path(os.path.realpath(folder)).is_relative_to(home.path):
         raise InputError(f"{shown} is inside the home. Name a folder outside it.")
-    try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-    except (FileExistsError, NotADirectoryError):
-        raise InputError(f"a file is in the way of {shown}. Name a new or empty folder.") from None
-    except PermissionError:
-        raise InputError(f"cannot write to {shown}: permission denied. Name another.") from None
-    try:
+    with ExitStack() as stack:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another command is writing to {shown}. Name another.") from None
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            is_ours = stack.enter_context(lock_folder(folder, patience=0))
+        except (FileExistsError, NotADirectoryError):
+            raise InputError(
+                f"a file is in the way of {shown}. Name a new or empty folder."
+            ) from None
+        except PermissionError:
+            raise InputError(f"cannot write to {shown}: permission denied. Name another.") from None
+        if not is_ours:
+            raise InputError(f"another command is writing to {shown}. Name another.")
         if any(entry.name not in (UNFINISHED, "lost+found") for entry in folder.iterdir()):
             raise InputError(f"{shown} is not empty. Name a new or empty folder.")
         folder.chmod(0o700)
-        yield descriptor
-    finally:
-        os.close(descriptor)
+        yield
 
 
 def _flush(path: Path) -> None:

@@ -12,8 +12,9 @@ import pytest
 
 from arena.bots.packages import fetching
 from arena.bots.packages.fetching import lock_packages
-from arena.bots.packages.sealed import alone_with, sealed_folder
+from arena.bots.packages.sealed import sealed_folder
 from arena.errors import InputError
+from arena.locks import alone_with
 from arena.records.packages import Package, PackageRules
 
 SPAWN = multiprocessing.get_context("spawn")

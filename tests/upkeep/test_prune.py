@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.bots import in_use
+from arena import locks
 from arena.results.pruning import Pruning
 from arena.store import workers_log
 from arena.store.database import open_database
@@ -220,9 +220,9 @@ def test_a_home_that_has_lost_its_database_loses_nothing_more(term):
 def test_a_servers_mark_on_a_build_ends_after_a_while(term, monkeypatch):
     current = {entry_of(term, name).version for name in ("ben", "zoe")}
     first, second = names_in(term.home / "builds") - current
-    in_use.mark_in_use(term.home, first)
-    monkeypatch.setattr(in_use, "MARK_SECONDS", 0)
-    in_use.mark_in_use(term.home, second)
+    locks.mark_in_use(term.home, first)
+    monkeypatch.setattr(locks, "MARK_SECONDS", 0)
+    locks.mark_in_use(term.home, second)
     term(*EVERYTHING)
     assert names_in(term.home / "builds") == {*current, second}
 

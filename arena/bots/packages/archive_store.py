@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.in_use import mark_in_use
 from arena.bots.packages.sealed import sha256_of
+from arena.locks import mark_in_use
 from arena.records.packages import Package
 
 

@@ -13,9 +13,10 @@ from arena.bots.packages.npm_lock import lock_npm
 from arena.bots.packages.pip import Pip
 from arena.bots.packages.python_lock import lock_python
 from arena.bots.packages.rules import allows, require_size, what_is_allowed
-from arena.bots.packages.sealed import alone_with, sha256_of
+from arena.bots.packages.sealed import sha256_of
 from arena.bots.packages.store import PackageStore
 from arena.errors import CheckError, InputError, RegistryError
+from arena.locks import alone_with
 from arena.records.packages import Package, PackageRules
 from arena.sandbox.program import MEGABYTE
 

@@ -1,49 +1,22 @@
 """This module keeps folders that bots share: whole, unchanged, read-only and made only once."""
 
-import fcntl
 import hashlib
 import logging
 import os
 import stat
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 
+from arena.locks import alone_with
 from arena.sandbox import scratch
 
 # A read updates an access time only if it is in the past, and a bot could read it back later.
 FAR_FUTURE_NS = 4_102_444_800 * 10**9
 
-_LOOK_SECONDS = 0.05
 _MOST_REMEMBERED = 300_000
 _hashes: dict[tuple[int, ...], str] = {}
 
 logger = logging.getLogger(__name__)
-
-
-@contextmanager
-def alone_with(path: Path, most_seconds: float | None = None) -> Iterator[None]:
-    """Wait until no other process or thread holds this path. A killed one lets go of it.
-
-    After `most_seconds`, go on beside the one that holds it.
-    """
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with path.with_name(f"{path.name}.lock").open("w") as lock:
-        if most_seconds is None:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        else:
-            _try_to_lock(lock.fileno(), most_seconds)
-        yield
-
-
-def _try_to_lock(descriptor: int, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(BlockingIOError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return
-        time.sleep(_LOOK_SECONDS)
 
 
 def sealed_folder(folder: Path, fill: Callable[[Path], None], workspace: str) -> Path:

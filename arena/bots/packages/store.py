@@ -10,11 +10,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.in_use import mark_in_use
 from arena.bots.packages.archive_store import ArchiveStore
 from arena.bots.packages.folders import link_packages, unpack_package
 from arena.bots.packages.rules import require_fit
 from arena.bots.packages.sealed import sealed_folder
+from arena.locks import mark_in_use
 from arena.records.packages import Package, Registry
 from arena.sandbox import scratch
 from arena.sandbox.program import SandboxConfig

@@ -1,6 +1,5 @@
 """This module starts `arena serve`: its socket, its background jobs and its site."""
 
-import fcntl
 import socket
 import sqlite3
 from collections.abc import Callable
@@ -98,8 +97,6 @@ def _sandbox_obstacle(home: Home) -> ArenaError | None:
 
 
 def _claim_uploads(home: Home, stack: ExitStack) -> ArenaError | None:
-    try:
-        fcntl.flock(stack.enter_context(home.uploads_lock.open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
+    if not stack.enter_context(home.taking_uploads()):
         return HostError("another `arena serve` takes them for this home.")
     return None
