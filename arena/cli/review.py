@@ -23,8 +23,8 @@ from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Entry, Limits
 from arena.review import reviewing
-from arena.review.findings import Findings
 from arena.review.judging import Reference
+from arena.review.reviewing import Findings
 from arena.review.stretches import StoredBoards
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home

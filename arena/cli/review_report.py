@@ -9,9 +9,8 @@ from arena.cli.common import table
 from arena.cli.remedies import command_line
 from arena.engine.game import Game
 from arena.review.costs import Estimate
-from arena.review.findings import Findings, Loss
-from arena.review.reviewing import Costly, Review
-from arena.review.topics import Aspect, Topic
+from arena.review.judging import Aspect, Topic
+from arena.review.reviewing import Costly, Findings, Loss, Review
 from arena.store.home import Home
 from arena.text import counted
 

@@ -48,7 +48,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 
     TOURNAMENT is a name. Default: the one run last.
     """
-    from arena.web.report.writing import write_report
+    from arena.web.static_site import write_report
 
     with open_database(home, create=False) as database, database.reading():
         results = Tournaments(database).named(tournament)

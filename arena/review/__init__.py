@@ -1,1 +1,1 @@
-"""This package finds where a bot gives points away, from its stored boards."""
+"""Reviews of a bot's stored boards, which find where it gives points away."""

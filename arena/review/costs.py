@@ -1,4 +1,4 @@
-"""This module estimates what one choice costs against another, from what the seat could know."""
+"""Estimates of what one choice costs against another, from what the seat could know."""
 
 import math
 from collections.abc import Sequence
@@ -10,8 +10,7 @@ from typing import NamedTuple
 from arena.engine.cards import Points
 from arena.engine.sampling import History
 from arena.rating.student import critical_value
-from arena.review.guesses import guesses
-from arena.review.tables import Table, model_of
+from arena.review.guesses import Table, guesses, model_of
 
 GUESSES_PER_WALK = 12
 _RANDOM_PLAYOUTS = 4
@@ -26,7 +25,7 @@ class Estimate(NamedTuple):
 class Cost(NamedTuple):
     points: Estimate
     smoothed: float
-    """This is the same by `Deal.smoothed_points`, which suits a sum and not a single decision."""
+    """The same by `Deal.smoothed_points`, which suits a sum and not a single decision."""
 
 
 class _Result(NamedTuple):

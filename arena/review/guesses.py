@@ -1,25 +1,94 @@
-"""This module guesses the hidden cards from what one seat has seen, the bidding included.
+"""Guesses at the hidden cards, from what one seat has seen, the bidding included.
 
 The sampler knows only the rules. On its deals alone, a bid of 120 would look doomed from the next
 seat, and every double would look wise. So a guess starts as one of its deals, and then swaps hidden
 cards by Metropolis's rule, which favours the hands that explain the other seats' calls.
 """
 
-from collections.abc import Iterator
+import runpy
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from functools import cache
 from itertools import takewhile
 from random import Random
 
-from arena.engine.cards import Layout, Pack
-from arena.engine.deal import IllegalActionError
+from arena.bundled import bundled_bots
+from arena.engine.cards import Layout, Pack, Play
+from arena.engine.deal import Deal, IllegalActionError
+from arena.engine.events import seen_by
+from arena.engine.game import Game
+from arena.engine.memory import SeatMemory
 from arena.engine.sampling import History, Origin
-from arena.review.tables import Policy, Table, model_of
+from arena.games import DEFAULT_GAMES
+from arena.sdk.view import View
 
 _SWAPS_TO_SETTLE = 70
 _SWAPS_PER_GUESS = 6
 
-# These are the weights of a call that the model, with the guessed hand, would not have made.
+# The weights of a call that the model, with the guessed hand, would not have made.
 _SAME_SUIT = 0.15
 _OTHER_CALL = 0.02
+
+Policy = Callable[[View], str]
+
+
+class Table:
+    """A deal that is played on in this process, with each seat told only what it may see."""
+
+    def __init__(self, deal: Deal, moves: Iterable[Play] = ()) -> None:
+        """Take a deal that has just begun, and make these moves."""
+        self.deal = deal
+        self._events = list(deal.opening_events())
+        self._memories = [SeatMemory(deal.game, seat) for seat in deal.game.seats]
+        self._told = [0] * len(self._memories)
+        for _, action in moves:
+            self.apply(action)
+
+    def apply(self, action: str) -> None:
+        self._events += self.deal.apply(action)
+
+    def view(self) -> View:
+        """Return what the seat on turn knows."""
+        seat = self.deal.turn
+        return View(self.deal.request(seat), self._memory_of(seat), move_seconds=1.0)
+
+    def history(self) -> History:
+        """Return what the seat on turn knows, for a sampler."""
+        view = self.view()
+        return History(self.deal.game, *(getattr(view, name) for name in History._fields[1:]))
+
+    def copy(self) -> "Table":
+        twin = copy(self)
+        twin._memories = [copy(self._memory_of(seat)) for seat in self.deal.game.seats]
+        twin.deal, twin._events, twin._told = self.deal.copy(), self._events[:], self._told[:]
+        return twin
+
+    def finish(self, policy: Policy) -> None:
+        while legal := self.deal.legal:
+            self.apply(policy(self.view()) if len(legal) > 1 else legal[0])
+
+    def _memory_of(self, seat: int) -> SeatMemory:
+        memory = self._memories[seat]
+        memory.note(seen_by(seat, self._events[self._told[seat] :]))
+        memory.deal_number, self._told[seat] = self.deal.number, len(self._events)
+        return memory
+
+
+def model_of(game: Game) -> Policy | None:
+    """Return the quick player that stands in for every seat, or None if the game has none."""
+    return _heuristic() if game.name in DEFAULT_GAMES else None
+
+
+@cache
+def _heuristic() -> Policy:
+    folder = bundled_bots()["heuristic"]
+    sys.path.insert(0, str(folder))
+    try:
+        act: Policy = runpy.run_path(str(folder / "bot.py"))["act"]
+    finally:
+        sys.path.remove(str(folder))
+    return act
 
 
 def guesses(history: History, rng: Random) -> Iterator[Table]:
@@ -38,7 +107,7 @@ def guesses(history: History, rng: Random) -> Iterator[Table]:
 
 
 class _Walk:
-    """A walk holds one guess, which changes by swaps of two cards that the seat has not seen."""
+    """One guess, which changes by swaps of two cards that the seat has not seen."""
 
     def __init__(self, history: History, model: Policy, origin: Origin, rng: Random) -> None:
         self._history, self._model, self._origin, self._rng = history, model, origin, rng

@@ -1,4 +1,4 @@
-"""This module asks the reference about each of a bot's recorded decisions, in a worker.
+"""The reference's verdict on each of a bot's recorded decisions, reached in a worker.
 
 The reference names the better choice, and fresh playouts price it. Neither sees the other's
 samples, so luck in the one cannot inflate the other.
@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from arena.engine.board import Board
 from arena.engine.cards import Layout, Play, Points
-from arena.engine.deal import restarted
+from arena.engine.deal import Deal, Declaration, restarted
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError, FaultKind
@@ -23,27 +23,39 @@ from arena.records.settings import Limits
 from arena.referee.replay import replayed_as_recorded
 from arena.referee.seat import Seat
 from arena.review.costs import Estimate, best_by_playouts, cost_of
+from arena.review.guesses import Table
 from arena.review.stretches import Stretch
-from arena.review.tables import Table
-from arena.review.topics import Topic, topics_of
 from arena.sandbox.cores import own_core
 from arena.sandbox.process import Awake
 from arena.sandbox.program import Program, SandboxConfig
 from arena.sandbox.suspension import again_if_suspended
 
+Aspect = Literal["mistake", "role", "place", "contract"]
+
+TOO_HIGH, PASSED = "bid too high", "passed a hand worth a bid"
+OTHER_BID, OTHER_CALL = "another bid was better", "doubles and other calls"
+
 _WALKS = 1
-"""One decision needs few guesses, since their noise averages out over all the decisions."""
+"""Few, since the noise of each decision's guesses averages out over all the decisions."""
 _LOG_BYTES = 1000
+
+
+class Topic(NamedTuple):
+    """A part of a phase, in terms that fit every game. One aspect's topics add up to the phase."""
+
+    phase: str
+    aspect: Aspect | None = None
+    name: str = ""
 
 
 class Reference(NamedTuple):
     program: Program | None
-    """With no program, random playouts choose."""
+    """The bot that chooses, or None if random playouts do."""
     sandbox_config: SandboxConfig
 
 
 class Decision(NamedTuple):
-    """A decision is one at which the reference chose otherwise, with all it takes to set it up."""
+    """A decision at which the reference chose otherwise, with all it takes to set it up."""
 
     game: GameInfo
     board: str
@@ -72,7 +84,7 @@ class ReferenceFault(NamedTuple):
     kind: FaultKind
     detail: str
     last_words: list[str]
-    """These lines are the end of its stderr."""
+    """The last lines of its stderr."""
 
 
 class Judged(NamedTuple):
@@ -80,7 +92,7 @@ class Judged(NamedTuple):
     decisions: list[Decision]
     boards: set[str]
     cut_short: set[str]
-    """A recorded fault ended the review of these boards, since the referee made the later moves."""
+    """Boards reviewed only up to a recorded fault, since the referee made the later moves."""
     faults: list[ReferenceFault]
 
 
@@ -175,3 +187,51 @@ def _roomy(limits: Limits) -> Limits:
         start_seconds=max(limits.start_seconds, usual.start_seconds),
         memory_mb=max(limits.memory_mb, usual.memory_mb),
     )
+
+
+def topics_of(deal: Deal, chosen: str, better: str) -> list[Topic]:
+    """Return the decision's phase, and its part of that phase under each aspect that applies."""
+    contract = deal.declaration()
+    names: dict[Aspect, str] = {}
+    if any(action in deal.game.pack.positions for action in deal.legal):
+        names["place"] = "following" if deal.trick else "leading"
+    if names or deal.phase != deal.game.phases[0]:
+        if contract:
+            names |= {"role": _role(deal, contract), "contract": contract.kind}
+    elif chosen != better:
+        own, other = _bid(deal, chosen), _bid(deal, better)
+        names["mistake"] = _mistake(deal, chosen, better, own, other)
+        names["contract"] = at_stake.kind if (at_stake := own or other or contract) else "none"
+    return [Topic(deal.phase), *(Topic(deal.phase, *each) for each in names.items())]
+
+
+def _role(deal: Deal, contract: Declaration) -> str:
+    if not contract.has_declarer:
+        return "with no declarer"
+    return "declaring" if contract.seat in deal.game.side_of(deal.turn) else "defending"
+
+
+def _bid(deal: Deal, action: str) -> Declaration | None:
+    """Return the contract that an action bids for the seat on turn, or None if it is no bid."""
+    before, after = deal.declaration(), deal.copy()
+    after.apply(action)
+    contract = after.declaration()
+    if contract is None or contract.seat != deal.turn:
+        return None
+    return (
+        None
+        if before and (before.seat, before.kind) == (contract.seat, contract.kind)
+        else contract
+    )
+
+
+def _mistake(
+    deal: Deal, chosen: str, better: str, own: Declaration | None, other: Declaration | None
+) -> str:
+    if own and other:
+        # Legal actions rise, but of two one-word bids the later may just be another contract.
+        is_higher = deal.legal.index(chosen) > deal.legal.index(better)
+        return TOO_HIGH if is_higher and own.kind != other.kind and " " in chosen else OTHER_BID
+    if own:
+        return TOO_HIGH
+    return PASSED if other and chosen == deal.legal[0] else OTHER_CALL

@@ -1,4 +1,4 @@
-"""This module finds the stored boards of one version, and cuts them into stretches to review."""
+"""The stored boards of one version, cut into stretches to review."""
 
 from collections.abc import Iterator
 from itertools import count, islice
@@ -19,17 +19,17 @@ _DECISIONS_PER_STRETCH = 150
 
 
 class Stretch(NamedTuple):
-    """A stretch is a few boards in a row at one table, as plain data for a worker."""
+    """A few boards in a row at one table, as plain data for a worker."""
 
     game: GameInfo
     match: str
     table: int
     seats: tuple[int, ...]
-    """The bot played this side."""
+    """The side that the bot played."""
     key: bytes
     limits: Limits
     records: dict[int, BoardRecord]
-    """Each record is under its board's number."""
+    """The records, by their boards' numbers."""
 
 
 class _Side(NamedTuple):
@@ -44,7 +44,7 @@ class _Side(NamedTuple):
 
 
 class StoredBoards:
-    """These are the boards that a version played in one game, under any name."""
+    """The boards that a version played in one game, under any name."""
 
     def __init__(
         self, database: Database, version: str, game: str, tournament: str | None, warn: Warn

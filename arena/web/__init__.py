@@ -1,1 +1,1 @@
-"""This package writes the pages to a folder or serves them live, as docs/web.md describes."""
+"""The website, written to a folder or served live, as docs/web.md describes."""

@@ -11,7 +11,7 @@ from arena.records.settings import Limits, Settings, Tournament
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
-from arena.web.pages.history import past_of
+from arena.web.pages.bot_page import past_of
 
 START = datetime(2031, 2, 1, tzinfo=UTC)
 

@@ -7,12 +7,19 @@ import pytest
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.records.games import GameInfo
-from arena.review import topics
 from arena.review.costs import cost_of, estimate_of
-from arena.review.guesses import guesses
-from arena.review.judging import Decision, priced_again
+from arena.review.guesses import Table, guesses, model_of
+from arena.review.judging import (
+    OTHER_BID,
+    OTHER_CALL,
+    PASSED,
+    TOO_HIGH,
+    Decision,
+    Topic,
+    priced_again,
+    topics_of,
+)
 from arena.review.reviewing import costliest_of
-from arena.review.tables import Table, model_of
 
 COINCHE = GAMES["coinche"]
 
@@ -78,20 +85,20 @@ def test_picking_the_costliest_does_not_inflate_their_cost():
 @pytest.mark.parametrize(
     ("game", "before", "chosen", "better", "mistake"),
     [
-        ("coinche", [], "bid 120 H", "pass", topics.TOO_HIGH),
-        ("coinche", [], "slam S", "bid 90 H", topics.TOO_HIGH),
-        ("coinche", [], "bid 80 H", "bid 100 H", topics.OTHER_BID),
-        ("coinche", [], "bid 80 C", "bid 80 S", topics.OTHER_BID),
-        ("coinche", [], "pass", "bid 80 H", topics.PASSED),
-        ("coinche", ["bid 80 H"], "decline", "coinche", topics.OTHER_CALL),
-        ("coinche", ["bid 80 H", "coinche"], "surcoinche", "decline", topics.OTHER_CALL),
-        ("cego", [], "solo", "pass", topics.TOO_HIGH),
-        ("cego", [], "pass", "solo", topics.PASSED),
+        ("coinche", [], "bid 120 H", "pass", TOO_HIGH),
+        ("coinche", [], "slam S", "bid 90 H", TOO_HIGH),
+        ("coinche", [], "bid 80 H", "bid 100 H", OTHER_BID),
+        ("coinche", [], "bid 80 C", "bid 80 S", OTHER_BID),
+        ("coinche", [], "pass", "bid 80 H", PASSED),
+        ("coinche", ["bid 80 H"], "decline", "coinche", OTHER_CALL),
+        ("coinche", ["bid 80 H", "coinche"], "surcoinche", "decline", OTHER_CALL),
+        ("cego", [], "solo", "pass", TOO_HIGH),
+        ("cego", [], "pass", "solo", PASSED),
     ],
 )
 def test_a_mistake_in_the_auction_is_named(game, before, chosen, better, mistake):
-    found = topics.topics_of(table_after(GAMES[game], *before).deal, chosen, better)
-    assert topics.Topic("auction", "mistake", mistake) in found
+    found = topics_of(table_after(GAMES[game], *before).deal, chosen, better)
+    assert Topic("auction", "mistake", mistake) in found
 
 
 def test_deals_that_share_their_cards_count_as_one_in_the_interval():

@@ -15,7 +15,7 @@ from arena.store.invitations import Invitation, Invitations
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.tournament.file import read_tournament
-from arena.web.pages.profile import profile_of
+from arena.web.pages.bot_page import profile_of
 from arena.web.server.contest import Contest
 from tests.support.command import Arena, wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN, at_request

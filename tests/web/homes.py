@@ -16,9 +16,9 @@ from arena.store.invitations import Invitations
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server.app import create_app
-from arena.web.server.checking import check_upload
 from arena.web.server.contest import Contest
 from arena.web.server.standings_cache import StandingsCache
+from arena.web.server.upload_check import check_upload
 from tests.support.sources import PLAIN, bot
 
 MARKUP = "</script></pre><img src=x id=injected>"

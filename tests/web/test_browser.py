@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from arena.engine.faces import faces_of
 from arena.games import GAMES
-from arena.web.pages.faces import face_of
+from arena.web.pages.replay_viewer import face_of
 from tests.support.sources import bot
 from tests.web.homes import MARKUP, coch_zip, serving
 

@@ -5,7 +5,7 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 
 from arena.web.pages.upload_limits import MAX_MB
-from arena.web.server.wsgi import MAX_BODY_MB
+from arena.web.server.app import MAX_BODY_MB
 from tests.web.copies import copy_of_cup, decide
 from tests.web.homes import BROWSER, LiveSite, serving
 
@@ -32,7 +32,7 @@ def test_every_kind_of_error_has_the_header_of_the_other_pages(site, monkeypatch
         413: site.upload(token, bytes((MAX_MB + 1) * 2**20), headers=BROWSER),
         503: LiveSite(site.home.path, takes_uploads=False).upload(token, headers=BROWSER),
     }
-    monkeypatch.setattr("arena.web.server.entrants.OwnerStates", lambda *_: 1 / 0)
+    monkeypatch.setattr("arena.web.server.entrant_routes.OwnerStates", lambda *_: 1 / 0)
     responses[500] = site.get("/upload", token, **BROWSER)
     for status, response in responses.items():
         assert (response.status_code, header_of(response.text)) == (status, header)

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.web.report import explained_pairs
+from arena.web import static_site
 from tests.web.copies import copy_of_cup, decide
 from tests.web.fields import class_names, ranking_of, standings_with
 
@@ -52,8 +52,8 @@ def test_a_disqualified_bot_gets_the_reason_and_no_figures(site, arena):
 def test_a_large_static_site_explains_the_pairs_that_are_nearest_in_rank():
     for count, distance in ((62, 61), (200, 10)):
         bots = class_names(count)
-        pairs = explained_pairs.explained_pairs(standings_with(ranking_of(bots)))
-        assert len(pairs) <= explained_pairs.MAX_PAIRS
+        pairs = static_site.explained_pairs(standings_with(ranking_of(bots)))
+        assert len(pairs) <= static_site.MAX_PAIRS
         assert all(
             tuple(sorted(pair)) in pairs for pair in zip(bots, bots[distance:], strict=False)
         )

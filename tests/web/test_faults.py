@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
-from arena.web.pages.profile import LISTED_FAULTS
-from arena.web.report import fault_boards
-from arena.web.report.writing import write_report
+from arena.web import static_site
+from arena.web.pages.bot_page import LISTED_FAULTS
+from arena.web.static_site import write_report
 from tests.support.command import Arena
 from tests.support.sources import at_request
 from tests.web.copies import copy_of_cup
@@ -111,7 +111,7 @@ def test_a_bot_that_faults_often_has_faults_of_every_game_listed(page, site, are
 
 @pytest.mark.parametrize(("replays", "linked"), [(1, True), (0, False)])
 def test_a_report_shares_its_boards_with_faults_out(site, tmp_path, monkeypatch, replays, linked):
-    monkeypatch.setattr(fault_boards, "MAX_FAULT_BOARDS", 6)
+    monkeypatch.setattr(static_site, "MAX_FAULT_BOARDS", 6)
     copy_of_cup(site, "long", rounds=8)
     with site.database() as database:
         results = Tournaments(database).named("long")

@@ -4,8 +4,7 @@ from arena.engine.conformance.playing import KEYED
 from arena.games import GAMES
 from arena.games.coch.deal import CochDeal
 from arena.referee.board import play_board
-from arena.web.pages.frames import frames_of
-from arena.web.pages.narration import Narrator
+from arena.web.pages.replay_viewer import Narrator, frames_of
 
 
 class Passive:

@@ -6,8 +6,7 @@ from arena.records.settings import Entry
 from arena.store.roster import Submitted
 from arena.store.uploads import Uploads
 from arena.text import fold
-from arena.web.server.admission import RefusalError
-from arena.web.server.naming import choose_name, is_general
+from arena.web.server.admission import RefusalError, choose_name, is_general
 from tests.support.sources import LAST_LEGAL
 from tests.web.homes import LiveSite, coch_zip
 

@@ -3,7 +3,7 @@ import pytest
 from arena.store.invitations import hash_of
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.server.checking import check_upload
+from arena.web.server.upload_check import check_upload
 from tests.web.homes import coch_zip
 
 

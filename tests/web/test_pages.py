@@ -9,8 +9,8 @@ import pytest
 from arena.engine.cards import Layout
 from arena.games import GAMES
 from arena.store.tournaments import Tournaments
-from arena.web.pages.profile import profile_of
-from arena.web.server.search import PAGE_SIZE
+from arena.web.pages.bot_page import profile_of
+from arena.web.server.public_routes import PAGE_SIZE
 from tests.support.command import wait_until
 from tests.web.homes import ANA, BROWSER, MARKUP, SEED, LiveSite, contents, serving
 

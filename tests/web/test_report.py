@@ -7,7 +7,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.web.pages.addresses import bot_page
-from arena.web.report.folder import LIST_NAME, publish
+from arena.web.static_site import LIST_NAME, publish
 from tests.web.homes import SEED, contents
 
 

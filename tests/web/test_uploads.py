@@ -8,7 +8,7 @@ from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server import admission
 from arena.web.server.admission import MAX_MB, MAX_PER_HOUR
-from arena.web.server.checking import check_upload
+from arena.web.server.upload_check import check_upload
 from tests.support.registry import tarball
 from tests.support.sources import PLAIN
 from tests.web.homes import ANA, BROWSER, LiveSite, coch_zip

@@ -1,1 +1,1 @@
-"""This package renders the pages that the report and the server share. It never writes."""
+"""The pages that the static site and the server share. Rendering one stores nothing."""

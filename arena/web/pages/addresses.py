@@ -1,4 +1,4 @@
-"""This module says where each page lies below the root, on a static site and a live one."""
+"""Each page's address below the root, on a static site and a live one."""
 
 import hashlib
 from urllib.parse import quote

@@ -1,4 +1,4 @@
-"""This module fills the templates. All that goes into an HTML one is escaped."""
+"""The templates and their filters. All that goes into an HTML template is escaped."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -24,7 +24,7 @@ CONTENT_POLICY = (
 
 
 class Masthead(NamedTuple):
-    """A masthead holds what the top of every page shows."""
+    """What the top of every page shows."""
 
     tournament: str | None
     games: Mapping[str, GameInfo]
@@ -33,10 +33,10 @@ class Masthead(NamedTuple):
     is_closed: bool = False
     terms: Terms = Terms()
     folder: str = ""
-    """The tournament's pages lie in this folder, below the site's root."""
+    """The folder of the tournament's pages, below the site's root."""
     served: str | None = None
     published: tuple[str, ...] = ()
-    """The site shows these tournaments beside the one that it serves."""
+    """The tournaments that the site shows beside the one that it serves."""
 
     @property
     def is_served(self) -> bool:

@@ -1,6 +1,6 @@
-"""This module renders the public pages, which show nothing that is private.
+"""A tournament's public pages.
 
-That is no code, log, detail of a fault, seed or unrevealed secret.
+They show nothing private: no code, log, detail of a fault, seed or unrevealed secret.
 """
 
 from collections.abc import Container, Sequence
@@ -24,16 +24,23 @@ from arena.results.rankings import as_json, report_of
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
-from arena.web.pages.charts import heat_map, heat_map_labels, shade
-from arena.web.pages.differences import first_differences
-from arena.web.pages.faces import face_of
-from arena.web.pages.fault_marks import fault_marks
-from arena.web.pages.frames import frames_of
-from arena.web.pages.history import Past, past_of
-from arena.web.pages.leaderboard import earlier_points, overall_first, tables_of
-from arena.web.pages.narration import Narrator
-from arena.web.pages.profile import LISTED_FAULTS, profile_of
+from arena.web.pages.bot_page import LISTED_FAULTS, Past, past_of, profile_of
+from arena.web.pages.leaderboard import (
+    earlier_points,
+    heat_map,
+    heat_map_labels,
+    overall_first,
+    shade,
+    tables_of,
+)
 from arena.web.pages.rendering import Masthead, render
+from arena.web.pages.replay_viewer import (
+    Narrator,
+    face_of,
+    fault_marks,
+    first_differences,
+    frames_of,
+)
 from arena.web.pages.status import Activity, Status, other_caveats, status_of
 
 

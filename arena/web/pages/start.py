@@ -1,15 +1,21 @@
-"""This module renders the page that takes an entrant from nothing to a ranked bot."""
+"""The page that takes an entrant from nothing to a ranked bot, and the files that it offers."""
 
+import io
+import json
 import shutil
+import zipfile
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import msgspec
+
 from arena.bots import intake
-from arena.bots.starters import STARTERS
+from arena.bots.starters import STARTERS, Starter
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.options import in_force
 from arena.errors import UnavailableGameError
+from arena.games import DEFAULT_GAMES
 from arena.games.registry import OWN_PACKAGE
 from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
@@ -19,19 +25,22 @@ from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
 from arena.sandbox import limits as sandbox_limits
 from arena.store.terms import Terms
-from arena.web.pages import start_downloads, start_manual, upload_limits
+from arena.web.pages import manual, upload_limits
 from arena.web.pages.rendering import Masthead, render
+
+CONTEST_FILE = "starters/contest.toml"
 
 _EXAMPLE_DEALS = KeyedRandom(b"example")
 _TYPESCRIPT_COMPILERS = ({"typescript", "@types/node"}, {"esbuild"})
+_PLAIN_FILE_MODE = 0o100644
 
 
 class _ListedGame(NamedTuple):
     info: GameInfo
     house_rules: list[tuple[str, str]]
-    """Each is as the file has it, with its meaning."""
+    """Each rule as the file has it, with its meaning."""
     first_lines: str
-    """This is empty if the game is no longer installed."""
+    """The start of a bot's conversation, or nothing if the game is no longer installed."""
 
 
 def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
@@ -49,24 +58,27 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
         limits=settings.limits,
         packages=settings.packages,
         terms=terms,
-        starters={start_downloads.starter_address(each): each for each in starters},
+        starters={_starter_address(each): each for each in starters},
         absent=[each.title for each in STARTERS.values() if each not in starters],
         has_typescript=STARTERS["javascript"] in starters and _has_typescript(settings.packages),
-        games_to_name=start_downloads.games_to_name(conditions),
-        contest_address=start_downloads.CONTEST_FILE,
-        contest_file=start_downloads.contest_file(conditions),
+        games_to_name=_games_to_name(conditions),
+        contest_address=CONTEST_FILE,
+        contest_file=_contest_file(conditions),
         own_package=OWN_PACKAGE,
         uploads=upload_limits,
         intake=intake,
         sandbox=sandbox_limits,
-        protocol=start_manual.protocol_html(),
-        sdk=start_manual.sdk_html(),
+        protocol=manual.protocol_html(),
+        sdk=manual.sdk_html(),
     )
 
 
 def starter_files(masthead: Masthead, settings: Settings) -> Mapping[str, bytes]:
     """Return the content of each file that the start page offers, by its address."""
-    return start_downloads.downloads(_conditions(masthead, settings))
+    conditions = _conditions(masthead, settings)
+    games = _games_to_name(conditions)
+    zips = {_starter_address(each): _zipped(each.files(games)) for each in STARTERS.values()}
+    return {**zips, CONTEST_FILE: _contest_file(conditions).encode()}
 
 
 def _conditions(masthead: Masthead, settings: Settings) -> Conditions:
@@ -105,3 +117,43 @@ def _has_typescript(packages: PackageRules) -> bool:
     allowed = packages.allow
     is_allowed = allowed is None or any(each <= set(allowed) for each in _TYPESCRIPT_COMPILERS)
     return is_allowed and shutil.which("npm") is not None
+
+
+def _starter_address(starter: Starter) -> str:
+    return f"starters/{starter.language}.zip"
+
+
+def _games_to_name(conditions: Conditions) -> tuple[str, ...]:
+    """Return the games that a bot.toml must name, or none if a bot enters them all without one."""
+    return () if set(conditions.games) <= set(DEFAULT_GAMES) else conditions.games
+
+
+def _contest_file(conditions: Conditions) -> str:
+    """Return a tournament file with these conditions, which hold no seed and no bot."""
+    allowed = conditions.packages.allow
+    tables = {
+        "limits": msgspec.to_builtins(conditions.limits),
+        **{f"rules.{game}": rules for game, rules in conditions.rules.items()},
+        "packages": {
+            "allow": "any" if allowed is None else allowed or "none",
+            "max_mb": conditions.packages.max_mb,
+        },
+    }
+    sections = (f"\n[{name}]\n{_assignments(table)}" for name, table in tables.items())
+    return _assignments({"games": conditions.games}) + "".join(sections)
+
+
+def _assignments(table: Mapping[str, object]) -> str:
+    # TOML spells these numbers, words and lists as JSON does.
+    return "".join(f"{key} = {json.dumps(table[key], ensure_ascii=False)}\n" for key in table)
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    """Return a zip that holds no time of making, so the same files give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = _PLAIN_FILE_MODE << 16
+            archive.writestr(member, content)
+    return packed.getvalue()

@@ -19,7 +19,7 @@ class Activity(Enum):
     RESTING = auto()
     """The server would play the tournament as a ladder, if there were anything to learn."""
     PAUSED = auto()
-    """The ladder is giving way to another command, or waits for an error to be mended."""
+    """The ladder is giving way to another command, or waits for an error to be fixed."""
 
 
 class Status(NamedTuple):
@@ -28,7 +28,7 @@ class Status(NamedTuple):
     matches: str
     meaning: str = ""
     progress: tuple[int, int] | None = None
-    """These are the matches played and scheduled, where a run has a known end."""
+    """The matches played and scheduled, where a run has a known end."""
 
 
 def status_of(results: Results, report: Report, activity: Activity) -> Status | None:

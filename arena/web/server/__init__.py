@@ -1,1 +1,1 @@
-"""This package serves the pages live, signs owners in, and checks their uploads."""
+"""The live site, where owners also sign in and upload their bots."""

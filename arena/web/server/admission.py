@@ -1,24 +1,30 @@
-"""This module decides who may upload what: as a file arrives, and again as its bot is entered."""
+"""Who may upload what, and under which name.
+
+The rules are checked as a file arrives, and again as its bot is entered.
+"""
 
 import math
 import os
 import re
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
+from itertools import chain, count
+from typing import NamedTuple
 
 from arena.bots.languages import SUFFIXES
-from arena.bots.names import name_from_file
+from arena.bots.names import MAX_NAME, name_from_file
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import Database
 from arena.store.disqualifications import Disqualifications
 from arena.store.invitations import Invitation, Invitations
 from arena.store.owners import is_same_owner
-from arena.store.roster import Roster
+from arena.store.roster import Roster, Submitted
 from arena.store.uploads import Uploads
 from arena.submission.lookup import default_name
 from arena.submission.submitter import is_reserved
-from arena.text import counted, fold, printable, quoted
+from arena.text import counted, fold, plain_letters, printable, quoted
 from arena.web.pages.rendering import moment
 from arena.web.pages.upload_limits import MAX_MB, MAX_PER_HOUR
 from arena.web.server.contest import Contest
@@ -34,9 +40,16 @@ NO_UPLOADS = (
 
 _LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
+_GENERAL_WORDS = (
+    "agent|app|archive|assignment|bot|code|copy|entry|file|final|fixed|homework|index|latest|main|"
+    "my|new|old|our|player|program|project|run|solution|source|src|starter|submission|test|"
+    "untitled|upload|version|v|"
+    "c|cpp|go|java|javascript|js|node|py|python|rust|typescript"
+)
+
 
 class RefusalError(InputError):
-    """A request is refused, with a status and a message for the entrant."""
+    """A refused request, with a status and a message for the entrant."""
 
     def __init__(self, status: HTTPStatus, message: str) -> None:
         super().__init__(message)
@@ -47,7 +60,7 @@ def is_late(deadline: datetime | None) -> bool:
     return deadline is not None and datetime.now(UTC) > deadline
 
 
-def require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
+def _require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
     if deadline and arrived_at > deadline:
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
@@ -131,7 +144,7 @@ def enqueue(
                 return last.id
         if closure := contest.why_closed(database):
             raise RefusalError(HTTPStatus.FORBIDDEN, closure)
-        require_in_time(contest.deadline_for(database, sender.owner), arrived_at)
+        _require_in_time(contest.deadline_for(database, sender.owner), arrived_at)
         if name:
             require_admissible(contest, database, sender, name)
         _require_within_rate(uploads, sender.owner)
@@ -163,3 +176,64 @@ def _require_within_rate(uploads: Uploads, owner: str) -> None:
                 f"the limit is {MAX_PER_HOUR} uploads per hour. Try again in "
                 f"{counted(minutes, 'minute')}.",
             )
+
+
+class Choice(NamedTuple):
+    name: str
+    note: str | None = None
+    """Why the bot does not have the name that its files suggest, for the entrant."""
+
+
+def is_general(name: str) -> bool:
+    """Return whether a name could be anybody's, as `bot`, `MyBot_v2` and `python-1` could."""
+    return re.fullmatch(rf"(?:{_GENERAL_WORDS}|[\d._-])+", plain_letters(name)) is not None
+
+
+def choose_name(
+    suggested: str,
+    source: str,
+    owner: str,
+    own: Sequence[Submitted],
+    bots_per_owner: int,
+    is_taken: Callable[[str], bool],
+) -> Choice:
+    """Return the name under which to enter an upload whose form gives none.
+
+    `suggested` is its bot.toml's name, or else `source`, which is its file's. `own` are the
+    owner's bots, withdrawn or not. `is_taken` says whether a name is another's, or reserved.
+    """
+    present = [bot for bot in own if not bot.withdrawn]
+    has_room = len(present) < bots_per_owner
+    if any(fold(bot.entry.name) == fold(suggested) for bot in (own if has_room else present)):
+        return Choice(suggested)
+    is_distinctive = not is_general(suggested) and not is_taken(suggested)
+    if is_distinctive and has_room:
+        return Choice(suggested)
+    if len(present) > 1:
+        from_this_file = [bot for bot in present if fold(bot.source) == fold(source)]
+        if len(from_this_file) == 1:
+            return _new_version_of(from_this_file[0])
+        if is_distinctive:
+            return Choice(suggested)  # It is then refused as one bot too many.
+        raise RefusalError(
+            HTTPStatus.FORBIDDEN,
+            f"you have {', '.join(bot.entry.name for bot in present)}, and the name "
+            f"{quoted(suggested)} does not say which this is. Upload it with a name.",
+        )
+    if own:
+        return _new_version_of(max(present or own, key=lambda bot: bot.submitted_at))
+    name = _free_name(name_from_file(owner), is_taken)
+    cause = "could be anybody's" if is_general(suggested) else "is taken"
+    note = f"It is named after its owner, since the name {quoted(suggested)} {cause}."
+    return Choice(name, None if name == suggested else note)
+
+
+def _new_version_of(bot: Submitted) -> Choice:
+    name = bot.entry.name
+    return Choice(name, f"It came with no name, and is taken as your bot {name}.")
+
+
+def _free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    names = (wanted[: MAX_NAME - len(ending)] + ending for ending in endings)
+    return next(name for name in names if not is_taken(name))

@@ -1,8 +1,16 @@
-"""This module puts the live site together: its routes, its headers and its errors."""
+"""The live site's Flask application, and the waitress server in front of it."""
 
+import logging
+import socket
 from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+from wsgiref.types import WSGIApplication
 
 from flask import Flask, Response
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ErrorTask, Task, WSGITask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from arena.sandbox.program import MEGABYTE
@@ -10,9 +18,9 @@ from arena.web.pages.rendering import CONTENT_POLICY, STATIC_FOLDER
 from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.admission import MAX_FIELD_BYTES, MAX_FIELDS
 from arena.web.server.contest import Contest
-from arena.web.server.entrants import Entrants
-from arena.web.server.error_pages import add_error_pages
-from arena.web.server.public import add_public_routes
+from arena.web.server.entrant_routes import Entrants
+from arena.web.server.public_routes import add_public_routes
+from arena.web.server.replies import REFUSED_UNREAD, add_error_pages
 from arena.web.server.sign_in import SignIn, refuse_other_sites
 from arena.web.server.standings_cache import StandingsCache
 
@@ -21,6 +29,13 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+
+THREADS = 4
+MAX_CONNECTIONS = 300
+MAX_HEADER_BYTES = 32 * 1024
+IDLE_SECONDS = 30
+# waitress reads a whole request first. Past this size it refuses at once, and hangs up.
+MAX_BODY_MB = 2 * MAX_MB
 
 
 def create_app(
@@ -56,3 +71,37 @@ def _with_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
+
+
+class _TooLargeTask(WSGITask):
+    """A task that has the application word the refusal of a body that waitress will not read."""
+
+    def get_environment(self) -> dict[str, Any]:
+        self.set_close_on_finish()
+        return {**super().get_environment(), REFUSED_UNREAD: HTTPStatus.REQUEST_ENTITY_TOO_LARGE}
+
+
+class _Channel(HTTPChannel):
+    @staticmethod
+    def error_task_class(channel: HTTPChannel, request: Any) -> Task:  # type: ignore[override]
+        is_too_large = request.error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+        return (_TooLargeTask if is_too_large else ErrorTask)(channel, request)
+
+
+def server_for(app: WSGIApplication, listener: socket.socket) -> Callable[[], None]:
+    """Return a function that answers requests until it is interrupted."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Else a line for each wait.
+    server = create_server(
+        app,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=MAX_CONNECTIONS,
+        channel_timeout=IDLE_SECONDS,
+        max_request_header_size=MAX_HEADER_BYTES,
+        max_request_body_size=MAX_BODY_MB * MEGABYTE,
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # The application says which of them it reads.
+    )
+    assert isinstance(server, BaseWSGIServer)  # It is one server, as there is one socket.
+    server.channel_class = _Channel
+    return server.run

@@ -1,4 +1,4 @@
-"""This module tells an owner where each of their bots and uploads stands."""
+"""Where each of an owner's bots and uploads stands."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,15 +25,15 @@ from arena.web.server.contest import Contest
 class BotState(NamedTuple):
     name: str
     label: str
-    """This is a word or two, such as `playing` or `left out`."""
+    """A word or two, such as `playing` or `left out`."""
     detail: str
     has_results: bool
     is_pending: bool = False
-    """If so, play will soon change it."""
+    """Whether play will soon change it."""
 
 
 class OwnerStates:
-    """These are one owner's bots, as they stand in the tournament that is served."""
+    """One owner's bots, as they stand in the tournament that is served."""
 
     def __init__(self, contest: Contest, database: Database, owner: str) -> None:
         self._contest, self._database = contest, database
@@ -48,7 +48,7 @@ class OwnerStates:
         terms = contest.terms(database)
         is_closed = results is not None and results.is_closed()
         self._lock = "closed" if is_closed else "frozen" if terms.frozen_at else None
-        """This says why no upload can enter the tournament, if none can."""
+        """Why no upload can enter the tournament, if none can."""
         entered, frozen = (
             {entry.name: entry for entry in entries if is_same_owner(entry.owner, owner)}
             for entries in (results.tournament.entries if results else (), terms.frozen_entries)

@@ -19,8 +19,8 @@ from arena.sandbox import kernel
 from arena.store.database import open_database
 from arena.store.results import Results
 from arena.tournament.standings import computed_standings
-from arena.web.server.checking import check_upload
 from arena.web.server.contest import Contest
+from arena.web.server.upload_check import check_upload
 
 Stamp = tuple[Tournament, int, int, int, tuple[Disqualified, ...]]
 """A stamp changes whenever a tournament's standings may have."""

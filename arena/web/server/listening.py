@@ -1,4 +1,4 @@
-"""This module starts `arena serve`: its socket, its background jobs and its site."""
+"""The start of `arena serve`: its socket, its background jobs and its site."""
 
 import socket
 import sqlite3
@@ -21,13 +21,12 @@ from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.terms import keep_terms
-from arena.web.server.app import create_app
+from arena.web.server.app import create_app, server_for
 from arena.web.server.background import in_background
 from arena.web.server.contest import Contest
 from arena.web.server.playing import start_playing
 from arena.web.server.standings_cache import StandingsCache
 from arena.web.server.upload_queue import QueueChecker
-from arena.web.server.wsgi import server_for
 
 
 def serve(

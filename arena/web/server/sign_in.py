@@ -1,4 +1,4 @@
-"""This module finds who sent a request, by their token or their browser's session."""
+"""Who sent a request, as their token or their browser's session shows."""
 
 import hashlib
 import os

@@ -1,33 +1,38 @@
-"""This module serves the routes that need no token, for each tournament that the site shows."""
+"""The routes that need no token, for each tournament that the site shows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
+from itertools import dropwhile, islice
+from typing import NamedTuple, get_args
 from urllib.parse import quote, urlencode
 
 from flask import Flask, Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from arena.errors import FaultKind
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Entry
-from arena.results.boards import StoredBoard, board_in
+from arena.results.boards import Listed, StoredBoard, board_in, boards_of
 from arena.store.database import Database, open_database
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
-from arena.text import quoted
+from arena.text import one_of, quoted
 from arena.web.pages import addresses
+from arena.web.pages.manual import rule_sheet_page
 from arena.web.pages.rendering import Masthead, render
-from arena.web.pages.rule_sheets import rules
 from arena.web.pages.site import Site
 from arena.web.pages.start import start_page, starter_files
 from arena.web.pages.status import Activity
 from arena.web.server.admission import RefusalError
 from arena.web.server.contest import Contest
-from arena.web.server.search import FAULTS, Search
 from arena.web.server.standings_cache import StandingsCache
+
+PAGE_SIZE = 50
+FAULTS = ("any", *get_args(FaultKind))
 
 
 def add_public_routes(app: Flask, contest: Contest, standings: StandingsCache) -> None:
@@ -148,7 +153,7 @@ class _Public:
             masthead = masthead_of(self._contest, database, name_at(folder, database))
         if game not in masthead.games and game not in GAMES:
             abort(404)
-        return rules(masthead.games.get(game) or GameInfo.of(GAMES[game]), masthead)
+        return rule_sheet_page(masthead.games.get(game) or GameInfo.of(GAMES[game]), masthead)
 
     def start(self) -> str:
         with self._database() as database:
@@ -204,3 +209,41 @@ def _board(site: Site, given: str) -> StoredBoard:
     if found is None:
         raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(given)} here.")
     return found
+
+
+class Search(NamedTuple):
+    """A search of boards by game, bots and fault, one page at a time."""
+
+    game: str | None
+    bot: str | None
+    against: str | None
+    fault: str | None
+
+    @classmethod
+    def parse(cls, query: Mapping[str, str], results: Results) -> "Search":
+        tournament = results.tournament
+        bots = [each.name for each in tournament.entries]
+        choices = (tournament.settings.games, bots, bots, FAULTS)
+        return cls._make(
+            one_of(query[term], known, term) if query.get(term) else None
+            for term, known in zip(cls._fields, choices, strict=True)
+        )
+
+    def page(self, results: Results, start: StoredBoard | None) -> tuple[list[Listed], str | None]:
+        """Return a page of boards, and the id of the board that begins the next page."""
+        found = list(islice(self._boards(results, start), PAGE_SIZE + 1))
+        return found[:PAGE_SIZE], found[-1].board.id if len(found) > PAGE_SIZE else None
+
+    def _boards(self, results: Results, start: StoredBoard | None) -> Iterator[Listed]:
+        def is_before_start(listed: Listed) -> bool:
+            _, match, *place = listed.board
+            return bool(start and match == start.match and place < [start.table, start.number])
+
+        first = start.match.fixture.id if start else None
+        for match_id in results.summaries.search(self.game, self.bot, self.fault, first):
+            with results.skipping_damage():
+                match = results.match(match_id)
+                assert match is not None
+                if self.against in (None, *match.fixture.bots):
+                    listed = boards_of(results, match, self.bot, self.fault)
+                    yield from dropwhile(is_before_start, listed)

@@ -1,15 +1,22 @@
-"""This module renders parts of the manual for the start page, so that they are written once.
+"""Markdown shown on the site: the rule sheets, and parts of the manual for the start page.
 
-The Markdown files among the templates are links to docs/. A wheel holds copies of them.
+The Markdown files among the templates are links to docs/, so they are written once. A wheel holds
+copies of them.
 """
 
 import re
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+
+from arena.engine.options import spelled
+from arena.errors import UnavailableGameError
+from arena.records.games import GameInfo
+from arena.web.pages.addresses import rules_page
+from arena.web.pages.rendering import Masthead, render
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -22,24 +29,49 @@ _SECTIONS = {
 }
 
 
+def rule_sheet_page(game: GameInfo, masthead: Masthead) -> str:
+    """Return the page with a game's rule sheet and house rules, or with why it has none."""
+    page = partial(render, "rules.html", rules_page(game.name), masthead, game=game)
+    try:
+        loaded = game.load()
+    except UnavailableGameError as error:
+        return page(unavailable=str(error))
+    options = [
+        (name, spelled(loaded.option_values[name]), spelled(option.default), option.meaning)
+        for name, option in loaded.options.items()
+        if not any(loaded.options[other].replaces == name for other in game.house_rules)
+        if loaded.option_values[name] is not None
+    ]
+    return page(unavailable=None, sheet=_sheet_html(loaded.rule_sheet), options=options)
+
+
+@cache
+def _sheet_html(sheet: str) -> str:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    # The sheets link to the manual, which is not part of the site.
+    for rule in ("link_open", "link_close"):
+        markdown.add_render_rule(rule, lambda *arguments: "")
+    return str(markdown.render(sheet))
+
+
 @cache
 def protocol_html() -> str:
     """Return the whole protocol, less its title and the pointers to other docs below that."""
     text = _read("start_protocol.md")
-    return _as_html(text[text.index("\n## ") :])
+    return _manual_html(text[text.index("\n## ") :])
 
 
 @cache
 def sdk_html() -> str:
     section = _read("start_bots.md").split("\n## The Python SDK\n")[1]
-    return _as_html(section.partition("\n## ")[0])
+    return _manual_html(section.partition("\n## ")[0])
 
 
 def _read(name: str) -> str:
     return (_TEMPLATES / name).read_text("utf-8")
 
 
-def _as_html(text: str) -> str:
+def _manual_html(text: str) -> str:
     """Return Markdown as HTML whose headings are one level lower, and have the docs' anchors."""
     tokens = _MARKDOWN.parse(text)
     for token, following in pairwise(tokens):

@@ -1,21 +1,34 @@
-"""The plot of a bot's rank over time, and the results of each of its versions."""
+"""A bot's page: its summaries added up, its versions' results, and its rank over time."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import dropwhile, groupby
-from typing import NamedTuple
+from itertools import chain, dropwhile, groupby, islice, zip_longest
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from arena.records.history import Point, Standing
+from arena.records.match import Fault, Summary, board_id
+from arena.store.results import Results
 
+LISTED_FAULTS = 20
 LISTED_VERSIONS = 50
+
 _MOST_STEPS = 400
 _MOST_TICKS = 5
-# These are percentages of the plot's width.
+# Percentages of the plot's width.
 _MARGIN = 2
 _LABEL_WIDTH = 8
+
+_Item = TypeVar("_Item")
+
+
+class Profile(NamedTuple):
+    by_game: dict[str, Summary]
+    faults: list[tuple[str, str, Fault]]
+    """Each match's first fault, with its game and its board's id, from each game in turn."""
 
 
 class Version(NamedTuple):
@@ -23,7 +36,7 @@ class Version(NamedTuple):
     version: str
     submitted_at: str | None
     last: Point | None
-    """This is the last point at which it was rated here."""
+    """The last point at which it was rated here."""
 
 
 class Mark(NamedTuple):
@@ -37,7 +50,7 @@ class Mark(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """Places in a plot are percentages, with the first rank at the top."""
+    """A bot's rank over time. Places are percentages, with the first rank at the top."""
 
     table: str
     path: str
@@ -48,13 +61,38 @@ class Plot(NamedTuple):
     first: Standing
     last: Standing
     has_ended: bool
-    """The bot has no rank in this table now."""
+    """Whether the bot no longer has a rank in this table."""
 
 
 class Past(NamedTuple):
     plots: list[Plot]
     versions: list[Version]
-    """The latest comes first."""
+    """The versions, the latest first."""
+
+
+def profile_of(results: Results, bot: str) -> Profile:
+    by_game: defaultdict[str, Summary] = defaultdict(Summary)
+    faults: defaultdict[str, list[tuple[str, str, Fault]]] = defaultdict(list)
+    others = (each.bot for each in results.disqualified() if each.bot != bot)
+    void = {match for other in others for match, _, _ in results.summaries.of(other)}
+    for match, game, summary in results.summaries.of(bot):
+        if match in void:
+            continue
+        by_game[game].add(summary)
+        if summary.first_fault and len(faults[game]) < LISTED_FAULTS:
+            table, board, fault = summary.first_fault
+            faults[game].append((game, board_id(match, table, board), fault))
+    for total in by_game.values():
+        # Levels in their order, and then names.
+        kinds = sorted(total.contracts, key=lambda kind: kind.zfill(9) if kind.isdigit() else kind)
+        total.contracts = {kind: total.contracts[kind] for kind in kinds}
+    listed = islice(in_turn(faults.values()), max(LISTED_FAULTS, len(faults)))
+    return Profile(dict(by_game), list(listed))
+
+
+def in_turn(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
+    """Yield the first item of each source, then the second of each, and so on."""
+    return (item for item in chain.from_iterable(zip_longest(*sources)) if item is not None)
 
 
 def past_of(stored: Sequence[Point], submitted: Sequence[tuple[str, str]], present: Point) -> Past:
@@ -65,7 +103,7 @@ def past_of(stored: Sequence[Point], submitted: Sequence[tuple[str, str]], prese
     listed += dict.fromkeys((each.version, None) for each in points if each.version not in known)
 
     def number_of(point: Point) -> int:
-        """A version that was submitted twice has two numbers, of which the time decides."""
+        """Return the version's number at that time. One that was submitted twice has two."""
         own = [(n, at) for n, (each, at) in enumerate(listed, start=1) if each == point.version]
         sent = [n for n, at in own if at and datetime.fromisoformat(at) <= point.at]
         return sent[-1] if sent else own[0][0]

@@ -1,6 +1,6 @@
-"""This module serves the routes that need a token: uploads, their reports, and logs."""
+"""The routes that need a token: uploads, their reports, and logs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
 
 from flask import Response, redirect, request
@@ -8,22 +8,26 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from arena.bots.names import valid_name
 from arena.errors import InputError
+from arena.results.logs import SeatLog, logs_in
 from arena.store.database import Database, open_database
 from arena.store.disqualifications import Disqualifications
+from arena.store.home import Home
 from arena.store.owners import is_same_owner
+from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
+from arena.submission.redaction import without_host_folders
 from arena.text import counted, quoted
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
 from arena.web.server.bot_states import OwnerStates, entries_elsewhere
 from arena.web.server.contest import Contest
-from arena.web.server.logs import log_pages, redacted_logs
-from arena.web.server.public import masthead_of, name_at, shown_results
+from arena.web.server.public_routes import masthead_of, name_at, shown_results
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn
 
 LISTED_UPLOADS = 20
+MATCHES_PER_PAGE = 5
 
 
 class Entrants:
@@ -98,7 +102,7 @@ class Entrants:
                 raise RefusalError(
                     HTTPStatus.FORBIDDEN, f"you have no bot {quoted(bot)} in this tournament."
                 )
-            pages = log_pages(results, bot)
+            pages = _log_pages(results, bot)
             page = request.args.get("page", 1, type=int)
             if not 1 <= page <= len(pages):
                 raise RefusalError(
@@ -111,7 +115,7 @@ class Entrants:
                 bot=bot,
                 version=own[bot].version,
                 latest=(submitted.entry if submitted else own[bot]).version,
-                logs=list(redacted_logs(results, pages[page - 1], bot, self._contest.home)),
+                logs=list(_redacted_logs(results, pages[page - 1], bot, self._contest.home)),
                 page=page,
                 pages=len(pages),
             )
@@ -123,3 +127,20 @@ class Entrants:
             "is_late": admission.is_late(deadline),
             "is_extended": deadline != self._contest.terms(database).deadline,
         }
+
+
+def _log_pages(results: Results, bot: str) -> list[list[str]]:
+    """Return the ids of the matches in which the bot logged or had a fault, in a list per page."""
+    matches = [match for match, _, own in results.summaries.of(bot) if own.has_log or own.faults]
+    return [
+        matches[at : at + MATCHES_PER_PAGE] for at in range(0, len(matches) or 1, MATCHES_PER_PAGE)
+    ]
+
+
+def _redacted_logs(results: Results, matches: list[str], bot: str, home: Home) -> Iterator[SeatLog]:
+    """Yield the bot's logs in these matches, without the names of the host's folders."""
+    for match_id in matches:
+        with results.skipping_damage():
+            match = results.match(match_id)
+            assert match is not None
+            yield from logs_in(results, match, bot, lambda log: without_host_folders(log, home))

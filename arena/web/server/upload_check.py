@@ -1,4 +1,4 @@
-"""This module checks one queued upload, and enters its bot or stores why not."""
+"""The check of one queued upload, which enters its bot or stores why not."""
 
 from functools import partial
 
@@ -15,9 +15,13 @@ from arena.submission.redaction import for_entrant
 from arena.submission.report import entry_report
 from arena.submission.submitter import Accepted, Gate, Submitter, require_a_game
 from arena.tournament.contest import contest_conditions
-from arena.web.server.admission import is_taken, require_admissible, require_not_withdrawn
+from arena.web.server.admission import (
+    choose_name,
+    is_taken,
+    require_admissible,
+    require_not_withdrawn,
+)
 from arena.web.server.contest import Contest
-from arena.web.server.naming import choose_name
 
 
 def check_upload(contest: Contest, number: int) -> None:
