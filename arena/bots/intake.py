@@ -11,7 +11,7 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from arena.bots.archives import ArchiveLimits, Member, Parts, is_archive, members_of
+from arena.archives import ArchiveLimits, Member, Parts, is_archive, members_of
 from arena.bots.languages import is_code, single_file_name
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE

@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from arena.bots import archives
+from arena import archives
 from arena.errors import InputError
 
 Command = tuple[str, ...]

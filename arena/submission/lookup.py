@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.bots.archives import without_suffix
+from arena.archives import without_suffix
 from arena.bots.languages import SUFFIXES
 from arena.bots.names import name_from_file
 from arena.bots.variants import without_arguments

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.archives import without_suffix
+from arena.archives import without_suffix
 from arena.bots.names import name_from_file, valid_name
 from arena.bots.variants import words_of
 from arena.errors import InputError

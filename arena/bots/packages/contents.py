@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.bots.archives import ArchiveLimits, Member, Parts, members_of
+from arena.archives import ArchiveLimits, Member, Parts, members_of
 from arena.errors import CheckError, InputError
 from arena.records.packages import Registry
 from arena.sandbox.program import MEGABYTE

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from arena.bots.archives import Parts
+from arena.archives import Parts
 from arena.bots.packages.contents import MAX_ENTRIES, require_usable_paths, unpack
 from arena.bots.packages.need_files import json_object, table_at
 from arena.bots.toolchains import PYTHONS, find_tool

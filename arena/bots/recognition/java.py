@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from arena.bots.archives import ArchiveLimits, members_of
+from arena.archives import ArchiveLimits, members_of
 from arena.bots.languages import java_main_class
 from arena.bots.recognition.files import MAX_READ_BYTES, BotFiles, as_argument
 from arena.errors import InputError

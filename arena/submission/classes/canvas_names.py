@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.bots.archives import Member, is_archive
+from arena.archives import Member, is_archive
 from arena.bots.languages import is_code
 from arena.submission.classes.download import Item
 from arena.submission.classes.hand_in import Files

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.archives import SUFFIXES, ArchiveLimits, Member, is_archive, members_of
+from arena.archives import SUFFIXES, ArchiveLimits, Member, is_archive, members_of
 from arena.bots.intake import is_clutter, members_in_folder
 from arena.errors import InputError
 from arena.text import about

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.bots.archives import Member
+from arena.archives import Member
 from arena.submission.classes.class_list import Student
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 
-from arena.bots.archives import Member, Parts, is_archive
+from arena.archives import Member, Parts, is_archive
 from arena.bots.languages import is_code
 from arena.sandbox.program import MEGABYTE
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from arena.bots.archives import without_suffix
+from arena.archives import without_suffix
 from arena.submission.classes.class_list import Student
 from arena.submission.classes.directory import Directory
 from arena.submission.classes.download import Item

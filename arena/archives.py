@@ -1,4 +1,4 @@
-"""This module lists and reads strangers' zips and tarballs, in bounded time, memory and disk."""
+"""Reading strangers' zips and tarballs, in bounded time, memory and disk."""
 
 import gzip
 import io
@@ -55,7 +55,7 @@ class Member(NamedTuple):
 
 class ArchiveLimits(NamedTuple):
     megabytes: int = 500
-    """This bounds the file, and a tarball's content too. A zip's sizes are left to the caller."""
+    """The limit on the file, and on a tarball's content. A zip's sizes are left to the caller."""
     entries: int = 200_000
 
     def require_entries(self, count: int) -> None:
@@ -167,7 +167,7 @@ def _open_in_zip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 
 
 class _Tarball(io.FileIO):
-    """This file bounds what is read for one header, since tarfile trusts a header's own size."""
+    """A file that bounds what is read for one header, since tarfile trusts a header's own size."""
 
     allowance: float = MAX_TAR_HEADER_BYTES
 
