@@ -1,80 +1,47 @@
-"""This module defines the failures that are reported in words, by whose failure each is."""
+"""Failures, by whose each is."""
 
 from collections.abc import Callable
-from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Literal, Self
 
 FaultKind = Literal["crash", "timeout", "malformed", "illegal", "memory", "limit"]
 
 
-class Remedy(Enum):
-    """A remedy is a step that needs an option. `arena.cli.remedies` has the sentence for each."""
-
-    OTHER_HOME = auto()
-    COPY_OF_HOME = auto()
-    OTHER_NAME = auto()
-    SUBMIT_ALONE = auto()
-    SANDBOX_OFF = auto()
-    FEWER_WORKERS = auto()
-    RESTART = auto()
-    RESTART_FOR_NEW_VERSION = auto()
-    RESTART_IF_NO_COPY = auto()
-    NO_REDO = auto()
-    OTHER_BOT_TO_REDO = auto()
-    OTHER_REPORT_FOLDER = auto()
-    OTHER_ADDRESS = auto()
-
-
-class SubmitAs(NamedTuple):
-    """The user can choose another name, or submit as this owner, who holds the name."""
-
-    owner: str
-
-
-class RunByHand(NamedTuple):
-    """The user can run this shell command, which names the host's folders, to repeat a fault."""
-
-    command: str
-
-
-class FreezeAfresh(NamedTuple):
-    """The user can undo this tournament's freeze, and freeze what its file names now."""
-
-    home: str
-    file: str
-
-
-AnyRemedy = Remedy | SubmitAs | RunByHand | FreezeAfresh
-
-
-class Advice(NamedTuple):
-    """An error or a warning takes this in place of a string, to add a remedy for the terminal."""
-
-    text: str
-    remedy: AnyRemedy | None
-
-
-Warn = Callable[[str | Advice], None]
-
-
 class ArenaError(Exception):
-    """Its message names the cause and the cure. The command line prints it with no traceback."""
+    """A failure whose message names the cause and the cure. It is printed with no traceback.
+
+    A cure that takes a command's option goes in `hint`, which the site never shows.
+    """
 
     exit_code = 1
 
-    def __init__(self, message: str | Advice) -> None:
-        self.advice = Advice(message, None) if isinstance(message, str) else message
-        super().__init__(self.advice.text)
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.hint = hint
 
-    def about(self, subject: str) -> Advice:
-        """Return the message with the subject before it, and the same remedy, for a new error."""
-        return Advice(f"{subject}: {self}", self.advice.remedy)
+    def about(self, subject: str) -> Self:
+        """Return the same error, with the subject before its message."""
+        return type(self)(f"{subject}: {self}", self.hint)
+
+
+Warn = Callable[[str | ArenaError], None]
+"""A function that tells the user of a sentence, or of an error that the program goes on past."""
+
+
+def with_hint(message: str | ArenaError) -> str:
+    """Return a message for the terminal."""
+    if isinstance(message, str) or not message.hint:
+        return str(message)
+    return f"{message}{'' if message.hint[0].isspace() else ' '}{message.hint}"
 
 
 class InputError(ArenaError):
     """What the user gave cannot be used."""
 
     exit_code = 2
+
+
+class BotNameError(InputError):
+    """A new bot's name is reserved, or belongs to another owner."""
 
 
 class UnavailableGameError(InputError):

@@ -80,4 +80,4 @@ def about(subject: str) -> Iterator[None]:
     try:
         yield
     except (InputError, CheckError) as error:
-        raise type(error)(error.about(printable(subject))) from None
+        raise error.about(printable(subject)) from None

@@ -77,9 +77,7 @@ class Section:
         try:
             yield
         except InputError as error:
-            raise InputError(
-                error.about(f"{self._file}: {self._prefix}{printable(key[:80])}")
-            ) from None
+            raise error.about(f"{self._file}: {self._prefix}{printable(key[:80])}") from None
 
     def get(self, key: str) -> object:
         return self._values.get(key)

@@ -13,7 +13,7 @@ from arena.bots import toolchains
 from arena.bots.languages import Command
 from arena.bots.packages.store import Installed
 from arena.bots.toolchains import PYTHON_NAME, PYTHONS, Tool
-from arena.errors import Advice, InputError, Remedy, UnfitHostError
+from arena.errors import InputError, UnfitHostError
 from arena.protocol.requests import PROTOCOL
 from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
 from arena.sandbox.program import SCRATCH, Program
@@ -41,7 +41,9 @@ def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> P
     name, *arguments = _with_interpreter(run, folder)
     tool = Tool(name, ()) if name.startswith("./") else _tool(name, SYSTEM_PATH, confined)
     if name.startswith("./") and not os.access(folder / name, os.X_OK):
-        raise UnfitHostError(Advice("the home's disk is mounted noexec.", Remedy.OTHER_HOME))
+        raise UnfitHostError(
+            "the home's disk is mounted noexec.", hint="Name another home with --home."
+        )
     # Left alone, collectors size the heap by the host's memory, and so pass the limit on garbage.
     heap_mb = max(memory_mb - _RUNTIME_OVERHEAD_MB, memory_mb // 2)
     if name == "java":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.checks.missing import NO_FILE, misplaced_file, missing_module
-from arena.errors import Advice, FaultError, RunByHand
+from arena.errors import CheckError, FaultError
 from arena.protocol.wire import Flaw, ReplyError
 from arena.sandbox.clock import LateError
 from arena.sandbox.limits import MAX_OPEN_FILES, ExitError
@@ -104,7 +104,7 @@ class Failure(NamedTuple):
     """If its bank was running low, this is the mean of the seconds that its moves had taken."""
 
 
-def explain(failure: Failure, program: Program, transcript: Path) -> Advice:
+def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
     fault = failure.fault
     reply = failure.reply.decode(errors="backslashreplace")
     log_lines = failure.log.rstrip().splitlines()[-_SHOWN_LOG_LINES:]
@@ -120,7 +120,11 @@ def explain(failure: Failure, program: Program, transcript: Path) -> Advice:
             f"{LIKELY_CAUSE}{_likely_cause(failure, Path(program.folder))}",
         ]
     )
-    return Advice(report, RunByHand(f"{by_hand} < {shlex.quote(str(transcript))}"))
+    return CheckError(
+        report,
+        hint="\n  To send it the same lines outside the sandbox, if you trust its code:\n"
+        f"    {printable(f'{by_hand} < {shlex.quote(str(transcript))}')}",
+    )
 
 
 def _likely_cause(failure: Failure, folder: Path) -> str:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.programs import bot_program
-from arena.errors import AnyRemedy, FaultError, KilledError
+from arena.errors import FaultError, KilledError
 from arena.sandbox import host, scratch, usage
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_FILES
 from arena.sandbox.log import CappedLog
@@ -39,7 +39,7 @@ class Finding(NamedTuple):
     subject: str
     problem: str | None
     essential: bool = True
-    remedy: AnyRemedy | None = None
+    hint: str = ""
 
 
 class _Prober(NamedTuple):

@@ -8,7 +8,12 @@ from msgspec.structs import replace
 from arena.bots.languages import Command
 from arena.bots.programs import bot_program
 from arena.bots.toolchains import find_tool
-from arena.errors import Advice, FaultError, HostError, KilledError, Remedy, UnfitHostError
+from arena.errors import (
+    FaultError,
+    HostError,
+    KilledError,
+    UnfitHostError,
+)
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.registry import plug_in
 from arena.protocol.requests import RequestBuilder
@@ -42,12 +47,10 @@ def require_readable_files(sandbox_config: SandboxConfig) -> None:
             reply = process.exchange(b"\n", limits.start_seconds)
     if reply == b"unreadable":
         raise UnfitHostError(
-            Advice(
-                "bots could not read their own files in this home, because its file system loses "
-                "the sandbox's rules, as /mnt/c does under WSL2. Keep the home, and Trick Arena "
-                "itself, on a Linux file system, such as below ~.",
-                Remedy.OTHER_HOME,
-            )
+            "bots could not read their own files in this home, because its file system loses "
+            "the sandbox's rules, as /mnt/c does under WSL2. Keep the home, and Trick Arena "
+            "itself, on a Linux file system, such as below ~.",
+            hint="Name another home with --home.",
         )
 
 

@@ -39,10 +39,10 @@ def toolchain_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
     for toolchain, files in _SAMPLES.items():
         with scratch.temporary(sandbox_config.workspace) as folder:
             try:
-                problem, remedy = _problem(files, folder, sandbox_config), None
+                problem, hint = _problem(files, folder, sandbox_config), ""
             except ArenaError as error:
-                problem, remedy = str(error).removesuffix("."), error.advice.remedy
-            yield Finding(toolchain, problem, essential=False, remedy=remedy)
+                problem, hint = str(error).removesuffix("."), error.hint
+            yield Finding(toolchain, problem, essential=False, hint=hint)
     problem = None if shutil.which("npm") else "this host does not have it. Install npm"
     yield Finding("npm, for Node's packages and TypeScript", problem, essential=False)
 

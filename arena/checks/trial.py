@@ -12,7 +12,7 @@ from arena.checks.diagnosis import Failure, explain
 from arena.engine.board import Board
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
-from arena.errors import CheckError, FaultError
+from arena.errors import FaultError
 from arena.protocol import wire
 from arena.records.match import SeatReport
 from arena.records.settings import Limits
@@ -165,7 +165,7 @@ def _play_game(
                 transcript.write_bytes(b"".join(seat.sent))
                 pace = _mean(seat.charges[1:]) if seat.is_short_of_time else None
                 failure = Failure(game.name, fault, seat.sent, seat.reply, seat.log.text(), pace)
-                raise CheckError(explain(failure, program, transcript)) from None
+                raise explain(failure, program, transcript) from None
             seat.leave()
     decisions = sum(seat.decisions for seat in seats)
     slowest = max(seat.slowest_seconds for seat in seats)

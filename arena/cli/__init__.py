@@ -1,10 +1,13 @@
-"""This package is the `arena` command. It reads options, calls the layers below, and prints."""
+"""The `arena` command, which reads options, calls the layers below, and prints."""
 
 import gc
 import os
 import sys
 
 INTERRUPTED = 130
+
+# Loading a command makes many objects and no garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
@@ -15,12 +18,9 @@ def main() -> None:
     # From Python 3.14 any multiprocessing lock, even the progress bar's, starts a second Python,
     # which would import an entrant's pickle.py from the current folder, outside the sandbox.
     os.environ["PYTHONSAFEPATH"] = "1"
-    # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load them at all.
-    gc.disable()  # The modules stay to the end, so no collection need look at them.
-    try:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:  # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load it at all.
         from arena.cli.commands import arena
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
-    gc.freeze()
-    gc.enable()
     arena()

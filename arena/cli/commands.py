@@ -1,47 +1,83 @@
-"""This module lists the commands, and reports their failures."""
+"""The list of commands, each loaded only when it is called, and the report of their failures."""
 
 import errno
 import logging
+from collections import UserDict
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
-from arena.cli import (
-    INTERRUPTED,
-    audit,
-    boards,
-    bot_list,
-    bots,
-    class_import,
-    compare,
-    decisions,
-    doctor,
-    ending,
-    explain,
-    games,
-    grading,
-    invitations,
-    logs,
-    new,
-    play,
-    replay,
-    results,
-    review,
-    run,
-    upkeep,
-    web,
-)
-from arena.cli.common import complain, warn
-from arena.cli.remedies import RemedyFormatter
+from arena.cli import INTERRUPTED
+from arena.cli.terminal import HintFormatter, complain, warn
 from arena.errors import ArenaError
-from arena.games.registry import installed
-from arena.store.home import Home
 from arena.text import printable
 
+# Under each heading: a command's name, its module in arena.cli, and its line in the help.
+_COMMANDS = {
+    "Start here": [
+        ("submit", "authors.submit", "Check bots, and enter those that pass."),
+        ("run", "tournaments.run", "Play a tournament, and print its rankings."),
+        ("rankings", "tournaments.rankings", "Print a table for each game, and one overall."),
+    ],
+    "For a bot's author": [
+        ("new", "authors.new", "Write a starter bot."),
+        ("check", "authors.submit", "Check a bot without entering it."),
+        ("compare", "authors.compare", "Find out which of two bots is better."),
+        ("review", "authors.review", "Find where a bot gives points away."),
+        ("boards", "authors.boards", "Find boards to replay."),
+        ("replay", "authors.replay", "Show a board, move by move."),
+        ("logs", "authors.boards", "Print a bot's faults and stderr."),
+        ("play", "authors.play", "Play a board yourself."),
+        ("games", "authors.games", "List the installed games."),
+    ],
+    "For a tournament's organiser": [
+        ("bots", "tournaments.bots", "List the bots, or the versions of one."),
+        ("withdraw", "authors.submit", "Take a bot out of later runs."),
+        ("explain", "tournaments.rankings", "Say why one bot is ranked above another."),
+        ("audit", "tournaments.audit", "Test whether each bot makes the same moves alone."),
+        ("report", "contests.site", "Write the results as a static site."),
+        ("close", "contests.ending", "End a tournament for good, and print its secret."),
+        ("export", "tournaments.records", "Print every board as JSON lines."),
+        ("verify", "tournaments.records", "Referee an export again, and print its rankings."),
+    ],
+    "For a contest or a course": [
+        ("import", "contests.class_import", "Enter a whole class, with a bot for each team."),
+        ("serve", "contests.site", "Serve the live site, and take uploads."),
+        ("invite", "contests.invitations", "Print a token with which an owner can upload."),
+        ("revoke", "contests.invitations", "Stop an owner's token from working."),
+        ("extend", "contests.rulings", "Give an owner more time."),
+        ("freeze", "contests.ending", "Fix a tournament's entries at their versions."),
+        ("disqualify", "contests.rulings", "Take a bot out of all rankings."),
+        ("publish", "contests.rulings", "Show another tournament on the live site."),
+        ("grades", "contests.grading", "Print each owner's results as CSV."),
+        ("sources", "contests.grading", "Write each owner's source for a plagiarism checker."),
+    ],
+    "For the host": [
+        ("doctor", "upkeep.doctor", "Show which protections and toolchains work here."),
+        ("tournaments", "upkeep.home", "List the tournaments, with their state and size."),
+        ("prune", "upkeep.home", "Remove old logs, unneeded builds and refused uploads."),
+        ("backup", "upkeep.home", "Copy the home, even while it is in use."),
+    ],
+}
+_MODULES = {name: module for rows in _COMMANDS.values() for name, module, _ in rows}
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+
+class _LoadedWhenCalled(UserDict[str, Any]):
+    """The commands by name, given the module of each."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        defined = vars(import_module(f"arena.cli.{self.data[name]}")).values()
+        return next(c for c in defined if isinstance(c, click.Command) and c.name == name)
+
+
+class _Group(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for heading, rows in _COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), summary) for name, _, summary in rows])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -63,7 +99,11 @@ class _Commands(click.Group):
             ctx.exit(2 if error.errno == errno.ENAMETOOLONG else 1)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Group,
+    commands=_LoadedWhenCalled(_MODULES),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option(
     "--home",
     type=click.Path(path_type=Path),
@@ -81,24 +121,14 @@ def arena(context: click.Context, home: Path) -> None:
       arena run
       arena rankings
     """
+    from arena.games.registry import installed  # `arena --help` needs neither.
+    from arena.store.home import Home
+
     context.obj = Home(home)
     # These layers go on past damage or wait for a lock, and say so through their loggers.
     warnings = logging.StreamHandler()
-    warnings.setFormatter(RemedyFormatter("Warning: %(message)s"))
+    warnings.setFormatter(HintFormatter("Warning: %(message)s"))
     for layer in ("arena.bots", "arena.store"):
         logging.getLogger(layer).handlers = [warnings]
     for _, problem in installed().problems:
         warn(problem)
-
-
-for _command in (
-    *(new.new, bots.submit, class_import.import_class, run.run, results.rankings),
-    explain.explain,
-    *(bots.check, bot_list.bots, games.games, bots.withdraw, doctor.doctor),
-    *(boards.boards, replay.replay, logs.logs, play.play, compare.compare, review.review),
-    *(results.export, ending.close, results.verify, audit.audit),
-    *(web.report, web.serve, invitations.invite, invitations.revoke),
-    *(ending.freeze, decisions.disqualify, decisions.extend, decisions.publish),
-    *(grading.grades, grading.sources, upkeep.tournaments, upkeep.prune, upkeep.backup),
-):
-    arena.add_command(_command)

@@ -1,15 +1,14 @@
-"""This module holds the options and the printing that several commands share."""
+"""The options and notices that several commands share."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
-from tabulate import tabulate
 
-from arena.cli.remedies import with_remedy
+from arena.cli.terminal import note, warn
 from arena.engine.game import Game
 from arena.engine.options import in_force
-from arena.errors import Advice, ArenaError, InputError
+from arena.errors import InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
 from arena.results.availability import unavailable_games
@@ -45,14 +44,6 @@ workers_option = click.option(
 )
 
 
-def note(message: str) -> None:
-    click.echo(message, err=True)
-
-
-def warn(message: str | Advice) -> None:
-    note(f"Warning: {with_remedy(message)}")
-
-
 def warn_if_unconfined(sandbox_config: SandboxConfig) -> None:
     if not sandbox_config.confined:
         warn(f"running with no sandbox: {sandbox_config.obstacle or 'you turned it off'}.")
@@ -66,10 +57,6 @@ def warn_of_unavailable_games(results: Results, consequence: str) -> None:
 def warn_of_frozen(database: Database) -> None:
     if frozen := StoredTerms(database).frozen():
         warn(f"no new bot or version enters what is frozen: {listed(list(frozen))}.")
-
-
-def complain(message: str | ArenaError) -> None:
-    note(f"Error: {with_remedy(message)}")
 
 
 @contextmanager
@@ -104,15 +91,3 @@ def announce_source(results: Results, database: Database) -> None:
         note(f"This is from the comparison of {first.name} with {second.name}.")
     elif name not in Tournaments(database).names()[:1]:
         note(f"This is from the tournament {name}.")
-
-
-def table(
-    headers: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    numeric: Collection[str] = (),
-    style: str = "simple",
-) -> str:
-    """Return a table whose cells are shown as they are, since a bot may be called 007 or 1e3."""
-    cells = list(rows)
-    aligned = ["right" if header in numeric else "left" for header in headers] if cells else None
-    return tabulate(cells, headers, tablefmt=style, disable_numparse=True, colalign=aligned)

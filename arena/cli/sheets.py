@@ -1,13 +1,122 @@
-"""This module prints CSV that is meant to be opened in a spreadsheet."""
+"""The rankings in the format that was asked for, and CSV that is safe in a spreadsheet."""
 
 import csv
 import errno
+import io
 import os
+import re
 import stat
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from arena.cli.formats import spreadsheet_cell
+import click
+import msgspec
+
+from arena.cli.tables import as_markdown, as_text
+from arena.cli.terminal import Screen, warn
+from arena.records.standings import Row
+from arena.reports.sentences import caveats
+from arena.results.rankings import Report, as_json
+from arena.text import printable
+
+# These columns come last, so that the others keep their places.
+_LAST_FIELDS = ("group", "baseline", "beats", "provisional", "rating_interval")
+
+format_option = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["table", "markdown", "csv", "json"], case_sensitive=False),
+    default="table",
+)
+
+
+wide_option = click.option(
+    "--wide", is_flag=True, help="Show every column, even if the terminal is too narrow."
+)
+
+
+def print_rankings(report: Report, style: str, wide: bool = False) -> None:
+    if style in ("table", "markdown"):
+        click.echo(as_text(report, Screen.of(), wide) if style == "table" else as_markdown(report))
+        return
+    warn_of_caveats(report)
+    click.echo(as_json(report) if style == "json" else _as_csv(report))
+
+
+def warn_of_caveats(report: Report) -> None:
+    for caveat in caveats(report, "--redo"):
+        warn(caveat)
+
+
+def _as_csv(report: Report) -> str:
+    """Return the sheet. It holds no times, so that `verify` can give the very same one."""
+    opponents = sorted({bot for meetings in report.head_to_head.values() for bot in meetings})
+    redone = Counter(bot for each in report.standings.redone for bot in each.bots)
+    lines = []
+    for game, ranking in {**report.games, "overall": report.overall}.items():
+        above = {pair.bots[0]: pair for pair in ranking.unsettled}
+        for row in ranking.rows:
+            pair, (low, high) = above.get(row.bot), row.rating_interval or (None, None)
+            met = report.head_to_head.get(game, {}).get(row.bot, {})
+            line = {
+                "game": game,
+                **_flattened(row),
+                "not_separated_from": pair and pair.bots[1],
+                "more_rounds": pair and pair.more_rounds,
+                "sandbox": report.sandbox,
+                "secret_hash": report.secret_hash,
+                **({"redone": redone[row.bot]} if report.standings.redone else {}),
+                **{f"vs {bot}": met[bot].share if bot in met else None for bot in opponents},
+                "group": row.group,
+                "baseline": row.baseline,
+                "beats": " ".join(row.beats),
+                "unranked": None,
+                "rating_interval_low": low,
+                "rating_interval_high": high,
+                **({"provisional": row.provisional} if report.standings.is_ladder else {}),
+            }
+            lines.append({column: spreadsheet_cell(value) for column, value in line.items()})
+        for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):
+            lines.append(
+                {
+                    "game": game,
+                    "bot": spreadsheet_cell(bot),
+                    "owner": spreadsheet_cell(owner),
+                    "unranked": reason,
+                }
+            )
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(max(lines, key=len, default=["game"])), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(lines)
+    return text.getvalue().removesuffix("\n")
+
+
+def _flattened(row: Row) -> dict[str, object]:
+    ends = {
+        "rank_range": ("best_rank", "worst_rank"),
+        "interval": ("interval_low", "interval_high"),
+    }
+    cells: dict[str, object] = {}
+    for field, value in msgspec.structs.asdict(row).items():
+        if field in _LAST_FIELDS:
+            continue
+        cells |= (
+            zip(ends[field], value or (None, None), strict=True)
+            if field in ends
+            else {field: value}
+        )
+    return cells
+
+
+def spreadsheet_cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:z.4f}"
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
+    return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))
 
 
 def print_sheet(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

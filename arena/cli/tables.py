@@ -6,8 +6,7 @@ from itertools import groupby
 
 from tabulate import DataRow, TableFormat, tabulate
 
-from arena.cli.common import table
-from arena.cli.terminal import Screen, columns_in
+from arena.cli.terminal import Screen, columns_in, table
 from arena.records.standings import HeadToHead, Row
 from arena.reports.columns import Column, Need, columns_of, marks_of
 from arena.reports.labels import short_labels

@@ -1,16 +1,25 @@
-"""What the output is going to: how wide it is, and whether it takes colour."""
+"""Printing: notes, warnings and plain tables, and the width and colours of the screen."""
 
+import logging
 import os
 import sys
 import textwrap
+import threading
 import unicodedata
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import click
 
+from arena.errors import ArenaError, with_hint
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
 _USUAL_WIDTH = 80
 _LONGEST_SENTENCE_LINE = 100
+_BAR_LOCK = threading.RLock()  # tqdm's own is a semaphore, which a killed process would leak.
 
 
 class Screen(NamedTuple):
@@ -50,3 +59,49 @@ def columns_in(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+
+
+def note(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def warn(message: str | ArenaError) -> None:
+    note(f"Warning: {with_hint(message)}")
+
+
+def complain(message: str | ArenaError) -> None:
+    note(f"Error: {with_hint(message)}")
+
+
+class HintFormatter(logging.Formatter):
+    """A formatter that adds the hint of each error among a log record's arguments."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        if isinstance(record.args, tuple):
+            record.args = tuple(
+                with_hint(each) if isinstance(each, ArenaError) else each for each in record.args
+            )
+        return super().format(record)
+
+
+def table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    numeric: Collection[str] = (),
+    style: str = "simple",
+) -> str:
+    """Return a table whose cells are shown as they are, since a bot may be called 007 or 1e3."""
+    from tabulate import tabulate  # It is slow to load, and many commands print no table.
+
+    cells = list(rows)
+    aligned = ["right" if header in numeric else "left" for header in headers] if cells else None
+    return tabulate(cells, headers, tablefmt=style, disable_numparse=True, colalign=aligned)
+
+
+def progress_bar(items: Iterable[Any] | None = None, **options: Any) -> "tqdm[Any]":
+    """Return a bar that shows only on a terminal."""
+    from tqdm import tqdm
+
+    tqdm.set_lock(_BAR_LOCK)
+    bar: tqdm[Any] = tqdm(items, disable=None, **options)
+    return bar

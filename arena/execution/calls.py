@@ -8,7 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import TypeVar
 
-from arena.errors import Advice, HostError, Remedy
+from arena.errors import HostError
 from arena.execution.workers import become_worker, interruptions_blocked, prepare_to_spawn
 
 Result = TypeVar("Result")
@@ -36,7 +36,7 @@ class CallPool:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
         except BrokenProcessPool:
-            raise HostError(Advice("a worker died.", Remedy.FEWER_WORKERS)) from None
+            raise HostError("a worker died.", hint="It may help to use fewer --workers.") from None
 
     def close(self) -> None:
         for process in multiprocessing.active_children():

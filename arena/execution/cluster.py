@@ -4,9 +4,9 @@ import asyncio
 import secrets
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
-from arena.errors import Advice, HostError, InputError, Warn
+from arena.errors import HostError, InputError, Warn
 from arena.execution import cluster_worker
 from arena.execution.cluster_connection import Connection, open_connection
 from arena.execution.cluster_members import Workers
@@ -51,8 +51,8 @@ class Cluster:
             builds[entry] = self._connection.start(self._build(entry, limits))
         for entry, build in builds.items():
             refusal = self._connection.wait([build, self._watch]).result()
-            if refusal.text:
-                raise InputError(Advice(f"{entry.name}: {refusal.text}", refusal.remedy))
+            if isinstance(refusal, InputError):
+                raise refusal.about(entry.name)
         return {}
 
     def play(
@@ -129,7 +129,7 @@ class Cluster:
         key = f"archive-{its_hash}-{secrets.token_hex(4)}"
         self._archives[its_hash] = self._connection.client.submit(bytes, archive, key=key)
 
-    async def _build(self, entry: Entry, limits: Limits) -> Advice:
+    async def _build(self, entry: Entry, limits: Limits) -> InputError | Literal["built"]:
         archives, recipe = self._archives_of(entry.version), self._recipes.get(entry.version)
         refusal = await self._workers.call(
             cluster_worker.build, entry.version, archives, recipe, limits

@@ -6,14 +6,14 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import distributed
 from msgspec.structs import replace
 
 from arena.bots.bot_store import BotStore
 from arena.checks.host import require_runtime
-from arena.errors import Advice, ArenaError, CheckError, HostError, InputError
+from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.execution.cluster_versions import release, require_same_game
 from arena.execution.deal_claim import claim_deals
 from arena.execution.runtime import bot_store_in, require_hidden
@@ -61,18 +61,18 @@ def refusing(worker: str, cause: str) -> HostError:
 
 def build(
     terms: Terms, bot_version: str, archives: Sequence[bytes], recipe: Recipe | None, limits: Limits
-) -> Advice:
-    """Build a bot, and return why it cannot run here. The text is empty if it can."""
+) -> InputError | Literal["built"]:
+    """Build a bot, or return why it cannot run here."""
     bot_store = _bot_store(terms)
     try:
         require_runtime(
             _program(bot_store, bot_version, archives, recipe, limits), bot_store.sandbox_config
         )
     except (InputError, CheckError) as error:
-        return error.advice
+        return InputError(str(error), error.hint)
     except HostError as error:
-        raise HostError(error.about(f"on {distributed.get_worker().address}")) from None
-    return Advice("", None)
+        raise error.about(f"on {distributed.get_worker().address}") from None
+    return "built"
 
 
 def play(
@@ -98,11 +98,11 @@ def play(
             )
     except (ArenaError, OSError) as error:
         logger.error("match %s could not be prepared: %s", spec.fixture.id, error)
-        outcome = HostError(error.advice if isinstance(error, ArenaError) else str(error))
+        outcome = HostError(str(error), error.hint if isinstance(error, ArenaError) else "")
     finally:
         logger.removeHandler(log)
     if isinstance(outcome, HostError):
-        outcome = HostError(outcome.about(f"on {worker}"))
+        outcome = outcome.about(f"on {worker}")
     return outcome, log.lines
 
 

@@ -34,7 +34,7 @@ class Pool(NamedTuple):
             try:
                 programs[entry.version] = self.runtime.program(entry.version, limits, recipe)
             except (InputError, CheckError) as error:
-                raise InputError(error.about(entry.name)) from None
+                raise InputError(f"{entry.name}: {error}", error.hint) from None
         return programs
 
     def play(

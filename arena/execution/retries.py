@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.errors import Advice, HostError
+from arena.errors import HostError
 from arena.records.match import MatchSpec
 
 MAX_TRIES = 3
@@ -29,11 +29,9 @@ class MatchQueue:
         self._tries[fixture.id, spec.seatings] += tries
         if self._tries[fixture.id, spec.seatings] >= MAX_TRIES:
             raise HostError(
-                Advice(
-                    f"the {fixture.game} match of {', '.join(fixture.bots)} failed {MAX_TRIES} "
-                    f"times, through no fault of theirs: {cause}\nFinished matches are stored, and "
-                    f"the same command goes on from them. The log is {self._log}.",
-                    cause.advice.remedy,
-                )
+                f"the {fixture.game} match of {', '.join(fixture.bots)} failed {MAX_TRIES} "
+                f"times, through no fault of theirs: {cause}\nFinished matches are stored, and "
+                f"the same command goes on from them. The log is {self._log}.",
+                hint=cause.hint,
             )
         self._failed.append(spec)

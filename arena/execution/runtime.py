@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from arena.bots.bot_store import BotStore
 from arena.bots.toolchains import installed_tools
 from arena.checks.host import python_failure, require_readable_files, require_runtime
-from arena.errors import Advice, HostError, InputError, Remedy
+from arena.errors import HostError, InputError
 from arena.games.registry import installed
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
@@ -69,8 +69,6 @@ def require_hidden(home: Home) -> None:
     readable += (str(each.code) for each in installed().games.values())
     if holder := holder_of(home.path, readable):
         raise InputError(
-            Advice(
-                f"the home {home.path} lies inside {holder}, which bots can read.",
-                Remedy.OTHER_HOME,
-            )
+            f"the home {home.path} lies inside {holder}, which bots can read.",
+            hint="Name another home with --home.",
         )

@@ -182,7 +182,7 @@ def attempt(spec: MatchSpec) -> MatchRecord | HostError:
     except Exception as error:
         logger.exception("match %s could not be played", spec.fixture.id)
         if isinstance(error, HostError):
-            return HostError(error.advice)
+            return error
         if isinstance(error, GameError):
-            return HostError(error.about(f"in the game {spec.game.name}"))
+            return HostError(f"in the game {spec.game.name}: {error}")
         return HostError(str(error) if isinstance(error, ArenaError | OSError) else repr(error))

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import Advice, InputError, Remedy, Warn
+from arena.errors import InputError, Warn
 from arena.results.unneeded_files import remove_files, unneeded_files
 from arena.store import old_records, workers_log
 from arena.store.database import Database, open_database
@@ -33,7 +33,8 @@ class Pruning:
         self._home, self._before, self._warn = home, before, warn
         if not home.database.is_file():  # It would read as an empty one, which needs no file.
             raise InputError(
-                Advice(f"there is no {printable(str(home.database))}.", Remedy.OTHER_HOME)
+                f"there is no {printable(str(home.database))}.",
+                hint="Name another home with --home.",
             )
         with open_database(home, create=False) as database:
             files = self._files = unneeded_files(database, home, before)

@@ -6,7 +6,7 @@ import tempfile
 from functools import cache, partial
 from pathlib import Path
 
-from arena.errors import Advice, Remedy, UnfitHostError
+from arena.errors import UnfitHostError
 from arena.sandbox import kernel
 from arena.sandbox.limits import MAX_THREADS
 
@@ -76,9 +76,7 @@ def require_room_for_threads(count: int) -> None:
     """
     if kernel.LINUX and not kernel.can_start_threads(count):
         raise UnfitHostError(
-            Advice(
-                f"the process limit leaves no room for {count} more processes and threads, which "
-                "bots may need. Raise `ulimit -u` or the container's limit on pids.",
-                Remedy.FEWER_WORKERS,
-            )
+            f"the process limit leaves no room for {count} more processes and threads, which "
+            "bots may need. Raise `ulimit -u` or the container's limit on pids.",
+            hint="It may help to use fewer --workers.",
         )

@@ -4,7 +4,7 @@ import re
 import resource
 import signal
 
-from arena.errors import Advice, FaultError, KilledError, Remedy
+from arena.errors import FaultError, KilledError
 from arena.sandbox import scratch, usage
 from arena.sandbox.program import MEGABYTE
 
@@ -68,11 +68,9 @@ class Watch:
             if peak_memory > max(self._memory_mb * MEGABYTE, ours + _FORK_MB * MEGABYTE):
                 return self._out_of_memory()
             raise KilledError(
-                Advice(
-                    "a bot was killed from outside, by `kill -9` or for want of memory. Allow four "
-                    "times `memory_mb` per worker.",
-                    Remedy.FEWER_WORKERS,
-                )
+                "a bot was killed from outside, by `kill -9` or for want of memory. Allow four "
+                "times `memory_mb` per worker.",
+                hint="It may help to use fewer --workers.",
             )
         scratch.require_room(self._scratch)
         if status == -signal.SIGSYS:

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 import msgspec
 
-from arena.errors import Advice, NoSandboxError, Remedy
+from arena.errors import NoSandboxError
 from arena.sandbox.files import stamp_of
 
 MEGABYTE = 2**20
@@ -59,5 +59,6 @@ class SandboxConfig(msgspec.Struct, frozen=True):
             raise NoSandboxError("this command starts no program.")
         if self.obstacle and not is_trusted:
             raise NoSandboxError(
-                Advice(f"this host cannot confine bots: {self.obstacle}.", Remedy.SANDBOX_OFF)
+                f"this host cannot confine bots: {self.obstacle}.",
+                hint="Only if you trust their code, add --sandbox off.",
             )

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import ExitStack, closing
 
-from arena.errors import Advice, ArenaError, HostError, InputError, Remedy
+from arena.errors import ArenaError, HostError, InputError
 from arena.store.home import Home
 from arena.store.schema import SCHEMA_VERSION, migrate, version_of
 from arena.text import printable
@@ -110,11 +110,9 @@ def _known_version(connection: sqlite3.Connection, home: Home) -> int:
     version = version_of(connection)
     if version > SCHEMA_VERSION:
         raise InputError(
-            Advice(
-                f"{home.database} was written by a newer Trick Arena (schema {version}; this one "
-                f"reads {SCHEMA_VERSION}). Upgrade to use it.",
-                Remedy.OTHER_HOME,
-            )
+            f"{home.database} was written by a newer Trick Arena (schema {version}; this one "
+            f"reads {SCHEMA_VERSION}). Upgrade to use it.",
+            hint="Name another home with --home.",
         )
     if version < 0:
         raise _damaged(home, f"there is no schema {version}")
@@ -135,11 +133,9 @@ def explained(error: sqlite3.Error, home: Home) -> ArenaError:
         )
     if code in _NO_PERMISSION:
         return HostError(
-            Advice(
-                f"cannot write to {home.database}: the home is read-only, is another user's or is "
-                f"on a full disk ({cause}). Make it writable.",
-                Remedy.COPY_OF_HOME,
-            )
+            f"cannot write to {home.database}: the home is read-only, is another user's or is "
+            f"on a full disk ({cause}). Make it writable.",
+            hint="Or copy the home, and name the copy with --home.",
         )
     if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
         return _damaged(home, cause)
@@ -148,9 +144,7 @@ def explained(error: sqlite3.Error, home: Home) -> ArenaError:
 
 def _damaged(home: Home, cause: str) -> InputError:
     return InputError(
-        Advice(
-            f"{home.database} is damaged or is not a database ({cause}). Restore it from a copy "
-            "if you have one.",
-            Remedy.OTHER_HOME,
-        )
+        f"{home.database} is damaged or is not a database ({cause}). Restore it from a copy "
+        "if you have one.",
+        hint="Name another home with --home.",
     )

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from arena.errors import Advice, DamageError, Remedy
+from arena.errors import DamageError
 from arena.text import printable
 
 UNREADABLE = (ValueError, TypeError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error)
@@ -23,14 +23,13 @@ def require_checksum(stored: object, *columns: object) -> None:
 
 
 @contextmanager
-def decoding(record: str, cure: str | Remedy) -> Iterator[None]:
+def decoding(record: str, cure: str = "", hint: str = "") -> Iterator[None]:
     """Turn a failure to decode into a `DamageError` that names the record."""
     try:
         yield
     except UNREADABLE:
         text = f"the record of {record} is damaged. Restore the home from a copy"
-        message = Advice(f"{text}.", cure) if isinstance(cure, Remedy) else f"{text}, or {cure}."
-        raise DamageError(message) from None
+        raise DamageError(f"{text}, or {cure}." if cure else f"{text}.", hint) from None
 
 
 def decoding_match(match: str) -> AbstractContextManager[None]:

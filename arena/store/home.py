@@ -2,15 +2,17 @@
 
 import hashlib
 import logging
+import os
+import shlex
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from arena.errors import Advice, HostError, InputError, Remedy
+from arena.errors import HostError, InputError
 from arena.locks import has_run_lock, is_locked, lock_file, lock_folder, take_run_lock
 from arena.sandbox import scratch
-from arena.text import quoted
+from arena.text import printable, quoted
 
 DATABASE_NAME = "arena.db"
 
@@ -34,6 +36,12 @@ class Home:
         """A file that exists while the ladder has stopped for anything but rest."""
         self._ladder_plays = self._locks / "ladder-plays"
         self._ladder_waits = self._locks / "ladder-waits"
+
+    def command_line(self, *words: str) -> str:
+        """Return a command for the user to type next, in this home."""
+        is_usual = self.path == Path(os.environ.get("ARENA_HOME") or ".arena").resolve()
+        home = () if is_usual else ("--home", str(self.path))
+        return printable(shlex.join(["arena", *home, *words]))
 
     def create(self) -> None:
         self.create_folder()
@@ -94,10 +102,8 @@ class Home:
             lock = self._run_lock(tournament).open("w")
         except OSError as error:
             raise HostError(
-                Advice(
-                    f"cannot write in {self.path}: {error.strerror}. Make the home writable.",
-                    Remedy.COPY_OF_HOME,
-                )
+                f"cannot write in {self.path}: {error.strerror}. Make the home writable.",
+                hint="Or copy the home, and name the copy with --home.",
             ) from None
         with lock, self._ahead_of_ladder():
             if not take_run_lock(lock, wait=False):
@@ -153,5 +159,6 @@ class Home:
             yield
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
             raise InputError(
-                Advice(f"cannot use {self.path} as the home: {error.strerror}.", Remedy.OTHER_HOME)
+                f"cannot use {self.path} as the home: {error.strerror}.",
+                hint="Name another home with --home.",
             ) from None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.errors import Advice, InputError, SubmitAs
+from arena.errors import BotNameError
 from arena.records.settings import Entry
 from arena.store.damage import decoding
 from arena.store.database import Database
@@ -67,11 +67,11 @@ class Roster:
     def require_free(self, name: str, owner: str) -> None:
         known = self.find(name)
         if known is not None and not is_same_owner(known.entry.owner, owner):
-            raise InputError(
-                Advice(
-                    f"the name {quoted(known.entry.name)} belongs to another owner.",
-                    SubmitAs(known.entry.owner),
-                )
+            holder = known.entry.owner
+            raise BotNameError(
+                f"the name {quoted(known.entry.name)} belongs to another owner.",
+                hint="Choose another with --name; or, if this is a new version of that bot, "
+                + (f"give --owner {quoted(holder)}." if holder else "leave out --owner."),
             )
 
     def history(self, name: str) -> list[tuple[Entry, str]]:

@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.json import decode, encode
 from msgspec.structs import astuple, replace
 
-from arena.errors import InputError, Remedy
+from arena.errors import InputError
 from arena.records.match import MatchRecord
 from arena.records.settings import Entry, Fixture, Pins, Settings, Tournament
 from arena.store.damage import checksum, decoding, require_checksum
@@ -111,7 +111,9 @@ class Tournaments:
         if row is None:
             return None
         number, stored_checksum, secret, settings, entries, pins = row
-        with decoding(f"the tournament {quoted(name)}", Remedy.RESTART_IF_NO_COPY):
+        with decoding(
+            f"the tournament {quoted(name)}", hint="If there is none, run its file with --restart."
+        ):
             require_checksum(stored_checksum, secret, settings, entries, pins)
             tournament = Tournament(
                 name,

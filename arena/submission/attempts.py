@@ -20,7 +20,7 @@ from arena.bots.recognition.project_folder import project_folder
 from arena.bots.recognition.proposal import Proposal
 from arena.bots.recognition.proposals import proposals_for
 from arena.bots.recognition.wanted_packages import wanted_packages
-from arena.errors import Advice, CheckError, InputError
+from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Setup
 from arena.submission.checking import Checked, check
@@ -115,7 +115,7 @@ class Attempts:
         if setup := shown.setup:
             details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
         lines += (f"  {line}" for line in (*details, *notes))
-        return type(first.error)(Advice("\n".join(lines), shown.error.advice.remedy))
+        return type(first.error)("\n".join(lines), hint=shown.error.hint)
 
     def _is_basic(self, attempt: _Attempt) -> bool:
         with suppress(InputError):

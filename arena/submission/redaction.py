@@ -7,16 +7,14 @@ from pathlib import Path
 
 import arena
 from arena.bots.toolchains import installed_tools
-from arena.errors import ArenaError, Remedy, SubmitAs
+from arena.errors import ArenaError, BotNameError
 from arena.store.home import Home
 from arena.text import printable
 
 
 def for_entrant(error: ArenaError, home: Home) -> str:
     """Return an error's message for an entrant, whose only option is the name in the form."""
-    text, remedy = error.advice
-    if remedy is Remedy.OTHER_NAME or isinstance(remedy, SubmitAs):
-        text += " Choose another name."
+    text = f"{error} Choose another name." if isinstance(error, BotNameError) else str(error)
     return without_host_folders(text, home)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.bots.names import valid_name
 from arena.bundled import bundled_bots
-from arena.errors import Advice, InputError, Remedy
+from arena.errors import BotNameError, InputError
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.check_times import CheckTime, keep_check_times
@@ -65,10 +65,13 @@ class Submitter:
         name = valid_name(name or gate.name(manifest.name or source, source))
         gate.admit(Entry(name, owner, version, manifest.games))
         if is_reserved(name):
-            raise InputError(Advice(f"the name {quoted(name)} is reserved.", Remedy.OTHER_NAME))
+            raise BotNameError(
+                f"the name {quoted(name)} is reserved.", hint="Choose another with --name."
+            )
         if other := self._accepted.get(fold(name)):
             raise InputError(
-                Advice(f"{quoted(str(other))} is also named {quoted(name)}.", Remedy.SUBMIT_ALONE)
+                f"{quoted(str(other))} is also named {quoted(name)}.",
+                hint="Submit this one alone, with --name.",
             )
         self._roster.require_free(name, owner)
         known = self._roster.find(name)
@@ -76,10 +79,8 @@ class Submitter:
         is_taken = fold(name) in self._batch or (known and fold(known.source) != fold(source))
         if self._batch and fold(name) != fold(source) and is_taken:
             raise InputError(
-                Advice(
-                    f"its bot.toml claims the name {quoted(name)}, which is another entry's.",
-                    Remedy.SUBMIT_ALONE,
-                )
+                f"its bot.toml claims the name {quoted(name)}, which is another entry's.",
+                hint="Submit this one alone, with --name.",
             )
         if known:
             name = known.entry.name  # Its results are under the first spelling.

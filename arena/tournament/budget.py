@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from arena.errors import Advice, InputError, Remedy, Warn
+from arena.errors import InputError, Warn
 from arena.records.settings import Fixture, Tournament
 from arena.text import counted, quoted
 from arena.tournament.pace import Pace
@@ -79,7 +79,12 @@ def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int, warn: Warn) 
     if short := [game for game in suited if suited[game] >= _TIMES_LONGER_TO_SAY * boards[game]]:
         kept, better = boards_in_words(boards, short), boards_in_words(suited, short)
         told = f"the boards per match are kept from a shorter run: {kept}."
-        warn(Advice(f"{told} Longer matches suit {budget.as_given}: {better}.", Remedy.RESTART))
+        warn(
+            InputError(
+                f"{told} Longer matches suit {budget.as_given}: {better}.",
+                hint="Add --restart to set the results aside and start afresh.",
+            )
+        )
     return plan
 
 

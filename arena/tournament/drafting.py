@@ -8,7 +8,12 @@ from msgspec.structs import asdict, replace
 
 from arena.engine.game import Game
 from arena.engine.options import spelled
-from arena.errors import Advice, DamageError, InputError, Remedy, UnavailableGameError, Warn
+from arena.errors import (
+    DamageError,
+    InputError,
+    UnavailableGameError,
+    Warn,
+)
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.games import GameInfo
@@ -70,7 +75,10 @@ def require_same_games(
         try:
             _require_same_refereeing(tournament.game(game).load(), earlier)
         except UnavailableGameError as error:
-            raise InputError(Advice(f"{file.label}: {error}", Remedy.RESTART)) from None
+            raise InputError(
+                f"{file.label}: {error}",
+                hint="Add --restart to set the results aside and start afresh.",
+            ) from None
 
 
 def _require_no_new_upload(
@@ -127,11 +135,9 @@ def house_bots(pins: Pins) -> list[Entry]:
 def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
     if earlier.is_closed():
         raise InputError(
-            Advice(
-                f"the tournament {quoted(file.name)} is closed: its secret is known, so no more "
-                "can be played.",
-                Remedy.RESTART,
-            )
+            f"the tournament {quoted(file.name)} is closed: its secret is known, so no more "
+            "can be played.",
+            hint="Add --restart to set the results aside and start afresh.",
         )
     # Results under other settings could not share a table with the stored ones.
     old = earlier.tournament.settings
@@ -142,11 +148,9 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
     for key, value in _fixed(new).items():
         if before.get(key, value) != value:
             raise InputError(
-                Advice(
-                    f"{file.label}: {key}: it was {before[key]} when this tournament began, and "
-                    f"is now {value}. Change it back to keep the results.",
-                    Remedy.RESTART,
-                )
+                f"{file.label}: {key}: it was {before[key]} when this tournament began, and "
+                f"is now {value}. Change it back to keep the results.",
+                hint="Add --restart to set the results aside and start afresh.",
             )
     if earlier.file() != file.location:
         warn(

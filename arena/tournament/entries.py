@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bundled import ANY_GAME_BOTS
-from arena.errors import Advice, InputError, Remedy, Warn
+from arena.errors import InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.games import DEFAULT_GAMES
 from arena.records.settings import Entry, Tournament
@@ -68,10 +68,10 @@ def _as_pinned(
     entry = earlier.pins.bundled.get(installed.name, installed) if earlier else installed
     if entry.version != installed.version:
         warn(
-            Advice(
+            InputError(
                 f"{entry.name} has changed since this tournament began, which keeps the "
                 "version that it began with.",
-                Remedy.RESTART_FOR_NEW_VERSION,
+                hint="With --restart, the new one plays.",
             )
         )
     if entry.name in ANY_GAME_BOTS:  # So that what else is installed changes no plan.

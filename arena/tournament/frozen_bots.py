@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from arena.bots.variants import arguments_in
 from arena.bundled import bundled_bots
-from arena.errors import Advice, FreezeAfresh, InputError, Warn
+from arena.errors import InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Entry
 from arena.store.roster import Roster
@@ -68,7 +68,7 @@ def frozen_bots(
             bots[key] = Listed(found.entry, found)
         elif key not in bots:
             cause = f"{quoted(given)} was no entry when {file.name} was frozen, and is left out."
-            warn(_with_cure(cause, file, runtime))
+            warn(_refusal(cause, file, runtime))
     baselines = {wanted[given] for given in file.baselines}
     return [bot._replace(is_baseline=key in baselines) for key, bot in bots.items()]
 
@@ -91,7 +91,7 @@ def _require_same_version(
         find_bot(given, file.path.parent, runtime)  # It lists the versions, if this is none.
         versions = [with_version(split_version(entry.name)[0], entry.version) for entry in own]
         cause = f"it names {quoted(given)}, but was frozen with {listed(versions)}."
-        raise InputError(_with_cure(cause, file, runtime))
+        raise _refusal(cause, file, runtime)
 
 
 def _require_same_variant(
@@ -111,9 +111,14 @@ def _require_same_variant(
         is_same = is_of_that_bot and tuple(arguments) == variant.arguments
     if not is_same:
         cause = f"the variant {variant.name} was frozen with another bot or other arguments."
-        raise InputError(_with_cure(cause, file, runtime))
+        raise _refusal(cause, file, runtime)
 
 
-def _with_cure(cause: str, file: TournamentFile, runtime: Runtime) -> Advice:
+def _refusal(cause: str, file: TournamentFile, runtime: Runtime) -> InputError:
     given = str(file.path) if file.path.is_file() else file.name
-    return Advice(cause, FreezeAfresh(str(runtime.home.path), given))
+    freeze = runtime.home.command_line("freeze", given)
+    return InputError(
+        cause,
+        hint="Change the file back, or freeze it afresh, which also takes the latest of each bot "
+        f"that it gives no version:\n  {freeze} --undo\n  {freeze} --latest",
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.errors import Advice, InputError, Remedy, Warn
+from arena.errors import InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Tournament
@@ -76,7 +76,7 @@ def plan_of(
     earlier = None if restart else Tournaments(runtime.database).find(file.name)
     if redo and earlier is None:
         raise InputError(
-            Advice(f"the tournament {quoted(file.name)} has no stored match.", Remedy.NO_REDO)
+            f"the tournament {quoted(file.name)} has no stored match.", hint="Leave out --redo."
         )
     file = file._replace(settings=replace(file.settings, timed=has_budget))
     tournament = tournament_of(file, earlier, runtime, warn)
@@ -99,7 +99,7 @@ def plan_of(
     try:
         redo = [entry_meant(bot, entries, [HOUSE]) for bot in redo]
     except InputError as error:
-        raise InputError(Advice(str(error), Remedy.OTHER_BOT_TO_REDO)) from None
+        raise InputError(str(error), hint="Give --redo one of the tournament's bots.") from None
     stored = [fixture for fixture in schedule if fixture.id in played]
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]

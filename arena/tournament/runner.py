@@ -142,7 +142,7 @@ def begin_run(
         try:
             programs = executor.prepare(plan.bots_to_play(), plan.tournament)
         except InputError as error:
-            raise InputError(error.about(f"{file.label}: bots")) from None
+            raise error.about(f"{file.label}: bots") from None
         pace = Pace.stored(plan.tournament, runtime.database)
         if budget:
             if plan.to_size or shortfall(budget, plan, pace, executor.workers):

@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-from arena.errors import Advice, InputError, Remedy
+from arena.errors import InputError
 from arena.records.match import MatchResult
 from arena.records.standings import Ranking, Standings
 from arena.results.boards import Listed, StoredBoard, board_in
@@ -134,11 +134,9 @@ def publish(files: Mapping[str, Callable[[], str | bytes]], folder: Path) -> Non
     for name in files.keys() - earlier:
         if os.path.lexists(folder / name):
             raise InputError(
-                Advice(
-                    f"{quoted(str(folder / name))} is in the way, and is not from an earlier "
-                    "report. To use this folder, move it.",
-                    Remedy.OTHER_REPORT_FOLDER,
-                )
+                f"{quoted(str(folder / name))} is in the way, and is not from an earlier "
+                "report. To use this folder, move it.",
+                hint="Name another folder with --out.",
             )
     folder.mkdir(parents=True, exist_ok=True)
     _write_list(folder, {*earlier, *files})  # First, so that an interrupted report can be redone.
@@ -160,10 +158,8 @@ def _earlier_files(folder: Path) -> set[str]:
         if folder.is_dir() and not any(folder.iterdir()):
             return set()
         raise InputError(
-            Advice(
-                f"{quoted(str(folder))} is neither an empty folder nor an earlier report.",
-                Remedy.OTHER_REPORT_FOLDER,
-            )
+            f"{quoted(str(folder))} is neither an empty folder nor an earlier report.",
+            hint="Name another folder with --out.",
         )
     listed = (folder / LIST_NAME).read_text("utf-8", errors="replace").splitlines()
     # The list could have been edited, so it counts only for plain files found inside the folder.

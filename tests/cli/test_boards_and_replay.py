@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.cli.cards import TerminalCards
+from arena.cli.authors.cards import TerminalCards
 from arena.games import GAMES
 from tests.support.command import Arena
 from tests.support.sources import bot

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from arena.cli.cards import TerminalCards
+from arena.cli.authors.cards import TerminalCards
 from arena.games import DEFAULT_GAMES, GAMES
 from tests.games.random_play import new_board, played_boards
 

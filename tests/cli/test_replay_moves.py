@@ -6,8 +6,8 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from arena.cli.cards import TerminalCards
-from arena.cli.replay import replay
+from arena.cli.authors.cards import TerminalCards
+from arena.cli.authors.replay import replay
 from arena.games import GAMES
 from arena.sdk import read_views
 from arena.store.home import Home

@@ -21,8 +21,8 @@ ALLOWED = {
     # What a file with no `games` key means, and the help that says so.
     "games/__init__.py": set(DEFAULT_GAMES),
     "cli/commands.py": {"cöch", "coinche", "cego"},
-    "cli/new.py": {"cöch", "coinche", "cego"},
-    "cli/run.py": {"cöch", "coinche", "cego"},
+    "cli/authors/new.py": {"cöch", "coinche", "cego"},
+    "cli/tournaments/run.py": {"cöch", "coinche", "cego"},
     "toml_file.py": {"coch", "cöch"},  # Examples in a message.
     # Released formats: a key of the export, and the migration of schema 1.
     "records/match.py": {"cego"},

@@ -4,7 +4,7 @@ import pytest
 
 COMPARE = """
 from click.testing import CliRunner
-from arena.cli.replay import replay
+from arena.cli.authors.replay import replay
 from arena.sdk import read_views
 from arena.store.home import Home
 from pathlib import Path

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from arena.cli.grading import _cells
+from arena.cli.contests.grading import _cells
 from arena.records.settings import Entry
 from arena.results.grades import Grade, Status
 from arena.store.database import open_database

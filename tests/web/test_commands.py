@@ -5,7 +5,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from arena.cli.remedies import with_remedy
+from arena.errors import with_hint
 from arena.sandbox import host
 from arena.store.home import Home
 from arena.web.server import listening
@@ -52,7 +52,7 @@ def test_a_host_that_cannot_confine_takes_no_uploads(tmp_path, monkeypatch):
     warnings = []
     with pytest.raises(KeyboardInterrupt):
         listening.serve(Contest(str(tmp_path)), "127.0.0.1", 0, 1, interrupt, warnings.append)
-    assert list(map(with_remedy, warnings)) == [
+    assert list(map(with_hint, warnings)) == [
         "taking no uploads: this host cannot confine bots: this kernel has no Landlock."
     ]
     assert not Home(tmp_path).uploads_lock.exists()

@@ -63,7 +63,7 @@ def test_an_upload_outlasts_the_registry_and_a_freeze_waits_for_it(registry, are
     wait_until(lambda: "no fault of the bot's, and will try again" in ana.page())
     assert registry.address not in ana.page()
 
-    impatient = "from arena.cli import ending; ending._PATIENCE_WITH_THE_HOST_SECONDS = 0"
+    impatient = "from arena.cli.contests import ending; ending._PATIENCE_WITH_THE_HOST_SECONDS = 0"
     refusal = arena.patched(impatient, "freeze", "cup.toml", status=1).stderr
     assert "nothing is frozen, since the host keeps failing to check the upload of Ana" in refusal
     freezing = arena.start("freeze", "cup.toml")

@@ -4,7 +4,7 @@ import time
 from contextlib import closing, suppress
 from typing import NoReturn
 
-from arena.errors import Advice, ArenaError, Warn
+from arena.errors import ArenaError, Warn
 from arena.execution.runtime import open_runtime
 from arena.execution.workers import Workers
 from arena.store.database import Database, open_database
@@ -85,9 +85,9 @@ class Ladder:
     def _state(file: TournamentFile, database: Database) -> object:
         return _inputs(file, database), _stored(file, database)
 
-    def _warn(self, message: str | Advice) -> None:
-        """Give a warning once per hour, and no remedy, since those are other commands' options."""
-        text = message if isinstance(message, str) else message.text
+    def _warn(self, message: str | ArenaError) -> None:
+        """Give a warning once per hour, and no hint, since those name other commands' options."""
+        text = str(message)
         if self._told.get(text, 0) <= time.monotonic():
             self._told[text] = time.monotonic() + _SECONDS_BETWEEN_REPEATS
             self._tell(text)

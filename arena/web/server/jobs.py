@@ -87,7 +87,7 @@ def _main() -> None:
             else:
                 check_upload(contest, upload)
     except ArenaError as error:
-        outcome = HostError(error.advice)
+        outcome = HostError(str(error), error.hint)
     except OSError as error:
         outcome = HostError(str(error))
     sys.stdout.buffer.write(pickle.dumps(outcome))

@@ -6,13 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from arena.errors import (
-    Advice,
     ArenaError,
     DamageError,
     HostError,
     InputError,
     NoSandboxError,
-    Remedy,
     Warn,
 )
 from arena.execution.runtime import open_runtime
@@ -71,7 +69,8 @@ def _listener(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(
-            Advice(f"cannot listen on {quoted(host)}, port {port}: {cause}.", Remedy.OTHER_ADDRESS)
+            f"cannot listen on {quoted(host)}, port {port}: {cause}.",
+            hint="Choose another --host or --port.",
         ) from None
 
 
@@ -87,7 +86,7 @@ def _sandbox_obstacle(home: Home) -> ArenaError | None:
         with open_runtime(home) as runtime:
             runtime.sandbox_config.require_may_start(is_trusted=False)
     except NoSandboxError as error:
-        return HostError(str(error))  # Its remedy is an option that a server does not have.
+        return HostError(str(error))  # Its hint names an option that a server does not have.
     except ArenaError as error:
         return error
     except OSError as error:

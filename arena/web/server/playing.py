@@ -9,7 +9,7 @@ import time
 
 import msgspec
 
-from arena.errors import Advice, Warn
+from arena.errors import ArenaError, Warn
 from arena.sandbox import kernel
 from arena.tournament.ladder.watching import Ladder
 from arena.web.server.contest import Contest
@@ -38,8 +38,8 @@ def _main() -> None:
     os.nice(_NICENESS)
     logging.basicConfig(format="Warning: %(message)s")
 
-    def warn(message: str | Advice) -> None:
-        logging.warning("%s", message if isinstance(message, str) else message.text)
+    def warn(message: str | ArenaError) -> None:
+        logging.warning("%s", message)
 
     file = contest.file or contest.tournament
     assert file is not None

@@ -1,0 +1,177 @@
+"""One move of a stored board: in words, or as the Python that builds its view for a test."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from arena.cli.authors.cards import TerminalCards
+from arena.engine.board import Board
+from arena.engine.cards import Play
+from arena.engine.deal import Deal, restarted
+from arena.engine.game import Game
+from arena.errors import InputError
+from arena.protocol.requests import Message
+from arena.records.match import Fault, SeatReport
+from arena.referee.replay import requests_sent
+from arena.results.boards import StoredBoard
+from arena.sdk.testing import MOVE_SECONDS
+
+_MOVES_PER_LINE = 8
+
+
+class RecordedMove:
+    """A recorded move is one move of a finished board, with its deal as it stood just before."""
+
+    def __init__(self, board: Board, faults: Sequence[Fault], deal: int, move: int) -> None:
+        self._board, self._number = board, move
+        self._earlier = board.moves_by_deal[deal][:move]
+        self._seat, self._action = board.moves_by_deal[deal][move]
+        self._deal = restarted(board.finished[deal])
+        for _, action in self._earlier:
+            self._deal.apply(action)
+        self._fault = next(
+            (f for f in faults if f.seat == self._seat and (f.deal, f.move) <= (deal, move)), None
+        )
+
+    def in_words(self, names: Sequence[str], viewer: int | None) -> Iterator[str]:
+        """Yield the position and the choice, as far as the viewer, if there is one, saw them."""
+        deal, action, cards = self._deal, self._action, TerminalCards(self._board.game)
+        facts = cards.table(deal, names)
+        if viewer in (None, self._seat):
+            facts.append(("Hand", cards.hand(deal.hands[self._seat])))
+            facts.append(("Choices", cards.choices(deal.legal)))
+            remark = self._remark()
+        else:
+            assert viewer is not None
+            facts.append(("Own hand", cards.hand(deal.hands[viewer])))
+            action = action if action in deal.game.pack.positions else deal.public_action(action)
+            # That a move was forced would tell of the other's cards.
+            remark = self._remark() if self._fault else ""
+        facts.append(("Chose", cards.readable(action) + (remark and f" ({remark})")))
+        yield ""
+        yield f"Move {self._number} ({deal.phase}): {names[self._seat]} is to move."
+        yield from (f"  {label + ':':<9} {value}" for label, value in facts)
+
+    def in_python(self, found: StoredBoard, viewer: int | None) -> Iterator[str]:
+        """Yield the Python that builds the view of the seat that made the move."""
+        deal, seat, results = self._deal, self._seat, found.results
+        if viewer not in (None, seat):
+            moves = self._board.moves_by_deal[deal.number]
+            own = ", ".join(str(number) for number, move in enumerate(moves) if move[0] == viewer)
+            raise InputError(
+                f"--python gives the view of the seat that is to move, which is {seat} at move "
+                f"{self._number}. Seat {viewer}'s moves in this deal are: {own or 'none'}."
+            )
+        limits = results.tournament.settings.limits
+        seeds = results.match_random(found.match.fixture.id).seeds(deal.game, found.number)
+        keywords = {
+            "seed": seeds[seat],
+            "move_seconds": None if limits.move_seconds == MOVE_SECONDS else limits.move_seconds,
+            "average_seconds": limits.average_seconds or None,
+            "allowed_seconds": self._allowed_seconds(found) if limits.average_seconds else None,
+        }
+        yield f"# Board {found.id}, deal {deal.number}, move {self._number}."
+        yield from position_source(deal, self._earlier, keywords)
+        remark = self._remark()
+        yield f"# Seat {seat} chose {literal(self._action)}{remark and f' ({remark})'}."
+
+    def _remark(self) -> str:
+        if fault := self._fault:
+            place = f"deal {fault.deal}, move {fault.move}"
+            return f"made by the referee, after a fault ({fault.kind}) at {place}"
+        return "forced, so the bot was not asked" if len(self._deal.legal) == 1 else ""
+
+    def _allowed_seconds(self, found: StoredBoard) -> float | None:
+        """Return what the bank allowed for this move, or None if the bot was not asked."""
+        fault, place = self._fault, (self._deal.number, self._number)
+        if len(self._deal.legal) == 1 or (fault and (fault.deal, fault.move) < place):
+            return None
+        if found.number in seat_report(found, self._seat).failed_starts:
+            return None
+        requests: list[Message] = []
+        for message in messages_to(found, self._board.game, self._seat):
+            if message["type"] == "act":
+                is_first = any(event["type"] == "board" for event in message["events"])
+                requests = [message] if is_first else [*requests, message]
+        request = dict(zip(self._decisions(), requests, strict=False)).get(place, {})
+        return request.get("allowed_seconds")
+
+    def _decisions(self) -> Iterator[tuple[int, int]]:
+        """Yield the deal's and the move's number for each of the seat's choices on the board."""
+        for deal_number, moves in enumerate(self._board.moves_by_deal):
+            deal = restarted(self._board.finished[deal_number])
+            for number, (seat, action) in enumerate(moves):
+                if seat == self._seat and len(deal.legal) > 1:
+                    yield deal_number, number
+                deal.apply(action)
+
+
+def messages_to(found: StoredBoard, game: Game, seat: int) -> Iterator[Message]:
+    """Yield all that the seat's process was sent, from its hello to the end of this board."""
+    results, match = found.results, found.match.fixture.id
+    return requests_sent(
+        game,
+        results.match_random(match),
+        results.tournament.settings.limits,
+        seat,
+        lambda: islice(results.boards(match, found.table), found.number + 1),
+        is_last=found.number + 1 == len(found.match.tables[found.table].scores),
+        report=seat_report(found, seat),
+    )
+
+
+def seat_report(found: StoredBoard, seat: int) -> SeatReport:
+    return found.results.seats(found.match.fixture.id, found.table)[seat]
+
+
+def position_source(deal: Deal, moves: Sequence[Play], keywords: Mapping[str, object]) -> list[str]:
+    """Return the lines of a call of `make_view`, for a deal in which these moves were made."""
+    hands, blind, stock = deal.layout
+    given = {
+        "dealer": deal.dealer,
+        "blind": " ".join(blind + stock) or None,
+        "totals": list(deal.totals) if any(deal.totals) else None,
+        "deal_number": deal.number or None,
+        "options": dict(deal.game.house_rules) or None,
+        **keywords,
+    }
+    return [
+        "from arena.sdk import make_view",
+        "",
+        "view = make_view(",
+        f"    {literal(deal.game.name)},",
+        "    hands={",
+        *(f"        {seat}: {literal(' '.join(hand))}," for seat, hand in enumerate(hands)),
+        "    },",
+        *(
+            ["    moves=[", *(f"        {row}," for row in _rows(deal, moves)), "    ],"]
+            * bool(moves)
+        ),
+        *(f"    {key}={literal(value)}," for key, value in given.items() if value is not None),
+        ")",
+    ]
+
+
+def literal(value: object) -> str:
+    """Return a value as Python source, with a string in double quotes."""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+
+
+def _rows(deal: Deal, moves: Sequence[Play]) -> Iterator[str]:
+    """Yield the moves as items of a list: a string per trick, and one per run of other moves."""
+    cards, seats = deal.game.pack.positions, len(deal.hands)
+    row: list[str] = []
+    for seat, action in moves:
+        # A string would be split at a comma, or between two cards, and a pair never is.
+        is_awkward = "," in action or (" " in action and cards.keys() >= {*action.split()})
+        is_card = action in cards
+        is_full = len(row) == (seats if is_card else _MOVES_PER_LINE)
+        if row and (is_awkward or is_full or is_card != (row[0] in cards)):
+            yield literal(", ".join(row))
+            row = []
+        if is_awkward:
+            yield f"({seat}, {literal(action)})"
+        else:
+            row.append(action)
+    if row:
+        yield literal(", ".join(row))

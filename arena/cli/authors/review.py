@@ -1,0 +1,318 @@
+"""The command `review`, and its report as text and as JSON."""
+
+import json
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, get_args
+
+import click
+
+from arena.cli.authors.cards import TerminalCards
+from arena.cli.common import sandbox_option, warn_if_unconfined, workers_option
+from arena.cli.terminal import note, progress_bar, table, warn
+from arena.engine.game import Game
+from arena.errors import CheckError, InputError
+from arena.execution.runtime import Runtime, open_runtime
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.records.settings import Entry, Limits
+from arena.review import reviewing
+from arena.review.costs import Estimate
+from arena.review.judging import Aspect, Reference, Topic
+from arena.review.reviewing import Costly, Findings, Loss, Review
+from arena.review.stretches import StoredBoards
+from arena.sandbox.program import Sandbox
+from arena.store.home import Home
+from arena.store.versions import known_versions, with_version
+from arena.submission.typed_bots import ready_bot, typed_bot
+from arena.text import about, counted, one_of, printable
+
+MAX_SECONDS = 24 * 3600
+_PLAYOUTS = "random playouts"
+_AMPLE_DEALS = 200
+_MATCHES_TO_SUGGEST = 10
+_SECONDS_PER_LINE = 15
+
+_PARTS_SHOWN = 4
+
+
+@click.command()
+@click.argument("bot")
+@click.option("--game", required=True, metavar="GAME", help="One of those in `arena games`.")
+@click.option(
+    "--reference",
+    "--against",
+    metavar="BOT",
+    help="The bot that gives a second opinion. Default: search, or random playouts in a game "
+    "that it does not play.",
+)
+@click.option(
+    "--seconds",
+    type=click.IntRange(1, MAX_SECONDS),
+    default=60,
+    help="About how long to take, if there are boards enough. Default: 60.",
+)
+@click.option(
+    "--tournament", metavar="TOURNAMENT", help="Default: every tournament and comparison."
+)
+@click.option(
+    "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
+)
+@workers_option
+@sandbox_option
+@click.pass_obj
+def review(
+    home: Home,
+    bot: str,
+    game: str,
+    reference: str | None,
+    seconds: int,
+    tournament: str | None,
+    style: str,
+    workers: int,
+    sandbox: Sandbox,
+) -> None:
+    """Find where a bot gives points away, from its stored boards.
+
+    BOT is a name, NAME@VERSION or a path. A reference bot is asked at each of its decisions, and
+    where they differ, both choices are played out on guesses of the hidden cards.
+    """
+    rules = GAMES[one_of(game, GAMES, "game")]
+    if rules.sampler is None:
+        raise InputError(f"{rules.name} has no sampler, so a choice cannot be judged in it.")
+    with open_runtime(home, sandbox) as runtime:
+        found, label = typed_bot(bot, runtime)
+        boards = StoredBoards(runtime.database, found.entry.version, rules.name, tournament, warn)
+        more = _how_to_get_more(bot, rules, tournament, home)
+        if not len(boards):
+            other = _other_version(found.entry, rules, tournament, runtime)
+            raise InputError(
+                f"version {found.entry.version[:8]} of {label} has no stored board of "
+                f"{rules.title}.{other} {more}"
+            )
+        name, second_opinion = _reference(reference, rules, runtime)
+        note(
+            f"Reviewing {label} against {name}, on up to {counted(len(boards), 'board')} of "
+            f"{rules.title}, for up to about {seconds} s."
+        )
+        with _progress(seconds) as show:
+            result = reviewing.review(boards, second_opinion, seconds, workers, show)
+    findings = result.findings
+    _report_faults(findings, name)
+    if findings.distinct_deals < reviewing.LEAST_DEALS:
+        raise InputError(
+            f"{label} has too few boards: {counted(findings.distinct_deals, 'different deal')} "
+            f"could be reviewed, and it takes {reviewing.LEAST_DEALS}. {more}"
+        )
+    subject = Subject(label, found.entry.version, rules, name, len(boards))
+    if style == "json":
+        click.echo(json.dumps(as_data(subject, result), indent=2))
+    else:
+        click.echo("\n".join(as_text(subject, result, home)))
+    if not result.is_complete:
+        note("\nThere are more boards. For narrower intervals, raise --seconds.")
+    elif findings.deals < _AMPLE_DEALS:
+        note(f"\nThose are few boards, so the intervals are wide. {more}")
+
+
+def _reference(given: str | None, game: Game, runtime: Runtime) -> tuple[str, Reference]:
+    sandbox_config = runtime.sandbox_config
+    if given is None and game.name not in DEFAULT_GAMES:
+        return _PLAYOUTS, Reference(None, sandbox_config)
+    warn_if_unconfined(sandbox_config)
+    with about("--reference"):
+        entry, program = ready_bot(given or "search", game.name, Limits(), runtime, warn)
+    return entry.name, Reference(program, sandbox_config)
+
+
+def _how_to_get_more(bot: str, game: Game, tournament: str | None, home: Home) -> str:
+    opponent = "heuristic" if game.name in DEFAULT_GAMES else "random"
+    boards = str(_MATCHES_TO_SUGGEST * game.default_boards)
+    command = home.command_line("compare", bot, opponent, "--game", game.name, "--boards", boards)
+    wider = ", and leave out --tournament" if tournament else ""
+    return f"To get more, use `arena run`, or this{wider}:\n  {command}"
+
+
+def _other_version(entry: Entry, game: Game, tournament: str | None, runtime: Runtime) -> str:
+    """Return a sentence that names the latest version with boards, if there is one."""
+    for known in known_versions(runtime.database, entry.name):
+        if len(StoredBoards(runtime.database, known.entry.version, game.name, tournament, warn)):
+            return f" {with_version(known.entry.name, known.entry.version)} has some."
+    return ""
+
+
+def _report_faults(findings: Findings, reference: str) -> None:
+    if findings.faults:
+        kind, detail, last_words = findings.faults[0]
+        told = (
+            f"the reference, {reference}, had {counted(len(findings.faults), 'fault')}, and those "
+            f"deals are left out. The first time, it {printable(detail)}."
+        )
+        if kind == "illegal":
+            told += " A reference must expect moves in its seat that it did not choose."
+        if last_words:
+            told += "\n  End of stderr:" + "".join(f"\n  | {printable(x)}" for x in last_words)
+        if findings.distinct_deals < reviewing.LEAST_DEALS:
+            raise CheckError(told)
+        warn(told)
+    if findings.cut_short:
+        warn(
+            f"a fault came up on {counted(len(findings.cut_short), 'board')}. The review stops "
+            "before that deal, and counts no forfeit. `arena boards --fault` lists them."
+        )
+
+
+@contextmanager
+def _progress(seconds: int) -> Iterator[Callable[[Findings], None]]:
+    """Show a bar on a terminal, and otherwise a line now and then."""
+    started = told = time.monotonic()
+    layout = "{percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+    with progress_bar(total=seconds, bar_format=layout, leave=False) as bar:
+
+        def show(findings: Findings) -> None:
+            nonlocal told
+            now, deals = time.monotonic(), counted(findings.deals, "deal")
+            bar.n = min(seconds, now - started)
+            bar.set_postfix_str(deals)
+            if bar.disable and now - told >= _SECONDS_PER_LINE:
+                told = now
+                note(f"{deals} reviewed after {now - started:.0f} s.")
+
+        yield show
+
+
+class Subject(NamedTuple):
+    bot: str
+    version: str
+    game: Game
+    reference: str
+    stored_boards: int
+
+
+def as_data(subject: Subject, review: Review) -> dict[str, object]:
+    findings, phases = review.findings, {}
+    for phase in subject.game.phases:
+        phases[phase] = data = _loss_data(findings.loss([Topic(phase)]))
+        for topic, loss in findings.parts(phase).items():
+            data.setdefault(f"by_{topic.aspect}", {})[topic.name] = _loss_data(loss)
+    return {
+        "bot": subject.bot,
+        "version": subject.version,
+        "game": subject.game.name,
+        "reference": subject.reference,
+        "boards": len(findings.boards),
+        "deals": findings.deals,
+        "total": _loss_data(_total(subject, findings)),
+        "phases": phases,
+        "costliest": list(map(_costly_data, review.costliest)),
+    }
+
+
+def as_text(subject: Subject, review: Review, home: Home) -> Iterator[str]:
+    findings = review.findings
+    yield (
+        f"{subject.bot} in {subject.game.title}, with {subject.reference} as the reference, on "
+        f"{counted(findings.deals, 'deal')} from {counted(len(findings.boards), 'board')}."
+    )
+    yield _verdict(subject, findings)
+    yield ""
+    headers = ("phase", "by", "", "lost per deal", "95% interval", "decisions", "differing")
+    yield table(headers, _rows(subject, findings), headers[3:])
+    if review.costliest:
+        yield "\nThe costliest decisions, by what the seat could know:"
+    for each in review.costliest:
+        yield ""
+        yield from _costly_text(each, subject, home)
+
+
+def _total(subject: Subject, findings: Findings) -> Loss:
+    return findings.loss([Topic(phase) for phase in subject.game.phases])
+
+
+def _verdict(subject: Subject, findings: Findings) -> str:
+    if not _total(subject, findings).differing:
+        return "It chose as the reference does at every decision."
+    losses = {phase: findings.loss([Topic(phase)]).lost for phase in subject.game.phases}
+    if not (clear := [phase for phase, lost in losses.items() if lost.interval[0] > 0]):
+        return "No phase shows a clear loss."
+    worst = max(clear, key=lambda phase: losses[phase].mean)
+    return (
+        f"Its largest clear loss is in the {worst}: {_points(losses[worst].mean)} points per deal."
+    )
+
+
+def _rows(subject: Subject, findings: Findings) -> Iterator[list[str]]:
+    for phase in subject.game.phases:
+        loss = findings.loss([Topic(phase)])
+        yield [phase, "", "", *_cells(loss)]
+        parts = findings.parts(phase) if loss.differing else {}
+        for aspect in get_args(Aspect):
+            topics = [topic for topic in parts if topic.aspect == aspect]
+            for number, topic in enumerate(topics[:_PARTS_SHOWN]):
+                yield ["", "" if number else aspect, topic.name, *_cells(parts[topic])]
+            if others := topics[_PARTS_SHOWN:]:
+                yield ["", "", "others", *_cells(findings.loss(others))]
+    if len(subject.game.phases) > 1:
+        yield ["all", "", "", *_cells(_total(subject, findings))]
+
+
+def _cells(loss: Loss) -> list[str]:
+    interval = "{:z.2f} to {:z.2f}".format(*loss.lost.interval)
+    return [f"{loss.lost.mean:z.2f}", interval, f"{loss.decisions:,}", f"{loss.differing:,}"]
+
+
+def _points(points: float) -> str:
+    return f"{points:z.{0 if abs(points) >= 100 else 1 if abs(points) >= 1 else 2}f}"
+
+
+def _interval(estimate: Estimate) -> tuple[float, float] | None:
+    return estimate.interval if math.isfinite(estimate.interval[0]) else None
+
+
+def _loss_data(loss: Loss) -> dict[str, Any]:
+    lost, decisions, differing = loss
+    counts = {"decisions": decisions, "differing": differing}
+    return {"lost": lost.mean, "interval": lost.interval, **counts}
+
+
+def _costly_data(costly: Costly) -> dict[str, Any]:
+    decision, position = costly.decision, costly.decision.table()
+    view, contract = position.view(), position.deal.declaration()
+    place = {"seat": view.seat, "deal": decision.deal, "move": len(decision.moves)}
+    flags = (word for key, number in place.items() for word in (f"--{key}", str(number)))
+    return {
+        "id": decision.board,
+        **place,
+        "phase": view.phase,
+        "hand": view.hand,
+        "moves": view.moves,
+        "trick": [card for _, card in view.trick],
+        "contract": contract and {"seat": contract.seat, "name": contract.words},
+        "chosen": decision.chosen,
+        "better": decision.better,
+        "cost": costly.cost.mean,
+        "interval": _interval(costly.cost),
+        "replay": ["replay", decision.board, *flags],
+    }
+
+
+def _costly_text(costly: Costly, subject: Subject, home: Home) -> Iterator[str]:
+    data, cards = _costly_data(costly), TerminalCards(subject.game)
+    chosen, better = map(cards.readable, (data["chosen"], data["better"]))
+    bounds = " ({} to {})".format(*map(_points, data["interval"])) if data["interval"] else ""
+    was = "was" if costly.cost.interval[0] > 0 else "may have been"
+    yield (
+        f"{_points(data['cost'])} points{bounds}, in the {data['phase']}: "
+        f"seat {data['seat']} chose {chosen}, and {better} {was} better."
+    )
+    yield f"  Hand: {cards.hand(data['hand'])}"
+    is_card = subject.game.pack.positions.__contains__
+    if data["moves"] and not any(map(is_card, (data["chosen"], *(a for _, a in data["moves"])))):
+        calls = (f"seat {seat} {cards.readable(action)}" for seat, action in data["moves"])
+        yield f"  So far: {', '.join(calls)}"
+    elif contract := data["contract"]:
+        yield f"  Contract: {cards.readable(contract['name'])}, named by seat {contract['seat']}"
+    if data["trick"]:
+        yield f"  Trick so far: {' '.join(map(cards.readable, data['trick']))}"
+    yield f"  {home.command_line(*data['replay'])}"

@@ -1,0 +1,201 @@
+"""The commands `submit`, `check` and `withdraw`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from arena.bots.names import valid_name, valid_owner
+from arena.bundled import bundled_bots
+from arena.checks.passes import summary_of
+from arena.cli.common import (
+    announce_house_rules,
+    contest_option,
+    sandbox_option,
+    warn_if_unconfined,
+    warn_of_frozen,
+)
+from arena.cli.terminal import complain, note, warn
+from arena.errors import CheckError, InputError, RegistryError, with_hint
+from arena.execution.runtime import Runtime, open_runtime
+from arena.records.settings import Conditions, Entry, Limits
+from arena.sandbox.program import Sandbox
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.owners import is_same_owner
+from arena.store.roster import Roster, Submitted
+from arena.store.terms import StoredTerms
+from arena.store.uploads import Uploads
+from arena.store.versions import split_version, version_meant
+from arena.submission.checking import Checked
+from arena.submission.report import details_of, warnings_of
+from arena.submission.setups import check_entry
+from arena.submission.submitter import Submitter
+from arena.submission.typed_bots import typed_bot
+from arena.text import about, fold, printable, quoted, suggestion
+from arena.tournament.contest import contest_conditions
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--name", help="Default: the name in bot.toml, or else the file's or folder's.")
+@click.option("--owner", default="", help="Only the same owner can replace the bot later.")
+@contest_option
+@sandbox_option
+@click.pass_obj
+def submit(
+    home: Home,
+    paths: tuple[str, ...],
+    name: str | None,
+    owner: str,
+    tournament: str | None,
+    sandbox: Sandbox,
+) -> None:
+    """Snapshot, build and check bots, and enter those that pass.
+
+    A PATH is a source file, a runnable jar, a folder, a zip or a tarball. The same name again
+    makes a new version.
+    """
+    if name is not None and len(paths) > 1:
+        raise InputError("--name names one bot. Give one path, or leave it out.")
+    name, owner = None if name is None else valid_name(name), valid_owner(owner)
+    refused: dict[str, int] = {}
+    has_new = False
+    with open_runtime(home, sandbox) as runtime:
+        runtime.sandbox_config.require_may_start(is_trusted=False)
+        conditions = announced_conditions(tournament, runtime)
+        submitter = Submitter(runtime, conditions, list(map(Path, paths)), tournament is not None)
+        for path in dict.fromkeys(paths):
+            try:
+                with about(path), _offering_recheck(path, home, tournament, sandbox):
+                    accepted = submitter.submit(Path(path), name, owner)
+            except (InputError, CheckError) as error:
+                complain(error)
+                refused[path] = error.exit_code
+                continue
+            except RegistryError as error:  # The next may need no package.
+                complain(f"{printable(path)}: {error}")
+                refused[path] = error.exit_code
+                continue
+            entry, is_new, earlier, checked, notes = accepted
+            state, summary = "submitted" if is_new else "unchanged", summary_of(checked.checks)
+            click.echo(f"{entry.name}: {state}, version {entry.version[:8]}, {summary}")
+            if is_new and earlier:
+                click.echo(f"  replaces version {earlier.entry.version[:8]}, from {earlier.source}")
+            _report(entry, checked, notes, conditions)
+            has_new = has_new or is_new
+        if has_new:
+            warn_of_frozen(runtime.database)
+    if len(paths) > 1:
+        total = len(set(paths))
+        click.echo(f"{total - len(refused)} of {total} accepted.")
+        if refused:
+            click.echo(f"Refused: {printable(', '.join(refused))}")
+    click.get_current_context().exit(max(refused.values(), default=0))
+
+
+@click.command()
+@click.argument("bot")
+@contest_option
+@sandbox_option
+@click.pass_obj
+def check(home: Home, bot: str, tournament: str | None, sandbox: Sandbox) -> None:
+    """Build a bot and have it play every phase of its games.
+
+    BOT is a submitted or bundled bot's name, NAME@VERSION, or a path.
+    """
+    with open_runtime(home, sandbox) as runtime:
+        found, label = typed_bot(bot, runtime)
+        runtime.bot_store.require_may_start(found.entry.version)
+        warn_if_unconfined(runtime.sandbox_config)
+        conditions = announced_conditions(tournament, runtime)
+        with about(bot), _offering_recheck(bot, home, tournament, sandbox):
+            checked = check_entry(found.entry, runtime, conditions, found.notes)
+    click.echo(f"{label}: passed, {summary_of(checked.checks)}")
+    _report(found.entry, checked, found.notes, conditions)
+
+
+@click.command()
+@click.argument("name")
+@click.pass_obj
+def withdraw(home: Home, name: str) -> None:
+    """Take a bot out of later runs, keeping its results.
+
+    Its owner cannot bring it back with the same files, but can with changed ones.
+    """
+    if fold(name) in bundled_bots():
+        raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
+    with open_database(home, create=False) as database:
+        roster = Roster(database)
+        found = submitted_bot(name, roster)
+        roster.withdraw(found.entry.name)
+        frozen, queued = StoredTerms(database).frozen(), Uploads(database).queued()
+    click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
+    if found.entry.owner:
+        click.echo(
+            "An upload of the same files is refused, but one of changed files brings it back. To "
+            "prevent that, give `arena revoke` or `arena disqualify`."
+        )
+    if any(is_same_owner(upload.owner, found.entry.owner) for upload in queued):
+        warn("its owner has an upload in the queue, which may enter.")
+    for tournament, entries in frozen.items():
+        if any(entry.name == found.entry.name for entry in entries):
+            warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")
+
+
+def submitted_bot(name: str, roster: Roster) -> Submitted:
+    name, prefix = split_version(name)
+    if (found := roster.find(name)) is None:
+        known = [bot.entry.name for bot in roster.all()]
+        cure = suggestion(name, known) if known else "None has been submitted to this home."
+        if name.strip() and (owned := roster.bots_of(name)):
+            cure = f"That is the owner of: {', '.join(owned)}."
+        raise InputError(f"unknown bot {quoted(name)}. {cure}")
+    if prefix is not None:
+        versions = dict.fromkeys(entry.version for entry, _ in roster.history(name))
+        if version_meant(found.entry.name, prefix, versions) != found.entry.version:
+            raise InputError(
+                f"that is an earlier version, and this applies to all of them. Name the bot "
+                f"alone: {found.entry.name}"
+            )
+    return found
+
+
+def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
+    conditions, source = contest_conditions(tournament, runtime)
+    if (limits := conditions.limits) != Limits():
+        average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""
+        note(
+            f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
+            f"{average}{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
+        )
+    return conditions
+
+
+@contextmanager
+def _offering_recheck(
+    bot: str, home: Home, tournament: str | None, sandbox: Sandbox
+) -> Iterator[None]:
+    try:
+        yield
+    except CheckError as error:
+        # A bare file name could be taken for the submitted bot of that name.
+        is_bare_path = click.get_current_context().command is submit and "/" not in bot
+        command = [
+            "check",
+            f"./{bot}" if is_bare_path else bot,
+            *(("--tournament", tournament) if tournament else ()),
+            *(("--sandbox", "off") if sandbox is Sandbox.OFF else ()),
+        ]
+        again = home.command_line(*command)
+        raise CheckError(f"{with_hint(error)}\n  To reproduce: {again}") from None
+
+
+def _report(entry: Entry, checked: Checked, notes: Sequence[str], conditions: Conditions) -> None:
+    for line in (*details_of(entry, checked, conditions), *notes):
+        click.echo(f"  {line}")
+    for each in checked.checks:
+        announce_house_rules(conditions.game(each.game))
+    for warning in warnings_of(entry, checked, conditions):
+        warn(warning)

@@ -1,0 +1,1 @@
+"""The commands for a contest or a course."""

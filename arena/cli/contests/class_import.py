@@ -1,0 +1,218 @@
+"""The command `import`, and its tables of what came of each hand-in."""
+
+import csv
+import io
+import tempfile
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+
+from arena.checks.diagnosis import LIKELY_CAUSE
+from arena.cli.authors.submit import announced_conditions
+from arena.cli.common import contest_option, sandbox_option, warn_if_unconfined, warn_of_frozen
+from arena.cli.sheets import spreadsheet_cell
+from arena.cli.terminal import note, progress_bar, table, warn
+from arena.errors import ArenaError, HostError, with_hint
+from arena.execution.pool import MAX_WORKERS
+from arena.execution.runtime import Runtime, open_runtime
+from arena.sandbox.cores import usable_cores
+from arena.sandbox.program import Sandbox
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.roster import Roster
+from arena.submission.classes.class_list import read_class_list
+from arena.submission.classes.download import open_download
+from arena.submission.classes.hand_in import HandIn
+from arena.submission.classes.importer import Importer, naming_key
+from arena.submission.classes.matching import hand_ins_in, why_unmatched
+from arena.submission.classes.outcome import Outcome, Pass, State
+from arena.submission.classes.teams import NEUTRAL_PREFIX, teams_of
+from arena.text import counted, listed, printable
+
+_CAUSE_LINES = 4
+_COLUMN_WIDTH = 40
+
+
+@click.command("import")
+@click.argument("download", type=click.Path(path_type=Path))
+@click.option(
+    "--roster",
+    required=True,
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="A CSV file with the columns name, id, login and team, or those that are needed.",
+)
+@contest_option
+@click.option("--dry-run", is_flag=True, help="Show whose files are whose, and change nothing.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    default=lambda: min(usable_cores(), MAX_WORKERS),
+    help="How many entries to check at once. Default: one per core.",
+)
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["table", "csv"], case_sensitive=False),
+    default="table",
+    help="csv has a row for each student, with the name of their bot.",
+)
+@sandbox_option
+@click.pass_obj
+def import_class(
+    home: Home,
+    download: Path,
+    roster: Path,
+    tournament: str | None,
+    dry_run: bool,
+    workers: int,
+    style: str,
+    sandbox: Sandbox,
+) -> None:
+    """Enter a whole class, with a bot for each team.
+
+    DOWNLOAD is the bulk download of Canvas or Moodle, or a folder of cloned repositories, zipped
+    or not. Running it again changes only what changed.
+    """
+
+    students = read_class_list(roster)
+    outcomes: dict[str, Outcome] = {}
+    with open_download(download) as items, _runtime(home, sandbox, dry_run) as runtime:
+        conditions = announced_conditions(tournament, runtime)
+        importer = Importer(home, runtime, conditions, hand_ins_in(items, students))
+        secret = naming_key(home, create=not dry_run)
+        teams = teams_of(students, Roster(runtime.database), secret or b"")
+        if secret is None:
+            unknown = NEUTRAL_PREFIX + "?" * 8
+            teams = [team._replace(bot=unknown) if team.is_neutral else team for team in teams]
+        left_over = importer.left_over(teams)
+        coming = (
+            importer.preview(teams)
+            if dry_run
+            else importer.enter(teams, workers, tournament is not None)
+        )
+        try:
+            with closing(coming), progress_bar(total=len(teams), unit="team") as bar:
+                for outcome in coming:
+                    outcomes[outcome.team.key] = outcome
+                    bar.update()
+                    if bar.disable and not dry_run:
+                        done = f"{len(outcomes)}/{len(teams)}"
+                        note(f"{done} {outcome.team.bot}: {outcome.state.value}")
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt("The same command goes on from here.") from None
+        if any(outcome.state is State.ENTERED for outcome in outcomes.values()):
+            warn_of_frozen(runtime.database)
+    in_order = [outcomes[team.key] for team in teams]
+    (print_csv if style == "csv" else print_tables)(in_order, importer.unmatched)
+    if left_over:
+        warn(
+            f"imported before, and no team's on this roster: {listed(left_over)}. If a team was "
+            "renamed or has left, `arena withdraw NAME` takes its bot out."
+        )
+    if dry_run:
+        note("No bot was run, and nothing was changed.")
+    else:
+        note(f"A report for each team is in {printable(str(home.reports))}")
+    has_failed = any(outcome.state is State.FAILED for outcome in in_order)
+    click.get_current_context().exit(1 if has_failed or importer.unmatched else 0)
+
+
+@contextmanager
+def _runtime(home: Home, sandbox: Sandbox, dry_run: bool) -> Iterator[Runtime]:
+    if dry_run:
+        # Snapshots go to a home that is thrown away, and no bot is started.
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            open_runtime(Home(Path(folder)), Sandbox.NO_PROGRAMS) as runtime,
+            open_database(home, create=False) as database,
+        ):
+            yield runtime._replace(database=database)
+    else:
+        with open_runtime(home, sandbox) as runtime:
+            runtime.sandbox_config.require_may_start(is_trusted=False)
+            warn_if_unconfined(runtime.sandbox_config)
+            yield runtime
+
+
+def print_tables(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
+    rows = [
+        (
+            each.team.bot,
+            _cell([student.shown for student in each.team.students]),
+            _cell(each.hand_ins),
+            _verdict(each),
+            each.version[:8],
+        )
+        for each in outcomes
+    ]
+    click.echo(table(("bot", "students", "handed in as", "outcome", "version"), rows))
+    failures = [(each.team.bot, each.result) for each in outcomes]
+    _section(
+        "Failed", [f"{bot}: {_cause(why)}" for bot, why in failures if isinstance(why, ArenaError)]
+    )
+    _section("Matched nobody", list(map(_unmatched, unmatched)))
+    _section("To note", [line for each in outcomes for line in _warnings(each)])
+    counts = Counter(each.state for each in outcomes)
+    states = ", ".join(f"{counts[state]} {state.value}" for state in State if counts[state])
+    strays = f" {counted(len(unmatched), 'hand-in')} matched nobody." if unmatched else ""
+    click.echo(f"\n{counted(len(outcomes), 'team')}: {states}.{strays}")
+
+
+def print_csv(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, lineterminator="\n")
+    writer.writerow(("name", "id", "login", "team", "bot", "outcome", "late", "version", "cause"))
+    for each in outcomes:
+        cause = _cause(each.result) if isinstance(each.result, ArenaError) else ""
+        for student in each.team.students:
+            who = (student.name, student.id, next(iter(student.logins), ""), student.team)
+            what = (
+                each.team.bot,
+                each.state.value,
+                "yes" if each.is_late else "",
+                each.version[:8],
+            )
+            writer.writerow(map(spreadsheet_cell, (*who, *what, " ".join(cause.split()))))
+    click.echo(sheet.getvalue(), nl=False)
+    for line in (*map(_unmatched, unmatched), *(w for each in outcomes for w in _warnings(each))):
+        warn(line)
+
+
+def _verdict(outcome: Outcome) -> str:
+    warnings = outcome.result.warnings if isinstance(outcome.result, Pass) else 0
+    remarks = ["late"] * outcome.is_late + [counted(warnings, "warning")] * bool(warnings)
+    return ", ".join([outcome.state.value, *remarks])
+
+
+def _cell(names: Sequence[str]) -> str:
+    """Return a line for each name, cut short if need be."""
+    lines = map(printable, filter(None, names))
+    width = _COLUMN_WIDTH
+    return "\n".join(line if len(line) <= width else f"{line[: width - 3]}..." for line in lines)
+
+
+def _cause(error: ArenaError) -> str:
+    """Return the start of a failure's message, and its likely cause. The team's report has all."""
+    text = with_hint(error) if isinstance(error, HostError) else str(error)
+    lines = text.split("\n")
+    likely = [line for line in lines[_CAUSE_LINES:] if line.startswith(LIKELY_CAUSE)][:1]
+    return "\n".join(map(printable, [lines[0], *likely] if likely else lines[:_CAUSE_LINES]))
+
+
+def _unmatched(hand_in: HandIn) -> str:
+    return f"{printable(hand_in.label)}: {why_unmatched(hand_in)}."
+
+
+def _warnings(outcome: Outcome) -> list[str]:
+    lines = filter(None, (outcome.team.note, *outcome.warnings))
+    return [f"{outcome.team.bot}: {line}" for line in lines]
+
+
+def _section(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        click.echo(f"\n{heading}:\n" + textwrap.indent("\n".join(lines), "  "))

@@ -1,0 +1,255 @@
+"""The commands that end a contest: `freeze` and `close`."""
+
+import sys
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NoReturn
+
+import click
+
+from arena.cli.tables import last_table
+from arena.cli.terminal import Screen, note, warn
+from arena.errors import (
+    DamageError,
+    HostError,
+    InputError,
+)
+from arena.execution.runtime import Runtime, open_runtime
+from arena.records.settings import Entry
+from arena.reports.sentences import too_little_play
+from arena.results.rankings import report_of
+from arena.sandbox.program import Sandbox
+from arena.store.database import Database, open_database
+from arena.store.home import Home
+from arena.store.results import Results
+from arena.store.terms import Extensions, StoredTerms
+from arena.store.tournaments import Tournaments
+from arena.store.uploads import Uploads
+from arena.text import counted, listed, printable
+from arena.tournament import terms
+from arena.tournament.contest import file_of
+from arena.tournament.deadline import in_utc
+from arena.tournament.file import TournamentFile
+from arena.tournament.standings import StandingsKeeper
+
+_LOOK_SECONDS = 0.2
+_PATIENCE_WITH_THE_HOST_SECONDS = 60
+
+
+@click.command()
+@click.argument("tournament")
+@click.option(
+    "--latest/--last-run",
+    default=None,
+    help="Take each bot's latest version, or the entries of the last run. One of the two is needed "
+    "if bots or versions have come or gone since that run.",
+)
+@click.option("--undo", is_flag=True, help="Let new bots and versions enter again.")
+@click.pass_obj
+def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None:
+    """Fix a tournament's entries at their versions, so that no later upload enters it.
+
+    TOURNAMENT is a name, or the file of one that may not have been run yet. A server of a
+    frozen tournament refuses uploads.
+    """
+    if latest is not None and undo:
+        raise InputError("--undo takes no versions, so leave out --latest and --last-run.")
+    with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime:
+        database = runtime.database
+        name, file, results = _find(tournament, database)
+        frozen_at = StoredTerms(database).of(name).frozen_at
+        if undo:
+            with database.writing():
+                StoredTerms(database).change(name, frozen_at=None, frozen_entries=())
+            click.echo(f"{name}: {'no longer' if frozen_at else 'not'} frozen.")
+            return
+        is_closed = results is not None and results.is_closed()
+        if latest and is_closed:
+            raise InputError(f"{name} is closed, so no later version can play. Leave out --latest.")
+        if frozen_at:
+            click.echo(f"{name}: frozen since {in_utc(frozen_at)}, and left as it is.")
+            if not is_closed:
+                steps = (
+                    home.command_line("freeze", tournament, option)
+                    for option in ("--undo", "--latest")
+                )
+                note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
+            return
+        if latest or (latest is None and (results is None or _is_open_ladder(results))):
+            file = file or file_of(tournament, database)
+            entries = _freeze_latest(file, runtime)
+        elif results is None:
+            raise InputError(f"{name} has not been run yet, so leave out --last-run.")
+        else:
+            if is_undecided := latest is None and not is_closed:
+                _wait_for_uploads(database, home)
+            with database.writing():
+                if is_undecided and (lag := _lag(results, file, home, database)):
+                    _ask_which(tournament, lag, home)
+                entries = terms.played_entries(results.tournament, database)
+                terms.freeze(name, entries, database)
+        _warn_if_early(file, database)
+        lag = _lag(results, file, home, database) if results else ""
+    click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
+    if lag and results and not results.tournament.settings.ladder:
+        click.echo(f"Run it again, since it {lag}.")
+
+
+@click.command()
+@click.argument("tournament")
+@click.option(
+    "--force", is_flag=True, help="Close it even if another run would change its matches or bots."
+)
+@click.option("--yes", is_flag=True, help="Do not ask first, as it does on a terminal.")
+@click.pass_obj
+def close(home: Home, tournament: str, force: bool, yes: bool) -> None:
+    """End a tournament for good, fix its table, and print the secret behind its deals."""
+    with open_database(home, create=False) as database:
+        name = Tournaments(database).named(tournament).tournament.name
+        with home.sole_run(name):
+            results = Tournaments(database).named(name)
+            missing = results.scheduled_count() - results.counting_count()
+            if results.tournament.settings.timed:
+                missing = 0
+            if not force:
+                _require_complete(results, missing, home, database)
+            if not results.is_closed():
+                _close(results, database, asks=not yes and _is_at_a_terminal())
+            if missing:
+                warn(f"{counted(missing, 'match')} will never be played.")
+    note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
+    click.echo(results.tournament.secret.hex())
+
+
+def _is_at_a_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _close(results: Results, database: Database, asks: bool) -> None:
+    name, screen = results.tournament.name, Screen.of(sys.stderr)
+    standings = StandingsKeeper(results, database).current()
+    too_little = too_little_play(standings)
+    if asks:
+        note(last_table(report_of(results, standings), screen) + "\n")
+        if too_little:
+            note(screen.wrapped(f"Warning: {too_little}"))
+        question = f"Close {printable(name)} with this table? That cannot be undone."
+        if not click.confirm(screen.wrapped(question), err=True):
+            note(f"{printable(name)} is not closed.")
+            click.get_current_context().exit(1)
+    with database.writing():
+        results.close(standings)
+    if too_little and not asks:
+        warn(too_little)
+
+
+def _require_complete(results: Results, missing: int, home: Home, database: Database) -> None:
+    """Refuse to close what a run would still change, since closing cannot be undone."""
+    name = results.tournament.name
+    if damaged := results.damaged_ids():
+        raise DamageError(
+            f"{name} is not closed, since the record of {counted(len(damaged), 'match')} "
+            f"is damaged: {printable(', '.join(damaged))}. Run it again first, which mends "
+            "that, or add --force."
+        )
+    if results.is_closed():
+        return
+    is_ladder = results.tournament.settings.ladder
+    cure = f"{'Serve it with --play' if is_ladder else 'Run it'} again first, or add --force."
+    if missing and not is_ladder:
+        raise InputError(
+            f"{name} is not closed, since it has {counted(missing, 'match')} still to play. {cure}"
+        )
+    file, is_frozen = _find(name, database)[1], bool(results.terms().frozen_at)
+    if lag := _lag(results, file, home, database, awaits_unowned=is_frozen):
+        raise InputError(f"{name} is not closed, since it {lag}. {cure}")
+
+
+def _lag(
+    results: Results,
+    file: TournamentFile | None,
+    home: Home,
+    database: Database,
+    awaits_unowned: bool = True,
+) -> str:
+    """Say how a tournament's entries lag behind those of another run, or return "" if none do."""
+    unplayed = terms.unplayed(results, file, home, database)
+    clauses = []
+    if due := [label for label, owner in unplayed.items() if owner or awaits_unowned]:
+        clauses.append(f"has not played the latest of {listed(due)}")
+    if dropped := terms.dropped(results, home, database):
+        clauses.append(f"still ranks what was taken out: {listed(dropped)}")
+    return ", and ".join(clauses)
+
+
+def _is_open_ladder(results: Results) -> bool:
+    return results.tournament.settings.ladder and not results.is_closed()
+
+
+def _find(given: str, database: Database) -> tuple[str, TournamentFile | None, Results | None]:
+    """Return the tournament's name, and whichever it has of a file and stored results."""
+    tournaments = Tournaments(database)
+    try:
+        file = file_of(given, database)
+    except InputError as error:
+        with suppress(InputError):
+            results = tournaments.named(given)
+            return results.tournament.name, None, results
+        raise error
+    return file.name, file, tournaments.find(file.name)
+
+
+def _freeze_latest(file: TournamentFile, runtime: Runtime) -> tuple[Entry, ...]:
+    """Freeze in a transaction that finds the queue empty, so that no upload comes in between."""
+    database = runtime.database
+    while True:
+        _wait_for_uploads(database, runtime.home)
+        # A run that is starting has chosen its bots.
+        with runtime.home.sole_run(file.name), database.writing():
+            if not Uploads(database).queue():
+                entries = terms.latest_entries(file, runtime, warn)
+                if not entries and file.bots is None:
+                    raise InputError(
+                        f"nothing is frozen, since the home {runtime.home.path} has no bot for it."
+                    )
+                terms.freeze(file.name, entries, database)
+                return entries
+
+
+def _wait_for_uploads(database: Database, home: Home) -> None:
+    """Wait until the queue is empty, since all that it holds came in time."""
+    uploads = Uploads(database)
+    if waiting := uploads.queued():
+        note(f"Waiting for the check of {counted(len(waiting), 'upload')}.")
+    deadline = time.monotonic() + _PATIENCE_WITH_THE_HOST_SECONDS
+    while waiting := uploads.queued():
+        if not home.takes_uploads():
+            raise InputError(
+                f"the queue holds {counted(len(waiting), 'upload')}, which would be left out. "
+                "Start `arena serve` to check what is queued, and then freeze."
+            )
+        failing = [each.owner for each in waiting if each.was_postponed and each.state == "waiting"]
+        if failing and time.monotonic() > deadline:
+            raise HostError(
+                "nothing is frozen, since the host keeps failing to check the upload of "
+                f"{listed(failing)}. The server's messages say why. Fix that and freeze "
+                "again, or give the upload up with `arena revoke OWNER`, which stops their token."
+            )
+        time.sleep(_LOOK_SECONDS)
+
+
+def _ask_which(given: str, lag: str, home: Home) -> NoReturn:
+    raise InputError(
+        f"nothing is frozen, since the tournament {lag}. Choose which bots count:\n"
+        f"  {home.command_line('freeze', given, '--latest')}    # the latest; then run it again\n"
+        f"  {home.command_line('freeze', given, '--last-run')}  # those of the last run"
+    )
+
+
+def _warn_if_early(file: TournamentFile | None, database: Database) -> None:
+    now = datetime.now(UTC)
+    if file and file.deadline and file.deadline > now:
+        warn(f"the deadline has not passed: it is {in_utc(file.deadline)}.")
+    if owners := [owner for owner, until in Extensions(database).all().items() if until > now]:
+        warn(f"an extension has not ended yet, for {printable(listed(owners))}.")

@@ -1,0 +1,180 @@
+"""The commands `grades` and `sources`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from arena.cli.sheets import print_sheet
+from arena.cli.terminal import note, table, warn
+from arena.errors import DamageError, InputError
+from arena.records.standings import Standings
+from arena.reports.sentences import caveats, too_little_play
+from arena.results.entrants import bots_by_owner
+from arena.results.grades import Grade, grades_of
+from arena.results.rankings import report_of
+from arena.results.sources import write_sources
+from arena.store.database import Database, open_database
+from arena.store.home import Home
+from arena.store.owners import owner_key
+from arena.store.results import Results
+from arena.store.roster import Roster
+from arena.store.tournaments import Tournaments
+from arena.submission.classes.class_list import read_class_list
+from arena.submission.classes.importer import naming_key
+from arena.submission.classes.teams import Team, teams_of
+from arena.text import counted, listed, printable
+from arena.tournament.standings import computed_standings
+
+_COLUMNS = (
+    *("owner", "bot", "status", "rank", "range", "group", "baselines_beaten", "faults"),
+    *("version", "uploaded_at", "identical_to", "note"),
+)
+_ROSTER_COLUMNS = ("names", "ids", "logins", "emails")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# A spreadsheet shows these otherwise than they are written: 007, 1e5, 1-3, 10:30, May-4.
+_CONVERTED = re.compile(
+    rf"0\d+|\d{{12,}}|\d+e\d+|\d+([-/:.]\d+){{1,2}}|{_MONTH}[-/ ]?\d+|\d+[-/ ]?{_MONTH}", re.I
+)
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option(
+    "--roster",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="A class's roster. Each of its teams gets a row, with its students' names and ids.",
+)
+@click.pass_obj
+def grades(home: Home, tournament: str | None, roster: Path | None) -> None:
+    """Print CSV with one row for each owner, including those who have no working bot.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+
+    with open_database(home, create=False) as database, database.reading():
+        results = Tournaments(database).named(tournament)
+        teams = _teams_on(roster, database, home) if roster else []
+        stored, are_current = results.stored_standings()
+        standings = stored if stored and are_current else computed_standings(results)
+        found = grades_of(database, home, results, standings, [team.owner for team in teams])
+        doubts = [*_doubts(home, results, standings, found)]
+    by_owner = {owner_key(team.owner): team for team in teams}
+    print_sheet(
+        (*_COLUMNS, *(_ROSTER_COLUMNS if roster else ())),
+        (
+            (*_cells(grade), *(_students(by_owner.get(owner_key(grade.owner))) if roster else ()))
+            for grade in found
+        ),
+    )
+    for doubt in doubts:
+        warn(doubt)
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="A new or empty folder.",
+)
+@click.pass_obj
+def sources(home: Home, tournament: str | None, folder: Path) -> None:
+    """Write each owner's source for a plagiarism checker, and flag identical entries.
+
+    TOURNAMENT is a name. Default: the one run last, or if there is none the latest versions.
+    """
+
+    with open_database(home, create=False) as database, database.reading():
+        tournaments = Tournaments(database)
+        results = tournaments.named(tournament) if tournament or tournaments.names() else None
+        bots = bots_by_owner(Roster(database), results)
+    if not bots:
+        raise InputError("this home has no entrant's bot yet.")
+    written = write_sources(home, bots, folder)
+    rows = [
+        (str(place), printable(entry.owner), entry.name, entry.version[:8], identical_to)
+        for entry, place, identical_to in written
+        if place
+    ]
+    click.echo(table(("folder", "owner", "bot", "version", "identical to"), rows))
+    flagged = sum(bool(each.identical_to) for each in written)
+    note(f"Wrote {counted(len(rows), 'bot')} to {printable(str(folder))}, {flagged} flagged.")
+    if damaged := [each.entry.name for each in written if not each.folder]:
+        raise DamageError(
+            f"left out, since their snapshots are damaged: {listed(damaged)}. Submit the same "
+            "files again, or restore the home from a copy."
+        )
+
+
+def _teams_on(roster: Path, database: Database, home: Home) -> list[Team]:
+
+    students = read_class_list(roster)
+    teams = teams_of(students, Roster(database), naming_key(home, create=False) or b"")
+    if any(team.is_neutral for team in teams):  # Such a name is private only under a secret.
+        return teams_of(students, Roster(database), naming_key(home, create=True) or b"")
+    return teams
+
+
+def _cells(grade: Grade) -> tuple[object, ...]:
+    entry, row = grade.entry, grade.row
+    # With a hyphen, a spreadsheet would take the range for a date.
+    standing = row and (
+        row.rank,
+        "{} to {}".format(*row.rank_range),
+        row.group,
+        " ".join(row.beats),
+    )
+    version = entry.version if entry else ""
+    return (
+        *(grade.owner, entry and entry.name, grade.status.value),
+        *(standing or (None,) * 4),
+        grade.faults,
+        f"'{version}" if re.fullmatch(r"\d+(e\d+)?", version) else version,
+        *(grade.arrived_at, grade.identical_to, "; ".join(grade.notes)),
+    )
+
+
+def _students(team: Team | None) -> Iterator[str]:
+    students = team.students if team else []
+    for values in (
+        (student.name for student in students),
+        (student.id for student in students),
+        (student.logins[0] for student in students if student.logins),
+        (student.email for student in students),
+    ):
+        yield "; ".join(filter(None, values))
+
+
+def _doubts(
+    home: Home, results: Results, standings: Standings, grades: Sequence[Grade]
+) -> Iterator[str]:
+    name = results.tournament.name
+    if (standings.timed_rounds or 0) >= 1:  # All have met, so a stop by the clock is no doubt.
+        whole = standings.matches_played
+        standings = replace(standings, timed_rounds=None, matches_scheduled=whole)
+    yield from caveats(report_of(results, standings), "--redo")
+    if too_little := too_little_play(standings):
+        yield too_little
+    if not results.is_closed() and not results.terms().frozen_at:
+        yield (
+            f"{name} is neither frozen nor closed, so its entries can still change. To fix them: "
+            f"{home.command_line('freeze', name)}"
+        )
+    entries = [(grade.entry, grade.row) for grade in grades if grade.entry]
+    if provisional := [entry.name for entry, row in entries if row and row.provisional]:
+        yield f"these have played little, so their ranks are provisional: {listed(provisional)}."
+    if ownerless := [entry.name for entry, _ in entries if not entry.owner]:
+        yield f"these bots have no owner, so each has a row of its own: {listed(ownerless)}."
+    names = [*(grade.owner for grade in grades), *(entry.name for entry, _ in entries)]
+    if converted := list(dict.fromkeys(filter(_CONVERTED.fullmatch, names))):
+        yield (
+            f"a spreadsheet may show these names as numbers or dates: {listed(converted)}. To keep "
+            "them, import the file with those columns as text."
+        )

@@ -1,0 +1,145 @@
+"""The organiser's rulings: `publish`, `extend` and `disqualify`."""
+
+from datetime import UTC, datetime
+
+import click
+
+from arena.bots.names import valid_owner
+from arena.cli.authors.submit import submitted_bot
+from arena.cli.common import warn_of_frozen
+from arena.cli.terminal import note, warn
+from arena.errors import InputError
+from arena.records.settings import Entry
+from arena.results.rankings import refreshed_standings
+from arena.store.database import Database, open_database
+from arena.store.disqualifications import Disqualifications
+from arena.store.home import Home
+from arena.store.invitations import Invitations
+from arena.store.owners import is_same_owner
+from arena.store.roster import Roster
+from arena.store.terms import Extensions, StoredTerms
+from arena.store.tournaments import Tournaments
+from arena.submission.lookup import origin_of
+from arena.text import listed, printable, quoted, suggestion
+from arena.tournament.deadline import deadline_in, in_utc
+
+MAX_REASON = 500
+
+
+@click.command()
+@click.argument("tournament")
+@click.option("--undo", is_flag=True, help="Take it off the site again.")
+@click.pass_obj
+def publish(home: Home, tournament: str, undo: bool) -> None:
+    """Show a tournament on the live site, beside the one that is served."""
+    with open_database(home, create=False) as database, database.writing():
+        name = Tournaments(database).named(tournament).tournament.name
+        StoredTerms(database).change(name, is_published=not undo)
+    state = "shown only by a server that serves it" if undo else "published on this home's site"
+    click.echo(f"{name}: {state}.")
+
+
+@click.command()
+@click.argument("owner", required=False)
+@click.argument("time", required=False)
+@click.option("--undo", is_flag=True, help="Take the owner's extension back.")
+@click.pass_obj
+def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
+    """Let OWNER upload until TIME, after the deadline. With no OWNER, list the extensions.
+
+    TIME is written as 2031-06-02T18:00+02:00. With no offset, it is local time.
+    """
+    if (owner is None and undo) or (owner is not None and undo == (time is not None)):
+        raise InputError("give an owner and a time, or an owner and --undo.")
+    until = None if time is None else deadline_in(time)
+    with open_database(home, create=False) as database:
+        extensions = Extensions(database)
+        if owner is None:
+            lines = [f"{each}: until {in_utc(at)}" for each, at in extensions.all().items()]
+            click.echo("\n".join(map(printable, lines)) or "No owner has an extension.")
+            return
+        with database.writing():
+            owner = _known_owner(owner, database)
+            extensions.set(owner, until)
+        if until:
+            warn_of_frozen(database)
+    state = f"may upload until {in_utc(until)}" if until else "has no extension"
+    click.echo(f"{printable(owner)}: {state}.")
+    if until and until < datetime.now(UTC):
+        warn("that time has passed.")
+
+
+@click.command()
+@click.argument("name")
+@click.option("--reason", metavar="TEXT", help="The site and the export show this.")
+@click.option("--undo", is_flag=True, help="Put the bot back, with its results.")
+@click.pass_obj
+def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
+    """Take a bot and its variants out of all rankings, and refuse its owner's uploads.
+
+    Its records are kept.
+    """
+    reason = printable(" ".join((reason or "").split()))
+    if undo == bool(reason):
+        raise InputError('give --reason "TEXT", which is public, or else --undo.')
+    if len(reason) > MAX_REASON:
+        raise InputError(f"--reason: it is longer than the limit of {MAX_REASON} characters.")
+    with open_database(home, create=False) as database:
+        decisions = Disqualifications(database)
+        with database.writing():
+            entry = submitted_bot(name, Roster(database)).entry
+            variants = _variants_of(entry, database, home)
+            if not undo:
+                decisions.add(entry, reason, variants)
+            elif decisions.find(entry):
+                decisions.remove(entry)
+            else:
+                raise InputError(f"{entry.name} is not disqualified.")
+        absent_from = _rate_again(entry.name, variants, database, home)
+    if undo:
+        click.echo(f"{entry.name}: no longer disqualified.")
+        if absent_from:
+            note(f"It comes back at the next run of: {', '.join(absent_from)}.")
+    else:
+        uploads = f" Uploads of {quoted(entry.owner)} are refused." if entry.owner else ""
+        click.echo(f"{entry.name}: disqualified. Its records are kept.{uploads}")
+        if variants:
+            click.echo(f"Out with it: {listed(sorted({each.name for each in variants}))}.")
+
+
+def _variants_of(bot: Entry, database: Database, home: Home) -> set[Entry]:
+    """Return the entries, played or frozen, that are this bot under another name."""
+    entries = {entry for frozen in StoredTerms(database).frozen().values() for entry in frozen}
+    tournaments = Tournaments(database)
+    for name in tournaments.names():
+        with database.skipping_damage():
+            entries.update(tournaments.named(name).tournament.unbundled_entries())
+    others = (e for e in entries if e.name != bot.name and is_same_owner(e.owner, bot.owner))
+    return {entry for entry in others if origin_of(entry, home, database) == bot}
+
+
+def _rate_again(bot: str, variants: set[Entry], database: Database, home: Home) -> list[str]:
+    """Store new standings where the bot is an entry, so that no page has to compute them.
+
+    Return the tournaments that were last run without it, apart from ladders.
+    """
+    absent_from, tournaments = [], Tournaments(database)
+    for name in tournaments.names():
+        with database.skipping_damage():
+            tournament = tournaments.named(name).tournament
+            is_entry = any(entry.name == bot or entry in variants for entry in tournament.entries)
+            if is_entry or bot in tournament.pins.left_out:
+                refreshed_standings(database, home, name)
+            if not is_entry and bot in tournament.pins.left_out and not tournament.settings.ladder:
+                absent_from.append(name)
+    return absent_from
+
+
+def _known_owner(given: str, database: Database) -> str:
+    owners = [*Invitations(database).owners(), *(bot.entry.owner for bot in Roster(database).all())]
+    known = list(dict.fromkeys(filter(None, owners)))
+    for owner in known:
+        if is_same_owner(owner, valid_owner(given)):
+            return owner
+    cure = suggestion(given, known) if known else "Nobody has been invited to this home."
+    raise InputError(f"unknown owner {quoted(given)}. {cure}")

@@ -1,0 +1,164 @@
+"""The commands `report` and `serve`."""
+
+import logging
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from arena.cli.common import warn_of_unavailable_games, workers_option
+from arena.cli.terminal import HintFormatter, note, warn
+from arena.errors import InputError
+from arena.results.rankings import latest_standings
+from arena.store.database import Database, open_database
+from arena.store.home import Home
+from arena.store.roster import Roster
+from arena.store.terms import StoredTerms
+from arena.store.tournaments import Tournaments
+from arena.text import about, counted, listed, printable
+from arena.tournament.contest import file_of
+from arena.tournament.deadline import deadline_in
+from arena.tournament.file import MAX_BOTS, TournamentFile, find_tournament
+from arena.tournament.ladder.entering import require_secret_deals
+
+MAX_REPLAYS = 1000
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="A new or empty folder, or an earlier report.",
+)
+@click.option(
+    "--replays",
+    type=click.IntRange(0, MAX_REPLAYS),
+    default=10,
+    help="How many boards of each game to include, each at all of its tables. Default: 10.",
+)
+@click.pass_obj
+def report(home: Home, tournament: str | None, folder: Path, replays: int) -> None:
+    """Write a static site: the leaderboard, each bot's page, the rules and some replays.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+    from arena.web.static_site import write_report
+
+    with open_database(home, create=False) as database, database.reading():
+        results = Tournaments(database).named(tournament)
+        warn_of_unavailable_games(results, "Its replays show only what is stored.")
+        standings = latest_standings(results, home)
+        boards = write_report(results, Roster(database), standings, folder, replays)
+    note(f"{results.tournament.name}: written, with replays of {counted(boards, 'board')}.")
+    click.echo(printable(str(folder / "index.html")))
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option(
+    "--play",
+    "plays",
+    is_flag=True,
+    help="Also play the tournament as a ladder: new uploads first, then where it is least sure.",
+)
+@workers_option
+@click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1, for this machine alone.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="0 for any. Default: 8000."
+)
+@click.option(
+    "--deadline",
+    metavar="TIME",
+    help="Take no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time. "
+    "Default: the file's.",
+)
+@click.option(
+    "--bots-per-owner",
+    type=click.IntRange(1, MAX_BOTS),
+    help="Default: the file's, or else 1, since an owner's bots could throw boards to each other.",
+)
+@click.pass_obj
+def serve(
+    home: Home,
+    tournament: str | None,
+    plays: bool,
+    workers: int,
+    host: str,
+    port: int,
+    deadline: str | None,
+    bots_per_owner: int | None,
+) -> None:
+    """Serve the pages live, and take uploads from invited owners.
+
+    TOURNAMENT is a name, or the file of one that may not have been run yet. Default: the one
+    run last before the server started. It must be given if that one was frozen before its first
+    run, or if a home with owners has several tournaments or a frozen one.
+    """
+    if not all(map(find_spec, ("flask", "waitress"))):
+        raise InputError(
+            'serve needs Flask and waitress. In a clone of Trick Arena, run: pip install ".[web]"'
+        )
+    from arena.web.pages.rendering import moment
+    from arena.web.server import listening
+    from arena.web.server.contest import Contest
+
+    with about("--deadline"):
+        ends = None if deadline is None else deadline_in(deadline)
+    is_default = (
+        click.get_current_context().get_parameter_source("workers") == ParameterSource.DEFAULT
+    )
+    if not plays and not is_default:
+        raise InputError("--workers is for the ladder. Add --play, or leave it out.")
+    name, file = _to_play(home, tournament) if plays else _to_show(home, tournament)
+    location = str(file.path.absolute()) if file and file.path.is_file() else None
+    contest = Contest(str(home.path), name, location, ends, bots_per_owner, plays)
+    with open_database(home, create=False) as database:
+        if ends := contest.terms(database).deadline:
+            note(f"The deadline is {moment(ends)}.")
+    errors = logging.StreamHandler()
+    errors.setFormatter(HintFormatter())
+    logging.getLogger("arena.web").handlers = [errors]
+    listening.serve(contest, host, port, workers, click.echo, warn)
+    raise KeyboardInterrupt("Uploads in the queue are kept for the next `arena serve`.")
+
+
+def _to_show(home: Home, given: str | None) -> tuple[str | None, TournamentFile | None]:
+    if given is None or not Path(given).is_file():
+        with open_database(home, create=False) as database:
+            if given is None:
+                _require_no_choice(database)
+            with suppress(InputError):
+                return Tournaments(database).named(given).tournament.name, None
+    file = None if given is None else find_tournament(given)
+    return (file.name if file else None), file
+
+
+def _require_no_choice(database: Database) -> None:
+    """Refuse to guess where the tournament run last is a private final, or may be one."""
+    tournaments, terms = Tournaments(database), StoredTerms(database)
+    if not (names := tournaments.names()):
+        return
+    has_owners = any(Roster(database).owners())
+    may_be_final = has_owners and (len(names) > 1 or terms.of(names[0]).frozen_at)
+    if may_be_final or tournaments.is_final(names[0]):
+        known = dict.fromkeys((*names, *terms.all()))
+        labels = [f"{name} (a final)" if tournaments.is_final(name) else name for name in known]
+        raise InputError(
+            "name the tournament to serve, since its pages will be public. This home has "
+            f"{listed(labels)}. Give the file of the open contest, as in: arena serve contest.toml"
+        )
+
+
+def _to_play(home: Home, given: str | None) -> tuple[str, TournamentFile]:
+    if given is None:
+        raise InputError("--play needs a tournament's file, as in: arena serve contest.toml --play")
+    with open_database(home, create=False) as database:
+        file = file_of(given, database)
+    require_secret_deals(file)
+    return file.name, file

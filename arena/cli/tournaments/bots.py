@@ -1,0 +1,96 @@
+"""The command `bots`."""
+
+import shlex
+
+import click
+
+from arena.bots.variants import arguments_in
+from arena.bundled import ANY_GAME_BOTS, bundled_bots
+from arena.cli.authors.submit import submitted_bot
+from arena.cli.terminal import table, warn
+from arena.execution.runtime import open_runtime
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.results.identical import identical_entries
+from arena.sandbox.program import Sandbox
+from arena.store.database import open_database
+from arena.store.disqualifications import Disqualifications
+from arena.store.home import Home
+from arena.store.roster import Roster, Submitted
+from arena.store.versions import KnownVersion, known_versions, split_version, with_version
+from arena.submission.lookup import versions_of
+from arena.text import fold, printable
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.pass_obj
+def bots(home: Home, name: str | None) -> None:
+    """List the submitted and bundled bots, or the versions of the one with this NAME."""
+    if name is None:
+        _list_bots(home)
+    else:
+        _list_versions(home, split_version(name)[0])
+
+
+def _list_bots(home: Home) -> None:
+    """List the bots, and flag owners' entries that are identical."""
+    with open_database(home, create=False) as database:
+        submitted = Roster(database).all()
+        barred = {each.bot for each in Disqualifications(database).all()}
+
+    def status_of(bot: Submitted) -> str:
+        if bot.entry.name in barred:
+            return "disqualified"
+        return "withdrawn" if bot.withdrawn else _submitted(bot.submitted_at)
+
+    rows = [
+        (
+            bot.entry.name,
+            printable(bot.entry.owner),
+            ", ".join(bot.entry.games),
+            f"{bot.entry.version[:8]} (no. {bot.versions})",
+            status_of(bot),
+        )
+        for bot in submitted
+    ]
+    rows += [
+        (name, "", ", ".join(GAMES if name in ANY_GAME_BOTS else DEFAULT_GAMES), "", "bundled")
+        for name in bundled_bots()
+    ]
+    click.echo(table(("bot", "owner", "games", "version", "status"), rows))
+    owned = [bot.entry for bot in submitted if bot.entry.owner]
+    for entry, other in identical_entries(home, owned).items():
+        warn(f"{entry.name} is identical to {other}.")
+
+
+def _list_versions(home: Home, name: str) -> None:
+    if fold(name) in bundled_bots():  # Its installed version is known only from a snapshot.
+        with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime:
+            versions = versions_of(name, runtime)
+    else:
+        with open_database(home, create=False) as database:
+            if not (versions := known_versions(database, name)):
+                submitted_bot(name, Roster(database))
+    rows = [
+        (
+            with_version(each.entry.name.partition("@")[0], each.entry.version),
+            ", ".join(each.entry.games),
+            _origin(each) + ", the latest" * (each is versions[0]),
+            printable(shlex.join(arguments_in(home.snapshots / each.entry.version))),
+        )
+        for each in versions
+    ]
+    headers = ["version", "games", "status"]
+    if any(arguments for *_, arguments in rows):
+        headers.append("arguments")
+    click.echo(table(headers, (row[: len(headers)] for row in rows)))
+
+
+def _origin(version: KnownVersion) -> str:
+    if version.submitted_at:
+        return _submitted(version.submitted_at)
+    return f"entered in {version.tournament}" if version.tournament else "bundled"
+
+
+def _submitted(at: str) -> str:
+    return f"submitted {at[:16].replace('T', ' ')} UTC"

@@ -1,0 +1,114 @@
+"""The commands `rankings` and `explain`."""
+
+import json
+from collections.abc import Sequence
+
+import click
+
+from arena.cli.common import game_option, played_games, warn_of_unavailable_games
+from arena.cli.sheets import format_option, print_rankings, warn_of_caveats, wide_option
+from arena.cli.tables import styled_states
+from arena.cli.terminal import Screen, table
+from arena.errors import InputError
+from arena.reports.explanation import Explanation, explanation_of
+from arena.reports.labels import short_labels
+from arena.results.rankings import refreshed_standings, report_of
+from arena.results.selection import entry_name
+from arena.store.database import open_database
+from arena.store.home import Home
+
+_WIDTH_BESIDE_NAMES = 26
+_SHORTEST_NAME = 10
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@game_option
+@format_option
+@wide_option
+@click.option("--head-to-head", is_flag=True, help="Add how each bot did against each other.")
+@click.option(
+    "--by",
+    type=click.Choice(["rating", "score"], case_sensitive=False),
+    default="rating",
+    help="What each game's table is ordered by, and its ranges of ranks judged on.",
+)
+@click.pass_obj
+def rankings(
+    home: Home,
+    tournament: str | None,
+    game: str | None,
+    style: str,
+    wide: bool,
+    head_to_head: bool,
+    by: str,
+) -> None:
+    """Print a table for each game, and one overall.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+    with open_database(home, create=False) as database:
+        results, standings = refreshed_standings(database, home, tournament)
+        warn_of_unavailable_games(results, "Its table comes from the stored scores.")
+        only = None if game is None else played_games(results, game)
+        report = report_of(results, standings, only, by == "score", head_to_head)
+    print_rankings(report, style, wide)
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.argument("tournament", required=False)
+@game_option
+@click.option(
+    "--format", "style", type=click.Choice(["text", "json"], case_sensitive=False), default="text"
+)
+@click.pass_obj
+def explain(
+    home: Home, a: str, b: str, tournament: str | None, game: str | None, style: str
+) -> None:
+    """Say why one of two bots is ranked above the other, and whether that could be luck.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+    with open_database(home, create=False) as database:
+        results, standings = refreshed_standings(database, home, tournament)
+        with database.reading():
+            one, other = (entry_name(results, bot, database) for bot in (a, b))
+            if one == other:
+                raise InputError(f"both names mean {one}. Give two different bots.")
+            games = played_games(results, game)
+            report = report_of(results, standings)
+            key = games[0] if len(games) == 1 else "overall"
+            found = explanation_of(report, results.totals().games, key, one, other)
+    if style == "json":
+        warn_of_caveats(report)
+        click.echo(json.dumps({"tournament": report.name, **found.as_data()}, indent=2))
+        return
+    screen = Screen.of()
+    parts = [*styled_states(report, screen)]
+    for subject, sentence in found.sentences.items():
+        is_main = subject in ("lead", "luck")
+        parts.append(screen.styled(screen.wrapped(sentence), bold=is_main))
+        if subject == "opponents" and found.opponents:
+            parts.append(_side_by_side(found, results.tournament.bots_in(), screen))
+    if found.direct:
+        options = ["--bot", one, "--against", other, *(["--game", key] if game else [])]
+        options += ["--tournament", report.name] if tournament else []
+        parts.append(f"To see their boards:\n  {home.command_line('boards', *options)}")
+    click.echo("\n\n".join(parts))
+
+
+def _side_by_side(found: Explanation, names: Sequence[str], screen: Screen) -> str:
+    labels = short_labels(names, max((screen.width - _WIDTH_BESIDE_NAMES) // 3, _SHORTEST_NAME))
+    upper, lower = (labels[row.bot] for row in found.rows)
+    rows = (
+        (
+            str(each.rank or "-"),
+            labels[each.bot],
+            *(f"{share:.0%}" for share in each.shares),
+            each.lead,
+        )
+        for each in found.opponents
+    )
+    return table(("rank", "against", upper, lower, "lead"), rows, ("rank", upper, lower, "lead"))

@@ -1,0 +1,102 @@
+"""The commands `export` and `verify`."""
+
+import re
+import sys
+from typing import IO
+
+import click
+
+from arena.cli.common import reading
+from arena.cli.sheets import format_option, print_rankings, wide_option
+from arena.cli.terminal import note, warn
+from arena.errors import InputError
+from arena.results.export import export_lines
+from arena.results.rankings import Report
+from arena.store.home import Home
+from arena.text import counted, printable
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@click.option(
+    "--private/--public",
+    default=False,
+    help="--private adds the details of faults, which quote what bots printed. Default: --public.",
+)
+@click.pass_obj
+def export(home: Home, tournament: str | None, private: bool) -> None:
+    """Print every board of the matches that count, as JSON lines.
+
+    TOURNAMENT is a name. Default: the one run last.
+    """
+    with reading(home, tournament) as results:
+        sys.stdout.buffer.writelines(export_lines(results, private))
+        sys.stdout.flush()
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--secret", help="As `arena close` printed it. Checks its hash, and every deal.")
+@click.option(
+    "--plan",
+    metavar="HEX",
+    help="The hash that `arena run` printed before play. Checks that this is that plan, finished.",
+)
+@format_option
+@wide_option
+def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wide: bool) -> None:
+    """Referee an export again, and print the rankings that follow from it.
+
+    It needs no home. FILE may be - for stdin.
+    """
+    from arena.results.verification import verify as verified  # Loads numpy.
+
+    secret = _hex(secret, "--secret", "`arena close` printed")
+    plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
+    key = None if secret is None else bytes.fromhex(secret)
+    found = verified(file, key, plan)
+    header, standings = found.header, found.standings
+    name = printable(header.name)
+    note(
+        f"{name}: verified. Every move and score holds on {counted(found.boards, 'board')} in "
+        f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
+    )
+    for doubt in found.doubts:
+        warn(f"{doubt} Unless a bot entered late, matches may have been left out.")
+    if header.settings.settles_by_old_rule:
+        warn(
+            "an earlier release chose its rounds, by a rule for `settle` that this one does not "
+            "have. To check that none of them lacks a match, verify it with that release."
+        )
+    elif header.settings.settle:
+        note("Each round has the matches that the results before it call for.")
+    if header.settings.ladder:
+        note("It is a ladder, which chose its matches as it went. None can be shown to be missing.")
+    if not plan:
+        note("With --plan, its settings and entries would be checked against the plan's hash.")
+    elif header.settings.timed and not header.settled:
+        unplayed = counted(header.scheduled - len(header.matches), "match")
+        note(
+            "It is the plan with that hash, stopped by the clock after "
+            f"{counted(found.whole_rounds, 'whole round')}, with {unplayed} unplayed in the rounds "
+            "begun. An export cannot prove that no more was played."
+        )
+    else:
+        note("It is the plan with that hash, finished.")
+    note(
+        "Every deal is the one that the secret gives.\n"
+        if found.deals_checked
+        else "With --secret, the deals would be checked against the hash too.\n"
+    )
+    hashed = printable(header.secret_hash)
+    report = Report(
+        *(name, hashed, None, standings, standings.games, standings.overall, {}, found.games),
+        shows_hash=header.settings.seed is None,
+    )
+    print_rankings(report, style, wide)
+
+
+def _hex(given: str | None, option: str, source: str) -> str | None:
+    if given is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", given.strip()):
+        raise InputError(f"{option} takes the 64 hex digits that {source}.")
+    return given and given.strip().lower()

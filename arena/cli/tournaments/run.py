@@ -1,0 +1,254 @@
+"""The command `run`: what it is about to play, how far it is, and how it ended."""
+
+import shlex
+import sys
+import time
+from contextlib import ExitStack, closing, suppress
+from importlib.util import find_spec
+from typing import NoReturn
+
+import click
+from click.core import ParameterSource
+from tqdm import tqdm
+
+from arena.cli.common import (
+    reading,
+    sandbox_option,
+    warn_if_unconfined,
+    warn_of_unavailable_games,
+    workers_option,
+)
+from arena.cli.sheets import print_rankings, wide_option
+from arena.cli.terminal import Screen, columns_in, note, progress_bar, warn
+from arena.cli.tournaments.forecast import forecast, time_ahead
+from arena.errors import InputError
+from arena.execution.executor import Executor
+from arena.execution.pool import Pool
+from arena.execution.runtime import open_runtime
+from arena.records.match import MatchResult
+from arena.records.standings import Standings
+from arena.results.rankings import is_practice, report_of
+from arena.sandbox.program import Sandbox
+from arena.store.home import Home
+from arena.text import about, counted, printable
+from arena.tournament.budget import Budget, boards_in_words, enough_for, seconds_in
+from arena.tournament.file import OPEN, TournamentFile, find_tournament
+from arena.tournament.pace import Pace
+from arena.tournament.plan import plan_of
+from arena.tournament.runner import Run, begin_run
+
+_BY_MATCHES = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
+_BY_TIME = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
+_OPEN_ENDED = "{elapsed}{postfix}"
+_LEADERS = 5
+
+
+@click.command()
+@click.argument("tournament", required=False)
+@workers_option
+@click.option(
+    "--for",
+    "duration",
+    metavar="TIME",
+    help="Play for this long, such as 90s, 10m or 8h, and end with a fair table.",
+)
+@click.option("--dry-run", is_flag=True, help="Play nothing: estimate the work, time and disk.")
+@click.option("--restart", is_flag=True, help="Set the results so far aside, and start afresh.")
+@click.option(
+    "--redo",
+    multiple=True,
+    metavar="BOT",
+    help="Play the matches in which this bot had a fault again, on the same deals. The old "
+    "records are kept, and the rankings say so.",
+)
+@sandbox_option
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this dask.distributed cluster.")
+@wide_option
+@click.pass_obj
+def run(
+    home: Home,
+    tournament: str | None,
+    workers: int,
+    duration: str | None,
+    dry_run: bool,
+    restart: bool,
+    redo: tuple[str, ...],
+    sandbox: Sandbox,
+    scheduler: str | None,
+    wide: bool,
+) -> None:
+    """Play a tournament's missing matches, and print its rankings.
+
+    TOURNAMENT is a file's path, or a bundled name such as demo. Without it, the tournament
+    `open` enters every submitted bot, random and heuristic, in Cöch, Coinche and Cego.
+    """
+    budget = None if duration is None else _budget(duration)
+    file = _file_of(tournament, home)
+    if redo and restart:
+        raise InputError("--restart plays every match afresh, so leave out --redo.")
+    if scheduler is not None:
+        _check_cluster_options()
+    with ExitStack() as stack:
+        here = Sandbox.NO_PROGRAMS if dry_run else sandbox
+        runtime = stack.enter_context(open_runtime(home, here))
+        executor: Executor = Pool(runtime, workers)
+        if scheduler is not None:
+            from arena.execution.cluster import open_cluster
+
+            executor = stack.enter_context(open_cluster(scheduler, runtime, sandbox, warn))
+        if dry_run:
+            plan = plan_of(file, runtime, restart, redo, warn, bool(budget), is_dry_run=True)
+            pace = Pace.stored(plan.tournament, runtime.database)
+            click.echo("\n".join(forecast(plan, pace, executor.workers, budget, warn)))
+            return
+        begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn, budget))
+        warn_if_unconfined(executor.sandbox_config)
+        try:
+            play_with_progress(begun)
+            report = report_of(begun.results, begun.standings())
+        except KeyboardInterrupt:
+            # With --restart once more, the finished matches would be set aside too.
+            again = ["arena", *(word for word in sys.argv[1:] if word != "--restart")]
+            raise KeyboardInterrupt(
+                f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
+            ) from None
+    print_rankings(report, "table", wide)
+
+
+def _budget(duration: str) -> Budget:
+    with about("--for"):
+        seconds = seconds_in(duration)
+    # The time that Python took to get here counts too.
+    return Budget(duration.strip(), seconds, time.monotonic() - time.process_time() + seconds)
+
+
+def _file_of(tournament: str | None, home: Home) -> TournamentFile:
+    try:
+        return find_tournament(tournament)
+    except InputError:
+        # If the cause is a game that is no longer installed, the stored results know its package.
+        with suppress(InputError), reading(home, tournament or OPEN) as results:
+            warn_of_unavailable_games(results, "No more of it can be played without that.")
+        raise
+
+
+def _check_cluster_options() -> None:
+    if click.get_current_context().get_parameter_source("workers") != ParameterSource.DEFAULT:
+        raise InputError("--workers is for this machine. With --scheduler, leave it out.")
+    if not find_spec("distributed"):
+        raise InputError(
+            '--scheduler needs the cluster extra. In a clone: pip install ".[cluster]"'
+        )
+
+
+def play_with_progress(run: Run) -> None:
+    plan = run.plan
+    has_work = bool(plan.missing) or plan.plays_on
+    _announce(run, has_work)
+    if not has_work:
+        return
+    started = time.monotonic()
+    played = faults = 0
+    with _bar(run) as bar, _line_below() as leaders, closing(run.play()) as results:
+        for result in results:
+            played += 1
+            faults += _faults_in(result)
+            facts = [counted(played, "match")] if plan.plays_on else []
+            if steps := run.steps:
+                facts.append(f"round {steps.round + 1:,}, {len(steps.contenders)} in contention")
+            bar.set_postfix_str(", ".join(facts + [counted(faults, "fault")] * bool(faults)), False)
+            if run.budget:
+                bar.n = run.budget.seconds - max(run.budget.left(), 0)
+            bar.update(0 if run.budget else 1)
+            if not leaders.disable and (standings := run.latest_standings()):
+                leaders.set_description_str(_leaders(standings, Screen.of(sys.stderr).width))
+    explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
+    matches = f" {counted(played, 'match')}" if plan.plays_on else ""
+    _say(f"Played{matches} in {time.monotonic() - started:.1f} s.{explained}")
+    if run.budget and (least := run.least_seconds()):
+        warn(
+            "the time was too short to give every bot one match in each game. Run it again, with "
+            f"--for {enough_for(least)} or more."
+        )
+    _say("")
+
+
+def _announce(run: Run, has_work: bool) -> None:
+    plan, tournament = run.plan, run.results.tournament
+    settings, is_published = tournament.settings, not is_practice(run.results)
+    heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
+    if has_work:
+        aims = [f"to settle {counted(settings.settle, 'place')}"] if run.steps else []
+        aims += [f"for {'at most ' * bool(aims)}{run.budget.as_given}"] if run.budget else []
+        work = f"{counted(len(plan.missing), 'match')} to play"
+        stored = len(plan.schedule) - len(plan.missing)
+        _say(
+            f"{heading}, {'playing ' + ', '.join(aims) if aims else work}"
+            + (f", {len(plan.again):,} of them again" if plan.again and not aims else "")
+            + (f" ({stored:,} already stored)" if stored else "")
+            + f", on {counted(run.executor.workers, 'worker')}."
+        )
+        if plan.to_size:
+            chosen = boards_in_words(settings.boards, plan.to_size)
+            _say(f"Boards per match, chosen to suit the time and kept for later runs: {chosen}.")
+        if plan.missing and not run.budget:
+            for sentence in time_ahead(plan, run.pace, run.executor.workers):
+                _say(sentence)
+        if is_published:
+            _say(f"Hash of the secret: {tournament.secret_hash}")
+    elif run.steps:
+        cure = "raise `settle` or lower `margin`"
+        if run.steps.contenders:
+            is_at_limit = run.steps.round + 1 >= settings.rounds
+            cure = "raise `rounds`" if is_at_limit else "use --restart, with more `boards`"
+        _say(f"{heading}, and no match is missing. For more play, {cure}.")
+    else:
+        _say(
+            f"{heading}, and no match is missing. For more play, raise `rounds`, or add --for or "
+            "--restart."
+        )
+    if plan.change:
+        _say(plan.change + " Publish its new hash." * is_published)
+    if is_published:
+        _say(f"Hash of the plan: {plan.hash}")
+
+
+def _say(sentence: str) -> None:
+    screen = Screen.of(sys.stderr)
+    note(screen.wrapped(sentence) if screen.is_terminal else sentence)
+
+
+def _faults_in(result: MatchResult) -> int:
+    """Count as the rankings do: once for each bot and board."""
+    faulted = ((table, each) for table in result.tables for each in table.faulted.items())
+    return len(
+        {(board, table.seating[seat]) for table, (board, seats) in faulted for seat in seats}
+    )
+
+
+def _leaders(standings: Standings, width: int) -> str:
+    line = ""
+    for row in standings.overall.rows[:_LEADERS]:
+        longer = f"{f'{line},' if line else 'Leading so far:'} {row.bot} {row.rating:z.1f}"
+        if line and columns_in(longer) >= width:
+            break
+        line = longer
+    return line
+
+
+def _line_below() -> "tqdm[NoReturn]":
+    return progress_bar(bar_format="{desc}", position=1, leave=False)
+
+
+def _bar(run: Run) -> "tqdm[NoReturn]":
+    if run.budget:
+        seconds = run.budget.seconds
+        used = seconds - max(run.budget.left(), 0)
+        return progress_bar(
+            total=seconds, initial=used, bar_format=_BY_TIME, miniters=0, smoothing=0
+        )
+    if run.steps:
+        return progress_bar(bar_format=_OPEN_ENDED)
+    total = len(run.plan.schedule)
+    stored = total - len(run.plan.missing)
+    return progress_bar(total=total, initial=stored, bar_format=_BY_MATCHES, smoothing=0)
