@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots.bot_ref import twin_names
 from arena.compare.duel import A, B, Divergence, Duel, Measure, duel_seatings
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
@@ -21,8 +22,7 @@ from arena.records.match import MatchRecord, MatchSpec, Summary, board_id, unpac
 from arena.records.settings import HOUSE, Entry, Fixture, Limits, Pins, Settings, Tournament
 from arena.sandbox.program import Program
 from arena.store.tournaments import Tournaments, comparison_name
-from arena.submission.lookup import house_bot
-from arena.submission.typed_bots import ready_bot
+from arena.submission.lookup import house_bot, ready_bot
 from arena.text import printable
 from arena.tournament.schedule import new_secret
 
@@ -141,7 +141,7 @@ def _seated(question: Question, runtime: Runtime, warn: Warn) -> list[tuple[Entr
     if names[A] == names[B] or HOUSE in names:
         names = [printable(path) for path in question.bots]
     if names[A] == names[B]:
-        names = [f"{name} ({letter})" for name, letter in zip(names, "AB", strict=True)]
+        names = list(twin_names(names[A]))
     seated = [(replace(e, name=name), p) for (e, p), name in zip(seated, names, strict=True)]
     if len(game.sides) > 2:
         house = house_bot(game, runtime)

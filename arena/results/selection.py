@@ -1,13 +1,10 @@
-"""This module finds the stored matches that a bot's name means, in a tournament or a comparison."""
+"""The stored matches that a bot's name means, in a tournament or a comparison."""
 
-import os
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.variants import words_of
+from arena.bots.bot_ref import BotRef
 from arena.errors import DamageError, InputError
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE
@@ -16,18 +13,16 @@ from arena.store.database import Database
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments, is_comparison
-from arena.store.versions import LOCAL, entry_meant, known_versions, split_version, version_meant
-from arena.submission.lookup import default_name, looks_like_path
-from arena.submission.typed_bots import is_name_taken
-from arena.text import fold, one_of, printable, quoted
+from arena.submission.lookup import entry_meant, known_versions, name_given_to, version_meant
+from arena.text import fold, one_of, quoted
 
 
 class Selection(NamedTuple):
     results: Results
     bot: str
-    """The bot has this name in these results."""
+    """Its name in these results."""
     version: str | None = None
-    """If the user named a version, its matches are meant even if they no longer count."""
+    """The version that the user named, whose matches are meant even if they no longer count."""
 
     def matches(self, game: str) -> Iterator[MatchResult]:
         if self.version is None:
@@ -53,21 +48,24 @@ def select(
     else:
         sources = list(_sources(database, game, latest))
     submitted = None if tournament else Roster(database).find(given)
-    spellings = list(_spellings(given, database))
+    ref = BotRef(given)
+
+    def name_in(results: Results) -> str | None:
+        return name_given_to(ref, _names_in(results), database)
+
     for results in sources:
         if submitted and is_comparison(results.tournament.name):
             # The name may have meant an earlier version then, and this one have been a path.
             entries, version = results.tournament.entries[:2], submitted.entry.version
             bot = next((each.name for each in entries if each.version == version), None)
         else:
-            bot = _spelled(spellings, results)
+            bot = name_in(results)
         if bot:
             return Selection(results, bot)
-    name, prefix = split_version(given)
-    if prefix is not None and (known := known_versions(database, name)):
-        version = version_meant(name, prefix, [each.entry.version for each in known])
-        return _with_version(sources, name, version)
-    if submitted and any(_spelled(spellings, results) for results in sources):
+    if ref.prefix is not None and (known := known_versions(database, ref.name)):
+        version = version_meant(ref.name, ref.prefix, [each.entry.version for each in known])
+        return _with_version(sources, ref.name, version)
+    if submitted and any(map(name_in, sources)):
         raise InputError(
             f"only earlier versions of {submitted.entry.name} have played. Name one as "
             "NAME@VERSION."
@@ -79,11 +77,9 @@ def select(
 
 def entry_name(results: Results, given: str, database: Database) -> str:
     """Return the entry or the house bot that a user means. Any version must be the one entered."""
-    entries = results.tournament.entries
-    others = _names_in(results)[len(entries) :]
-    return _spelled(list(_spellings(given, database)), results) or entry_meant(
-        given, entries, others
-    )
+    entries, names = results.tournament.entries, _names_in(results)
+    found = name_given_to(BotRef(given), names, database)
+    return found or entry_meant(given, entries, names[len(entries) :])
 
 
 def _sources(database: Database, game: str | None, latest: bool) -> Iterator[Results]:
@@ -100,14 +96,6 @@ def _sources(database: Database, game: str | None, latest: bool) -> Iterator[Res
                 yield results
 
 
-def _spelled(spellings: Sequence[str], results: Results) -> str | None:
-    names = _names_in(results)
-    if spellings[0] in names:
-        return spellings[0]
-    by_key = {_key(name): name for name in names}
-    return next(filter(None, map(by_key.get, map(_key, spellings))), None)
-
-
 def _names_in(results: Results) -> list[str]:
     names = [entry.name for entry in results.tournament.entries]
     return [*names, HOUSE] if HOUSE not in names and house_entries(results) else names
@@ -122,23 +110,3 @@ def _with_version(sources: list[Results], name: str, version: str) -> Selection:
             )
     where = f" in {sources[0].tournament.name}" if len(sources) == 1 else ""
     raise InputError(f"that version of {quoted(name)} has not played{where}.")
-
-
-def _spellings(given: str, database: Database) -> Iterator[str]:
-    """Yield the names that a tournament or a comparison may have given this bot."""
-    ways = [(given, "")]
-    with suppress(InputError, ValueError):
-        first, *arguments = words_of(given)
-        ways.append((first, f" {shlex.join(arguments)}".rstrip()))
-    for bot, rest in ways:
-        names = [bot]
-        if looks_like_path(bot) or (os.path.exists(bot) and not is_name_taken(bot, database)):
-            own = default_name(Path(bot))
-            names.append(f"{own}@{LOCAL}" if is_name_taken(own, database) else own)
-        for name in names:
-            yield from (printable(name + rest), printable(f"{name}{rest} (A)"))
-
-
-def _key(name: str) -> str:
-    """Return one spelling of a name in any case, or of a path with or without its last slash."""
-    return f"./{os.path.normpath(name)}" if looks_like_path(name) else fold(name)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.bot_ref import default_name
 from arena.bots.names import valid_name
 from arena.bundled import bundled_bots
 from arena.errors import BotNameError, InputError
@@ -13,7 +14,6 @@ from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.check_times import CheckTime, keep_check_times
 from arena.store.roster import Roster, Submitted
 from arena.submission.checking import Checked
-from arena.submission.lookup import default_name
 from arena.submission.setups import check_entry, keep_setup, lacks_packages, repaired
 from arena.text import fold, quoted
 

@@ -25,10 +25,9 @@ from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.submission.lookup import house_bot
 from arena.text import listed, quoted
-from arena.tournament.entries import entries_of, playable_games
+from arena.tournament.entries import entries_of, playable_games, recipes_of
 from arena.tournament.file import TournamentFile
 from arena.tournament.plan_hash import hash_of
-from arena.tournament.recipes import recipes_of
 from arena.tournament.schedule import new_secret
 
 _BOARDS_REFEREED_AGAIN = 20

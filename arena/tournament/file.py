@@ -10,6 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from arena.archives import without_suffix
+from arena.bots.bot_ref import BotRef
+from arena.bots.names import name_from_file, valid_name
+from arena.bots.variants import words_of
 from arena.bundled import bundled_tournaments
 from arena.engine.options import house_rules_of
 from arena.engine.scale import scale_of
@@ -21,7 +25,6 @@ from arena.text import fold, one_of, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
 from arena.tournament.deadline import deadline_in
 from arena.tournament.schedule import MAX_OPEN_ROUNDS
-from arena.tournament.variants import Variant, bots_in
 
 OPEN = "open"
 NO_FILE = f"/{OPEN}"
@@ -33,6 +36,7 @@ MAX_PACKAGES_MB = 64 * 1024
 USUAL_MARGIN = 0.01
 USUAL_LADDER_MARGIN = 0.05
 START_SECONDS_WITH_A_BANK = 2.0
+VARIANT_EXAMPLE = '{ bot = "mine.py", name = "deep", args = ["--depth", "3"] }'
 
 _KEYS = (
     *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
@@ -41,6 +45,7 @@ _KEYS = (
 )
 # Settling can drop a bot only after a whole round, so its matches are this many times shorter.
 SHORTER_FOR_SETTLING = 5
+_VARIANT_KEYS = ("bot", "name", "args")
 _LIMITS = Limits.__struct_fields__
 _PACKAGES = PackageRules.__struct_fields__
 _PACKAGE_NAME = r"(?a)(@[\w.-]+/)?\w[\w.-]*"
@@ -58,18 +63,17 @@ class TournamentFile(NamedTuple):
     """Messages call the file by this label."""
     path: Path
     settings: Settings
-    bots: list[str] | None
+    bots: list[BotRef] | None
     """None stands for every submitted bot."""
-    also: tuple[str, ...] = ()
+    also: tuple[BotRef, ...] = ()
     names_games: bool = False
-    baselines: Sequence[str] = ()
-    """These are as the file spells them."""
+    baselines: Sequence[BotRef] = ()
     unsized: tuple[str, ...] = ()
     """The file gives no count of boards for these games."""
     deadline: datetime | None = None
     bots_per_owner: int = 1
     ladder_margin: float = USUAL_LADDER_MARGIN
-    variants: tuple[Variant, ...] = ()
+    variants: tuple[BotRef, ...] = ()
     """These are the tables among `bots`."""
 
     @property
@@ -85,7 +89,7 @@ def find_tournament(given: str | None) -> TournamentFile:
                 return read_tournament(path)
     if given is None or fold(given) == OPEN:
         default = _parse(b"", OPEN, f"the tournament {OPEN}", Path(NO_FILE))
-        return default._replace(also=("random", "heuristic"))
+        return default._replace(also=(BotRef("random"), BotRef("heuristic")))
     bundled = bundled_tournaments()
     if path_of_bundled := {fold(name): path for name, path in bundled.items()}.get(fold(given)):
         return read_tournament(path_of_bundled)
@@ -131,17 +135,59 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
         margin=_margin(top, settle),
         packages=_packages(top.section("packages", _PACKAGES)),
     )
-    bots, variants = bots_in(top)
+    bots, variants = _bots(top, path.parent)
+    baselines = () if top.get("baselines") == [] else top.texts("baselines") or ()
     return TournamentFile(
         *(name, label, path, settings, bots),
         variants=variants,
         names_games=named is not None,
-        baselines=() if top.get("baselines") == [] else top.texts("baselines") or (),
+        baselines=tuple(BotRef(text, path.parent) for text in baselines),
         unsized=tuple(game for game in games if game not in boards),
         deadline=_deadline(top),
         bots_per_owner=top.whole_number("bots_per_owner", 1, 1, MAX_BOTS),
         ladder_margin=top.number("ladder_margin", USUAL_LADDER_MARGIN, 0.01, 0.25, "0.05"),
     )
+
+
+def _bots(top: Section, folder: Path) -> tuple[list[BotRef] | None, tuple[BotRef, ...]]:
+    """Return the bots that are listed by name or path, or None for all, and the variants."""
+    given = top.get("bots")
+    items = given if isinstance(given, list) else [given]
+    if not any(isinstance(item, dict) for item in items):
+        texts = top.texts("bots")
+        return None if texts is None else [BotRef(text, folder) for text in texts], ()
+    bots, variants = [], []
+    for number, item in enumerate(items, start=1):
+        if isinstance(item, dict):
+            variants.append(_variant(top.item("bots", number, item, _VARIANT_KEYS), folder))
+        elif isinstance(item, str) and "\0" not in item:
+            bots.append(BotRef(item, folder))
+        else:
+            top.refuse("bots", f"a list of texts in quotes, or of tables such as {VARIANT_EXAMPLE}")
+    return bots, tuple(variants)
+
+
+def _variant(table: Section, folder: Path) -> BotRef:
+    bot, name, arguments = table.text("bot"), table.text("name"), _arguments(table)
+    with table.about("bot"):
+        if not bot or "\0" in bot:
+            raise InputError(f"say which bot this is a variant of, as in {VARIANT_EXAMPLE}.")
+    if name is None:
+        words = (without_suffix(Path(bot).name), *(word.lstrip("-") for word in arguments))
+        name = name_from_file(" ".join(words))
+    with table.about("name"):
+        return BotRef(bot, folder, arguments, valid_name(name))
+
+
+def _arguments(table: Section) -> tuple[str, ...]:
+    given = table.get("args")
+    if isinstance(given, str):
+        with table.about("args"):
+            given = words_of(given)
+    words = given if isinstance(given, list) else [] if given is None else [given]
+    if not all(type(word) in (str, int, float) and "\0" not in str(word) for word in words):
+        table.refuse("args", "a list of texts or numbers", '["--depth", "3"]')
+    return tuple(map(str, words))
 
 
 def _deadline(top: Section) -> datetime | None:

@@ -14,7 +14,7 @@ from arena.store.results import Results
 from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
-from arena.store.versions import entry_meant
+from arena.submission.lookup import entry_meant
 from arena.text import about, counted, listed, quoted
 from arena.tournament.drafting import house_bots, require_same_games, tournament_of
 from arena.tournament.file import TournamentFile

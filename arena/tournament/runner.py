@@ -18,6 +18,7 @@ from arena.text import quoted
 from arena.tournament.agenda import Agenda, FixedAgenda, SettlingAgenda, TimedAgenda
 from arena.tournament.budget import Budget, fitted_to, least_seconds, shortfall
 from arena.tournament.dispatch import Dispatcher
+from arena.tournament.entries import keep_terms
 from arena.tournament.file import TournamentFile
 from arena.tournament.order import fair_order
 from arena.tournament.pace import Pace
@@ -26,7 +27,6 @@ from arena.tournament.plan import Plan, plan_of
 from arena.tournament.specs import spec_of
 from arena.tournament.standings import StandingsKeeper
 from arena.tournament.steps import Steps
-from arena.tournament.terms import keep_terms
 
 
 class Run:

@@ -21,13 +21,6 @@ from arena.tournament.entries import entries_of
 from arena.tournament.file import TournamentFile
 
 
-def keep_terms(file: TournamentFile, database: Database) -> None:
-    """Store the file's terms, for a site that is not given the file. Call it while writing."""
-    StoredTerms(database).change(
-        file.name, deadline=file.deadline, bots_per_owner=file.bots_per_owner
-    )
-
-
 def latest_entries(file: TournamentFile, runtime: Runtime, warn: Warn) -> tuple[Entry, ...]:
     """Return the bots that a run of the file would enter now, apart from the bundled ones.
 
@@ -86,7 +79,7 @@ def _latest_wanted(file: TournamentFile | None, database: Database) -> list[Entr
     latest = [bot.entry for bot in Roster(database).all() if not bot.withdrawn]
     if file is None or file.bots is None:
         return latest
-    named = {*map(fold, (*file.bots, *file.baselines, *(each.bot for each in file.variants)))}
+    named = {fold(ref.text) for ref in (*file.bots, *file.baselines, *file.variants)}
     return [entry for entry in latest if fold(entry.name) in named]
 
 

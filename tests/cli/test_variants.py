@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from arena.bots.bot_ref import BotRef
 from arena.errors import InputError
 from arena.tournament.file import read_tournament
-from arena.tournament.variants import Variant
 from tests.support.sources import bot
 
 pytestmark = pytest.mark.slow
@@ -83,7 +83,8 @@ def test_a_variant_may_not_take_another_bots_name(arena):
     ],
 )
 def test_a_variant_as_people_write_it(tmp_path, text):
-    assert variants_in(tmp_path, text) == (Variant("mine.py", "mine-depth-3", ("--depth", "3")),)
+    variant = BotRef("mine.py", tmp_path, ("--depth", "3"), "mine-depth-3")
+    assert variants_in(tmp_path, text) == (variant,)
 
 
 @pytest.mark.parametrize(

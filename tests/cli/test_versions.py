@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from arena.errors import InputError
-from arena.store.versions import version_meant
+from arena.submission.lookup import version_meant
 from tests.support.command import Arena
 from tests.support.sources import bot
 

@@ -31,7 +31,7 @@ def read(tmp_path):
 
 def test_a_clean_file(read):
     file = read(CLEAN)
-    assert (file.name, file.bots) == ("cup", ["alice", "bob"])
+    assert (file.name, [ref.text for ref in file.bots]) == ("cup", ["alice", "bob"])
     assert file.settings == Settings(("coch", "cego"), 2, {"coch": 5, "cego": 20}, 7, Limits(2.0))
 
 

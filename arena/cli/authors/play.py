@@ -23,8 +23,7 @@ from arena.referee.board import Player, play_board
 from arena.referee.seat import Seat
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.submission.lookup import house_bot
-from arena.submission.typed_bots import ready_bot
+from arena.submission.lookup import house_bot, ready_bot
 from arena.text import one_of, quoted
 from arena.tournament.contest import contest_conditions
 from arena.tournament.schedule import new_secret

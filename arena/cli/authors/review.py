@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 
 import click
 
+from arena.bots.bot_ref import with_version
 from arena.cli.authors.cards import TerminalCards
 from arena.cli.common import sandbox_option, warn_if_unconfined, workers_option
 from arena.cli.terminal import note, progress_bar, table, warn
@@ -24,8 +25,7 @@ from arena.review.reviewing import Costly, Findings, Loss, Review
 from arena.review.stretches import StoredBoards
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.store.versions import known_versions, with_version
-from arena.submission.typed_bots import ready_bot, typed_bot
+from arena.submission.lookup import known_versions, ready_bot, typed_bot
 from arena.text import about, counted, one_of, printable
 
 MAX_SECONDS = 24 * 3600

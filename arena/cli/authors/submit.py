@@ -24,16 +24,15 @@ from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.owners import is_same_owner
-from arena.store.roster import Roster, Submitted
+from arena.store.roster import Roster
 from arena.store.terms import StoredTerms
 from arena.store.uploads import Uploads
-from arena.store.versions import split_version, version_meant
 from arena.submission.checking import Checked
+from arena.submission.lookup import submitted_bot, typed_bot
 from arena.submission.report import details_of, warnings_of
 from arena.submission.setups import check_entry
 from arena.submission.submitter import Submitter
-from arena.submission.typed_bots import typed_bot
-from arena.text import about, fold, printable, quoted, suggestion
+from arena.text import about, fold, printable
 from arena.tournament.contest import contest_conditions
 
 
@@ -142,24 +141,6 @@ def withdraw(home: Home, name: str) -> None:
     for tournament, entries in frozen.items():
         if any(entry.name == found.entry.name for entry in entries):
             warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")
-
-
-def submitted_bot(name: str, roster: Roster) -> Submitted:
-    name, prefix = split_version(name)
-    if (found := roster.find(name)) is None:
-        known = [bot.entry.name for bot in roster.all()]
-        cure = suggestion(name, known) if known else "None has been submitted to this home."
-        if name.strip() and (owned := roster.bots_of(name)):
-            cure = f"That is the owner of: {', '.join(owned)}."
-        raise InputError(f"unknown bot {quoted(name)}. {cure}")
-    if prefix is not None:
-        versions = dict.fromkeys(entry.version for entry, _ in roster.history(name))
-        if version_meant(found.entry.name, prefix, versions) != found.entry.version:
-            raise InputError(
-                f"that is an earlier version, and this applies to all of them. Name the bot "
-                f"alone: {found.entry.name}"
-            )
-    return found
 
 
 def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 import click
 
 from arena.bots.names import valid_owner
-from arena.cli.authors.submit import submitted_bot
 from arena.cli.common import warn_of_frozen
 from arena.cli.terminal import note, warn
 from arena.errors import InputError
@@ -19,7 +18,7 @@ from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.terms import Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
-from arena.submission.lookup import origin_of
+from arena.submission.lookup import origin_of, submitted_bot
 from arena.text import listed, printable, quoted, suggestion
 from arena.tournament.deadline import deadline_in, in_utc
 

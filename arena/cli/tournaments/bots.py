@@ -4,9 +4,9 @@ import shlex
 
 import click
 
+from arena.bots.bot_ref import BotRef, with_version
 from arena.bots.variants import arguments_in
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
-from arena.cli.authors.submit import submitted_bot
 from arena.cli.terminal import table, warn
 from arena.execution.runtime import open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
@@ -16,8 +16,12 @@ from arena.store.database import open_database
 from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.roster import Roster, Submitted
-from arena.store.versions import KnownVersion, known_versions, split_version, with_version
-from arena.submission.lookup import versions_of
+from arena.submission.lookup import (
+    KnownVersion,
+    known_versions,
+    submitted_bot,
+    versions_of,
+)
 from arena.text import fold, printable
 
 
@@ -29,7 +33,7 @@ def bots(home: Home, name: str | None) -> None:
     if name is None:
         _list_bots(home)
     else:
-        _list_versions(home, split_version(name)[0])
+        _list_versions(home, BotRef(name).name)
 
 
 def _list_bots(home: Home) -> None:
@@ -73,7 +77,7 @@ def _list_versions(home: Home, name: str) -> None:
                 submitted_bot(name, Roster(database))
     rows = [
         (
-            with_version(each.entry.name.partition("@")[0], each.entry.version),
+            with_version(BotRef(each.entry.name).name, each.entry.version),
             ", ".join(each.entry.games),
             _origin(each) + ", the latest" * (each is versions[0]),
             printable(shlex.join(arguments_in(home.snapshots / each.entry.version))),

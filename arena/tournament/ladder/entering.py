@@ -10,8 +10,8 @@ from arena.records.settings import HOUSE, Entry, Fixture, Tournament
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.tournament.drafting import house_bots, require_same_games, tournament_of
+from arena.tournament.entries import keep_terms
 from arena.tournament.file import SHORTER_FOR_SETTLING, TournamentFile
-from arena.tournament.terms import keep_terms
 
 _SHORTER = 10
 

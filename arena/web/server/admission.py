@@ -4,7 +4,6 @@ The rules are checked as a file arrives, and again as its bot is entered.
 """
 
 import math
-import os
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
@@ -12,6 +11,7 @@ from http import HTTPStatus
 from itertools import chain, count
 from typing import NamedTuple
 
+from arena.bots.bot_ref import default_name
 from arena.bots.languages import SUFFIXES
 from arena.bots.names import MAX_NAME, name_from_file
 from arena.errors import InputError
@@ -22,7 +22,6 @@ from arena.store.invitations import Invitation, Invitations
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster, Submitted
 from arena.store.uploads import Uploads
-from arena.submission.lookup import default_name
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, plain_letters, printable, quoted
 from arena.web.pages.rendering import moment
@@ -85,10 +84,10 @@ def is_taken(contest: Contest, database: Database, owner: str, name: str) -> boo
     results, file = contest.results(database), contest.read_file()
     names = [*(results.tournament.settings.baselines if results else ())]
     if file:
-        names += (variant.name for variant in file.variants)
-        for given in (*file.baselines, *(file.bots or ()), *(each.bot for each in file.variants)):
-            if os.path.exists(path := file.path.parent / os.path.expanduser(given)):
-                names += [given, default_name(path)]
+        names += (variant.variant_name for variant in file.variants)
+        for ref in (*file.baselines, *(file.bots or ()), *file.variants):
+            if ref.is_on_disk():
+                names += [ref.text, default_name(ref.path)]
     return is_reserved(name) or fold(name) in map(fold, names)
 
 

@@ -15,7 +15,6 @@ from arena.store.setups import Setups
 from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Upload
-from arena.store.versions import split_version
 from arena.submission.setups import is_allowed
 from arena.text import fold, printable
 from arena.tournament.file import TournamentFile, read_tournament
@@ -148,8 +147,8 @@ class OwnerStates:
     def _why_left_out(self, entry: Entry) -> str | None:
         file, games = self._file, self._settings.games
         if file and file.bots is not None:
-            listed = map(split_version, (*file.bots, *file.baselines))
-            prefixes = [prefix or "" for name, prefix in listed if fold(name) == fold(entry.name)]
+            listed = (*file.bots, *file.baselines)
+            prefixes = [ref.prefix or "" for ref in listed if fold(ref.name) == fold(entry.name)]
             if not entry.version.startswith(tuple(prefixes)):
                 other = f", which names version {printable(prefixes[0])}" if prefixes else ""
                 return f"is not on the organiser's list of bots for this tournament{other}"

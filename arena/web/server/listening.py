@@ -18,7 +18,7 @@ from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.text import quoted
-from arena.tournament.terms import keep_terms
+from arena.tournament.entries import keep_terms
 from arena.web.server.app import create_app, server_for
 from arena.web.server.background import in_background
 from arena.web.server.contest import Contest
