@@ -1,4 +1,4 @@
-"""This module reads names as people type them, and makes strangers' text safe to show."""
+"""Names as people type them, and strangers' text made safe to show."""
 
 import codecs
 import difflib

@@ -1,4 +1,4 @@
-"""This module reads the TOML that people write. Each complaint names the file and the key."""
+"""TOML as people write it. Each error names the file and the key."""
 
 import re
 import reprlib
@@ -18,7 +18,7 @@ _ACCENTS = ' Quote a key that has an accent, as in: "Cöch" = 10.'
 
 
 class Section:
-    """A section is a TOML table whose keys are all known, in any letter case.
+    """A TOML table whose keys are all known, in any letter case.
 
     `places` says where each key belongs, for one that is found in the wrong table.
     """

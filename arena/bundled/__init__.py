@@ -1,10 +1,10 @@
-"""This package finds the repository's `agents/` and `tournaments/`, installed below it."""
+"""The repository's `agents/` and `tournaments/`, which are installed below this package."""
 
 from importlib.resources import files
 from pathlib import Path
 
 ANY_GAME_BOTS = ("passive", "random")
-"""These bundled bots need to know nothing of a game, so they play every installed one."""
+"""The bundled bots that need to know nothing of a game, and so play every installed one."""
 
 
 def bundled_bots() -> dict[str, Path]:

@@ -7,7 +7,7 @@ import click
 
 from arena.cli.terminal import note, warn
 from arena.engine.game import Game
-from arena.engine.options import in_force
+from arena.engine.options import spelled_rules
 from arena.errors import InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
@@ -67,7 +67,7 @@ def reading(home: Home, tournament: str | None) -> Iterator[Results]:
 
 def announce_house_rules(game: Game, tournament: str | None = None) -> None:
     if game.house_rules:
-        rules = ", ".join(in_force(game.house_rules))
+        rules = ", ".join(spelled_rules(game.house_rules))
         other = (
             f" They are those of {tournament}; --tournament names another." if tournament else ""
         )

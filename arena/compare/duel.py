@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from arena.engine.deal import begin_deal
 from arena.engine.game import Game
 from arena.engine.scale import scale_of
 from arena.records.match import BoardRecord, DealRecord, Seating
@@ -55,7 +56,7 @@ class Duel(NamedTuple):
         faults = [(fault.deal, fault.move) for record in self.records for fault in record.faults]
         for number, deals in enumerate(zip(*(each.deals for each in self.records), strict=False)):
             totals = _totals(self.records[0].deals[:number])
-            deal = self.game.begin_deal(deals[0].dealer, deals[0].layout, number, totals)
+            deal = begin_deal(self.game, deals[0].dealer, deals[0].layout, number, totals)
             both = zip(deals[0].moves, deals[1].moves, strict=False)
             for move, ((seat, first), (_, second)) in enumerate(both):
                 if (number, move) in faults:

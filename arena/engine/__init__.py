@@ -1,4 +1,4 @@
-"""This package holds what every trick game shares, and is the public API for writing a game.
+"""What every trick game shares, and the public API for writing a game.
 
 docs/games.md describes the names in `__all__`.
 """
@@ -29,11 +29,9 @@ if TYPE_CHECKING:
     from arena.engine.cards import CardOrder, Pack
     from arena.engine.conformance import check_game
     from arena.engine.deal import Deal, Declaration
-    from arena.engine.encoding import Encoding
-    from arena.engine.faces import Emblem, Faces
+    from arena.engine.descriptions import Emblem, Encoding, Faces, Scale
     from arena.engine.game import DealContext, Game, Option
     from arena.engine.sampling import History, Sampler
-    from arena.engine.scale import Scale
     from arena.engine.scoring import ScoreLine
     from arena.errors import GameError
 else:
@@ -42,11 +40,9 @@ else:
         "engine.cards": ("CardOrder", "Pack"),
         "engine.conformance": ("check_game",),
         "engine.deal": ("Deal", "Declaration"),
-        "engine.encoding": ("Encoding",),
-        "engine.faces": ("Emblem", "Faces"),
+        "engine.descriptions": ("Emblem", "Encoding", "Faces", "Scale"),
         "engine.game": ("DealContext", "Game", "Option"),
         "engine.sampling": ("History", "Sampler"),
-        "engine.scale": ("Scale",),
         "engine.scoring": ("ScoreLine",),
         "errors": ("GameError",),
     }

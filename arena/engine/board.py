@@ -1,23 +1,20 @@
-"""This module plays one whole game: deal after deal, until the game's rules give the scores."""
+"""One whole game: deal after deal, until the game's rules give the scores."""
 
 from collections.abc import Callable, Sequence
 from operator import add
-from typing import TYPE_CHECKING
 
 from arena.engine import events
 from arena.engine.cards import Layout, Play, Points
+from arena.engine.deal import Deal, begin_deal
 from arena.engine.game import Game
 from arena.errors import GameError
-
-if TYPE_CHECKING:
-    from arena.engine.deal import Deal
 
 MAX_MOVES_PER_DEAL = 1000
 MAX_DEALS = 1000
 
 
 class Board:
-    """Play goes on in `deal` until `scores` is set. `events` holds all that has happened."""
+    """A board in play, which goes on in `deal` until `scores` is set. `events` is its history."""
 
     def __init__(
         self,
@@ -27,7 +24,7 @@ class Board:
         seeds: Sequence[int],
         is_one_deal: bool = False,
     ) -> None:
-        """With `is_one_deal`, the board ends with its first deal and scores its points."""
+        """Begin the first deal. With `is_one_deal`, it is the last, and its points are scored."""
         self.game = game
         self._is_one_deal = is_one_deal
         self.totals: Points = (0,) * len(seats := game.seats)
@@ -64,7 +61,7 @@ class Board:
 
     def _begin_deal(self, dealer: int) -> None:
         number = len(self.finished)
-        self.deal = self.game.begin_deal(dealer, self._layout_of(number), number, self.totals)
+        self.deal = begin_deal(self.game, dealer, self._layout_of(number), number, self.totals)
         self.moves: list[Play] = []
         self.moves_by_deal.append(self.moves)
         self.events += self.deal.opening_events()

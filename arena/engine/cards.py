@@ -1,4 +1,4 @@
-"""This module defines cards and tricks. A card is its name, and its suit is the last letter."""
+"""Cards and tricks. A card is its name, and its suit is the last letter."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -6,31 +6,31 @@ from typing import Any, NamedTuple
 MAX_SEATS = 4
 
 Play = tuple[int, str]
-"""A play is a seat and its card or other action."""
+"""A seat, and its card or other action."""
 
 Points = tuple[float, ...]
-"""Points hold one number per seat."""
+"""One number per seat."""
 
 
 class Trick(NamedTuple):
-    """A finished trick holds each seat and its card in the order played, and the winning seat."""
+    """A finished trick: each seat and its card in the order played, and the winning seat."""
 
     plays: tuple[Play, ...]
     winner: int
 
 
 class Layout(NamedTuple):
-    """A layout is one deal's cards as dealt. Those that no seat got are a blind or a stock."""
+    """One deal's cards as dealt. Those that no seat got are a blind or a stock."""
 
     hands: tuple[tuple[str, ...], ...]
     blind: tuple[str, ...] = ()
-    """A blind's order means nothing, so it is sorted."""
+    """Undealt cards whose order means nothing, sorted."""
     stock: tuple[str, ...] = ()
-    """A stock stays as it was shuffled, with its top card first."""
+    """Undealt cards as they were shuffled, the top card first."""
 
 
 class Pack:
-    """A pack holds a game's cards, in the order in which messages list them."""
+    """A game's cards, in the order in which messages list them."""
 
     def __init__(self, cards: Iterable[str]) -> None:
         self.cards = tuple(cards)
@@ -41,11 +41,11 @@ class Pack:
 
 
 class CardOrder(NamedTuple):
-    """A card order says how cards compare in a trick, and what they count."""
+    """How cards compare in a trick, and what they count."""
 
     trump: str | None
     strength: Mapping[str, int]
-    """Of two cards of one suit, the stronger wins."""
+    """Each card's place in its suit, where the higher wins."""
     value: Mapping[str, float]
 
     def beats(self, card: str, best: str) -> bool:

@@ -1,4 +1,4 @@
-"""This module plays one deal from its first move to its points. A game subclasses `Deal`."""
+"""One deal, from its first move to its points. A game subclasses `Deal`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -7,30 +7,30 @@ from operator import add
 from typing import Any, NamedTuple, Self
 
 from arena.engine import events
-from arena.engine.cards import Play, Points, Trick
+from arena.engine.cards import Layout, Play, Points, Trick
 from arena.engine.events import Events, moved, trick_won
-from arena.engine.game import DealContext
+from arena.engine.game import DealContext, Game
 from arena.engine.scoring import ScoreLine, ends_after, forfeit_lines, points_of
 
 
 class IllegalActionError(ValueError):
-    """The action is not one of the legal ones."""
+    """An action that is not one of the legal ones."""
 
 
 class Declaration(NamedTuple):
-    """A declaration is a deal's contract, in terms that fit every game."""
+    """A deal's contract, in terms that fit every game."""
 
     seat: int
     kind: str
-    """A bot's page counts its contracts by kind."""
+    """The heading under which a bot's page counts the contract."""
     words: str
     is_made: bool = False
     has_declarer: bool = True
-    """If not, all play for themselves, and `seat` only chose the contract."""
+    """False if all play for themselves, and `seat` only chose the contract."""
 
 
 class Pile(NamedTuple):
-    """A pile holds the cards that a replay shows beside the table."""
+    """Cards that a replay shows beside the table."""
 
     title: str
     cards: Sequence[str]
@@ -38,7 +38,7 @@ class Pile(NamedTuple):
 
 
 class Deal(ABC):
-    """The seat `turn` must choose from `legal`, until `points` is set.
+    """A deal in play: the seat `turn` must choose from `legal`, until `points` is set.
 
     Only `hands` is changed in place. All other state is immutable, which makes `copy` cheap.
     """
@@ -61,7 +61,7 @@ class Deal(ABC):
         self.points: Points | None = None
         self.breakdown: tuple[ScoreLine, ...] = ()
         self.news: Events = ()
-        """These events have happened since the last `apply` began, or else since the deal did."""
+        """The events since the last `apply` began, or else since the deal did."""
         self._announced_cards: tuple[str, ...] = ()
         self._cards = game.pack.positions
         self._winning: Play = (self.eldest, "")
@@ -296,9 +296,19 @@ class Deal(ABC):
                 self.finish()
 
 
+def begin_deal(
+    game: Game, dealer: int, layout: Layout, number: int = 0, totals: Points | None = None
+) -> Deal:
+    """Return a new deal, at its first move."""
+    totals = totals or (0,) * len(layout.hands)
+    deal: Deal = game.new_deal(DealContext(game, number, dealer, layout, totals))
+    deal.update_legal()
+    return deal
+
+
 def restarted(deal: Deal) -> Deal:
     """Return the same deal at its first move."""
-    return deal.game.begin_deal(deal.dealer, deal.layout, deal.number, deal.totals)
+    return begin_deal(deal.game, deal.dealer, deal.layout, deal.number, deal.totals)
 
 
 def _unexplained(deals: int, totals: Points, scores: Points) -> list[ScoreLine]:

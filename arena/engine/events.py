@@ -1,4 +1,4 @@
-"""This module makes the protocol's events, each with the seats that may see it."""
+"""The protocol's events, each with the seats that may see it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -12,7 +12,7 @@ _EVERYONE = tuple(range(MAX_SEATS))
 
 
 class Event:
-    """An event is never changed. It has slots, which are quicker to read than a named tuple."""
+    """An event, which is never changed. Its slots are quicker to read than a named tuple."""
 
     __slots__ = ("audience", "body", "is_redacted")
 
@@ -20,7 +20,7 @@ class Event:
         self.audience = audience
         self.body = body
         self.is_redacted = is_redacted
-        """If so, another event tells the same in full, to the one seat that may know it."""
+        """Whether another event tells the same in full, to the one seat that may know it."""
 
     def __eq__(self, other: object) -> bool:
         return repr(self) == repr(other)

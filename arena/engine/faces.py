@@ -1,33 +1,13 @@
-"""This module names a game's suits and court cards for people, and says how to draw them."""
+"""A game's cards as people see them: the default emblems, and text with suit symbols."""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from arena.engine.deal import Deal
+from arena.engine.descriptions import Emblem, Faces
 from arena.engine.game import Game
 
 RED = "#c0262d"
-
-
-class Emblem(NamedTuple):
-    """An emblem stands for a suit or for a court card's rank."""
-
-    name: str
-    shape: str = ""
-    """This SVG fits a square from -10 to 10 for a suit, and from -16 to 16 for a rank."""
-    symbol: str = ""
-    """This text takes the place of a suit's letter."""
-    colour: str = "#1b1b1f"
-    has_pips: bool = True
-    """If not, a suit's cards show their number in large."""
-
-
-class Faces(NamedTuple):
-    """Faces hold the emblems of suits by their letters, and of court cards by their ranks."""
-
-    suits: Mapping[str, Emblem] = {}
-    ranks: Mapping[str, Emblem] = {}
 
 
 FRENCH = Faces(
@@ -87,7 +67,7 @@ def faces_of(game: Game) -> Faces:
 
 
 class CardText:
-    """Card text spells a game's cards and actions for people to read."""
+    """A game's cards and actions, spelled for people to read."""
 
     def __init__(self, game: Game) -> None:
         self.faces = faces_of(game)

@@ -1,4 +1,8 @@
-"""This module defines the record that tells the rest of the program all about a game."""
+"""The record that tells the rest of the program all about a game.
+
+Every Python bot loads it, and the rest of the engine builds on it, so it imports neither `Deal` nor
+`Sampler`. `begin_deal` and `History.sampler` call those fields, and give the types.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -9,42 +13,39 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from arena.engine.cards import CardOrder, Layout, Pack, Points
 
 if TYPE_CHECKING:
-    from arena.engine.deal import Deal
-    from arena.engine.encoding import Encoding
-    from arena.engine.faces import Faces
-    from arena.engine.sampling import History, Sampler
-    from arena.engine.scale import Scale
+    from arena.engine.descriptions import Encoding, Faces, Scale
 
 Options = Mapping[str, Any]
-"""Options give the value of each house rule, by its name."""
+"""The value of each house rule, by its name."""
 
 Sides = tuple[tuple[int, ...], ...]
 
 
 class Option(NamedTuple):
-    """An option is a house rule that a tournament may set."""
+    """A house rule that a tournament may set."""
 
     meaning: str
     values: Sequence[int] | Sequence[str] | Sequence[bool]
-    """The allowed values give the type: a `range`, some words, or `(False, True)`."""
+    """The allowed values, which give the type: a `range`, some words, or `(False, True)`."""
     default: int | str | bool | None = None
     replaces: str | None = None
-    """This other option has no effect, and may not be given, once this one is set."""
+    """Another option that has no effect, and may not be given, once this one is set."""
 
 
 class Game(NamedTuple):
-    """A game is one record. docs/games.md describes its fields."""
+    """A game's definition. docs/games.md describes its fields."""
 
     name: str
     title: str
     rules: int
-    """The version goes up when a change would referee an old record differently."""
+    """The rules' version, which goes up when a change would referee an old record differently."""
     rule_sheet: str
     sides: Sides
     pack: Pack
     hand_size: int | Callable[[int, Options], int]
     card_order: Callable[[str | None], CardOrder]
-    new_deal: Callable[["DealContext"], "Deal"]
+    new_deal: Callable[["DealContext"], Any]
+    """The game's subclass of `Deal`."""
     forfeit_score: float | Callable[[Options], float]
     phases: tuple[str, ...] = ("play",)
     options: Mapping[str, Option] = MappingProxyType({})
@@ -52,16 +53,17 @@ class Game(NamedTuple):
     house_bot: str = "random"
     scores_below_forfeit: bool = False
     stock_name: str = "stock"
-    sampler: Callable[["History"], "Sampler"] | None = None
+    sampler: Callable[[Any], Any] | None = None
+    """The game's subclass of `Sampler`."""
     scale: Callable[[Options], "Scale"] | None = None
     encoding: Callable[[], "Encoding"] | None = None
     faces: Callable[[], "Faces"] | None = None
     has_blind: bool = False
-    """If so, the undealt cards are sorted, and are not a stock."""
+    """Whether the undealt cards are a sorted blind, and not a stock."""
     house_rules: Options = MappingProxyType({})
-    """These options differ from their defaults where this record is in use."""
+    """The options that differ from their defaults where this record is in use."""
     options_for_points: Options = MappingProxyType({})
-    """A tournament rated by points that gives no house rules of its own plays under these."""
+    """The house rules of a tournament that is rated by points and gives none of its own."""
 
     @property
     def seats(self) -> range:
@@ -105,18 +107,9 @@ class Game(NamedTuple):
             if isinstance(part, ImportedOnUse):
                 part.load()
 
-    def begin_deal(
-        self, dealer: int, layout: Layout, number: int = 0, totals: Points | None = None
-    ) -> "Deal":
-        """Return a new deal, at its first move."""
-        totals = totals or (0,) * len(layout.hands)
-        deal = self.new_deal(DealContext(self, number, dealer, layout, totals))
-        deal.update_legal()
-        return deal
-
 
 class DealContext:
-    """A deal's context is all that is known when it begins. `Deal.__init__` reads it."""
+    """All that is known when a deal begins. `Deal.__init__` reads it."""
 
     def __init__(
         self, game: Game, number: int, dealer: int, layout: Layout, totals: Points
@@ -126,7 +119,7 @@ class DealContext:
 
 
 class ImportedOnUse:
-    """This calls `MODULE:NAME`, and imports it only then, since most bots never need it."""
+    """A stand-in for `MODULE:NAME` that imports it when called, since most bots never need it."""
 
     def __init__(self, reference: str) -> None:
         self._module, self._name = reference.split(":")

@@ -1,4 +1,4 @@
-"""This module draws whole deals in games where only cards are played, and none is drawn.
+"""Sampling for games in which only cards are played, and none is drawn.
 
 The engine itself says which cards each play denies, so no duty is written down twice.
 """
@@ -13,9 +13,10 @@ from arena.engine.shares import Lot, Shares, Split
 
 
 class HandSampler(Sampler):
-    """It works out once where each hidden card may lie. A game adds what only its rules reveal.
+    """A sampler that works out once where each hidden card may lie.
 
-    Its piles are the hands, and after them one for the cards that take no part in play.
+    Its piles are the hands, and after them one for the cards that take no part in play. A game adds
+    what only its own rules reveal.
     """
 
     def __init__(self, history: History) -> None:
@@ -28,10 +29,10 @@ class HandSampler(Sampler):
         self.sizes = [len(history.dealt) for _ in self.seats]
         self.sizes.append(len(game.pack.cards) - sum(self.sizes))
         self.known: list[list[str]] = [[] for _ in self.sizes]
-        """These cards are certain to have been in each pile, whether played or not."""
+        """The cards that are certain to have been in each pile, whether played or not."""
         self.hidden = list(game.pack.cards)
         self.denied: defaultdict[str, set[int]] = defaultdict(set)
-        """A hidden card cannot be in these piles."""
+        """The piles in which each hidden card cannot be."""
 
         self.place(history.seat, history.dealt)
         for seat, card in self.plays:
@@ -97,8 +98,8 @@ class HandSampler(Sampler):
 
     def _follow_play(self) -> Deal:
         """Replay the history with stand-ins for the hidden cards, noting what each play denies."""
-        stand_ins = Shares(self.lots(self.hidden), self.room(), ()).draw(_steady)
-        layout, before_play = self._origin(stand_ins, _steady)
+        stand_ins = Shares(self.lots(self.hidden), self.room(), ()).draw(_always_zero)
+        layout, before_play = self._origin(stand_ins, _always_zero)
         deal = self.history.begin_deal(layout)
         for _, action in before_play:
             deal.force(action)
@@ -122,5 +123,5 @@ def _denied_by(deal: Deal, card: str, others: Sequence[str]) -> set[str]:
     return denied
 
 
-def _steady() -> float:
+def _always_zero() -> float:
     return 0.0

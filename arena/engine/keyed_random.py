@@ -1,4 +1,4 @@
-"""This module derives every chance event from a key, as docs/records.md specifies for checkers."""
+"""Every chance event, derived from a key as docs/records.md specifies for checkers."""
 
 import hmac
 import json
@@ -19,7 +19,7 @@ _compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).en
 
 
 class KeyedRandom(NamedTuple):
-    """Its numbers are keyed hashes of labels, since those of `random` may change with Python."""
+    """Random numbers as keyed hashes of labels, since those of `random` may change with Python."""
 
     key: bytes
 

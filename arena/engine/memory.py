@@ -1,4 +1,4 @@
-"""This module keeps what one seat has been told, from the protocol's events."""
+"""What one seat has been told, gathered from the protocol's events."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from arena.engine.game import Game
 
 
 class SeatMemory:
-    """A seat's memory holds the board's seed, and all that it has seen of the present deal."""
+    """The board's seed, and all that one seat has seen of the present deal."""
 
     def __init__(self, game: Game, seat: int) -> None:
         self.game, self.seat = game, seat

@@ -1,4 +1,4 @@
-"""This module checks the house rules that a user gives against the options of a game."""
+"""House rules: checking those that a user gives against a game's options, and spelling them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -44,7 +44,7 @@ def choices_of(option: Option) -> str:
     return " or ".join(map(spelled, values))
 
 
-def in_force(house_rules: Options) -> list[str]:
+def spelled_rules(house_rules: Options) -> list[str]:
     """Return each house rule as a tournament file has it, such as `deals = 8`."""
     return [f"{key} = {spelled(value)}" for key, value in house_rules.items()]
 

@@ -1,18 +1,18 @@
-"""This module defines how a game guesses whole deals that fit what one seat has seen."""
+"""The interface by which a game guesses whole deals that fit what one seat has seen."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from arena.engine.cards import Layout, Play, Points, Trick
-from arena.engine.deal import Deal
+from arena.engine.deal import Deal, begin_deal
 from arena.engine.game import Game, Options
 
 Random = Callable[[], float]
-"""Each call gives a number that is uniform on [0, 1)."""
+"""A source of numbers that are uniform on [0, 1)."""
 
 
 class History(NamedTuple):
-    """A history is all that one seat has seen of one deal. Its fields are those of a view."""
+    """All that one seat has seen of one deal. Its fields are those of a view."""
 
     game: Game
     seat: int
@@ -32,18 +32,24 @@ class History(NamedTuple):
         return self.game.option_values
 
     def begin_deal(self, layout: Layout) -> Deal:
-        return self.game.begin_deal(self.dealer, layout, self.deal_number, self.totals)
+        return begin_deal(self.game, self.dealer, layout, self.deal_number, self.totals)
+
+    def sampler(self) -> "Sampler":
+        """Return a new sampler for this decision. The game must have one."""
+        assert self.game.sampler is not None
+        sampler: Sampler = self.game.sampler(self)
+        return sampler
 
 
 class Origin(NamedTuple):
-    """An origin says how a deal reached the present: its layout, and its moves with none hidden."""
+    """How a deal reached the present: its layout, and its moves with none hidden."""
 
     layout: Layout
     moves: tuple[Play, ...]
 
 
 class Sampler:
-    """A sampler is made once per decision, and then draws any number of deals."""
+    """A source of guessed deals. It is made once per decision, and then draws any number."""
 
     def __init__(self, history: History) -> None:
         self.history = history

@@ -1,30 +1,16 @@
-"""This module gives the rough size of a game's results and boards, for `compare` and estimates."""
+"""The rough size of a game's results and boards, for `compare` and for estimates."""
 
 import json
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from arena.engine.board import Board
+from arena.engine.descriptions import Scale
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 
 _MEASURED_BOARDS = 20
 _BYTES_PER_STORED_BYTE = 3
-
-
-class Scale(NamedTuple):
-    """A scale holds rough figures for one board between sensible bots."""
-
-    score: float
-    """Two close bots' scores on a duplicate board typically differ by this much."""
-    points: float
-    """Their points typically differ by this much."""
-    worst_loss: float
-    """No loss on one board is likely to pass this difference in points."""
-    decisions: int
-    """The bots at one table are asked for this many."""
-    stored_bytes: int
 
 
 _measured: dict[str, Scale] = {}

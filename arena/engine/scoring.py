@@ -1,4 +1,4 @@
-"""This module holds a score as lines that add up to it, and puts them into words."""
+"""A score as lines that add up to it, and those lines in words."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -9,12 +9,12 @@ from arena.engine.game import Game, Sides
 
 
 class ScoreLine(NamedTuple):
-    """A score line gives one reason for a deal's points or a board's scores, which are the sum."""
+    """One reason for a deal's points or a board's scores, which are the sum of their lines."""
 
     text: str
-    """In the text, `{0}` stands for the name of seat 0, and so on."""
+    """The reason, in which `{0}` stands for the name of seat 0, and so on."""
     points: Sequence[float] = ()
-    """There is one number per seat, or none if the line only explains."""
+    """One number per seat, or none if the line only explains."""
 
 
 def points_of(lines: Iterable[ScoreLine], seats: int) -> Points:

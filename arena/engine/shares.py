@@ -1,4 +1,4 @@
-"""This module shares cards out among piles, uniformly over all ways that fit, with no retries.
+"""Sharing cards out among piles, uniformly over all ways that fit, with no retries.
 
 Cards that may lie in the same piles form a lot. Counting the ways to go on after each split of
 each lot gives the exact odds with which to choose that split.
@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 from arena.engine.sampling import Random
 
 Split = tuple[int, ...]
-"""A split is a number of cards per pile."""
+"""A number of cards per pile."""
 
 Tally = TypeVar("Tally", bound=Hashable)
 
@@ -25,7 +25,7 @@ class Lot(NamedTuple):
 
 
 class _Fork(NamedTuple):
-    """A fork holds the splits open to one lot, each with the fork that it leads to."""
+    """The splits open to one lot, each with the fork that it leads to."""
 
     running_ways: list[int]
     branches: list[tuple[Split, "_Fork"]]
@@ -35,7 +35,10 @@ _END = _Fork([1], [])
 
 
 class Shares(Generic[Tally]):
-    """It draws shares. `note` carries a tally from lot to lot, and vetoes a split with None."""
+    """All the ways to share out some lots, from which `draw` picks one.
+
+    `note` carries a tally from lot to lot, and vetoes a split by returning None.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""This module checks the fields of a game's record, without playing the game."""
+"""Checks of the fields of a game's record, made without playing the game."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""This package holds the bundled games, one per folder, and finds every installed game."""
+"""The bundled games, one per folder, and the mapping of every installed game."""
 
 import copyreg
 from collections.abc import Callable, Iterator, Mapping
@@ -8,11 +8,11 @@ from importlib import import_module
 from arena.engine.game import Game, Options
 
 DEFAULT_GAMES = ("coch", "coinche", "cego")
-"""A tournament or a bot with no `games` key means these, whatever else is installed."""
+"""The games of a tournament or a bot with no `games` key, whatever else is installed."""
 
 
 class _Games(Mapping[str, Game]):
-    """This mapping loads a game when it is first looked up, since a bot plays only one."""
+    """A mapping that loads a game when it is first looked up, since a bot plays only one."""
 
     def __getitem__(self, name: str) -> Game:
         return _load(name)

@@ -1,4 +1,4 @@
-"""This module tells a sandboxed bot where a plug-in's code is, and loads the game from there."""
+"""Loading a plug-in in a sandboxed bot, from the place that the referee names."""
 
 import os
 import sys

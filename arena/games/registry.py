@@ -1,4 +1,4 @@
-"""This module finds the installed games: the entry points, and the folders beside this file."""
+"""The installed games, found among the entry points and the folders beside this file."""
 
 import hashlib
 import sys
@@ -27,16 +27,16 @@ _DIGEST_DIGITS = 12
 class Installed(NamedTuple):
     game: Game
     package: str
-    """This is the name by which pip knows the package."""
+    """The name by which pip knows the package."""
     version: str
     reference: str
     outermost_module: str
     file: Path
-    """The outermost module is in this file."""
+    """The file of the outermost module."""
     code: Path
-    """This folder or single file holds the game's code."""
+    """The folder or single file that holds the game's code."""
     digest: str
-    """This is taken on loading, since a process keeps running that code if the files change."""
+    """The code's hash as it was loaded, since a process keeps running that if the files change."""
 
     @property
     def environment(self) -> dict[str, str]:
@@ -47,7 +47,7 @@ class Installed(NamedTuple):
 class Registry(NamedTuple):
     games: dict[str, Installed]
     problems: list[tuple[str, str]]
-    """Each game that was left out has its name, and a sentence that says why."""
+    """The name of each game that was left out, and a sentence that says why."""
 
 
 @cache

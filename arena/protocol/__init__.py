@@ -1,1 +1,1 @@
-"""This package implements protocol 1, with no I/O. docs/protocol.md is its specification."""
+"""Protocol 1, with no I/O. docs/protocol.md is its specification."""

@@ -1,4 +1,4 @@
-"""This module builds the messages that the referee sends, only from what the seat may see."""
+"""The messages that the referee sends, built only from what the seat may see."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ Message = dict[str, Any]
 
 
 class RequestBuilder:
-    """A builder numbers the requests to one process, and tells it each event once."""
+    """The maker of the requests to one process, which numbers them and tells each event once."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat

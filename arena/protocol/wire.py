@@ -1,4 +1,4 @@
-"""This module writes messages and reads replies. Whatever a bot sends, the worst is a fault."""
+"""Writing messages and reading replies. Whatever a bot sends, the worst outcome is a fault."""
 
 import codecs
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ Flaw = Literal["not_an_object", "not_ready", "wrong_id", "no_action"]
 
 
 class ReplyError(FaultError):
-    """A bot's line is not the reply that was asked for, and `flaw` says in what way."""
+    """A line that is not the reply that was asked for. `flaw` says in what way."""
 
     def __init__(self, flaw: Flaw, what: str, line: bytes) -> None:
         super().__init__("malformed", f"{what}: {quoted(line.decode(errors='backslashreplace'))}")

@@ -1,1 +1,1 @@
-"""This package holds frozen data that crosses processes. A stored key is never renamed."""
+"""Frozen data that crosses processes. A stored key is never renamed."""

@@ -1,4 +1,4 @@
-"""This module defines the lines of an export. docs/records.md describes them."""
+"""The lines of an export. docs/records.md describes them."""
 
 from typing import Literal
 
@@ -33,11 +33,11 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     matches: list[ListedMatch]
     redone: tuple[Redone, ...] = ()
     games: tuple[GameInfo, ...] = ()
-    """A default game under rules 1 is left out."""
+    """The games, except any default game under rules 1."""
     house: dict[str, str] = {}
-    """Where the schedule grows during play, this has each game's house bot's version."""
+    """The version of each game's house bot, where the schedule grows during play."""
     settled: tuple[str, ...] = ()
-    """With `settle`, these bots hold the places, if they are settled."""
+    """With `settle`, the bots that hold the places, if those are settled."""
     disqualified: tuple[Disqualified, ...] = ()
 
 

@@ -1,4 +1,4 @@
-"""This module records which game was played, so that results outlive the game's code."""
+"""The record of which game was played, so that results outlive the game's code."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.engine.game import Game, Sides
-from arena.engine.options import house_rules_of, in_force
+from arena.engine.options import house_rules_of, spelled_rules
 from arena.errors import InputError, UnavailableGameError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.registry import OWN_PACKAGE, plug_in
@@ -14,7 +14,7 @@ from arena.text import printable
 
 
 class GameInfo(msgspec.Struct, frozen=True):
-    """A game's info holds all that it takes to schedule and rank it, and to find its code."""
+    """All that it takes to schedule and rank a game, and to find its code."""
 
     name: str
     title: str
@@ -39,13 +39,13 @@ class GameInfo(msgspec.Struct, frozen=True):
         return replace(cls.of(GAMES[name].with_house_rules(house_rules)), rules=1)
 
     @property
-    def goes_without_saying(self) -> bool:
+    def is_omitted_from_records(self) -> bool:
         return self.name in DEFAULT_GAMES and self.rules == 1
 
     @property
     def heading(self) -> str:
         """Return the title, with any house rules after it."""
-        rules = ", ".join(in_force(self.house_rules))
+        rules = ", ".join(spelled_rules(self.house_rules))
         return f"{self.title} ({rules})" if rules else self.title
 
     def load(self) -> Game:
@@ -56,12 +56,12 @@ class GameInfo(msgspec.Struct, frozen=True):
                 f"the game {name} is not installed. It needs the package {package}."
             )
         game = GAMES[self.name]
-        cure = f"It needs a release of the package {package} that has rules {self.rules}."
+        hint = f"It needs a release of the package {package} that has rules {self.rules}."
         if game.rules != self.rules:
             age = "newer" if self.rules > game.rules else "older"
             raise UnavailableGameError(
                 f"{name} was played under rules {self.rules}, which are {age} than the installed "
-                f"rules {game.rules}. {cure}"
+                f"rules {game.rules}. {hint}"
             )
         try:
             game = game.with_house_rules(house_rules_of(game, self.house_rules))

@@ -1,4 +1,4 @@
-"""This module defines what goes to the referee for one match, and what comes back."""
+"""What goes to the referee for one match, and what comes back."""
 
 import gzip
 import io
@@ -14,9 +14,9 @@ from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
 
 Number = int | float
 Seating = tuple[int, ...]
-"""A seating gives each seat the index of its bot in the fixture."""
+"""For each seat, the index of its bot in the fixture."""
 Allowance = tuple[int, int, int]
-"""An allowance is a board's number, a request's id, and the milliseconds that it allowed."""
+"""A board's number, a request's id, and the milliseconds that the request allowed."""
 
 
 class MatchSpec(msgspec.Struct, frozen=True):
@@ -26,11 +26,11 @@ class MatchSpec(msgspec.Struct, frozen=True):
     seatings: tuple[Seating, ...]
     boards: int
     key: bytes
-    """This key gives the match's deals, and no other's."""
+    """The key that gives this match's deals, and no other's."""
     limits: Limits
     sandbox_config: SandboxConfig
     keeps_points: bool = False
-    """If so, the result also holds what rating by points needs."""
+    """Whether the result also holds what rating by points needs."""
 
 
 class Fault(msgspec.Struct, frozen=True):
@@ -61,40 +61,40 @@ class BoardRecord(msgspec.Struct, frozen=True):
 
 
 class SeatReport(msgspec.Struct, frozen=True):
-    """A report says how one seat's processes behaved at one table."""
+    """How one seat's processes behaved at one table."""
 
     log: str
     first_faults: list[tuple[int, Fault]]
-    """Each fault comes with its board's number. The forfeits after the last are not listed."""
+    """Each fault with its board's number. The forfeits after the last are not listed."""
     decisions: int
     seconds: float
     slowest_seconds: float
     failed_starts: list[int] = []
-    """On these boards a process faulted before it was ready, and so was sent nothing but hello."""
+    """The boards on which a process faulted before it was ready, and so was sent only hello."""
     start_seconds: float = 0.0
-    """Its processes were charged this much in all for starting."""
+    """The time that its processes were charged in all for starting."""
     allowances: list[Allowance] | msgspec.UnsetType = msgspec.UNSET
-    """Under a bank, these are each process's first allowance and every change to it."""
+    """Under a bank, each process's first allowance and every change to it."""
     unstarted_from: int | msgspec.UnsetType = msgspec.UNSET
-    """From this board on it was sent nothing, having used up `start_seconds`."""
+    """The board from which on it was sent nothing, having used up `start_seconds`."""
 
 
 class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):
     seating: Seating
     scores: list[tuple[Number, ...]]
-    """The scores are by board, and then by seat."""
+    """The scores by board, and then by seat."""
     faults: tuple[int, ...]
-    """This counts each seat's faults."""
+    """The number of each seat's faults."""
     sums_before_forfeits: dict[int, Number] = {}
-    """Each board that has the forfeit score is here by its number, unless that sum is zero."""
+    """By number, each board that has the forfeit score, unless its sum is zero."""
     points: list[list[tuple[Number, ...]]] = []
-    """The points are by board, deal and seat. They are kept only for rating by points."""
+    """The points by board, deal and seat, kept only for rating by points."""
     faulted: dict[int, list[int]] = {}
-    """Each board that had faults is here by its number, with their seats."""
+    """The seats that faulted, by the number of each board that had faults."""
 
 
 class MatchResult(msgspec.Struct, frozen=True):
-    """A result holds all that the rankings need of a match."""
+    """All that the rankings need of a match."""
 
     fixture: Fixture
     rules: int
@@ -104,7 +104,7 @@ class MatchResult(msgspec.Struct, frozen=True):
 
 class TableRecord(msgspec.Struct, frozen=True):
     boards: bytes
-    """The boards are packed, or a long match would fill the memory of each process it crosses."""
+    """The boards, packed so that a long match does not fill the memory of each process."""
     seats: tuple[SeatReport, ...]
 
 
@@ -115,7 +115,7 @@ class ContractTally(msgspec.Struct):
 
 
 class Summary(msgspec.Struct):
-    """A summary holds one bot's part in one match, so a page need not unpack its boards."""
+    """One bot's part in one match, so that a page need not unpack its boards."""
 
     decisions: int = 0
     seconds: float = 0.0
@@ -124,7 +124,7 @@ class Summary(msgspec.Struct):
     contracts: dict[str, ContractTally] = {}
     faults: dict[FaultKind, int] = {}
     first_fault: tuple[int, int, Fault] | None = None
-    """The fault comes after the numbers of its table and its board."""
+    """The numbers of a table and a board, and the fault there."""
     start_seconds: float = 0.0
 
     def add(self, more: "Summary") -> None:

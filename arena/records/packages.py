@@ -1,4 +1,4 @@
-"""This module describes the packages that a bot is given, and those that a contest allows."""
+"""The packages that a bot is given, and those that a contest allows."""
 
 from typing import Literal
 
@@ -8,24 +8,24 @@ Registry = Literal["python", "npm"]
 
 
 class Package(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A package is one file from a registry, locked by its hash."""
+    """One file from a registry, locked by its hash."""
 
     registry: Registry
     name: str
     version: str
     sha256: str
     file: str = ""
-    """The registry's client saved it under this name. A wheel's says which hosts it fits."""
+    """The name under which the registry's client saved it. A wheel's says which hosts it fits."""
     size: int = 0
-    """It unpacks to this many bytes."""
+    """Its size in bytes, unpacked."""
     is_asked_for: bool = False
-    """If not, it is there only because another package depends on it."""
+    """False if it is there only because another package depends on it."""
     depends_on: tuple[str, ...] = ()
-    """These are the names of other packages of the same lock and registry."""
+    """The names of other packages of the same lock and registry."""
     places: tuple[str, ...] = ()
-    """An npm package lies at each of these paths below `node_modules`."""
+    """The paths below `node_modules` at which an npm package lies."""
     platform: str = ""
-    """An npm package that does not fit every host was locked on this one, such as `linux-x64`."""
+    """Where an npm package that does not fit every host was locked, such as `linux-x64`."""
 
     @property
     def label(self) -> str:
@@ -34,6 +34,6 @@ class Package(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class PackageRules(msgspec.Struct, frozen=True, omit_defaults=True):
     allow: tuple[str, ...] | None = None
-    """A bot may ask for these, and gets what they depend on too. None allows any package."""
+    """The packages that a bot may ask for, or None for any. It gets their dependencies too."""
     max_mb: int = 1024
-    """One bot's packages may come to this much, unpacked."""
+    """The most that one bot's packages may come to, unpacked."""

@@ -165,7 +165,7 @@ class Tournament(msgspec.Struct, frozen=True):
     def stated_games(self) -> tuple[GameInfo, ...]:
         """Return the games that an export and the plan's hash must name."""
         games = map(self.game, self.settings.games)
-        return tuple(game for game in games if not game.goes_without_saying)
+        return tuple(game for game in games if not game.is_omitted_from_records)
 
     def game(self, name: str) -> GameInfo:
         """Return one of its games as it is played here, whether or not that is installed."""

@@ -1,1 +1,1 @@
-"""This package plays matches. It takes and returns plain data, and touches no database."""
+"""The referee, which plays matches. It takes and returns plain data, and touches no database."""

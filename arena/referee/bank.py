@@ -1,4 +1,4 @@
-"""This module keeps account of the time that a seat may spend under `average_seconds`."""
+"""The account of the time that a seat may spend under `average_seconds`."""
 
 from collections.abc import Iterable
 
@@ -7,13 +7,13 @@ from arena.records.settings import Limits
 
 
 class Bank:
-    """A bank belongs to one seat at one table, so a new process does not refill it."""
+    """The time of one seat at one table. A new process does not refill it."""
 
     def __init__(self, limits: Limits, is_empty: bool = False) -> None:
         assert limits.average_seconds
         self.allowances: list[Allowance] = []
         self.start_seconds = limits.start_seconds
-        """This much is left for starting processes."""
+        """The time that is left for starting processes."""
         self._move_seconds = limits.move_seconds
         self._balance = 0.0 if is_empty else limits.move_seconds
         self._average_seconds = limits.average_seconds
@@ -49,7 +49,7 @@ class Bank:
 
 
 class RecordedBank(Bank):
-    """A recorded bank tells a bot what it was told at a table, whatever it spends now.
+    """A bank that tells a bot what it was told at a table, whatever it spends now.
 
     Its limits only stop a bot that hangs, since this host may be slower than that one was.
     """

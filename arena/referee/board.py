@@ -1,21 +1,21 @@
-"""This module referees one board, whether bots, a person or a record sit at it."""
+"""Refereeing one board, whether bots, a person or a record sit at it, and what a fault costs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
 from arena.engine import events
 from arena.engine.board import Board
-from arena.engine.cards import Play
+from arena.engine.cards import Play, Points
 from arena.engine.deal import Deal
+from arena.engine.game import Game
 from arena.errors import FaultError
 from arena.records.match import BoardRecord, DealRecord, Fault
-from arena.referee.forfeits import after_forfeits
 
 MAX_FAULTS = 3
 
 
 class Player(Protocol):
-    """`join` and `choose` may raise `FaultError`, and `charge` is then called."""
+    """Whoever plays a seat. If `join` or `choose` raises `FaultError`, `charge` is called."""
 
     def join(self, board: Board) -> None: ...
 
@@ -67,3 +67,20 @@ def _record_of(deal: Deal, moves: list[Play]) -> DealRecord:
         moves=moves,
         points=deal.points,
     )
+
+
+def after_forfeits(game: Game, scores: Points, faulted: Collection[int]) -> Points:
+    """Return the scores that count for a board that the referee played out.
+
+    A side with a fault gets no more than the forfeit score. Of two sides, the other has then won.
+    """
+    if not faulted:
+        return scores
+    forfeit, forfeiting = game.forfeit, {each for seat in faulted for each in game.side_of(seat)}
+
+    def counted(seat: int, score: float) -> float:
+        if seat in forfeiting:
+            return min(score, forfeit)
+        return max(score, -forfeit) if len(game.sides) == 2 else score
+
+    return tuple(counted(seat, score) for seat, score in enumerate(scores))

@@ -1,4 +1,4 @@
-"""This module sends one bot the lines of a recorded table again, with no other bot alive."""
+"""One bot's second run through the lines of a recorded table, with no other bot alive."""
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
@@ -15,16 +15,16 @@ from arena.referee.seat import Seat
 
 
 class Difference(NamedTuple):
-    """A difference is a decision at which the bot, alone, did not do what is recorded."""
+    """A decision at which the bot, alone, did not do what is recorded."""
 
     board: int
     deal: int
     move: int
     recorded: str | None
-    """This is None if the bot did not even start."""
+    """The recorded action, or None if the bot did not even start."""
     chosen: str | None
     fault: str | None
-    """The bot had a fault of this kind in place of choosing."""
+    """The kind of fault that the bot had in place of choosing."""
 
 
 class LoneRun(NamedTuple):
@@ -37,7 +37,7 @@ class _FaultedError(Exception):
 
 
 class _Tested(RecordedPlayer):
-    """It asks the bot for each decision, but plays the recorded one, to keep its lines the same."""
+    """A player that asks the bot each time, but plays the record, to keep its lines the same."""
 
     def __init__(self, seat: Seat, record: BoardRecord, number: int, choices: list[str]) -> None:
         super().__init__(seat.number, record)

@@ -1,4 +1,4 @@
-"""This module plays a match: the same boards at each table, one table after another.
+"""Playing a match: the same boards at each table, one table after another.
 
 Two tables are never alive at once, since a bot sits on both sides of the same cards.
 """
@@ -9,6 +9,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
+from arena.engine.board import Board
+from arena.engine.cards import Layout
+from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import DamageError, KilledError
 from arena.records.match import (
@@ -22,17 +25,45 @@ from arena.records.match import (
     pack_boards,
 )
 from arena.referee.board import play_board
-from arena.referee.match_deals import MatchDeals
 from arena.referee.seat import Seat
 from arena.referee.summary import TableTally
 from arena.sandbox.cores import own_core
 from arena.sandbox.process import Awake
 from arena.sandbox.suspension import again_if_suspended
 
+MAX_KEPT_DEALS = 25_000
+"""About 20 MB of deals. A longer match deals the rest again at each table."""
+
 # A long board holds thousands of objects, and they all go with it, with no collection.
 _OBJECTS_PER_COLLECTION = 20_000
 
 logger = logging.getLogger(__name__)
+
+
+class MatchDeals:
+    """The boards that `KeyedRandom.board` gives, dealt once for all of a match's tables."""
+
+    def __init__(self, keyed: KeyedRandom, game: Game, boards: int) -> None:
+        self.game = game
+        self._keyed = keyed
+        # In one go, which is twice as quick as between turns of the bots, with cold caches.
+        numbers = range(min(boards, MAX_KEPT_DEALS))
+        self._dealers = [keyed.dealer(game, number) for number in numbers]
+        self._seeds = [keyed.seeds(game, number) for number in numbers]
+        self._layouts = {(number, 0): keyed.layout(game, number, 0) for number in numbers}
+
+    def board(self, number: int) -> Board:
+        if number >= len(self._seeds):
+            return self._keyed.board(self.game, number)
+        dealer, seeds = self._dealers[number], self._seeds[number]
+        return Board(self.game, dealer, partial(self._layout, number), seeds)
+
+    def _layout(self, board: int, deal: int) -> Layout:
+        if (layout := self._layouts.get((board, deal))) is None:
+            layout = self._keyed.layout(self.game, board, deal)
+            if len(self._layouts) < MAX_KEPT_DEALS:
+                self._layouts[board, deal] = layout
+        return layout
 
 
 def play_match(spec: MatchSpec) -> MatchRecord:

@@ -1,4 +1,4 @@
-"""This module plays recorded boards again, through the same referee."""
+"""Recorded boards played again, through the same referee."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -20,14 +20,14 @@ from arena.text import quoted
 
 
 class RecordError(Exception):
-    """The record cannot have come from the referee."""
+    """A record that cannot have come from the referee."""
 
 
 class RecordedPlayer:
-    """A recorded player does what the record says that the seat did."""
+    """A player that does what the record says that the seat did."""
 
     def __init__(self, seat: int, record: BoardRecord, has_started: bool = False) -> None:
-        """A fault before the first move is raised on joining, unless the seat `has_started`."""
+        """Raise a fault from before the first move on joining, unless the seat `has_started`."""
         self._record = record
         self._fault = next((fault for fault in record.faults if fault.seat == seat), None)
         self._has_started = has_started
@@ -57,7 +57,7 @@ class RecordedPlayer:
 
 
 class _Listener(RecordedPlayer):
-    """A listener also keeps the requests that the seat was sent."""
+    """A recorded player that also keeps the requests that the seat was sent."""
 
     def __init__(
         self,

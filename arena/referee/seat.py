@@ -1,4 +1,4 @@
-"""This module runs one bot at one seat, through as many processes as its faults allow."""
+"""One bot at one seat, through as many processes as its faults allow."""
 
 import math
 

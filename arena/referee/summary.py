@@ -1,4 +1,4 @@
-"""This module tallies a table as it is played, which spares the one process that writes."""
+"""A table's tally, kept as it is played to spare the one process that writes."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from arena.records.match import (
 
 
 class TableTally:
-    """A tally gathers a table's result, and a summary per seat."""
+    """A table's result so far, with a summary per seat."""
 
     def __init__(self, seating: Seating, keeps_points: bool = False) -> None:
         self.summaries = [Summary() for _ in seating]

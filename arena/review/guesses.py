@@ -93,8 +93,7 @@ def _heuristic() -> Policy:
 
 def guesses(history: History, rng: Random) -> Iterator[Table]:
     """Yield tables at this decision that fit the history. Each may be much like the last."""
-    assert history.game.sampler is not None
-    sampler, model = history.game.sampler(history), model_of(history.game)
+    sampler, model = history.sampler(), model_of(history.game)
     if model and any(seat != history.seat for seat, _ in _calls(history)):
         walk = _Walk(history, model, sampler.draw(rng.random)[1], rng)
         walk.swap(_SWAPS_TO_SETTLE)
@@ -114,7 +113,7 @@ class _Walk:
         self._calls = len(_calls(history))
         self._weights: dict[object, float] = {}
         self._weight, self.table = self._weighed(origin, 0)
-        self._play_on(self.table, origin)
+        self._play_cards(self.table, origin)
         self._unseen = self.table.view().unseen
 
     def swap(self, times: int) -> None:
@@ -124,7 +123,7 @@ class _Walk:
             least = self._weight * self._rng.random()
             try:
                 weight, table = self._weighed(origin, least)
-                if weight >= least and self._play_on(table, origin):
+                if weight >= least and self._play_cards(table, origin):
                     self._origin, self._weight, self.table = origin, weight, table
             except IllegalActionError:
                 pass  # With those cards, the deal could not have gone as it did.
@@ -142,7 +141,7 @@ class _Walk:
             table.apply(action)
         return weight, table
 
-    def _play_on(self, table: Table, origin: Origin) -> bool:
+    def _play_cards(self, table: Table, origin: Origin) -> bool:
         """Make the moves after the calls, and return whether the seat has then seen the same."""
         for _, action in origin.moves[self._calls :]:
             table.apply(action)

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from arena.engine.board import Board
 from arena.engine.cards import Layout, Play, Points
-from arena.engine.deal import Deal, Declaration, restarted
+from arena.engine.deal import Deal, Declaration, begin_deal, restarted
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError, FaultKind
@@ -69,7 +69,7 @@ class Decision(NamedTuple):
     cost: float = 0.0
 
     def table(self) -> Table:
-        deal = self.game.load().begin_deal(self.dealer, self.layout, self.deal, self.totals)
+        deal = begin_deal(self.game.load(), self.dealer, self.layout, self.deal, self.totals)
         return Table(deal, self.moves)
 
 
@@ -115,7 +115,7 @@ class _Judge:
         self._judged = Judged([], [], set(), set(), [])
         self._seats: dict[int, Seat] = {}
         if program := reference.program:
-            limits = _roomy(stretch.limits)
+            limits = _at_least_default(stretch.limits)
             awake: Awake = set()
             for seat in stretch.seats:
                 self._seats[seat] = Seat(seat, program, limits, reference.sandbox_config, awake)
@@ -179,7 +179,7 @@ class _Judge:
         return result
 
 
-def _roomy(limits: Limits) -> Limits:
+def _at_least_default(limits: Limits) -> Limits:
     """Return limits under which the reference plays its best, however tight the table's were."""
     usual = Limits()
     return Limits(

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from arena.rl.extra import needing_the_extra
+from arena.rl.extra import install_hint
 
-with needing_the_extra():
+with install_hint():
     from arena.rl.encoding import ENCODING_VERSION, action_names, encode
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""This module turns a view into the numbers that docs/learning.md specifies for policies."""
+"""A view as the numbers that docs/learning.md specifies for policies."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.engine.encoding import Encoding
+from arena.engine.descriptions import Encoding
 from arena.engine.game import Game
 from arena.errors import InputError
 from arena.games import GAMES
@@ -20,7 +20,7 @@ ENCODING_VERSION = 1
 
 Observation = dict[str, NDArray[Any]]
 Mark = tuple[Hashable, ...]
-"""A mark is a block's name, and a place on each of its axes."""
+"""A block's name, and a place on each of its axes."""
 
 POINTS_PER_UNIT = 1000
 _LARGEST_TOTAL = 3000
@@ -37,7 +37,7 @@ def encode(view: View) -> Observation:
 
 
 class Encoder:
-    """An encoder lays blocks end to end. All but `totals` count how often the view has a mark."""
+    """A game's blocks, laid end to end. All but `totals` count how often the view has a mark."""
 
     def __init__(self, game: Game, encoding: Encoding) -> None:
         self.actions = (*game.pack.positions, *encoding.calls, *encoding.other_actions)
@@ -65,7 +65,11 @@ class Encoder:
     def encode(self, view: View) -> Observation:
         # Seats are counted from the viewer's own, so that one policy serves in all of them.
         offset = [(seat - view.seat) % self.seats for seat in range(self.seats)]
-        marks = [*_cards(view, offset), *_table(view, offset), *self._games_own(view, offset)]
+        marks = [
+            *_cards(view, offset),
+            *_table(view, offset),
+            *self._marks_of_the_game(view, offset),
+        ]
         positions = [self._position[mark] for mark in marks]
         observation = np.bincount(positions, minlength=len(self.marks)).astype(np.float32)
         totals = (*view.totals[view.seat :], *view.totals[: view.seat])
@@ -87,7 +91,7 @@ class Encoder:
             mask[numbers[action]] = 1
         return mask
 
-    def _games_own(self, view: View, offset: Sequence[int]) -> Iterator[Mark]:
+    def _marks_of_the_game(self, view: View, offset: Sequence[int]) -> Iterator[Mark]:
         encoding = self.encoding
         for seat, action in set(view.moves):
             if action in self._calls:

@@ -1,32 +1,50 @@
-"""This module makes a board a PettingZoo episode, in which an agent is told what a bot is."""
+"""A board as a PettingZoo episode, in which an agent is told what a bot would be."""
 
 import operator
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.engine.board import Board
+from arena.engine.cards import Play
+from arena.engine.faces import CardText
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.options import house_rules_of
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.rl.action_space import ActionSpace
-from arena.rl.encoding import ENCODING_VERSION, Observation, encoder_of
-from arena.rl.extra import needing_the_extra
+from arena.rl.encoding import ENCODING_VERSION, Encoder, Observation, encoder_of
+from arena.rl.extra import install_hint
 from arena.rl.observer import Observer
-from arena.rl.rendering import rendered
-from arena.rl.state import Numbers, state_bounds, state_of
 from arena.sdk.view import View
 from arena.text import one_of
 
-with needing_the_extra():
+with install_hint():
     from gymnasium import logger, spaces
     from pettingzoo import AECEnv
 
 _EPISODES = ("board", "deal")
 _RENDER_MODES = ("ansi", "human")
+
+Numbers = NDArray[np.float32]
+
+
+class ActionSpace(spaces.Discrete):
+    """A discrete space that is quick to sample under a mask.
+
+    It draws the same actions from a seed as `Discrete`, whose checks take longer than a whole step.
+    """
+
+    def sample(self, mask: Any = None, *others: Any, **named: Any) -> Any:
+        is_array = type(mask) is np.ndarray and mask.dtype == np.int8
+        if is_array and mask.shape == (self.n,) and not others and not named:
+            legal = mask.nonzero()[0]
+            if 0 < len(legal) == mask.tobytes().count(1):
+                return legal[self.np_random.integers(len(legal))]
+        return super().sample(mask, *others, **named)
 
 
 class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no types.
@@ -62,11 +80,11 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             )
             for agent in self._agents
         }
-        self.state_space = spaces.Box(*state_bounds(self._encoder, *bounds), dtype=np.float32)
+        self.state_space = spaces.Box(*_state_bounds(self._encoder, *bounds), dtype=np.float32)
         self._keyed = KeyedRandom(secrets.token_bytes())
         self._boards_begun = 0
         self._seats: dict[str, int] = {}
-        """Each agent has its seat here once a board has begun."""
+        """Each agent's seat, once a board has begun."""
         self._observer = Observer(self._encoder)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -121,7 +139,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
     def state(self) -> Numbers:
         """Return the whole table as numbers. They show hidden cards, so no bot can have them."""
         seen = [self.observe(agent)["observation"] for agent in self._agents]
-        return state_of(self._board, self._encoder, seen)
+        return _state_of(self._board, self._encoder, seen)
 
     def render(self) -> str | None:
         """Return the table as text in the mode `ansi`, and print that text in the mode `human`."""
@@ -129,7 +147,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             logger.warn('render() needs a mode, as in make_env(game, render_mode="ansi").')
             return None
         self._require_reset()
-        text = rendered(self._board, self._agents)
+        text = _rendered(self._board, self._agents)
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")
@@ -189,3 +207,68 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
             self.terminations = dict.fromkeys(self._agents, True)
         if self.render_mode == "human":
             self.render()
+
+
+def _state_of(board: Board, encoder: Encoder, observations: Sequence[Numbers]) -> Numbers:
+    """Return each seat's observation, and after them the blocks `turn`, `undealt` and `next`."""
+    deal, numbers = board.deal, encoder.action_numbers
+    turn = np.zeros(encoder.seats, np.float32)
+    turn[deal.turn] = board.scores is None
+    undealt, nearness = np.zeros((2, len(board.game.pack.positions)), np.float32)
+    for card in (*deal.layout.blind, *deal.stock):
+        undealt[numbers[card]] += 1
+    for place, card in reversed([*enumerate(deal.stock, 1)]):  # Of two twins, the upper counts.
+        nearness[numbers[card]] = 1 / place
+    return np.concatenate([*observations, turn, undealt, nearness])
+
+
+def _state_bounds(encoder: Encoder, low: Numbers, high: Numbers) -> tuple[Numbers, Numbers]:
+    """Return the least and the greatest state, given the least and the greatest observation."""
+    copies = [*encoder.copies.values()]
+    further = np.array([*[1] * encoder.seats, *copies, *[1] * len(copies)], np.float32)
+    return (
+        np.concatenate([*[low] * encoder.seats, np.zeros_like(further)]),
+        np.concatenate([*[high] * encoder.seats, further]),
+    )
+
+
+def _rendered(board: Board, agents: Sequence[str]) -> str:
+    """Return the position as text, with every card face up."""
+    deal, game, text = board.deal, board.game, CardText(board.game)
+
+    def cards(pile: Iterable[str]) -> str:
+        return text.readable(" ".join(pile))
+
+    def moves(plays: Iterable[Play]) -> str:
+        return ", ".join(f"{agents[seat]} {text.readable(action)}" for seat, action in plays)
+
+    def numbers(points: Iterable[float] | None) -> str:
+        return " ".join(f"{each:g}" for each in points or ())
+
+    facts = text.facts_and_contract(deal, agents)
+    if aside := deal.aside():
+        facts.append((aside.title, cards(aside.cards)))
+    if deal.tricks:
+        plays, winner = deal.tricks[-1]
+        facts.append(("Last trick", f"{moves(plays)}; won by {agents[winner]}"))
+    else:
+        calls = takewhile(lambda move: move[1] not in game.pack.positions, board.moves)
+        facts.append(("Moves", moves(calls)))
+    facts += [
+        ("Trick", moves(deal.trick)),
+        ("Shown", cards(deal.shown)),
+        ("Totals", numbers(board.totals)),
+        ("Rewards", numbers(board.scores)),
+    ]
+    turn = deal.turn if board.scores is None else None
+    stage = "over" if turn is None else f"{deal.phase}, {agents[turn]} to move"
+    return "\n".join(
+        [
+            f"{game.title}, deal {deal.number}, dealt by {agents[deal.dealer]}: {stage}",
+            *(
+                f"{'>' if seat == turn else ' '} {agents[seat]}: {cards(hand)}".rstrip()
+                for seat, hand in enumerate(deal.hands)
+            ),
+            *(f"  {label}: {value}" for label, value in facts if value),
+        ]
+    )

@@ -1,11 +1,11 @@
-"""This module says how to install what learning needs."""
+"""The hint on how to install what learning needs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 @contextmanager
-def needing_the_extra() -> Iterator[None]:
+def install_hint() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:

@@ -1,24 +1,78 @@
-"""This module encodes a board step after step, redoing only what may have changed.
+"""A board encoded step after step, redoing only what may have changed.
 
 It must give the very numbers that `Encoder.encode` gives for a seat's view. So a seat's numbers
 come only from the events that it may see, from its own hand, and from what lies face up.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
+
+import numpy as np
 
 from arena.engine.board import Board
 from arena.engine.cards import CardOrder, Play, Points
 from arena.engine.deal import Deal
 from arena.engine.events import Event
-from arena.rl.cells import cells_of
 from arena.rl.encoding import POINTS_PER_UNIT, Encoder, Observation
-from arena.rl.quick_view import QuickView
-from arena.rl.viewer import Viewer
+from arena.rl.views import QuickView, Viewer
+
+_BLOCKS_PER_VIEWER = ("hand", "unseen", "said")
+
+
+class Cells(defaultdict[str, dict[Any, Any]]):
+    """The layout of one array from which every seat's observation can be picked.
+
+    A mark that all seats share has one cell, so that it is set once and not once per seat.
+
+    `cells[block]` gives a block's cells by its axes, with seats by their own numbers and last. The
+    blocks that differ between viewers have the viewer as a further axis, after those.
+    """
+
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(dict)
+        seats = encoder.seats
+        numbers: dict[tuple[Any, ...], int] = {}
+        self.picks = []
+        """For each viewer, the cells that make up its observation."""
+        for viewer in range(seats):
+            keys = (_key(mark, viewer, seats) for mark in encoder.marks)
+            self.picks.append(np.array([numbers.setdefault(key, len(numbers)) for key in keys]))
+        for (block, *axes, last), number in numbers.items():
+            nested = self[block]
+            for axis in axes:
+                nested = nested.setdefault(axis, {})
+            nested[last] = number
+
+        self.before_dealing = np.zeros(len(numbers), np.float32)
+        for card, copies in encoder.copies.items():
+            self.before_dealing[[*self["unseen"][card].values()]] = copies
+        self._terms: dict[str, dict[object, int]] = {}
+        for (key, value), cell in self["contract"].items():
+            self._terms.setdefault(key, {})[value] = cell
+
+    def of_contract(self, contract: Mapping[str, Any]) -> list[int]:
+        """Return the cells of a contract's bidder and of its terms."""
+        cells = [self["bidder"][contract["seat"]]]
+        for key, by_value in self._terms.items():
+            # A value that cannot be hashed, such as a list, is none of the terms.
+            if isinstance(value := contract.get(key), Hashable) and value in by_value:
+                cells.append(by_value[value])
+        return cells
+
+
+cells_of = cache(Cells)
+
+
+def _key(mark: tuple[Any, ...], viewer: int, seats: int) -> tuple[Any, ...]:
+    block, first, *rest = mark
+    axes = (*rest, (first + viewer) % seats) if isinstance(first, int) else (first,)
+    return (block, *axes, viewer) if block in _BLOCKS_PER_VIEWER else (block, *axes)
 
 
 class Observer:
-    """An observer follows board after board, and catches up with the events when it is asked."""
+    """A follower of board after board, which catches up with the events when it is asked."""
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
@@ -63,11 +117,11 @@ class Observer:
 
         observation = self._array.take(self._picks[seat])
         if deal.shown or self._card_blocks:
-            self._add_passing_marks(observation.data, seat, deal)
+            self._add_unstored_marks(observation.data, seat, deal)
         mask = self._encoder.mask(deal.legal if seat == deal.turn else ())
         return {"observation": observation, "action_mask": mask}
 
-    def _add_passing_marks(self, numbers: Any, seat: int, deal: Deal) -> None:
+    def _add_unstored_marks(self, numbers: Any, seat: int, deal: Deal) -> None:
         """Mark the shown cards as seen, and the game's own blocks, in one observation."""
         for card in deal.shown:
             if numbers[place := self._unseen_places[card]]:  # It may be accounted for already.

@@ -1,4 +1,4 @@
-"""This package confines processes, and knows nothing of cards. See docs/security.md.
+"""Confined processes. Nothing here knows of cards. See docs/security.md.
 
 The caller forks, and the child confines itself before it becomes the program (`confine`): it gives
 up its privileges and ties its life to the caller's, Landlock narrows the files that it can open

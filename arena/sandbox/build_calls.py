@@ -1,4 +1,4 @@
-"""This module makes two kinds of call for a confined build, inside the build's own folders only.
+"""Two system calls made on behalf of a confined build, inside the build's own folders only.
 
 Landlock does not govern `chmod`, without which a linker makes nothing executable. Its first
 version also forbids a `rename` between folders, which Cargo needs. So seccomp hands those calls to

@@ -1,4 +1,4 @@
-"""This module measures the time that a process is charged while it owes a reply."""
+"""The time that a process is charged while it owes a reply."""
 
 import time
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _SHARE_BETWEEN_LOOKS = 1 / 8
 
 
 class Clock:
-    """A clock counts CPU time and time asleep or blocked, but not time queueing for a core.
+    """A clock that counts CPU time and time asleep or blocked, but not time queueing for a core.
 
     `start` is the CPU time of the last reply, so work done since then out of turn is charged too.
     """
@@ -68,7 +68,7 @@ class Clock:
 
 
 class FineClock(Clock):
-    """A fine clock also counts short sleeps, which add up under a limit on the average.
+    """A clock that also counts short sleeps, which add up under a limit on the average.
 
     It counts sleep only around the moments at which it sees it. Wall time less the time in the run
     queue would be simpler, but would charge a bot for a disk, a CPU quota or a busy hypervisor.

@@ -1,4 +1,4 @@
-"""This module starts a program. All that can be prepared is prepared before the fork."""
+"""Starting a program. All that can be prepared is prepared before the fork."""
 
 import errno
 import os
@@ -31,9 +31,9 @@ class Launch(NamedTuple):
     config: SandboxConfig
     rlimits: Mapping[int, int]
     build_group: int | None = None
-    """A build joins this process group, may fork, and may write to its folder."""
+    """The process group that a build joins. A build may fork, and may write to its folder."""
     listener_to: socket.socket | None = None
-    """A confined build sends the listener for `build_calls` here, if it can have one."""
+    """Where a confined build sends the listener for `build_calls`, if it can have one."""
 
     def start(self, stdin: int, stdout: int, stderr: Pipe) -> "subprocess.Popen[bytes]":
         self.config.require_may_start(is_trusted=self.program.is_trusted)
@@ -63,7 +63,7 @@ class Launch(NamedTuple):
 
 
 class _Child:
-    """The forked child runs this in place of the exec that `subprocess` would make."""
+    """What the forked child runs in place of the exec that `subprocess` would make."""
 
     def __init__(self, launch: Launch) -> None:
         self._launch = launch

@@ -1,4 +1,4 @@
-"""This module counts the usable cores, and keeps each referee and its bots on one of them.
+"""Counting the usable cores, and keeping each referee and its bots on one of them.
 
 They take turns, and waking another core is slow.
 """

@@ -1,4 +1,4 @@
-"""This module decides which files a confined program may open."""
+"""The files that a confined program may open."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""This module finds out whether this machine can confine a program, and has room for one."""
+"""Whether the host can confine a program, and has room for one."""
 
 import os
 import subprocess
@@ -16,7 +16,7 @@ _TASKS_PER_WORKER = 8
 
 @cache
 def obstacle() -> str | None:
-    """Return why this host cannot confine programs, with the cure, or None if it can."""
+    """Return why this host cannot confine programs, with the fix, or None if it can."""
     if not kernel.LINUX:
         return "the sandbox needs Linux. Use a Linux machine or virtual machine"
     if not landlock_version():

@@ -1,4 +1,4 @@
-"""This module runs a build, which unlike a bot may start programs and write to its folder."""
+"""Running a build, which unlike a bot may start programs and write to its folder."""
 
 import errno
 import os
@@ -64,11 +64,11 @@ def run_job(
             calls = _calls_of(launch, ours, stack)
             watch = _Watch(child, launch, limits)
             while not watch.is_over():
-                _attend(output.read, log, calls, _TICK)
+                _serve(output.read, log, calls, _TICK)
         finally:
             with suppress(ProcessLookupError, PermissionError):  # The second is macOS's.
                 os.killpg(keeper.pid, signal.SIGKILL)
-        _attend(output.read, log, None, 0)
+        _serve(output.read, log, None, 0)
         if watch.failure:
             watch.require_sound_host(log.text())
             if not blames_kills and watch.saw_a_kill(log.text()):
@@ -156,7 +156,7 @@ class _Watch:
         return max(elapsed - self._excused, elapsed / _MOST_TIMES_SLOWER)
 
 
-def _attend(output: int, log: CappedLog, calls: BuildCalls | None, seconds: float) -> None:
+def _serve(output: int, log: CappedLog, calls: BuildCalls | None, seconds: float) -> None:
     """Take in the build's output and answer its calls, for this long."""
     poller = select.poll()
     for descriptor in (output, calls.listener) if calls else (output,):

@@ -1,4 +1,4 @@
-"""This module makes the Linux calls that Python does not offer."""
+"""The Linux calls that Python does not offer."""
 
 import ctypes
 import os

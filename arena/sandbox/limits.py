@@ -1,4 +1,4 @@
-"""This module watches those limits on a running bot that the kernel cannot enforce."""
+"""The watch on those limits of a running bot that the kernel cannot enforce."""
 
 import re
 import resource
@@ -20,7 +20,7 @@ _OUT_OF_MEMORY = re.compile(rb"MemoryError|bad_alloc|memory allocation of|heap o
 
 
 class ExitError(FaultError):
-    """A bot ended before it replied. A negative `status` is the signal that ended it."""
+    """A bot's exit before it replied. A negative `status` is the signal that ended it."""
 
     def __init__(self, status: int) -> None:
         if status < 0:

@@ -1,4 +1,4 @@
-"""This module keeps the head and the tail of a program's output."""
+"""The head and the tail of a program's output."""
 
 KEPT_AT_EACH_END = 32 * 1024
 

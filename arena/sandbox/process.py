@@ -1,4 +1,4 @@
-"""This module runs a program that answers each line with a line, and pauses it in between.
+"""A running program that answers each line with a line, and is paused in between.
 
 Pausing costs more than a trivial bot's whole move, so a process that keeps answering at once is
 left awake. That gains it nothing: what it computes out of turn is charged to its next reply, one
@@ -39,11 +39,11 @@ _SETTLING_SECONDS = 0.0001
 _KEEPER = ("/bin/sh", "-c", 'read line; kill -9 "-$0"')
 
 Awake = set["Process"]
-"""This set holds those of one table's processes that are not paused."""
+"""Those of one table's processes that are not paused."""
 
 
 class ClosedStdoutError(FaultError):
-    """A bot closed its stdout, and went on running."""
+    """The fault of a bot that closed its stdout, and went on running."""
 
     def __init__(self) -> None:
         super().__init__("crash", "closed its stdout")
@@ -64,7 +64,7 @@ class Process:
         If it `has_bank`, its charges add up, so it is timed by a `FineClock`.
         """
         self.last_reply_seconds = 0.0
-        """This is the charge for the last exchange, even if that ended in a fault."""
+        """The charge for the last exchange, even if that ended in a fault."""
         self._has_bank = has_bank
         self._log = log
         self._log_start = log.written

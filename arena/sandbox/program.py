@@ -1,4 +1,4 @@
-"""This module describes a program to run, and the sandbox to run it in."""
+"""Descriptions of a program to run, and of the sandbox to run it in."""
 
 from enum import Enum, auto
 
@@ -10,22 +10,22 @@ from arena.sandbox.files import stamp_of
 MEGABYTE = 2**20
 
 SCRATCH = "$TMPDIR"
-"""In an argument or a variable, this stands for the scratch folder."""
+"""In an argument or a variable, the stand-in for the scratch folder."""
 
 
 class Program(msgspec.Struct, frozen=True):
     argv: tuple[str, ...]
-    """The first word is a path, absolute or relative to `folder`. PATH is not searched."""
+    """The command. Its first word is a path, absolute or from `folder`: PATH is not searched."""
     folder: str
     environment: dict[str, str]
     runtime: tuple[str, ...] = ()
-    """The program may read these paths, besides its folder and the system's files."""
+    """The paths that it may read, besides its folder and the system's files."""
     stamp: str | None = None
-    """`files.stamp_of` gave this for `stamped` when their files were found to be intact."""
+    """What `files.stamp_of` gave for `stamped` when their files were found to be intact."""
     stamped: tuple[str, ...] = ()
-    """These folders hold its own files and its packages."""
+    """The folders that hold its own files and its packages."""
     is_trusted: bool = False
-    """A trusted program runs no entrant's code, and so may start on a host that cannot confine."""
+    """Whether it runs no entrant's code, and so may start on a host that cannot confine."""
 
     def is_unchanged(self) -> bool:
         return self.stamp in (None, stamp_of(*self.stamped))
@@ -41,10 +41,10 @@ class Sandbox(Enum):
 
 
 class SandboxConfig(msgspec.Struct, frozen=True):
-    """This says where programs run. Limits hold even when they are not `confined`."""
+    """Where and how programs run. Limits hold even when they are not `confined`."""
 
     workspace: str
-    """Scratch folders are made in this folder."""
+    """The folder in which scratch folders are made."""
     sandbox: Sandbox = Sandbox.ON
     obstacle: str | None = None
     """Why programs cannot be confined, though the sandbox is on. Only trusted ones then start."""

@@ -1,4 +1,4 @@
-"""This module makes, measures and removes the folders that untrusted programs write to."""
+"""Scratch folders, which untrusted programs write to: making, measuring and removing them."""
 
 import os
 import secrets

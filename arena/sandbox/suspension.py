@@ -1,4 +1,4 @@
-"""This module notices when the referee has been suspended and resumed, as by Ctrl-Z and `fg`.
+"""Noticing that the referee has been suspended and resumed, as by Ctrl-Z and `fg`.
 
 Bots have sessions of their own, so one that is awake then runs on, and its clock with it.
 """
@@ -17,7 +17,7 @@ MAX_SUSPENSIONS = 20
 _HANDLER_SECONDS = 0.03
 
 resumptions = 0
-"""This counts how often this process has been resumed since `watch` was called."""
+"""How often this process has been resumed since `watch` was called."""
 
 Result = TypeVar("Result")
 

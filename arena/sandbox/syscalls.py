@@ -1,4 +1,4 @@
-"""This module builds Linux's seccomp allow-list, which closes what Landlock leaves open.
+"""Linux's seccomp allow-list, which closes what Landlock leaves open.
 
 A call that is not listed fails with ENOSYS, so that libraries fall back as on an old kernel.
 """

@@ -1,4 +1,4 @@
-"""This module reads what a running process uses, on Linux. Elsewhere it reports nothing."""
+"""What a running process uses, as Linux reports it. Elsewhere nothing is reported."""
 
 import os
 import re
@@ -19,10 +19,10 @@ _CPUCLOCK_SCHED = 2
 
 class Footprint(NamedTuple):
     memory: int = 0
-    """This is the most memory that the process has held, in bytes."""
+    """The most memory that the process has held, in bytes."""
     threads: int = 0
     task: str | None = None
-    """This is the folder in /proc of one of the process's living threads."""
+    """The folder in /proc of one of the process's living threads."""
 
 
 def cpu_clock(pid: int) -> Callable[[], float]:

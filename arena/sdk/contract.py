@@ -1,11 +1,9 @@
-"""This module gives the protocol's `contract` as a record."""
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 
 class Contract(NamedTuple):
-    """A contract is the standing bid. A field that the game does not use keeps its default."""
+    """The standing bid, as the protocol's `contract` gives it. Unused fields keep their default."""
 
     seat: int
     bid: int | str = 0

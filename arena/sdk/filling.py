@@ -1,7 +1,7 @@
-"""This module fills in the cards that a position leaves out, so that its moves are all legal.
+"""Filling in the cards that a position leaves out, so that its moves are all legal.
 
-It knows no game's rules. It plays the moves on the engine, swaps two of the filled-in cards where
-a move is refused, and keeps the swap unless an earlier move is then refused.
+The filler knows no game's rules. It plays the moves on the engine, swaps two of the filled-in cards
+where a move is refused, and keeps the swap unless an earlier move is then refused.
 """
 
 from collections import Counter
@@ -19,13 +19,13 @@ _CHANCE_OF_A_STEP_BACK = 0.05  # Some cards reach their place only by way of a t
 
 
 class Attempt(NamedTuple):
-    """An attempt is one order of the pack, played as far as the moves are legal."""
+    """One order of the pack, played as far as the moves are legal."""
 
     cards: list[str]
     deal: Deal
     actions: list[str]
     is_whole: bool
-    """If so, every move was made, and a seat is to move."""
+    """Whether every move was made, and a seat is to move."""
 
 
 class Filler:
@@ -34,16 +34,16 @@ class Filler:
         given: Sequence[str | None],
         spare: Sequence[str],
         moves: Sequence[TypedMove],
-        begin_deal: Callable[[Sequence[str]], Deal],
+        deal_from: Callable[[Sequence[str]], Deal],
         notation: Notation,
     ) -> None:
         """`given` is the pack as it is dealt, with None where one of the `spare` cards goes."""
         self._given, self._spare, self._moves = given, spare, moves
-        self._begin_deal, self._notation = begin_deal, notation
+        self._deal_from, self._notation = deal_from, notation
         self._free = [place for place, card in enumerate(given) if card is None]
         self._swaps = 0
         self.conflicts: Counter[tuple[int, int]] = Counter()
-        """This counts the swaps for one move that made an earlier one illegal, by both numbers."""
+        """How many swaps for one move made an earlier one illegal, by both moves' numbers."""
 
     def search(self, chance: Random) -> Attempt:
         """Return an attempt that is whole, or else the one that went furthest."""
@@ -104,7 +104,7 @@ class Filler:
         )
 
     def _play(self, cards: list[str], places: Sequence[int]) -> Attempt:
-        deal, actions = self._begin_deal(cards), list[str]()
+        deal, actions = self._deal_from(cards), list[str]()
         for move in self._moves:
             action = self._notation.meant(move.text, deal.legal)
             action = action or self._face_down(move, deal, cards, places)

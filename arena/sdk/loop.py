@@ -1,4 +1,4 @@
-"""This module speaks protocol 1 on behalf of a bot's function."""
+"""The loop that speaks protocol 1 on behalf of a bot's function."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""This module reads cards and moves as people type them in a test."""
+"""Cards and moves as people type them in a test."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from arena.engine.game import Game
 from arena.text import fold, quoted
 
 OTHERS = "..."
-"""Among cards, this stands for as many others as are missing."""
+"""Among cards, a stand-in for as many others as are missing."""
 
 Cards = str | Iterable[str]
 Moves = str | Iterable[str | tuple[int, str]]
@@ -18,13 +18,13 @@ Moves = str | Iterable[str | tuple[int, str]]
 class TypedMove(NamedTuple):
     text: str
     seat: int | None
-    """This is the seat that is said to make the move, if one is."""
+    """The seat that is said to make the move, if one is."""
     cards: tuple[str, ...]
-    """The text names these cards."""
+    """The cards that the text names."""
 
 
 class Notation:
-    """A notation reads one game's words in any letter case, with suits as letters or symbols."""
+    """A reader of one game's words, in any letter case and with suits as letters or symbols."""
 
     def __init__(self, game: Game) -> None:
         self._game = game

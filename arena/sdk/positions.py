@@ -1,4 +1,4 @@
-"""This module builds a view from hands and moves, so that one decision can be tested."""
+"""A view built from hands and moves, to test one decision, or why there can be none."""
 
 import json
 from collections import Counter
@@ -7,15 +7,14 @@ from operator import index
 from random import Random
 from typing import SupportsIndex
 
-from arena.engine.deal import Deal
+from arena.engine.deal import Deal, begin_deal
 from arena.engine.game import Game
-from arena.sdk.filling import Filler
-from arena.sdk.notation import OTHERS, Cards, Moves, Notation
-from arena.sdk.refusals import refusal
+from arena.sdk.filling import Attempt, Filler
+from arena.sdk.notation import OTHERS, Cards, Moves, Notation, TypedMove
 from arena.sdk.sample import memory_after
 from arena.sdk.testing import MOVE_SECONDS, rules_of
 from arena.sdk.view import View
-from arena.text import counted
+from arena.text import counted, quoted
 
 Hands = Mapping[int, Cards | None] | Sequence[Cards | None]
 
@@ -47,8 +46,8 @@ def make_view(
     if not isinstance(deal_number, int) or deal_number < 0:
         raise ValueError(f"deal_number must be a whole number from 0, and not {deal_number!r}.")
 
-    def begin_deal(cards: Sequence[str]) -> Deal:
-        return rules.begin_deal(dealt_by, rules.lay_out(cards, deal_number), deal_number, before)
+    def deal_from(cards: Sequence[str]) -> Deal:
+        return begin_deal(rules, dealt_by, rules.lay_out(cards, deal_number), deal_number, before)
 
     notation = Notation(rules)
     piles = {f"seat {seat}'s hand": cards for seat, cards in enumerate(_by_seat(hands, rules))}
@@ -58,14 +57,12 @@ def make_view(
         for owner, cards in piles.items()
     }
     spare, typed = _spare(given, rules), notation.moves(moves)
-    filler = Filler(
-        _in_dealing_order(given, rules, deal_number), spare, typed, begin_deal, notation
-    )
+    filler = Filler(_in_dealing_order(given, rules, deal_number), spare, typed, deal_from, notation)
     attempt = filler.search(Random(seed))
     if not attempt.is_whole:
-        raise ValueError(refusal(attempt, typed, given, filler.conflicts))
+        raise ValueError(_refusal(attempt, typed, given, filler.conflicts))
 
-    deal = begin_deal(attempt.cards)
+    deal = deal_from(attempt.cards)
     memory = memory_after(deal, attempt.actions, seed)
     request = json.loads(json.dumps(deal.request(deal.turn)))  # A bot gets lists for tuples.
     if allowed_seconds is not None:
@@ -126,11 +123,75 @@ def _in_dealing_order(
         if cards.count(OTHERS) > 1:
             raise ValueError(f"{owner} has `{OTHERS}` more than once. Keep one.")
         if missing < 0 or (missing and OTHERS not in cards):
-            cure = f" Give them as dealt, or add `{OTHERS}` for the others." if missing > 0 else ""
+            hint = f" Give them as dealt, or add `{OTHERS}` for the others." if missing > 0 else ""
             raise ValueError(
                 f"{owner} is dealt {counted(len(pile), 'card')}, but is given {len(named)}: "
-                f"{' '.join(named) or 'none'}.{cure}"
+                f"{' '.join(named) or 'none'}.{hint}"
             )
         gap = cards.index(OTHERS) if missing else 0
         order += [*named[:gap], *[None] * missing, *named[gap:]]
     return order
+
+
+def _refusal(
+    attempt: Attempt,
+    moves: Sequence[TypedMove],
+    given: Mapping[str, Sequence[str]],
+    conflicts: Mapping[tuple[int, int], int],
+) -> str:
+    """Return a sentence on the move at which the attempt stopped.
+
+    `given` holds the cards that the caller placed, in the order of the seats and by their owner's
+    name. `conflicts` is the filler's.
+    """
+    number = len(attempt.actions)
+    if number == len(moves):
+        last = f"with {_named(moves, number - 1)}" if moves else "as it begins"
+        return f"the deal ends {last}, so no seat is to move."
+    reason = _reason(attempt, moves[number], given)
+    earlier = {after: count for (before, after), count in conflicts.items() if before == number}
+    if earlier and moves[number].cards:
+        other = _named(moves, max(earlier, key=earlier.__getitem__))
+        reason = (
+            f"no way was found to fill in the cards so that seat {attempt.deal.turn} may make it "
+            f"and {other} is legal too."
+        )
+    return f"{_named(moves, number)} is impossible: {reason}"
+
+
+def _named(moves: Sequence[TypedMove], number: int) -> str:
+    return f"move {number} ({quoted(moves[number].text)})"
+
+
+def _reason(attempt: Attempt, move: TypedMove, given: Mapping[str, Sequence[str]]) -> str:
+    deal = attempt.deal
+    seat, hand = f"seat {deal.turn}", deal.hands[deal.turn]
+    if not deal.legal:
+        return "the deal is over by then."
+    if move.seat not in (None, deal.turn):
+        return f"it is the turn of {seat}, and not of seat {move.seat}."
+    choices = f"Its choices are: {', '.join(deal.legal)}."
+    if move.text in move.cards and deal.phase != "play":
+        return f"{seat} is to move in the {deal.phase}, where no card is played. {choices}"
+    for card in move.cards:
+        if card not in hand:
+            return (
+                f"{seat} is to move, and does not hold {card}{_whereabouts(attempt, card, given)}."
+            )
+    if OTHERS in [*given.values()][deal.turn]:
+        choices += " Its hand was filled in, and no other was found that allows the move."
+    if move.text in hand:
+        after = f"after {' '.join(card for _, card in deal.trick)}" if deal.trick else "as a lead"
+        return f"{seat} holds it, but may not play it {after}. {choices}"
+    first = move.text.split(" ")[0].lower()
+    is_several = " " in move.text and first in (action.lower() for action in deal.legal)
+    hint = "Put commas between moves." if is_several else choices
+    return f"{seat} is to move, and has no such action. {hint}"
+
+
+def _whereabouts(attempt: Attempt, card: str, given: Mapping[str, Sequence[str]]) -> str:
+    if attempt.actions.count(card) == attempt.cards.count(card):
+        return f", which was played at move {attempt.actions.index(card)}"
+    if owners := [owner for owner, cards in given.items() if card in cards]:
+        return f", which began in {' and '.join(owners)}"
+    return ""

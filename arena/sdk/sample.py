@@ -1,4 +1,4 @@
-"""This module gives whole deals that fit what a seat knows, to play on the referee's engine."""
+"""Whole deals that fit what a seat knows, to play on the referee's engine."""
 
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class SampleSource:
-    """A source makes the samples of one view."""
+    """The maker of one view's samples."""
 
     def __init__(
         self,
@@ -29,7 +29,6 @@ class SampleSource:
         if history.game.sampler is None:
             raise NotImplementedError(f"the game {history.game.name} has no sampler")
         self.history, self.seed, self.make_view = history, seed, make_view
-        self._new_sampler = history.game.sampler
 
     def __reduce__(self) -> tuple[object, ...]:
         return SampleSource, (self.history, self.seed, self.make_view)
@@ -37,14 +36,14 @@ class SampleSource:
     @cached_property
     def _sampler(self) -> Sampler:
         """Make the sampler at the first draw, since an unpickled sample's source never draws."""
-        return self._new_sampler(self.history)
+        return self.history.sampler()
 
     def draw(self, rng: Random | None) -> "Sample":
         return Sample(self, *self._sampler.draw((rng or random).random))
 
 
 class Sample:
-    """A sample is one deal with every card face up. `View.sample` makes these."""
+    """One deal with every card face up, as `View.sample` returns it."""
 
     __slots__ = ("_deal", "_origin", "_source")
 

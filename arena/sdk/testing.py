@@ -1,4 +1,4 @@
-"""This module runs `act` functions in this process, for tests and debuggers."""
+"""Tables of `act` functions played in this process, for tests and debuggers."""
 
 import json
 import random
@@ -69,7 +69,7 @@ def rules_of(game: str, options: Mapping[str, object] | None) -> Game:
 
 
 class _Seat:
-    """A seat keeps its own state of `random`, as it would in a process of its own."""
+    """A seat with its own state of `random`, as it would have in a process of its own."""
 
     def __init__(
         self, game: Game, number: int, act: Callable[[View], str], average_seconds: float | None

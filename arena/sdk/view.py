@@ -1,4 +1,4 @@
-"""This module holds what a seat knows when it is asked to act."""
+"""What a seat knows when it is asked to act."""
 
 import sys
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _COMMON_KEYS = (
 
 
 class ViewBuilder:
-    """A builder makes one seat's views from the requests that follow its `hello`."""
+    """The maker of one seat's views, from the requests that follow its `hello`."""
 
     def __init__(self, hello: Mapping[str, Any]) -> None:
         # This loads the game, on the start-up clock.
@@ -38,7 +38,7 @@ class ViewBuilder:
 
 
 class View:
-    """A view is one request, with what the seat has seen of the deal. The SDK makes these."""
+    """One request, with what the seat has seen of the deal. The SDK makes one per decision."""
 
     def __init__(
         self,

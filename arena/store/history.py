@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.json import Decoder, encode
 
-from arena.records.history import Point, Standing
+from arena.records.rank_history import Point, Standing
 from arena.store.damage import UNREADABLE
 from arena.store.database import Database
 

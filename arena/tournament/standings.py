@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from arena.records.history import standings_by_bot
+from arena.records.rank_history import standings_by_bot
 from arena.records.standings import Standings
 from arena.store.database import Database
 from arena.store.results import Results

@@ -16,7 +16,7 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.text import quoted
 from arena.web.pages import addresses
-from arena.web.pages.bot_page import in_turn, profile_of
+from arena.web.pages.bot_page import interleaved, profile_of
 from arena.web.pages.manual import rule_sheet_page
 from arena.web.pages.rendering import STATIC_FOLDER, Masthead
 from arena.web.pages.site import Site
@@ -89,7 +89,7 @@ def _sample_boards(results: Results, game: str, ranking: Ranking, count: int) ->
     fair = (match for match in results.counting(game) if barred.isdisjoint(match.fixture.bots))
     matches = heapq.nsmallest(count, fair, key=standing)
     matches = [match for match in matches if results.is_intact(match.fixture.id)]
-    return list(islice(in_turn(_by_swing(results, match) for match in matches), count))
+    return list(islice(interleaved(_by_swing(results, match) for match in matches), count))
 
 
 def _by_swing(results: Results, match: MatchResult) -> Iterator[StoredBoard]:
@@ -104,7 +104,7 @@ def _by_swing(results: Results, match: MatchResult) -> Iterator[StoredBoard]:
 def _fault_boards(results: Results) -> list[StoredBoard]:
     """Return the boards of the faults that bots' pages list, from each bot in turn."""
     entries = results.tournament.entries
-    listed = in_turn(profile_of(results, entry.name).faults for entry in entries)
+    listed = interleaved(profile_of(results, entry.name).faults for entry in entries)
     is_intact = cache(results.is_intact)
     boards: list[StoredBoard] = []
     for given in dict.fromkeys(board for _, board, _ in listed):

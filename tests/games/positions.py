@@ -3,6 +3,7 @@
 from collections import Counter
 
 from arena.engine.cards import Layout
+from arena.engine.deal import begin_deal
 from arena.engine.events import seen_by
 from tests.support.seats import SEATS
 
@@ -14,7 +15,7 @@ def sorted_layout(game, hands, blind=()):
 
 def ending(game, *hands, dealer=3):
     """A deal of only these cards, which lasts as many tricks as a hand has cards."""
-    return game.begin_deal(dealer, sorted_layout(game, [hand.split() for hand in hands]))
+    return begin_deal(game, dealer, sorted_layout(game, [hand.split() for hand in hands]))
 
 
 def full_layout(game, *hands, blind=""):
@@ -31,7 +32,7 @@ def full_layout(game, *hands, blind=""):
 
 
 def full_deal(game, *hands, blind="", dealer=3):
-    return game.begin_deal(dealer, full_layout(game, *hands, blind=blind))
+    return begin_deal(game, dealer, full_layout(game, *hands, blind=blind))
 
 
 def layout_of_tricks(game, tricks):

@@ -3,6 +3,7 @@
 import random
 from functools import cache
 
+from arena.engine.deal import begin_deal
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 
@@ -44,14 +45,14 @@ def played_deals(name):
 
 def positions(name, record):
     """Replay a finished deal, yielding the one `Deal` before each move, and that move's action."""
-    deal = GAMES[name].begin_deal(record.dealer, record.layout)
+    deal = begin_deal(GAMES[name], record.dealer, record.layout)
     for _, action in record.moves():
         yield deal, action
         deal.apply(action)
 
 
 def replayed(name, record):
-    deal = GAMES[name].begin_deal(record.dealer, record.layout)
+    deal = begin_deal(GAMES[name], record.dealer, record.layout)
     for _, action in record.moves():
         deal.apply(action)
     return deal

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from arena.engine.deal import begin_deal
 from arena.games import GAMES
 from arena.games.cego import GAME as CEGO
 from arena.games.cego.cards import pile_worth
@@ -25,7 +26,7 @@ def cases(name, count):
 
 
 def begin(game, case, dealer):
-    return game.begin_deal(dealer, sorted_layout(game, case["hands"], case.get("cego", ())))
+    return begin_deal(game, dealer, sorted_layout(game, case["hands"], case.get("cego", ())))
 
 
 def follow(deal, case, where):

@@ -3,6 +3,7 @@
 import pytest
 
 from arena.engine.board import Board
+from arena.engine.deal import begin_deal
 from arena.games.cego import GAME as CEGO
 from arena.games.cego.cards import pile_worth
 from tests.games.cego_positions import (
@@ -145,7 +146,7 @@ def test_the_flat_payments_and_when_play_stops(hands, actions, declarer, tricks,
 
 def without_declarer(name, tricks):
     layout = layout_of_tricks(CEGO, tricks)._replace(blind=("1T", "21T", "22T"))
-    return play_tricks(play(CEGO.begin_deal(3, layout), f"{UNRAISED}, {name}"), tricks).points
+    return play_tricks(play(begin_deal(CEGO, 3, layout), f"{UNRAISED}, {name}"), tricks).points
 
 
 @pytest.mark.parametrize(

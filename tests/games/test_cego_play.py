@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from arena.engine.deal import begin_deal
 from arena.games.cego import GAME as CEGO
 from tests.games.cego_positions import TOP_TEN, UNRAISED, on_the_ladder
 from tests.games.positions import asked, ending, layout_of_tricks, play, play_tricks
@@ -55,7 +56,7 @@ def test_there_is_no_duty_to_overtrump():
     [("4H 1H 2H KS", 1), ("7S KH KD KC", 0), ("KS QS 1T CS", 2), ("KS 21T 1T 22T", 3)],
 )
 def test_the_winner_leads(trick, winner):
-    deal = play(CEGO.begin_deal(3, layout_of_tricks(CEGO, [trick, "4D 3D 2D 1D"])), SOLO)
+    deal = play(begin_deal(CEGO, 3, layout_of_tricks(CEGO, [trick, "4D 3D 2D 1D"])), SOLO)
     play_tricks(deal, [trick])
     assert deal.tricks[0].winner == deal.turn == winner
 

@@ -3,6 +3,7 @@
 import pytest
 
 from arena.engine.board import Board
+from arena.engine.deal import begin_deal
 from arena.games.coch import GAME as COCH
 from arena.games.coch.cards import FIRST_COUNT, SECOND_COUNT
 from tests.games.positions import asked, ending, layout_of_tricks, play, play_tricks
@@ -55,7 +56,7 @@ def test_twins_are_one_action_and_leave_the_hand_one_at_a_time():
 )
 def test_the_highest_card_of_the_suit_led_wins_and_leads(trick, dealer, winner):
     same_suits = " ".join(f"{rank}{card[-1]}" for rank, card in enumerate(trick.split(), 4))
-    deal = COCH.begin_deal(dealer, layout_of_tricks(COCH, [trick, same_suits]))
+    deal = begin_deal(COCH, dealer, layout_of_tricks(COCH, [trick, same_suits]))
     play_tricks(deal, [trick])
     assert deal.tricks[0].winner == deal.turn == winner
 
@@ -112,5 +113,5 @@ def test_a_board_is_one_deal(last_tricks, points, scores):
 
 def test_the_second_count_is_only_a_tie_break():
     tricks = ["5F 1F 1F 2F", "2F 4F 3F 4F"]
-    deal = play_tricks(COCH.begin_deal(3, layout_of_tricks(COCH, tricks)), tricks)
+    deal = play_tricks(begin_deal(COCH, 3, layout_of_tricks(COCH, tricks)), tricks)
     assert (deal.points, deal.winning_team) == ((0.5, 0, 0.5, 0), 0)

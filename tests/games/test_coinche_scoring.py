@@ -3,6 +3,7 @@
 import pytest
 
 from arena.engine.board import Board
+from arena.engine.deal import begin_deal
 from arena.engine.scoring import points_of
 from arena.games.coinche import GAME as COINCHE
 from arena.games.coinche.auction import Contract
@@ -72,7 +73,7 @@ def bid(level, multiplier=1):
     ],
 )
 def test_a_deals_points(auction, tricks, points, winners):
-    deal = play(COINCHE.begin_deal(3, layout_of_tricks(COINCHE, tricks)), auction)
+    deal = play(begin_deal(COINCHE, 3, layout_of_tricks(COINCHE, tricks)), auction)
     play_tricks(deal, tricks)
     assert (deal.points, deal.winning_team) == (points * 2, winners)
 

@@ -3,10 +3,11 @@
 import pytest
 
 from arena.engine import Deal, GameError, check_game
-from arena.engine.conformance.playing import played_board
+from arena.engine.conformance.seeded_play import played_board
+from arena.engine.deal import begin_deal
 from arena.engine.scoring import in_words, points_of
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.referee.forfeits import after_forfeits
+from arena.referee.board import after_forfeits
 from arena_schnapsen import GAME as SCHNAPSEN
 from arena_schnapsen import SchnapsenDeal
 from tests.games.positions import full_layout, play, play_out
@@ -24,7 +25,7 @@ def words_of(deal, counted, faulted=()):
 
 def last_deal_of_coinche(auction, number, totals, **house_rules):
     game = GAMES["coinche"].with_house_rules(house_rules)
-    return play_out(play(game.begin_deal(3, full_layout(game), number, totals * 2), auction))
+    return play_out(play(begin_deal(game, 3, full_layout(game), number, totals * 2), auction))
 
 
 @pytest.mark.parametrize("name", DEFAULT_GAMES)

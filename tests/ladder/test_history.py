@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from arena.records.history import Point, Standing
+from arena.records.rank_history import Point, Standing
 from arena.records.settings import Limits, Settings, Tournament
 from arena.store.database import open_database
 from arena.store.home import Home

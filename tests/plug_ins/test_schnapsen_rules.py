@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from arena.engine import History, check_game
+from arena.engine.deal import begin_deal
 from arena.engine.events import seen_by
 from arena.engine.memory import SeatMemory
 from arena_schnapsen import GAME
@@ -16,7 +17,7 @@ def deal_of(first, second, stock):
     """Seat 0 leads. The rest of the pack goes on top of the stock's given cards."""
     named = f"{first} {second} {stock}".split()
     spare = [card for card in GAME.pack.cards if card not in named]
-    return GAME.begin_deal(1, GAME.lay_out([*named[:10], *spare, *named[10:]]))
+    return begin_deal(GAME, 1, GAME.lay_out([*named[:10], *spare, *named[10:]]))
 
 
 def test_it_passes_the_conformance_suite():
@@ -27,7 +28,7 @@ def test_it_passes_the_conformance_suite():
 def test_it_agrees_with_the_outside_engine():
     for where, case in cases("outside-schnapsen", 150):
         cards = [*case["hands"][0], *case["hands"][1], *case["stock"]]
-        deal = GAME.begin_deal(1, GAME.lay_out(cards))
+        deal = begin_deal(GAME, 1, GAME.lay_out(cards))
         for move in case["moves"]:
             assert (deal.turn, set(deal.legal)) == (move["seat"], set(move["legal"])), where
             deal.apply(move["action"])

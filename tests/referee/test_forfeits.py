@@ -1,5 +1,5 @@
 from arena.games import GAMES
-from arena.referee.forfeits import after_forfeits
+from arena.referee.board import after_forfeits
 
 
 def test_a_fault_never_improves_a_score():

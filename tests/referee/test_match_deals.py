@@ -4,7 +4,7 @@ import pytest
 
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.referee import match_deals
+from arena.referee import match
 
 
 def played(board):
@@ -16,9 +16,9 @@ def played(board):
 @pytest.mark.parametrize("kept", [2, 7, 1000])
 @pytest.mark.parametrize("name", DEFAULT_GAMES)
 def test_every_table_gets_the_boards_of_the_key_however_many_are_kept(monkeypatch, name, kept):
-    monkeypatch.setattr(match_deals, "MAX_KEPT_DEALS", kept)
+    monkeypatch.setattr(match, "MAX_KEPT_DEALS", kept)
     keyed, game = KeyedRandom(b"key"), GAMES[name]
-    deals = match_deals.MatchDeals(keyed, game, boards=5)
+    deals = match.MatchDeals(keyed, game, boards=5)
     expected = [played(keyed.board(game, number)) for number in range(5)]
     for _ in range(2):
         assert [played(deals.board(number)) for number in range(5)] == expected

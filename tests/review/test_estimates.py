@@ -4,6 +4,7 @@ from statistics import fmean
 
 import pytest
 
+from arena.engine.deal import begin_deal
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
 from arena.records.games import GameInfo
@@ -26,7 +27,7 @@ COINCHE = GAMES["coinche"]
 
 def table_after(game, *actions, board=0):
     """Seat 0 is the first to speak."""
-    table = Table(game.begin_deal(3, KeyedRandom(b"review").layout(game, board, 0)))
+    table = Table(begin_deal(game, 3, KeyedRandom(b"review").layout(game, board, 0)))
     for action in actions:
         table.apply(action)
     return table

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
-from arena.records.history import standings_by_bot
+from arena.records.rank_history import standings_by_bot
 from arena.records.settings import Entry
 from arena.records.standings import MoveTime, Ranking, Row, Standings, Unranked, Unsettled
 from arena.results.rankings import report_of

@@ -1,6 +1,6 @@
 """The frames that a replay's page draws."""
 
-from arena.engine.conformance.playing import KEYED
+from arena.engine.conformance.seeded_play import KEYED
 from arena.games import GAMES
 from arena.games.coch.deal import CochDeal
 from arena.referee.board import play_board

@@ -7,6 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from arena.engine.cards import Layout
+from arena.engine.deal import begin_deal
 from arena.games import GAMES
 from arena.store.tournaments import Tournaments
 from arena.web.pages.bot_page import profile_of
@@ -110,7 +111,7 @@ def test_a_bots_contracts_and_faults_are_those_in_the_records(site, records):
     for board in (each for each in records.values() if each["game"] != "coch"):
         for played in board["deals"]:
             layout = Layout(played["hands"], tuple(played.get("cego", ())))
-            deal = GAMES[board["game"]].begin_deal(played["dealer"], layout)
+            deal = begin_deal(GAMES[board["game"]], played["dealer"], layout)
             for _, action in played["moves"]:
                 deal.apply(action)
             if contract := deal.public_state()["contract"]:

@@ -1,14 +1,14 @@
-"""This package is the conformance suite, which every game should pass."""
+"""The conformance suite, which every game should pass."""
 
 import math
 import traceback
 from collections.abc import Iterator
 
 from arena.engine.conformance.deals import check_deal
-from arena.engine.conformance.playing import check_scores, played_board
 from arena.engine.conformance.repeating import check_repeats, check_repeats_elsewhere
+from arena.engine.conformance.seeded_play import check_scores, played_board
 from arena.engine.game import Game
-from arena.engine.options import in_force
+from arena.engine.options import spelled_rules
 from arena.engine.validation import require_valid
 from arena.errors import GameError
 
@@ -26,7 +26,7 @@ def check_game(game: Game, *, boards: int = 40) -> None:
         require_valid(game)
         for variant, count in _variants(game, boards):
             for number in range(count):
-                under = "".join(f", with {rule}" for rule in in_force(variant.house_rules))
+                under = "".join(f", with {rule}" for rule in spelled_rules(variant.house_rules))
                 where = f" on board {number}{under}"
                 board = played_board(variant, number)
                 check_scores(board)

@@ -1,4 +1,4 @@
-"""This module replays a finished deal, and checks the position before each of its moves."""
+"""Checks of the position before each move of a finished deal, as it is replayed."""
 
 import json
 from collections import Counter
@@ -7,7 +7,7 @@ from itertools import count, zip_longest
 
 from arena.engine.cards import trump_in
 from arena.engine.conformance.leaks import LeakWatch
-from arena.engine.conformance.playing import KEYED
+from arena.engine.conformance.seeded_play import KEYED
 from arena.engine.deal import Deal, restarted
 from arena.engine.events import Event, seen_by
 from arena.engine.memory import SeatMemory
@@ -143,7 +143,6 @@ def _state_of(deal: Deal) -> dict[str, str]:
 
 def _check_sample(deal: Deal, events: list[Event]) -> None:
     game, seat = deal.game, deal.turn
-    assert game.sampler is not None
     memory = SeatMemory(game, seat)
     memory.note(seen_by(seat, events))
     history = History(
@@ -151,7 +150,7 @@ def _check_sample(deal: Deal, events: list[Event]) -> None:
         *(memory.moves, memory.tricks, memory.announcements, deal.shown, deal.order.trump),
     )
     draws = count()
-    _, origin = game.sampler(history).draw(lambda: KEYED.number(next(draws)) % 2**53 / 2**53)
+    _, origin = history.sampler().draw(lambda: KEYED.number(next(draws)) % 2**53 / 2**53)
     twin = history.begin_deal(origin.layout)
     twins_events = list(twin.opening_events())
     for _, action in origin.moves:

@@ -1,4 +1,4 @@
-"""This module checks that no seat is told of a card that it has not seen."""
+"""The check that no seat is told of a card that it has not seen."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.engine.cards import Layout
-from arena.engine.conformance.playing import KEYED
-from arena.engine.deal import Deal
+from arena.engine.conformance.seeded_play import KEYED
+from arena.engine.deal import Deal, begin_deal
 from arena.engine.events import Event, seen_by
 from arena.errors import GameError
 
@@ -31,7 +31,7 @@ def _told_by_the_rules(deal: Deal, news: Sequence[Event]) -> _Told:
 
 
 class LeakWatch:
-    """A seat has seen a card once it has held it, or once the card was played or in `shown`."""
+    """A watch for leaks. A card is seen once the seat has held it, or it was played or `shown`."""
 
     def __init__(self, deal: Deal, moves: int) -> None:
         self._deal = deal
@@ -104,7 +104,7 @@ class LeakWatch:
             tuple(sort(exchanged(blind))),
             exchanged(stock),
         )
-        twin = deal.game.begin_deal(deal.dealer, layout, deal.number, deal.totals)
+        twin = begin_deal(deal.game, deal.dealer, layout, deal.number, deal.totals)
         if not _told_by_the_rules(twin, twin.opening_events()).is_same_for(seat, self._told[0]):
             return None
         for (_, action), told in zip(deal.moves(), self._told[1:], strict=True):

@@ -1,4 +1,4 @@
-"""This module checks that a game's cards and moves decide everything, in any process."""
+"""The check that a game's cards and moves decide everything, in any process."""
 
 import hashlib
 import os
@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 
 from arena.engine.board import Board
-from arena.engine.conformance.playing import played_board
+from arena.engine.conformance.seeded_play import played_board
 from arena.engine.deal import restarted
 from arena.engine.game import Game
 from arena.errors import GameError

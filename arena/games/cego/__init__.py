@@ -1,4 +1,4 @@
-"""Cego is a tarot game for four individuals, with a blind to bid for."""
+"""Cego, a tarot game for four individuals, with a blind to bid for."""
 
 from arena.engine.game import Game, ImportedOnUse, Option, rule_sheet_beside
 from arena.games.cego.cards import HAND_SIZE, ORDER, PACK

@@ -1,4 +1,4 @@
-"""This module holds both bidding rounds as an immutable state, with a step to the next state."""
+"""Both bidding rounds as an immutable state, with a step to the next state."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -24,7 +24,7 @@ class Auction(NamedTuple):
     stage: Literal["first round", "opening", "challenge", "answer", "choice", "over"]
     contract: Contract | None = None
     waiting: tuple[int, ...] = ()
-    """These seats have yet to challenge."""
+    """The seats that have yet to challenge."""
 
     def legal(self, hand: Sequence[str]) -> tuple[str, ...]:
         if self.stage == "first round":

@@ -1,4 +1,4 @@
-"""This module defines Cego's 54 cards, and how a pile of them is counted."""
+"""Cego's 54 cards, and how a pile of them is counted."""
 
 from collections.abc import Sequence
 

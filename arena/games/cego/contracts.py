@@ -1,4 +1,4 @@
-"""This module lists Cego's thirteen contracts and their terms."""
+"""Cego's thirteen contracts and their terms."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, starmap
@@ -11,14 +11,14 @@ from arena.games.cego.cards import PAGAT, PIPS
 
 
 class Exchange(NamedTuple):
-    """An exchange says what the declarer keeps of its hand before it picks up the cego."""
+    """What the declarer keeps of its hand before it picks up the cego."""
 
     keeps: int
     fits: Callable[..., bool]
-    """This says whether some cards may be kept together."""
+    """A test of whether some cards may be kept together."""
     shown: bool = False
     discards_trump: int | None = None
-    """The declarer must then lay away the trump at this index, counted from its lowest."""
+    """The index of the trump that the declarer must then lay away, counted from its lowest."""
 
     def is_possible(self, hand: Sequence[str]) -> bool:
         return any(starmap(self.fits, combinations(hand, self.keeps)))
@@ -40,10 +40,10 @@ class Exchange(NamedTuple):
 class Terms(NamedTuple):
     pay: Callable[[payments.Outcome], list[ScoreLine]]
     stake: int
-    """The stake is a multiplier or a flat sum, as `pay` reads it. A bid against a solo adds one."""
+    """A multiplier or a flat sum, as `pay` reads it. A bid against a solo adds one."""
     exchange: Exchange | None = None
     lost_once: Callable[[int, Sequence[Trick]], bool] | None = None
-    """Play ends after the trick that makes this true."""
+    """A test after each trick, which ends play once it is true."""
     counts_cego: bool = False
     saves_pagat: bool = False
     honours_due: bool = False

@@ -1,4 +1,4 @@
-"""This module plays a deal of Cego: the auction, the exchange with the cego, and the tricks."""
+"""A deal of Cego: the auction, the exchange with the cego, and the tricks."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""This module gives Cego's scale, learning encoding and card faces."""
+"""Cego's scale, learning encoding and card faces."""
 
 import math
 from typing import Any

@@ -1,4 +1,4 @@
-"""This module holds the ways in which a deal of Cego is paid. Each contract names one."""
+"""The ways in which a deal of Cego is paid. Each contract names one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,12 +13,12 @@ TRICKS = 11
 
 class Outcome(NamedTuple):
     seat: int
-    """This is the declarer, or Eldest in the games that have none."""
+    """The declarer, or Eldest in the games that have none."""
     contract: str
     stake: int
     tricks: Sequence[Trick]
     piles: Sequence[Sequence[str]]
-    """The declarer's pile includes the cards laid away."""
+    """Each seat's pile. The declarer's includes the cards laid away."""
 
 
 def by_card_points(outcome: Outcome) -> list[ScoreLine]:

@@ -1,24 +1,88 @@
-"""This module tells the sampler what Cego's bids reveal, and guesses each face-down exchange.
+"""Cego's sampler, which knows what bids reveal and guesses each face-down exchange.
+
+A rung needs the Pagat, or pips of a certain shape, so a bid for it says something of the hand.
 
 After another seat's exchange, its pile is the hand with which it began play, `_FACE_DOWN` is what
 it laid away, and `_DISCARD` is its discard wherever the rules say something about that card.
 """
 
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from operator import contains
+from operator import contains, ge
+from typing import NamedTuple
 
-from arena.engine.cards import Layout, of_suit
+from arena.engine.cards import Layout, Play, of_suit
 from arena.engine.deal import Deal
 from arena.engine.hand_sampler import HandSampler
 from arena.engine.sampling import Origin, Random
 from arena.engine.shares import Lot, Shares, Split
+from arena.games.cego.auction import Auction
 from arena.games.cego.cards import ORDER, PAGAT, PIPS, SEATS, TRUMP
 from arena.games.cego.contracts import LADDER, Exchange
 from arena.games.cego.deal import CegoDeal
-from arena.games.cego.shapes import ANY_SHAPE, FULL_SHAPE, SIDE_SUITS, Shape, revealed_by, simplest
+
+SIDE_SUITS = "SHDC"
 
 _FACE_DOWN, _DISCARD = 4, 5
 _TRIES_BEFORE_COUNTING = 25
+
+
+class Shape(NamedTuple):
+    """A hand's pips, counted up to two, since no rung asks for more."""
+
+    suits: int = 0
+    longest: int = 0
+
+    def with_suit(self, pips: int) -> "Shape":
+        return Shape(min(2, self.suits + bool(pips)), min(2, max(self.longest, pips)))
+
+
+_EXAMPLES = {
+    Shape(0, 0): ("KS", "KH"),
+    Shape(1, 1): ("7S", "KH"),
+    Shape(1, 2): ("7S", "8S"),
+    Shape(2, 1): ("7S", "4H"),
+    Shape(2, 2): ("7S", "8S", "4H"),
+}
+ANY_SHAPE = frozenset(_EXAMPLES)
+FULL_SHAPE = Shape(2, 2)
+"""The shape of most hands, which has the pips for every rung."""
+
+
+def _simplest(shape: Shape, wanted: frozenset[Shape]) -> Shape:
+    """Return the full shape for one that is wanted however it grows, to leave fewer to count."""
+    grown = (each for each in ANY_SHAPE if all(map(ge, each, shape)))
+    return FULL_SHAPE if wanted.issuperset(grown) else shape
+
+
+class Revealed(NamedTuple):
+    auction: Auction
+    """The auction after the moves."""
+    shapes: Sequence[frozenset[Shape]]
+    """For each seat, the shapes that it may have been dealt."""
+    pagat_seat: int | None
+
+
+def _revealed_by(eldest: int, moves: Iterable[Play]) -> Revealed:
+    auction = Auction(eldest, eldest, "first round")
+    shapes, pagat_seat = [ANY_SHAPE for _ in SEATS], None
+    for seat, action in moves:
+        if auction.stage == "over":
+            break
+        if action != "pass":
+            shapes[seat] &= _shapes_allowing(auction, action, PAGAT)
+            if not _shapes_allowing(auction, action):
+                pagat_seat = seat
+        auction = auction.after(action)
+    return Revealed(auction, shapes, pagat_seat)
+
+
+@cache
+def _shapes_allowing(auction: Auction, action: str, *also_held: str) -> frozenset[Shape]:
+    return frozenset(
+        shape for shape, hand in _EXAMPLES.items() if action in auction.legal(hand + also_held)
+    )
+
 
 _Shapes = tuple[Shape, ...]
 
@@ -26,13 +90,13 @@ _Shapes = tuple[Shape, ...]
 class CegoSampler(HandSampler):
     def _deduce(self) -> None:
         history = self.history
-        auction, shapes, pagat_seat = revealed_by((history.dealer + 1) % 4, history.moves)
+        auction, shapes, pagat_seat = _revealed_by((history.dealer + 1) % 4, history.moves)
         self._exchange: Exchange | None = None
-        """The exchange is set only if another seat has made it."""
+        """The exchange, if another seat has made it."""
         self._dealt_pips = [
             (seat, [card for card in self.known[seat] if card in PIPS]) for seat in SEATS
         ]
-        """Each seat has the pile that hides the rest of its dealt hand, and its known pips."""
+        """For each seat, the pile that hides the rest of its dealt hand, and its known pips."""
 
         self.place(_FACE_DOWN, history.pickup)
         contract = auction.contract if auction.stage == "over" else None
@@ -111,7 +175,7 @@ class CegoSampler(HandSampler):
             if index >= len(SIDE_SUITS):
                 return ()
             grown = tuple(
-                simplest(shape.with_suit(known[index] + split[pile]), wanted)
+                _simplest(shape.with_suit(known[index] + split[pile]), wanted)
                 for shape, (pile, known, wanted) in zip(shapes, sources, strict=True)
             )
             if index < len(SIDE_SUITS) - 1:

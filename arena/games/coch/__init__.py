@@ -1,4 +1,4 @@
-"""Cöch has two suits, every card twice, no trumps and no auction."""
+"""Cöch, a game with two suits, every card twice, no trumps and no auction."""
 
 from arena.engine.game import Game, ImportedOnUse, rule_sheet_beside
 from arena.games.coch.cards import ORDER, PACK

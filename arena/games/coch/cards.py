@@ -1,4 +1,4 @@
-"""This module defines Cöch's forty cards, and their two counts."""
+"""Cöch's forty cards, and their two counts."""
 
 from collections.abc import Sequence
 

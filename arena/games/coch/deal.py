@@ -1,4 +1,4 @@
-"""This module scores a deal of Cöch, whose only duty in play is to follow suit."""
+"""The scoring of a deal of Cöch, whose only duty in play is to follow suit."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""This module gives Cöch's scale, learning encoding and card faces."""
+"""Cöch's scale, learning encoding and card faces."""
 
 from arena.engine import Emblem, Encoding, Faces, Scale
 from arena.engine.faces import RED

@@ -1,4 +1,4 @@
-"""Coinche has an auction for trumps and eight tricks per deal, and is a race to a target."""
+"""Coinche, a race to a target, with an auction for trumps and eight tricks per deal."""
 
 from arena.engine.game import Game, ImportedOnUse, Option, rule_sheet_beside
 from arena.games.coinche.cards import ORDERS, PACK

@@ -1,4 +1,4 @@
-"""This module holds the auction as an immutable state, with a step from one to the next."""
+"""The auction as an immutable state, with a step to the next state."""
 
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple

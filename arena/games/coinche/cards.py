@@ -1,4 +1,4 @@
-"""This module defines Coinche's 32 cards, and how they rank and count under each trump."""
+"""Coinche's 32 cards, and how they rank and count under each trump."""
 
 from arena.engine.cards import CardOrder, Pack
 

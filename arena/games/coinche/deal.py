@@ -1,4 +1,4 @@
-"""This module plays a deal of Coinche: the auction, the duties to follow and trump, and belote."""
+"""A deal of Coinche: the auction, the duties to follow and trump, and belote."""
 
 from collections.abc import Mapping, Sequence
 

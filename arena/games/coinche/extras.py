@@ -1,4 +1,4 @@
-"""This module gives Coinche's scale and learning encoding."""
+"""Coinche's scale and learning encoding."""
 
 import math
 

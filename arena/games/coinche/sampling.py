@@ -1,4 +1,4 @@
-"""This module tells the sampler what belote reveals, whether it is announced or not."""
+"""Coinche's sampler, which knows what belote reveals, whether it is announced or not."""
 
 from arena.engine.deal import Deal
 from arena.engine.hand_sampler import HandSampler

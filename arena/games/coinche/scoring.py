@@ -1,4 +1,4 @@
-"""This module says what a deal of Coinche is worth."""
+"""What a deal of Coinche is worth."""
 
 from arena.engine import ScoreLine
 from arena.engine.scoring import points_of

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from arena.records.history import Point, Standing
 from arena.records.match import Fault, Summary, board_id
+from arena.records.rank_history import Point, Standing
 from arena.store.results import Results
 
 LISTED_FAULTS = 20
@@ -86,11 +86,11 @@ def profile_of(results: Results, bot: str) -> Profile:
         # Levels in their order, and then names.
         kinds = sorted(total.contracts, key=lambda kind: kind.zfill(9) if kind.isdigit() else kind)
         total.contracts = {kind: total.contracts[kind] for kind in kinds}
-    listed = islice(in_turn(faults.values()), max(LISTED_FAULTS, len(faults)))
+    listed = islice(interleaved(faults.values()), max(LISTED_FAULTS, len(faults)))
     return Profile(dict(by_game), list(listed))
 
 
-def in_turn(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
+def interleaved(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
     """Yield the first item of each source, then the second of each, and so on."""
     return (item for item in chain.from_iterable(zip_longest(*sources)) if item is not None)
 

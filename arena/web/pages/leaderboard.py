@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.records.history import Point
+from arena.records.rank_history import Point
 from arena.records.standings import HeadToHead, Meeting, Row, Unranked
 from arena.reports.columns import Column, columns_of
 from arena.reports.labels import short_labels

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypedDict
 
 from arena.engine.board import Board
 from arena.engine.deal import Deal, restarted
+from arena.engine.descriptions import Emblem, Faces
 from arena.engine.events import Events, seen_by
-from arena.engine.faces import CardText, Emblem, Faces
+from arena.engine.faces import CardText
 from arena.engine.game import Game
 from arena.engine.scoring import ScoreLine, in_words
 from arena.errors import FaultKind

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from arena.engine.faces import faces_of
 from arena.errors import InputError, UnavailableGameError
 from arena.rating.totals import Totals
-from arena.records.history import Point, standings_by_bot
+from arena.records.rank_history import Point, standings_by_bot
 from arena.records.settings import Entry
 from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded

@@ -13,7 +13,7 @@ from arena.bots import intake
 from arena.bots.starters import STARTERS, Starter
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
-from arena.engine.options import in_force
+from arena.engine.options import spelled_rules
 from arena.errors import UnavailableGameError
 from arena.games import DEFAULT_GAMES
 from arena.games.registry import OWN_PACKAGE
@@ -88,7 +88,7 @@ def _conditions(masthead: Masthead, settings: Settings) -> Conditions:
 
 
 def _listed(info: GameInfo, limits: Limits) -> _ListedGame:
-    rules = in_force(info.house_rules)
+    rules = spelled_rules(info.house_rules)
     try:
         game = info.load()
     except UnavailableGameError:

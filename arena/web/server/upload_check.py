@@ -54,7 +54,10 @@ def _conditions(contest: Contest, runtime: Runtime) -> Conditions:
 
 
 class _UploadGate(Gate):
-    """The report is stored with the entry, so no kill can part them or enter an upload twice."""
+    """An upload's checks and report.
+
+    The report is stored with the entry, so no kill can part them or enter an upload twice.
+    """
 
     def __init__(
         self, contest: Contest, database: Database, upload: Upload, conditions: Conditions

@@ -1,4 +1,4 @@
-"""This module plays a game's boards with seeded choices, and checks how they are scored."""
+"""Boards played with seeded choices, and the check of their scores."""
 
 import math
 from collections.abc import Sequence

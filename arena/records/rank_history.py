@@ -22,10 +22,10 @@ class Standing(msgspec.Struct, frozen=True, array_like=True):
 class Point(msgspec.Struct, frozen=True, array_like=True):
     at: datetime
     since: datetime
-    """The version has been rated without a break from this time."""
+    """The time from which the version has been rated without a break."""
     version: str
     tables: dict[str, Standing]
-    """These are by game or `overall`. A table in which the bot had no rank is left out."""
+    """Its standing by game or `overall`, in each table in which it had a rank."""
 
 
 def standings_by_bot(standings: Standings) -> dict[str, dict[str, Standing]]:

@@ -1,15 +1,17 @@
-"""This module gives a view that is quick to keep current, for a game's card blocks.
-
-They are functions of a view, and a whole view takes longer to make than the rest of an observation.
-"""
+"""One seat's views of a board that is being played in this process."""
 
 from operator import methodcaller
 from typing import Any
 
+from arena.engine.board import Board
 from arena.engine.cards import Play
 from arena.engine.deal import Deal
-from arena.rl.viewer import Viewer
+from arena.engine.events import seen_by
+from arena.engine.memory import SeatMemory
+from arena.records.settings import Limits
 from arena.sdk import View
+
+_MOVE_SECONDS = Limits().move_seconds
 
 _READ_FROM_A_WHOLE_VIEW = (
     *("game", "move_seconds", "average_seconds", "allowed_seconds", "seed", "deal_number"),
@@ -17,8 +19,31 @@ _READ_FROM_A_WHOLE_VIEW = (
 )
 
 
+class Viewer:
+    """One seat's knowledge of one board, which catches up when it is asked for a view."""
+
+    def __init__(self, board: Board, seat: int) -> None:
+        self.board, self.seat = board, seat
+        self._memory: SeatMemory | None = None
+        self._events_noted = 0
+
+    def view(self) -> View:
+        """Return the seat's view even out of turn, since PettingZoo may observe at any time."""
+        board = self.board
+        if self._memory is None:
+            self._memory = SeatMemory(board.game, self.seat)
+        self._memory.note(seen_by(self.seat, board.events[self._events_noted :]))
+        self._events_noted = len(board.events)
+        request = {**board.deal.request(self.seat), "totals": board.totals}
+        return View(request, self._memory, _MOVE_SECONDS)
+
+
 class QuickView(View):
-    """One seat's quick view is used over and over. The observer tells it the seat's events."""
+    """A view that is quick to keep current, and is used over and over for a game's card blocks.
+
+    They are functions of a view, and a whole view takes longer to make than the rest of an
+    observation. The observer tells this one its seat's events.
+    """
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
