@@ -321,13 +321,11 @@ def test_a_deadline_and_an_extension_hold_for_a_server_that_is_given_only_the_na
     cup("extend", "Ana", "2031-01-01T00:00Z")
     assert "Ben: until 2031-06-02 12:00:00 UTC" in cup("extend").stdout
 
-    def deadline_for(owner, **flags):
+    def deadline_for(owner):
         with open_database(Home(cup.home), create=False) as database:
-            return Contest(str(cup.home), "cup", **flags).deadline_for(database, owner)
+            return Contest(str(cup.home), "cup").deadline_for(database, owner)
 
     assert (deadline_for("Ana"), deadline_for("BEN")) == (usual, later)
-    flag = datetime(2031, 5, 1, tzinfo=UTC)
-    assert (deadline_for("Ana", deadline=flag), deadline_for("Ben", deadline=flag)) == (flag, later)
     cup("extend", "Ben", "--undo")
     assert deadline_for("Ben") == usual
 

@@ -26,8 +26,9 @@ def test_a_token_is_stored_hashed_and_inviting_again_replaces_it(arena):
     assert "owner is empty" in arena.refusal("invite", " ")
 
 
-def test_bad_options_are_refused(arena):
-    assert "not a date with a time" in arena.refusal("serve", "--deadline", "2031-05-30")
+def test_a_bad_or_missing_file_is_refused(arena):
+    file = arena.write("cup.toml", "deadline = 2031-05-30")
+    assert "not a date with a time" in arena.refusal("serve", file)
     assert "no tournament file 'nothing'" in arena.refusal("serve", "nothing")
 
 
@@ -61,12 +62,12 @@ def test_a_host_that_cannot_confine_takes_no_uploads(tmp_path, monkeypatch):
 @pytest.mark.needs("curl")
 def test_an_upload_by_curl_outlives_its_server_and_meets_the_files_limits(arena):
     token = arena("invite", "Cy").stdout.strip()
-    arena.write("cup.toml", "limits.start_seconds = 600")
+    arena.write("cup.toml", "deadline = 2999-01-01T12:00:00+02:00\nlimits.start_seconds = 600")
     # It hangs under the first server's limits, and starts at once under the second's.
     source = bot().replace("hello = message", "time.sleep(500 * (message['memory_mb'] == 512))")
     file = arena.folder / arena.write("cy.zip", coch_zip(source))
 
-    first, address = serving(arena, "cup.toml", "--deadline", "2999-01-01T12:00+02:00")
+    first, address = serving(arena, "cup.toml")
     port = address.split(":")[-1].strip("/")
     assert "cannot listen" in arena.refusal("serve", "--port", port)
     assert curl(token, "-F", f"file=@{file}", f"{address}upload").startswith("Queued.")

@@ -12,6 +12,7 @@ from arena.store.roster import Roster
 from arena.store.terms import Extensions
 from tests.support.command import wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN
+from tests.web.copies import decide
 from tests.web.homes import ANA, MARKUP, choose, coch_zip, curl, send, serving, sign_in
 
 pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
@@ -91,7 +92,8 @@ def test_clicking_upload_twice_sends_one_upload(site, arena, page):
 
 
 def test_the_deadline_is_the_owners_own_and_in_local_time_too(site, arena, open_page):
-    _, address = serving(arena, "--deadline", "2999-01-01T12:00Z")
+    decide(site, "cup", deadline=datetime(2999, 1, 1, 12, tzinfo=UTC))
+    _, address = serving(arena)
     with site.database() as database, database.writing():
         Extensions(database).set("Ben", datetime(2999, 1, 2, 20, tzinfo=UTC))
     page = open_page(timezone_id="Asia/Tokyo")

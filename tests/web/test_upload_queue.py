@@ -13,6 +13,7 @@ from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server.upload_queue import QueueChecker
 from tests.support.command import PATIENCE, children, wait_until
+from tests.web.copies import decide
 from tests.web.homes import LiveSite, coch_zip
 
 KILLED_AFTER = """
@@ -51,8 +52,8 @@ def test_the_same_upload_again_is_the_one_in_the_queue(site):
     assert site.get("/upload", token).text.count(": replaced\nA later upload took its place.") == 3
 
 
-def test_an_upload_replaces_none_that_is_being_checked_or_is_for_another_bot(home):
-    site = LiveSite(home, bots_per_owner=3)
+def test_an_upload_replaces_none_that_is_being_checked_or_is_for_another_bot(site):
+    decide(site, "cup", bots_per_owner=3)
     token = site.invite("Cy")
     site.upload(token, b"1", name="first")
     with site.database() as database:

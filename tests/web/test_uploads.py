@@ -11,6 +11,7 @@ from arena.web.server.admission import MAX_MB, MAX_PER_HOUR
 from arena.web.server.upload_check import check_upload
 from tests.support.registry import tarball
 from tests.support.sources import PLAIN
+from tests.web.copies import decide
 from tests.web.homes import ANA, BROWSER, LiveSite, coch_zip
 
 PAST = datetime(2020, 2, 3, 4, 5, tzinfo=UTC)
@@ -26,10 +27,10 @@ def owners(site):
         return {bot.entry.name: bot.entry.owner for bot in Roster(database).all()}
 
 
-def checked(site, token, contest=None):
+def checked(site, token):
     """The owner's reports, once the queue is empty."""
     for number in queue(site):
-        check_upload(contest or site.contest, number)
+        check_upload(site.contest, number)
     return site.get("/upload", token).text
 
 
@@ -119,8 +120,8 @@ def test_a_bad_upload_is_refused_at_once(site):
     assert queue(site) == site.jobs == []
 
 
-def test_a_late_upload_is_refused(home):
-    site = LiveSite(home, deadline=PAST)
+def test_a_late_upload_is_refused(site):
+    decide(site, "cup", deadline=PAST)
     token = site.invite("Ben")
     assert_refused(site.upload(token), 403, "The deadline was 2020-02-03 04:05:00 UTC")
     assert 'type="file"' not in site.page("/upload", token)
@@ -165,8 +166,8 @@ def test_a_tarball_is_taken_and_its_report_says_how_it_runs(site):
     assert "Run with: python ./Ace.py" in report
 
 
-def test_an_owner_may_have_as_many_bots_as_the_organiser_allows(home):
-    site = LiveSite(home, bots_per_owner=2)
+def test_an_owner_may_have_as_many_bots_as_the_organiser_allows(site):
+    decide(site, "cup", bots_per_owner=2)
     token = site.invite("Ben")
     site.upload(token, coch_zip(), "../../second try.ZIP")
     assert "second-try: entered" in checked(site, token)
@@ -185,7 +186,8 @@ def test_bot_toml_cannot_claim_anothers_name(site):
 def test_an_upload_that_came_in_time_is_entered_after_the_deadline(site):
     token = site.invite("Punctual")
     site.upload(token, coch_zip(manifest='name = "punctual"'))
-    assert "punctual: entered" in checked(site, token, replace(site.contest, deadline=PAST))
+    decide(site, "cup", deadline=PAST)
+    assert "punctual: entered" in checked(site, token)
 
 
 def test_revoking_a_token_stops_an_upload_that_is_already_queued(site):

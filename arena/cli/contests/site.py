@@ -17,10 +17,9 @@ from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
-from arena.text import about, counted, listed, printable
+from arena.text import counted, listed, printable
 from arena.tournament.contest import file_of
-from arena.tournament.deadline import deadline_in
-from arena.tournament.file import MAX_BOTS, TournamentFile, find_tournament
+from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.ladder.entering import require_secret_deals
 
 MAX_REPLAYS = 1000
@@ -72,17 +71,6 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, help="0 for any. Default: 8000."
 )
-@click.option(
-    "--deadline",
-    metavar="TIME",
-    help="Take no upload after this, as in 2031-05-30T18:00+02:00. With no offset: local time. "
-    "Default: the file's.",
-)
-@click.option(
-    "--bots-per-owner",
-    type=click.IntRange(1, MAX_BOTS),
-    help="Default: the file's, or else 1, since an owner's bots could throw boards to each other.",
-)
 @click.pass_obj
 def serve(
     home: Home,
@@ -91,8 +79,6 @@ def serve(
     workers: int,
     host: str,
     port: int,
-    deadline: str | None,
-    bots_per_owner: int | None,
 ) -> None:
     """Serve the pages live, and take uploads from invited owners.
 
@@ -108,8 +94,6 @@ def serve(
     from arena.web.server import listening
     from arena.web.server.contest import Contest
 
-    with about("--deadline"):
-        ends = None if deadline is None else deadline_in(deadline)
     is_default = (
         click.get_current_context().get_parameter_source("workers") == ParameterSource.DEFAULT
     )
@@ -117,7 +101,7 @@ def serve(
         raise InputError("--workers is for the ladder. Add --play, or leave it out.")
     name, file = _to_play(home, tournament) if plays else _to_show(home, tournament)
     location = str(file.path.absolute()) if file and file.path.is_file() else None
-    contest = Contest(str(home.path), name, location, ends, bots_per_owner, plays)
+    contest = Contest(str(home.path), name, location, plays)
     with open_database(home, create=False) as database:
         if ends := contest.terms(database).deadline:
             note(f"The deadline is {moment(ends)}.")

@@ -1,4 +1,4 @@
-"""A contest says what `arena serve` is to show, and on what terms it takes uploads."""
+"""A served contest and its terms: the tournament's file, and the organiser's stored rulings."""
 
 import logging
 from datetime import datetime
@@ -24,12 +24,9 @@ logger = logging.getLogger(__name__)
 class Contest(msgspec.Struct, frozen=True):
     home_path: str
     tournament: str | None = None
-    """With None, the home had no tournament as the server started, which shows its first."""
+    """None if the home had no tournament when the server started. Its first is then shown."""
     file: str | None = None
-    """The tournament's file gives the limits even before its first run."""
-    deadline: datetime | None = None
-    """This, like `bots_per_owner`, overrides the tournament's own for this server."""
-    bots_per_owner: int | None = None
+    """The tournament's file, which gives the limits even before its first run."""
     plays: bool = False
 
     @property
@@ -58,15 +55,12 @@ class Contest(msgspec.Struct, frozen=True):
         return (as_ladder(file) if self.plays else file).settings
 
     def terms(self, database: Database) -> Terms:
+        """Return the stored terms, with the file's as they are now if it can be read."""
         name = self.name(database)
         terms = StoredTerms(database).of(name) if name else Terms()
         if file := self.read_file():
             terms = replace(terms, deadline=file.deadline, bots_per_owner=file.bots_per_owner)
-        return replace(
-            terms,
-            deadline=self.deadline or terms.deadline,
-            bots_per_owner=self.bots_per_owner or terms.bots_per_owner,
-        )
+        return terms
 
     def why_closed(self, database: Database) -> str | None:
         """Return why the tournament takes nobody's upload, whatever the deadline."""
@@ -92,5 +86,5 @@ class Contest(msgspec.Struct, frozen=True):
 @lru_cache(maxsize=1)  # Every request reads the file, and one warning is enough.
 def _warn_of_file(error: str) -> None:
     logger.warning(
-        "Warning: %s Until the file is mended, the deadline that was stored holds.", error
+        "Warning: %s Until the file is fixed, the deadline that was stored holds.", error
     )
