@@ -149,3 +149,10 @@ class Section:
         with self.about(key):
             shown = f" For example: {key} = {example}" if example else ""
             raise InputError(f"expected {expected}, but found {found}.{shown}")
+
+
+def table_at(table: object, *keys: str) -> dict[str, object]:
+    """Return the table that these keys lead to, or an empty one if they lead to anything else."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.archives import without_suffix
-from arena.bots.languages import SUFFIXES
+from arena.bots.intake import SUFFIXES
 from arena.bots.names import name_from_file
 from arena.bots.variants import words_of
 from arena.text import fold, printable

@@ -1,4 +1,4 @@
-"""This module keeps bots' snapshots and builds. A snapshot is named by the hash of its files."""
+"""Bots' snapshots and builds. A snapshot is named by the hash of its files."""
 
 import hashlib
 import io
@@ -13,20 +13,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.bots.basic_recipe import basic_recipe
-from arena.bots.build_report import build_report
-from arena.bots.bytecode import bytecode_build, compile_sdk
 from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
+from arena.bots.frozen_recipe import recipe_before_schema_5
 from arena.bots.intake import copy_bot
-from arena.bots.languages import Command, is_compiled
 from arena.bots.manifest import Manifest, read_manifest
 from arena.bots.packages.sealed import FAR_FUTURE_NS
 from arena.bots.packages.store import Installed, PackageStore
-from arena.bots.programs import bot_program, build_program, with_packages
-from arena.bots.recognition.project_folder import project_folder
-from arena.bots.toolchains import PYTHONS
+from arena.bots.programs import bot_program, build_program, build_report, with_packages
+from arena.bots.recognition import project_folder
 from arena.bots.variants import add_arguments, arguments_in
 from arena.errors import CheckError, InputError, KilledError
+from arena.languages import known_tools, language_run_by
+from arena.languages.bot_files import is_compiled
+from arena.languages.language import Environment
+from arena.languages.toolchains import Command
 from arena.locks import lock_folder, mark_in_use
 from arena.records.settings import Recipe
 from arena.sandbox import scratch
@@ -48,7 +48,7 @@ class Snapshot(NamedTuple):
     version: str
     manifest: Manifest
     notes: tuple[str, ...]
-    """These say what was unpacked or left out."""
+    """Sentences on what was unpacked or left out."""
 
 
 class BotStore:
@@ -117,9 +117,12 @@ class BotStore:
         return content.getvalue()
 
     def program(self, version: str, memory_mb: int, recipe: Recipe | None = None) -> Program:
-        """Check the bot's files, and build it unless it has an intact build by this recipe."""
+        """Check the bot's files, and build it unless it has an intact build by this recipe.
+
+        Only a tournament from before schema 5 has no recipe to give.
+        """
         self.require_may_start(version)
-        recipe = recipe or basic_recipe(self.snapshot(version))
+        recipe = recipe or recipe_before_schema_5(self.snapshot(version))
         installed = self.packages.installed(recipe.packages)
         top = self.ready_folder(version, recipe, installed)
         confined = self.sandbox_config.confined
@@ -141,12 +144,11 @@ class BotStore:
     def ready_folder(self, version: str, recipe: Recipe, installed: Installed) -> Path:
         """Return the bot's build, or its snapshot if it needs none, fit to be played from."""
         folder = self.snapshot(version)
-        is_python = bool(recipe.run) and recipe.run[0] in PYTHONS
-        if is_python:
-            compile_sdk()
+        environment = _environment_of(recipe)
+        environment.prepare_host()
         if recipe.build is not None or installed.node_modules:
             folder = self._built(version, recipe.build or _NO_BUILD, installed)
-        elif is_python and self.sandbox_config.confined and (step := bytecode_build(folder)):
+        elif self.sandbox_config.confined and (step := environment.optional_build(folder)):
             with suppress(CheckError):  # It runs from its source as well.
                 folder = self._built(version, step, Installed(None, None))
         _link_node_modules(folder, installed)
@@ -247,6 +249,13 @@ class BotStore:
                 folder.rename(discarded / folder.name)
             write_listing(folder, listing)
             staged.rename(folder)
+
+
+def _environment_of(recipe: Recipe) -> Environment:
+    """Return that of the language whose runtime, as this host has it, starts the bot."""
+    name = next(iter(recipe.run), "")
+    language = language_run_by(name) if name in known_tools() else None
+    return language.environment if language else Environment()
 
 
 def _link_node_modules(folder: Path, installed: Installed) -> None:

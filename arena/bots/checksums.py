@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.bots.languages import Command
+from arena.languages.toolchains import Command
 
 _VERSION_DIGITS = 24
 

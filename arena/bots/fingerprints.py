@@ -9,8 +9,8 @@ from pathlib import Path
 
 from arena.bots.checksums import intact_files
 from arena.bots.manifest import FILE_NAME
-from arena.bots.variants import ARGUMENTS_FILE
 from arena.bundled import bundled_bots, starters_folder
+from arena.languages.bot_files import ARGUMENTS_FILE
 
 Fingerprint = frozenset[bytes]
 """A fingerprint holds a hash per file, and so no file's name."""

@@ -1,4 +1,4 @@
-"""This module finds a bot's files, in a single file, a folder or an archive, and copies them."""
+"""The files that make up a bot, found in a single file, a folder or an archive, and copied."""
 
 import io
 import os
@@ -11,9 +11,10 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
+from arena.archives import SUFFIXES as ARCHIVE_SUFFIXES
 from arena.archives import ArchiveLimits, Member, Parts, is_archive, members_of
-from arena.bots.languages import is_code, single_file_name
 from arena.errors import InputError
+from arena.languages import languages, languages_by_suffix
 from arena.sandbox.program import MEGABYTE
 from arena.text import about, listed, quoted
 
@@ -24,6 +25,12 @@ MAX_PATH_BYTES = 1024
 MAX_NESTED_ARCHIVES = 3
 # These count what is left out as well, such as a virtual environment.
 ARCHIVE_LIMITS = ArchiveLimits()
+SUFFIXES = (*languages_by_suffix(), *ARCHIVE_SUFFIXES)
+"""The endings that a bot's name may have, if it is one file."""
+PROJECT_FILES = (
+    *("bot.toml", "cmakelists.txt", "gnumakefile", "makefile"),
+    *(name for language in languages() for name in language.projects.files),
+)
 
 _MAX_NAME_BYTES = 255
 _MOST_STRAY_SCRIPTS = 20
@@ -168,6 +175,32 @@ def _unwrapped(files: Sequence[Member]) -> list[Member]:
     levels = zip(*(file.parts[:-1] for file in files), strict=False)
     depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return [file._replace(parts=file.parts[depth:]) for file in files]
+
+
+def is_code(file_name: str) -> bool:
+    """Return whether a file is a program's, or says how to make or start one."""
+    name = file_name.lower()
+    return Path(name).suffix in languages_by_suffix() or name in PROJECT_FILES
+
+
+def advice_on(file_name: str) -> str:
+    """Return what to do about a kind of file that people hand in and that cannot be used."""
+    suffix = Path(file_name).suffix.lower()
+    if suffix in (".rar", ".7z", ".xz", ".bz2"):
+        return "That kind of archive is not read: make a .zip."
+    advice = (language.hints.unusable_files.get(suffix) for language in languages())
+    return next(filter(None, advice), "")
+
+
+def single_file_name(file: Path) -> str:
+    """Return the name to give a bot's only file in its snapshot."""
+    suffix = file.suffix.lower()
+    if not (language := languages_by_suffix().get(suffix)):
+        kinds = f"a bot is a folder, or one file ending in {', '.join(SUFFIXES)}."
+        raise InputError(f"{kinds} {advice_on(file.name)}".strip())
+    # Uploads get renamed, and some compilers insist on a name.
+    required = language.required_stems.get(suffix)
+    return ((required and required(file)) or file.stem) + suffix
 
 
 def is_clutter(name: str) -> bool:

@@ -1,13 +1,16 @@
-"""This module reads what a bot's bot.toml says about it."""
+"""A bot's bot.toml: what it says, and the line to suggest for it."""
 
+import json
 import shlex
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+from typing import NamedTuple, NoReturn
 
-from arena.bots.languages import Command
 from arena.bots.names import valid_name
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
+from arena.languages.toolchains import Command
+from arena.text import listed, printable
 from arena.toml_file import Section
 
 FILE_NAME = "bot.toml"
@@ -40,6 +43,16 @@ def read_commands(folder: Path) -> Commands:
     """Return the commands that bot.toml gives, even if one of its games is not installed here."""
     settings = _settings_in(folder)
     return Commands(_build_command(settings), _run_command(settings))
+
+
+def refuse_ambiguity(candidates: Sequence[PurePath], run: Command) -> NoReturn:
+    """Raise with the candidates, and the line of bot.toml that chooses the first."""
+    line = printable(f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}")
+    raise InputError(
+        f"it is not clear which file to run, of {listed(list(map(str, candidates)))}. To choose "
+        f"{listed([str(candidates[0])])}, put this line in a {FILE_NAME} beside your files:\n"
+        f"    {line}"
+    )
 
 
 def _settings_in(folder: Path) -> Section:

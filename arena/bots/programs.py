@@ -1,93 +1,119 @@
-"""This module turns a bot's commands into programs that the sandbox can start on this host."""
+"""A bot's commands as programs that the sandbox can start here, and why a build failed."""
 
 import os
+import re
 import shlex
 import shutil
-import site
 import sys
+from functools import cache
+from glob import glob
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots import toolchains
-from arena.bots.languages import Command
 from arena.bots.packages.store import Installed
-from arena.bots.toolchains import PYTHON_NAME, PYTHONS, Tool
 from arena.errors import InputError, UnfitHostError
+from arena.languages import find_tool, installed_tools, known_tools, language_run_by, languages
+from arena.languages.toolchains import Command, Installation, shell_line
 from arena.protocol.requests import PROTOCOL
 from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
-from arena.sandbox.program import SCRATCH, Program
-from arena.text import quoted
+from arena.sandbox.program import Program
+from arena.text import printable, quoted
 
-_INTERPRETERS = {".py": ("python",), ".js": ("node",), ".mjs": ("node",), ".jar": ("java", "-jar")}
+_ENVIRONMENTS = [language.environment for language in languages()]
+_INTERPRETERS = {
+    suffix: words for each in _ENVIRONMENTS for suffix, words in each.interpreters.items()
+}
+_BUILD_FUNCTIONS = {
+    name: body for each in _ENVIRONMENTS for name, body in each.build_functions.items()
+}
+# Only a shell has those functions, and only a known tool is found without its function.
+_NEEDING_A_SHELL = [(name,) for name in _BUILD_FUNCTIONS if name not in known_tools()]
 _RUNTIME_OVERHEAD_MB = 128
 _LONGEST_SHEBANG = 256
-# Its settings.xml may hold the organiser's passwords, so a build is given an empty one.
-_MAVEN_FILES = ("/etc/maven/m2.conf", "/etc/maven/logging", "/etc/maven/toolchains.xml")
-_MAVEN = """mvn() { echo '<settings/>' > ~/maven.xml; command mvn -gs ~/maven.xml "$@"; }; """
-_FOR_BUILDS = {
-    # A `build` in bot.toml has always remade every target.
-    "MAKEFLAGS": "--always-make",
-    # With no network, these would only wait and try again.
-    "CARGO_NET_OFFLINE": "true",
-    "GOPROXY": "off",
-    "GOTOOLCHAIN": "local",
-    "PIP_NO_INDEX": "1",
-    "npm_config_offline": "true",
-}
+
+_SHOWN_BUILD_LINES = 40
+_SHOWN_BUILD_COLUMNS = 300
+# The first whose pattern is in the command or its output.
+_BUILD_HINTS = (
+    *(hint for language in languages() for hint in language.hints.build),
+    (
+        r"\bpip3? install|\bnpm (?:install|ci|i)\b",
+        "A build has no network, and needs no step that installs: the packages in "
+        "requirements.txt, pyproject.toml and package.json are there before it starts.",
+    ),
+    (
+        "FetchContent|ExternalProject|Could not resolve host|git clone",
+        "A build has no network. Bring each library's source in a folder of the project.",
+    ),
+    (
+        "Permission denied|not permitted",
+        "A build reads only its own folder and the toolchain, and has no network.",
+    ),
+)
+_NOT_FOUND = r"(?:sh: \d+|make\S{0,9}): ([\w+.-]{1,40}): (?:not found|No such file or directory)$"
 
 
 def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> Program:
     name, *arguments = _with_interpreter(run, folder)
-    tool = Tool(name, ()) if name.startswith("./") else _tool(name, SYSTEM_PATH, confined)
+    tool = Installation(name, ()) if name.startswith("./") else _tool(name, SYSTEM_PATH, confined)
     if name.startswith("./") and not os.access(folder / name, os.X_OK):
         raise UnfitHostError(
             "the home's disk is mounted noexec.", hint="Name another home with --home."
         )
     # Left alone, collectors size the heap by the host's memory, and so pass the limit on garbage.
     heap_mb = max(memory_mb - _RUNTIME_OVERHEAD_MB, memory_mb // 2)
-    if name == "java":
-        # One processor also means the serial collector, and few threads.
-        quiet = ["-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr"]
-        logs = ["-Xlog:disable", "-Xlog:all=warning:stderr"]
-        folders = [f"-D{key}={SCRATCH}" for key in ("java.io.tmpdir", "user.home")]
-        arguments[:0] = [f"-Xmx{heap_mb}m", *quiet, *logs, *folders]
+    if name in known_tools():
+        arguments[:0] = known_tools()[name].options(heap_mb)
     environment = {
         **_environment(SYSTEM_PATH, confined),
         "ARENA_PROTOCOL": str(PROTOCOL),
-        "NODE_OPTIONS": f"--max-old-space-size={heap_mb} --max-semi-space-size={heap_mb // 32}",
-        "GOMEMLIMIT": f"{heap_mb}MiB",
-        "GOMAXPROCS": "2",  # On a large host, it would start more threads than a bot may.
-        "PYTHONHASHSEED": "0",  # The order of a set of cards would otherwise vary between runs.
-        "PYTHONDONTWRITEBYTECODE": "1",
         # Idle threads in these pools spin, and the bot would be charged for it.
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     }
-    return Program((tool.executable, *arguments), str(folder), environment, tool.readable)
+    for each in _ENVIRONMENTS:
+        environment |= each.variables(heap_mb)
+    readable = (*tool.readable, *_readable_by_all())
+    return Program((tool.executable, *arguments), str(folder), environment, readable)
 
 
 def build_program(build: Command | str, folder: Path, confined: bool) -> Program:
-    tools = toolchains.installed_tools()
+    tools = installed_tools()
     added = (str(Path(tool.executable).parent) for tool in tools if tool.readable)
     search_path = ":".join(dict.fromkeys((*added, *SYSTEM_PATH.split(":"))))
-    if build[:1] == ("mvn",):
+    if isinstance(build, tuple) and build[:1] in _NEEDING_A_SHELL:
         build = shlex.join(build)
     if isinstance(build, str):
         first_word = next(iter(build.split()), "")
-        if toolchains.is_known(first_word) or first_word == "cmake":
+        if first_word in known_tools() or first_word == "cmake":
             _tool(first_word, search_path, confined)
-        aliases = "".join(
-            f'{name}() {{ {shlex.quote(sys.executable)} "$@"; }}; ' for name in PYTHONS
-        )
-        argv: Command = ("/bin/sh", "-c", aliases + _MAVEN + build)
+        functions = "".join(f"{name}() {{ {body} }}; " for name, body in _BUILD_FUNCTIONS.items())
+        argv: Command = ("/bin/sh", "-c", functions + build)
     else:
         name, *arguments = _with_interpreter(build, folder)
         executable = name if name.startswith("./") else _tool(name, search_path, confined)[0]
         argv = (executable, *arguments)
-    readable = tuple(dict.fromkeys(path for tool in tools for path in tool.readable))
-    readable += tuple(filter(os.path.exists, _MAVEN_FILES))
-    environment = {**_environment(search_path, confined), **_FOR_BUILDS}
-    return Program(argv, str(folder), environment, readable)
+    readable = [*_readable_by_all(), *(path for tool in tools for path in tool.readable)]
+    # The docs promise that `make` in a bot.toml's `build` remakes every target.
+    environment = {**_environment(search_path, confined), "MAKEFLAGS": "--always-make"}
+    for each in _ENVIRONMENTS:
+        readable += (path for pattern in each.build_readable for path in glob(pattern))
+        environment |= each.build_variables
+    return Program(argv, str(folder), environment, tuple(dict.fromkeys(readable)))
+
+
+def build_report(build: Command | str, failure: str, output: str) -> str:
+    """Return what to tell an author whose build failed."""
+    lines = [f"$ {shell_line(build)}", *output.splitlines()]
+    text = "\n".join(lines)
+    advice = [sentence for pattern, sentence in _BUILD_HINTS if re.search(pattern, text)][:1]
+    if not advice and (missing := re.search(_NOT_FOUND, text, re.MULTILINE)):
+        advice = [f"It {_lack_of(missing[1])}"]
+    if len(lines) > _SHOWN_BUILD_LINES:
+        half = _SHOWN_BUILD_LINES // 2
+        lines[half:-half] = ["..."]
+    shown = (f"    {printable(line[:_SHOWN_BUILD_COLUMNS].expandtabs())}" for line in lines)
+    return "\n".join([f"the build {failure}:", *shown, *advice])
 
 
 def with_packages(program: Program, installed: Installed) -> Program:
@@ -104,10 +130,14 @@ def with_packages(program: Program, installed: Installed) -> Program:
 
 
 def _environment(search_path: str, confined: bool) -> dict[str, str]:
-    environment = {"PATH": _searched(search_path, confined), "LANG": "C.UTF-8", "USER": "bot"}
-    if toolchains.user_packages():
-        environment["PYTHONUSERBASE"] = site.getuserbase()
-    return environment
+    return {"PATH": _searched(search_path, confined), "LANG": "C.UTF-8", "USER": "bot"}
+
+
+@cache
+def _readable_by_all() -> tuple[str, ...]:
+    return tuple(
+        path for each in _ENVIRONMENTS for pattern in each.readable for path in glob(pattern)
+    )
 
 
 def _searched(search_path: str, confined: bool) -> str:
@@ -119,7 +149,7 @@ def _with_interpreter(command: Command, folder: Path) -> Command:
     name, *arguments = command
     file = Path(os.path.normpath(folder / name))
     is_own = file.is_relative_to(folder) and os.path.isfile(file)
-    if name.startswith("/") or toolchains.is_known(name) or ("/" not in name and not is_own):
+    if name.startswith("/") or name in known_tools() or ("/" not in name and not is_own):
         return command
     if not is_own:
         raise InputError(
@@ -136,29 +166,27 @@ def _with_interpreter(command: Command, folder: Path) -> Command:
     return (*interpreter, f"./{file.relative_to(folder)}", *arguments)
 
 
-def _tool(name: str, search_path: str, confined: bool) -> Tool:
-    if toolchains.is_known(name):
-        tool = toolchains.find_tool(name)
+def _tool(name: str, search_path: str, confined: bool) -> Installation:
+    if name in known_tools():
+        tool = find_tool(name)
     else:
         found = shutil.which(name, path=_searched(search_path, confined))
         usable = found and (not confined or holder_of(Path(found), system_paths()))
-        tool = Tool(found, ()) if found and usable else None
+        tool = Installation(found, ()) if found and usable else None
     if tool is None:
-        raise InputError(lack_of(name))
+        raise InputError(f"it {_lack_of(name)}")
     return tool
 
 
-def lack_of(name: str) -> str:
-    """Return the sentences that say why a bot cannot use a program, and what to do."""
-    cure = toolchains.CURES.get(
-        name, "Do without it, or ask the organiser to install it under /usr"
-    )
-    if PYTHON_NAME.fullmatch(name):
-        cure = "Write `python`, and list your packages in a requirements.txt"
+def _lack_of(name: str) -> str:
+    """Return why a bot cannot use a program and what to do, as the words that follow "it"."""
+    language = language_run_by(name)
+    tool = known_tools().get(name) or (language.runtime if language else None)
+    cure = tool.cure if tool else "Do without it, or ask the organiser to install it under /usr"
     everywhere = f"{Path(sys.executable).parent}:{os.environ.get('PATH', '')}"
-    if toolchains.is_known(name) or not shutil.which(name, path=everywhere):
-        return f"it needs {quoted(name)}, which this host does not have. {cure}."
+    if name in known_tools() or not shutil.which(name, path=everywhere):
+        return f"needs {quoted(name)}, which this host does not have. {cure}."
     return (
-        f"it needs {quoted(name)}, which this host has only where no bot can read it, such as in a "
+        f"needs {quoted(name)}, which this host has only where no bot can read it, such as in a "
         f"virtual environment. {cure}."
     )

@@ -1,50 +1,40 @@
-"""This module lists the starter bots, which `arena new` writes and the site hands out."""
+"""The starter bots, which `arena new` writes and the site hands out."""
 
 import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.bots.languages import LANGUAGES
 from arena.bots.manifest import FILE_NAME
-from arena.bots.toolchains import find_tool
 from arena.bundled import ANY_GAME_BOTS, bundled_bots, starters_folder
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
+from arena.languages import find_tool, languages
+from arena.languages.toolchains import Tool
 
 
 class Starter(NamedTuple):
-    """A starter is one source file that plays any game, and needs no package."""
+    """One source file that plays any game, and needs no package."""
 
     language: str
-    """This names its folder, and is the word that users type."""
+    """The word that users type, and the name of its folder."""
+    title: str
     file_name: str
-    tools: tuple[str, ...] = ()
-
-    @property
-    def title(self) -> str:
-        return LANGUAGES[self.file_name[self.file_name.rindex(".") :]]
+    tools: tuple[Tool, ...]
 
     def files(self, games: Sequence[str] = ()) -> dict[str, bytes]:
         """Return each file's content by its name, with a bot.toml if any games are given."""
         source = starters_folder() / self.language / self.file_name
         return {self.file_name: source.read_bytes(), **_manifest(games)}
 
-    def missing_tool(self) -> str | None:
+    def missing_tool(self) -> Tool | None:
         """Return a tool that it needs and that this host lacks, if there is one."""
-        return next((tool for tool in self.tools if find_tool(tool) is None), None)
+        return next((tool for tool in self.tools if find_tool(tool.name) is None), None)
 
 
 STARTERS = {
-    starter.language: starter
-    for starter in (
-        Starter("python", "bot.py"),
-        Starter("javascript", "bot.js", ("node",)),
-        Starter("c", "bot.c", ("cc",)),
-        Starter("cpp", "bot.cpp", ("c++",)),
-        Starter("java", "Bot.java", ("javac", "java")),
-        Starter("rust", "main.rs", ("rustc",)),
-        Starter("go", "bot.go", ("go",)),
-    )
+    each.name: Starter(each.name, each.title, each.starter, each.essential_tools)
+    for each in languages()
+    if each.starter
 }
 
 

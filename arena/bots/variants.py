@@ -11,10 +11,9 @@ from pathlib import Path
 
 from arena.bots.checksums import intact_files, version_of
 from arena.errors import InputError
+from arena.languages.bot_files import ARGUMENTS_FILE
 from arena.text import quoted
 
-ARGUMENTS_FILE = ".arena-arguments"
-"""Intake leaves out each name that starts with a dot, so no entry can bring this file."""
 MAX_ARGUMENTS = 100
 MAX_ARGUMENT_CHARACTERS = 10_000
 
@@ -47,8 +46,3 @@ def add_arguments(folder: Path, more: Sequence[str]) -> None:
             "characters in all."
         )
     (folder / ARGUMENTS_FILE).write_text(json.dumps(arguments))
-
-
-def is_lone_file(snapshot: Path) -> bool:
-    """Return whether the bot is one file, with or without arguments."""
-    return sum(path.name != ARGUMENTS_FILE for path in snapshot.iterdir()) == 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.checks.missing import NO_FILE, misplaced_file, missing_module
 from arena.errors import CheckError, FaultError
+from arena.languages import languages
 from arena.protocol.wire import Flaw, ReplyError
 from arena.sandbox.clock import LateError
 from arena.sandbox.limits import MAX_OPEN_FILES, ExitError
@@ -28,11 +29,6 @@ _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
 _BY_LAST_WORDS = (
     (
-        ("relative import",),
-        "it is a package, run as a script. Submit the folder that holds the package, with a "
-        'bot.toml beside it that says: run = "python -m PACKAGE.MODULE"',
-    ),
-    (
         ("sqlite", "disk I/O error"),
         "SQLite takes file locks, which the sandbox forbids. Open the database as "
         'sqlite3.connect("file:NAME?nolock=1", uri=True).',
@@ -50,11 +46,7 @@ _BY_LAST_WORDS = (
         ("/proc/|uv_resident_set_memory",),
         "it reads /proc, which the sandbox hides. Use getrusage or process.resourceUsage().",
     ),
-    (
-        ("ImportError",),
-        "a missing import. Check the version of its package in requirements.txt, and that none of "
-        "your own files has the module's name.",
-    ),
+    *(((pattern,), cause) for each in languages() for pattern, cause in each.hints.crash),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
     (("multiprocessing|concurrent.futures.process",), _NO_PROCESSES),

@@ -5,17 +5,12 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from arena.bots.languages import Command
 from arena.bots.programs import bot_program
-from arena.bots.toolchains import find_tool
-from arena.errors import (
-    FaultError,
-    HostError,
-    KilledError,
-    UnfitHostError,
-)
+from arena.errors import FaultError, HostError, KilledError, UnfitHostError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.registry import plug_in
+from arena.languages import find_tool, known_tools
+from arena.languages.toolchains import Command
 from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.records.settings import Limits
@@ -27,7 +22,6 @@ from arena.sandbox.program import Program, SandboxConfig
 from arena.text import printable
 
 _SMALLEST_BOT = ("python", "-c", "from arena.sdk import run; run(repr)")
-_PRINTS_A_LINE = (("node", "--print", "1"), ("java", "--version"))
 _READS_ITS_FILE = ("/bin/sh", "-c", "read request; read word < probe; echo ${word:-unreadable}")
 
 
@@ -61,15 +55,12 @@ def python_failure(sandbox_config: SandboxConfig) -> str | None:
 
 def require_runtime(program: Program, sandbox_config: SandboxConfig) -> None:
     """Raise `UnfitHostError` if the program's runtime cannot start here even with no bot in it."""
-    for command in _PRINTS_A_LINE:
-        tool = find_tool(command[0])
-        if (
-            tool
-            and tool.executable == program.argv[0]
-            and (failure := _failure(command, sandbox_config))
-        ):
+    for name, tool in known_tools().items():
+        found = find_tool(name) if tool.probe else None
+        is_its_runtime = found and found.executable == program.argv[0]
+        if is_its_runtime and (failure := _failure((name, *tool.probe), sandbox_config)):
             raise UnfitHostError(
-                f"no bot that needs {command[0]} can run on this host: {failure}. Check its "
+                f"no bot that needs {name} can run on this host: {failure}. Check its "
                 "installation and the limits in `ulimit -a`."
             )
 

@@ -3,32 +3,15 @@
 import re
 from pathlib import Path, PurePosixPath
 
-from arena.bots.languages import is_code
+from arena.bots.intake import is_code
+from arena.languages import languages
 from arena.text import quoted
 
 NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
 
-_MODULES = (
-    (
-        r"No module named '([\w.]+)'",
-        "List its package in a requirements.txt beside the bot, by the name that pip installs, "
-        "which may be another: scikit-learn for sklearn. If the module is your own, submit the "
-        "folder that holds it and the bot.",
-    ),
-    (
-        r"Cannot find (?:module|package) '([\w@][^'\n]{0,200})'",
-        "List it in a package.json beside the bot, under `dependencies`, not `devDependencies`.",
-    ),
-    (
-        r"Cannot find module '([./][^'\n]{0,400})'",
-        "Submit the whole folder, and spell the path as the file has it, in the same letter case.",
-    ),
-    (r"NoClassDefFoundError: ([\w/$]+)", "Bring its library's jar in lib/."),
-)
-
 
 def missing_module(last_words: str) -> str | None:
-    for pattern, cure in _MODULES:
+    for pattern, cure in (hint for each in languages() for hint in each.hints.missing_import):
         if found := re.search(pattern, last_words):
             return f"a missing import, {quoted(found[1])}. {cure}"
     return None

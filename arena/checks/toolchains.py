@@ -6,10 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from arena.bots.bot_store import BotStore
-from arena.bots.recognition.made_program import with_made_program
-from arena.bots.recognition.proposals import proposals_for
+from arena.bots.makefiles import with_made_program
+from arena.bots.recognition import proposals_for
 from arena.checks.guards import Finding
 from arena.errors import ArenaError, FaultError
+from arena.languages import languages
 from arena.records.settings import Limits
 from arena.sandbox import scratch
 from arena.sandbox.log import CappedLog
@@ -17,26 +18,9 @@ from arena.sandbox.process import Process
 from arena.sandbox.program import SandboxConfig
 from arena.text import printable
 
-_C = '#include <stdio.h>\nint main(void) { puts("ok"); }'
-_RUST = 'fn main() { println!("ok"); }'
-_JAVA = 'class Bot { public static void main(String[] a) { System.out.println("ok"); } }'
-_CMAKE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot bot.c)"
-_SAMPLES = {
-    "Python": {"bot.py": 'print("ok")'},
-    "JavaScript": {"bot.js": 'console.log("ok")'},
-    "C": {"bot.c": _C},
-    "C++": {"bot.cpp": '#include <iostream>\nint main() { std::cout << "ok\\n"; }'},
-    "Java": {"Bot.java": _JAVA},
-    "Rust": {"bot.rs": _RUST},
-    "Go": {"bot.go": 'package main\nimport "os"\nfunc main() { os.Stdout.WriteString("ok\\n") }'},
-    "make": {"bot.c": _C, "Makefile": "bot: bot.c"},
-    "CMake": {"bot.c": _C, "CMakeLists.txt": _CMAKE},
-    "Cargo": {"src/main.rs": _RUST, "Cargo.toml": '[package]\nname = "bot"\nversion = "0.1.0"'},
-}
-
 
 def toolchain_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
-    for toolchain, files in _SAMPLES.items():
+    for toolchain, files in _samples().items():
         with scratch.temporary(sandbox_config.workspace) as folder:
             try:
                 problem, hint = _problem(files, folder, sandbox_config), ""
@@ -47,13 +31,27 @@ def toolchain_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
     yield Finding("npm, for Node's packages and TypeScript", problem, essential=False)
 
 
+def _samples() -> dict[str, Mapping[str, str]]:
+    """Return the files of programs that print `ok`, by the toolchain that each tries."""
+    samples: dict[str, Mapping[str, str]] = {
+        each.title: {each.starter: each.sample}
+        for each in languages()
+        if each.starter and each.sample
+    }
+    for language in languages():
+        samples |= language.projects.samples
+    return samples
+
+
 def _problem(files: Mapping[str, str], folder: Path, sandbox_config: SandboxConfig) -> str | None:
     limits, log = Limits(), CappedLog()
     store = BotStore(folder / "bots", folder / "builds", sandbox_config)
-    for each in (store.snapshots, store.builds, folder / "source/src"):
-        each.mkdir(parents=True)
+    for each in (store.snapshots, store.builds):
+        each.mkdir()
     for name, text in files.items():
-        (folder / "source" / name).write_text(text)
+        file = folder / "source" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
     version = store.take(folder / "source").version
     store.trusted.add(version)
     snapshot = store.snapshot(version)

@@ -22,7 +22,7 @@ from arena.records.match import MatchRecord, MatchSpec, Summary, board_id, unpac
 from arena.records.settings import HOUSE, Entry, Fixture, Limits, Pins, Settings, Tournament
 from arena.sandbox.program import Program
 from arena.store.tournaments import Tournaments, comparison_name
-from arena.submission.lookup import house_bot, ready_bot
+from arena.submission.lookup import ready_bot, ready_house_bot
 from arena.text import printable
 from arena.tournament.schedule import new_secret
 
@@ -144,8 +144,7 @@ def _seated(question: Question, runtime: Runtime, warn: Warn) -> list[tuple[Entr
         names = list(twin_names(names[A]))
     seated = [(replace(e, name=name), p) for (e, p), name in zip(seated, names, strict=True)]
     if len(game.sides) > 2:
-        house = house_bot(game, runtime)
-        seated.append((house, runtime.bot_store.program(house.version, limits.memory_mb)))
+        seated.append(ready_house_bot(game, limits, runtime, warn))
     return seated
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.bot_store import BotStore
-from arena.bots.toolchains import installed_tools
 from arena.checks.host import python_failure, require_readable_files, require_runtime
 from arena.errors import HostError, InputError
 from arena.games.registry import installed
+from arena.languages import installed_tools
 from arena.records.settings import Limits, Recipe
 from arena.sandbox import host
 from arena.sandbox.files import holder_of, system_paths

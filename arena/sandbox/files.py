@@ -21,7 +21,7 @@ _SYSTEM = """
     /usr/bin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/include /usr/share
     /usr/local/bin /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include
     /usr/local/share
-    /etc/ld.so.cache /etc/java* /etc/ssl/openssl.cnf /dev/urandom /dev/random
+    /etc/ld.so.cache /etc/ssl/openssl.cnf /dev/urandom /dev/random
 """
 
 

@@ -1,34 +1,30 @@
-"""This module tries a version's proposals in turn, until the bot passes its check under one."""
+"""Attempts at a version's proposals, in turn, until the bot passes its check under one."""
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.bots.basic_recipe import basic_recipe
-from arena.bots.languages import shell_line
+from arena.bots.explanation import lines_on, notes_on
+from arena.bots.makefiles import changed_data, with_made_program
 from arena.bots.packages.fetching import Locked, lock_packages
 from arena.bots.packages.needs import Needs, needs_of
 from arena.bots.packages.rules import allows
-from arena.bots.recognition.explanation import lines_on, notes_on
-from arena.bots.recognition.files import BotFiles
-from arena.bots.recognition.made_program import changed_data, with_made_program
-from arena.bots.recognition.makefile import MAKE
-from arena.bots.recognition.project_folder import project_folder
-from arena.bots.recognition.proposal import Proposal
-from arena.bots.recognition.proposals import proposals_for
-from arena.bots.recognition.wanted_packages import wanted_packages
+from arena.bots.packages.wanted_packages import wanted_packages
+from arena.bots.recognition import project_folder, proposals_for
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime
+from arena.languages.bot_files import BotFiles
+from arena.languages.language import Proposal
+from arena.languages.toolchains import shell_line
 from arena.records.settings import Conditions, Entry, Setup
 from arena.submission.checking import Checked, check
 from arena.submission.redaction import without_host_folders
 from arena.text import listed, printable, quoted
 
 MAX_SECONDS = 600
-"""After this long, only the basic recipe is still tried."""
+"""The time after which only the last proposal, which is the plainest, is still tried."""
 
 
 class _Attempt(NamedTuple):
@@ -45,7 +41,7 @@ class _Failure(NamedTuple):
 
 
 class Attempts:
-    """These are each proposal with the packages that it wants, and then some with none."""
+    """Each proposal with the packages that it wants, and then some with none."""
 
     def __init__(self, entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
         self._entry, self._runtime, self._conditions = entry, runtime, conditions
@@ -54,9 +50,11 @@ class Attempts:
         needs = needs_of(self._snapshot / self._folder)
         self._locks: dict[Needs, Locked | CheckError] = {}
         self._failures: list[_Failure] = []
+        proposals = proposals_for(self._snapshot)
+        self._plainest = proposals[-1]
         self._all = [
             _Attempt(proposal, wanted_packages(self._snapshot, self._folder, needs, proposal), True)
-            for proposal in proposals_for(self._snapshot)
+            for proposal in proposals
         ]
         self._all += [
             attempt._replace(with_packages=False)
@@ -79,7 +77,8 @@ class Attempts:
         self._runtime.bot_store.require_may_start(self._entry.version)
         deadline = time.monotonic() + MAX_SECONDS
         for attempt in self._all:
-            if self._failures and time.monotonic() > deadline and not self._is_basic(attempt):
+            is_late = self._failures and time.monotonic() > deadline
+            if is_late and attempt.proposal is not self._plainest:
                 continue
             setup, is_built = None, False
             try:
@@ -103,29 +102,21 @@ class Attempts:
         return [each.setup for each in self._failures if each.setup and each.is_built]
 
     def refusal(self, notes: Sequence[str] = ()) -> InputError | CheckError:
-        """Return the likeliest recipe's error, with that of the first which could be built."""
+        """Return the likeliest recipe's error, with that of the first which failed its check."""
         first = self._failures[0]
-        shown = next((each for each in self._failures if each.is_built), first)
-        if first.attempt.proposal.obstacle:
-            shown = first
+        checked = (e for e in self._failures if e.is_built and isinstance(e.error, CheckError))
+        shown = next(checked, first)
         lines = [str(first.error)]
         if shown is not first:
-            lines.append(f"Tried without that, it {str(shown.error).removeprefix('it ')}")
+            lines.append(f"Tried without that, it {shown.error}")
         details = shown.attempt.needs.warnings
         if setup := shown.setup:
             details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
         lines += (f"  {line}" for line in (*details, *notes))
         return type(first.error)("\n".join(lines), hint=shown.error.hint)
 
-    def _is_basic(self, attempt: _Attempt) -> bool:
-        with suppress(InputError):
-            return attempt.proposal.recipe == basic_recipe(self._snapshot)
-        return False
-
     def _locked(self, attempt: _Attempt) -> Setup:
         proposal, needs, with_packages = attempt
-        if proposal.obstacle:
-            raise proposal.obstacle
         packages, warnings = self._lock(needs) if needs and with_packages else Locked((), ())
         return Setup(
             proposal.recipe._replace(packages=packages),
@@ -146,7 +137,7 @@ class Attempts:
 
     def _with_program(self, attempt: _Attempt, setup: Setup) -> Setup:
         recipe, store = setup.recipe, self._runtime.bot_store
-        uses_make = MAKE in str(recipe.build)
+        uses_make = attempt.proposal.runs_a_makefile
         if not (uses_make or attempt.proposal.runs_what_is_made):
             return setup
         installed = store.packages.installed(recipe.packages)

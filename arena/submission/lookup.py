@@ -138,6 +138,15 @@ def ready_bot(
         return replace(entry, name=label), runtime.program(entry.version, limits, setup.recipe)
 
 
+def ready_house_bot(
+    game: Game, limits: Limits, runtime: Runtime, warn: Warn
+) -> tuple[Entry, Program]:
+    """Build a game's house bot, to play outside a tournament."""
+    house = house_bot(game, runtime)
+    setup = setup_for_play(house, runtime, Conditions(limits, {}, (game.name,)), warn)
+    return house, runtime.program(house.version, limits, setup.recipe)
+
+
 def submitted_bot(given: str, roster: Roster) -> Submitted:
     """Return the submitted bot that a ruling is about, which applies to all of its versions."""
     ref = BotRef(given)

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import arena
-from arena.bots.toolchains import installed_tools
 from arena.errors import ArenaError, BotNameError
+from arena.languages import installed_tools
 from arena.store.home import Home
 from arena.text import printable
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.bots.recognition.explanation import lines_on
+from arena.bots.explanation import lines_on
 from arena.checks.passes import gaps_in, pace_of, summary_of
 from arena.records.settings import Conditions, Entry
 from arena.submission.checking import Checked

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from arena.bots.basic_recipe import basic_recipe
+from arena.bots.frozen_recipe import recipe_before_schema_5
 from arena.bots.packages.rules import require_allowed, require_fit
 from arena.errors import DamageError, InputError, Warn
 from arena.execution.runtime import Runtime
@@ -23,7 +23,8 @@ _KEEPS_ITS_RECIPE = "An earlier release stored this version, and it keeps that r
 
 def stored_setup(version: str, runtime: Runtime) -> Setup | None:
     def of_older_version() -> Setup:
-        return Setup(basic_recipe(runtime.bot_store.snapshot(version)), (_KEEPS_ITS_RECIPE,))
+        recipe = recipe_before_schema_5(runtime.bot_store.snapshot(version))
+        return Setup(recipe, (_KEEPS_ITS_RECIPE,))
 
     return Setups(runtime.database).find(version, of_older_version)
 

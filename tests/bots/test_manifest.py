@@ -2,10 +2,10 @@ import resource
 
 import pytest
 
-from arena.bots.basic_recipe import basic_recipe
+from arena.bots.frozen_recipe import recipe_before_schema_5
 from arena.bots.manifest import read_commands, read_manifest
 from arena.bots.programs import bot_program
-from arena.bots.recognition.proposals import proposals_for
+from arena.bots.recognition import proposals_for
 from arena.errors import InputError
 from tests.bots.test_intake import folder_of
 
@@ -40,8 +40,8 @@ def test_bot_toml_as_people_write_it(tmp_path, name, content):
         ),
     ],
 )
-def test_the_basic_recipe_runs_the_obvious_file(tmp_path, files, run):
-    assert " ".join(basic_recipe(folder_of(tmp_path, files)).run) == run
+def test_the_recipe_before_schema_5_runs_the_obvious_file(tmp_path, files, run):
+    assert " ".join(recipe_before_schema_5(folder_of(tmp_path, files)).run) == run
 
 
 @pytest.mark.parametrize(

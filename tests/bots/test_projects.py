@@ -227,9 +227,9 @@ def test_two_programs_from_one_build_are_listed_with_the_line_that_chooses(submi
     assert "Run with: ./one" in submit({"bot.toml": re.search("run = .*", refusal)[0]})
 
 
-def test_what_was_once_ignored_refuses_no_bot_that_plays(submit):
-    report = submit({"README": "", "code/bot.toml": "gaems = 1", "code/bot.py": PLAIN})
-    assert re.search("Warning: .*unknown key 'gaems'", report)
+def test_a_broken_bot_toml_further_down_is_refused(submit):
+    files = {"README": "", "code/bot.toml": "gaems = 1", "code/bot.py": PLAIN}
+    assert "unknown key 'gaems'" in submit(files, status=2)
 
 
 def test_an_ambiguity_is_reported_before_the_failure_of_a_file_called_main(submit):

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from arena.bots.languages import shell_line
-from arena.bots.recognition.proposals import proposals_for
+from arena.bots.recognition import proposals_for
 from arena.bundled import bundled_bots
 from arena.errors import InputError
+from arena.languages.toolchains import shell_line
 from tests.bots.test_intake import folder_of, zipped
 from tests.support.sources import PLAIN, cpp_bot
 
@@ -147,12 +147,26 @@ def test_the_line_that_is_offered_settles_an_ambiguity(tmp_path, suffix, source)
     assert "second" not in commands or suffix == "java"
 
 
-def test_bot_py_still_plays_beside_a_script_that_starts_another_file(tmp_path):
+def test_a_start_script_comes_before_a_file_with_a_usual_name(tmp_path):
     files = {"bot.py": PLAIN, "spar.py": PLAIN, "run.sh": "python3 spar.py"}
     first, second = proposals_for(folder_of(tmp_path, files))
-    assert (first.recipe.run[-1], second.recipe.run[-1]) == ("./bot.py", "spar.py")
-    assert first.warnings[0].endswith('run = "python3 spar.py"')
+    assert (first.recipe.run[-1], second.recipe.run[-1]) == ("spar.py", "./bot.py")
+    assert first.warnings == ()
     assert likeliest(tmp_path, {"run.sh": "python3 bot.py -x"}).run[-1] == "-x"
+
+
+@pytest.mark.parametrize(
+    ("files", "last"),
+    [
+        ({"random/bot.py": "import random\n" + PLAIN, "README": ""}, "python ./random/bot.py"),
+        ({"src/ace.ts": NODE, "dist/ace.js": NODE}, "node ./dist/ace.js"),
+        ({"ace.py": PLAIN, "main.py": SCRIPT.format("torch")}, "python ./ace.py"),
+    ],
+    ids=["no package after all", "compiled by its author", "not a file that only has the name"],
+)
+def test_the_last_way_to_try(tmp_path, files, last):
+    recipe = proposals_for(folder_of(tmp_path, files))[-1].recipe
+    assert (recipe.build, " ".join(recipe.run)) == (None, last)
 
 
 def test_a_jar_that_cannot_be_run_is_refused(tmp_path):

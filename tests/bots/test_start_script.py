@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.bots.recognition.start_script import one_command
+from arena.languages.start_script import one_command
 from arena.records.settings import Recipe
 
 PLAY = Recipe(None, ("python3", "a.py"))

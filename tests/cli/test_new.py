@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from arena.bots.bot_store import BotStore
-from arena.bots.recognition.proposals import proposals_for
+from arena.bots.recognition import proposals_for
 from arena.bots.starters import STARTERS
 from arena.bundled import bundled_bots
 from arena.cli.commands import arena as command

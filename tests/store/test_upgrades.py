@@ -13,7 +13,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.bots.basic_recipe import basic_recipe
+from arena.bots.frozen_recipe import recipe_before_schema_5
 from arena.records.settings import Recipe
 from arena.store.schema import SCHEMA_VERSION
 from tests.store.test_homes import HOMES
@@ -58,12 +58,13 @@ def test_a_tournament_keeps_its_bundled_bots_and_recipes(arena):
     later = f"""
         from pathlib import Path
         from arena import bundled
-        from arena.bots.recognition import sources
+        from arena.languages import python
         today = bundled.bundled_bots()
         bundled.bundled_bots = lambda: {{**today, "heuristic": Path("{arena.folder}/later")}}
-        from arena.bots import basic_recipe
-        changed = lambda *_: sources.Recipe("touch new", ("python", "-c", ""))
-        sources.python_recipe = basic_recipe._usual = changed
+        from arena.bots import frozen_recipe
+        changed = lambda *_: python.Recipe("touch new", ("python", "-c", ""))
+        frozen_recipe._usual = changed
+        python.starting_in = lambda entry, *_: [python.Proposal(changed(), "Python", (entry,))]
     """
     arena.write("later/bot.py", LAST_LEGAL)
     arena.write("mine/bot.toml", 'build = "touch old"')
@@ -113,7 +114,9 @@ def test_the_recipes_that_earlier_schemas_did_not_store_can_still_be_derived(
     tmp_path, file, build, run
 ):
     (tmp_path / file).touch()
-    assert basic_recipe(tmp_path) == Recipe(tuple(build.split()) or None, tuple(run.split()))
+    assert recipe_before_schema_5(tmp_path) == Recipe(
+        tuple(build.split()) or None, tuple(run.split())
+    )
 
 
 def test_a_migration_that_is_killed_changes_nothing(old):

@@ -127,7 +127,8 @@ def test_each_zip_is_one_file_and_the_same_at_any_time(contest, monkeypatch):
 
 
 def test_a_language_that_the_host_lacks_is_not_offered(contest, monkeypatch):
-    monkeypatch.setattr(starters, "find_tool", lambda name: name if name == "cc" else None)
+    for module in ("arena.bots.starters", "arena.web.pages.start"):
+        monkeypatch.setattr(f"{module}.find_tool", lambda name: name in ("python", "cc") or None)
     page = start_page(*contest(), Terms())
     assert re.findall(r'href="starters/(\w+).zip"', page) == ["python", "c"]
     expected = "work here: Python, C. This host does not have JavaScript, C++, Java, Rust, Go."

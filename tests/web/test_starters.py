@@ -20,7 +20,7 @@ from tests.support.plug_ins import ROOT, install_schnapsen, packages_of
 from tests.web.homes import LiveSite, serving
 
 LANGUAGES = [
-    pytest.param(language, marks=pytest.mark.needs(*starter.tools))
+    pytest.param(language, marks=pytest.mark.needs(*(tool.name for tool in starter.tools)))
     for language, starter in STARTERS.items()
 ]
 COCH = 'games = ["coch"]\nboards = 4\n[limits]\nmove_seconds = 2.5\n'

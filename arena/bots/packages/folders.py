@@ -9,12 +9,13 @@ from pathlib import Path
 
 from arena.archives import Parts
 from arena.bots.packages.contents import MAX_ENTRIES, require_usable_paths, unpack
-from arena.bots.packages.need_files import json_object, table_at
-from arena.bots.toolchains import PYTHONS, find_tool
+from arena.bots.packages.need_files import json_object
 from arena.errors import CheckError, InputError
+from arena.languages import find_tool
 from arena.records.packages import Package
 from arena.sandbox.job import JobLimits, run_job
 from arena.sandbox.program import MEGABYTE, Program, SandboxConfig
+from arena.toml_file import table_at
 
 # The folder's seal covers the sources, so no import need check them against their bytecode.
 _COMPILE = ("-I", "-S", "-m", "compileall", "-qq", "--invalidation-mode=unchecked-hash", ".")
@@ -27,7 +28,7 @@ def unpack_package(
     package: Package, archive: Path, folder: Path, sandbox_config: SandboxConfig
 ) -> None:
     unpack(archive, package.registry, package.size, folder)
-    if package.registry == "python" and (python := find_tool(PYTHONS[0])):
+    if package.registry == "python" and (python := find_tool("python")):
         most_mb = (1 + _BYTECODE_PER_SOURCE_BYTE) * package.size // MEGABYTE
         limits = JobLimits(disk_mb=most_mb + _ROOM_FOR_SMALL_FILES_MB, files=3 * MAX_ENTRIES)
         argv = (sys.executable, *_COMPILE)  # This reads the package's code, and runs none of it.

@@ -67,12 +67,5 @@ def json_object(text: str | bytes) -> Table:
     return value
 
 
-def table_at(table: object, *keys: str) -> Table:
-    """Return the table that these keys lead to, or an empty one if they lead to anything else."""
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table if isinstance(table, dict) else {}
-
-
 def _line_of(error: Exception) -> str:
     return f" (line {line})" if (line := getattr(error, "lineno", None)) else ""

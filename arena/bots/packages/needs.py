@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from arena.bots.packages.need_files import NeedFiles, Table, table_at
+from arena.bots.packages.need_files import NeedFiles, Table
 from arena.bots.packages.notes import Notes
 from arena.bots.packages.pyproject import dependencies_in
 from arena.bots.packages.requirements import requirements_in
@@ -16,6 +16,7 @@ from arena.bots.packages.specs import NpmNeed, PythonNeed, is_trick_arena, npm_n
 from arena.errors import InputError
 from arena.records.packages import Registry
 from arena.text import quoted
+from arena.toml_file import table_at
 
 _UNUSED_LISTS = {
     r"pipfile|environment\.ya?ml|setup\.(py|cfg)|.*requirements?.*\.(txt|in)": (

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots.packages.need_files import table_at
 from arena.bots.packages.notes import Notes
 from arena.bots.packages.npm import Npm, Tarball, is_for_another_host
 from arena.bots.packages.specs import NpmNeed, npm_need
 from arena.errors import CheckError
 from arena.records.packages import Package
 from arena.text import quoted
+from arena.toml_file import table_at
 
 MAX_PLACES = 2000
 MAX_NESTING = 8

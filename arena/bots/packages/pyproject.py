@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from packaging.utils import canonicalize_name
 
-from arena.bots.packages.need_files import NeedFiles, table_at
+from arena.bots.packages.need_files import NeedFiles
 from arena.bots.packages.specs import ONLY_NAMES, PythonNeed, is_trick_arena, python_need
 from arena.errors import InputError
+from arena.toml_file import table_at
 
 _ELSEWHERE = {"git", "path", "url", "file", "source", "index", "workspace"}
 _POETRY_CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*([\w.*+!-]+)[\s,]*")

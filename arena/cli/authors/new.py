@@ -8,7 +8,6 @@ import click
 
 from arena.bots.names import valid_name
 from arena.bots.starters import STARTERS, files_of_bundled
-from arena.bots.toolchains import CURES
 from arena.bundled import bundled_bots
 from arena.cli.terminal import warn
 from arena.errors import InputError
@@ -59,7 +58,7 @@ def new(home: Home, folder: str, language: str, games: tuple[str, ...], origin: 
         raise InputError("the bundled bots are in Python. Leave out --language, or --from.")
 
     if missing := starter.missing_tool():
-        warn(f"{name} needs {quoted(missing)}, which this host does not have. {CURES[missing]}.")
+        warn(f"{name} needs {quoted(missing.name)}, which this host does not have. {missing.cure}.")
     source = printable(str(path / starter.file_name))
     start = "Improve `choose`" if origin is None else "Start reading"
     click.echo(f"{name}: written. {start} in {source}. Next:")

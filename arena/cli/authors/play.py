@@ -23,7 +23,7 @@ from arena.referee.board import Player, play_board
 from arena.referee.seat import Seat
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.submission.lookup import house_bot, ready_bot
+from arena.submission.lookup import ready_bot, ready_house_bot
 from arena.text import one_of, quoted
 from arena.tournament.contest import contest_conditions
 from arena.tournament.schedule import new_secret
@@ -124,8 +124,8 @@ def play(
             announce_house_rules(rules := conditions.game(rules.name))
         found = [ready_bot(bot, rules.name, limits, runtime, warn) for bot in bots]
         if not found:
-            house = replace(house_bot(rules, runtime), name=Path(rules.house_bot).stem)
-            found = [(house, runtime.program(house.version, limits))]
+            house, program = ready_house_bot(rules, limits, runtime, warn)
+            found = [(replace(house, name=Path(rules.house_bot).stem), program)]
         found *= others // len(found)
         seats = [
             stack.enter_context(closing(Seat(number, program, limits, runtime.sandbox_config)))

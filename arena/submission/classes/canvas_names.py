@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from arena.archives import Member, is_archive
-from arena.bots.languages import is_code
+from arena.bots.intake import is_code
 from arena.submission.classes.download import Item
 from arena.submission.classes.hand_in import Files
 from arena.submission.classes.mentions import Mentions

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from arena.bots.intake import members_in_folder
-from arena.bots.languages import LANGUAGES, single_file_name
+from arena.bots.intake import members_in_folder, single_file_name
+from arena.languages import languages_by_suffix
 from arena.submission.classes.class_list import Student
 from arena.submission.classes.mentions import Mentions
 from arena.submission.classes.spelling import letters_of, words_of
@@ -32,11 +32,13 @@ def remove_names(folder: Path, students: Sequence[Student]) -> list[str]:
     notes = []
     for member in members:
         file = folder.joinpath(*member.parts)
-        stem = _without(names | words if file.suffix.lower() in LANGUAGES else names, file.stem)
+        language = languages_by_suffix().get(file.suffix.lower())
+        stem = _without(names | words if language else names, file.stem)
         if stem == file.stem:
             continue
         is_used = mentions.refer_to(file.name if " " in file.stem else file.stem, member)
-        if is_used or file.suffix == ".java" or file.with_stem(stem).exists():
+        is_required = language and file.suffix in language.required_stems
+        if is_used or is_required or file.with_stem(stem).exists():
             notes.append(
                 f"{quoted(file.name)} keeps its name, which only the team's logs can show."
             )
@@ -46,7 +48,7 @@ def remove_names(folder: Path, students: Sequence[Student]) -> list[str]:
 
 
 def _rename_only_file(file: Path) -> list[str]:
-    if file.suffix.lower() not in LANGUAGES:
+    if file.suffix.lower() not in languages_by_suffix():
         return []
     neutral = file.rename(file.with_stem("bot"))
     final = neutral.rename(neutral.with_name(single_file_name(neutral)))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from arena.archives import Member, Parts, is_archive
-from arena.bots.languages import is_code
+from arena.bots.intake import is_code
 from arena.sandbox.program import MEGABYTE
 
 MAX_MB = 16

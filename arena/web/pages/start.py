@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 import zipfile
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from arena.engine.options import spelled_rules
 from arena.errors import UnavailableGameError
 from arena.games import DEFAULT_GAMES
 from arena.games.registry import OWN_PACKAGE
+from arena.languages import find_tool, languages
 from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.records.games import GameInfo
@@ -31,7 +31,6 @@ from arena.web.pages.rendering import Masthead, render
 CONTEST_FILE = "starters/contest.toml"
 
 _EXAMPLE_DEALS = KeyedRandom(b"example")
-_TYPESCRIPT_COMPILERS = ({"typescript", "@types/node"}, {"esbuild"})
 _PLAIN_FILE_MODE = 0o100644
 
 
@@ -60,7 +59,7 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
         terms=terms,
         starters={_starter_address(each): each for each in starters},
         absent=[each.title for each in STARTERS.values() if each not in starters],
-        has_typescript=STARTERS["javascript"] in starters and _has_typescript(settings.packages),
+        working=[*(each.title for each in starters), *_with_fetched_tools(settings.packages)],
         games_to_name=_games_to_name(conditions),
         contest_address=CONTEST_FILE,
         contest_file=_contest_file(conditions),
@@ -112,11 +111,15 @@ def _first_lines(game: Game, limits: Limits) -> str:
     return "".join(f"{mark} {line_of(message).decode()}" for mark, message in talk)
 
 
-def _has_typescript(packages: PackageRules) -> bool:
-    """Return whether a bot can get TypeScript's compiler, which comes as npm packages."""
-    allowed = packages.allow
-    is_allowed = allowed is None or any(each <= set(allowed) for each in _TYPESCRIPT_COMPILERS)
-    return is_allowed and shutil.which("npm") is not None
+def _with_fetched_tools(rules: PackageRules) -> list[str]:
+    """Return the languages whose tools come as packages, and that work under these rules."""
+    return [
+        language.title
+        for language in languages()
+        if language.can_fetch_tools
+        and language.can_fetch_tools(rules)
+        and all(find_tool(tool.name) for tool in language.essential_tools)
+    ]
 
 
 def _starter_address(starter: Starter) -> str:

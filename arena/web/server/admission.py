@@ -12,9 +12,10 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from arena.bots.bot_ref import default_name
-from arena.bots.languages import SUFFIXES
+from arena.bots.intake import SUFFIXES
 from arena.bots.names import MAX_NAME, name_from_file
 from arena.errors import InputError
+from arena.languages import languages
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import Database
 from arena.store.disqualifications import Disqualifications
@@ -43,8 +44,8 @@ _GENERAL_WORDS = (
     "agent|app|archive|assignment|bot|code|copy|entry|file|final|fixed|homework|index|latest|main|"
     "my|new|old|our|player|program|project|run|solution|source|src|starter|submission|test|"
     "untitled|upload|version|v|"
-    "c|cpp|go|java|javascript|js|node|py|python|rust|typescript"
-)
+    "js|node|py|"
+) + "|".join(re.escape(language.name) for language in languages())
 
 
 class RefusalError(InputError):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots.languages import shell_line
 from arena.bots.packages.needs import Needs
-from arena.bots.recognition.files import start_of_file
-from arena.bots.recognition.proposal import Proposal
+from arena.languages.bot_files import start_of_file
+from arena.languages.language import Proposal
+from arena.languages.toolchains import shell_line
 
 
 def wanted_packages(snapshot: Path, folder: Path, needs: Needs, proposal: Proposal) -> Needs:

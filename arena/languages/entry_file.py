@@ -1,11 +1,12 @@
-"""This module picks the file that starts a bot, by the signs that a person would go by."""
+"""The choice of the file that starts a bot, by the signs that a person would go by."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from arena.bots.recognition.files import BotFiles, is_auxiliary, language_of
-from arena.bots.recognition.java import main_class_of_jar
+from arena.languages import language_of, sources_of
+from arena.languages.bot_files import BotFiles, is_auxiliary
+from arena.languages.language import Language, Signs
 
 MAX_EXAMINED_FILES = 500
 
@@ -15,24 +16,12 @@ _USUAL_NAMES = (
     ("mybot", "my_bot", "my-bot"),
     ("agent", "myagent", "my_agent", "player", "myplayer", "my_player"),
 )
-_C_MAIN = r"\b(?:int|auto|void)\s{1,20}main\s{0,20}\(|^main\s{0,20}\("
-_STARTS = {
-    # A statement at the top level that does something, or else a file that defines nothing.
-    "Python": r"^(?:if __name__|for |while |with |[\w.]++\()|\A(?![\s\S]*^(?:def|class) )",
-    "C": _C_MAIN,
-    "C++": _C_MAIN,
-    "Java": r"\bvoid\s{1,20}main\s{0,20}\(",
-    "Rust": r"\bfn main\(",
-    "Go": r"^func main\(",
-}
-_ANSWERS_HELLO = r"""["']ready\\?["']|arena\.sdk|from arena import"""
-_IMPORT = r"^[ \t]{0,40}(?:import|from) .*|\b(?:require|import)\(.*|\bfrom ['\"].*"
-_COMPILED_TOGETHER = ("C", "C++", "Java", "Rust", "Go")
+_SAYS_READY = r"""["']ready\\?["']"""
 
 
-def entry_files(files: BotFiles, *languages: str) -> list[Path]:
+def entry_files(files: BotFiles, *languages: Language) -> list[Path]:
     """Return the one file that starts the bot, or all that might, or none if there is no code."""
-    sources = files.sources(*languages)[:MAX_EXAMINED_FILES]
+    sources = sources_of(files, *languages)[:MAX_EXAMINED_FILES]
     if len(sources) < 2:
         return sources
     imports = {file: _imported_names(files, file) for file in sources}
@@ -44,15 +33,16 @@ def entry_files(files: BotFiles, *languages: str) -> list[Path]:
 
     def is_no_library(file: Path) -> bool:
         # A bot.py that forgets to start must fail its check, and not give way to another file.
-        is_meant = _has_usual_name(file) and language_of(file) == "Python" and file.stem not in used
+        is_meant = (
+            _signs(file).usual_name_suffices and _has_usual_name(file) and file.stem not in used
+        )
         return is_meant or starts_a_program(files, file)
 
     candidates = narrowed(
         sources,
         is_no_library,
         # What was built from the sources may lie beside them.
-        lambda file: file.suffix.lower() != ".jar",
-        lambda file: file.suffix == ".ts" or file.with_suffix(".ts") not in imports,
+        lambda file: not _signs(file).is_built_from_others(files, file),
         lambda file: not {"dist", "build", "out", "target"}.intersection(file.parts[:-1]),
     )
     candidates = with_usual_name(narrowed(candidates, lambda file: len(file.parts) == 1))
@@ -62,9 +52,23 @@ def entry_files(files: BotFiles, *languages: str) -> list[Path]:
 
 def is_another_program(files: BotFiles, file: Path) -> bool:
     """Return whether a file could be taken for a program, so that its author may expect it run."""
-    if language_of(file) == "Python":
-        return re.search(r"__main__|\bstdin\b|^run\(", files.text(file), re.MULTILINE) is not None
-    return language_of(file) in _COMPILED_TOGETHER and starts_a_program(files, file)
+    if sign := _signs(file).seems_a_program:
+        return sign(files, file)
+    return _is_compiled_together(file) and starts_a_program(files, file)
+
+
+def compiled_with(files: BotFiles, entry: Path, candidates: Iterable[Path]) -> list[Path]:
+    """Return the entry and the candidates that belong to its program: no other program or test."""
+    return sorted(
+        file
+        for file in candidates
+        if file == entry
+        or not (
+            starts_a_program(files, file)
+            or re.search(r"^tests?_|_tests?$", file.stem, re.IGNORECASE)
+            or (is_auxiliary(file.parent / "_") and not entry.is_relative_to(file.parent))
+        )
+    )
 
 
 def narrowed(candidates: Iterable[Path], *signs: Callable[[Path], bool]) -> list[Path]:
@@ -81,12 +85,17 @@ def with_usual_name(candidates: Sequence[Path]) -> list[Path]:
 
 
 def starts_a_program(files: BotFiles, file: Path) -> bool:
-    if file.suffix.lower() == ".jar":
-        return main_class_of_jar(files.folder / file) is not None
-    if file.name == "__init__.py":
-        return False
-    pattern = _STARTS.get(language_of(file) or "")
-    return pattern is None or re.search(pattern, files.text(file), re.MULTILINE) is not None
+    return _signs(file).starts_a_program(files, file)
+
+
+def _signs(file: Path) -> Signs:
+    language = language_of(file)
+    return language.signs if language else Signs()
+
+
+def _is_compiled_together(file: Path) -> bool:
+    language = language_of(file)
+    return bool(language and language.compiler)
 
 
 def _has_usual_name(file: Path) -> bool:
@@ -98,9 +107,8 @@ def _imported_by(users: Iterable[Path], imports: dict[Path, set[str]]) -> set[st
 
 
 def _imported_names(files: BotFiles, file: Path) -> set[str]:
-    if language_of(file) in _COMPILED_TOGETHER:
-        return set()
-    lines = re.findall(_IMPORT, files.text(file), re.MULTILINE)
+    pattern = _signs(file).imports
+    lines = re.findall(pattern, files.text(file), re.MULTILINE) if pattern else []
     return set(re.findall(r"[\w-]+", " ".join(lines)))
 
 
@@ -109,11 +117,13 @@ def _speakers(files: BotFiles, imports: dict[Path, set[str]]) -> set[Path]:
     found = {
         file
         for file in imports
-        if file.suffix.lower() == ".jar" or re.search(_ANSWERS_HELLO, files.text(file))
+        if _signs(file).answers_the_referee(files, file) or re.search(_SAYS_READY, files.text(file))
     }
     # A program that does not answer by itself may do so through a file that is no program.
     shared = {language_of(file) for file in found if not starts_a_program(files, file)}
-    found |= {file for file in imports if language_of(file) in shared & {*_COMPILED_TOGETHER}}
+    found |= {
+        file for file in imports if language_of(file) in shared and _is_compiled_together(file)
+    }
     newest = found
     while newest:
         names = {f.parent.name if f.stem in ("__init__", "index") else f.stem for f in newest}

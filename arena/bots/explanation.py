@@ -1,26 +1,25 @@
-"""This module tells an author what was recognised in their entry, and what was not used."""
+"""The lines that tell an author what was recognised in their entry, and what was not used."""
 
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from arena.bots.build_report import MAVEN_ADVICE
-from arena.bots.languages import PROJECT_FILES, shell_line
+from arena.bots.intake import PROJECT_FILES
 from arena.bots.manifest import FILE_NAME
-from arena.bots.recognition.entry_file import MAX_EXAMINED_FILES, is_another_program
-from arena.bots.recognition.files import BotFiles, as_argument, language_of
-from arena.bots.recognition.node import package_json
-from arena.bots.recognition.proposal import Proposal
+from arena.languages import language_of, languages
+from arena.languages.bot_files import BotFiles, as_argument
+from arena.languages.entry_file import MAX_EXAMINED_FILES, is_another_program
+from arena.languages.language import Proposal
+from arena.languages.toolchains import shell_line
 from arena.records.settings import Setup
 from arena.text import listed, printable
 
-_FOR_MAVEN_OR_GRADLE = r"pom\.xml|build\.gradle(?:\.kts)?"
-_OTHER_BUILDS = r"dockerfile|build\.xml|meson\.build|configure|.*\.(?:sh|bat|ps1|sln|csproj|ipynb)"
-_TOOLS = {
+_OTHER_BUILDS = r"dockerfile|meson\.build|configure|.*\.(?:sh|bat|ps1|sln|csproj|ipynb)"
+_BUILD_TOOLS = {
     **{"makefile": "make", "gnumakefile": "make", "cmakelists.txt": "cmake"},
-    **{"cargo.toml": "cargo", "go.mod": "go", "pom.xml": "mvn"},
+    **{name: tool for each in languages() for name, tool in each.projects.build_tools.items()},
 }
-_COMPILERS = ("cc", "c++", "javac", "rustc", "go")
+_COMPILERS = {language.compiler.name for language in languages() if language.compiler}
 _SHOWN_COMMAND = 400
 
 
@@ -40,10 +39,10 @@ def notes_on(
     notes = [f"Recognised: {printable(proposal.recognised)}.", *proposal.notes]
     if unused:
         notes.append(f"Not used to build or start it: {listed(unused)}.")
-    if any(re.fullmatch(_FOR_MAVEN_OR_GRADLE, name) for name in unused):
-        notes.append(MAVEN_ADVICE)
     project = BotFiles(files.folder / folder) if folder.parts else files
-    return (*notes, *_on_package_json(project, proposal))
+    for language in languages():
+        notes += language.projects.notes(project, proposal, unused)
+    return tuple(notes)
 
 
 def lines_on(setup: Setup) -> Iterator[str]:
@@ -68,30 +67,25 @@ def _might_build_or_start(files: BotFiles, file: Path, folder: Path, proposal: P
         return file.parent != folder
     # Which of these a project's own build uses is its own affair.
     has_own_build = proposal.recipe.build and str(proposal.recipe.build[0]) not in _COMPILERS
-    if has_own_build and language_of(file) != "Python":
+    if has_own_build and not _is_interpreted(file):
         return file.parent == folder and _is_for_a_build(name)
     return _is_for_a_build(name) or is_another_program(files, file)
 
 
 def _is_named(file: Path, commands: str) -> bool:
     """Return whether the commands name a file, its module, or the tool that reads it."""
-    module = rf"(?:-m|from) (?:\w+\.)*{re.escape(file.stem)}" if file.suffix == ".py" else None
-    words = filter(None, (re.escape(file.name), module, _TOOLS.get(file.name.lower())))
+    module = rf"(?:-m|from) (?:\w+\.)*{re.escape(file.stem)}" if _is_interpreted(file) else None
+    words = filter(None, (re.escape(file.name), module, _BUILD_TOOLS.get(file.name.lower())))
     return re.search(rf"[ /:'(](?:{'|'.join(words)})[ :']", commands) is not None
 
 
 def _is_for_a_build(name: str) -> bool:
-    pattern = f"{_FOR_MAVEN_OR_GRADLE}|{_OTHER_BUILDS}"
-    return name in PROJECT_FILES or re.fullmatch(pattern, name) is not None
+    return name in (*PROJECT_FILES, *_BUILD_TOOLS) or bool(re.fullmatch(_OTHER_BUILDS, name))
 
 
-def _on_package_json(files: BotFiles, proposal: Proposal) -> Iterator[str]:
-    package = package_json(files)
-    if left := sorted(package.dev_dependencies.keys() - dict(proposal.npm_tools).keys()):
-        yield f"Not installed: the devDependencies {listed(left)}."
-    on_install = (name for name in package.scripts if name.endswith(("install", "prepare")))
-    if scripts := sorted(on_install):
-        yield f"Not run: package.json's {listed(scripts)}."
+def _is_interpreted(file: Path) -> bool:
+    language = language_of(file)
+    return bool(language and not language.compiler)
 
 
 def _shown(command: str) -> str:

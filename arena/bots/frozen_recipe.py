@@ -1,16 +1,16 @@
-"""This module gives a bot the recipe that goes by its bot.toml and its files' names alone.
+"""The recipe of a version that was stored before schema 5, and so has no stored setup.
 
-Versions that were stored with no recipe have this one, and every other entry falls back on it.
-So its results must never change.
+It goes by bot.toml and the files' names alone. Its results must never change, which is why it
+spells out its commands and takes none from `arena.languages`. No new entry is given it.
 """
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.bots.languages import java_main_class
 from arena.bots.manifest import FILE_NAME, read_commands
-from arena.bots.variants import is_lone_file
 from arena.errors import InputError
+from arena.languages.bot_files import is_lone_file
+from arena.languages.java import main_class_of_source
 from arena.records.settings import Recipe
 from arena.text import quoted
 
@@ -18,7 +18,7 @@ _SUFFIXES = (".py", ".js", ".mjs", ".c", ".cpp", ".java", ".rs")
 _ENTRY_NAMES = (("bot", "main"), ("index", "__main__"))
 
 
-def basic_recipe(folder: Path) -> Recipe:
+def recipe_before_schema_5(folder: Path) -> Recipe:
     build, run = read_commands(folder)
     if run is None:
         usual = _usual(_entry_file(folder), folder)
@@ -48,7 +48,7 @@ def _usual(entry: Path, folder: Path) -> Recipe:
         case ".java":
             files = (f for f in folder.rglob("*") if not f.is_relative_to(folder / "src/test"))
             build = ("javac", "-encoding", "UTF-8", "-d", "classes", *alike(files))
-            return Recipe(build, ("java", "-cp", "classes", java_main_class(entry)))
+            return Recipe(build, ("java", "-cp", "classes", main_class_of_source(entry)))
     return Recipe(None, ("node", path))
 
 

@@ -1,12 +1,13 @@
-"""This module sorts a snapshot's files into the bot's own code, its tools and others' code."""
+"""A snapshot's files, sorted into the bot's own, its tools and others' code."""
 
 import re
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from arena.bots.languages import LANGUAGES
-from arena.bots.variants import ARGUMENTS_FILE
-
+ARGUMENTS_FILE = ".arena-arguments"
+"""A variant's arguments. Intake leaves out names that start with a dot, so no entry brings it."""
+BUILD_FOLDER = ".build"
+"""The folder in which projects make their programs. No snapshot holds it, for the same reason."""
 MAX_READ_BYTES = 256 * 1024
 
 _NOT_ITS_OWN = re.compile(r"node_modules|vendor|site-packages|CMakeFiles|cmake-build-.*")
@@ -16,10 +17,18 @@ _AUXILIARY = {
     *("benchmarks", "doc", "docs", "notebooks", "scripts", "tools", "old", "backup"),
     *("unit", "unittest", "opponent", "opponents", "baseline", "baselines", "dummy", "sparring"),
 }
+_COMPILED_STARTS = (
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+    b"MZ\x90",
+    b"d\x86",
+    b"!<arch>",
+)
 
 
 class BotFiles:
-    """These are the files below one folder. Each path is relative to it."""
+    """The files below one folder, by paths relative to it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -32,10 +41,10 @@ class BotFiles:
     def own(self) -> list[Path]:
         return [file for file in self.all if not any(map(_NOT_ITS_OWN.fullmatch, file.parts[:-1]))]
 
-    def sources(self, *languages: str) -> list[Path]:
-        """Return its own files in these languages, or in any, the least deep first."""
-        wanted = languages or LANGUAGES.values()
-        return [file for file in self.own if language_of(file) in wanted]
+    @property
+    def program_name(self) -> str:
+        """A name for a compiled program, which no folder at the top has."""
+        return ".bot" if (self.folder / "bot").is_dir() else "bot"
 
     def at_top(self, *names: str) -> Path | None:
         """Return the first of these files that the folder holds, in any letter case."""
@@ -57,8 +66,15 @@ def start_of_file(file: Path) -> str:
         return content.read(MAX_READ_BYTES).decode("utf-8-sig", errors="replace")
 
 
-def language_of(file: PurePath) -> str | None:
-    return None if file.name.endswith(".d.ts") else LANGUAGES.get(file.suffix.lower())
+def is_compiled(file: Path) -> bool:
+    """Return whether a file is a program, a library or an object file, for any system."""
+    with file.open("rb") as content:
+        return file.suffix == ".o" or content.read(8).startswith(_COMPILED_STARTS)
+
+
+def is_lone_file(snapshot: Path) -> bool:
+    """Return whether the bot is one file, with or without arguments."""
+    return sum(path.name != ARGUMENTS_FILE for path in snapshot.iterdir()) == 1
 
 
 def is_auxiliary(file: PurePath) -> bool:

@@ -1,4 +1,4 @@
-"""This module reduces a start script to its one command, since a bot starts no second process."""
+"""Start scripts, reduced to their one command because a bot starts no second process."""
 
 import os
 import re
@@ -6,48 +6,26 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
+from arena.languages import languages
 from arena.records.settings import Recipe
 from arena.sandbox.files import SYSTEM_PATH
 from arena.sandbox.program import SCRATCH
 
 MAX_LENGTH = 16 * 1024
 
-_TOP = "/<top>"  # This stands for the bot's top folder until the working folder is known.
+_TOP = "/<top>"  # A placeholder for the bot's top folder until the working folder is known.
 _ITSELF = r'"?\$(?:0|\{0\}|\{?BASH_SOURCE(?:\[0\])?\}?)"?'
 _ITS_PATH = rf'(?:{_ITSELF}|"?\$\((?:readlink -f|realpath) (?:-- )?{_ITSELF}\)"?)'
 _ITS_FOLDER = rf"(?:\$\( ?dirname (?:-- )?{_ITS_PATH} ?\)|`dirname {_ITSELF}`|\$\{{0%/\*\}})"
 _ENTERING_IT = rf'\$\( ?cd (?:-- )?"?{_ITS_FOLDER}"?[^()\n]{{0,40}}pwd(?: -P)? ?\)'
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}$]*))?\})")
-_ALREADY_SET = {
-    **{"TMPDIR": SCRATCH, "HOME": SCRATCH, "PATH": SYSTEM_PATH},
-    **dict.fromkeys(("PYTHONPATH", "NODE_PATH", "CLASSPATH", "LD_LIBRARY_PATH"), ""),
-}
-_NEEDLESS = re.compile(
-    r"(?:set -|echo |exit\b|(?:source|\.) \S*/activate$|conda activate |deactivate$"
-    r"|(?:python3? -m )?pip3? install |python3? -m venv |npm (?:install|ci|i)\b"
-    r"|npm run build$|(?:npx )?tsc\b|chmod |(?:poetry|pipenv) install\b|uv (?:sync|venv|pip)\b)"
-)
-_COMPILES = re.compile(
-    r"(?:g?cc|[gc]\+\+|clang|clang\+\+|javac|rustc|c?make|mkdir|(?:cargo|go) build)(?: |$)"
-)
-_IN_AN_ENVIRONMENT = (["poetry", "run"], ["pipenv", "run"], ["uv", "run"])
+_ALREADY_SET = {"TMPDIR": SCRATCH, "HOME": SCRATCH, "PATH": SYSTEM_PATH, "LD_LIBRARY_PATH": ""}
+_NEEDLESS = r"set -|echo |exit\b|chmod "
+_COMPILING = "c?make|mkdir"
 _SHELL_ONLY = {
-    *(
-        "else",
-        "elif",
-        "for",
-        "while",
-        "until",
-        "case",
-        "function",
-        "read",
-        "printf",
-        "source",
-        ".",
-        "eval",
-    ),
-    *("{", "[", "test", "trap"),
+    *("else", "elif", "for", "while", "until", "case", "function", "read", "printf", "source"),
+    *(".", "eval", "{", "[", "test", "trap"),
 }
 
 
@@ -67,7 +45,12 @@ class _Script:
     def __init__(self, folder: PurePath, arguments: Sequence[str]) -> None:
         self._own_folder = os.path.normpath(f"{_TOP}/{folder}")
         self._arguments = arguments
+        known = [language.script_steps for language in languages()]
+        self._needless_step = _any_of(_NEEDLESS, *(each.needless for each in known))
+        self._compiling_step = _any_of(_COMPILING, *(each.compiling for each in known)) + "(?: |$)"
+        self._wrappers = [list(wrapper) for each in known for wrapper in each.wrappers]
         self._values = {"PWD": _TOP, **_ALREADY_SET}
+        self._values |= {name: "" for each in known for name in each.search_paths}
         self._values |= {str(number): word for number, word in enumerate(arguments, start=1)}
         self._exported: set[str] = set()
         self._compiling: list[str] = []
@@ -115,10 +98,10 @@ class _Script:
         if words[:1] in (["if"], ["fi"]):
             self._open_ifs += 1 if words[0] == "if" else -1
             return None
-        if not words or _NEEDLESS.match(" ".join(words)):
+        if not words or re.match(self._needless_step, " ".join(words)):
             return None
         words = [part for word in words for part in self._expanded(word)]
-        if _COMPILES.match(" ".join(words)) and words[:2] != ["make", "run"]:
+        if re.match(self._compiling_step, " ".join(words)) and words[:2] != ["make", "run"]:
             self._compiling.append(self._as_build(words))
             return None
         if self._open_ifs:  # Only steps that are the same either way can do without the condition.
@@ -140,7 +123,8 @@ class _Script:
             self._exported |= assigned
         if words and words[0] in _SHELL_ONLY:
             raise _NotOneCommandError
-        return words[2:] if words[:2] in _IN_AN_ENVIRONMENT else words
+        wrapper = next((each for each in self._wrappers if words[: len(each)] == each), [])
+        return words[len(wrapper) :]
 
     def _as_build(self, words: list[str]) -> str:
         folder = self._values["PWD"]
@@ -164,6 +148,10 @@ class _Script:
         if "$" in _VARIABLE.sub("", word) or len(expanded) > MAX_LENGTH // 16:
             raise _NotOneCommandError
         return [expanded]
+
+
+def _any_of(*patterns: str) -> str:
+    return f"(?:{'|'.join(filter(None, patterns))})"
 
 
 def _relative(word: str, folder: str) -> str:
