@@ -1,1 +1,1 @@
-"""This package holds the bundled bots, one per folder, and installs as `arena.bundled.agents`."""
+"""The bundled bots, one per folder. They install as `arena.bundled.agents`."""

@@ -1,4 +1,4 @@
-"""This module times `arena import` on a class of 60, of which a third need numpy.
+"""Time `arena import` on a class of 60, of which a third need numpy.
 
 It fetches numpy from the registry that pip is set to, into a new home.
 """

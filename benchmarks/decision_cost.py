@@ -1,4 +1,4 @@
-"""This shows how many microseconds of a decision go where, in a match of trivial Python bots."""
+"""Show how many microseconds of a decision go where, in a match of trivial Python bots."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""This module plays duplicate boards between bundled bots in process, for other benchmarks."""
+"""Duplicate boards between bundled bots, played in process for other benchmarks."""
 
 import random
 import sys

@@ -1,4 +1,4 @@
-"""This measures the most that a referee could do: feed ready-made lines to bots on one core."""
+"""Measure the most that a referee could do: feed ready-made lines to bots on one core."""
 
 import os
 import subprocess

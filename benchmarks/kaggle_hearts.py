@@ -1,4 +1,4 @@
-"""This prints the decisions per second of kaggle-environments stepping OpenSpiel's Hearts.
+"""Print the decisions per second of kaggle-environments stepping OpenSpiel's Hearts.
 
 It runs in whichever Python has that package, so it imports nothing of ours.
 """

@@ -1,4 +1,4 @@
-"""This measures the environments' steps per second beside those of an earlier commit.
+"""Measure the environments' steps per second beside those of an earlier commit.
 
 Both versions play the same boards with the same actions, taking turns on one core, and are timed in
 CPU time. The earlier one comes from this clone's git history.

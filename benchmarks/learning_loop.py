@@ -1,4 +1,4 @@
-"""This runs PettingZoo's usual loop for `benchmarks.learning`, on whichever release is imported."""
+"""Run PettingZoo's usual loop for `benchmarks.learning`, on whichever release is imported."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""This times each page that `arena serve` gives of a large tournament, at rest and in a run.
+"""Time each page that `arena serve` gives of a large tournament, at rest and in a run.
 
 The home is fabricated. Four bundled bots really play one round, and each match on the large
 schedule is stored as a copy of one of those matches. The run beside the server is real.

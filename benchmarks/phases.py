@@ -1,4 +1,4 @@
-"""This measures a margin in one phase, with the same bot playing the other phase for both sides.
+"""Measure a margin in one phase, with the same bot playing the other phase for both sides.
 
 Each deal is played twice, with the sides exchanged. A bot is a bundled one, `NAME:COMMIT`, or a
 folder. The exchange in Cego counts as card play.
@@ -23,7 +23,7 @@ from benchmarks.versions import act_of
 
 
 class Table:
-    """A table plays a board in steps, so that two can be compared after their auctions."""
+    """A board that is played in steps, so that two can be compared after their auctions."""
 
     def __init__(self, board: Board) -> None:
         self.board = board

@@ -1,11 +1,11 @@
-"""This module writes copies of `heuristic` with a known fault, for a review to find."""
+"""Copies of `heuristic` with a known fault, for a review to find."""
 
 from pathlib import Path
 
 from arena.bots.starters import files_of_bundled
 
 FAULTS = {"bids": ("auction", 0.15), "cards": ("play", 0.5)}
-"""Each fault is the phase in which the bot chooses at random, and how often it does."""
+"""For each fault, the phase in which the bot chooses at random, and how often it does."""
 
 _BOT = """\
 import random

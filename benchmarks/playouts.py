@@ -1,4 +1,4 @@
-"""This measures how fast the SDK samples deals and plays them out, in CPU time on one core."""
+"""Measure how fast the SDK samples deals and plays them out, in CPU time on one core."""
 
 import random
 from time import process_time

@@ -1,4 +1,4 @@
-"""This module resamples real Cöch boards, so that long tournaments can be simulated quickly.
+"""Real Cöch boards, resampled so that long tournaments can be simulated quickly.
 
 Copies of `heuristic` at five levels of carelessness play one another. A bot in between plays each
 board as one of the two nearest copies, so its true results follow exactly from those boards.
@@ -23,7 +23,7 @@ MEASURES = ("score", "points")
 
 class RealBoards(NamedTuple):
     outcomes: Array
-    """This is +1, 0 or -1, by measure, the first bot's level, the second's, and board."""
+    """+1, 0 or -1, by measure, the first bot's level, the second's, and board."""
 
     @classmethod
     def played(cls, boards: int, cache: Path | None = None) -> "RealBoards":

@@ -1,4 +1,4 @@
-"""This benchmark sets what `review` finds of a planted fault beside what `compare` measures."""
+"""Set what `review` finds of a planted fault beside what `compare` measures."""
 
 import argparse
 import json
@@ -14,7 +14,7 @@ from benchmarks.whole_run import ARENA
 
 DEALS_PER_BOARD = 4
 BOARDS = {"heuristic": {"coinche": 400, "cego": 1500}, "search": {"coinche": 60, "cego": 200}}
-"""Each reference plays this many boards against the planted bot."""
+"""The boards that each reference plays against the planted bot."""
 
 
 def arena(folder: Path, *words: object) -> Any:

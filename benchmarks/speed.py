@@ -1,4 +1,4 @@
-"""This times whole runs of the command, beside the floor and a peer. Each figure is a median."""
+"""Time whole runs of the command, beside the floor and a peer. Each figure is a median."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""This measures each bundled bot's margin over the next, and its time per move."""
+"""Measure each bundled bot's margin over the next, and its time per move."""
 
 from math import sqrt
 from statistics import fmean, stdev
@@ -14,11 +14,11 @@ from benchmarks.duplicates import Act, bundled_act
 PAIRS = (("search", "heuristic"), ("heuristic", "greedy"), ("greedy", "random"))
 SEARCH_BOARDS = {"coch": 100, "coinche": 30, "cego": 180}
 OTHERS_PLAY_MORE = 5
-"""The bots that do not search are quick enough to play this many times as many boards."""
+"""How many times as many boards are played by the bots that do not search, which are quick."""
 
 
 class Timed:
-    """This wraps an `act`, and notes the CPU time of each move."""
+    """An `act` that notes the CPU time of each move."""
 
     def __init__(self, act: Act) -> None:
         self._act = act

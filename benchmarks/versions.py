@@ -1,4 +1,4 @@
-"""This module loads a bot's `act` by name, from a folder, or from a commit of this repository."""
+"""A bot's `act`, loaded by name, from a folder, or from a commit of this repository."""
 
 import subprocess
 import sys

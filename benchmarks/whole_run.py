@@ -1,4 +1,4 @@
-"""This module times `arena run` from outside, with the sandbox, store and ratings all on."""
+"""`arena run` timed from outside, with the sandbox, store and ratings all on."""
 
 import re
 import shutil
@@ -24,7 +24,7 @@ TRIVIAL = {
 class Measured(NamedTuple):
     seconds: float
     decisions: int
-    """That bots were really asked for."""
+    """The decisions that bots were really asked for."""
     faults: int
     parent_mb: float
 

@@ -1,4 +1,4 @@
-"""This bot bids on a simple count of its hand, takes every trick it can, and remembers nothing."""
+"""A bot that bids on a simple count of its hand, takes every trick it can and remembers nothing."""
 
 from arena.sdk import View, run
 

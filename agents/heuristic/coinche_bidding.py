@@ -11,14 +11,14 @@ TRUMP_POINTS = {"J": 34, "9": 28, "A": 22, "10": 17, "K": 16, "Q": 16, "8": 15, 
 SIDE_POINTS = {"A": 8, "10": 3, "K": 1}
 BELOTE = 20
 UNKNOWN_PARTNER = 31
-"""A partner who has not bid the suit adds this many points on average."""
+"""The points that a partner who has not bid the suit adds on average."""
 ASSUMED_SUPPORT = 20
-"""A partner's bid is assumed to count on this many points from our hand already."""
+"""The points from our hand that a partner's bid is assumed to count on already."""
 
 # A failed bid costs far more than a higher one earns, so only competition pushes us to the limit.
 SAFETY_MARGIN = 28
 COINCHE_AT = 180
-"""We double when the opponents' bid and our own hand's points add up to at least this."""
+"""The least sum of the opponents' bid and our own hand's points at which we double."""
 SURCOINCHE_MARGIN = 35
 
 

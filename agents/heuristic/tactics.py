@@ -8,20 +8,20 @@ from counting import Count
 
 
 class Weights(NamedTuple):
-    """These weights value a card in one game's card points. They are tuned on simulated deals."""
+    """Weights that value a card in one game's card points, tuned on simulated deals."""
 
     card_to_come: float
-    """Each seat yet to play is expected to add this many points to the trick."""
+    """The points that each seat yet to play is expected to add to the trick."""
     later_trick: float
-    """A master card is expected to win this many points if it is kept."""
+    """The points that a master card is expected to win if it is kept."""
     win_chance_decay: float
-    """A card's chance of winning later is multiplied by this per stronger card still out."""
+    """The factor on a card's chance of winning later, per stronger card still out."""
     master_point: float
-    """Keeping a master card is worth this much more per point that the card counts."""
+    """The further worth of keeping a master card, per point that the card counts."""
     loser_point: float
-    """Keeping a loser is worth this much per point: negative if the other side tends to get it."""
+    """The worth of keeping a loser, per point: negative if the other side tends to get it."""
     trump: float = 0
-    """Keeping a trump is worth this much extra, whatever its rank."""
+    """The further worth of keeping a trump, whatever its rank."""
 
 
 def best_card(count: Count, cards: list[str], friends: Collection[int], weights: Weights) -> str:

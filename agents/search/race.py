@@ -11,7 +11,7 @@ from budget import Budget
 Guess = TypeVar("Guess")
 
 MOST_SAMPLES = 200
-"""No effort may ask for more samples than this."""
+"""The most samples that any effort may ask for."""
 
 
 class Effort(NamedTuple):
@@ -19,9 +19,9 @@ class Effort(NamedTuple):
     samples: int
     first_lap: int
     lap: int
-    """Actions are compared after the `first_lap` samples, and then after every `lap` more."""
+    """The samples between comparisons of the actions, which begin after `first_lap`."""
     standard_errors: float
-    """An action is dropped once it is this far behind."""
+    """How far behind an action must be to be dropped."""
 
 
 def best_action(

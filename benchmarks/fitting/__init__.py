@@ -1,4 +1,4 @@
-"""This package fits the numbers in the weights_*.py files of the search bot."""
+"""The fits of the numbers in the search bot's weights_*.py files."""
 
 import os
 import sys

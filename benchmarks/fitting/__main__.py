@@ -11,7 +11,7 @@ from benchmarks.fitting.cego_deals import played_deals
 from benchmarks.fitting.learning import Array, write_table
 
 TABLES = ("coinche_policy", "coinche_auction", "coinche_hints", "cego_auction")
-"""Each of Coinche's tables is fitted with those before it."""
+"""The tables, in order: each of Coinche's is fitted with those before it."""
 CEGO_DEALS_PLAYED = 120_000
 DEALS_PER_ROUND = {"coinche": 3000, "cego": 4000}
 

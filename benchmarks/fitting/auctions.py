@@ -1,4 +1,4 @@
-"""This module plays many auctions at once, between a network that is learning and `heuristic`."""
+"""Many auctions played at once, between a network that is learning and `heuristic`."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -18,22 +18,22 @@ HEURISTIC = bundled_act("heuristic")
 
 
 class Setting(NamedTuple):
-    """A setting holds what differs between the auctions of two games."""
+    """What differs between the auctions of two games."""
 
     game: Game
     bidder: ModuleType
-    """This is the bot's module, with its features and outputs."""
+    """The bot's module, with its features and outputs."""
     opening: Any
-    """This is the game's `Auction` before seat 0 speaks."""
+    """The game's `Auction` before seat 0 speaks."""
     legal: Callable[[Any, Sequence[str]], tuple[str, ...]]
     results: Callable[[Layout], Callable[[Contract], Sequence[float]]]
-    """Given a deal, this returns a function from a contract to what each seat gains by it."""
+    """For a deal, a function from a contract to what each seat gains by it."""
     unit: float
-    """An output of 1 stands for this many points."""
+    """The points that an output of 1 stands for."""
 
 
 class Node:
-    """A node is one sequence of bids. Deals share it, and so share the work on its features."""
+    """One sequence of bids. Deals share it, and so share the work on its features."""
 
     def __init__(self, setting: Setting, auction: Any, moves: tuple[Play, ...] = ()) -> None:
         self.setting, self.auction, self.moves = setting, auction, moves
@@ -55,7 +55,7 @@ class Node:
 
 
 class Deal:
-    """A deal is a layout, and a choice of the seats in which `heuristic` bids."""
+    """A layout, and a choice of the seats in which `heuristic` bids."""
 
     def __init__(self, setting: Setting, heuristic_seats: Sequence[int], rng: Random) -> None:
         cards = setting.game.pack.cards
@@ -93,7 +93,7 @@ class Decision(NamedTuple):
     legal: tuple[str, ...]
     features: Array
     cells: Array
-    """These index each action's output among those of all rows. The first action has -1."""
+    """The index of each action's output among those of all rows. The first action has -1."""
     gains: Array
 
 

@@ -1,4 +1,4 @@
-"""This module fits a network that bids, by trying several actions at each of its decisions.
+"""The fit of a network that bids, by trying several actions at each of its decisions.
 
 The auction is finished after each, and the network learns the differences between the results.
 """
@@ -17,7 +17,7 @@ NEAR, NOISE = 0.4, 0.2
 """Actions within about NEAR of the best count most. NOISE varies which of them are tried."""
 EXPLORATION = 0.04
 WILD_SHARE = 0.2
-"""This share of decisions also tries an action at random, in case it is underrated."""
+"""The share of decisions that also try an action at random, in case it is underrated."""
 CLEAR_LEAD, CLEAR_SHARE = 0.7, 0.2
 """Of the decisions at which one action leads by this much, only this share is studied."""
 HEURISTIC_SEATS = ((), (), (0, 2), (1, 3), (0, 2), (1, 3), (0, 1, 2), (1, 2, 3), (0, 3), (1, 2))

@@ -1,4 +1,4 @@
-"""This module fits the policy for Coinche's cards by self-play, starting from no knowledge.
+"""The fit of the policy for Coinche's cards by self-play, starting from no knowledge.
 
 In each position every legal card is played out by the policy so far. The weights then move towards
 the cards that took more points.
@@ -21,7 +21,7 @@ from benchmarks.fitting.learning import Adam, Array, batches, whole
 ROUNDS, ROUNDS_KEPT, DEALS_PER_ROUND = 20, 8, 2500
 MOST_FACTS = 400
 TEMPERATURE = 1.0
-"""A card that takes this many fewer points is to be e times less likely."""
+"""The loss in points that is to make a card e times less likely."""
 EXPLORATION = 0.08
 FOR_EVERY_TRICK = 25
 COLUMNS = range(TRAITS)
@@ -64,7 +64,7 @@ def contracted_hands(rng: Random) -> list[int]:
 
 
 class Recorder:
-    """A recorder plays deals, and notes per legal card its six facts, six traits and result."""
+    """A player of deals that notes, per legal card, its six facts, six traits and result."""
 
     def __init__(self) -> None:
         self.rows: dict[str, int] = defaultdict(lambda: len(self.rows) + 1)

@@ -1,4 +1,4 @@
-"""This module plays random deals of Cego at given contracts, with `heuristic` in every seat."""
+"""Random deals of Cego, played at given contracts with `heuristic` in every seat."""
 
 from random import Random
 from typing import NamedTuple
@@ -15,11 +15,11 @@ from benchmarks.phases import Table
 
 GAME = GAMES["cego"].with_house_rules({"deals": 1})
 MOST_DRAWS = {"solo": 30, "ultimo": 200, "beggar": 60, "one-trick": 20}
-"""Few hands suit these contracts, so the best of up to this many is played."""
+"""For contracts that few hands suit, the most hands to draw, of which the best is played."""
 
 
 class Played(NamedTuple):
-    """This records a deal in which seat 0 was Eldest and chose the contract."""
+    """A deal in which seat 0 was Eldest and chose the contract."""
 
     layout: Layout
     contract: str

@@ -1,4 +1,4 @@
-"""This module sets up Cego's auctions, whose contracts are priced by a model of their results.
+"""The setting of Cego's auctions, whose contracts are priced by a model of their results.
 
 Playing a contract takes hundreds of times as long as a bid. So a network that sees every card
 first learns from played deals what each contract pays, and then stands in for the play.

@@ -1,4 +1,4 @@
-"""This module sets up Coinche's auctions, whose contracts the fitted card policy plays."""
+"""The setting of Coinche's auctions, whose contracts the fitted card policy plays."""
 
 from collections.abc import Callable, Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""This module fits what Coinche's bids say of a hand, from auctions of the bot and `heuristic`.
+"""The fit of what Coinche's bids say of a hand, from auctions of the bot and `heuristic`.
 
 It is a logistic regression that tells each true deal from copies in which some cards are exchanged.
 """
@@ -18,10 +18,10 @@ from benchmarks.fitting.learning import Adam, Array, batches
 
 DEALS, EPOCHS, MOST_HINTS = 40_000, 30, 400
 HINTS_PER_SUIT = 6
-"""The few suits with more hints than this keep their first ones."""
+"""The most hints per suit. The few suits that have more keep their first ones."""
 EXCHANGES = 5
 SHRINKAGE = 0.03
-"""This keeps a rare hint's weights small, since other bots may mean something else by it."""
+"""The pull that keeps a rare hint's weights small, since other bots may mean something else."""
 SUIT_TRAITS = np.array([np.bincount(traits(byte, True), minlength=TRAITS) for byte in range(256)])
 
 

@@ -1,4 +1,4 @@
-"""This module holds what the fits share: an optimiser, a small network, and the tables' format."""
+"""What the fits share: an optimiser, a small network, and the tables' format."""
 
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ Array = NDArray[Any]
 
 
 class Adam:
-    """This optimiser changes the arrays in place, and pulls them towards zero by `decay`."""
+    """An optimiser that changes the arrays in place, and pulls them towards zero by `decay`."""
 
     def __init__(self, arrays: Sequence[Array], decay: float) -> None:
         self._arrays, self._decay, self._steps = arrays, decay, 0
@@ -32,7 +32,7 @@ class Adam:
 
 
 class Learner:
-    """A learner is the bot's `Network` as arrays, with the means to fit it."""
+    """The bot's `Network` as arrays, with the means to fit it."""
 
     def __init__(
         self, inputs: int, units: int, outputs: int, decay: float, rng: np.random.Generator

@@ -1,1 +1,1 @@
-"""This package plays a term of a contest in fast time."""
+"""A term of a contest, played in fast time."""

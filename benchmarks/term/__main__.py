@@ -1,4 +1,4 @@
-"""This plays a term in fast time with the real commands, and fails if anything is lost.
+"""Play a term in fast time with the real commands, and fail if anything is lost.
 
 Owners upload to a ladder whose server is killed now and then. A deadline with one extension
 follows, then a freeze, a final on a budget beside the server, grades, a backup and `verify`.

@@ -1,4 +1,4 @@
-"""This module makes a class's uploads: bots that get better, and some that are broken."""
+"""A class's uploads: bots that get better, and some that are broken."""
 
 import io
 import random

@@ -1,4 +1,4 @@
-"""This module runs the contest's server, kills it, uploads to it and times its pages."""
+"""The contest's server: running it, killing it, uploading to it and timing its pages."""
 
 import random
 import re
@@ -48,7 +48,7 @@ class Server:
 
 
 class Visitor(threading.Thread):
-    """A visitor asks for a page each second, of each kind in turn."""
+    """A client that asks for a page each second, of each kind in turn."""
 
     def __init__(self, server: Server, token: str) -> None:
         super().__init__(daemon=True)

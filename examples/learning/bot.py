@@ -1,4 +1,4 @@
-"""This bot plays the action that a linear policy scores highest.
+"""A bot that plays the action that a linear policy scores highest.
 
 train.py copies this file into the folder where it saves the weights.
 """

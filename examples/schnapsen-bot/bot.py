@@ -1,4 +1,4 @@
-"""This Schnapsen bot plays each action out at random, on a few guesses of the hidden cards."""
+"""A Schnapsen bot that plays each action out at random, on a few guesses of the hidden cards."""
 
 from arena.sdk import View, run
 

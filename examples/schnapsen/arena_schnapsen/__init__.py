@@ -1,4 +1,4 @@
-"""Schnapsen is a game for two, with a stock, a face-up trump and marriages."""
+"""Schnapsen, a game for two, with a stock, a face-up trump and marriages."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""This module defines the twenty cards, which rank in the order of their values."""
+"""The twenty cards, which rank in the order of their values."""
 
 from arena.engine import Pack
 

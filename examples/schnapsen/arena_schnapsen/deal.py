@@ -1,5 +1,3 @@
-"""This module plays a deal of Schnapsen."""
-
 from arena.engine import Deal, DealContext, ScoreLine
 from arena_schnapsen.cards import PACK, SUITS, VALUES
 
@@ -16,7 +14,7 @@ class SchnapsenDeal(Deal):
         # Tuples, so that a copy of the deal shares nothing that changes.
         self.card_points: tuple[int, ...] = (0, 0)
         self.marriage_points: tuple[int, ...] = (0, 0)
-        """These count only once their seat next wins a trick."""
+        """Points for marriages, which count only once their seat next wins a trick."""
         bottom = self.stock[-1]
         self.set_trump(bottom[-1])
         self.shown = (bottom,)

@@ -1,4 +1,4 @@
-"""This module guesses the other seat's cards and the stock.
+"""Guesses of the other seat's cards and the stock.
 
 The stock is empty before anyone must follow suit, so a play reveals no more than its own cards.
 """
@@ -12,7 +12,7 @@ _DRAWS = 5
 
 
 class SchnapsenSampler(Sampler):
-    """It fills the places of the shuffled pack: both hands, and then the stock from its top."""
+    """A sampler that fills the shuffled pack's places: both hands, then the stock from its top."""
 
     def __init__(self, history: History) -> None:
         super().__init__(history)
@@ -27,7 +27,7 @@ class SchnapsenSampler(Sampler):
         self._known[len(PACK.cards) - 1] = turned_up
 
         self._candidates: dict[str, list[int]] = {}
-        """Each card that the other seat has revealed was in one of these places."""
+        """The places in which each card that the other seat has revealed may have been."""
         for card, tricks in self._revealed(jack=f"J{turned_up[-1]}"):
             if card not in self._known.values():
                 self._candidates.setdefault(card, other[: HAND_SIZE + tricks])
