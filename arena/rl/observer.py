@@ -105,7 +105,7 @@ class Observer:
         deal = board.deal
         self._mark_events(board.events[self._events_marked :])
 
-        # These may change with no event.
+        # What may change with no event.
         if deal.hands[seat] != self._hands[seat]:
             self._mark_hand(seat, deal.hands[seat])
         if deal.phase != self._phase or board.totals is not self._totals:

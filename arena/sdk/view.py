@@ -24,7 +24,7 @@ class ViewBuilder:
     """The maker of one seat's views, from the requests that follow its `hello`."""
 
     def __init__(self, hello: Mapping[str, Any]) -> None:
-        # This loads the game, on the start-up clock.
+        # Load the game now, on the start-up clock.
         game = GAMES[hello["game"]].with_house_rules(hello.get("options", {}))
         if "arena.sdk.sample" in sys.modules:  # The bot has imported `Sample`, and means to use it.
             game.load_sampling()

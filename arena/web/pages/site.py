@@ -55,7 +55,7 @@ class Site:
         replays: Container[str] | None = None,
         pairs: Container[tuple[str, str]] | None = None,
     ) -> None:
-        """A static site names the boards with `replays` and the `pairs` that it explains."""
+        """Take, for a static site, the boards that have `replays` and the `pairs` it explains."""
         self.results = results
         self.entries = {entry.name: entry for entry in results.tournament.entries}
         self.masthead = masthead

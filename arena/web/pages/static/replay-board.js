@@ -1,4 +1,4 @@
-// The board that arena/web/pages/frames.py made, and what the replay's other scripts share.
+// The board that arena/web/pages/replay_viewer.py made, and what the replay's other scripts share.
 // A position is an index into the frames. A viewer is a seat, or null for all hands.
 "use strict";
 
