@@ -27,7 +27,7 @@ from arena.games import DEFAULT_GAMES
 from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
 from arena.store.home import Home
-from arena.store.invitations import Invitations
+from arena.store.owners import Invitations
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.tournament.file import read_tournament

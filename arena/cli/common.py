@@ -17,7 +17,7 @@ from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments, is_comparison
 from arena.text import listed, one_of
 

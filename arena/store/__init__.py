@@ -1,1 +1,1 @@
-"""This package manages the home: its folders, its locks and its SQLite database."""
+"""The home: its folders and its SQLite database."""

@@ -1,4 +1,4 @@
-"""This module detects records that have changed on the disk, which SQLite does not notice."""
+"""Detecting records that have changed on the disk, which SQLite does not notice."""
 
 import gzip
 import zlib
@@ -9,7 +9,7 @@ from arena.errors import DamageError
 from arena.text import printable
 
 UNREADABLE = (ValueError, TypeError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error)
-"""Decoding or unpacking a damaged record raises these. A lost or null row gives a TypeError."""
+"""What decoding or unpacking a damaged record raises. A lost or null row gives a TypeError."""
 MENDING_A_MATCH = "run the tournament again if it is not closed"
 
 

@@ -1,4 +1,4 @@
-"""This module lists the versions and packages that a home's database refers to."""
+"""The versions and packages that a home's database refers to."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -11,21 +11,21 @@ from arena.records.settings import Entry, Recipe, Setup
 from arena.store.damage import decoding
 from arena.store.database import Database
 from arena.store.roster import Roster
-from arena.store.setups import Setups
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
+from arena.store.versions import Setups
 
 
 class References(NamedTuple):
     versions: set[str]
-    """Each of these has been entered or has played, so its snapshot is kept for good."""
+    """Those that were entered or have played, whose snapshots are kept for good."""
     archives: set[str]
-    """These are the hashes of those versions' packages."""
+    """The hashes of those versions' packages."""
     current: set[str]
-    """A run or an audit may start these versions."""
+    """The versions that a run or an audit may start."""
     current_locks: set[tuple[Package, ...]]
     damage: list[DamageError]
-    """If a record is damaged, it may refer to more than is listed here."""
+    """Damaged records, which may refer to more than is listed here."""
 
 
 def references_of(database: Database) -> References:

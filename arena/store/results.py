@@ -1,4 +1,4 @@
-"""This module reads and writes one stored tournament.
+"""One stored tournament: its schedule, matches and standings.
 
 The matches that count are those both on its schedule and played.
 """
@@ -28,11 +28,10 @@ from arena.records.settings import Disqualified, Fixture, Redone, Tournament
 from arena.records.standings import Standings
 from arena.store.damage import UNREADABLE, checksum, decoding_match, require_checksum
 from arena.store.database import Database
-from arena.store.disqualifications import Disqualifications
-from arena.store.history import History
+from arena.store.rating_history import History
+from arena.store.rulings import Disqualifications, StoredTerms, Terms
+from arena.store.stored_totals import StoredTotals
 from arena.store.summaries import Summaries
-from arena.store.terms import StoredTerms, Terms
-from arena.store.totals import StoredTotals
 
 _COUNTING = "FROM schedule JOIN matches USING (tournament, match) WHERE tournament = ?"
 _ONE_MATCH = "FROM matches WHERE tournament = ? AND match = ?"

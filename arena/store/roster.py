@@ -1,4 +1,4 @@
-"""This module stores the submitted bots and their versions."""
+"""The submitted bots and their versions."""
 
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
@@ -10,8 +10,7 @@ from arena.errors import BotNameError
 from arena.records.settings import Entry
 from arena.store.damage import decoding
 from arena.store.database import Database
-from arena.store.invitations import Invitations
-from arena.store.owners import is_same_owner
+from arena.store.owners import Invitations, is_same_owner
 from arena.text import fold, quoted
 
 _LATEST = """
@@ -30,7 +29,7 @@ class Submitted(NamedTuple):
 
 
 class Roster:
-    """The roster lists the submitted bots. Its names ignore case, accents, and `-` against `_`."""
+    """The submitted bots, whose names ignore case, accents, and `-` against `_`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

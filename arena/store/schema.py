@@ -1,4 +1,4 @@
-"""This module defines the database's tables, as the steps that lead from each schema to the next.
+"""The database's tables, as the steps that lead from each schema to the next.
 
 A new database takes every step too. A released step is never changed: add another.
 """

@@ -1,4 +1,4 @@
-"""This module measures what a home and its tournaments take on the disk."""
+"""What a home and its tournaments take on the disk."""
 
 import os
 import stat

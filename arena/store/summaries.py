@@ -1,4 +1,4 @@
-"""This module stores a summary per bot and match, which makes searches quick."""
+"""A stored summary for each bot and match, which makes searches quick."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""This module finds, saves and renames the stored tournaments."""
+"""The stored tournaments: finding, saving and renaming them."""
 
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -12,7 +12,7 @@ from arena.records.settings import Entry, Fixture, Pins, Settings, Tournament
 from arena.store.damage import checksum, decoding, require_checksum
 from arena.store.database import Database
 from arena.store.results import Results
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.text import one_of, quoted
 
 _SAVE = """

@@ -1,19 +1,26 @@
-"""This module stores uploads and their reports. A file is queued until its report is stored."""
+"""Uploads and their reports. A file is queued until its report is stored."""
 
 import hashlib
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from arena.records.settings import Entry
 from arena.store.database import Database
-from arena.store.invitations import Invitation, Invitations
-from arena.store.owners import owner_key
+from arena.store.owners import Invitation, Invitations, owner_key
 from arena.text import fold
 
 State = Literal["waiting", "checking", "accepted", "refused", "replaced"]
 
 _REPLACED = "A later upload took its place."
 _QUEUED = "FROM upload_queue JOIN uploads ON upload = id"
+# An owner's last upload stays, since it is what tells the grades that they tried.
+_REFUSED = """
+    SELECT id, length(CAST(report AS BLOB)) FROM uploads
+    WHERE state IN ('refused', 'replaced') AND received_at < ?
+        AND id NOT IN (SELECT max(id) FROM uploads GROUP BY owner)
+"""
+_COUNTED_FOR_THE_RATE = timedelta(hours=1)
 
 
 class Upload(NamedTuple):
@@ -25,10 +32,10 @@ class Upload(NamedTuple):
     received_at: str
     state: State
     report: str
-    """A queued upload has one only if the host has failed to check it."""
+    """Empty while it is queued, unless the host has failed to check it."""
     content_hash: str | None
     entered_as: str | None
-    """This is the bot's name once it is accepted. An upload from before schema 6 has none."""
+    """The bot's name, once it is accepted. An upload from before schema 6 has none."""
     version: str | None
 
     @property
@@ -85,6 +92,30 @@ class Uploads:
         """Return the versions that came as uploads."""
         rows = self._database.execute("SELECT version FROM uploads WHERE version IS NOT NULL")
         return {version for (version,) in rows}
+
+    def last_states(self) -> dict[str, State]:
+        """Return the state of each owner's last upload, under their `owner_key`."""
+        rows = self._database.execute(
+            "SELECT owner, state, max(id) FROM uploads GROUP BY owner ORDER BY 3"
+        )
+        return {owner_key(owner): state for owner, state, _ in rows}
+
+    def arrivals_of(self, entry: Entry) -> list[tuple[str, str]]:
+        """Return the sender and the time of each upload that became this version of the bot."""
+        return self._database.execute(
+            "SELECT owner, received_at FROM uploads WHERE entered_as = ? AND version = ?",
+            (entry.name, entry.version),
+        ).fetchall()
+
+    def old_refusals(self, before: datetime) -> dict[int, int]:
+        """Return the size of each old refusal's report, by its upload's number."""
+        before = min(before, datetime.now(UTC) - _COUNTED_FOR_THE_RATE)
+        return dict(self._database.execute(_REFUSED, (before.isoformat(timespec="seconds"),)))
+
+    def remove(self, numbers: Iterable[int]) -> None:
+        if rows := [(each,) for each in numbers]:
+            with self._database.writing():
+                self._database.executemany("DELETE FROM uploads WHERE id = ?", rows)
 
     def begin(self, number: int) -> tuple[Upload, bytes] | None:
         """Mark an upload as being checked and return it with its file, if it is still queued."""

@@ -1,1 +1,1 @@
-"""This package finds the bots that users name, and enters new ones in a home."""
+"""Finding the bot that a user names, choosing its recipe, and entering it in the home."""

@@ -1,4 +1,4 @@
-"""This module keeps the host's folders out of the reports and logs that an entrant reads."""
+"""Keeping the host's folders out of the reports and logs that an entrant reads."""
 
 import os
 import re

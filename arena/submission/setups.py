@@ -11,8 +11,8 @@ from arena.bots.packages.rules import require_allowed, require_fit
 from arena.errors import DamageError, InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Setup
-from arena.store.setups import Setups
 from arena.store.tournaments import Tournaments
+from arena.store.versions import Setups
 from arena.submission.checking import Checked, check
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""This module enters a bot in a home: snapshot, build, check, and only then the roster."""
+"""Entering a bot in a home: snapshot, build, check, and only then the roster."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,8 @@ from arena.bundled import bundled_bots
 from arena.errors import BotNameError, InputError
 from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
-from arena.store.check_times import CheckTime, keep_check_times
 from arena.store.roster import Roster, Submitted
+from arena.store.versions import CheckTime, keep_check_times
 from arena.submission.checking import Checked
 from arena.submission.setups import check_entry, keep_setup, lacks_packages, repaired
 from arena.text import fold, quoted
@@ -24,11 +24,11 @@ class Accepted(NamedTuple):
     earlier: Submitted | None
     checked: Checked
     notes: tuple[str, ...]
-    """These say what was unpacked or left out of its snapshot."""
+    """What was unpacked or left out of its snapshot."""
 
 
-class Gate:
-    """A gate has a say in one bot's entry. This one takes every bot, under the name it suggests."""
+class EntryHooks:
+    """A caller's say in one bot's entry. By default, any bot enters under the name it suggests."""
 
     def name(self, suggested: str, source: str) -> str:
         """Return the name of a bot that was given none. `source` is made from its file's."""
@@ -42,7 +42,7 @@ class Gate:
 
 
 class Submitter:
-    """A submitter takes the entries of one command, no two of which may share a name."""
+    """The entries of one command, no two of which may share a name."""
 
     def __init__(
         self, runtime: Runtime, conditions: Conditions, paths: Sequence[Path], is_for_contest: bool
@@ -56,14 +56,14 @@ class Submitter:
         self._accepted: dict[str, Path] = {}
 
     def submit(
-        self, path: Path, name: str | None, owner: str, gate: Gate | None = None
+        self, path: Path, name: str | None, owner: str, hooks: EntryHooks | None = None
     ) -> Accepted:
         """Snapshot, build and check a bot, and enter it in the roster."""
-        gate = gate or Gate()
+        hooks = hooks or EntryHooks()
         version, manifest, notes = self._runtime.bot_store.take(path)
         source = default_name(path)
-        name = valid_name(name or gate.name(manifest.name or source, source))
-        gate.admit(Entry(name, owner, version, manifest.games))
+        name = valid_name(name or hooks.name(manifest.name or source, source))
+        hooks.admit(Entry(name, owner, version, manifest.games))
         if is_reserved(name):
             raise BotNameError(
                 f"the name {quoted(name)} is reserved.", hint="Choose another with --name."
@@ -93,11 +93,11 @@ class Submitter:
         keep_setup(entry.version, checked.setup, self._runtime)
 
         def as_it_is_entered() -> None:
-            gate.admit(entry)
+            hooks.admit(entry)
             latest = self._roster.find(name)
             is_new_version = latest is None or latest.entry.version != entry.version
             keep_check_times(self._runtime.database, entry.version, _times_in(checked))
-            gate.record(Accepted(entry, is_new_version, known, checked, notes))
+            hooks.record(Accepted(entry, is_new_version, known, checked, notes))
 
         is_new_version = self._roster.add(entry, source, as_it_is_entered)
         return Accepted(entry, is_new_version, known, checked, notes)

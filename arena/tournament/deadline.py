@@ -1,4 +1,4 @@
-"""This module reads a deadline as people write it, and writes one for the terminal."""
+"""Deadlines, as people write them and as the terminal shows them."""
 
 from datetime import UTC, datetime
 

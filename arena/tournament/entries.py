@@ -15,9 +15,8 @@ from arena.games import DEFAULT_GAMES
 from arena.records.settings import HOUSE, Conditions, Entry, Recipe, Settings, Tournament
 from arena.sandbox.program import Sandbox
 from arena.store.database import Database
-from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
-from arena.store.terms import StoredTerms
+from arena.store.rulings import Disqualifications, StoredTerms
 from arena.submission.lookup import (
     Found,
     UnknownBotError,

@@ -11,9 +11,9 @@ from arena.errors import DamageError
 from arena.rating.totals import Own
 from arena.records.match import MatchRecord
 from arena.records.settings import HOUSE, Fixture, Tournament
-from arena.store.check_times import CheckTime, check_times
 from arena.store.database import Database
 from arena.store.tournaments import Tournaments
+from arena.store.versions import CheckTime, check_times
 from arena.tournament.seatings import tables_per_match
 from arena.tournament.workload import SECONDS_PER_START, Workload, workload_of
 

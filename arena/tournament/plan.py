@@ -11,7 +11,7 @@ from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry, Fixture, Tournament
 from arena.store.results import Results
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.submission.lookup import entry_meant

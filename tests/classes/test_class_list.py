@@ -2,9 +2,8 @@ import unicodedata
 
 import pytest
 
+from arena.contest.class_import.students import MAX_STUDENTS, plain_id, read_class_list
 from arena.errors import InputError
-from arena.submission.classes.class_list import MAX_STUDENTS, read_class_list
-from arena.submission.classes.spelling import plain_id
 from tests.support.classes import students_in
 
 BO = ("Müster, Bo", "1002", ("bo",), "blue")

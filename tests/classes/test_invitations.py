@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from arena.contest.class_import.teams import ClassInvitation, teams_of
 from arena.errors import HostError
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitations, hash_of
+from arena.store.owners import Invitations, hash_of
 from arena.store.roster import Roster
-from arena.submission.classes.invitees import ClassInvitation
-from arena.submission.classes.teams import teams_of
 from tests.support.classes import students_in, write_download
 from tests.support.command import ARENA
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from arena.contest.class_import.download import open_download
+from arena.contest.class_import.hand_ins import hand_ins_in
+from arena.contest.class_import.staging import stage
 from arena.errors import InputError
 from arena.execution.runtime import open_runtime
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.submission.classes.download import open_download
-from arena.submission.classes.matching import hand_ins_in
-from arena.submission.classes.staging import stage
 from tests.support.classes import students_in, write_download, zipped
 
 CY, DI = "vanderprobecylee_1003", "testwelldi_1004"

@@ -1,11 +1,11 @@
 import pytest
 
 from arena.bots.names import valid_name
+from arena.contest.class_import.teams import teams_of
 from arena.records.settings import Entry
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.submission.classes.teams import teams_of
 from arena.submission.submitter import is_reserved
 from arena.text import fold
 from tests.support.classes import students_in

@@ -11,10 +11,9 @@ from pathlib import Path
 import pytest
 
 from arena.store.database import open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
+from arena.store.rulings import Disqualifications, StoredTerms
 from arena.store.schema import SCHEMA_VERSION
-from arena.store.terms import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 

@@ -11,10 +11,10 @@ from arena.rating.totals import Tally
 from arena.records.match import MatchRecord, Summary
 from arena.records.settings import Entry, Fixture, Limits, Settings, Tournament
 from arena.store.database import open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.store.totals import StoredTotals
+from arena.store.rulings import Disqualifications
+from arena.store.stored_totals import StoredTotals
 from arena.store.tournaments import Tournaments
 from arena.tournament.standings import computed_standings
 from benchmarks.made_up import cego_match

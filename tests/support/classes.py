@@ -3,9 +3,9 @@
 import io
 import zipfile
 
-from arena.submission.classes.class_list import read_class_list
-from arena.submission.classes.download import open_download
-from arena.submission.classes.matching import hand_ins_in, why_unmatched
+from arena.contest.class_import.download import open_download
+from arena.contest.class_import.hand_ins import hand_ins_in, why_unmatched
+from arena.contest.class_import.students import read_class_list
 
 ROSTER = """\
 name,id,login,team

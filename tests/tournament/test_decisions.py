@@ -8,15 +8,15 @@ from datetime import UTC, datetime
 
 import pytest
 
+from arena.contest.terms import Contest
 from arena.errors import InputError
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitation, Invitations
+from arena.store.owners import Invitation, Invitations
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.tournament.file import read_tournament
 from arena.web.pages.bot_page import profile_of
-from arena.web.server.contest import Contest
 from tests.support.command import Arena, wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN, at_request
 

@@ -10,7 +10,7 @@ from arena.records.settings import Entry
 from arena.sandbox.program import SandboxConfig
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitation, Invitations, hash_of
+from arena.store.owners import Invitation, Invitations, hash_of
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from tests.support.sources import bot

@@ -6,7 +6,7 @@ import pytest
 
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitations, hash_of
+from arena.store.owners import Invitations, hash_of
 from arena.store.uploads import Uploads
 from tests.upkeep.term import CUP, entry_of, files_in, upload
 

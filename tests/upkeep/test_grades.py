@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from arena.cli.contests.grading import _cells
+from arena.contest.grades import Grade, Status
 from arena.records.settings import Entry
-from arena.results.grades import Grade, Status
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments

@@ -11,10 +11,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arena import locks
-from arena.results.pruning import Pruning
-from arena.store import workers_log
 from arena.store.database import open_database
 from arena.store.home import Home
+from arena.upkeep import pruning
+from arena.upkeep.pruning import Pruning
 from tests.support.registry import Registry
 from tests.support.sources import bot
 from tests.upkeep.term import (
@@ -205,7 +205,7 @@ def test_a_worker_goes_on_writing_to_the_shortened_log(tmp_path):
     with log.open("a", buffering=1) as worker:
         worker.write("2001-01-01 00:00:00,000 ERROR old\n  its traceback\n")
         worker.write("2003-01-01 00:00:00,000 ERROR new\n  its traceback\n")
-        workers_log.remove_before(log, datetime(2002, 1, 1, tzinfo=UTC))
+        pruning.shorten_log(log, datetime(2002, 1, 1, tzinfo=UTC))
         worker.write("later\n")
     assert log.read_text() == "2003-01-01 00:00:00,000 ERROR new\n  its traceback\nlater\n"
 

@@ -1,6 +1,6 @@
 from arena.bots.starters import STARTERS
 from arena.bundled import bundled_bots
-from arena.results.identical import identical_entries
+from arena.contest.entrants import identical_entries
 from arena.store.home import Home
 from tests.upkeep.term import FORMULA, ZOE, chatty, enter, entry_of, files_in, sheet_of
 

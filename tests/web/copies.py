@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.tournament.schedule import Rounds
 from arena.tournament.standings import computed_standings

@@ -10,13 +10,13 @@ from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
+from arena.contest.terms import Contest
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitations
+from arena.store.owners import Invitations
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server.app import create_app
-from arena.web.server.contest import Contest
 from arena.web.server.standings_cache import StandingsCache
 from arena.web.server.upload_check import check_upload
 from tests.support.sources import PLAIN, bot

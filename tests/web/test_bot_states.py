@@ -5,15 +5,14 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
+from arena.contest.freezing import freeze
 from arena.records.packages import Package, PackageRules
 from arena.records.settings import Recipe, Setup
-from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
-from arena.store.setups import Setups
-from arena.store.terms import Extensions
+from arena.store.rulings import Disqualifications, Extensions
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
-from arena.tournament.terms import freeze
+from arena.store.versions import Setups
 from tests.web.homes import ANA, MARKUP, LiveSite, coch_zip
 
 NEWER = "f" * 24

@@ -5,11 +5,11 @@ from urllib.request import urlopen
 
 import pytest
 
+from arena.contest.terms import Contest
 from arena.errors import with_hint
 from arena.sandbox import host
 from arena.store.home import Home
 from arena.web.server import listening
-from arena.web.server.contest import Contest
 from tests.support.command import descendants, is_alive, wait_until
 from tests.support.sources import bot
 from tests.web.homes import SEED, coch_zip, curl, serving

@@ -7,9 +7,8 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
-from arena.store.terms import Extensions
+from arena.store.rulings import Disqualifications, Extensions
 from tests.support.command import wait_until
 from tests.support.sources import LAST_LEGAL, PLAIN
 from tests.web.copies import decide

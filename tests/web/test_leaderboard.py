@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from arena.records.standings import Place, Settlement, Unranked
 from arena.reports.columns import columns_of
 from arena.reports.sentences import caveats, unranked_bots, verdict, who_is_level
-from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
+from arena.store.rulings import Disqualifications
 from arena.store.tournaments import Tournaments
 from tests.web.copies import being_run, copy_of_cup
 from tests.web.fields import class_names, ranking_of, report_in, show, standings_with

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.store.invitations import hash_of
+from arena.store.owners import hash_of
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server.upload_check import check_upload

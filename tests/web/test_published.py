@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.records.settings import Entry
-from arena.store.disqualifications import Disqualifications
 from arena.store.roster import Roster
+from arena.store.rulings import Disqualifications
 from tests.web.copies import being_run, copy_of_cup, decide, play_on
 from tests.web.fields import ranking_of, show, standings_with
 from tests.web.homes import ANA, BROWSER, MARKUP, LiveSite, contents, crawled, serving

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.store.sessions import MAX_DAYS, MAX_PER_TOKEN
+from arena.store.owners import SESSION_DAYS, SESSIONS_PER_TOKEN
 from tests.web.homes import LiveSite
 
 
@@ -55,11 +55,11 @@ def test_the_home_holds_nothing_that_signs_in(site):
 def test_sessions_are_limited_in_number_and_age(site):
     others = cookie_for(site, site.invite("Cy"))
     token = site.invite("Ben")
-    oldest, second, *_ = [cookie_for(site, token) for _ in range(MAX_PER_TOKEN + 1)]
+    oldest, second, *_ = [cookie_for(site, token) for _ in range(SESSIONS_PER_TOKEN + 1)]
     assert [is_signed_in(site, oldest), is_signed_in(site, second)] == [False, True]
     assert request_with(site, others, "/upload").status_code == 200
 
-    past = datetime.now(UTC) - timedelta(days=MAX_DAYS, minutes=1)
+    past = datetime.now(UTC) - timedelta(days=SESSION_DAYS, minutes=1)
     with site.database() as database:
         database.execute("UPDATE sessions SET started_at = ?", (past.isoformat(),))
         assert not is_signed_in(site, second)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from arena.bots import starters
 from arena.records.settings import Conditions
-from arena.store.terms import Terms
+from arena.store.rulings import Terms
 from arena.tournament.file import read_tournament
 from arena.web.pages.rendering import Masthead
 from arena.web.pages.start import start_page, starter_files

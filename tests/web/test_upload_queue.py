@@ -19,7 +19,7 @@ from tests.web.homes import LiveSite, coch_zip
 KILLED_AFTER = """
 import os, sys
 from arena.web.server.upload_check import check_upload
-from arena.web.server.contest import Contest
+from arena.contest.terms import Contest
 
 home, step = sys.argv[1:]
 

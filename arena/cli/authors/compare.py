@@ -27,7 +27,7 @@ from arena.records.match import Summary
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.text import counted, one_of
-from arena.tournament.contest import contest_conditions
+from arena.tournament.finding import contest_conditions
 
 _BUDGET_IN_MATCHES = 100
 

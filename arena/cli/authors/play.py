@@ -25,7 +25,7 @@ from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.submission.lookup import ready_bot, ready_house_bot
 from arena.text import one_of, quoted
-from arena.tournament.contest import contest_conditions
+from arena.tournament.finding import contest_conditions
 from arena.tournament.schedule import new_secret
 
 

@@ -25,15 +25,15 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.uploads import Uploads
+from arena.submission.check_report import details_of, warnings_of
 from arena.submission.checking import Checked
 from arena.submission.lookup import submitted_bot, typed_bot
-from arena.submission.report import details_of, warnings_of
 from arena.submission.setups import check_entry
 from arena.submission.submitter import Submitter
 from arena.text import about, fold, printable
-from arena.tournament.contest import contest_conditions
+from arena.tournament.finding import contest_conditions
 
 
 @click.command()

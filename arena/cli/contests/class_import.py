@@ -16,6 +16,12 @@ from arena.cli.authors.submit import announced_conditions
 from arena.cli.common import contest_option, sandbox_option, warn_if_unconfined, warn_of_frozen
 from arena.cli.sheets import spreadsheet_cell
 from arena.cli.terminal import note, progress_bar, table, warn
+from arena.contest.class_import.download import open_download
+from arena.contest.class_import.hand_ins import HandIn, hand_ins_in, why_unmatched
+from arena.contest.class_import.importer import Importer
+from arena.contest.class_import.students import read_class_list
+from arena.contest.class_import.team_outcomes import Outcome, Pass, State
+from arena.contest.class_import.teams import NEUTRAL_PREFIX, naming_key, teams_of
 from arena.errors import ArenaError, HostError, with_hint
 from arena.execution.pool import MAX_WORKERS
 from arena.execution.runtime import Runtime, open_runtime
@@ -24,13 +30,6 @@ from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.submission.classes.class_list import read_class_list
-from arena.submission.classes.download import open_download
-from arena.submission.classes.hand_in import HandIn
-from arena.submission.classes.importer import Importer, naming_key
-from arena.submission.classes.matching import hand_ins_in, why_unmatched
-from arena.submission.classes.outcome import Outcome, Pass, State
-from arena.submission.classes.teams import NEUTRAL_PREFIX, teams_of
 from arena.text import counted, listed, printable
 
 _CAUSE_LINES = 4

@@ -10,6 +10,7 @@ import click
 
 from arena.cli.tables import last_table
 from arena.cli.terminal import Screen, note, warn
+from arena.contest import freezing
 from arena.errors import (
     DamageError,
     HostError,
@@ -23,14 +24,13 @@ from arena.sandbox.program import Sandbox
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
-from arena.store.terms import Extensions, StoredTerms
+from arena.store.rulings import Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.text import counted, listed, printable
-from arena.tournament import terms
-from arena.tournament.contest import file_of
 from arena.tournament.deadline import in_utc
 from arena.tournament.file import TournamentFile
+from arena.tournament.finding import file_of
 from arena.tournament.standings import StandingsKeeper
 
 _LOOK_SECONDS = 0.2
@@ -87,8 +87,8 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
             with database.writing():
                 if is_undecided and (lag := _lag(results, file, home, database)):
                     _ask_which(tournament, lag, home)
-                entries = terms.played_entries(results.tournament, database)
-                terms.freeze(name, entries, database)
+                entries = freezing.played_entries(results.tournament, database)
+                freezing.freeze(name, entries, database)
         _warn_if_early(file, database)
         lag = _lag(results, file, home, database) if results else ""
     click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
@@ -174,11 +174,11 @@ def _lag(
     awaits_unowned: bool = True,
 ) -> str:
     """Say how a tournament's entries lag behind those of another run, or return "" if none do."""
-    unplayed = terms.unplayed(results, file, home, database)
+    unplayed = freezing.unplayed(results, file, home, database)
     clauses = []
     if due := [label for label, owner in unplayed.items() if owner or awaits_unowned]:
         clauses.append(f"has not played the latest of {listed(due)}")
-    if dropped := terms.dropped(results, home, database):
+    if dropped := freezing.dropped(results, home, database):
         clauses.append(f"still ranks what was taken out: {listed(dropped)}")
     return ", and ".join(clauses)
 
@@ -208,12 +208,12 @@ def _freeze_latest(file: TournamentFile, runtime: Runtime) -> tuple[Entry, ...]:
         # A run that is starting has chosen its bots.
         with runtime.home.sole_run(file.name), database.writing():
             if not Uploads(database).queue():
-                entries = terms.latest_entries(file, runtime, warn)
+                entries = freezing.latest_entries(file, runtime, warn)
                 if not entries and file.bots is None:
                     raise InputError(
                         f"nothing is frozen, since the home {runtime.home.path} has no bot for it."
                     )
-                terms.freeze(file.name, entries, database)
+                freezing.freeze(file.name, entries, database)
                 return entries
 
 

@@ -9,22 +9,21 @@ from msgspec.structs import replace
 
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, table, warn
+from arena.contest.class_import.students import read_class_list
+from arena.contest.class_import.teams import Team, naming_key, teams_of
+from arena.contest.entrants import bots_by_owner
+from arena.contest.grades import Grade, grades_of
+from arena.contest.sources import write_sources
 from arena.errors import DamageError, InputError
 from arena.records.standings import Standings
 from arena.reports.sentences import caveats, too_little_play
-from arena.results.entrants import bots_by_owner
-from arena.results.grades import Grade, grades_of
 from arena.results.rankings import report_of
-from arena.results.sources import write_sources
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.owners import owner_key
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
-from arena.submission.classes.class_list import read_class_list
-from arena.submission.classes.importer import naming_key
-from arena.submission.classes.teams import Team, teams_of
 from arena.text import counted, listed, printable
 from arena.tournament.standings import computed_standings
 

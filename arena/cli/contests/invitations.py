@@ -8,15 +8,13 @@ import click
 from arena.bots.names import valid_owner
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, warn
+from arena.contest.class_import.students import read_class_list
+from arena.contest.class_import.teams import ClassInvitation, Invitee, naming_key, teams_of
 from arena.errors import HostError, InputError
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitations, require_no_near_spelling
+from arena.store.owners import Invitations, require_no_near_spelling
 from arena.store.roster import Roster
-from arena.submission.classes.class_list import read_class_list
-from arena.submission.classes.importer import naming_key
-from arena.submission.classes.invitees import ClassInvitation, Invitee
-from arena.submission.classes.teams import teams_of
 from arena.text import counted, fold, listed, printable, quoted, suggestion
 
 _COLUMNS = ("team", "owner", "token", "names", "emails", "logins")

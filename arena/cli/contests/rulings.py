@@ -11,12 +11,10 @@ from arena.errors import InputError
 from arena.records.settings import Entry
 from arena.results.rankings import refreshed_standings
 from arena.store.database import Database, open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
-from arena.store.invitations import Invitations
-from arena.store.owners import is_same_owner
+from arena.store.owners import Invitations, is_same_owner
 from arena.store.roster import Roster
-from arena.store.terms import Extensions, StoredTerms
+from arena.store.rulings import Disqualifications, Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.submission.lookup import origin_of, submitted_bot
 from arena.text import listed, printable, quoted, suggestion

@@ -15,11 +15,11 @@ from arena.results.rankings import latest_standings
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
-from arena.tournament.contest import file_of
 from arena.tournament.file import TournamentFile, find_tournament
+from arena.tournament.finding import file_of
 from arena.tournament.ladder.entering import require_secret_deals
 
 MAX_REPLAYS = 1000
@@ -90,9 +90,9 @@ def serve(
         raise InputError(
             'serve needs Flask and waitress. In a clone of Trick Arena, run: pip install ".[web]"'
         )
+    from arena.contest.terms import Contest
     from arena.web.pages.rendering import moment
     from arena.web.server import listening
-    from arena.web.server.contest import Contest
 
     is_default = (
         click.get_current_context().get_parameter_source("workers") == ParameterSource.DEFAULT

@@ -8,14 +8,14 @@ from arena.bots.bot_ref import BotRef, with_version
 from arena.bots.variants import arguments_in
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.cli.terminal import table, warn
+from arena.contest.entrants import identical_entries
 from arena.execution.runtime import open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.results.identical import identical_entries
 from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.roster import Roster, Submitted
+from arena.store.rulings import Disqualifications
 from arena.submission.lookup import (
     KnownVersion,
     known_versions,

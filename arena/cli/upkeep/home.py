@@ -8,15 +8,15 @@ import click
 
 from arena.cli.terminal import note, table, warn
 from arena.errors import DamageError
-from arena.results.backup import back_up
-from arena.results.pruning import Pruning
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.results import Results
+from arena.store.rulings import StoredTerms, Terms
 from arena.store.sizes import size_of, tournament_size
-from arena.store.terms import StoredTerms, Terms
 from arena.store.tournaments import Tournaments
 from arena.text import printable
+from arena.upkeep.backup import back_up
+from arena.upkeep.pruning import Pruning
 
 DEFAULT_DAYS = 14
 MAX_DAYS = 10_000

@@ -8,10 +8,9 @@ from arena.errors import ArenaError, Warn
 from arena.execution.runtime import open_runtime
 from arena.execution.workers import Workers
 from arena.store.database import Database, open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.store.terms import StoredTerms
+from arena.store.rulings import Disqualifications, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.ladder.entering import enter_bots

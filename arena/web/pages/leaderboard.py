@@ -14,7 +14,7 @@ from arena.reports.columns import Column, columns_of
 from arena.reports.labels import short_labels
 from arena.reports.sentences import say_of_games, unranked_bots, who_is_level
 from arena.results.rankings import Report
-from arena.store.history import History
+from arena.store.rating_history import History
 
 _CHANGE_PERIODS = {
     "24 hours": timedelta(hours=24),

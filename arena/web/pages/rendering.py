@@ -12,7 +12,7 @@ from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Settings, Tournament
 from arena.reports.columns import marks_of, range_of, rating_of
-from arena.store.terms import Terms
+from arena.store.rulings import Terms
 from arena.text import counted, printable
 from arena.web.pages import addresses
 

@@ -24,7 +24,7 @@ from arena.records.packages import PackageRules
 from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
 from arena.sandbox import limits as sandbox_limits
-from arena.store.terms import Terms
+from arena.store.rulings import Terms
 from arena.web.pages import manual, upload_limits
 from arena.web.pages.rendering import Masthead, render
 

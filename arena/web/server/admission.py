@@ -14,20 +14,19 @@ from typing import NamedTuple
 from arena.bots.bot_ref import default_name
 from arena.bots.intake import SUFFIXES
 from arena.bots.names import MAX_NAME, name_from_file
+from arena.contest.terms import Contest
 from arena.errors import InputError
 from arena.languages import languages
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import Database
-from arena.store.disqualifications import Disqualifications
-from arena.store.invitations import Invitation, Invitations
-from arena.store.owners import is_same_owner
+from arena.store.owners import Invitation, Invitations, is_same_owner
 from arena.store.roster import Roster, Submitted
+from arena.store.rulings import Disqualifications
 from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, plain_letters, printable, quoted
 from arena.web.pages.rendering import moment
 from arena.web.pages.upload_limits import MAX_MB, MAX_PER_HOUR
-from arena.web.server.contest import Contest
 
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024

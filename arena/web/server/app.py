@@ -13,11 +13,11 @@ from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask, Task, WSGITask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from arena.contest.terms import Contest
 from arena.sandbox.program import MEGABYTE
 from arena.web.pages.rendering import CONTENT_POLICY, STATIC_FOLDER
 from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.admission import MAX_FIELD_BYTES, MAX_FIELDS
-from arena.web.server.contest import Contest
 from arena.web.server.entrant_routes import Entrants
 from arena.web.server.public_routes import add_public_routes
 from arena.web.server.replies import REFUSED_UNREAD, add_error_pages

@@ -5,20 +5,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.contest.terms import Contest
 from arena.errors import DamageError, InputError
 from arena.records.settings import Conditions, Entry, Recipe, Settings, Setup
 from arena.store.database import Database
-from arena.store.disqualifications import Disqualifications
 from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
-from arena.store.setups import Setups
-from arena.store.terms import StoredTerms
+from arena.store.rulings import Disqualifications, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Upload
+from arena.store.versions import Setups
 from arena.submission.setups import is_allowed
 from arena.text import fold, printable
 from arena.tournament.file import TournamentFile, read_tournament
-from arena.web.server.contest import Contest
 
 
 class BotState(NamedTuple):

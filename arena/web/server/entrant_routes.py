@@ -7,21 +7,21 @@ from flask import Response, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from arena.bots.names import valid_name
+from arena.contest.terms import Contest
 from arena.errors import InputError
 from arena.results.logs import SeatLog, logs_in
 from arena.store.database import Database, open_database
-from arena.store.disqualifications import Disqualifications
 from arena.store.home import Home
 from arena.store.owners import is_same_owner
 from arena.store.results import Results
 from arena.store.roster import Roster
+from arena.store.rulings import Disqualifications
 from arena.store.uploads import Uploads
 from arena.submission.redaction import without_host_folders
 from arena.text import counted, quoted
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
 from arena.web.server.bot_states import OwnerStates, entries_elsewhere
-from arena.web.server.contest import Contest
 from arena.web.server.public_routes import masthead_of, name_at, shown_results
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn

@@ -12,6 +12,7 @@ from contextlib import redirect_stdout
 
 import msgspec
 
+from arena.contest.terms import Contest
 from arena.errors import ArenaError, HostError
 from arena.records.settings import Disqualified, Tournament
 from arena.records.standings import Standings
@@ -19,7 +20,6 @@ from arena.sandbox import kernel
 from arena.store.database import open_database
 from arena.store.results import Results
 from arena.tournament.standings import computed_standings
-from arena.web.server.contest import Contest
 from arena.web.server.upload_check import check_upload
 
 Stamp = tuple[Tournament, int, int, int, tuple[Disqualified, ...]]

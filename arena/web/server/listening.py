@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
+from arena.contest.terms import Contest
 from arena.errors import (
     ArenaError,
     DamageError,
@@ -21,7 +22,6 @@ from arena.text import quoted
 from arena.tournament.entries import keep_terms
 from arena.web.server.app import create_app, server_for
 from arena.web.server.background import in_background
-from arena.web.server.contest import Contest
 from arena.web.server.playing import start_playing
 from arena.web.server.standings_cache import StandingsCache
 from arena.web.server.upload_queue import QueueChecker

@@ -9,10 +9,10 @@ import time
 
 import msgspec
 
+from arena.contest.terms import Contest
 from arena.errors import ArenaError, Warn
 from arena.sandbox import kernel
 from arena.tournament.ladder.watching import Ladder
-from arena.web.server.contest import Contest
 
 _PAUSE_SECONDS = 5
 _NICENESS = 5  # Pages and the checks of uploads go ahead of play.

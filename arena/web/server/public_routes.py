@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from arena.contest.terms import Contest
 from arena.errors import FaultKind
 from arena.games import GAMES
 from arena.records.games import GameInfo
@@ -18,7 +19,7 @@ from arena.results.boards import Listed, StoredBoard, board_in, boards_of
 from arena.store.database import Database, open_database
 from arena.store.results import Results
 from arena.store.roster import Roster
-from arena.store.terms import StoredTerms
+from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.text import one_of, quoted
 from arena.web.pages import addresses
@@ -28,7 +29,6 @@ from arena.web.pages.site import Site
 from arena.web.pages.start import start_page, starter_files
 from arena.web.pages.status import Activity
 from arena.web.server.admission import RefusalError
-from arena.web.server.contest import Contest
 from arena.web.server.standings_cache import StandingsCache
 
 PAGE_SIZE = 50

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
+from arena.contest.terms import Contest
 from arena.errors import ArenaError, DamageError, InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
@@ -22,7 +23,6 @@ from arena.web.server.admission import (
     TOO_LARGE,
     RefusalError,
 )
-from arena.web.server.contest import Contest
 from arena.web.server.public_routes import masthead_of, published_at
 
 REFUSED_UNREAD = "arena.refused_unread"

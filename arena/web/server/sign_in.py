@@ -11,8 +11,7 @@ from werkzeug.wrappers import Response
 
 from arena.store.database import Database, open_database
 from arena.store.home import Home
-from arena.store.invitations import Invitation, Invitations, hash_of
-from arena.store.sessions import Sessions
+from arena.store.owners import Invitation, Invitations, Sessions, hash_of
 from arena.web.server.admission import RefusalError
 
 _NO_TOKEN = (

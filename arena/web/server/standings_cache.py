@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from arena.contest.terms import Contest
 from arena.records.standings import Standings
 from arena.store.results import Results
 from arena.tournament.standings import computed_standings
-from arena.web.server.contest import Contest
 from arena.web.server.jobs import Stamp, Stamped, stamp_of, standings_in_process
 
 Job = Callable[[], None]

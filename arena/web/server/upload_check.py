@@ -2,26 +2,25 @@
 
 from functools import partial
 
+from arena.contest.terms import Contest
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions, Entry
 from arena.sandbox import scratch
 from arena.store.database import Database
-from arena.store.invitations import Invitation
-from arena.store.owners import is_same_owner
+from arena.store.owners import Invitation, is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Upload, Uploads
+from arena.submission.check_report import entry_report
 from arena.submission.redaction import for_entrant
-from arena.submission.report import entry_report
-from arena.submission.submitter import Accepted, Gate, Submitter, require_a_game
-from arena.tournament.contest import contest_conditions
+from arena.submission.submitter import Accepted, EntryHooks, Submitter, require_a_game
+from arena.tournament.finding import contest_conditions
 from arena.web.server.admission import (
     choose_name,
     is_taken,
     require_admissible,
     require_not_withdrawn,
 )
-from arena.web.server.contest import Contest
 
 
 def check_upload(contest: Contest, number: int) -> None:
@@ -31,13 +30,13 @@ def check_upload(contest: Contest, number: int) -> None:
             return
         upload, content = begun
         conditions = _conditions(contest, runtime)
-        gate = _UploadGate(contest, runtime.database, upload, conditions)
+        hooks = _UploadHooks(contest, runtime.database, upload, conditions)
         with scratch.temporary(runtime.sandbox_config.workspace) as folder:
             path = folder / upload.file_name
             path.write_bytes(content)
             try:
                 submitter = Submitter(runtime, conditions, [path], is_for_contest=True)
-                submitter.submit(path, upload.bot, upload.owner, gate)
+                submitter.submit(path, upload.bot, upload.owner, hooks)
             except (InputError, CheckError) as error:
                 report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
                 uploads.finish(number, "refused", report)
@@ -53,7 +52,7 @@ def _conditions(contest: Contest, runtime: Runtime) -> Conditions:
         raise
 
 
-class _UploadGate(Gate):
+class _UploadHooks(EntryHooks):
     """An upload's checks and report.
 
     The report is stored with the entry, so no kill can part them or enter an upload twice.

@@ -6,13 +6,13 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from arena.contest.terms import Contest
 from arena.errors import ArenaError
 from arena.sandbox.cores import usable_cores
 from arena.store.database import open_database
 from arena.store.owners import owner_key
 from arena.store.uploads import Upload, Uploads
 from arena.text import quoted
-from arena.web.server.contest import Contest
 from arena.web.server.jobs import check_in_process
 
 _LEAST_SIDE_BY_SIDE = 8

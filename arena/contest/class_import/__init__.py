@@ -1,0 +1,1 @@
+"""Entering a whole class, from a course system's download and a roster."""

@@ -1,0 +1,106 @@
+"""What came of a team's hand-in: the report that it is sent, and the record that it has no bot."""
+
+import hashlib
+from contextlib import suppress
+from enum import Enum
+from typing import NamedTuple
+
+import msgspec
+
+from arena.contest.class_import.teams import Team
+from arena.errors import ArenaError, HostError
+from arena.store.home import Home
+from arena.store.owners import owner_key
+from arena.submission.redaction import for_entrant, without_host_folders
+
+_ABSENTEES_FOLDER = "teams"
+
+
+class State(Enum):
+    ENTERED = "entered"
+    TO_CHECK = "to be checked"
+    UNCHANGED = "unchanged"
+    SUPERSEDED = "superseded"
+    WITHDRAWN = "withdrawn"
+    FAILED = "failed"
+    NOTHING = "nothing handed in"
+    UNCLEAR = "unclear"
+
+
+_SENTENCES = {
+    State.SUPERSEDED: "these files were entered before, and the version sent since then stays.",
+    State.WITHDRAWN: "these files were entered before, and the organiser has withdrawn the bot.",
+    State.NOTHING: "nothing was found for this team in the download.",
+    State.UNCLEAR: "a hand-in may be this team's, but that is not certain. Ask the organiser.",
+}
+
+
+class Pass(NamedTuple):
+    """What is kept of a check that a bot passed."""
+
+    report: str
+    warnings: int
+
+
+class Outcome(NamedTuple):
+    team: Team
+    state: State
+    hand_ins: tuple[str, ...] = ()
+    """The labels of the hand-ins that are the team's."""
+    version: str = ""
+    is_late: bool = False
+    result: Pass | ArenaError | None = None
+    """None if the bot was neither checked nor refused."""
+    notes: tuple[str, ...] = ()
+    """What was done with the team's files."""
+    warnings: tuple[str, ...] = ()
+    """Warnings for the organiser as well as for the team."""
+
+
+def write_report(outcome: Outcome, home: Home) -> None:
+    """Write the team's report into the home, unless the same is there already."""
+    text = _report(outcome, home).encode(errors="backslashreplace")
+    file = home.reports / f"{outcome.team.bot}.txt"
+    if not file.is_file() or file.read_bytes() != text:
+        file.parent.mkdir(0o700, exist_ok=True)
+        file.write_bytes(text)
+
+
+def _report(outcome: Outcome, home: Home) -> str:
+    bot, result = outcome.team.bot, outcome.result
+    if isinstance(result, HostError):
+        verdict = f"{bot}: not checked, since the host failed. That is no fault of the bot's."
+    elif isinstance(result, ArenaError):
+        verdict = f"{bot}: not entered: {for_entrant(result, home)}"
+    else:
+        verdict = result.report if result else f"{bot}: {_SENTENCES[outcome.state]}"
+    late = ["It was handed in late."] * outcome.is_late
+    lines = [verdict, *late, *outcome.warnings, *outcome.notes]
+    return without_host_folders("\n".join(lines), home) + "\n"
+
+
+def record_absence(outcome: Outcome, home: Home) -> None:
+    """Record a team whose hand-in entered no bot, or forget that once one has.
+
+    The database has no row for such a team, and the grades must list it.
+    """
+    owner = outcome.team.owner
+    name = hashlib.sha256(owner_key(owner).encode()).hexdigest()[:16]
+    file = home.path / _ABSENTEES_FOLDER / f"{name}.json"
+    if outcome.state not in (State.FAILED, State.NOTHING, State.UNCLEAR):
+        file.unlink(missing_ok=True)
+        return
+    state = State.TO_CHECK if isinstance(outcome.result, HostError) else outcome.state
+    content = msgspec.json.encode((owner, state))
+    if not file.is_file() or file.read_bytes() != content:
+        file.parent.mkdir(0o700, exist_ok=True)
+        file.write_bytes(content)
+
+
+def absentees(home: Home) -> list[tuple[str, State]]:
+    """Return the owner of each imported team that has no bot, with its last outcome."""
+    found = []
+    for file in sorted((home.path / _ABSENTEES_FOLDER).glob("*.json")):
+        with suppress(msgspec.DecodeError):  # An import was killed, and its next run writes it.
+            found.append(msgspec.json.decode(file.read_bytes(), type=tuple[str, State]))
+    return found

@@ -1,0 +1,33 @@
+"""The words of the report on a bot that passed its check."""
+
+from collections.abc import Iterator
+
+from arena.bots.explanation import lines_on
+from arena.checks.passes import gaps_in, pace_of, summary_of
+from arena.records.settings import Conditions, Entry
+from arena.submission.checking import Checked
+from arena.submission.submitter import Accepted
+
+
+def entry_report(accepted: Accepted, conditions: Conditions) -> str:
+    """Return all that an entrant should be told, as lines of text."""
+    entry, checked = accepted.entry, accepted.checked
+    state = "entered" if accepted.is_new_version else "unchanged"
+    verdict = f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checked.checks)}."
+    details = details_of(entry, checked, conditions)
+    warnings = (f"Warning: {warning}" for warning in warnings_of(entry, checked, conditions))
+    return "\n".join([verdict, *details, *accepted.notes, *warnings])
+
+
+def details_of(entry: Entry, checked: Checked, conditions: Conditions) -> Iterator[str]:
+    """Yield the lines on how a bot is built and run, and how near it came to the limits."""
+    yield from lines_on(checked.setup)
+    played = {each.game for each in checked.checks}
+    if unchecked := [game for game in entry.games if game not in played]:
+        yield f"Not checked in {', '.join(unchecked)}, which the tournament does not play."
+    yield pace_of(checked.checks, conditions.limits)
+
+
+def warnings_of(entry: Entry, checked: Checked, conditions: Conditions) -> Iterator[str]:
+    yield from (f"{entry.name}: {warning}" for warning in checked.setup.warnings)
+    yield from gaps_in(checked.checks, entry.name, conditions)

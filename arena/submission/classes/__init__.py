@@ -1,1 +1,0 @@
-"""This package enters a whole class, from a course system's download and a roster."""
