@@ -1,1 +1,1 @@
-"""This package turns what an entrant hands in into a program: intake, snapshot, then build."""
+"""From what an entrant hands in to a program: intake, snapshot, recipe, packages and build."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.archives import without_suffix
 from arena.bots.intake import SUFFIXES
 from arena.bots.names import name_from_file
-from arena.bots.variants import words_of
+from arena.bots.snapshots import words_of
 from arena.text import fold, printable
 
 _SHOWN_DIGITS = 8

@@ -13,15 +13,22 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.bots.checksums import Listing, digests_of, holds, read_listing, version_of, write_listing
 from arena.bots.frozen_recipe import recipe_before_schema_5
 from arena.bots.intake import copy_bot
 from arena.bots.manifest import Manifest, read_manifest
-from arena.bots.packages.sealed import FAR_FUTURE_NS
-from arena.bots.packages.store import Installed, PackageStore
+from arena.bots.packages.package_store import FAR_FUTURE_NS, Installed, PackageStore
 from arena.bots.programs import bot_program, build_program, build_report, with_packages
 from arena.bots.recognition import project_folder
-from arena.bots.variants import add_arguments, arguments_in
+from arena.bots.snapshots import (
+    Listing,
+    add_arguments,
+    arguments_in,
+    digests_of,
+    holds,
+    read_listing,
+    version_of,
+    write_listing,
+)
 from arena.errors import CheckError, InputError, KilledError
 from arena.languages import known_tools, language_run_by
 from arena.languages.bot_files import is_compiled
@@ -175,7 +182,7 @@ class BotStore:
         if version_of(listing.files) != version or not holds(folder, listing.files):
             raise InputError(
                 f"its snapshot {folder} is damaged: a file is missing or has changed. Submit the "
-                "same files again to mend it, run a tournament that gives their path, or restore "
+                "same files again to repair it, run a tournament that gives their path, or restore "
                 "that folder from a copy."
             )
         return folder
@@ -216,7 +223,7 @@ class BotStore:
             _link_node_modules(staged, installed)
             program = build_program(build, staged, self.sandbox_config.confined)
             program = replace(with_packages(program, installed), is_trusted=version in self.trusted)
-            failure, output = run_job(program, self.sandbox_config, JobLimits(), blames_kills)
+            failure, output, _ = run_job(program, self.sandbox_config, JobLimits(), blames_kills)
             if failure:
                 raise CheckError(build_report(build, failure, output))
             for path in (staged, *staged.rglob("*")):
@@ -243,7 +250,7 @@ class BotStore:
                 os.close(descriptor)
             if folder.exists():
                 if listing.build is None:
-                    logger.warning("the snapshot %s was damaged, and is now mended.", folder)
+                    logger.warning("the snapshot %s was damaged, and is now repaired.", folder)
                 discarded = stack.enter_context(scratch.temporary(self.sandbox_config.workspace))
                 folder.chmod(0o700)
                 folder.rename(discarded / folder.name)

@@ -1,4 +1,4 @@
-"""This module reduces a bot's files to what a copy would share with it."""
+"""A bot's files, reduced to what a copy would share with it."""
 
 import codecs
 import hashlib
@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from arena.bots.checksums import intact_files
 from arena.bots.manifest import FILE_NAME
+from arena.bots.snapshots import intact_files
 from arena.bundled import bundled_bots, starters_folder
 from arena.languages.bot_files import ARGUMENTS_FILE
 
 Fingerprint = frozenset[bytes]
-"""A fingerprint holds a hash per file, and so no file's name."""
+"""A hash per file, and so no file's name."""
 
 
 def fingerprint_of(snapshot: Path) -> Fingerprint:

@@ -1,4 +1,4 @@
-"""This module decides what a bot and its owner may be called."""
+"""The rules for the names of bots and their owners."""
 
 import re
 import unicodedata

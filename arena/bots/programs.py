@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots.packages.store import Installed
+from arena.bots.packages.package_store import Installed
 from arena.errors import InputError, UnfitHostError
 from arena.languages import find_tool, installed_tools, known_tools, language_run_by, languages
 from arena.languages.toolchains import Command, Installation, shell_line

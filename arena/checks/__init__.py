@@ -1,1 +1,1 @@
-"""This package tries out bots, the sandbox and toolchains before a tournament needs them."""
+"""Checks of bots, the sandbox and the toolchains, before a tournament depends on them."""

@@ -1,5 +1,7 @@
-"""`arena doctor` runs this program as a bot. It tries what it is told to, on the doctor's own
-canaries, and says whether that worked."""
+"""The program that `arena doctor` runs as a bot.
+
+It tries what it is told to, on the doctor's own canaries, and says whether that worked.
+"""
 
 import ctypes
 import fcntl

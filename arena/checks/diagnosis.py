@@ -1,12 +1,12 @@
-"""This module explains a failed check in words that the bot's author can act on."""
+"""The likely cause of a failed check, in words that the bot's author can act on."""
 
 import re
 import shlex
 import signal
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from arena.checks.missing import NO_FILE, misplaced_file, missing_module
+from arena.bots.intake import is_code
 from arena.errors import CheckError, FaultError
 from arena.languages import languages
 from arena.protocol.wire import Flaw, ReplyError
@@ -14,7 +14,7 @@ from arena.sandbox.clock import LateError
 from arena.sandbox.limits import MAX_OPEN_FILES, ExitError
 from arena.sandbox.process import ClosedStdoutError
 from arena.sandbox.program import SCRATCH, Program
-from arena.text import printable
+from arena.text import printable, quoted
 
 LIKELY_CAUSE = "  Likely cause: "
 
@@ -25,6 +25,7 @@ _NO_PROCESSES = (
     "it starts another process, which the sandbox forbids. Use threads. A start script may set "
     "variables and run one command: any other step belongs in bot.toml's `build`."
 )
+_NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
 _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
 _BY_LAST_WORDS = (
@@ -67,7 +68,7 @@ _BY_LAST_WORDS = (
         "the source, with a `build` command.",
     ),
     (
-        (NO_FILE,),
+        (_NO_FILE,),
         "a missing file. The bot runs in a copy of its folder: keep data files there, submit the "
         "whole folder, and open them by relative paths.",
     ),
@@ -93,7 +94,7 @@ class Failure(NamedTuple):
     reply: bytes
     log: str
     pace: float | None = None
-    """If its bank was running low, this is the mean of the seconds that its moves had taken."""
+    """The mean of the seconds that its moves had taken, if its bank was running low."""
 
 
 def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
@@ -127,7 +128,9 @@ def _likely_cause(failure: Failure, folder: Path) -> str:
         return _why_malformed(failure.reply, fault)
     if fault.kind == "crash":
         words = failure.log[-4096:]
-        return missing_module(words) or misplaced_file(words, folder) or _why_crashed(words, fault)
+        return (
+            _missing_module(words) or _misplaced_file(words, folder) or _why_crashed(words, fault)
+        )
     return _BY_KIND[fault.kind]
 
 
@@ -162,6 +165,31 @@ def _why_malformed(reply: bytes, fault: FaultError) -> str:
     if isinstance(fault, ReplyError) and fault.flaw in _BY_FLAW:
         return _BY_FLAW[fault.flaw]
     return 'each reply must be one JSON object on one line, such as {"id":1,"action":"pass"}.'
+
+
+def _missing_module(last_words: str) -> str | None:
+    for pattern, cure in (hint for each in languages() for hint in each.hints.missing_import):
+        if found := re.search(pattern, last_words):
+            return f"a missing import, {quoted(found[1])}. {cure}"
+    return None
+
+
+def _misplaced_file(last_words: str, folder: Path) -> str | None:
+    """Return the cause if the bot asked for a file that it has under another path."""
+    if not re.search(f"{_NO_FILE}|not found|does not exist|doesn't exist", last_words, re.I):
+        return None
+    data = (file for file in sorted(folder.rglob("*")) if not is_code(file.name))
+    by_name = {file.name.lower(): file.relative_to(folder) for file in data if file.is_file()}
+    for asked in reversed(re.findall(r"""[^\s'":()]+""", last_words)):
+        path = PurePosixPath(re.sub(r"\\+", "/", asked))
+        place = by_name.get(path.name.lower())
+        if place and not path.is_absolute() and asked.removeprefix("./") != str(place):
+            return (
+                f"it opens {quoted(asked)}, but that file is at {quoted(str(place))}: a bot runs "
+                "in its top folder, and letter case counts. Use that path, or one from the code's "
+                "own place, as Python's Path(__file__).parent and Node's __dirname give."
+            )
+    return None
 
 
 def _why_crashed(last_words: str, fault: FaultError) -> str:

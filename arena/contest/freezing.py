@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
-from arena.bots.variants import without_arguments
+from arena.bots.snapshots import without_arguments
 from arena.errors import Warn
 from arena.execution.runtime import Runtime
 from arena.records.settings import Entry, Tournament

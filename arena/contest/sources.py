@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.checksums import intact_files
 from arena.bots.names import name_from_file
+from arena.bots.snapshots import intact_files
 from arena.contest.entrants import EntrantsBot, identical_entries
 from arena.records.settings import Entry
 from arena.store.home import Home

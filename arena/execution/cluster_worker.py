@@ -12,7 +12,7 @@ import distributed
 from msgspec.structs import replace
 
 from arena.bots.bot_store import BotStore
-from arena.checks.host import require_runtime
+from arena.checks.preflight import require_runtime
 from arena.errors import ArenaError, CheckError, HostError, InputError
 from arena.execution.cluster_versions import release, require_same_game
 from arena.execution.deal_claim import claim_deals

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.bot_store import BotStore
-from arena.checks.host import python_failure, require_readable_files, require_runtime
+from arena.checks.preflight import python_failure, require_readable_files, require_runtime
 from arena.errors import HostError, InputError
 from arena.games.registry import installed
 from arena.languages import installed_tools

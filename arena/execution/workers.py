@@ -18,7 +18,7 @@ from queue import Queue
 
 from multiprocessing_logging import MultiProcessingHandler
 
-from arena.checks.host import require_loadable
+from arena.checks.preflight import require_loadable
 from arena.errors import ArenaError, GameError, HostError
 from arena.records.match import MatchRecord, MatchSpec
 from arena.referee.match import play_match

@@ -39,6 +39,8 @@ class JobLimits(NamedTuple):
 class JobResult(NamedTuple):
     failure: str | None
     output: str
+    was_stopped: bool = False
+    """Whether it passed one of its limits, and did not just exit."""
 
 
 def run_job(
@@ -75,7 +77,7 @@ def run_job(
                 raise KilledError(
                     "a build or a fetch was killed, by `kill -9` or for want of memory."
                 )
-    return JobResult(watch.failure, log.text())
+    return JobResult(watch.failure, log.text(), was_stopped=not watch.has_exited)
 
 
 def _calls_of(launch: Launch, channel: socket.socket, stack: ExitStack) -> BuildCalls | None:
@@ -94,7 +96,7 @@ def _calls_of(launch: Launch, channel: socket.socket, stack: ExitStack) -> Build
 class _Watch:
     def __init__(self, child: "subprocess.Popen[bytes]", launch: Launch, limits: JobLimits) -> None:
         self.failure: str | None = None
-        self._has_exited = self._saw_a_full_disk = False
+        self.has_exited = self._saw_a_full_disk = False
         self._kills_for_memory = usage.kills_for_memory()
         self._child, self._launch, self._limits = child, launch, limits
         self._began = time.monotonic()
@@ -107,11 +109,11 @@ class _Watch:
         self._saw_a_full_disk |= scratch.is_full(self._launch.scratch)
         self.failure = self._excess(pids)
         if status is not None and not self.failure:
-            self._has_exited = True
+            self.has_exited = True
             self.failure = f"exited with status {status}" if status else None
         elif not self.failure and self._seconds_used(pids) > self._limits.seconds:
             self.failure = f"took more than {self._limits.seconds:g} s"
-        return self._has_exited or self.failure is not None
+        return self.has_exited or self.failure is not None
 
     def require_sound_host(self, output: str) -> None:
         """Raise a `HostError` if the job's failure may be the host's."""
@@ -126,7 +128,7 @@ class _Watch:
     def saw_a_kill(self, output: str) -> bool:
         lacked_memory = usage.kills_for_memory() > self._kills_for_memory
         is_killed = self._child.returncode in _KILLED or bool(_CHILD_KILLED.search(output))
-        return self._has_exited and (lacked_memory or is_killed)
+        return self.has_exited and (lacked_memory or is_killed)
 
     def _excess(self, pids: list[int]) -> str | None:
         launch, limits = self._launch, self._limits

@@ -8,23 +8,36 @@ from msgspec.structs import replace
 
 from arena.bots.explanation import lines_on, notes_on
 from arena.bots.makefiles import changed_data, with_made_program
-from arena.bots.packages.fetching import Locked, lock_packages
-from arena.bots.packages.needs import Needs, needs_of
+from arena.bots.packages.needs import Needs, needs_of, wanted_packages
+from arena.bots.packages.package_store import Locked
 from arena.bots.packages.rules import allows
-from arena.bots.packages.wanted_packages import wanted_packages
 from arena.bots.recognition import project_folder, proposals_for
+from arena.checks.bot_check import Passed, check_bot
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime
 from arena.languages.bot_files import BotFiles
 from arena.languages.language import Proposal
 from arena.languages.toolchains import shell_line
 from arena.records.settings import Conditions, Entry, Setup
-from arena.submission.checking import Checked, check
+from arena.sandbox.program import Program
 from arena.submission.redaction import without_host_folders
 from arena.text import listed, printable, quoted
 
 MAX_SECONDS = 600
 """The time after which only the last proposal, which is the plainest, is still tried."""
+
+
+class Checked(NamedTuple):
+    setup: Setup
+    checks: list[Passed]
+
+
+def check(entry: Entry, program: Program, runtime: Runtime, conditions: Conditions) -> list[Passed]:
+    """Check a bot in those of its games that the contest plays, or in all if there is none."""
+    played = [game for game in entry.games if game in conditions.games] or entry.games
+    games, limits = list(map(conditions.game, played)), conditions.limits
+    transcript = runtime.home.checks / f"{entry.name}-{entry.version[:8]}.jsonl"
+    return check_bot(program, games, limits, runtime.sandbox_config, transcript)
 
 
 class _Attempt(NamedTuple):
@@ -128,7 +141,7 @@ class Attempts:
         if needs not in self._locks:
             try:
                 store = self._runtime.bot_store.packages
-                self._locks[needs] = lock_packages(store, needs, self._conditions.packages)
+                self._locks[needs] = store.lock(needs, self._conditions.packages)
             except CheckError as error:
                 self._locks[needs] = error
         if isinstance(outcome := self._locks[needs], CheckError):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from arena.bots.explanation import lines_on
-from arena.checks.passes import gaps_in, pace_of, summary_of
+from arena.checks.bot_check import gaps_in, pace_of, summary_of
 from arena.records.settings import Conditions, Entry
-from arena.submission.checking import Checked
+from arena.submission.attempts import Checked
 from arena.submission.submitter import Accepted
 
 

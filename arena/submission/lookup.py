@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.bot_ref import BotRef, default_name, local_name, twin_names, with_version
-from arena.bots.variants import without_arguments
+from arena.bots.snapshots import without_arguments
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.engine.game import Game
 from arena.errors import DamageError, InputError, Warn

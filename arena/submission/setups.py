@@ -1,8 +1,7 @@
-"""This module gives a version its setup: the one that is stored, or else the first that works."""
+"""A version's setup: the one that is stored, or else the first that works."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,10 +12,7 @@ from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions, Entry, Setup
 from arena.store.tournaments import Tournaments
 from arena.store.versions import Setups
-from arena.submission.checking import Checked, check
-
-if TYPE_CHECKING:
-    from arena.submission.attempts import Attempts
+from arena.submission.attempts import Attempts, Checked, check
 
 _KEEPS_ITS_RECIPE = "An earlier release stored this version, and it keeps that release's recipe."
 
@@ -46,7 +42,7 @@ def check_entry(
     if setup and is_allowed(setup, conditions):
         program = runtime.program(entry.version, conditions.limits, setup.recipe)
         return Checked(setup, check(entry, program, runtime, conditions))
-    attempts = _attempts(entry, runtime, conditions)
+    attempts = Attempts(entry, runtime, conditions)
     if checked := attempts.first_to_pass():
         return checked
     raise attempts.refusal(notes)
@@ -57,7 +53,7 @@ def lacks_packages(entry: Entry, runtime: Runtime, conditions: Conditions) -> bo
     setup = _usable_setup(entry.version, runtime)
     if setup is None or not setup.warnings:  # Whatever is left out has a warning.
         return False
-    return _attempts(entry, runtime, conditions).wants_more_than(setup)
+    return Attempts(entry, runtime, conditions).wants_more_than(setup)
 
 
 def repaired(
@@ -73,7 +69,7 @@ def repaired(
         entry = replace(entry, version=runtime.bot_store.with_arguments(entry.version, ()))
         if _usable_setup(entry.version, runtime):  # It has been repaired before.
             return entry, check_entry(entry, runtime, conditions)
-    checked = _attempts(entry, runtime, conditions).first_to_pass()
+    checked = Attempts(entry, runtime, conditions).first_to_pass()
     if checked is None or not checked.setup.recipe.asked_for() > before.recipe.asked_for():
         return None
     Setups(runtime.database).put(entry.version, checked.setup)
@@ -84,7 +80,7 @@ def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn:
     """Return the setup of a bot that needs no check, and so is checked only to choose one."""
     if setup := stored_setup(entry.version, runtime):
         return setup
-    attempts = _attempts(entry, runtime, conditions)
+    attempts = Attempts(entry, runtime, conditions)
     if (setup := attempts.only_setup()) is None:
         checked = attempts.first_to_pass()
         if (setup := checked.setup if checked else next(iter(attempts.built()), None)) is None:
@@ -96,7 +92,7 @@ def setup_for_play(entry: Entry, runtime: Runtime, conditions: Conditions, warn:
 
 def require_recognisable(entry: Entry, runtime: Runtime, conditions: Conditions) -> None:
     """Raise if no way to start the bot can be read from its files. Nothing is run."""
-    _attempts(entry, runtime, conditions)
+    Attempts(entry, runtime, conditions)
 
 
 def is_allowed(setup: Setup, conditions: Conditions) -> bool:
@@ -105,12 +101,6 @@ def is_allowed(setup: Setup, conditions: Conditions) -> bool:
     except InputError:
         return False
     return True
-
-
-def _attempts(entry: Entry, runtime: Runtime, conditions: Conditions) -> "Attempts":
-    from arena.submission import attempts  # It is slow to load, and most commands do without.
-
-    return attempts.Attempts(entry, runtime, conditions)
 
 
 def _usable_setup(version: str, runtime: Runtime) -> Setup | None:

@@ -13,7 +13,7 @@ from arena.execution.runtime import Runtime
 from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
 from arena.store.versions import CheckTime, keep_check_times
-from arena.submission.checking import Checked
+from arena.submission.attempts import Checked
 from arena.submission.setups import check_entry, keep_setup, lacks_packages, repaired
 from arena.text import fold, quoted
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.bot_ref import BotRef, default_name, local_name, with_version
-from arena.bots.variants import arguments_in
+from arena.bots.snapshots import arguments_in
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.errors import CheckError, InputError, Warn
 from arena.execution.runtime import Runtime

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from arena.archives import without_suffix
 from arena.bots.bot_ref import BotRef
 from arena.bots.names import name_from_file, valid_name
-from arena.bots.variants import words_of
+from arena.bots.snapshots import words_of
 from arena.bundled import bundled_tournaments
 from arena.engine.options import house_rules_of
 from arena.engine.scale import scale_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from arena.bots.checksums import intact_files, listing_file
+from arena.bots.snapshots import intact_files, listing_file
 from arena.errors import HostError, InputError
 from arena.locks import IN_USE_LOCK
 from arena.store.database import Database, connection_to, explained

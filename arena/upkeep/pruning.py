@@ -10,8 +10,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.checksums import listing_file
-from arena.bots.packages.store import folders_for
+from arena.bots.packages.package_store import folders_for
+from arena.bots.snapshots import listing_file
 from arena.errors import InputError, Warn
 from arena.locks import claiming_unused
 from arena.sandbox import scratch

@@ -34,7 +34,7 @@ def test_a_damaged_snapshot_stops_the_run_until_it_is_submitted_again(arena, dam
     refusal = arena.refusal("run", cup)
     assert "mine: its snapshot" in refusal
     assert "Submit the same files again" in refusal
-    assert "is now mended" in arena("submit", "mine").stderr
+    assert "is now repaired" in arena("submit", "mine").stderr
     arena("run", cup)
     assert faults_in(arena) == []
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from arena.checks.trial import check_bot
+from arena.checks.bot_check import check_bot
 from arena.errors import CheckError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Limits

@@ -1,4 +1,4 @@
-from arena.checks.guards import guard_findings
+from arena.checks.self_tests import guard_findings
 from arena.sandbox import confine
 
 

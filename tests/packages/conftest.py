@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.needs import needs_of
-from arena.bots.packages.store import PackageStore
+from arena.bots.packages.package_store import PackageStore
 from arena.records.packages import PackageRules
 from arena.sandbox.program import SandboxConfig
 from tests.support.registry import Registry, Server
@@ -60,7 +59,7 @@ def lock(store, needs, registry):
         files = (
             {"package.json": {"dependencies": wanted}} if is_npm else {"requirements.txt": wanted}
         )
-        return lock_packages(store, needs(files), PackageRules(**rules))
+        return store.lock(needs(files), PackageRules(**rules))
 
     return lock
 

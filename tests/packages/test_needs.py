@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, strategies
 
-from arena.bots.packages.notes import MAX_WARNINGS
+from arena.bots.packages.need_files import MAX_WARNINGS
 from arena.bots.packages.specs import python_need
 from arena.errors import InputError
 

@@ -7,7 +7,6 @@ import subprocess
 
 import pytest
 
-from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.rules import node_platform
 from arena.errors import CheckError, InputError, RegistryError
 from arena.records.packages import PackageRules
@@ -73,7 +72,7 @@ def test_no_script_runs_and_no_address_is_followed(registry, elsewhere, store, n
     (tmp_path / "package.json").write_text(json.dumps(package))
     (tmp_path / ".npmrc").write_text(npmrc)
     wanted = needs({"package.json": package, "package-lock.json": lock_file, ".npmrc": npmrc})
-    locked = lock_packages(store, wanted, PackageRules())
+    locked = store.lock(wanted, PackageRules())
     assert list(places(locked)) == ["@s/x", "deep", "top"]
     assert sum("in the package deep 1.0.0" in each for each in locked.warnings) == len(evil)
     assert "the install script of the package top 1.0.0 is not run." in locked.warnings

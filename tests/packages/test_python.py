@@ -6,7 +6,6 @@ import re
 import pytest
 
 from arena.bots.packages import client
-from arena.bots.packages.fetching import lock_packages
 from arena.bots.packages.rules import require_allowed
 from arena.errors import CheckError, InputError, RegistryError
 from arena.records.packages import PackageRules
@@ -69,7 +68,7 @@ def test_no_address_is_followed_at_any_depth(registry, elsewhere, store, needs, 
         f"{option} {elsewhere.address}" for option in ("-i", "-f", "-r", "--extra-index-url")
     )
     lines = [*options, f"evil @ {built}", source, "top"]
-    locked = lock_packages(store, needs({"requirements.txt": "\n".join(lines)}), PackageRules())
+    locked = store.lock(needs({"requirements.txt": "\n".join(lines)}), PackageRules())
     assert labels(locked) == ["deep 1.0", "top 1.0"]
     assert ["in the package deep 1.0" in warning for warning in locked.warnings] == [True, True]
     assert elsewhere.requests == []
@@ -111,6 +110,13 @@ def test_the_size_is_that_of_all_packages(registry, lock):
         registry.wheel(name, "1.0", {name: "0" * 600_000})
     with pytest.raises(CheckError, match=r"unpack to 1\.1 MB, over the limit of 1 MB"):
         lock("a\nb", max_mb=1)
+
+
+def test_a_wheel_with_no_valid_version_costs_only_itself(registry, lock):
+    registry.wheel("odd", "latest"), registry.wheel("good", "1.0")
+    locked = lock("good\nodd")
+    assert labels(locked) == ["good 1.0"]
+    assert [each.split("'")[1] for each in locked.warnings] == ["odd"]
 
 
 def test_a_download_stops_at_the_limits_of_disk_memory_and_time(registry, lock, monkeypatch):

@@ -11,8 +11,7 @@ import msgspec
 import pytest
 
 from arena.bots.packages import fetching
-from arena.bots.packages.fetching import lock_packages
-from arena.bots.packages.sealed import sealed_folder
+from arena.bots.packages.package_store import sealed_folder
 from arena.errors import InputError
 from arena.locks import alone_with
 from arena.records.packages import Package, PackageRules
@@ -28,9 +27,7 @@ def test_bots_that_ask_at_once_share_one_download_and_one_copy(registry, store, 
     lists = ["big-one", "big-one", "big_one>=1\na", "big-one==1.0\nb"]
     wanted = [needs({"requirements.txt": each}) for each in lists]
     with ProcessPoolExecutor(len(lists), SPAWN) as pool:
-        locks = list(
-            pool.map(lock_packages, [store] * len(lists), wanted, [PackageRules()] * len(lists))
-        )
+        locks = list(pool.map(store.lock, wanted, [PackageRules()] * len(lists)))
     assert sorted(registry.downloads) == ["Big_One-1.0-py3-none-any.whl", f"a{file[1:]}", file]
     folders = {store.installed(each.packages).python_path for each in locks}
     assert len(folders) == 3

@@ -17,7 +17,7 @@ def first_landlock(monkeypatch):
 def test_a_build_runs_the_program_that_it_has_linked(build):
     source = 'int puts(const char *); int main(void) { puts("made"); }'
     done = build(f"echo '{source}' > a.c && cc a.c && ./a.out && cc -o $TMPDIR/b a.c && $TMPDIR/b")
-    assert done == (None, "made\nmade\n")
+    assert done == (None, "made\nmade\n", False)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_a_mode_changes_only_in_the_builds_own_folder(referee, call):
         code = f"import os; path, folder = '{file}', '{file.parent}'; {call}"
         program = build_program(("python", "-c", code), files[0].parent, confined=True)
         readable = replace(program, runtime=(*program.runtime, str(file.parent)))
-        assert run_job(readable, referee.bot_store.sandbox_config, JobLimits()) == (None, "")
+        assert run_job(readable, referee.bot_store.sandbox_config, JobLimits()) == (None, "", False)
     inside, outside = (file.stat().st_mode & 0o7777 for file in files)
     assert outside == 0o600
     assert inside == (0o600 if "/proc" in call else 0o700)
@@ -81,6 +81,6 @@ def test_with_no_listener_a_build_runs_and_changes_no_mode(referee, build, monke
 
     monkeypatch.setattr("arena.sandbox.kernel.load_listening_filter", refuse)
     (canary := referee.folder / "canary").touch(0o600)
-    assert build(f"touch made && chmod 777 made {canary}") == (None, "")
+    assert build(f"touch made && chmod 777 made {canary}") == (None, "", False)
     assert canary.stat().st_mode & 0o777 == 0o600
     assert not (referee.folder / "built/made").stat().st_mode & 0o100

@@ -1,1 +1,1 @@
-"""This package reads which packages a bot asks for, then fetches, locks and unpacks them."""
+"""The packages that a bot asks for: read, fetched, locked and unpacked."""

@@ -1,18 +1,29 @@
-"""This module keeps each package's archive once, in a folder named by its hash."""
+"""Packages' archives, each kept once in a folder named by its hash."""
 
+import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.packages.sealed import sha256_of
 from arena.locks import mark_in_use
 from arena.records.packages import Package
+from arena.sandbox import scratch
+
+_MOST_REMEMBERED = 300_000
+_hashes: dict[tuple[int, ...], str] = {}
 
 
 class ArchiveStore(NamedTuple):
     folder: Path
+    fetch_lock: Path
+    """The path that a process holds while it downloads into this store."""
+    workspace: str
+
+    def temporary(self) -> AbstractContextManager[Path]:
+        """Return a scratch folder from which a download can be moved into the store."""
+        return scratch.temporary(self.workspace)
 
     def find(self, package: Package) -> Path | None:
         """Return the package's archive, unless it is lost or damaged."""
@@ -33,6 +44,18 @@ class ArchiveStore(NamedTuple):
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
             download.replace(path)
         return path
+
+
+def sha256_of(file: str | Path) -> str:
+    """Return a file's hash. One that has not been touched is read only once, under any name."""
+    status = os.stat(file)
+    key = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    if (known := _hashes.get(key)) is None:
+        if len(_hashes) > _MOST_REMEMBERED:
+            _hashes.clear()
+        with open(file, "rb") as content:
+            known = _hashes[key] = hashlib.file_digest(content, "sha256").hexdigest()
+    return known
 
 
 def _is_intact(path: Path) -> bool:

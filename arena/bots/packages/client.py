@@ -1,4 +1,4 @@
-"""This module runs the organiser's pip or npm, as it is set up, within limits on one bot."""
+"""The organiser's pip or npm, run as it is set up, within limits on one bot."""
 
 import logging
 import os
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 
 class Client:
-    """A client works in new folders below `folder`, which holds nothing of an entrant's."""
+    """A runner that works in new folders below `folder`, which holds nothing of an entrant's."""
 
     def __init__(self, folder: Path, rules: PackageRules) -> None:
         self.rules = rules
@@ -66,8 +66,7 @@ class Client:
         self._room -= _bytes_in(folder) - before
         if result.failure:
             self.require_time()
-        was_stopped = result.failure and not result.failure.startswith("exited")
-        if was_stopped or self._room < 0 or re.search("File too large|EFBIG", result.output):
+        if result.was_stopped or self._room < 0 or re.search("File too large|EFBIG", result.output):
             raise CheckError(
                 f"its packages are too large to fetch, under the limit of {self.rules.max_mb:,} MB "
                 "for them. List only what the bot imports in play."

@@ -1,20 +1,16 @@
-"""This module locks a bot's packages, and fetches them into the store."""
+"""Fetching from the registries into the store of archives, for a new lock or a lost file."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NamedTuple
 
+from arena.bots.packages.archive_store import ArchiveStore, sha256_of
 from arena.bots.packages.client import Client
+from arena.bots.packages.need_files import Notes
 from arena.bots.packages.needs import Needs
-from arena.bots.packages.notes import Notes
-from arena.bots.packages.npm import Npm
-from arena.bots.packages.npm_lock import lock_npm
-from arena.bots.packages.pip import Pip
-from arena.bots.packages.python_lock import lock_python
+from arena.bots.packages.npm import Npm, lock_npm
+from arena.bots.packages.pip import Pip, lock_python
 from arena.bots.packages.rules import allows, require_size, what_is_allowed
-from arena.bots.packages.sealed import sha256_of
-from arena.bots.packages.store import PackageStore
 from arena.errors import CheckError, InputError, RegistryError
 from arena.locks import alone_with
 from arena.records.packages import Package, PackageRules
@@ -23,17 +19,10 @@ from arena.sandbox.program import MEGABYTE
 MAX_WAIT_SECONDS = 20
 
 
-class Locked(NamedTuple):
-    packages: tuple[Package, ...]
-    warnings: tuple[str, ...]
-    """These come on top of the warnings of the needs."""
-
-
-def lock_packages(store: PackageStore, needs: Needs, rules: PackageRules) -> Locked:
-    """Choose, fetch and unpack the packages.
-
-    Raise a `CheckError` if the registry has none that fits, and a `RegistryError` if it fails.
-    """
+def fetch_needs(
+    store: ArchiveStore, needs: Needs, rules: PackageRules
+) -> tuple[tuple[Package, ...], tuple[str, ...]]:
+    """Choose and store the packages, and return them with warnings on what is left out."""
     notes = Notes()
     python = [need for need in needs.python if allows(rules, "python", need.name)]
     npm = [need for need in needs.npm if allows(rules, "npm", need.name)]
@@ -42,7 +31,7 @@ def lock_packages(store: PackageStore, needs: Needs, rules: PackageRules) -> Loc
     if python or npm:
         with _turn_to_fetch(store), store.temporary() as folder:
             client = Client(folder, rules)
-            downloads |= lock_python(python, limits, Pip(client, store.stored), notes)
+            downloads |= lock_python(python, limits, Pip(client, store), notes)
             downloads |= lock_npm(npm, Npm(client), notes)
             if not downloads and notes.warnings:
                 raise CheckError(" ".join(notes.warnings))
@@ -51,40 +40,39 @@ def lock_packages(store: PackageStore, needs: Needs, rules: PackageRules) -> Loc
             except InputError as error:
                 raise CheckError(str(error)) from None
             for package, download in downloads.items():
-                store.stored.add(package, download)
+                store.add(package, download)
     packages = tuple(sorted(downloads, key=lambda p: (p.registry, p.name, p.version)))
     _note_forbidden(needs, rules, packages, notes)
-    store.installed(packages)
-    return Locked(packages, notes.warnings)
+    return packages, notes.warnings
 
 
-def fetch_again(store: PackageStore, package: Package) -> Path:
+def fetch_again(store: ArchiveStore, package: Package) -> Path:
     """Fetch a locked package by its version, and refuse any file that has another hash."""
     with _turn_to_fetch(store), store.temporary() as folder:
-        if found := store.stored.find(package):
+        if found := store.find(package):
             return found
         client = Client(folder, PackageRules(max_mb=package.size // MEGABYTE + 1))
-        tool = Pip(client, store.stored) if package.registry == "python" else Npm(client)
+        tool = Pip(client, store) if package.registry == "python" else Npm(client)
         try:
             download = tool.fetch_locked(package)
             if download and sha256_of(download) == package.sha256:
-                return store.stored.add(package, download)
+                return store.add(package, download)
         except (CheckError, RegistryError):
             cause = "it cannot be fetched from the registry now"
             raise RegistryError(_lost(store, package, cause)) from None
     raise InputError(_lost(store, package, "the registry no longer has a file with its hash"))
 
 
-def _lost(store: PackageStore, package: Package, cause: str) -> str:
+def _lost(store: ArchiveStore, package: Package, cause: str) -> str:
     return (
         f"the archive of its package {package.label} is lost or damaged, and {cause}. Restore "
-        f"{store.archives.name}/{package.sha256} in the home from a copy."
+        f"{store.folder.name}/{package.sha256} in the home from a copy."
     )
 
 
-def _turn_to_fetch(store: PackageStore) -> AbstractContextManager[None]:
+def _turn_to_fetch(store: ArchiveStore) -> AbstractContextManager[None]:
     """Wait for another bot's fetch, whose downloads may serve this one, unless that one is slow."""
-    return alone_with(store.builds / "fetching", MAX_WAIT_SECONDS)
+    return alone_with(store.fetch_lock, MAX_WAIT_SECONDS)
 
 
 def _note_forbidden(

@@ -1,16 +1,19 @@
-"""This module opens the files in which a bot lists its packages, within limits."""
+"""The files in which a bot lists its packages, and notes on what is left out of them."""
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import tomli
 
-from arena.bots.packages.notes import Notes
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
-from arena.text import decoded
+from arena.text import decoded, printable, quoted
 from arena.toml_file import MAX_DOTS
+
+MAX_WARNINGS = 30
 
 MAX_FILES = 20
 MAX_FILE_MB = 1
@@ -18,7 +21,38 @@ MAX_FILE_MB = 1
 Table = dict[str, object]
 
 
+class Notes:
+    """A sentence for each thing that is left out of a bot's packages."""
+
+    def __init__(self) -> None:
+        self._sentences: dict[str, None] = {}
+
+    def add(self, sentence: str) -> None:
+        self._sentences[sentence] = None
+
+    def leave_out(self, thing: str, where: str, reason: str) -> None:
+        place = f", in {printable(where)}," if where else ""
+        self.add(f"{quoted(thing)}{place} is left out: {reason}")
+
+    @contextmanager
+    def leaving_out(self, thing: str, where: str = "") -> Iterator[None]:
+        """Turn a refusal of this thing into a warning."""
+        try:
+            yield
+        except InputError as error:
+            self.leave_out(thing, where, str(error))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        sentences = tuple(self._sentences)
+        if (more := len(sentences) - MAX_WARNINGS) > 0:
+            return (*sentences[:MAX_WARNINGS], f"more about its packages is not shown ({more:,}).")
+        return sentences
+
+
 class NeedFiles:
+    """A reader of one bot's lists, within limits on their number and size."""
+
     def __init__(self, folder: Path) -> None:
         self.notes = Notes()
         self.read: list[str] = []

@@ -1,4 +1,4 @@
-"""This module applies a contest's rules on packages, and says whether a lock fits this host."""
+"""A contest's rules on packages, and whether a lock fits this host."""
 
 import platform
 import sys

@@ -1,4 +1,4 @@
-"""This module decides what counts as a name with versions. Nothing else reaches pip or npm."""
+"""What counts as a package's name with versions. Nothing else reaches pip or npm."""
 
 import re
 from typing import NamedTuple
@@ -68,13 +68,13 @@ def python_need(text: str, extra: str = "") -> PythonNeed | None:
     return PythonNeed(canonicalize_name(requirement.name), requirement.specifier, extras)
 
 
-def is_npm_name(name: str) -> bool:
+def _is_npm_name(name: str) -> bool:
     is_usable = len(name) <= _LONGEST_NAME and name != "node_modules"
     return is_usable and bool(_NPM_NAME.fullmatch(name)) and not _NPM_FILE.search(name)
 
 
 def npm_need(name: str, versions: object, is_optional: bool = False) -> NpmNeed:
-    if not is_npm_name(name):
+    if not _is_npm_name(name):
         raise InputError("that is not the name of an npm package.")
     if not isinstance(versions, str) or len(versions) > MAX_SPEC_LENGTH:
         raise InputError('its version should be a short text, such as "^1.2.0".')

@@ -8,7 +8,7 @@ import click
 
 from arena.bots.names import valid_name, valid_owner
 from arena.bundled import bundled_bots
-from arena.checks.passes import summary_of
+from arena.checks.bot_check import summary_of
 from arena.cli.common import (
     announce_house_rules,
     contest_option,
@@ -27,8 +27,8 @@ from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.uploads import Uploads
+from arena.submission.attempts import Checked
 from arena.submission.check_report import details_of, warnings_of
-from arena.submission.checking import Checked
 from arena.submission.lookup import submitted_bot, typed_bot
 from arena.submission.setups import check_entry
 from arena.submission.submitter import Submitter

@@ -5,7 +5,7 @@ import shlex
 import click
 
 from arena.bots.bot_ref import BotRef, with_version
-from arena.bots.variants import arguments_in
+from arena.bots.snapshots import arguments_in
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.cli.terminal import table, warn
 from arena.contest.entrants import identical_entries

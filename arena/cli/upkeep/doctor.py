@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from arena.checks.guards import Finding, guard_findings
-from arena.checks.toolchains import toolchain_findings
+from arena.checks.self_tests import Finding, guard_findings, toolchain_findings
 from arena.execution.runtime import open_runtime
 from arena.store.home import Home
 

@@ -1,24 +1,37 @@
-"""This module hashes the files of a snapshot or a build, to notice one lost or changed."""
+"""The hashes that name a snapshot and show any damage, and a variant's arguments.
+
+A variant is a bot that starts with extra arguments, which are a file in its snapshot. So it has a
+version of its own, and all that keeps versions apart, such as a match's id, keeps variants apart.
+"""
 
 import hashlib
+import json
 import os
+import shlex
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
+from arena.errors import InputError
+from arena.languages.bot_files import ARGUMENTS_FILE
 from arena.languages.toolchains import Command
+from arena.text import quoted
 
 _VERSION_DIGITS = 24
 
 Digests = dict[bytes, bytes]
-"""Digests map each file's path in the folder to its SHA-256."""
+"""Each file's SHA-256, by its path in the folder."""
+
+MAX_ARGUMENTS = 100
+MAX_ARGUMENT_CHARACTERS = 10_000
 
 
 class Listing(msgspec.Struct, frozen=True):
     files: Digests
     build: Command | str | None = None
-    """This command made the folder, if the folder is a build."""
+    """The command that made the folder, if the folder is a build."""
 
 
 def digests_of(folder: Path) -> Digests:
@@ -33,6 +46,10 @@ def digests_of(folder: Path) -> Digests:
 def version_of(files: Digests) -> str:
     whole = b"".join(name + b"\0" + digest for name, digest in sorted(files.items()))
     return hashlib.sha256(whole).hexdigest()[:_VERSION_DIGITS]
+
+
+def listing_file(folder: Path) -> Path:
+    return folder.parent.with_name("checksums") / folder.parent.name / f"{folder.name}.json"
 
 
 def read_listing(folder: Path) -> Listing | None:
@@ -76,5 +93,31 @@ def holds(folder: Path, files: Digests) -> bool:
     return True
 
 
-def listing_file(folder: Path) -> Path:
-    return folder.parent.with_name("checksums") / folder.parent.name / f"{folder.name}.json"
+def words_of(text: str) -> list[str]:
+    """Split a text as a shell would, but expand nothing."""
+    try:
+        return shlex.split(text)
+    except ValueError:
+        raise InputError(f"a quote is not closed in {quoted(text)}.") from None
+
+
+def arguments_in(snapshot: Path) -> list[str]:
+    file = snapshot / ARGUMENTS_FILE
+    return list(json.loads(file.read_bytes())) if file.exists() else []
+
+
+def without_arguments(snapshot: Path) -> str:
+    """Return the version of which a snapshot is a variant, or else its own."""
+    if not (snapshot / ARGUMENTS_FILE).exists() or (files := intact_files(snapshot)) is None:
+        return snapshot.name
+    return version_of({name: files[name] for name in files if name != ARGUMENTS_FILE.encode()})
+
+
+def add_arguments(folder: Path, more: Sequence[str]) -> None:
+    arguments = [*arguments_in(folder), *more]
+    if len(arguments) > MAX_ARGUMENTS or sum(map(len, arguments)) > MAX_ARGUMENT_CHARACTERS:
+        raise InputError(
+            f"a bot takes at most {MAX_ARGUMENTS} arguments, of {MAX_ARGUMENT_CHARACTERS:,} "
+            "characters in all."
+        )
+    (folder / ARGUMENTS_FILE).write_text(json.dumps(arguments))

@@ -1,9 +1,10 @@
-"""This module checks a bot: it plays each of its games from every seat, against stand-ins."""
+"""A bot's check: it plays each of its games from every seat, against stand-ins."""
 
+import json
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -12,15 +13,17 @@ from arena.checks.diagnosis import Failure, explain
 from arena.engine.board import Board
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
+from arena.engine.scale import scale_of
 from arena.errors import FaultError
 from arena.protocol import wire
 from arena.records.match import SeatReport
-from arena.records.settings import Limits
+from arena.records.settings import Conditions, Limits
 from arena.referee.bank import Bank
 from arena.referee.seat import Seat
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
 from arena.sandbox.program import Program, SandboxConfig
+from arena.text import counted
 
 _BOARDS_PER_SEAT = 2
 _MOST_BOARDS_PER_SEAT = 10
@@ -28,21 +31,23 @@ _MOST_BOARDS_PER_SEAT = 10
 _ENOUGH_SECONDS = 10
 _MOST_SECONDS = 120
 
+_CLOSE = 0.8
+
 
 class Passed(NamedTuple):
     game: str
     decisions: int
     slowest_seconds: float
     unreached: tuple[str, ...]
-    """The bot's own bidding kept it out of these phases."""
+    """The phases that the bot's own bidding kept it out of."""
     repeats: bool
-    """This says whether a fresh process made the same choices from the same lines."""
+    """Whether a fresh process made the same choices from the same lines."""
     mean_seconds: float
     later_mean_seconds: float
-    """This mean leaves out each process's first decision, which a real table has only once."""
+    """The mean without each process's first decision, which a real table has only once."""
     slowest_start_seconds: float
     outruns_the_bank: bool
-    """This says whether it takes more than the average, even when it is allowed no more."""
+    """Whether it takes more than the average, even when it is allowed no more."""
 
 
 class _RecordedSeat(Seat):
@@ -55,9 +60,9 @@ class _RecordedSeat(Seat):
         self.chosen: list[str] = []
         self.left_at = 0.0
         self.charges: list[float] = []
-        """These are the seconds charged for the start, and then for each decision."""
+        """The seconds charged for the start, and then for each decision."""
         self.is_short_of_time = False
-        """This says whether the bank allowed the last decision less than `move_seconds`."""
+        """Whether the bank allowed the last decision less than `move_seconds`."""
 
     def choose(self, board: Board) -> str:
         self.chosen.append(super().choose(board))
@@ -195,3 +200,77 @@ def _copes_with_an_empty_bank(
 
 def _mean(charges: Sequence[float]) -> float:
     return sum(charges) / max(1, len(charges))
+
+
+def summary_of(checks: Sequence[Passed]) -> str:
+    """Return what a bot that passed plays, and how."""
+    decisions = counted(sum(each.decisions for each in checks), "decision")
+    slowest = max(each.slowest_seconds for each in checks)
+    games = ", ".join(each.game for each in checks)
+    verdict = "repeats" if all(each.repeats for each in checks) else "varies"
+    checked = f"{decisions} checked, the slowest in {slowest:.3f} s"
+    return f"plays {games} ({checked}), and {verdict} its choices"
+
+
+def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iterator[str]:
+    """Yield the warnings for a bot that passed."""
+    limits = conditions.limits
+    if conditions.games and not any(each.game in conditions.games for each in checks):
+        yield (
+            f"{name} plays none of the tournament's games, so it would be left out. Put it in a "
+            f"folder or zip with a bot.toml that says: games = {json.dumps(conditions.games)}"
+        )
+    for each in checks:
+        for phase in each.unreached:
+            yield f"{name} never bid its way into the {phase} of {each.game}, so that is unchecked."
+    if varied := [each.game for each in checks if not each.repeats]:
+        yield (
+            f"{name} does not repeat in {', '.join(varied)}: sent the same lines again, it chose "
+            "otherwise. Draw all randomness from each board's `seed`, and stop a search by a count "
+            "and not by a clock. A contest may require that, to audit its bots."
+        )
+    if max(each.slowest_seconds for each in checks) > _CLOSE * limits.move_seconds:
+        yield f"{name} came close to the limit of {limits.move_seconds:g} s per move."
+    if limits.average_seconds:
+        yield from _gaps_under_a_bank(checks, name, conditions, limits.average_seconds)
+    elif max(each.slowest_start_seconds for each in checks) > _CLOSE * limits.start_seconds:
+        yield (
+            f"{name} came close to the limit of {limits.start_seconds:g} s to start, in which its "
+            "imports count."
+        )
+
+
+def pace_of(checks: Sequence[Passed], limits: Limits) -> str:
+    """Return how near a bot came to the limit on its start, and to the average of any bank."""
+    seconds = max(each.slowest_start_seconds for each in checks)
+    start = f"Slowest start: {seconds:.2f} s, of {limits.start_seconds:g} s."
+    if not limits.average_seconds:
+        return start
+    means = ", ".join(f"{each.mean_seconds:.4f} s in {each.game}" for each in checks)
+    return f"Mean time per move: {means}, of the {limits.average_seconds:g} s allowed. {start}"
+
+
+def _gaps_under_a_bank(
+    checks: Sequence[Passed], name: str, conditions: Conditions, average: float
+) -> Iterator[str]:
+    limits = conditions.limits
+    for each in checks:
+        mean = each.later_mean_seconds
+        if each.outruns_the_bank:
+            lasts = counted(math.ceil(limits.move_seconds / (mean - average)), "move")
+            game = conditions.game(each.game)
+            usual = game.default_boards * scale_of(game).decisions // len(game.seats)
+            yield (
+                f"{name} is too slow for {each.game}, and passed only because the check is short: "
+                f"after its first move it takes {mean:.4f} s each, and `average_seconds` is "
+                f"{average:g}. It would time out and forfeit after about {lasts} at a table, where "
+                f"{counted(game.default_boards, 'board')} take about {usual:,}."
+            )
+        elif _CLOSE * average < mean <= average:
+            yield f"{name} came close to the average of {average:g} s per move in {each.game}."
+    start = max(each.slowest_start_seconds for each in checks)
+    if start > limits.start_seconds / 2:
+        yield (
+            f"{name} took {start:.2f} s to start, of the {limits.start_seconds:g} s that all its "
+            "starts at a table share. After one fault it would forfeit the rest of that table."
+        )

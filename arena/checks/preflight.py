@@ -1,4 +1,4 @@
-"""This module checks that bots can run here, so that none is charged with the host's failure."""
+"""Checks that bots can start on this host, so that none is charged with the host's failure."""
 
 from contextlib import closing, suppress
 from functools import cache

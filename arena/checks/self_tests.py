@@ -1,12 +1,13 @@
-"""This module tests each of the sandbox's guards on this host, against canaries of its own."""
+"""The doctor's tests of this host: each guard of the sandbox, and each toolchain."""
 
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -14,13 +15,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots.bot_store import BotStore
+from arena.bots.makefiles import with_made_program
 from arena.bots.programs import bot_program
-from arena.errors import FaultError, KilledError
+from arena.bots.recognition import proposals_for
+from arena.errors import ArenaError, FaultError, KilledError
+from arena.languages import languages
+from arena.records.settings import Limits
 from arena.sandbox import host, scratch, usage
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_FILES
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
 from arena.sandbox.program import SandboxConfig
+from arena.text import printable
 
 _MEMORY_MB = 64
 _PATIENCE = 10.0
@@ -80,6 +87,7 @@ class _Prober(NamedTuple):
 
 
 def guard_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
+    """Test each of the sandbox's guards, against canaries that are made for the purpose."""
     with (
         scratch.temporary(sandbox_config.workspace) as own,
         scratch.temporary(sandbox_config.workspace) as other,
@@ -163,3 +171,56 @@ def _limits(prober: _Prober) -> Iterator[Finding]:
 
 def _ask(process: Process, *attempt: object, seconds: float = _PATIENCE) -> str:
     return process.exchange(json.dumps(attempt).encode() + b"\n", seconds).decode()
+
+
+def toolchain_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
+    """Build and run a one-line program with each toolchain, as a bot would be."""
+    for toolchain, files in _samples().items():
+        with scratch.temporary(sandbox_config.workspace) as folder:
+            try:
+                problem, hint = _sample_problem(files, folder, sandbox_config), ""
+            except ArenaError as error:
+                problem, hint = str(error).removesuffix("."), error.hint
+            yield Finding(toolchain, problem, essential=False, hint=hint)
+    problem = None if shutil.which("npm") else "this host does not have it. Install npm"
+    yield Finding("npm, for Node's packages and TypeScript", problem, essential=False)
+
+
+def _samples() -> dict[str, Mapping[str, str]]:
+    """Return the files of programs that print `ok`, by the toolchain that each tries."""
+    samples: dict[str, Mapping[str, str]] = {
+        each.title: {each.starter: each.sample}
+        for each in languages()
+        if each.starter and each.sample
+    }
+    for language in languages():
+        samples |= language.projects.samples
+    return samples
+
+
+def _sample_problem(
+    files: Mapping[str, str], folder: Path, sandbox_config: SandboxConfig
+) -> str | None:
+    limits, log = Limits(), CappedLog()
+    store = BotStore(folder / "bots", folder / "builds", sandbox_config)
+    for each in (store.snapshots, store.builds):
+        each.mkdir()
+    for name, text in files.items():
+        file = folder / "source" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    version = store.take(folder / "source").version
+    store.trusted.add(version)
+    snapshot = store.snapshot(version)
+    proposal = proposals_for(snapshot)[0]
+    recipe = proposal.recipe
+    if proposal.runs_what_is_made:
+        built = store.ready_folder(version, recipe, store.packages.installed(()))
+        recipe = with_made_program(recipe, snapshot, built)
+    program = store.program(version, limits.memory_mb, recipe)
+    try:
+        with closing(Process(program, sandbox_config, limits.memory_mb, log)) as process:
+            reply = process.exchange(b"\n", limits.start_seconds)
+    except FaultError as fault:
+        return f"it {fault.detail}: {printable(log.text()[-300:].strip())}"
+    return None if reply == b"ok" else f"it wrote {reply[:200]!r} to stdout"
