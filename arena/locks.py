@@ -124,7 +124,7 @@ def _opened(path: Path) -> Iterator[int]:
 
 
 class _Marks:
-    """This process's marks of use, in the home that it used last.
+    """The marks of use that this process holds, in the home that it used last.
 
     The name of a snapshot, a build or a package starts with a hash. That hash picks one byte of the
     lock file, so any number of marks take one descriptor.

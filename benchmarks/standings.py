@@ -54,7 +54,7 @@ def fabricate(home: Home, bots: int, rounds: int) -> int:
                 )
             summaries = dict.fromkeys(fixture.bots, Summary(100, 0.1, 0.01))
             results.add(MatchRecord(replace(result, fixture=fixture), (), b"", summaries))
-        results.mend_totals()
+        results.repair_totals()
     return len(schedule)
 
 

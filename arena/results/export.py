@@ -10,7 +10,7 @@ from arena.engine.keyed_random import DEALING_VERSION
 from arena.errors import DamageError
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.match import MatchResult, board_id
-from arena.store.damage import MENDING_A_MATCH
+from arena.store.damage import CURE_FOR_A_MATCH
 from arena.store.results import Results
 from arena.text import counted, printable
 from arena.tournament.plan_hash import as_published
@@ -38,7 +38,7 @@ def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:
     if damaged:
         raise DamageError(
             f"the export leaves out {counted(len(damaged), 'match')} whose record is damaged: "
-            f"{printable(', '.join(damaged))}. Restore the home from a copy, or {MENDING_A_MATCH}."
+            f"{printable(', '.join(damaged))}. Restore the home from a copy, or {CURE_FOR_A_MATCH}."
         )
 
 

@@ -74,7 +74,7 @@ def refreshed_standings(
             now = Tournaments(database).named(name)
             # A run may have come between, and a damaged match must be reported each time.
             is_same = (now.tournament, now.last_match_number()) == (before.tournament, last_match)
-            now.mend_totals()
+            now.repair_totals()
             counted = standings.matches_played + standings.matches_void
             if is_same and now.counting_count() == counted:
                 keep_standings(now, standings)

@@ -10,7 +10,7 @@ from arena.text import printable
 
 UNREADABLE = (ValueError, TypeError, EOFError, RecursionError, gzip.BadGzipFile, zlib.error)
 """What decoding or unpacking a damaged record raises. A lost or null row gives a TypeError."""
-MENDING_A_MATCH = "run the tournament again if it is not closed"
+CURE_FOR_A_MATCH = "run the tournament again if it is not closed"
 
 
 def checksum(*columns: object) -> int:
@@ -33,4 +33,4 @@ def decoding(record: str, cure: str = "", hint: str = "") -> Iterator[None]:
 
 
 def decoding_match(match: str) -> AbstractContextManager[None]:
-    return decoding(f"the match {printable(str(match))}", MENDING_A_MATCH)
+    return decoding(f"the match {printable(str(match))}", CURE_FOR_A_MATCH)

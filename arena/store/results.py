@@ -236,7 +236,7 @@ class Results:
         disqualified = [each.bot for each in self.disqualified()]
         return self._totals.read(disqualified) or self._added_up(disqualified)
 
-    def mend_totals(self) -> None:
+    def repair_totals(self) -> None:
         """Store the totals if they are missing, damaged or out of date. Call it while writing."""
         disqualified = [each.bot for each in self.disqualified()]
         if self._totals.read(disqualified) is None:

@@ -35,7 +35,7 @@ def computed_standings(results: Results) -> Standings:
 
 def renew_standings(results: Results, database: Database) -> Standings:
     with database.writing():
-        results.mend_totals()
+        results.repair_totals()
     with database.reading():  # Or a bot could be disqualified between two of its queries.
         standings = computed_standings(results)
     with database.writing():

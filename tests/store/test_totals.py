@@ -47,7 +47,7 @@ def database(tmp_path):
 @pytest.mark.parametrize("seed", range(5))
 def test_they_follow_every_change_to_the_matches_and_the_schedule(database, seed):
     chance, results = random.Random(seed), Tournaments(database).save(CUP, "", [])
-    results.mend_totals()
+    results.repair_totals()
     for _ in range(60):
         fixture, schedule = chance.choice(FIXTURES), results.schedule()
         if (step := chance.random()) < 0.6:
@@ -66,7 +66,7 @@ def test_they_follow_every_change_to_the_matches_and_the_schedule(database, seed
 
 def test_standings_read_no_match_and_leave_out_void_ones(database):
     chance, results = random.Random(0), Tournaments(database).save(CUP, "", FIXTURES)
-    results.mend_totals()
+    results.repair_totals()
     for fixture in FIXTURES:
         results.add(record_of(fixture, chance))
     statements = []

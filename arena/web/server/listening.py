@@ -41,7 +41,7 @@ def serve(
         # Kept open, which also tells a later release not to migrate it.
         is_new = not contest.home.database.exists()
         database = stack.enter_context(open_database(contest.home, create=is_new))
-        _mend_totals(database)
+        _repair_totals(database)
         check_uploads = None
         if obstacle := _sandbox_obstacle(contest.home) or _claim_uploads(contest.home, stack):
             warn(obstacle.about("taking no uploads" + " and playing no match" * contest.plays))
@@ -74,11 +74,11 @@ def _listener(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def _mend_totals(database: Database) -> None:
+def _repair_totals(database: Database) -> None:
     """Store the totals that an upgrade left out, or each page would add the matches up again."""
     for name in Tournaments(database).names():
         with suppress(sqlite3.OperationalError, DamageError), database.writing():
-            Tournaments(database).named(name).mend_totals()
+            Tournaments(database).named(name).repair_totals()
 
 
 def _sandbox_obstacle(home: Home) -> ArenaError | None:
