@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from arena.rating.skill import Array, skills_of
-from arena.rating.standings import standings_of
 from arena.rating.totals import Tally, Totals
 from arena.records.match import MatchResult, TableResult
 from arena.records.settings import HOUSE, Entry, Fixture, Limits, Settings, Tournament
 from arena.records.standings import Standings
+from arena.tournament.formats import standings_of
 
 _TEAMS = ((0, 1, 0, 1), (1, 0, 1, 0))
 _ENDLESS = 1e6

@@ -21,7 +21,7 @@ from msgspec.structs import astuple, replace
 from tabulate import tabulate
 
 from arena.bundled import bundled_bots
-from arena.execution.pool import Pool
+from arena.execution.executor import LocalExecutor
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES
 from arena.records.match import MatchRecord, TableRecord, pack_boards
@@ -31,21 +31,22 @@ from arena.store.owners import Invitations
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.tournament.file import read_tournament
-from arena.tournament.runner import Run, begin_run
+from arena.tournament.plan import Plan
+from arena.tournament.run import Run, begin_run
 from benchmarks.whole_run import ARENA
 
 MODELS = ("greedy", "heuristic", "passive", "random")
 FULL_LOG = "a line that a talkative bot wrote to stderr, with <markup> in it\n" * 1000
 
 
-def begun(file: Path, runtime: Runtime) -> AbstractContextManager[Run]:
-    return begin_run(read_tournament(file), runtime, Pool(runtime, 2), False, (), print)
+def begun(file: Path, runtime: Runtime) -> AbstractContextManager[tuple[Plan, Run]]:
+    return begin_run(read_tournament(file), runtime, LocalExecutor(runtime, 2), print)
 
 
 def played_models(folder: Path, runtime: Runtime) -> list[MatchRecord]:
     (folder / "models.toml").write_text(f"bots = {list(MODELS)}")
-    with begun(folder / "models.toml", runtime) as run:
-        return [stored_record(run.results, each.fixture.id) for each in list(run.play())]
+    with begun(folder / "models.toml", runtime) as (_, run):
+        return [stored_record(run.state.results, each.fixture.id) for each in [*run.play()] if each]
 
 
 def stored_record(results: Results, match: str) -> MatchRecord:
@@ -77,20 +78,18 @@ def fabricate(folder: Path, home: Home, bots: int) -> str:
             entry = Entry(f"bot-{number:02}", f"team-{number:02}", version, DEFAULT_GAMES)
             Roster(runtime.database).add(entry, entry.name, lambda: None)
         (folder / "large.toml").write_text("rounds = 1")
-        with begun(folder / "large.toml", runtime) as run:
+        with begun(folder / "large.toml", runtime) as (plan, run):
             boards = 0
             with runtime.database.writing():
-                for fixture in run.plan.missing:
+                for fixture in plan.missing:
                     alike = [each for each in models if each.result.fixture.game == fixture.game]
                     result, tables, keyed, summaries = astuple(random.choice(alike))
                     renamed = dict(zip(fixture.bots, summaries.values(), strict=True))
                     copy = MatchRecord(replace(result, fixture=fixture), tables, keyed, renamed)
-                    run.results.add(copy)
+                    run.state.results.add(copy)
                     boards += sum(len(table.scores) for table in result.tables)
             run.standings()
-            click.echo(
-                f"{bots} bots, {len(run.plan.schedule):,} matches, {boards:,} boards at tables"
-            )
+            click.echo(f"{bots} bots, {len(plan.schedule):,} matches, {boards:,} boards at tables")
         return Invitations(runtime.database).issue("team-00")
 
 

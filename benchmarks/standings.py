@@ -26,7 +26,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.tournament.groups import covering_groups
-from arena.tournament.standings import renew_standings
+from arena.tournament.standings import StandingsKeeper
 
 BOARDS = 4
 # Bots and rounds. A round of 190 bots has about 39,000 matches.
@@ -71,7 +71,7 @@ def _fixtures(bots: list[str], rounds: int, chance: random.Random) -> Iterator[F
 def _rate(home: Home) -> None:
     started = time.perf_counter()
     with open_database(home, create=False) as database:
-        standings = renew_standings(Tournaments(database).named("t"), database)
+        standings = StandingsKeeper(home).renew(Tournaments(database).named("t"), database)
     assert standings.matches_played == standings.matches_scheduled
     peak = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
     click.echo(f"{time.perf_counter() - started} {int(peak) / 1024}")

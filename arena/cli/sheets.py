@@ -74,7 +74,7 @@ def _as_csv(report: Report) -> str:
                 "unranked": None,
                 "rating_interval_low": low,
                 "rating_interval_high": high,
-                **({"provisional": row.provisional} if report.standings.is_ladder else {}),
+                **({"provisional": row.provisional} if report.standings.has_newcomers else {}),
             }
             lines.append({column: spreadsheet_cell(value) for column, value in line.items()})
         for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):

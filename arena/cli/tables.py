@@ -64,8 +64,8 @@ def as_markdown(report: Report) -> str:
 
 def _states(report: Report) -> Iterator[str]:
     """Yield what is said first. The site knows more of a ladder's state, and has its own words."""
-    if report.standings.is_ladder and report.secret is None:
-        yield "This is a ladder, so its figures change as it plays on."
+    if report.notice:
+        yield report.notice
     yield from caveats(report, "--redo")
 
 

@@ -2,10 +2,11 @@
 
 import heapq
 import math
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from arena.bots.bot_ref import twin_names
@@ -14,7 +15,8 @@ from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.scale import scale_of
 from arena.errors import Warn
-from arena.execution.pool import play_all
+from arena.execution.executor import LocalExecutor
+from arena.execution.loop import MatchSource, records_of
 from arena.execution.runtime import Runtime
 from arena.rating.sequential import FixedTest, SequentialTest, Verdict
 from arena.records.games import GameInfo
@@ -95,7 +97,9 @@ def compare(
     keeper, summaries = _Keeper(question, entries, runtime), (Summary(), Summary())
     faults = [0, 0]
     worst: tuple[list[_Played], list[_Played]] = ([], [])
-    matches = play_all(_specs(question, seated, runtime), workers, runtime.home.log)
+    executor = LocalExecutor(runtime, workers)
+    executor.programs = {entry.version: program for entry, program in seated}
+    matches = records_of(MatchSource(_specs(question, entries, runtime)), executor)
     with closing(matches):
         for played in _boards_in_order(question, matches):
             if played.number == 0:
@@ -148,18 +152,14 @@ def _seated(question: Question, runtime: Runtime, warn: Warn) -> list[tuple[Entr
     return seated
 
 
-def _specs(
-    question: Question, seated: list[tuple[Entry, Program]], runtime: Runtime
-) -> Iterator[MatchSpec]:
+def _specs(question: Question, entries: Sequence[Entry], runtime: Runtime) -> Iterator[MatchSpec]:
     game = question.game
-    names = tuple(entry.name for entry, _ in seated)
-    versions = tuple(entry.version for entry, _ in seated)
+    names = tuple(entry.name for entry in entries)
+    versions = tuple(entry.version for entry in entries)
     # Long enough to pay for starting its processes, and short enough to waste little at the end.
     size, info = max(1, game.default_boards // 2), GameInfo.of(game)
-    # With no bank, the ids are those that releases without one gave.
-    terms = repr(question.limits).replace(", average_seconds=UNSET", "")
-    if game.house_rules or game.rules > 1:
-        terms += repr((game.rules, game.house_rules))
+    conditions = (question.limits, game.rules, game.house_rules)
+    terms = msgspec.json.encode(conditions, order="deterministic").decode()
     for number in range(math.ceil(question.max_boards / size)):
         # The deals follow from the seed alone, so every version of a bot can meet the same ones.
         keyed = KeyedRandom(new_secret(question.seed)).derive("compare", game.name, number)
@@ -168,7 +168,7 @@ def _specs(
         yield MatchSpec(
             fixture=Fixture(identity, game.name, number, names, versions),
             game=info,
-            programs=tuple(program for _, program in seated),
+            programs=(),
             seatings=duel_seatings(game, number),
             boards=boards,
             key=keyed.key,

@@ -16,7 +16,7 @@ from arena.store.results import Results
 from arena.store.rulings import Extensions, StoredTerms, Terms
 from arena.store.tournaments import Tournaments
 from arena.tournament.file import TournamentFile, find_tournament
-from arena.tournament.ladder.entering import as_ladder
+from arena.tournament.formats.ladder import Ladder
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Contest(msgspec.Struct, frozen=True):
         if results := self.results(database):
             return results.tournament.settings
         file = self.read_file() or find_tournament(None)
-        return (as_ladder(file) if self.plays else file).settings
+        return Ladder.settings_for(file.settings, file.unsized) if self.plays else file.settings
 
     def terms(self, database: Database) -> Terms:
         """Return the stored terms, with the file's as they are now if it can be read."""

@@ -1,1 +1,1 @@
-"""This package decides where matches are played: in local processes or on a Dask cluster."""
+"""Where matches are played: the pool of processes, the executors, and the loop that feeds them."""

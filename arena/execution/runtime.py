@@ -1,4 +1,4 @@
-"""This module readies a home for running bots, and decides whether they may run on this host."""
+"""A home that is ready to run bots, on a host where they may run."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

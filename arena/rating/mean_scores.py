@@ -9,9 +9,9 @@ from arena.rating.estimates import ERROR_RATE, USUAL_REACH, Estimates
 from arena.rating.evidence import Evidence
 from arena.rating.skill import Array
 from arena.rating.student import critical_value
+from arena.rating.totals import FEWEST_BOARDS
 from arena.records.games import GameInfo
 
-FEWEST_BOARDS = 30
 _BOARDS_AS_GOOD_AS_NORMAL = 1000
 # Cochran's rule: a mean of skewed values is near normal from this many times the skewness squared.
 _BOARDS_FOR_SKEW = 25

@@ -9,24 +9,24 @@ from msgspec.structs import replace
 
 from arena.rating.estimates import USUAL_REACH, Estimates, Standard, standard_of
 from arena.rating.evidence import evidence_of
-from arena.rating.mean_scores import FEWEST_BOARDS, MeanScores, mean_scores
+from arena.rating.mean_scores import MeanScores, mean_scores
 from arena.rating.overall import overall_ratings, say_of
 from arena.rating.ranks import ranked
 from arena.rating.ratings import RatedGame, Ratings, rated_game
 from arena.rating.settling import settlement_of, settling_standard
-from arena.rating.totals import BotTotals, Own, Totals
+from arena.rating.totals import BotTotals, Own, Totals, is_provisional
 from arena.records.settings import Disqualified, Tournament
-from arena.records.standings import MoveTime, Ranking, Row, Standings, Unranked
+from arena.records.standings import Judging, MoveTime, Ranking, Row, Standings, Unranked
 
-FEWEST_MATCHES = 4
 _WAITING = "it is waiting for its first boards"
 
 
-def standings_of(
+def rated(
     tournament: Tournament,
     totals: Totals,
     scheduled: int,
-    disqualified: Sequence[Disqualified] = (),
+    disqualified: Sequence[Disqualified],
+    judging: Judging,
 ) -> Standings:
     """Return the standings, as if the `disqualified` bots had never entered."""
     barred = {each.bot for each in disqualified}
@@ -34,11 +34,12 @@ def standings_of(
     tournament = replace(tournament, entries=entries)
     settings, counts = tournament.settings, totals.counts
     scheduled -= counts.void
-    is_even = not (settings.settle or settings.ladder)
-    rounds = settings.rounds * counts.matches / max(scheduled, 1) if is_even else 0
-    games = _rated_games(tournament, totals)
-    sequential = settling_standard(tournament, [*games.values()]) if settings.settle else None
-    tables = _Tables(tournament, rounds, sequential)
+    rounds = settings.rounds * counts.matches / max(scheduled, 1) if judging.has_even_rounds else 0
+    games = _rated_games(tournament, totals, judging)
+    sequential = (
+        settling_standard(tournament, [*games.values()]) if judging.settles_places else None
+    )
+    tables = _Tables(tournament, judging, rounds, sequential)
 
     by_rating, by_score, half_widths = {}, {}, {}
     for name, game in games.items():
@@ -47,7 +48,7 @@ def standings_of(
         rows = _with_scores(tables.rows(own, game.ratings), scores)
         by_rating[name] = tables.ranking(rows, game.ratings.estimates, name)
         by_score[name] = tables.ranking(rows, scores.estimates, name)
-        if settings.ladder:
+        if judging.has_newcomers:
             widths = USUAL_REACH * game.ratings.estimates.errors * game.ratings.share_per_point()
             half_widths[name] = dict(zip(game.evidence.bots, widths.tolist(), strict=True))
 
@@ -64,29 +65,24 @@ def standings_of(
         matches_void=counts.void,
         computed_at=datetime.now(UTC).isoformat(timespec="seconds"),
         rate_by=settings.rate_by,
-        timed_rounds=rounds if settings.timed and not settings.settle else None,
+        timed_rounds=rounds if judging.ends_mid_round else None,
         settlement=sequential and settlement_of(tournament, overall, sequential, is_round_over),
         move_times=_move_times(games),
         disqualified=tuple(disqualified),
-        is_ladder=settings.ladder,
+        has_newcomers=judging.has_newcomers,
         half_widths=half_widths,
         even_rounds=rounds,
         says={name: say_of(game.evidence) for name, game in games.items()},
     )
 
 
-def _rated_games(tournament: Tournament, totals: Totals) -> dict[str, RatedGame]:
+def _rated_games(tournament: Tournament, totals: Totals, judging: Judging) -> dict[str, RatedGame]:
     games = {}
     for game in tournament.settings.games:
         played = totals.in_game(game)
-        bots = _largest_linked_part(played) if tournament.settings.ladder else played
+        bots = _largest_linked_part(played) if judging.has_newcomers else played
         games[game] = rated_game(evidence_of(played, sorted(bots)))
     return games
-
-
-def is_provisional(boards: int, matches: int) -> bool:
-    """Return whether a version has played too little of a game for its place to mean much."""
-    return boards < FEWEST_BOARDS or matches < FEWEST_MATCHES
 
 
 def _largest_linked_part(totals: Mapping[str, BotTotals]) -> Collection[str]:
@@ -103,8 +99,11 @@ def _largest_linked_part(totals: Mapping[str, BotTotals]) -> Collection[str]:
 
 
 class _Tables:
-    def __init__(self, tournament: Tournament, rounds: float, sequential: Standard | None) -> None:
+    def __init__(
+        self, tournament: Tournament, judging: Judging, rounds: float, sequential: Standard | None
+    ) -> None:
         self._tournament, self._rounds, self._sequential = tournament, rounds, sequential
+        self.has_newcomers = judging.has_newcomers
         self._owners = {entry.name: entry.owner for entry in tournament.entries}
 
     def rows(self, totals: Mapping[str, Own], ratings: Ratings) -> dict[str, Row]:
@@ -129,8 +128,7 @@ class _Tables:
                 interval=None,
                 small_sample=False,
                 faults=own.faults,
-                provisional=self._tournament.settings.ladder
-                and is_provisional(own.boards, own.matches),
+                provisional=self.has_newcomers and is_provisional(own.boards, own.matches),
                 rating_interval=(
                     round(rating - reach * error, 9),
                     round(rating + reach * error, 9),
@@ -146,7 +144,7 @@ class _Tables:
 
     def _unranked(self, rows: Collection[str], game: str | None) -> Iterator[Unranked]:
         tournament = self._tournament
-        no_board = _WAITING if tournament.settings.ladder else "it has no board that counts"
+        no_board = _WAITING if self.has_newcomers else "it has no board that counts"
         games = [game] if game else tournament.settings.games
         for entry in tournament.entries:
             missed = [tournament.game(each).title for each in games if each not in entry.games]
@@ -174,10 +172,12 @@ def _overall_rows(
     tables: _Tables, tournament: Tournament, games: Sequence[RatedGame], overall: Ratings
 ) -> dict[str, Row]:
     by_game = [dict(zip(game.evidence.bots, game.evidence.own, strict=True)) for game in games]
-    rated = set(overall.estimates.bots).intersection(tournament.bots_in(*tournament.settings.games))
-    own = {bot: [game.get(bot, Own()) for game in by_game] for bot in sorted(rated)}
+    ranked_bots = set(overall.estimates.bots).intersection(
+        tournament.bots_in(*tournament.settings.games)
+    )
+    own = {bot: [game.get(bot, Own()) for game in by_game] for bot in sorted(ranked_bots)}
     rows = tables.rows({bot: reduce(Own.plus, each) for bot, each in own.items()}, overall)
-    if tournament.settings.ladder:
+    if tables.has_newcomers:
         for bot, row in rows.items():
             is_new = any(is_provisional(each.boards, each.matches) for each in own[bot])
             rows[bot] = replace(row, provisional=is_new)

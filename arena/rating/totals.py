@@ -22,6 +22,9 @@ FULL_WEIGHT = 50
 So in uneven play a bot is rated against the whole field, and not against those that it met most.
 """
 
+FEWEST_BOARDS = 30
+FEWEST_MATCHES = 4
+
 
 class _Sums(msgspec.Struct, array_like=True, gc=False):
     def plus(self, more: Self, sign: int = 1) -> Self:
@@ -189,3 +192,8 @@ def _add_scores(own: Own, place: int, outcomes: Sequence[Outcome], game: GameInf
     leads = [each.played_out[place] - fmean(each.played_out) for each in outcomes]
     own.lead_spread = sum(map(mul, leads, leads)) - sum(leads) ** 2 / len(leads)
     own.offsets = own.scores - sum(leads)
+
+
+def is_provisional(boards: int, matches: int) -> bool:
+    """Return whether a version has played too little of a game for its place to mean much."""
+    return boards < FEWEST_BOARDS or matches < FEWEST_MATCHES

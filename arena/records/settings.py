@@ -1,4 +1,4 @@
-"""This module says what a tournament is: its settings, its entries and its schedule."""
+"""What a tournament is: its settings, its entries and its matches."""
 
 import hashlib
 from typing import Any, Literal, NamedTuple
@@ -13,9 +13,8 @@ from arena.records.packages import Package, PackageRules, Registry
 from arena.text import one_of
 
 HOUSE = "house"
-"""This is the name of the unrated bot that fills spare seats."""
-
-SETTLE_RULE = 2
+"""The name of the unrated bot that fills spare seats."""
+ROUND_ROBIN = "round-robin"
 
 _USUAL_PACKAGE_RULES = PackageRules()
 
@@ -36,7 +35,7 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     seed: int | None
     limits: Limits
     rules: dict[str, dict[str, Any]] = {}
-    """These house rules differ from their defaults. Games with none are left out."""
+    """The house rules that differ from their defaults. Games with none are left out."""
     rate_by: Literal["score", "points"] = "score"
     baselines: tuple[str, ...] = ()
     settle: int = 0
@@ -44,30 +43,25 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     margin: float | None = None
     """In settling, two bots are even if their shares of wins differ by no more than this."""
     timed: bool = False
-    """If so, a run has had a time budget. Without `settle`, `rounds` then grows as it plays."""
+    """Whether a run has had a time budget. Without `settle`, `rounds` then grows as it plays."""
     packages: PackageRules = _USUAL_PACKAGE_RULES
     ladder: bool = False
-    """If so, each match was chosen from the standings, and the schedule is just those played."""
+    """Whether each match was chosen from the standings, and the schedule is just those played."""
     settle_rule: int = 1
     """The rule that draws the rounds of `settle`. Those of rule 1 can no longer be drawn again."""
+    format: str = ROUND_ROBIN
+    """Only `tournament/formats` reads it, and `settle`, `timed` and `ladder`, which modify it."""
 
     def __post_init__(self) -> None:
         # msgspec leaves a default out of the JSON, and so of a plan's hash, only by its identity.
         if self.packages == _USUAL_PACKAGE_RULES:
             msgspec.structs.force_setattr(self, "packages", _USUAL_PACKAGE_RULES)
-
-    @property
-    def settles_by_old_rule(self) -> bool:
-        return bool(self.settle) and self.settle_rule < SETTLE_RULE
-
-    @property
-    def is_open_ended(self) -> bool:
-        """Return whether the schedule grows during play, and so is no part of the plan."""
-        return self.timed or bool(self.settle) or self.ladder
+        if self.format == ROUND_ROBIN:
+            msgspec.structs.force_setattr(self, "format", ROUND_ROBIN)
 
 
 class Conditions(NamedTuple):
-    """Conditions are what a check or a comparison takes over from a tournament."""
+    """What a check or a comparison takes over from a tournament."""
 
     limits: Limits
     rules: dict[str, dict[str, Any]]
@@ -92,7 +86,7 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 class Recipe(NamedTuple):
-    """A recipe holds the commands that build and start a bot."""
+    """The commands that build and start a bot."""
 
     build: tuple[str, ...] | str | None
     """A string is for the shell."""
@@ -109,7 +103,7 @@ class Recipe(NamedTuple):
 
 
 class Setup(msgspec.Struct, frozen=True):
-    """A setup is the recipe that a version was given, with what its author should know of it."""
+    """The recipe that a version was given, with what its author should know of it."""
 
     recipe: Recipe
     notes: tuple[str, ...] = ()
@@ -117,7 +111,7 @@ class Setup(msgspec.Struct, frozen=True):
 
 
 class Pins(msgspec.Struct, frozen=True):
-    """Pins hold what a tournament began with, and a later release might otherwise change."""
+    """What a tournament began with, and a later release might otherwise change."""
 
     bundled: dict[str, Entry] = {}
     """The bundled bots are here by name, and the house bots under keys of their own."""
@@ -125,13 +119,15 @@ class Pins(msgspec.Struct, frozen=True):
     """Each recipe is under the version of its bot."""
     games: dict[str, GameInfo] = {}
     has_chosen_boards: bool = False
-    """If so, the stored counts of boards hold wherever the file gives none."""
+    """Whether the stored counts of boards hold wherever the file gives none."""
     left_out: tuple[str, ...] = ()
-    """These bots would have been entered by the last run, had they not been disqualified."""
+    """The bots that would have been entered by the last run, had they not been disqualified."""
+
+    def house_bots(self) -> list[Entry]:
+        return [entry for entry in self.bundled.values() if entry.name == HOUSE]
 
     def house_bot(self, game: str) -> Entry | None:
-        houses = (entry for entry in self.bundled.values() if entry.name == HOUSE)
-        return next((entry for entry in houses if game in entry.games), None)
+        return next((entry for entry in self.house_bots() if game in entry.games), None)
 
 
 class Tournament(msgspec.Struct, frozen=True):
@@ -157,11 +153,6 @@ class Tournament(msgspec.Struct, frozen=True):
         bots = self.bots_in(*self.settings.games)
         return [bot for bot in bots if bot not in self.settings.baselines]
 
-    def stated_house_bots(self) -> dict[str, str]:
-        """Return each game's house bot's version, where no published schedule would fix it."""
-        games = self.settings.games if self.settings.is_open_ended else ()
-        return {game: house.version for game in games if (house := self.pins.house_bot(game))}
-
     def stated_games(self) -> tuple[GameInfo, ...]:
         """Return the games that an export and the plan's hash must name."""
         games = map(self.game, self.settings.games)
@@ -174,7 +165,7 @@ class Tournament(msgspec.Struct, frozen=True):
 
 
 class Fixture(msgspec.Struct, frozen=True, gc=False):
-    """A fixture is a match on the schedule. Its id changes with the version of any of its bots."""
+    """A match on the schedule. Its id changes with the version of any of its bots."""
 
     id: str
     game: str
@@ -185,7 +176,7 @@ class Fixture(msgspec.Struct, frozen=True, gc=False):
 
 
 class Redone(msgspec.Struct, frozen=True):
-    """This says that a match was played again on the same deals."""
+    """A match that was played again on the same deals."""
 
     match: str
     kept_as: str

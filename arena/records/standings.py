@@ -1,4 +1,6 @@
-"""This module holds the rankings as data."""
+"""The rankings as data."""
+
+from typing import NamedTuple
 
 import msgspec
 
@@ -27,7 +29,7 @@ class Row(msgspec.Struct, frozen=True):
     """Groups are numbered from 1 down the table. No bot is clearly ahead of another in its own."""
     baseline: bool = False
     beats: tuple[str, ...] = ()
-    """It clearly beats these baselines."""
+    """The baselines that it clearly beats."""
     provisional: bool = False
     """On a ladder, this version has played too little for its place to mean much."""
     rating_interval: tuple[float, float] | None = None
@@ -35,7 +37,7 @@ class Row(msgspec.Struct, frozen=True):
 
 
 class Unsettled(msgspec.Struct, frozen=True):
-    """This names two neighbours in a table whose order may be luck."""
+    """Two neighbours in a table whose order may be luck."""
 
     bots: tuple[str, str]
     more_rounds: int | None
@@ -75,9 +77,9 @@ class Place(msgspec.Struct, frozen=True):
 
     bot: str
     even: list[str]
-    """These are shown to be within the margin of it."""
+    """The bots that are shown to be within the margin of it."""
     open: list[str]
-    """These could still be ahead of it."""
+    """The bots that could still be ahead of it."""
 
 
 class Settlement(msgspec.Struct, frozen=True):
@@ -92,7 +94,7 @@ class MoveTime(msgspec.Struct, frozen=True):
 
 
 class Meeting(msgspec.Struct):
-    """A meeting counts one bot's observations against another, by which did better."""
+    """One bot's observations against another, by which did better."""
 
     won: int = 0
     drawn: int = 0
@@ -104,6 +106,19 @@ class Meeting(msgspec.Struct):
 
 
 HeadToHead = dict[str, dict[str, Meeting]]
+
+
+class Judging(NamedTuple):
+    """How a format has its results rated."""
+
+    has_even_rounds: bool = False
+    """Whether all bots play alike, so that play can be counted in rounds."""
+    ends_mid_round: bool = False
+    """Whether a part of a round is a whole result, and not an unfinished one."""
+    settles_places: bool = False
+    """Whether play stops on what the table shows, which takes a stricter standard for a lead."""
+    has_newcomers: bool = False
+    """Whether bots enter during play. They wait for a link to the rest, and start provisional."""
 
 
 class Standings(msgspec.Struct, frozen=True):
@@ -120,12 +135,13 @@ class Standings(msgspec.Struct, frozen=True):
     """If the clock decides how many rounds there are, this many have been played."""
     settlement: Settlement | None = None
     move_times: dict[str, dict[str, MoveTime]] = {}
-    """These are by game or `overall`, and then by bot. An export holds none."""
+    """By game or `overall`, and then by bot. An export holds none."""
     disqualified: tuple[Disqualified, ...] = ()
-    """These bots have no rows, and their matches count for nobody."""
+    """The bots that have no rows, and whose matches count for nobody."""
     matches_void: int = 0
     """So many stored matches had one of those bots. No other count here includes them."""
-    is_ladder: bool = False
+    has_newcomers: bool = msgspec.field(default=False, name="is_ladder")
+    """Whether bots enter during play, so that rows can be provisional."""
     half_widths: dict[str, dict[str, float]] = {}
     """On a ladder, each bot's share of wins is known to within this much, by game and bot."""
     even_rounds: float = 0

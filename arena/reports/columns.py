@@ -67,7 +67,7 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
         "bot",
         "bot",
         "Its name. A baseline is entered as a yardstick, and wins nothing."
-        + f" {PROVISIONAL}" * standings.is_ladder,
+        + f" {PROVISIONAL}" * standings.has_newcomers,
         lambda row: row.bot,
         Need.ALWAYS,
         is_number=False,

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from arena.engine.keyed_random import KeyedRandom
-from arena.execution.pool import Pool
+from arena.execution.executor import program_of
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult, board_id
 from arena.records.settings import Entry
@@ -19,6 +19,7 @@ from arena.sandbox.cores import own_core
 from arena.sandbox.program import Program
 from arena.sandbox.suspension import again_if_suspended
 from arena.store.results import Results
+from arena.text import about
 
 USUAL_TABLES = 4
 # By default a slow bot gets no further table of a game once its sample has thought this long.
@@ -61,7 +62,8 @@ def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | No
 
     `tables` is how many to try per game. With None, that depends on how slow the bot is.
     """
-    program = Pool(runtime, 1).prepare([entry], results.tournament)[entry.version]
+    with about(entry.name):
+        program = program_of(entry, results.tournament, runtime)
 
     def run(place: Place) -> LoneRun:
         return again_if_suspended(lambda: _run_at(place, program, results, runtime))

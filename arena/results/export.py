@@ -1,4 +1,4 @@
-"""This module writes the records of the matches that count as JSON lines."""
+"""The export: the records of the matches that count, as JSON lines."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,8 +13,9 @@ from arena.records.match import MatchResult, board_id
 from arena.store.damage import CURE_FOR_A_MATCH
 from arena.store.results import Results
 from arena.text import counted, printable
-from arena.tournament.plan_hash import as_published
-from arena.tournament.standings import computed_standings
+from arena.tournament.formats import format_of
+from arena.tournament.plan_hash import as_published, stated_house_bots
+from arena.tournament.standings import current_standings
 
 
 def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:
@@ -48,6 +49,7 @@ def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
         ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
         for each in matches
     ]
+    has_stages = format_of(tournament.settings).has_stages
     ids = {match.id for match in listed}
     return Header(
         type="tournament",
@@ -61,15 +63,10 @@ def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
         matches=listed,
         redone=tuple(each for each in results.redone() if each.match in ids),
         games=tournament.stated_games(),
-        house=tournament.stated_house_bots(),
-        settled=_settled(results) if tournament.settings.settle else (),
+        house=stated_house_bots(tournament),
+        settled=current_standings(results).settled_bots if has_stages else (),
         disqualified=results.disqualified(),
     )
-
-
-def _settled(results: Results) -> tuple[str, ...]:
-    stored, are_current = results.stored_standings()
-    return (stored if stored and are_current else computed_standings(results)).settled_bots
 
 
 def _boards(results: Results, result: MatchResult) -> Iterator[BoardLine]:

@@ -1,21 +1,16 @@
-"""This module gets a stored tournament's standings, and the part that a reader asks for."""
+"""The part of a tournament's standings that a reader asks for."""
 
 import json
-import sqlite3
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
 
 from arena.records.games import GameInfo
 from arena.records.standings import HeadToHead, Ranking, Standings
-from arena.store.database import Database
-from arena.store.home import Home
 from arena.store.results import Results
-from arena.store.tournaments import Tournaments
 from arena.tournament.file import NO_FILE
-from arena.tournament.standings import computed_standings, keep_standings
+from arena.tournament.formats import format_of
 
 _NO_RANKING = Ranking([], [])
 
@@ -33,6 +28,8 @@ class Report(NamedTuple):
     by_score: bool = False
     shows_hash: bool = True
     """Nobody publishes the hashes of a practice tournament, so its tables leave them out."""
+    notice: str = ""
+    """What its format has to say first, while it is open."""
 
     @property
     def titles(self) -> dict[str, str]:
@@ -50,35 +47,6 @@ class Report(NamedTuple):
     @property
     def sandbox(self) -> str:
         return "off" if self.standings.matches_unconfined else "on"
-
-
-def latest_standings(results: Results, home: Home) -> Standings:
-    """Return current standings, or during a run the last that it stored, which are quick to get."""
-    stored, are_current = results.stored_standings()
-    if stored and (are_current or home.is_running(results.tournament.name)):
-        return stored
-    return computed_standings(results)
-
-
-def refreshed_standings(
-    database: Database, home: Home, name: str | None
-) -> tuple[Results, Standings]:
-    """Return a tournament with its `latest_standings`, and store those if the home allows it."""
-    with database.reading():
-        before = Tournaments(database).named(name)
-        were_current, last_match = before.stored_standings()[1], before.last_match_number()
-        standings = latest_standings(before, home)
-    name = before.tournament.name
-    if not were_current and not home.is_running(name):
-        with suppress(sqlite3.OperationalError), database.writing():
-            now = Tournaments(database).named(name)
-            # A run may have come between, and a damaged match must be reported each time.
-            is_same = (now.tournament, now.last_match_number()) == (before.tournament, last_match)
-            now.repair_totals()
-            counted = standings.matches_played + standings.matches_void
-            if is_same and now.counting_count() == counted:
-                keep_standings(now, standings)
-    return before, standings
 
 
 def report_of(
@@ -104,6 +72,7 @@ def report_of(
         {game: tournament.game(game) for game in games},
         by_score,
         results.is_closed() or not is_practice(results),
+        "" if results.is_closed() else format_of(tournament.settings).notice,
     )
 
 

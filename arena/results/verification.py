@@ -1,9 +1,10 @@
-"""This module checks an export from its own lines, trusting nothing in it."""
+"""The check of an export from its own lines, which trusts nothing in it."""
 
 import codecs
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import IO, NamedTuple, TypeVar
 
 import msgspec
@@ -16,20 +17,20 @@ from arena.engine.keyed_random import DEALING_VERSION, KeyedRandom
 from arena.engine.options import house_rules_of
 from arena.errors import CheckError, InputError
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.rating.standings import standings_of
 from arena.rating.totals import Tally
 from arena.records.export import FORMAT, BoardLine, Header, ListedMatch
 from arena.records.games import GameInfo
 from arena.records.match import BoardRecord, MatchResult, Seating, TableResult, board_id
-from arena.records.settings import HOUSE, SETTLE_RULE, Fixture, Pins, Tournament
+from arena.records.settings import HOUSE, Fixture, Pins, Tournament
 from arena.records.standings import Standings
 from arena.referee.replay import RecordError, replayed
 from arena.referee.summary import TableTally
-from arena.results.gaps import odd_gaps
-from arena.results.schedule_checks import check_matches, check_plan, check_steps, require
+from arena.results.schedule_checks import check_matches, check_plan, require
 from arena.sandbox.program import MEGABYTE
 from arena.text import printable, quoted
 from arena.tournament.file import MAX_BOARDS, MAX_BOTS, MAX_ROUNDS
+from arena.tournament.formats import format_of, standings_of
+from arena.tournament.formats.base import Checked
 from arena.tournament.schedule import MAX_MATCHES, MAX_OPEN_ROUNDS, match_random, new_secret
 from arena.tournament.seatings import is_fair, seatings_of
 
@@ -45,13 +46,11 @@ class Verified(NamedTuple):
     deals_checked: bool
     standings: Standings
     games: dict[str, GameInfo]
-    whole_rounds: int
-    """This counts the rounds before the first that lacks a match."""
-    doubts: list[str]
+    schedule: Checked
 
 
 class _Lines:
-    """This reader counts lines as an editor would, and passes over blank ones."""
+    """A reader that counts lines as an editor would, and passes over blank ones."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.number = 0
@@ -80,17 +79,22 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
             check_plan(header, plan)
         pins = Pins(games={name: _game(name, header) for name in header.settings.games})
         tournament = Tournament(header.name, secret or b"", header.settings, header.bots, pins)
-        whole_rounds = check_matches(header, tournament)
-        results = [_match(listed, tournament, lines) for listed in header.matches]
-        require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
-        lines.number = header_line
-        can_redraw = not header.settings.settles_by_old_rule
-        if header.settings.settle and can_redraw:
-            whole_rounds = check_steps(header, tournament, results)
+        its_format = format_of(header.settings)(tournament, header.secret_hash, with_ids=False)
+        check_matches(header, its_format)
+
+        @cache
+        def refereed() -> list[MatchResult]:
+            results = [_match(listed, tournament, lines) for listed in header.matches]
+            require(not lines.next(MAX_BOARD_MB), "it comes after the last match in the header")
+            lines.number = header_line
+            return results
+
+        checked, results = its_format.check(header, refereed), refereed()
         tally = Tally(tournament, [each.bot for each in header.disqualified])
         for result in results:
             tally.add(result)
         standings = standings_of(tournament, tally.totals, header.scheduled, header.disqualified)
+        can_redraw = its_format.under_current_rules(header.settings) == header.settings
         require(
             header.settled == standings.settled_bots or not can_redraw,
             "its matches do not settle the places that it names",
@@ -99,9 +103,7 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
         raise CheckError(f"line {lines.number}: {error}.") from None
     boards = sum(len(table.scores) for result in results for table in result.tables)
     standings = replace(standings, redone=header.redone)
-    is_left_to_the_clock = header.settings.timed and not header.settings.settle
-    doubts = [*odd_gaps(header, tournament, whole_rounds)] if is_left_to_the_clock else []
-    return Verified(header, boards, secret is not None, standings, pins.games, whole_rounds, doubts)
+    return Verified(header, boards, secret is not None, standings, pins.games, checked)
 
 
 def _header(line: bytes) -> Header:
@@ -111,8 +113,7 @@ def _header(line: bytes) -> Header:
         raise InputError(
             f"this is not a file that `arena export` wrote, in UTF-8: in its first line, {error}."
         ) from None
-    is_newer = header.format > FORMAT or header.dealing > DEALING_VERSION
-    if is_newer or header.settings.settle_rule > SETTLE_RULE:
+    if header.format > FORMAT or header.dealing > DEALING_VERSION:
         raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
     settings, names = header.settings, [entry.name for entry in header.bots]
     require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
@@ -125,11 +126,8 @@ def _header(line: bytes) -> Header:
     require(0 < len(settings.games) == len(known & {*settings.games}), "its games are unknown")
     boards = (settings.boards.get(game, 0) for game in settings.games)
     require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
-    most_rounds = MAX_OPEN_ROUNDS if settings.is_open_ended else MAX_ROUNDS
+    most_rounds = MAX_OPEN_ROUNDS if format_of(settings).is_open_ended else MAX_ROUNDS
     require(0 < settings.rounds <= most_rounds, "its rounds are out of range")
-    require(
-        settings.settle >= 0 and 0 <= (settings.margin or 0) < 1, "its `settle` is out of range"
-    )
     require(header.scheduled <= 2 * MAX_MATCHES, "it schedules too many matches")
     require(set(settings.baselines) <= set(names), "its baselines are not among its bots")
     return header

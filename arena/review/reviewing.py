@@ -2,14 +2,15 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from arena.engine.cards import Layout
-from arena.execution.calls import CallPool
+from arena.errors import ArenaError, HostError
+from arena.execution.pool import Pool, WorkerDiedError
 from arena.review.costs import Estimate, estimate_of
 from arena.review.judging import (
     Decision,
@@ -21,6 +22,7 @@ from arena.review.judging import (
     priced_again,
 )
 from arena.review.stretches import StoredBoards, Stretch
+from arena.sandbox.host import require_room_for_workers
 
 SHORTLIST = 20
 
@@ -32,6 +34,8 @@ _SHARE_FOR_DEALS = 0.85
 _WALKS_TO_RANK = 3
 _WALKS_TO_PRICE = 14
 _FAULTS_TO_GIVE_UP = 4
+
+Result = TypeVar("Result")
 
 
 class Loss(NamedTuple):
@@ -120,12 +124,13 @@ def review(
     def least() -> int:
         return LEAST_DEALS if findings.distinct_deals < LEAST_DEALS else 1
 
-    with closing(CallPool(workers)) as pool:
+    require_room_for_workers(workers)
+    with closing(Pool[int, Any](workers)) as pool:
         stretches = takewhile(goes_on, boards.stretches())
         calls: Iterator[Callable[[], Judged]] = (
             partial(judge, stretch, reference, deadline, least()) for stretch in stretches
         )
-        for _, judged in pool.as_finished(calls):
+        for _, judged in _results(calls, pool):
             findings.add(judged)
             on_progress(findings)
         is_complete = time.monotonic() < deadline
@@ -135,7 +140,7 @@ def review(
         )
 
 
-def costliest_of(shortlist: Sequence[Decision], pool: CallPool) -> list[Costly]:
+def costliest_of(shortlist: Sequence[Decision], pool: Pool[int, Any]) -> list[Costly]:
     """Pick the costliest on one set of guesses, and price them on another.
 
     The largest of many noisy estimates is too high, so none that was used to pick is reported.
@@ -143,8 +148,20 @@ def costliest_of(shortlist: Sequence[Decision], pool: CallPool) -> list[Costly]:
 
     def priced(decisions: Sequence[Decision], walks: int, seed: str) -> list[Costly]:
         calls = (partial(priced_again, each, walks, seed) for each in decisions)
-        costs = [Costly(decisions[index], cost) for index, cost in pool.as_finished(calls)]
+        costs = [Costly(decisions[index], cost) for index, cost in _results(calls, pool)]
         return sorted((each for each in costs if each.cost.mean > 0), key=lambda c: -c.cost.mean)
 
     picked = priced(shortlist, _WALKS_TO_RANK, "rank")[:COSTLIEST]
     return priced([each.decision for each in picked], _WALKS_TO_PRICE, "price")
+
+
+def _results(
+    calls: Iterable[Callable[[], Result]], pool: Pool[int, Any]
+) -> Iterator[tuple[int, Result]]:
+    """Yield each call's index and result as it ends. Nothing is stored, so a failure ends all."""
+    for index, outcome in pool.as_finished(enumerate(calls)):
+        if isinstance(outcome, WorkerDiedError):
+            raise HostError("a worker died.", hint="It may help to use fewer --workers.")
+        if isinstance(outcome, ArenaError):
+            raise outcome
+        yield index, outcome

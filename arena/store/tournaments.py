@@ -145,10 +145,18 @@ class Tournaments:
         self._database.execute("UPDATE tournaments SET name = ? WHERE name = ?", (free, name))
         return free
 
-    def save(self, tournament: Tournament, file: str, schedule: Sequence[Fixture]) -> Results:
-        """Record what a run is about to play. Call it while writing."""
+    def save(
+        self,
+        tournament: Tournament,
+        file: str,
+        schedule: Sequence[Fixture],
+        keeps_place: bool = False,
+    ) -> Results:
+        """Record what is about to be played, as run last unless it `keeps_place`.
+
+        Call it while writing.
+        """
         name, checked = tournament.name, _checked(tournament)
-        keeps_place = tournament.settings.ladder  # Or it would pass a final as the one run last.
         self._database.execute(_SAVE, (name, file, checksum(*checked), *checked, keeps_place))
         results = self.find(name)
         assert results is not None

@@ -1,1 +1,1 @@
-"""This package leads from a tournament file to stored results: plan, schedule and run."""
+"""From a tournament's file to its plan, its run and its standings."""

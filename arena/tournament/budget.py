@@ -1,18 +1,26 @@
-"""This module reads a time budget, and fits the length of a match to it."""
+"""A time budget: reading it, timing the new bots, and fitting the length of a match to it."""
 
 import math
 import re
+import secrets
 import time
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.errors import InputError, Warn
+from arena.execution.executor import Executor
+from arena.execution.loop import MatchSource, records_of
+from arena.records.match import MatchSpec
 from arena.records.settings import Fixture, Tournament
 from arena.text import counted, quoted
-from arena.tournament.pace import Pace
+from arena.tournament.pace import Pace, workload_of
 from arena.tournament.plan import Plan
-from arena.tournament.workload import workload_of
+from arena.tournament.schedule import fixture_among, spec_of
 
 MAX_DAYS = 20
 
@@ -26,24 +34,29 @@ _UNITS = {
 _PART = r"([0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}) *([a-z]+) *"
 # A match's length balances the cost of starting its tables against having few matches per bot.
 _WEIGHT_OF_MANY_MATCHES = 12
-_SHORTER_FOR_SETTLING = 3
+_SHORTER_FOR_STAGES = 3
 _WORTH_A_START = 4
 _LONGEST_MATCH_SHARE = 0.1
 # Matches are made longer for the bank's sake only while there is time for this many.
 _FEWEST_PASSES = 12
-_FEWEST_ROUNDS_TO_SETTLE = 3
+_FEWEST_STAGES = 3
 _TIMES_LONGER_TO_SAY = 4
 _CAUTION = 1.5
+
+_SHARE_FOR_TIMING = 0.04
+_LEAST_SECONDS_FOR_TIMING, _MOST_SECONDS_FOR_TIMING = 2, 120
+_SECONDS_TO_START = 1
 
 
 class Budget(NamedTuple):
     as_given: str
     seconds: float
     end: float
-    """This is a reading of `time.monotonic`."""
+    """A reading of the clock."""
+    clock: Callable[[], float] = time.monotonic
 
     def left(self) -> float:
-        return self.end - time.monotonic()
+        return self.end - self.clock()
 
 
 def seconds_in(duration: str) -> float:
@@ -72,7 +85,7 @@ def boards_in_words(boards: dict[str, int], games: Sequence[str]) -> str:
 
 def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int, warn: Warn) -> Plan:
     """Return the plan with matches to suit a budget, in the games that have no count of boards."""
-    suited = _boards_to_suit(pace, plan.usual_boards, budget.seconds, workers)
+    suited = _boards_to_suit(pace, plan, budget.seconds, workers)
     plan = plan.with_boards({game: suited[game] for game in plan.to_size})
     pace.tournament = plan.tournament
     boards = plan.tournament.settings.boards
@@ -103,11 +116,9 @@ def shortfall(budget: Budget, plan: Plan, pace: Pace, workers: int) -> str | Non
     )
 
 
-def _boards_to_suit(
-    pace: Pace, usual: dict[str, int], seconds: float, workers: int
-) -> dict[str, int]:
+def _boards_to_suit(pace: Pace, plan: Plan, seconds: float, workers: int) -> dict[str, int]:
     """Return counts of boards that are never above the usual, and mostly in their proportions."""
-    tournament = pace.tournament
+    tournament, usual = pace.tournament, plan.usual_boards
     # A pass gives each bot one match in each game.
     starting = playing = 0.0
     most = 1.0
@@ -121,9 +132,9 @@ def _boards_to_suit(
         most = min(most, _LONGEST_MATCH_SHARE * seconds / slowest)
     length = math.sqrt(starting * seconds * workers / _WEIGHT_OF_MANY_MATCHES)
     passes = _FEWEST_PASSES
-    if tournament.settings.settle:
-        length = max(length / _SHORTER_FOR_SETTLING, min(length, _WORTH_A_START * starting))
-        passes = max(passes, _FEWEST_ROUNDS_TO_SETTLE * len(tournament.entries))
+    if plan.format.has_stages:
+        length = max(length / _SHORTER_FOR_STAGES, min(length, _WORTH_A_START * starting))
+        passes = max(passes, _FEWEST_STAGES * len(tournament.entries))
     affordable = (seconds * workers / passes - starting) / playing
     suited = {}
     for game, boards in usual.items():
@@ -156,3 +167,51 @@ def least_seconds(
             slowest = max(pace.seconds(game, [bot]) for bot in waiting)
             longest = max(longest, (slowest + (sides - 1) * usual) / sides)
     return share and _START_AND_END_SECONDS + max(share * whole / workers, longest)
+
+
+def time_the_bots(pace: Pace, executor: Executor, budget: Budget) -> None:
+    """Seat each bot of unknown pace at one table for one board, for as long as time allows.
+
+    These boards count for nothing.
+    """
+    allowed = min(
+        max(_SHARE_FOR_TIMING * budget.seconds, _LEAST_SECONDS_FOR_TIMING), _MOST_SECONDS_FOR_TIMING
+    )
+    end = min(budget.clock() + allowed, budget.end)
+    in_hand: dict[Fixture, float] = {}
+
+    def specs() -> Iterator[MatchSpec]:
+        for fixture in fixtures:
+            in_hand[fixture] = budget.clock()
+            spec = spec_of(pace.tournament, executor.sandbox_config, fixture)
+            # No deal that counts may be seen, so these do not come from the secret.
+            yield replace(spec, boards=1, seatings=spec.seatings[:1], key=secrets.token_bytes(32))
+
+    if not (fixtures := list(_fixtures_for_timing(pace))):
+        return
+    with closing(
+        records_of(MatchSource(specs(), lambda: end - budget.clock()), executor)
+    ) as records:
+        for record in records:
+            del in_hand[record.result.fixture]
+            pace.add(record)
+    # Or only the quick bots would be measured.
+    for fixture, began in in_hand.items():
+        load = workload_of(fixture.game, 1, pace.tournament, boards=1)
+        if (seconds := end - began - _SECONDS_TO_START) > 0:
+            for bot in fixture.bots:
+                pace.add_moves(fixture.game, bot, seconds, load.decisions / load.tables)
+
+
+def _fixtures_for_timing(pace: Pace) -> Iterator[Fixture]:
+    """Yield the games with the shortest boards first, so that every bot is soon measured."""
+    tournament, measured = pace.tournament, set(pace.measured())
+    games = tournament.settings.games
+    for game in sorted(games, key=lambda game: workload_of(game, 1, tournament, 1).decisions):
+        everyone, size = tournament.bots_in(game), len(tournament.game(game).sides)
+        unknown = [bot for bot in everyone if bot not in measured]
+        for first in range(0, len(unknown), size):
+            group = unknown[first : first + size]
+            group += islice((bot for bot in everyone if bot not in group), size - len(group))
+            fixture = fixture_among(tournament, game, 0, group)
+            yield replace(fixture, id=f"timing-{game}-{first}")

@@ -37,6 +37,7 @@ from arena.submission.setups import (
 )
 from arena.text import about, fold, listed, quoted
 from arena.tournament.file import MAX_BOTS, VARIANT_EXAMPLE, TournamentFile
+from arena.tournament.formats import format_of
 
 
 class Listed(NamedTuple):
@@ -117,7 +118,7 @@ def playable_games(file: TournamentFile, entries: Sequence[Entry], warn: Warn) -
     if short and (file.names_games or len(short) == len(players)):
         has = f"only {players[short[0]][0]}" if players[short[0]] else "none"
         cure = 'Submit more, or list bundled ones, as in: bots = ["random", "passive"]'
-        if file.settings.ladder:  # A list of `bots` would shut the uploads out.
+        if format_of(file.settings).is_live:  # A list of `bots` would shut the uploads out.
             cure = 'Wait for uploads, or add: baselines = ["random", "heuristic"]'
         raise InputError(
             f"{file.label}: bots: too few. {short[0]} needs at least two, and has {has}. {cure}"

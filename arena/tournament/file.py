@@ -1,4 +1,4 @@
-"""This module reads the tournament file, which docs/tournaments.md describes."""
+"""The tournament file, which docs/tournaments.md describes."""
 
 import re
 import unicodedata
@@ -20,10 +20,12 @@ from arena.engine.scale import scale_of
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.packages import PackageRules
-from arena.records.settings import Limits, Settings
+from arena.records.settings import ROUND_ROBIN, Limits, Settings
 from arena.text import fold, one_of, printable, quoted, suggestion
 from arena.toml_file import MAX_BYTES, Section
 from arena.tournament.deadline import deadline_in
+from arena.tournament.formats import NAMED
+from arena.tournament.formats.settle import SHORTER_FOR_SETTLING
 from arena.tournament.schedule import MAX_OPEN_ROUNDS
 
 OPEN = "open"
@@ -40,11 +42,9 @@ VARIANT_EXAMPLE = '{ bot = "mine.py", name = "deep", args = ["--depth", "3"] }'
 
 _KEYS = (
     *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
-    *("rate_by", "settle", "margin", "baselines", "packages"),
+    *("format", "rate_by", "settle", "margin", "baselines", "packages"),
     *("deadline", "bots_per_owner", "ladder_margin"),
 )
-# Settling can drop a bot only after a whole round, so its matches are this many times shorter.
-SHORTER_FOR_SETTLING = 5
 _VARIANT_KEYS = ("bot", "name", "args")
 _LIMITS = Limits.__struct_fields__
 _PACKAGES = PackageRules.__struct_fields__
@@ -60,7 +60,7 @@ _PLACES = {
 class TournamentFile(NamedTuple):
     name: str
     label: str
-    """Messages call the file by this label."""
+    """What messages call the file."""
     path: Path
     settings: Settings
     bots: list[BotRef] | None
@@ -69,12 +69,12 @@ class TournamentFile(NamedTuple):
     names_games: bool = False
     baselines: Sequence[BotRef] = ()
     unsized: tuple[str, ...] = ()
-    """The file gives no count of boards for these games."""
+    """The games for which the file gives no count of boards."""
     deadline: datetime | None = None
     bots_per_owner: int = 1
     ladder_margin: float = USUAL_LADDER_MARGIN
     variants: tuple[BotRef, ...] = ()
-    """These are the tables among `bots`."""
+    """The tables among `bots`."""
 
     @property
     def location(self) -> str:
@@ -131,6 +131,7 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
         limits=_limits(top.section("limits", _LIMITS)),
         rules={game: rules[game] for game in games if game in rules},
         rate_by=rate_by,
+        format=_format(top),
         settle=settle,
         margin=_margin(top, settle),
         packages=_packages(top.section("packages", _PACKAGES)),
@@ -193,6 +194,12 @@ def _arguments(table: Section) -> tuple[str, ...]:
 def _deadline(top: Section) -> datetime | None:
     with top.about("deadline"):
         return None if (given := top.get("deadline")) is None else deadline_in(given)
+
+
+def _format(top: Section) -> str:
+    given = top.text("format")
+    with top.about("format"):
+        return ROUND_ROBIN if given is None else one_of(given, NAMED, "format")
 
 
 def _rate_by(top: Section) -> Literal["score", "points"]:

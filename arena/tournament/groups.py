@@ -1,4 +1,4 @@
-"""This module groups bots so that every pair meets, in few matches and with even shares."""
+"""Groups in which every pair of bots meets, in few matches and with even shares."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush

@@ -1,43 +1,59 @@
-"""This module plans a run: the schedule, and which of its matches are missing."""
+"""The plan of a run: a file's tournament as its earlier runs have fixed it, and what is missing."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from arena.errors import InputError, Warn
+from arena.engine.game import Game
+from arena.engine.options import spelled
+from arena.errors import (
+    DamageError,
+    InputError,
+    UnavailableGameError,
+    Warn,
+)
 from arena.execution.runtime import Runtime
+from arena.games import GAMES
+from arena.records.games import GameInfo
 from arena.records.match import MatchResult
-from arena.records.settings import HOUSE, Entry, Fixture, Tournament
+from arena.records.settings import HOUSE, Entry, Fixture, Pins, Settings, Tournament
+from arena.referee.replay import replayed_as_recorded
+from arena.store.database import Database
 from arena.store.results import Results
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
-from arena.submission.lookup import entry_meant
-from arena.text import about, counted, listed, quoted
-from arena.tournament.drafting import house_bots, require_same_games, tournament_of
+from arena.submission.lookup import entry_meant, house_bot
+from arena.text import about, listed, quoted
+from arena.tournament.entries import entries_of, playable_games, recipes_of
 from arena.tournament.file import TournamentFile
+from arena.tournament.formats import continued, format_of
+from arena.tournament.formats.base import Format
 from arena.tournament.plan_hash import change_of_plan, hash_of
-from arena.tournament.schedule import schedule_of
-from arena.tournament.steps import Steps
+from arena.tournament.schedule import new_secret
+
+_BOARDS_REFEREED_AGAIN = 20
 
 
 class Plan(NamedTuple):
     tournament: Tournament
+    format: Format
     schedule: list[Fixture]
     missing: list[Fixture]
-    """These matches are to be played, those in `again` included."""
+    """The matches to play, those in `again` included."""
     again: dict[str, tuple[str, ...]]
     """Each stored match to play again has the bots for whose faults, or none if it is damaged."""
     earlier: Results | None
     change: str | None
-    """This says how the plan differs from the last run's, if it does."""
+    """How the plan differs from the last run's, if it does."""
     usual_boards: dict[str, int]
-    """Under a time budget, these are the default counts of the games that the file gives none."""
-    plays_on: bool
-    """This says whether matches beyond the schedule may be played."""
-    steps: Steps | None
+    """Under a time budget, the default counts of the games that the file gives none."""
+    goes_beyond_schedule: bool
+    """Whether matches may be played that are not on the schedule yet."""
 
     @property
     def hash(self) -> str:
@@ -55,9 +71,9 @@ class Plan(NamedTuple):
         return self._replace(tournament=replace(self.tournament, settings=settings))
 
     def bots_to_play(self) -> list[Entry]:
-        houses = {each.version: each for each in house_bots(self.tournament.pins)}
+        houses = {each.version: each for each in self.tournament.pins.house_bots()}
         everyone = [*self.tournament.entries, *houses.values()]
-        if self.plays_on:
+        if self.goes_beyond_schedule:
             return everyone
         needed = {bot for f in self.missing for bot in zip(f.bots, f.versions, strict=True)}
         return [entry for entry in everyone if (entry.name, entry.version) in needed]
@@ -81,7 +97,7 @@ def plan_of(
     file = file._replace(settings=replace(file.settings, timed=has_budget))
     tournament = tournament_of(file, earlier, runtime, warn)
     settings, entries = tournament.settings, tournament.entries
-    if earlier and earlier.tournament.settings.ladder:
+    if earlier and format_of(earlier.tournament.settings).is_live:
         warn(
             f"{file.name} has been a ladder, whose matches count in a run only if its rounds have "
             "them. For a final on new deals, run a copy of the file under another name."
@@ -89,12 +105,10 @@ def plan_of(
     queued = sorted({upload.owner for upload in Uploads(runtime.database).queued()})
     if queued and not StoredTerms(runtime.database).of(file.name).frozen_at:
         warn(f"this run is without the uploads that are still queued, of {listed(queued)}.")
-    planned = earlier.schedule() if earlier else []
+    # The ids take most of the time, so a forecast does without.
+    its_format = format_of(settings)(tournament, with_ids=bool(earlier) or not is_dry_run)
     with about(file.label):
-        with_ids = bool(earlier) or not is_dry_run
-        steps = _steps(tournament, earlier, with_ids) if settings.settle else None
-        known = earlier.played_fixtures() if earlier else ()
-        schedule = steps.schedule if steps else schedule_of(tournament, known, planned, with_ids)
+        schedule = its_format.draw(earlier)
     played = earlier.played_ids() if earlier else set()
     try:
         redo = [entry_meant(bot, entries, [HOUSE]) for bot in redo]
@@ -103,28 +117,19 @@ def plan_of(
     stored = [fixture for fixture in schedule if fixture.id in played]
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
-    plays_on = bool(missing) if steps else has_budget
-    to_play = settings.games if plays_on else {fixture.game for fixture in missing}
+    goes_beyond = its_format.plays_beyond(missing, has_budget)
+    to_play = settings.games if goes_beyond else {fixture.game for fixture in missing}
     require_same_games(to_play, file, tournament, earlier)
     change = None
     if earlier and (
         hash_of(earlier.tournament, ()) != hash_of(tournament, ())
-        or (planned != schedule and not settings.is_open_ended)
+        or (not its_format.is_open_ended and earlier.schedule() != schedule)
     ):
         change = change_of_plan(earlier.tournament, tournament)
     usual = {g: file.settings.boards[g] for g in settings.games if has_budget and g in file.unsized}
-    return Plan(tournament, schedule, missing, again, earlier, change, usual, plays_on, steps)
-
-
-def _steps(tournament: Tournament, earlier: Results | None, with_ids: bool) -> Steps:
-    places, candidates = tournament.settings.settle, len(tournament.candidates())
-    if places > candidates:
-        example = f" For example: settle = {min(candidates, 3)}" if candidates else ""
-        raise InputError(
-            f"settle: that is {counted(places, 'place')} for {counted(candidates, 'bot')}. "
-            f"Baselines, and bots that play only some of the games, take none.{example}"
-        )
-    return Steps.stored(tournament, earlier) if earlier else Steps(tournament, with_ids=with_ids)
+    return Plan(
+        tournament, its_format, schedule, missing, again, earlier, change, usual, goes_beyond
+    )
 
 
 def _to_play_again(
@@ -157,4 +162,143 @@ def _bots_with_faults(result: MatchResult) -> set[str]:
         for table in result.tables
         for bot, faults in zip(table.seating, table.faults, strict=True)
         if faults
+    }
+
+
+def tournament_of(
+    file: TournamentFile, earlier: Results | None, runtime: Runtime, warn: Warn
+) -> Tournament:
+    settings = _continued(earlier, file, warn) if earlier else file.settings
+    pins = earlier.tournament.pins if earlier else Pins()
+    before = earlier.tournament if earlier else None
+    entries, bundled, baselines, disqualified = entries_of(file, runtime, before, warn)
+    left_out = tuple(dict.fromkeys(each.found.entry.name for each in disqualified))
+    if settings.seed is not None:
+        _require_no_new_upload(entries, file, runtime.database)
+    recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
+    entries = tuple(entry for entry in entries if entry.version not in barred)
+    baselines = tuple(entry.name for entry in entries if entry.name in baselines)
+    settings = replace(settings, games=playable_games(file, entries, warn), baselines=baselines)
+    secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
+    games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
+    has_chosen_boards = pins.has_chosen_boards or format_of(settings).is_open_ended
+    pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards, left_out)
+    pins = _with_house_bots(pins, settings.games, runtime)
+    recipes, _ = recipes_of(pins.house_bots(), recipes, settings, runtime, warn)
+    pins = replace(pins, recipes=recipes)
+    return _under_current_rules(Tournament(file.name, secret, settings, entries, pins), before)
+
+
+def _under_current_rules(tournament: Tournament, before: Tournament | None) -> Tournament:
+    """Give a format today's rules, unless that alone would change a plan and its published hash."""
+    if before and hash_of(before, ()) == hash_of(tournament, ()):
+        return tournament
+    settings = tournament.settings
+    return replace(tournament, settings=format_of(settings).under_current_rules(settings))
+
+
+def require_same_games(
+    games: Iterable[str], file: TournamentFile, tournament: Tournament, earlier: Results | None
+) -> None:
+    """Raise unless each of these games is installed as the tournament has played it so far."""
+    for game in sorted(games):
+        try:
+            _require_same_refereeing(tournament.game(game).load(), earlier)
+        except UnavailableGameError as error:
+            raise InputError(
+                f"{file.label}: {error}",
+                hint="Add --restart to set the results aside and start afresh.",
+            ) from None
+
+
+def _require_no_new_upload(
+    entries: Iterable[Entry], file: TournamentFile, database: Database
+) -> None:
+    """Refuse an upload that is new to a played seed, since its published hash gives it away."""
+    uploaded = Uploads(database).versions()
+    new = {entry.version: entry.name for entry in entries if entry.version in uploaded}
+    tournaments, is_played = Tournaments(database), False
+    for name in tournaments.names() if new else ():
+        with database.skipping_damage():
+            played = tournaments.named(name).tournament
+            if played.settings.seed == file.settings.seed:
+                is_played = True
+                for version in (*played.pins.recipes, *(each.version for each in played.entries)):
+                    new.pop(version, None)
+    if new and is_played:
+        raise InputError(
+            f"{file.label}: seed: it has been played in this home, so a new upload could know its "
+            f"deals: {listed(list(new.values()))}. Leave that out of `bots`, or run a copy of the "
+            "file with no seed."
+        )
+
+
+def _game_info(name: str, file: TournamentFile, earlier: Results | None) -> GameInfo:
+    """Return a game as the tournament began with it, so that no table mixes two versions."""
+    if earlier and name in earlier.tournament.settings.boards:
+        return earlier.tournament.game(name)
+    return GameInfo.of(GAMES[name].with_house_rules(file.settings.rules.get(name, {})))
+
+
+def _require_same_refereeing(game: Game, earlier: Results | None) -> None:
+    """Referee a few stored boards again, in case the game has changed and kept its version."""
+    if earlier:
+        for match in islice(earlier.counting(game.name), 1):
+            with suppress(DamageError):  # That match is played again.
+                for record in islice(earlier.boards(match.fixture.id, 0), _BOARDS_REFEREED_AGAIN):
+                    replayed_as_recorded(game, record)
+
+
+def _with_house_bots(pins: Pins, games: Iterable[str], runtime: Runtime) -> Pins:
+    houses = {
+        f"{HOUSE} {game}": house_bot(GAMES[game], runtime)
+        for game in games
+        if len(pins.games[game].sides) > 2 and not pins.house_bot(game)
+    }
+    return replace(pins, bundled=pins.bundled | houses)
+
+
+def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
+    if earlier.is_closed():
+        raise InputError(
+            f"the tournament {quoted(file.name)} is closed: its secret is known, so no more "
+            "can be played.",
+            hint="Add --restart to set the results aside and start afresh.",
+        )
+    # Results under other settings could not share a table with the stored ones.
+    old = earlier.tournament.settings
+    before, new = _fixed(old), file.settings
+    if format_of(new).is_open_ended or earlier.tournament.pins.has_chosen_boards:
+        kept = {game: old.boards[game] for game in file.unsized if game in old.boards}
+        new = replace(new, boards=new.boards | kept)
+    for key, value in _fixed(new).items():
+        if before.get(key, value) != value:
+            raise InputError(
+                f"{file.label}: {key}: it was {before[key]} when this tournament began, and "
+                f"is now {value}. Change it back to keep the results.",
+                hint="Add --restart to set the results aside and start afresh.",
+            )
+    if earlier.file() != file.location:
+        warn(
+            f"this goes on with the tournament {quoted(file.name)}, last run from "
+            f"{earlier.file()}. For a separate one, give the file another name."
+        )
+    return continued(replace(new, boards=old.boards | new.boards, rules=old.rules | new.rules), old)
+
+
+def _fixed(settings: Settings) -> dict[str, object]:
+    return {
+        "format": settings.format,
+        "rate_by": settings.rate_by,
+        "seed": "unset" if settings.seed is None else settings.seed,
+        **{f"boards.{game}": count for game, count in settings.boards.items()},
+        **{
+            f"rules.{game}.{key}": spelled(settings.rules.get(game, {}).get(key, option.default))
+            for game in settings.boards
+            if game in GAMES
+            for key, option in GAMES[game].options.items()
+        },
+        # This comes first, since setting it also changes the default of start_seconds.
+        "limits.average_seconds": settings.limits.average_seconds or "unset",
+        **{f"limits.{key}": value for key, value in asdict(settings.limits).items() if value},
     }

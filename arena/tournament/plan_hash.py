@@ -1,4 +1,4 @@
-"""This module hashes the plan that an organiser publishes, as docs/records.md defines."""
+"""The hash of the plan that an organiser publishes, as docs/records.md defines it."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from arena.records.export import ListedMatch
 from arena.records.games import GameInfo
 from arena.records.settings import Entry, Fixture, Settings, Tournament
+from arena.tournament.formats import format_of
 
 
 def plan_hash(
@@ -21,14 +22,13 @@ def plan_hash(
     house_bots: Mapping[str, str],
 ) -> str:
     """Return a plan's hash. It covers the schedule, unless that grows during play."""
-    if settings.timed and not settings.settle:
-        settings = replace(settings, rounds=0)
+    its_format = format_of(settings)
     plan: dict[str, object] = {
         "secret_hash": secret_hash,
-        "settings": as_published(settings),
+        "settings": as_published(its_format.as_hashed(settings)),
         "bots": entries,
     }
-    if settings.is_open_ended:
+    if its_format.is_open_ended:
         plan["house"] = house_bots
     else:
         plan["matches"] = [(m.id, m.game, m.round, m.bots, m.versions) for m in matches]
@@ -45,8 +45,14 @@ def hash_of(tournament: Tournament, schedule: Iterable[Fixture]) -> str:
         tournament.entries,
         schedule,
         tournament.stated_games(),
-        tournament.stated_house_bots(),
+        stated_house_bots(tournament),
     )
+
+
+def stated_house_bots(tournament: Tournament) -> dict[str, str]:
+    """Return each game's house bot's version, where no published schedule would fix it."""
+    games = tournament.settings.games if format_of(tournament.settings).is_open_ended else ()
+    return {game: house.version for game in games if (house := tournament.pins.house_bot(game))}
 
 
 def as_published(settings: Settings) -> Settings:
@@ -64,22 +70,20 @@ def change_of_plan(before: Tournament, now: Tournament) -> str:
 
 
 def _additions(before: Tournament, now: Tournament) -> Iterator[str]:
-    if now.settings.timed and not before.settings.timed:
+    if "timed" in _changed_keys(before, now) and format_of(now.settings).stops_by_clock(
+        now.settings
+    ):
         yield "a time budget"
-    if now.settings.rounds > before.settings.rounds and not now.settings.is_open_ended:
+    if now.settings.rounds > before.settings.rounds and not format_of(now.settings).is_open_ended:
         yield f"{now.settings.rounds} rounds, from {before.settings.rounds}"
     if added := _names(now) - _names(before):
         yield f"added: {', '.join(sorted(added))}"
 
 
 def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
-    for key in ("settle", "margin", "baselines", "packages", "ladder"):
-        if getattr(now.settings, key) != getattr(before.settings, key):
-            yield f"`{key}`"
-    if (
-        now.settings.rounds < before.settings.rounds
-        and now.settings.settle == before.settings.settle
-    ):
+    changed = _changed_keys(before, now)
+    yield from (f"`{key}`" for key in changed if key != "timed")
+    if now.settings.rounds < before.settings.rounds and "settle" not in changed:
         yield f"rounds cut from {before.settings.rounds} to {now.settings.rounds}"
     if lost := _names(before) - _names(now):
         yield f"left out: {', '.join(sorted(lost))}"
@@ -87,6 +91,11 @@ def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
     new = {entry.name for entry in now.entries if (entry.name, entry.version) not in known}
     if replaced := new & _names(before):
         yield f"a new version of: {', '.join(sorted(replaced))}"
+
+
+def _changed_keys(before: Tournament, now: Tournament) -> list[str]:
+    keys = ("timed", "settle", "margin", "baselines", "packages", "ladder")
+    return [key for key in keys if getattr(now.settings, key) != getattr(before.settings, key)]
 
 
 def _names(tournament: Tournament) -> set[str]:

@@ -1,4 +1,4 @@
-"""This module decides who plays whom, and with which cards."""
+"""Pairings and deals for each round."""
 
 import hashlib
 import secrets
@@ -8,15 +8,18 @@ from itertools import combinations
 
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
+from arena.records.match import MatchSpec
 from arena.records.settings import HOUSE, Fixture, Tournament
+from arena.sandbox.program import SandboxConfig
 from arena.tournament.groups import Group, covering_groups
+from arena.tournament.seatings import seatings_of
 
 MAX_MATCHES = 2_000_000
 MAX_OPEN_ROUNDS = 100_000
 """A time budget, or `settle` with no `rounds`, plays this many rounds at most."""
 
 Pairing = tuple[str, int, Group, tuple[str, ...]]
-"""A pairing is a fixture without its id."""
+"""A fixture without its id."""
 
 
 def new_secret(seed: int | None) -> bytes:
@@ -26,10 +29,9 @@ def new_secret(seed: int | None) -> bytes:
 
 
 class Rounds:
-    """This draws up any round of a tournament, with its matches by game and then bots.
+    """Any round of a round robin, with its matches by game and then bots.
 
     Groups that were `planned` by the last run are kept, and those `played` before are preferred.
-    The ids take most of the time, so a forecast does without.
     """
 
     def __init__(
@@ -53,10 +55,8 @@ class Rounds:
 
     def _pairings(self, number: int, only: Collection[str] | None) -> Iterator[Pairing]:
         tournament = self._tournament
-        version_of = {entry.name: entry.version for entry in tournament.entries}
         for game in tournament.settings.games:
-            house = tournament.pins.house_bot(game)
-            version_of[HOUSE] = house.version if house else ""
+            version_of = _versions_in(tournament, game)
             for group in self._groups(game, number):
                 if only is None or any(bot in only for bot in group):
                     yield game, number, group, tuple(map(version_of.__getitem__, group))
@@ -93,6 +93,27 @@ def most_timed_rounds(tournament: Tournament) -> int:
     return min(MAX_OPEN_ROUNDS, MAX_MATCHES // _matches_per_round(tournament))
 
 
+def fixture_among(
+    tournament: Tournament, game: str, round_number: int, bots: Iterable[str]
+) -> Fixture:
+    """Return the match of these entries, with the house bot on any spare sides."""
+    seated = sorted(bots)
+    seated += [HOUSE] * (len(tournament.game(game).sides) - len(seated))
+    return fixture_of(
+        tournament, game, round_number, (*seated,), versions_of(tournament, game, seated)
+    )
+
+
+def versions_of(tournament: Tournament, game: str, bots: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(_versions_in(tournament, game).__getitem__, bots))
+
+
+def _versions_in(tournament: Tournament, game: str) -> dict[str, str]:
+    house = tournament.pins.house_bot(game)
+    versions = {entry.name: entry.version for entry in tournament.entries}
+    return versions | {HOUSE: house.version if house else ""}
+
+
 def fixture_of(
     tournament: Tournament, game: str, round_number: int, bots: Group, versions: tuple[str, ...]
 ) -> Fixture:
@@ -101,7 +122,7 @@ def fixture_of(
 
 
 def match_random(tournament: Tournament, fixture: Fixture) -> KeyedRandom:
-    # In practice, a mended bot should meet the deal that broke it. In a contest it must not.
+    # In practice, a fixed bot should meet the deal that broke it. In a contest it must not.
     versions = fixture.versions if tournament.settings.seed is None else ()
     return KeyedRandom(tournament.secret).derive(
         "match", fixture.game, fixture.round, fixture.bots, versions
@@ -124,3 +145,19 @@ def _matches_per_round(tournament: Tournament) -> int:
         others = len(tournament.game(game).sides) - 1
         matches += bots * (bots - 1) // (others**2 + 1)
     return max(matches, 1)
+
+
+def spec_of(tournament: Tournament, sandbox_config: SandboxConfig, fixture: Fixture) -> MatchSpec:
+    """Return all that the referee needs to play a match, but for the executor's programs."""
+    keyed, game = match_random(tournament, fixture), tournament.game(fixture.game)
+    return MatchSpec(
+        fixture=fixture,
+        game=game,
+        programs=(),
+        seatings=seatings_of(game.sides, keyed),
+        boards=tournament.settings.boards[fixture.game],
+        key=keyed.key,
+        limits=tournament.settings.limits,
+        sandbox_config=sandbox_config,
+        keeps_points=tournament.settings.rate_by == "points",
+    )

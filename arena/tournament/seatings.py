@@ -1,4 +1,4 @@
-"""This module says which bot plays which side at each table of a match."""
+"""Which bot plays which side at each table of a match."""
 
 from collections.abc import Sequence
 from itertools import permutations

@@ -1,6 +1,10 @@
-"""A stored tournament's standings, and how a run keeps them fresh."""
+"""A stored tournament's standings: computing them, and keeping the stored ones fresh."""
 
+import sqlite3
+import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -8,15 +12,75 @@ from msgspec.structs import replace
 from arena.records.rank_history import standings_by_bot
 from arena.records.standings import Standings
 from arena.store.database import Database
+from arena.store.home import Home
 from arena.store.results import Results
-from arena.tournament.budget import Budget
+from arena.store.tournaments import Tournaments
+from arena.tournament.formats import standings_of
 
-# Standings are stored for readers this often at most, and take at most a fiftieth of the time.
-_REFRESH_SECONDS = 5
-_REFRESH_SHARE = 50
-_SECONDS_TO_STOP = 0.5
-# The cost grows with the pairs that have met, and not with their matches.
-_CAUTION = 2
+
+class StandingsKeeper:
+    """The one that decides when standings are computed and stored, for runs, commands and pages."""
+
+    def __init__(self, home: Home, clock: Callable[[], float] = time.monotonic) -> None:
+        self._home, self._clock = home, clock
+        self._computed: dict[str, tuple[object, Standings]] = {}
+        self._computing = threading.Lock()
+        self.cost = 0.0
+        """The seconds that the last renewal took."""
+        self.renewed_at = float("-inf")
+
+    def latest(self, results: Results) -> Standings:
+        """Return the standings, or during a run the last that it stored. Nothing is stored."""
+        name = results.tournament.name
+        stored, are_current = results.stored_standings()
+        if stored and (are_current or self._home.is_running(name)):
+            return stored
+        with self._computing:  # Readers who come together wait for one computation.
+            stamp = _stamp_of(results)
+            if name not in self._computed or self._computed[name][0] != stamp:
+                self._computed[name] = stamp, computed_standings(results)
+            return self._computed[name][1]
+
+    def refreshed(self, database: Database, name: str | None) -> tuple[Results, Standings]:
+        """Return a tournament with its `latest` standings, and store those if the home allows."""
+        with database.reading():
+            before = Tournaments(database).named(name)
+            were_current, stamp = before.stored_standings()[1], _stamp_of(before)
+            standings = self.latest(before)
+        name = before.tournament.name
+        if not were_current and not self._home.is_running(name):
+            with suppress(sqlite3.OperationalError), database.writing():
+                now = Tournaments(database).named(name)
+                now.repair_totals()
+                counted = standings.matches_played + standings.matches_void
+                # A run may have come between, and a damaged match must be reported each time.
+                if _stamp_of(now) == stamp and now.counting_count() == counted:
+                    _store(now, standings)
+        return before, standings
+
+    def current(self, results: Results, database: Database) -> Standings:
+        """Return the standings of every stored match, for the holder of the tournament's lock."""
+        stored, are_current = results.stored_standings()
+        return stored if stored and are_current else self.renew(results, database)
+
+    def renew(self, results: Results, database: Database) -> Standings:
+        """Compute and store the standings, for the holder of the tournament's lock."""
+        started = self._clock()
+        with database.writing():
+            results.repair_totals()
+        with database.reading():  # Or a bot could be disqualified between two of its queries.
+            standings = computed_standings(results)
+        with database.writing():
+            _store(results, standings)
+        self.renewed_at = self._clock()
+        self.cost = self.renewed_at - started
+        return standings
+
+
+def current_standings(results: Results) -> Standings:
+    """Return the standings of every match that a reader sees, even during a run."""
+    stored, are_current = results.stored_standings()
+    return stored if stored and are_current else computed_standings(results)
 
 
 def computed_standings(results: Results) -> Standings:
@@ -24,8 +88,6 @@ def computed_standings(results: Results) -> Standings:
     closed = results.closed_standings()
     if closed and closed.games_by_score:
         return closed
-    from arena.rating.standings import standings_of  # Most commands do without numpy.
-
     standings = standings_of(
         results.tournament, results.totals(), results.scheduled_count(), results.disqualified()
     )
@@ -33,51 +95,18 @@ def computed_standings(results: Results) -> Standings:
     return _ranked_as(closed, standings) if closed else standings
 
 
-def renew_standings(results: Results, database: Database) -> Standings:
-    with database.writing():
-        results.repair_totals()
-    with database.reading():  # Or a bot could be disqualified between two of its queries.
-        standings = computed_standings(results)
-    with database.writing():
-        keep_standings(results, standings)
-    return standings
+def _stamp_of(results: Results) -> object:
+    """Return a value that changes whenever the standings may have."""
+    counts = results.last_match_number(), results.counting_count(), results.scheduled_count()
+    return results.tournament, counts, results.disqualified()
 
 
-def keep_standings(results: Results, standings: Standings) -> None:
+def _store(results: Results, standings: Standings) -> None:
     """Store the standings, and add them to each bot's history. Call it while writing."""
     by_bot, at = standings_by_bot(standings), datetime.fromisoformat(standings.computed_at)
     results.store_standings(standings)
     for entry in results.tournament.entries:
         results.history.add(entry.name, entry.version, at, by_bot.get(entry.name, {}))
-
-
-class StandingsKeeper:
-    def __init__(self, results: Results, database: Database) -> None:
-        self._results, self._database = results, database
-        self._next_refresh = self._cost = 0.0
-        self.latest: Standings | None = None
-        """The standings of the last refresh."""
-
-    def current(self) -> Standings:
-        standings, are_current = self._results.stored_standings()
-        if standings is None or not are_current:
-            standings = renew_standings(self._results, self._database)
-        return standings
-
-    def note_match(self) -> None:
-        """Store the standings after a match, if they are due."""
-        if time.monotonic() >= self._next_refresh:
-            self._refresh()
-
-    def seconds_to_play(self, budget: Budget) -> float:
-        """Return how long play can go on, if the bots are to be ranked by the budget's end."""
-        return max(budget.left() - _SECONDS_TO_STOP - _CAUTION * self._cost, 0)
-
-    def _refresh(self) -> None:
-        started = time.monotonic()
-        self.latest = renew_standings(self._results, self._database)
-        self._cost = time.monotonic() - started
-        self._next_refresh = started + max(_REFRESH_SECONDS, self._cost * _REFRESH_SHARE)
 
 
 def _ranked_as(closed: Standings, fresh: Standings) -> Standings:

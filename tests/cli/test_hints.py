@@ -13,7 +13,7 @@ import arena
 from arena.cli.commands import arena as group
 from arena.cli.terminal import HintFormatter
 from arena.errors import BotNameError, CheckError, HostError, InputError, with_hint
-from arena.execution.retries import MAX_TRIES, MatchQueue
+from arena.execution.loop import MAX_TRIES
 from arena.records.match import MatchSpec
 from arena.records.settings import Fixture, Limits
 from arena.store.home import Home

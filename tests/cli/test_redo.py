@@ -10,10 +10,10 @@ from tests.support.sources import at_request
 
 CUP = 'games = "coch"\nboards = 1\nbots = ["unlucky.py", "broken.py", "passive"]'
 INTERRUPTED_AFTER_ONE_MATCH = """
-    from arena.tournament.runner import Run
+    from arena.tournament.run import Run
 
     def play(run, play=Run.play):
-        yield next(play(run))
+        yield next(filter(None, play(run)))
         raise KeyboardInterrupt
 
     Run.play = play

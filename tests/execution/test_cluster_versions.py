@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import arena as package
-from arena.execution.cluster_worker import release
+from arena.execution.cluster.versions import release
 from tests.execution.dask_cluster import LocalCluster
 from tests.support.command import PATIENCE, children, wait_until
 from tests.support.sources import bot
@@ -108,6 +108,6 @@ def test_a_worker_that_joins_while_matches_wait(arena, folder, other):
 def test_the_source_has_one_digest_in_a_clone_and_as_a_wheel_lays_it_out(other):
     shutil.copytree(SOURCE, other / "arena")
     shutil.copytree(Path(__file__).parents[2] / "agents", other / "arena/bundled/agents")
-    script = "import arena.execution.cluster_worker as w; print(w.__file__, w.release())"
+    script = "import arena.execution.cluster.worker as w; print(w.__file__, w.release())"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=other, text=True)
-    assert printed == f"{other}/arena/execution/cluster_worker.py {release()}\n"
+    assert printed == f"{other}/arena/execution/cluster/worker.py {release()}\n"

@@ -15,17 +15,17 @@ from tests.support.sources import bot
 _DIES_WHILE_LOGGING = f"""
 import os, sys
 from pathlib import Path
-from arena.execution import workers
+from arena.execution import pool
 
-def half_a_record(connection, queue, parent):
+def half_a_record(connection, queue, parent, isolated):
     os.write(queue._writer.fileno(), {struct.pack("!i", 10**6)!r} + b"half")
     os.kill(os.getpid(), {signal.SIGKILL:d})
 
 if __name__ == "__main__":
     import multiprocessing
     multiprocessing.set_start_method("spawn")
-    workers._serve = half_a_record
-    worker = workers._Worker(Path(sys.argv[1]))
+    pool._serve = half_a_record
+    worker = pool._Worker(Path(sys.argv[1]), False)
     print(worker.outcome())
     worker.stop()
     print(worker._log._receive_thread.is_alive())

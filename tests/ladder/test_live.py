@@ -14,7 +14,7 @@ import pytest
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
-from tests.support.command import children, descendants, is_alive, wait_until
+from tests.support.command import descendants, is_alive, wait_until, workers_of
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 from tests.web.homes import coch_zip, serving
 
@@ -165,9 +165,9 @@ def test_a_ladder_whose_process_dies_starts_again(arena):
     arena.write("twin.py", TWIN)
     server, _ = serving(arena, arena.write("cup.toml", ENDLESS), "--play")
     wait_until(arena.stored_matches)
-    (player,) = children(server.pid)
+    (player,) = workers_of(server.pid)
     os.kill(player, signal.SIGKILL)
-    assert "ended with status -9, and starts again" in server.stderr.readline()
+    assert "starts again: its worker died, with exit code -9" in server.stderr.readline()
     before = arena.stored_matches()
     wait_until(lambda: arena.stored_matches() > before)
 
@@ -256,7 +256,7 @@ def test_a_long_match_makes_way_for_a_new_upload(arena):
     submit(arena, "ana", slow)
     cup = arena.write("cup.toml", CUP + "boards = 2\n[limits]\nmove_seconds = 101")
     server, address = serving(arena, cup, "--play", "--workers", 1)
-    wait_until(lambda: len(descendants(server.pid)) > 3)
+    wait_until(lambda: len(descendants(server.pid)) > 4)
     submit(arena, "ben", PLAIN)
     wait_until(lambda: has_row(address, "ben"))
 

@@ -3,8 +3,8 @@
 import random
 from itertools import combinations
 
-from arena.rating.standings import standings_of
 from arena.records.settings import Entry, Limits, Settings, Tournament
+from arena.tournament.formats import standings_of
 from benchmarks.made_up import team_match, totals_of
 
 WIN, LOSS = (1, 1), (-1, -1)

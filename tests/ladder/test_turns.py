@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.records.standings import MoveTime, Ranking, Row, Standings, Unsettled
-from arena.tournament.ladder.field import Field
-from arena.tournament.ladder.turns import Precedence, Usage, account_of, next_turn
+from arena.tournament.formats.ladder import Precedence, Usage, account_of, next_turn
+from arena.tournament.formats.ladder_field import Field
 
 BOTS = [f"bot{number}" for number in range(8)]
 

@@ -99,7 +99,7 @@ def test_code_that_changes_under_the_same_version_is_noticed(cup):
 def test_a_games_digest_is_of_the_code_that_was_loaded(cup):
     script = f"""
         from arena.games import GAMES
-        from arena.execution.cluster_versions import game_release
+        from arena.execution.cluster.versions import game_release
         list(GAMES)
         open({str(packages_of(cup) / "arena_ladder.py")!r}, "a").write("# Changed.")
         print(game_release("ladder"))

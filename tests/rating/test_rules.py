@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.rating.standings import standings_of
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.reports.sentences import who_is_level
+from arena.tournament.formats import standings_of
 from benchmarks.made_up import cego_match, team_match, totals_of
 
 GAMES = ("coch", "cego")

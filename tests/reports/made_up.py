@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from arena.games import GAMES
-from arena.rating.standings import standings_of
 from arena.records.games import GameInfo
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.results.rankings import Report
+from arena.tournament.formats import standings_of
 from benchmarks.made_up import team_match, totals_of
 
 

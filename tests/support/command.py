@@ -125,6 +125,16 @@ def children(pid):
     return found
 
 
+def workers_of(pid):
+    """The children but for multiprocessing's resource tracker."""
+    found = []
+    for child in children(pid):
+        with suppress(OSError):
+            if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes():
+                found.append(child)
+    return found
+
+
 def descendants(pid):
     return [each for child in children(pid) for each in (child, *descendants(child))]
 

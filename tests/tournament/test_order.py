@@ -9,9 +9,8 @@ import pytest
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
 from arena.tournament.budget import enough_for, seconds_in
-from arena.tournament.dispatch import Dispatcher
 from arena.tournament.groups import covering_groups
-from arena.tournament.order import fair_order
+from arena.tournament.order import Dispatcher, fair_order
 from tests.tournament.test_schedule import schedule
 
 

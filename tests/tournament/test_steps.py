@@ -7,9 +7,9 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
-from arena.rating.standings import standings_of
 from arena.records.settings import Entry, Limits, Settings, Tournament
-from arena.tournament.steps import Steps
+from arena.tournament.formats import standings_of
+from arena.tournament.formats.settle import Settle
 from benchmarks.made_up import cego_match, team_match, totals_of
 
 BOARDS = 30
@@ -24,7 +24,7 @@ def settled(bots, play, game="coch", rounds=1000, margin=0.02, **keys):
         results.append(play(fixture, random.Random(fixture.id)))
         return results[-1]
 
-    steps = Steps(tournament)
+    steps = Settle(tournament)
     steps.advance(result_of)
     return steps, standings_of(tournament, totals_of(tournament, results), len(results))
 

@@ -17,7 +17,6 @@ from arena.store.owners import Invitations
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
 from arena.web.server.app import create_app
-from arena.web.server.standings_cache import StandingsCache
 from arena.web.server.upload_check import check_upload
 from tests.support.sources import PLAIN, bot
 
@@ -120,10 +119,7 @@ class LiveSite:
         self.contest = Contest(str(self.home.path), **terms)
         self.jobs = []
         check = (lambda: self.jobs.append("uploads")) if takes_uploads else None
-        self.standings = StandingsCache(
-            self.contest, lambda _: lambda: self.jobs.append("standings")
-        )
-        app = create_app(self.contest, check, self.standings)
+        app = create_app(self.contest, check)
         self.client = app.test_client()
 
     def database(self):

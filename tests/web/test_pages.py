@@ -10,6 +10,7 @@ from arena.engine.cards import Layout
 from arena.engine.deal import begin_deal
 from arena.games import GAMES
 from arena.store.tournaments import Tournaments
+from arena.tournament import standings
 from arena.web.pages.bot_page import profile_of
 from arena.web.server.public_routes import PAGE_SIZE
 from tests.support.command import wait_until
@@ -149,19 +150,16 @@ def leave_stale(site, game):
         results.replace_schedule([each for each in results.schedule() if each.game != game])
 
 
-def test_standings_left_stale_by_a_run_are_shown_and_then_computed_again(site):
-    leave_stale(site, "cego")
-    assert site.get("/rankings.json").json["matches_played"] == 7
-    assert site.jobs == ["standings"]
-    site.standings.refresh()
-    assert site.get("/rankings.json").json["matches_played"] == 6
-    assert site.jobs == ["standings"]
-
-    leave_stale(site, "coinche")
-    site.get("/rankings.json")
-    assert site.jobs == ["standings", "standings"]
-    site.standings.refresh()
-    assert site.get("/rankings.json").json["matches_played"] == 3
+def test_standings_left_stale_by_a_run_are_computed_once_for_all_pages(site, monkeypatch):
+    computed, compute = [], standings.computed_standings
+    monkeypatch.setattr(
+        standings, "computed_standings", lambda results: computed.append(1) or compute(results)
+    )
+    for times, (game, played) in enumerate([("cego", 6), ("coinche", 3)], start=1):
+        leave_stale(site, game)
+        assert site.get("/rankings.json").json["matches_played"] == played
+        site.page("/")
+        assert len(computed) == times
 
 
 def test_a_server_catches_up_without_storing_standings(site, arena):

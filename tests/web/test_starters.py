@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 from urllib.parse import urldefrag
 from urllib.request import urlopen
@@ -14,8 +15,9 @@ from urllib.request import urlopen
 import pytest
 
 from arena.bots.starters import STARTERS
+from arena.execution.pool import call_in_process
 from arena.store.roster import Roster
-from arena.web.server.jobs import check_in_process
+from arena.web.server.upload_check import check_upload
 from tests.support.plug_ins import ROOT, install_schnapsen, packages_of
 from tests.web.homes import LiveSite, serving
 
@@ -65,7 +67,7 @@ def test_a_starter_is_ranked_whether_it_is_uploaded_as_a_zip_or_alone(arena, lan
     uploads = [(packed, f"{language}.zip")] * 2 + [(archive.read(source), source)]
     for number, (token, upload) in enumerate(zip(tokens.values(), uploads, strict=True), 1):
         assert site.upload(token, *upload).status_code == 202
-        check_in_process(site.contest, number)
+        assert call_in_process(partial(check_upload, site.contest, number)) is None
         report = site.get("/upload", token).text
         assert ": entered, version" in report
         assert "and repeats its choices" in report

@@ -11,8 +11,8 @@ import pytest
 
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.server.upload_queue import QueueChecker
-from tests.support.command import PATIENCE, children, wait_until
+from arena.web.server.background import QueueChecker
+from tests.support.command import PATIENCE, wait_until, workers_of
 from tests.web.copies import decide
 from tests.web.homes import LiveSite, coch_zip
 
@@ -83,11 +83,11 @@ def test_a_kill_neither_loses_an_upload_nor_enters_it_twice(site, step, is_enter
 def test_a_check_that_is_killed_is_made_again(site):
     token = site.invite("Cy")
     site.upload(token, coch_zip())
-    earlier = set(children(os.getpid()))
+    earlier = set(workers_of(os.getpid()))
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(QueueChecker(site.contest).check_all)
         wait_until(lambda: ": checking" in site.get("/upload", token).text)
-        [checker] = set(children(os.getpid())) - earlier
+        [checker] = set(workers_of(os.getpid())) - earlier
         os.kill(checker, signal.SIGTERM)
         checking.result()
     assert "mine: entered" in site.get("/upload", token).text

@@ -31,6 +31,7 @@ from arena.text import counted, listed, printable
 from arena.tournament.deadline import in_utc
 from arena.tournament.file import TournamentFile
 from arena.tournament.finding import file_of
+from arena.tournament.formats import format_of
 from arena.tournament.standings import StandingsKeeper
 
 _LOOK_SECONDS = 0.2
@@ -76,7 +77,7 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
                 )
                 note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
             return
-        if latest or (latest is None and (results is None or _is_open_ladder(results))):
+        if latest or (latest is None and (results is None or _is_played_live(results))):
             file = file or file_of(tournament, database)
             entries = _freeze_latest(file, runtime)
         elif results is None:
@@ -92,7 +93,7 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
         _warn_if_early(file, database)
         lag = _lag(results, file, home, database) if results else ""
     click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
-    if lag and results and not results.tournament.settings.ladder:
+    if lag and results and not format_of(results.tournament.settings).is_live:
         click.echo(f"Run it again, since it {lag}.")
 
 
@@ -110,12 +111,13 @@ def close(home: Home, tournament: str, force: bool, yes: bool) -> None:
         with home.sole_run(name):
             results = Tournaments(database).named(name)
             missing = results.scheduled_count() - results.counting_count()
-            if results.tournament.settings.timed:
+            settings = results.tournament.settings
+            if format_of(settings).stops_by_clock(settings):
                 missing = 0
             if not force:
                 _require_complete(results, missing, home, database)
             if not results.is_closed():
-                _close(results, database, asks=not yes and _is_at_a_terminal())
+                _close(results, home, database, asks=not yes and _is_at_a_terminal())
             if missing:
                 warn(f"{counted(missing, 'match')} will never be played.")
     note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
@@ -126,9 +128,9 @@ def _is_at_a_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-def _close(results: Results, database: Database, asks: bool) -> None:
+def _close(results: Results, home: Home, database: Database, asks: bool) -> None:
     name, screen = results.tournament.name, Screen.of(sys.stderr)
-    standings = StandingsKeeper(results, database).current()
+    standings = StandingsKeeper(home).current(results, database)
     too_little = too_little_play(standings)
     if asks:
         note(last_table(report_of(results, standings), screen) + "\n")
@@ -155,9 +157,9 @@ def _require_complete(results: Results, missing: int, home: Home, database: Data
         )
     if results.is_closed():
         return
-    is_ladder = results.tournament.settings.ladder
-    cure = f"{'Serve it with --play' if is_ladder else 'Run it'} again first, or add --force."
-    if missing and not is_ladder:
+    is_live = format_of(results.tournament.settings).is_live
+    cure = f"{'Serve it with --play' if is_live else 'Run it'} again first, or add --force."
+    if missing and not is_live:
         raise InputError(
             f"{name} is not closed, since it has {counted(missing, 'match')} still to play. {cure}"
         )
@@ -183,8 +185,8 @@ def _lag(
     return ", and ".join(clauses)
 
 
-def _is_open_ladder(results: Results) -> bool:
-    return results.tournament.settings.ladder and not results.is_closed()
+def _is_played_live(results: Results) -> bool:
+    return format_of(results.tournament.settings).is_live and not results.is_closed()
 
 
 def _find(given: str, database: Database) -> tuple[str, TournamentFile | None, Results | None]:

@@ -25,7 +25,7 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
-from arena.tournament.standings import computed_standings
+from arena.tournament.standings import current_standings
 
 _COLUMNS = (
     *("owner", "bot", "status", "rank", "range", "group", "baselines_beaten", "faults"),
@@ -57,8 +57,7 @@ def grades(home: Home, tournament: str | None, roster: Path | None) -> None:
     with open_database(home, create=False) as database, database.reading():
         results = Tournaments(database).named(tournament)
         teams = _teams_on(roster, database, home) if roster else []
-        stored, are_current = results.stored_standings()
-        standings = stored if stored and are_current else computed_standings(results)
+        standings = current_standings(results)
         found = grades_of(database, home, results, standings, [team.owner for team in teams])
         doubts = [*_doubts(home, results, standings, found)]
     by_owner = {owner_key(team.owner): team for team in teams}

@@ -9,7 +9,6 @@ from arena.cli.common import warn_of_frozen
 from arena.cli.terminal import note, warn
 from arena.errors import InputError
 from arena.records.settings import Entry
-from arena.results.rankings import refreshed_standings
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.owners import Invitations, is_same_owner
@@ -19,6 +18,8 @@ from arena.store.tournaments import Tournaments
 from arena.submission.lookup import origin_of, submitted_bot
 from arena.text import listed, printable, quoted, suggestion
 from arena.tournament.deadline import deadline_in, in_utc
+from arena.tournament.formats import format_of
+from arena.tournament.standings import StandingsKeeper
 
 MAX_REASON = 500
 
@@ -126,8 +127,12 @@ def _rate_again(bot: str, variants: set[Entry], database: Database, home: Home) 
             tournament = tournaments.named(name).tournament
             is_entry = any(entry.name == bot or entry in variants for entry in tournament.entries)
             if is_entry or bot in tournament.pins.left_out:
-                refreshed_standings(database, home, name)
-            if not is_entry and bot in tournament.pins.left_out and not tournament.settings.ladder:
+                StandingsKeeper(home).refreshed(database, name)
+            if (
+                not is_entry
+                and bot in tournament.pins.left_out
+                and not format_of(tournament.settings).is_live
+            ):
                 absent_from.append(name)
     return absent_from
 

@@ -11,7 +11,6 @@ from click.core import ParameterSource
 from arena.cli.common import warn_of_unavailable_games, workers_option
 from arena.cli.terminal import HintFormatter, note, warn
 from arena.errors import InputError
-from arena.results.rankings import latest_standings
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
@@ -20,7 +19,8 @@ from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.finding import file_of
-from arena.tournament.ladder.entering import require_secret_deals
+from arena.tournament.live import require_secret_deals
+from arena.tournament.standings import StandingsKeeper
 
 MAX_REPLAYS = 1000
 
@@ -52,7 +52,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
     with open_database(home, create=False) as database, database.reading():
         results = Tournaments(database).named(tournament)
         warn_of_unavailable_games(results, "Its replays show only what is stored.")
-        standings = latest_standings(results, home)
+        standings = StandingsKeeper(home).latest(results)
         boards = write_report(results, Roster(database), standings, folder, replays)
     note(f"{results.tournament.name}: written, with replays of {counted(boards, 'board')}.")
     click.echo(printable(str(folder / "index.html")))

@@ -14,9 +14,9 @@ from arena.sandbox.program import MEGABYTE
 from arena.text import counted
 from arena.tournament.budget import Budget, boards_in_words, fitted_to, shortfall
 from arena.tournament.file import START_SECONDS_WITH_A_BANK
-from arena.tournament.pace import Pace
+from arena.tournament.formats import format_of
+from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
-from arena.tournament.workload import Workload, workload_of
 
 _LONG_SECONDS = 3600
 _LONG_TO_WAIT_SECONDS = 300
@@ -38,7 +38,11 @@ def forecast(
     yield (
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
         f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play"
-        + (" before any further round. The figures below are for those." if plan.plays_on else ".")
+        + (
+            " before any further round. The figures below are for those."
+            if plan.goes_beyond_schedule
+            else "."
+        )
     )
     if plan.change:
         is_published = not is_practice(plan.earlier) if plan.earlier else False
@@ -53,8 +57,8 @@ def forecast(
         yield from _Times(plan, pace, loads, min(workers, len(plan.missing))).lines(budget)
     if budget:
         yield _reach(plan, pace, workers, budget)
-    if plan.steps and plan.missing:
-        yield "Later rounds are only for the bots that could still hold the places."
+    if plan.missing and plan.format.who_plays_later:
+        yield plan.format.who_plays_later
     if plan.missing:
         yield "Decisions and disk depend on how the bots bid, and their logs take more."
 
@@ -64,11 +68,11 @@ def time_ahead(plan: Plan, pace: Pace, workers: int) -> Iterator[str]:
     by_bot = _seconds_by_bot(plan, pace)
     total = sum(by_bot.values())
     seconds = total / max(min(workers, len(plan.missing)), 1)
-    what = "This round" if plan.steps else "It"
+    what = "This round" if plan.format.has_stages else "It"
     bundled = plan.tournament.pins.bundled
     untimed = [bot for bot in pace.unknown() if bot not in bundled or bot in _SLOW_BUNDLED]
     guess = f", by a guess at the pace of {some_of(untimed)}" if untimed else ""
-    later = " Further rounds follow until the places are settled." if plan.steps else ""
+    later = f" Further rounds follow {plan.format.until}." if plan.format.has_stages else ""
     yield f"{what} should take about {_duration(seconds)}{guess}.{later}"
     if seconds > _LONG_TO_WAIT_SECONDS:
         costliest = sorted(by_bot.keys() - {HOUSE}, key=lambda bot: (-by_bot[bot], bot))[:3]
@@ -158,7 +162,7 @@ def _duration(seconds: float) -> str:
 def _savings(tournament: Tournament) -> Iterator[str]:
     if tournament.settings.rate_by == "score":
         yield '`rate_by = "points"` learns more from each decision.'
-    if not tournament.settings.settle:
+    if not format_of(tournament.settings).has_stages:
         yield "If only the first places matter, `settle = 3` spends the play on those."
 
 

@@ -12,10 +12,11 @@ from arena.cli.terminal import Screen, table
 from arena.errors import InputError
 from arena.reports.explanation import Explanation, explanation_of
 from arena.reports.labels import short_labels
-from arena.results.rankings import refreshed_standings, report_of
+from arena.results.rankings import report_of
 from arena.results.selection import entry_name
 from arena.store.database import open_database
 from arena.store.home import Home
+from arena.tournament.standings import StandingsKeeper
 
 _WIDTH_BESIDE_NAMES = 26
 _SHORTEST_NAME = 10
@@ -48,7 +49,7 @@ def rankings(
     TOURNAMENT is a name. Default: the one run last.
     """
     with open_database(home, create=False) as database:
-        results, standings = refreshed_standings(database, home, tournament)
+        results, standings = StandingsKeeper(home).refreshed(database, tournament)
         warn_of_unavailable_games(results, "Its table comes from the stored scores.")
         only = None if game is None else played_games(results, game)
         report = report_of(results, standings, only, by == "score", head_to_head)
@@ -72,7 +73,7 @@ def explain(
     TOURNAMENT is a name. Default: the one run last.
     """
     with open_database(home, create=False) as database:
-        results, standings = refreshed_standings(database, home, tournament)
+        results, standings = StandingsKeeper(home).refreshed(database, tournament)
         with database.reading():
             one, other = (entry_name(results, bot, database) for bot in (a, b))
             if one == other:

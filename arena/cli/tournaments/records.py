@@ -12,8 +12,10 @@ from arena.cli.terminal import note, warn
 from arena.errors import InputError
 from arena.results.export import export_lines
 from arena.results.rankings import Report
+from arena.results.verification import verify as verified
 from arena.store.home import Home
 from arena.text import counted, printable
+from arena.tournament.formats import format_of
 
 
 @click.command()
@@ -49,8 +51,6 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wi
 
     It needs no home. FILE may be - for stdin.
     """
-    from arena.results.verification import verify as verified  # Loads numpy.
-
     secret = _hex(secret, "--secret", "`arena close` printed")
     plan = _hex(plan, "--plan", "`arena run` printed as the hash of the plan")
     key = None if secret is None else bytes.fromhex(secret)
@@ -61,24 +61,19 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wi
         f"{name}: verified. Every move and score holds on {counted(found.boards, 'board')} in "
         f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
     )
-    for doubt in found.doubts:
-        warn(f"{doubt} Unless a bot entered late, matches may have been left out.")
-    if header.settings.settles_by_old_rule:
-        warn(
-            "an earlier release chose its rounds, by a rule for `settle` that this one does not "
-            "have. To check that none of them lacks a match, verify it with that release."
-        )
-    elif header.settings.settle:
-        note("Each round has the matches that the results before it call for.")
-    if header.settings.ladder:
-        note("It is a ladder, which chose its matches as it went. None can be shown to be missing.")
+    for warning in found.schedule.warnings:
+        warn(warning)
+    for each in found.schedule.notes:
+        note(each)
+    its_format = format_of(header.settings)
     if not plan:
         note("With --plan, its settings and entries would be checked against the plan's hash.")
-    elif header.settings.timed and not header.settled:
+    elif its_format.stops_by_clock(header.settings) and not header.settled:
+        whole = counted(found.schedule.whole_rounds, "whole round")
         unplayed = counted(header.scheduled - len(header.matches), "match")
         note(
             "It is the plan with that hash, stopped by the clock after "
-            f"{counted(found.whole_rounds, 'whole round')}, with {unplayed} unplayed in the rounds "
+            f"{whole}, with {unplayed} unplayed in the rounds "
             "begun. An export cannot prove that no more was played."
         )
     else:
@@ -92,6 +87,7 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wi
     report = Report(
         *(name, hashed, None, standings, standings.games, standings.overall, {}, found.games),
         shows_hash=header.settings.seed is None,
+        notice=its_format.notice,
     )
     print_rankings(report, style, wide)
 

@@ -22,8 +22,7 @@ from arena.cli.sheets import print_rankings, wide_option
 from arena.cli.terminal import Screen, columns_in, note, progress_bar, warn
 from arena.cli.tournaments.forecast import forecast, time_ahead
 from arena.errors import InputError
-from arena.execution.executor import Executor
-from arena.execution.pool import Pool
+from arena.execution.executor import Executor, LocalExecutor
 from arena.execution.runtime import open_runtime
 from arena.records.match import MatchResult
 from arena.records.standings import Standings
@@ -31,11 +30,11 @@ from arena.results.rankings import is_practice, report_of
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.text import about, counted, printable
-from arena.tournament.budget import Budget, boards_in_words, enough_for, seconds_in
+from arena.tournament.budget import Budget, boards_in_words, enough_for, least_seconds, seconds_in
 from arena.tournament.file import OPEN, TournamentFile, find_tournament
 from arena.tournament.pace import Pace
-from arena.tournament.plan import plan_of
-from arena.tournament.runner import Run, begin_run
+from arena.tournament.plan import Plan, plan_of
+from arena.tournament.run import Run, begin_run
 
 _BY_MATCHES = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining} left{postfix}"
 _BY_TIME = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
@@ -91,9 +90,9 @@ def run(
     with ExitStack() as stack:
         here = Sandbox.NO_PROGRAMS if dry_run else sandbox
         runtime = stack.enter_context(open_runtime(home, here))
-        executor: Executor = Pool(runtime, workers)
+        executor: Executor = LocalExecutor(runtime, workers)
         if scheduler is not None:
-            from arena.execution.cluster import open_cluster
+            from arena.execution.cluster.executor import open_cluster
 
             executor = stack.enter_context(open_cluster(scheduler, runtime, sandbox, warn))
         if dry_run:
@@ -101,11 +100,12 @@ def run(
             pace = Pace.stored(plan.tournament, runtime.database)
             click.echo("\n".join(forecast(plan, pace, executor.workers, budget, warn)))
             return
-        begun = stack.enter_context(begin_run(file, runtime, executor, restart, redo, warn, budget))
+        beginning = begin_run(file, runtime, executor, warn, restart, redo, budget)
+        plan, begun = stack.enter_context(beginning)
         warn_if_unconfined(executor.sandbox_config)
         try:
-            play_with_progress(begun)
-            report = report_of(begun.results, begun.standings())
+            _play_with_progress(plan, begun)
+            report = report_of(begun.state.results, begun.standings())
         except KeyboardInterrupt:
             # With --restart once more, the finished matches would be set aside too.
             again = ["arena", *(word for word in sys.argv[1:] if word != "--restart")]
@@ -141,31 +141,37 @@ def _check_cluster_options() -> None:
         )
 
 
-def play_with_progress(run: Run) -> None:
-    plan = run.plan
-    has_work = bool(plan.missing) or plan.plays_on
-    _announce(run, has_work)
+def _play_with_progress(plan: Plan, run: Run) -> None:
+    has_work = bool(plan.missing) or plan.goes_beyond_schedule
+    _announce(plan, run, has_work)
     if not has_work:
         return
     started = time.monotonic()
     played = faults = 0
-    with _bar(run) as bar, _line_below() as leaders, closing(run.play()) as results:
+    shown: Standings | None = None
+    with _bar(plan, run) as bar, _line_below() as leaders, closing(run.play()) as results:
         for result in results:
-            played += 1
-            faults += _faults_in(result)
-            facts = [counted(played, "match")] if plan.plays_on else []
-            if steps := run.steps:
-                facts.append(f"round {steps.round + 1:,}, {len(steps.contenders)} in contention")
-            bar.set_postfix_str(", ".join(facts + [counted(faults, "fault")] * bool(faults)), False)
+            if result:
+                played += 1
+                faults += _faults_in(result)
+            facts = (
+                counted(played, "match") * plan.goes_beyond_schedule,
+                run.format.progress(),
+                counted(faults, "fault") * bool(faults),
+            )
+            bar.set_postfix_str(", ".join(filter(None, facts)), False)
             if run.budget:
                 bar.n = run.budget.seconds - max(run.budget.left(), 0)
-            bar.update(0 if run.budget else 1)
-            if not leaders.disable and (standings := run.latest_standings()):
-                leaders.set_description_str(_leaders(standings, Screen.of(sys.stderr).width))
+            if run.budget or result:
+                bar.update(0 if run.budget else 1)
+            if not leaders.disable and run.latest_standings and run.latest_standings is not shown:
+                shown = run.latest_standings
+                leaders.set_description_str(_leaders(shown, Screen.of(sys.stderr).width))
     explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
-    matches = f" {counted(played, 'match')}" if plan.plays_on else ""
+    matches = f" {counted(played, 'match')}" if plan.goes_beyond_schedule else ""
     _say(f"Played{matches} in {time.monotonic() - started:.1f} s.{explained}")
-    if run.budget and (least := run.least_seconds()):
+    pace, stored, workers = run.state.pace, run.state.stored, run.state.executor.workers
+    if run.budget and (least := least_seconds(pace, plan.schedule, stored, workers)):
         warn(
             "the time was too short to give every bot one match in each game. Run it again, with "
             f"--for {enough_for(least)} or more."
@@ -173,12 +179,12 @@ def play_with_progress(run: Run) -> None:
     _say("")
 
 
-def _announce(run: Run, has_work: bool) -> None:
-    plan, tournament = run.plan, run.results.tournament
-    settings, is_published = tournament.settings, not is_practice(run.results)
+def _announce(plan: Plan, run: Run, has_work: bool) -> None:
+    tournament, workers = plan.tournament, run.state.executor.workers
+    settings, is_published = tournament.settings, not is_practice(run.state.results)
     heading = f"{tournament.name}: {counted(len(tournament.entries), 'bot')}"
     if has_work:
-        aims = [f"to settle {counted(settings.settle, 'place')}"] if run.steps else []
+        aims = [aim] if (aim := plan.format.aim()) else []
         aims += [f"for {'at most ' * bool(aims)}{run.budget.as_given}"] if run.budget else []
         work = f"{counted(len(plan.missing), 'match')} to play"
         stored = len(plan.schedule) - len(plan.missing)
@@ -186,27 +192,19 @@ def _announce(run: Run, has_work: bool) -> None:
             f"{heading}, {'playing ' + ', '.join(aims) if aims else work}"
             + (f", {len(plan.again):,} of them again" if plan.again and not aims else "")
             + (f" ({stored:,} already stored)" if stored else "")
-            + f", on {counted(run.executor.workers, 'worker')}."
+            + f", on {counted(workers, 'worker')}."
         )
         if plan.to_size:
             chosen = boards_in_words(settings.boards, plan.to_size)
             _say(f"Boards per match, chosen to suit the time and kept for later runs: {chosen}.")
         if plan.missing and not run.budget:
-            for sentence in time_ahead(plan, run.pace, run.executor.workers):
+            for sentence in time_ahead(plan, run.state.pace, workers):
                 _say(sentence)
         if is_published:
             _say(f"Hash of the secret: {tournament.secret_hash}")
-    elif run.steps:
-        cure = "raise `settle` or lower `margin`"
-        if run.steps.contenders:
-            is_at_limit = run.steps.round + 1 >= settings.rounds
-            cure = "raise `rounds`" if is_at_limit else "use --restart, with more `boards`"
-        _say(f"{heading}, and no match is missing. For more play, {cure}.")
     else:
-        _say(
-            f"{heading}, and no match is missing. For more play, raise `rounds`, or add --for or "
-            "--restart."
-        )
+        cure = plan.format.hint_for_more_play()
+        _say(f"{heading}, and no match is missing. For more play, {cure}.")
     if plan.change:
         _say(plan.change + " Publish its new hash." * is_published)
     if is_published:
@@ -240,15 +238,15 @@ def _line_below() -> "tqdm[NoReturn]":
     return progress_bar(bar_format="{desc}", position=1, leave=False)
 
 
-def _bar(run: Run) -> "tqdm[NoReturn]":
+def _bar(plan: Plan, run: Run) -> "tqdm[NoReturn]":
     if run.budget:
         seconds = run.budget.seconds
         used = seconds - max(run.budget.left(), 0)
         return progress_bar(
             total=seconds, initial=used, bar_format=_BY_TIME, miniters=0, smoothing=0
         )
-    if run.steps:
+    if plan.goes_beyond_schedule:
         return progress_bar(bar_format=_OPEN_ENDED)
-    total = len(run.plan.schedule)
-    stored = total - len(run.plan.missing)
+    total = len(plan.schedule)
+    stored = total - len(plan.missing)
     return progress_bar(total=total, initial=stored, bar_format=_BY_MATCHES, smoothing=0)

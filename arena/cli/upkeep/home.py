@@ -15,6 +15,7 @@ from arena.store.rulings import StoredTerms, Terms
 from arena.store.sizes import size_of, tournament_size
 from arena.store.tournaments import Tournaments
 from arena.text import printable
+from arena.tournament.formats import format_of
 from arena.upkeep.backup import back_up
 from arena.upkeep.pruning import Pruning
 
@@ -113,7 +114,8 @@ def _row_of(database: Database, home: Home, name: str) -> tuple[str, ...]:
     with database.skipping_damage():
         results = Tournaments(database).named(name)
         played, scheduled = results.counting_count(), results.scheduled_count()
-        is_unfinished = played < scheduled and not results.tournament.settings.timed
+        settings = results.tournament.settings
+        is_unfinished = played < scheduled and not format_of(settings).stops_by_clock(settings)
         matches = f"{played:,} of {scheduled:,}" if is_unfinished else f"{played:,}"
         state = ", ".join(_states(results, home, is_unfinished))
         return printable(name), state, f"{len(results.tournament.entries):,}", matches, size
@@ -121,7 +123,7 @@ def _row_of(database: Database, home: Home, name: str) -> tuple[str, ...]:
 
 
 def _states(results: Results, home: Home, is_unfinished: bool) -> list[str]:
-    states = ["ladder"] * results.tournament.settings.ladder
+    states = [label] if (label := format_of(results.tournament.settings).label) else []
     if results.is_closed():
         states.append("closed")
     elif home.is_running(results.tournament.name):

@@ -67,7 +67,7 @@ class Site:
     def leaderboard(self) -> str:
         report = self._report
         # A closed ladder's table is final, so it has no arrows.
-        has_changes = report.standings.is_ladder and not self.masthead.is_closed
+        has_changes = report.standings.has_newcomers and not self.masthead.is_closed
         period, earlier = earlier_points(self.results.history) if has_changes else (None, {})
         return self._render(
             "leaderboard.html",

@@ -9,6 +9,7 @@ from arena.reports.sentences import caveats
 from arena.results.rankings import Report
 from arena.store.results import Results
 from arena.text import counted
+from arena.tournament.formats import format_of
 
 _MAY_CHANGE = "The tournament is unfinished, so its figures may change."
 
@@ -33,15 +34,15 @@ class Status(NamedTuple):
 
 def status_of(results: Results, report: Report, activity: Activity) -> Status | None:
     """Return what to say of the play so far, or None if the schedule has simply been played."""
-    settings, standings = results.tournament.settings, report.standings
+    its_format, standings = format_of(results.tournament.settings), report.standings
     is_playing = activity is Activity.PLAYING
     # The standings lag behind a run, so the store counts. Its counts include void matches.
     void = standings.matches_void
     played = max(results.counting_count() - void, 0) if is_playing else standings.matches_played
     so_far = f"{counted(played, 'match')} played."
-    if settings.ladder:
+    if its_format.is_live:
         return None if results.is_closed() else _ladder_status(activity, so_far)
-    if is_playing and settings.is_open_ended:
+    if is_playing and its_format.is_open_ended:
         return Status("Running", so_far, _MAY_CHANGE)
     if is_playing:
         scheduled = max(results.scheduled_count() - void, 0)

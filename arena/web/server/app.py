@@ -22,7 +22,6 @@ from arena.web.server.entrant_routes import Entrants
 from arena.web.server.public_routes import add_public_routes
 from arena.web.server.replies import REFUSED_UNREAD, add_error_pages
 from arena.web.server.sign_in import SignIn, refuse_other_sites
-from arena.web.server.standings_cache import StandingsCache
 
 _HEADERS = {
     "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
@@ -41,7 +40,6 @@ MAX_BODY_MB = 2 * MAX_MB
 def create_app(
     contest: Contest,
     check_uploads: Callable[[], None] | None,
-    standings: StandingsCache,
 ) -> Flask:
     """Return the site. `check_uploads` starts a job and returns; with None, no upload is taken."""
     app = Flask(__name__, static_folder=STATIC_FOLDER)
@@ -53,7 +51,7 @@ def create_app(
     # These headers need no trust: they shape only the reply to whoever sent them.
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_host=1, x_prefix=1)  # type: ignore[method-assign]
     add_error_pages(app, contest)
-    add_public_routes(app, contest, standings)
+    add_public_routes(app, contest)
     sign_in = SignIn(contest.home)
     entrants = Entrants(contest, sign_in, check_uploads)
     app.post("/sign-in")(sign_in.sign_in)

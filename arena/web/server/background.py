@@ -1,13 +1,37 @@
-"""The server's long-lived threads, each of which does one job whenever it is wanted."""
+"""The server's background work: the checks of uploads, and the ladder.
+
+Each runs in a process of the pool, since a thread that computes would hold up the pages.
+"""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, NoReturn
 
-from arena.errors import ArenaError
+from arena.contest.terms import Contest
+from arena.errors import ArenaError, Warn
+from arena.execution.pool import Pool, call_in_process
+from arena.sandbox.cores import usable_cores
+from arena.store.database import open_database
+from arena.store.owners import owner_key
+from arena.store.uploads import Upload, Uploads
+from arena.text import quoted
+from arena.tournament.live import LiveLadder
+from arena.web.server.upload_check import check_upload
 
+_LEAST_SIDE_BY_SIDE = 8
+_LONGEST_PAUSE_SECONDS = 30
+_HOST_FAILED = (
+    "The server failed to check it, which is no fault of the bot's, and will try again. It counts "
+    "from when it arrived."
+)
+_LOOK_SECONDS = 0.2
 _PAUSE_AFTER_FAILURE_SECONDS = 5
+_LADDER_NICENESS = 5  # Pages and the checks of uploads go ahead of play.
 
 logger = logging.getLogger(__name__)
 
@@ -28,3 +52,84 @@ def in_background(job: Callable[[], object]) -> Callable[[], None]:
 
     threading.Thread(target=work, daemon=True).start()
     return wanted.set
+
+
+def start_playing(contest: Contest, workers: int, warn: Warn) -> None:
+    """Keep the ladder going in a process that dies with the server."""
+
+    def keep_going() -> None:
+        while True:
+            cause = call_in_process(partial(_play, contest, workers))
+            warn(f"the ladder stopped, and starts again: {cause}")
+            time.sleep(_PAUSE_AFTER_FAILURE_SECONDS)
+
+    threading.Thread(target=keep_going, daemon=True).start()
+
+
+def _play(contest: Contest, workers: int) -> NoReturn:
+    os.nice(_LADDER_NICENESS)
+    logging.basicConfig(format="Warning: %(message)s")
+    file = contest.file or contest.tournament
+    assert file is not None
+    LiveLadder(contest.home, file, workers, partial(logging.warning, "%s")).keep_playing()
+
+
+class _Retry(NamedTuple):
+    at: float = 0.0
+    pause: float = 0.5
+    cause: str = ""
+
+
+class QueueChecker:
+    """The checks of queued uploads: side by side, and again if the host fails one."""
+
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._pool = Pool[Upload, None](max(_LEAST_SIDE_BY_SIDE, usable_cores()), isolated=True)
+        self._retries: dict[int, _Retry] = {}
+
+    def check_all(self) -> None:
+        """Return once the queue is empty."""
+        with open_database(self._contest.home, create=False) as database:
+            while True:
+                allowed = self._contest.terms(database).bots_per_owner
+                uploads = Uploads(database).next_to_check(allowed)
+                if not uploads and not self._pool.in_hand:
+                    return
+                self._start_due(uploads)
+                upload, failure = self._pool.next_to_end(_LOOK_SECONDS) or (None, None)
+                if upload and failure:
+                    self._postpone(upload, str(failure))
+
+    def _start_due(self, uploads: list[Upload]) -> None:
+        # Those that keep failing go last, or they could take every turn.
+        for upload in sorted(uploads, key=lambda each: self._retry_of(each).at):
+            # Each owner has one check at a time, so that their last upload is entered last.
+            is_free = all(
+                owner_key(each.owner) != owner_key(upload.owner) for each in self._pool.in_hand
+            )
+            if is_free and self._pool.has_room and self._retry_of(upload).at <= time.monotonic():
+                try:
+                    self._pool.start(upload, partial(check_upload, self._contest, upload.id))
+                except OSError as error:
+                    self._postpone(upload, str(error))
+
+    def _retry_of(self, upload: Upload) -> _Retry:
+        return self._retries.get(upload.id, _Retry())
+
+    def _postpone(self, upload: Upload, cause: str) -> None:
+        earlier = self._retry_of(upload)
+        pause = min(2 * earlier.pause, _LONGEST_PAUSE_SECONDS)
+        self._retries[upload.id] = _Retry(time.monotonic() + pause, pause, cause)
+        if cause != earlier.cause:
+            logger.error(
+                "Error: the host failed to check the upload of %s, which stays queued and is tried "
+                "again: %s",
+                *(quoted(upload.owner), cause),
+            )
+        # On a full disk this fails too, and the upload is queued all the same.
+        with (
+            suppress(ArenaError, OSError),
+            open_database(self._contest.home, create=False) as database,
+        ):
+            Uploads(database).postpone(upload.id, _HOST_FAILED)

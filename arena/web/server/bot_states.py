@@ -18,6 +18,7 @@ from arena.store.versions import Setups
 from arena.submission.setups import is_allowed
 from arena.text import fold, printable
 from arena.tournament.file import TournamentFile, read_tournament
+from arena.tournament.formats import format_of
 
 
 class BotState(NamedTuple):
@@ -177,7 +178,7 @@ class OwnerStates:
         return True
 
     def _why_unsure(self, name: str) -> str | None:
-        if self._results is None or not self._results.tournament.settings.ladder:
+        if self._results is None or not format_of(self._results.tournament.settings).is_live:
             return None
         standings, _ = self._results.stored_standings()
         rankings = standings.games.values() if standings else ()

@@ -21,10 +21,7 @@ from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.entries import keep_terms
 from arena.web.server.app import create_app, server_for
-from arena.web.server.background import in_background
-from arena.web.server.playing import start_playing
-from arena.web.server.standings_cache import StandingsCache
-from arena.web.server.upload_queue import QueueChecker
+from arena.web.server.background import QueueChecker, in_background, start_playing
 
 
 def serve(
@@ -55,7 +52,7 @@ def serve(
             check_uploads()  # Those that the last server left.
             if contest.plays:
                 start_playing(contest, workers, warn)
-        app = create_app(contest, check_uploads, StandingsCache(contest, in_background))
+        app = create_app(contest, check_uploads)
         run_server = server_for(app, listener)
         address, port = listener.getsockname()[:2]
         on_listening(f"http://{f'[{address}]' if ':' in address else address}:{port}/")

@@ -22,6 +22,7 @@ from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.text import one_of, quoted
+from arena.tournament.standings import StandingsKeeper
 from arena.web.pages import addresses
 from arena.web.pages.manual import rule_sheet_page
 from arena.web.pages.rendering import Masthead, render
@@ -29,14 +30,13 @@ from arena.web.pages.site import Site
 from arena.web.pages.start import start_page, starter_files
 from arena.web.pages.status import Activity
 from arena.web.server.admission import RefusalError
-from arena.web.server.standings_cache import StandingsCache
 
 PAGE_SIZE = 50
 FAULTS = ("any", *get_args(FaultKind))
 
 
-def add_public_routes(app: Flask, contest: Contest, standings: StandingsCache) -> None:
-    public = _Public(contest, standings)
+def add_public_routes(app: Flask, contest: Contest) -> None:
+    public = _Public(contest)
     views: dict[str, Callable[..., str | BaseResponse]] = {
         "/": public.leaderboard,
         "/index.html": public.leaderboard,
@@ -104,9 +104,9 @@ def _add_slash(folder: str) -> BaseResponse:
 
 
 class _Public:
-    def __init__(self, contest: Contest, standings: StandingsCache) -> None:
+    def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._standings = standings
+        self._standings = StandingsKeeper(contest.home)
 
     def leaderboard(self, folder: str | None = None) -> str:
         contest = self._contest

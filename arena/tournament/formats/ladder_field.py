@@ -1,4 +1,4 @@
-"""This module follows one game of a ladder: who has met whom, and who needs more boards."""
+"""One game of a ladder: who has met whom, and who needs more boards."""
 
 import math
 import random
@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable
 from itertools import count
 from statistics import median
 
-from arena.rating.standings import is_provisional
+from arena.rating.totals import is_provisional
 from arena.records.settings import HOUSE, Fixture, Tournament
 from arena.records.standings import Standings
-from arena.tournament.schedule import fixture_of
+from arena.tournament.schedule import fixture_of, versions_of
 
 MOST_NEED = 5.0
 # A share that is all luck is known to within 1 / sqrt(boards). This many times that is the end.
@@ -20,7 +20,7 @@ _SLOW = 5
 
 
 class Field:
-    """A field counts a match from its start, so that workers do not all fill the same gap."""
+    """A game's bots. A match counts from its start, so that no two workers fill the same gap."""
 
     def __init__(
         self,
@@ -75,7 +75,9 @@ class Field:
         """Return whether a match that began before the entries changed is still among them."""
         rated = [bot for bot in fixture.bots if bot != HOUSE]
         is_whole = len(rated) == self._size and set(rated) <= set(self.bots)
-        return is_whole and fixture.versions == self._versions_of(fixture.bots)
+        return is_whole and fixture.versions == versions_of(
+            self._tournament, self.game, fixture.bots
+        )
 
     def learn(self, standings: Standings, in_hand: Iterable[Fixture]) -> None:
         """Take in standings of the present versions, which lack the matches `in_hand`."""
@@ -140,7 +142,7 @@ class Field:
         while len(group) < self._size:
             group.append(min((other for other in self.bots if other not in group), key=cost))
         bots = (*sorted(group), *[HOUSE] * (self._sides - self._size))
-        versions = self._versions_of(bots)
+        versions = versions_of(self._tournament, self.game, bots)
         rounds = (n for n in count() if n not in self._rounds[bots])
         fixtures = (fixture_of(self._tournament, self.game, n, bots, versions) for n in rounds)
         return next(fixture for fixture in fixtures if fixture.id not in self._stored)
@@ -148,12 +150,6 @@ class Field:
     def _learn_paces(self, standings: Standings) -> None:
         times = standings.move_times.get(self.game, {})
         self._paces = {bot: time.mean_seconds for bot, time in times.items() if self.matches[bot]}
-
-    def _versions_of(self, bots: Iterable[str]) -> tuple[str, ...]:
-        house = self._tournament.pins.house_bot(self.game)
-        entries = (*self._tournament.entries, *([house] if house else []))
-        versions = {entry.name: entry.version for entry in entries}
-        return tuple(versions[bot] for bot in bots)
 
     def _boards(self, bot: str) -> int:
         return self.matches[bot] * self._tournament.settings.boards[self.game]

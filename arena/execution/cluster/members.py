@@ -1,4 +1,4 @@
-"""This module checks each worker that joins a cluster, and gives tasks only to those that pass."""
+"""A cluster's workers. Each is checked as it joins, and gets tasks only if it passes."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 from distributed.scheduler import KilledWorker
 
 from arena.errors import HostError, Warn
-from arena.execution import cluster_worker
-from arena.execution.cluster_versions import (
+from arena.execution.cluster.versions import (
     release,
     release_reader,
     require_same_python_and_dask,
     require_same_release,
 )
-from arena.execution.retries import MAX_TRIES
+from arena.execution.cluster.worker import Demands, refusal, refusing
+from arena.execution.loop import MAX_TRIES
 from arena.sandbox.program import Sandbox
 from arena.text import printable
 
@@ -23,12 +23,12 @@ _POLL_SECONDS = 0.25
 Result = TypeVar("Result")
 
 
-class Workers:
+class Members:
     def __init__(self, client: Any, sandbox: Sandbox, warn: Warn) -> None:
         self.threads: dict[str, int] = {}
-        """This maps each worker that has passed, and is still there, to its thread count."""
+        """The thread count of each worker that has passed, and is still there."""
         self._client = client
-        self._terms = cluster_worker.Terms(release(), sandbox)
+        self._demands = Demands(release(), sandbox)
         self._warn = warn
         self._unanswered: set[str] = set()
         self._warned_of: set[str] = set()
@@ -52,11 +52,13 @@ class Workers:
             await self._refresh()
 
     async def call(self, task: Callable[..., Result], *arguments: object) -> Result | None:
-        """Return what `task(terms, *arguments)` returns, or None if its workers kept dying."""
+        """Return what `task(demands, *arguments)` returns, or None if its workers kept dying."""
         for _ in range(MAX_TRIES):
             while not (allowed := list(self.threads)):
                 await asyncio.sleep(_POLL_SECONDS)
-            future = self._client.submit(task, self._terms, *arguments, workers=allowed, pure=False)
+            future = self._client.submit(
+                task, self._demands, *arguments, workers=allowed, pure=False
+            )
             result: asyncio.Future[Result] = asyncio.ensure_future(future)
             try:
                 # Dask gives a lost worker's task to another allowed one, while any is left.
@@ -93,10 +95,10 @@ class Workers:
         releases = await self._ask(list(versions), release_reader())
         for worker in releases:
             require_same_release(f"the worker {worker}", releases[worker])
-        causes = await self._ask(list(releases), cluster_worker.refusal, self._terms)
+        causes = await self._ask(list(releases), refusal, self._demands)
         for worker, cause in causes.items():
             if cause:
-                raise cluster_worker.refusing(worker, cause)
+                raise refusing(worker, cause)
         return list(causes)
 
     async def _ask(

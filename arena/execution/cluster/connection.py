@@ -1,4 +1,4 @@
-"""This module connects to a Dask scheduler, and ends every wait as soon as that is lost.
+"""A connection to a Dask scheduler, which ends every wait as soon as that is lost.
 
 Dask's blocking client cannot: it retries for a while, and some of its waits never end.
 """
@@ -17,7 +17,7 @@ from distributed.core import send_recv
 from distributed.versions import VersionMismatchWarning
 
 from arena.errors import ArenaError, HostError, InputError
-from arena.execution.cluster_versions import (
+from arena.execution.cluster.versions import (
     release_reader,
     require_same_python_and_dask,
     require_same_release,
@@ -32,7 +32,7 @@ Result = TypeVar("Result")
 
 
 class Connection:
-    """A connection runs its coroutines, and the client's, only during `wait` and `run`."""
+    """A connection whose coroutines, and the client's, run only during `wait` and `run`."""
 
     client: Any
 

@@ -1,4 +1,4 @@
-"""This module checks that a cluster's machines run our Python, Dask and Trick Arena."""
+"""Checks that a cluster's machines have the run's Python, Dask, Trick Arena and games."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -41,10 +41,11 @@ def release_reader() -> Callable[[], str | None]:
     """Return a function that Dask pickles by value, so that it runs without this package."""
 
     def installed_release() -> str | None:
-        # The second is where the first release has it.
-        for module in ("arena.execution.cluster_versions", "arena.tournament.outpost"):
+        with suppress(ImportError):
+            import_module("arena")
             with suppress(ImportError):
-                return str(import_module(module).release())
+                return str(import_module("arena.execution.cluster.versions").release())
+            return "of another release"
         return None
 
     return installed_release

@@ -1,0 +1,56 @@
+"""The formats, which choose a tournament's matches and say when it is over.
+
+Nothing else asks which kind a tournament is. To add one, write a subclass of `Format`, or of
+`Staged` if each round follows from the last, and give it a name in `NAMED`.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from arena.errors import InputError
+from arena.rating.totals import Totals
+from arena.records.settings import Disqualified, Settings, Tournament
+from arena.records.standings import Standings
+from arena.text import quoted
+from arena.tournament.formats.base import Format
+from arena.tournament.formats.ladder import Ladder
+from arena.tournament.formats.round_robin import RoundRobin
+from arena.tournament.formats.settle import Settle
+from arena.tournament.formats.timed import Timed
+
+NAMED: dict[str, type[Format]] = {"round-robin": RoundRobin}
+"""The formats that a file's `format` can name."""
+
+
+def format_of(settings: Settings) -> type[Format]:
+    """Return the format that plays a tournament with these settings."""
+    if settings.format not in NAMED:
+        raise InputError(
+            f"this tournament has the format {quoted(settings.format)}, which is from a newer "
+            "Trick Arena. Upgrade to use it."
+        )
+    if settings.ladder:
+        return Ladder
+    if (named := NAMED[settings.format]) is not RoundRobin:
+        return named
+    return Settle if settings.settle else Timed if settings.timed else RoundRobin
+
+
+def continued(settings: Settings, earlier: Settings) -> Settings:
+    """Return a run's settings with what its format keeps from the last run."""
+    settings = replace(settings, timed=settings.timed or earlier.timed)
+    return format_of(settings).continued(settings, earlier)
+
+
+def standings_of(
+    tournament: Tournament,
+    totals: Totals,
+    scheduled: int,
+    disqualified: Sequence[Disqualified] = (),
+) -> Standings:
+    """Return the standings, as if the `disqualified` bots had never entered."""
+    from arena.rating.standings import rated  # Most commands do without numpy.
+
+    judging = format_of(tournament.settings).judging(tournament.settings)
+    return rated(tournament, totals, scheduled, disqualified, judging)

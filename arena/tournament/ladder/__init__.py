@@ -1,1 +1,0 @@
-"""This package keeps a tournament playing as bots come and go on a live site."""
