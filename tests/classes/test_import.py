@@ -12,7 +12,7 @@ import pytest
 
 from arena.bots.intake import MAX_MB
 from tests.support.classes import ROSTER, write_download, zipped
-from tests.support.command import PATIENCE, children, descendants, is_alive, wait_until
+from tests.support.command import PATIENCE, children, descendants, is_alive, wait_until, workers_of
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 
 CLASSES = Path(__file__).resolve().parents[3] / "shared" / "classes"
@@ -171,16 +171,16 @@ def start_waiting(arena):
     )
     process = arena.start(*words, "--workers", 1)
     assert any("red: entered" in line for line in process.stderr)
-    wait_until(lambda: len(descendants(process.pid)) == 2)
+    wait_until(lambda: any(map(children, workers_of(process.pid))))
     return process, words
 
 
 @pytest.mark.slow
 def test_a_worker_that_dies_fails_only_its_entry(arena):
     process, _ = start_waiting(arena)
-    os.kill(wait_until(lambda: children(process.pid))[0], signal.SIGKILL)
+    os.kill(wait_until(lambda: workers_of(process.pid))[0], signal.SIGKILL)
     output = process.communicate(timeout=PATIENCE)[0]
-    assert "blue: its check died" in output
+    assert "blue: its worker died" in output
     assert "2 entered, 1 failed" in output
     assert "no fault of the bot's" in reports(arena)["blue"]
 

@@ -12,10 +12,7 @@ import pytest
 import arena
 from arena.cli.commands import arena as group
 from arena.cli.terminal import HintFormatter
-from arena.errors import BotNameError, CheckError, HostError, InputError, with_hint
-from arena.execution.loop import MAX_TRIES
-from arena.records.match import MatchSpec
-from arena.records.settings import Fixture, Limits
+from arena.errors import BotNameError, CheckError, InputError, with_hint
 from arena.store.home import Home
 from arena.submission.redaction import for_entrant
 from arena.text import about
@@ -82,18 +79,6 @@ def test_a_hint_survives_a_new_subject_another_process_and_a_logger():
     record = logging.makeLogRecord({"msg": "%s", "args": (error,)})
     told = "mine: it is reserved. Choose another with --name."
     assert with_hint(error) == HintFormatter().format(record) == told
-
-
-def test_a_match_that_is_given_up_keeps_the_hint_of_its_cause(tmp_path):
-    spec = MatchSpec(Fixture("id", "coch", 0, ("a", "b"), ()), None, (), (), 1, b"", Limits(), None)
-    queue = MatchQueue([], tmp_path)
-    cause = HostError("a bot was killed.", hint="Use fewer --workers.")
-    for _ in range(MAX_TRIES - 1):
-        queue.retry(spec, cause)
-        assert (queue.take(), queue.take()) == (spec, None)
-    with pytest.raises(HostError, match="failed 3 times") as caught:
-        queue.retry(spec, cause)
-    assert "fewer --workers" in with_hint(caught.value)
 
 
 def test_an_entrant_is_told_no_option_and_no_command_for_the_host(tmp_path):

@@ -72,7 +72,7 @@ def test_an_upload_by_curl_outlives_its_server_and_meets_the_files_limits(arena)
     assert "cannot listen" in arena.refusal("serve", "--port", port)
     assert curl(token, "-F", f"file=@{file}", f"{address}upload").startswith("Queued.")
     wait_until(lambda: ": checking" in curl(token, f"{address}upload"))
-    checkers = wait_until(lambda: len(found := descendants(first.pid)) > 1 and found)
+    checkers = wait_until(lambda: len(found := descendants(first.pid)) > 2 and found)
 
     _, beside = serving(arena)
     assert "takes no uploads" in curl(token, "-F", f"file=@{file}", f"{beside}upload")

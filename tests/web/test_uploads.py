@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.pages.upload_limits import MAX_PER_HOUR
+from arena.web.pages.upload_limits import MAX_MB, MAX_PER_HOUR
 from arena.web.server import admission
-from arena.web.server.admission import MAX_MB
 from arena.web.server.upload_check import check_upload
 from tests.support.registry import tarball
 from tests.support.sources import PLAIN

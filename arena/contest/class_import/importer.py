@@ -1,8 +1,9 @@
 """Entering each team's hand-in, unless the home already has it."""
 
 import hashlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -17,16 +18,21 @@ from arena.contest.class_import.team_outcomes import (
     write_report,
 )
 from arena.contest.class_import.teams import Team
-from arena.contest.class_import.workers import Order, Workers
 from arena.errors import ArenaError, HostError
-from arena.execution.runtime import Runtime
+from arena.execution.pool import Pool
+from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions
 from arena.sandbox import scratch
 from arena.sandbox.host import require_room_for_workers
+from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.store.roster import Roster
+from arena.submission.check_report import entry_report, warnings_of
 from arena.submission.setups import lacks_packages
-from arena.text import fold, listed
+from arena.submission.submitter import Submitter
+from arena.text import fold, listed, printable
+
+_Checks = Pool[tuple[Outcome, ExitStack], Pass]
 
 
 class Importer:
@@ -75,29 +81,30 @@ class Importer:
     def _outcomes(
         self, teams: Sequence[Team], most: int, is_for_contest: bool
     ) -> Generator[Outcome, None, None]:
-        with closing(Workers[tuple[Outcome, ExitStack]]()) as workers:
+        with closing(_Checks(most, isolated=True)) as checks:
             for team in teams:
-                if len(workers) >= most:
-                    yield from self._checked(workers)
+                if not checks.has_room:
+                    yield self._checked(checks)
                 with ExitStack() as stack:
                     folder = stack.enter_context(scratch.temporary(self._sandbox_config.workspace))
                     outcome, staged = self._examine(team, folder)
                     if outcome.state is State.TO_CHECK:
                         terms = (self._home, self._sandbox_config.sandbox, self._conditions)
-                        order = Order(*terms, is_for_contest, staged, team.bot, team.owner)
-                        workers.start(order, (outcome, stack.pop_all()))
+                        check = partial(_enter, team, staged, *terms, is_for_contest)
+                        checks.start((outcome, stack.pop_all()), check)
                         continue
                 yield outcome
-            while workers:
-                yield from self._checked(workers)
+            while checks.in_hand:
+                yield self._checked(checks)
 
-    def _checked(self, workers: Workers[tuple[Outcome, ExitStack]]) -> Iterator[Outcome]:
-        for (outcome, staged), result in workers.finished():
-            staged.close()
-            if isinstance(result, Pass):
-                self._pass_file(outcome).write_bytes(msgspec.json.encode(result))
-            state = State.ENTERED if isinstance(result, Pass) else State.FAILED
-            yield outcome._replace(state=state, result=result)
+    def _checked(self, checks: _Checks) -> Outcome:
+        """Wait for the next check to end."""
+        (outcome, staged), result = next(checks.as_finished([]))
+        staged.close()
+        if isinstance(result, Pass):
+            self._pass_file(outcome).write_bytes(msgspec.json.encode(result))
+        state = State.ENTERED if isinstance(result, Pass) else State.FAILED
+        return outcome._replace(state=state, result=result)
 
     def _examine(self, team: Team, folder: Path) -> tuple[Outcome, Path]:
         """Stage a team's files below the folder, and decide whether they need a check."""
@@ -157,3 +164,18 @@ class Importer:
         terms = msgspec.json.encode((outcome.team.bot, self._conditions), order="deterministic")
         digest = hashlib.sha256(terms).hexdigest()[:16]
         return self._home.checks / f"{outcome.version}-{digest}.json"
+
+
+def _enter(
+    team: Team,
+    folder: Path,
+    home: Home,
+    sandbox: Sandbox,
+    conditions: Conditions,
+    is_for_contest: bool,
+) -> Pass:
+    with open_runtime(home, sandbox) as runtime:
+        submitter = Submitter(runtime, conditions, [folder], is_for_contest)
+        accepted = submitter.submit(folder, team.bot, team.owner)
+    warnings = list(warnings_of(accepted.entry, accepted.checked, conditions))
+    return Pass(printable(entry_report(accepted, conditions), keep="\n\t"), len(warnings))

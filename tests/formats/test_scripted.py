@@ -1,0 +1,134 @@
+"""Each format in the one loop, with a scripted executor and clock, and a real database."""
+
+from collections import Counter
+from contextlib import closing
+from itertools import islice
+
+import pytest
+
+from arena.errors import HostError, with_hint
+from arena.execution.loop import MAX_TRIES
+from arena.execution.runtime import open_runtime
+from arena.sandbox.program import Sandbox
+from arena.store.home import Home
+from arena.tournament.budget import Budget
+from arena.tournament.file import read_tournament
+from arena.tournament.formats.ladder import Ladder, Usage
+from arena.tournament.live import enter_bots
+from arena.tournament.pace import Pace
+from arena.tournament.run import Run, begin_run
+from tests.support.scripted import ScriptedExecutor
+
+STRENGTHS = {"heuristic": 0.6, "greedy": 0.4, "passive": 0, "random": -0.5}
+
+
+class Cup:
+    def __init__(self, folder, runtime):
+        self.folder, self.runtime, self.warnings = folder, runtime, []
+
+    def file(self, lines="", bots=STRENGTHS, name="cup"):
+        path = self.folder / f"{name}.toml"
+        path.write_text(f'games = "coch"\nboards = 10\nbots = {list(bots)}\n{lines}')
+        return read_tournament(path)
+
+    def run(self, file, executor, seconds=None, stop_after=None):
+        budget = seconds and Budget("", seconds, executor.now + seconds, executor.clock)
+        options = {"budget": budget, "clock": executor.clock}
+        with begin_run(file, self.runtime, executor, self.warnings.append, **options) as (_, run):
+            with closing(run.play()) as moments:
+                list(islice(filter(None, moments), stop_after))
+            return run.state.results.schedule(), run.standings()
+
+    def ladder(self, file, executor):
+        results, warn = enter_bots(file, self.runtime, print), self.warnings.append
+        ladder, pace = Ladder(results.tournament), Pace(results.tournament)
+        run = Run(ladder, results, self.runtime, executor, pace, warn, clock=executor.clock)
+        ladder.follow(results, 0.25, Usage())
+        return run
+
+
+@pytest.fixture
+def cup(tmp_path):
+    with open_runtime(Home(tmp_path / "home"), Sandbox.NO_PROGRAMS) as runtime:
+        yield Cup(tmp_path, runtime)
+
+
+def test_a_round_robin_that_is_stopped_plays_only_what_is_missing(cup):
+    file, executor = cup.file("rounds = 2"), ScriptedExecutor(workers=2)
+    assert cup.run(file, executor, stop_after=5)[1].matches_played == 5
+    assert len(executor.dropped) == 2
+    schedule, standings = cup.run(file, again := ScriptedExecutor(workers=2))
+    assert (len(again.started), standings.matches_played, len(schedule)) == (7, 12, 12)
+
+
+def test_a_match_that_the_host_fails_is_played_again_and_at_last_given_up(cup):
+    failures = iter([True] * (MAX_TRIES - 1))
+    executor = ScriptedExecutor(fails=lambda fixture: next(failures, False))
+    assert cup.run(cup.file(), executor)[1].matches_played == 6
+    assert sorted(Counter(executor.started).values()) == [1] * 5 + [MAX_TRIES]
+    with pytest.raises(HostError, match=r"failed 3 times.*the disk failed") as caught:
+        cup.run(cup.file("rounds = 2"), ScriptedExecutor(fails=lambda fixture: True))
+    assert "fewer --workers" in with_hint(caught.value)
+
+
+def test_a_budget_is_used_and_kept_and_a_later_one_adds_rounds(cup):
+    file, executor = cup.file(), ScriptedExecutor(workers=2, seconds=lambda fixture: 10)
+    _, first = cup.run(file, executor, seconds=300)
+    assert 299 <= executor.now <= 300
+    assert first.matches_played == 58
+    boards = [row.boards for row in first.overall.rows]
+    assert max(boards) - min(boards) <= 20
+    schedule, whole = cup.run(file, executor)
+    assert whole.matches_played == len(schedule) == 60
+    assert cup.run(file, executor, seconds=61)[1].timed_rounds == 12
+
+
+def test_settle_draws_one_schedule_whatever_the_workers_their_pace_and_the_stops(cup):
+    lines = "seed = 3\nsettle = 1\nmargin = 0.05"
+    schedule, standings = cup.run(cup.file(lines), ScriptedExecutor(strengths=STRENGTHS))
+    assert standings.settled_bots == ("heuristic",)
+    assert len(schedule) > 12
+
+    def uneven():
+        return ScriptedExecutor(5, STRENGTHS, seconds=lambda fixture: int(fixture.id, 16) % 7)
+
+    other = cup.file(lines, name="other")
+    cup.run(other, uneven(), stop_after=9)
+    assert cup.run(other, uneven())[0] == schedule
+
+
+def test_a_ladder_rests_once_it_has_nothing_to_learn(cup):
+    run = cup.ladder(cup.file(), executor := ScriptedExecutor(2, STRENGTHS))
+    played = [result for result in run.play() if result]
+    standings, are_current = run.state.results.stored_standings()
+    assert (are_current, standings.matches_played) == (True, len(played))
+    assert not any(row.provisional for row in standings.overall.rows)
+    assert executor.dropped == []
+    assert not any(cup.ladder(cup.file(), executor).play())
+
+
+def test_a_ladder_drops_a_long_match_for_a_new_bot_and_one_of_a_bot_that_has_left(cup):
+    executor = ScriptedExecutor(seconds=lambda fixture: 3600)
+    run = cup.ladder(cup.file(bots=["greedy", "random"]), executor)
+    with closing(run.play()) as moments:
+
+        def enter(*bots):
+            run.format.follow(enter_bots(cup.file(bots=bots), cup.runtime, print), 0.25, Usage())
+            began, count = executor.now, len(executor.started)
+            while len(executor.started) == count:
+                next(moments)
+            return executor.now - began
+
+        next(moments)
+        assert 40 < enter("greedy", "random", "passive") < 41
+        assert "passive" in executor.started[-1].bots
+        assert enter("greedy", "random") < 1
+        assert executor.dropped == executor.started[:2]
+
+
+def test_a_ladder_passes_over_the_bot_whose_matches_the_host_fails(cup):
+    executor = ScriptedExecutor(1, STRENGTHS, fails=lambda fixture: "greedy" in fixture.bots)
+    run = cup.ladder(cup.file(), executor)
+    list(run.play())
+    assert [*map(str, cup.warnings)] == ["the ladder goes on without greedy: the disk failed."]
+    assert {row.bot for row in run.standings().overall.rows} == STRENGTHS.keys() - {"greedy"}
