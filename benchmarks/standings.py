@@ -26,7 +26,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.tournament.groups import covering_groups
-from arena.tournament.standings import StandingsKeeper
+from arena.tournament.keeper import StandingsKeeper
 
 BOARDS = 4
 # Bots and rounds. A round of 190 bots has about 39,000 matches.

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 import click
 
+from arena.analysis.boards import unavailable_games
 from arena.cli.terminal import note, warn
 from arena.engine.game import Game
 from arena.engine.options import spelled_rules
 from arena.errors import InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.games import GAMES
-from arena.results.availability import unavailable_games
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.database import Database, open_database

@@ -16,12 +16,15 @@ import msgspec
 from arena.cli.tables import as_markdown, as_text
 from arena.cli.terminal import Screen, warn
 from arena.records.standings import Row
+from arena.reports.rankings import Report, as_json
 from arena.reports.sentences import caveats
-from arena.results.rankings import Report, as_json
 from arena.text import printable
 
-# These columns come last, so that the others keep their places.
-_LAST_FIELDS = ("group", "baseline", "beats", "provisional", "rating_interval")
+_PAIRS = {
+    "rank_range": ("best_rank", "worst_rank"),
+    "interval": ("interval_low", "interval_high"),
+    "rating_interval": ("rating_interval_low", "rating_interval_high"),
+}
 
 format_option = click.option(
     "--format",
@@ -57,25 +60,21 @@ def _as_csv(report: Report) -> str:
     for game, ranking in {**report.games, "overall": report.overall}.items():
         above = {pair.bots[0]: pair for pair in ranking.unsettled}
         for row in ranking.rows:
-            pair, (low, high) = above.get(row.bot), row.rating_interval or (None, None)
+            pair = above.get(row.bot)
             met = report.head_to_head.get(game, {}).get(row.bot, {})
             line = {
                 "game": game,
                 **_flattened(row),
                 "not_separated_from": pair and pair.bots[1],
                 "more_rounds": pair and pair.more_rounds,
+                "unranked": None,
                 "sandbox": report.sandbox,
                 "secret_hash": report.secret_hash,
                 **({"redone": redone[row.bot]} if report.standings.redone else {}),
                 **{f"vs {bot}": met[bot].share if bot in met else None for bot in opponents},
-                "group": row.group,
-                "baseline": row.baseline,
-                "beats": " ".join(row.beats),
-                "unranked": None,
-                "rating_interval_low": low,
-                "rating_interval_high": high,
-                **({"provisional": row.provisional} if report.standings.has_newcomers else {}),
             }
+            if not report.standings.has_newcomers:
+                del line["provisional"]
             lines.append({column: spreadsheet_cell(value) for column, value in line.items()})
         for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):
             lines.append(
@@ -94,19 +93,12 @@ def _as_csv(report: Report) -> str:
 
 
 def _flattened(row: Row) -> dict[str, object]:
-    ends = {
-        "rank_range": ("best_rank", "worst_rank"),
-        "interval": ("interval_low", "interval_high"),
-    }
     cells: dict[str, object] = {}
     for field, value in msgspec.structs.asdict(row).items():
-        if field in _LAST_FIELDS:
-            continue
-        cells |= (
-            zip(ends[field], value or (None, None), strict=True)
-            if field in ends
-            else {field: value}
-        )
+        if field in _PAIRS:
+            cells |= zip(_PAIRS[field], value or (None, None), strict=True)
+        else:
+            cells[field] = " ".join(value) if field == "beats" else value
     return cells
 
 

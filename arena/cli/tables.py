@@ -8,10 +8,9 @@ from tabulate import DataRow, TableFormat, tabulate
 
 from arena.cli.terminal import Screen, columns_in, table
 from arena.records.standings import HeadToHead, Row
-from arena.reports.columns import Column, Need, columns_of, marks_of
-from arena.reports.labels import short_labels
+from arena.reports.columns import Column, Need, columns_of, marks_of, short_labels
+from arena.reports.rankings import Report
 from arena.reports.sentences import caveats, notes_on, verdict
-from arena.results.rankings import Report
 
 _GAP = "  "
 _PLAIN = TableFormat(None, None, None, None, DataRow("", _GAP, ""), DataRow("", _GAP, ""), 0, None)

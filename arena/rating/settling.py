@@ -10,8 +10,7 @@ import numpy as np
 
 from arena.rating.estimates import ERROR_RATE, Standard
 from arena.rating.evidence import evidence_of
-from arena.rating.overall import overall_ratings
-from arena.rating.ratings import RatedGame, Ratings, rated_game
+from arena.rating.ratings import RatedGame, Ratings, overall_ratings, rated_game
 from arena.rating.totals import Totals
 from arena.records.settings import Tournament
 from arena.records.standings import Place, Settlement

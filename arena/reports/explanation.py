@@ -10,8 +10,8 @@ from arena.errors import InputError
 from arena.rating.totals import FULL_WEIGHT, BotTotals
 from arena.records.standings import Meeting, Row
 from arena.reports.columns import rating_of
+from arena.reports.rankings import Report
 from arena.reports.sentences import some_of
-from arena.results.rankings import Report
 from arena.text import counted, printable
 
 TotalsByGame = Mapping[str, Mapping[str, BotTotals]]

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby, pairwise
 
 from arena.records.standings import Ranking, Row, Standings, Unranked
-from arena.results.rankings import Report
+from arena.reports.rankings import Report
 from arena.text import counted, printable
 
 PROVISIONAL = "A provisional bot has played too little for its place to mean much."

@@ -20,10 +20,10 @@ from arena.tournament.entries import keep_terms
 from arena.tournament.file import TournamentFile
 from arena.tournament.formats.base import Format, RunState
 from arena.tournament.formats.round_robin import RoundRobin
+from arena.tournament.keeper import StandingsKeeper
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan, plan_of
 from arena.tournament.schedule import spec_of
-from arena.tournament.standings import StandingsKeeper
 
 _SECONDS_TO_STOP = 0.5
 # The cost of the standings grows with the pairs that have met, and not with their matches.

@@ -8,10 +8,10 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
+from arena.analysis.boards import Listed, StoredBoard, board_in
 from arena.errors import InputError
 from arena.records.match import MatchResult
 from arena.records.standings import Ranking, Standings
-from arena.results.boards import Listed, StoredBoard, board_in
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.text import quoted

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from arena.analysis.verification import verify
 from arena.errors import CheckError
-from arena.results.verification import verify
 from tests.support.command import Arena, plan_hash_of, wait_until
 
 FILE = """

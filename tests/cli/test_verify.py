@@ -6,8 +6,8 @@ import json
 
 import pytest
 
+from arena.analysis.verification import verify
 from arena.errors import ArenaError, CheckError
-from arena.results.verification import verify
 from tests.support.command import Arena
 from tests.support.sources import at_request
 

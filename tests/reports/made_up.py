@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Entry, Limits, Settings, Tournament
-from arena.results.rankings import Report
+from arena.reports.rankings import Report
 from arena.tournament.formats import standings_of
 from benchmarks.made_up import team_match, totals_of
 

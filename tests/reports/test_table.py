@@ -9,7 +9,7 @@ from click import unstyle
 
 from arena.cli.tables import as_text
 from arena.cli.terminal import Screen, columns_in
-from arena.reports.labels import short_labels
+from arena.reports.columns import short_labels
 from arena.reports.sentences import too_little_play, who_is_level
 from tests.reports.made_up import match, report_on
 

@@ -4,13 +4,9 @@ from statistics import fmean
 
 import pytest
 
-from arena.engine.deal import begin_deal
-from arena.engine.keyed_random import KeyedRandom
-from arena.games import GAMES
-from arena.records.games import GameInfo
-from arena.review.costs import cost_of, estimate_of
-from arena.review.guesses import Table, guesses, model_of
-from arena.review.judging import (
+from arena.analysis.review.costs import cost_of, estimate_of
+from arena.analysis.review.guesses import Table, guesses, model_of
+from arena.analysis.review.judging import (
     OTHER_BID,
     OTHER_CALL,
     PASSED,
@@ -20,7 +16,11 @@ from arena.review.judging import (
     priced_again,
     topics_of,
 )
-from arena.review.reviewing import costliest_of
+from arena.analysis.review.reviewing import costliest_of
+from arena.engine.deal import begin_deal
+from arena.engine.keyed_random import KeyedRandom
+from arena.games import GAMES
+from arena.records.games import GameInfo
 
 COINCHE = GAMES["coinche"]
 

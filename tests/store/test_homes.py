@@ -24,8 +24,12 @@ FACTS = ("game", "bot", "owner", "boards", "mean_score")
 TABLE = (*FACTS, "rank", "rating", "best_rank", "worst_rank", "won", "faults")
 
 
+def rows_of(sheet):
+    return list(csv.DictReader(io.StringIO(sheet)))
+
+
 def figures(sheet, kept):
-    return [[row[column] for column in kept] for row in csv.DictReader(io.StringIO(sheet))]
+    return [[row[column] for column in kept] for row in rows_of(sheet)]
 
 
 def close_as_its_release_did(arena, name):
@@ -42,7 +46,7 @@ def test_a_stored_home_opens_and_its_tournament_goes_on(arena, version):
 
     assert arena("export", "--private").stdout == export
     assert sorted(figures(rankings, FACTS)) == sorted(figures(then.read_text(), FACTS))
-    assert version < 8 or rankings == then.read_text()
+    assert version < 8 or rows_of(rankings) == rows_of(then.read_text())
     assert arena("verify", "-", "--format", "csv", input=export).stdout == rankings
     assert arena("bots").stdout.count("submitted") == 4
     assert "| started" in arena("logs", "north").stdout
@@ -79,7 +83,7 @@ def test_a_tournament_that_an_earlier_rater_closed_keeps_its_table(arena, versio
 def test_a_ladder_that_was_closed_with_this_rater_keeps_its_table(arena):
     shutil.copytree(HOMES / "8/home", arena.home)
     closed_with = (HOMES / "8/ladder.csv").read_text()
-    assert arena("rankings", "ladder", "--format", "csv").stdout == closed_with
+    assert rows_of(arena("rankings", "ladder", "--format", "csv").stdout) == rows_of(closed_with)
 
 
 def test_what_the_first_rule_of_settle_finished_stays_finished_and_keeps_its_hash(arena):

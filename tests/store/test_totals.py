@@ -16,7 +16,7 @@ from arena.store.roster import Roster
 from arena.store.rulings import Disqualifications
 from arena.store.stored_totals import StoredTotals
 from arena.store.tournaments import Tournaments
-from arena.tournament.standings import computed_standings
+from arena.tournament.keeper import computed_standings
 from benchmarks.made_up import cego_match
 
 BOTS = tuple("abcdef")

@@ -11,8 +11,8 @@ from arena.records.match import MatchRecord, TableRecord, pack_boards
 from arena.records.settings import Entry
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
+from arena.tournament.keeper import computed_standings
 from arena.tournament.schedule import Rounds
-from arena.tournament.standings import computed_standings
 
 _HOLD_THE_LOCK = """
 import pathlib, sys

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from arena.records.rank_history import standings_by_bot
 from arena.records.settings import Entry
 from arena.records.standings import MoveTime, Ranking, Row, Standings, Unranked, Unsettled
-from arena.results.rankings import report_of
+from arena.reports.rankings import report_of
 from arena.store.tournaments import Tournaments
 from tests.web.homes import LiveSite
 

@@ -10,7 +10,7 @@ from arena.engine.cards import Layout
 from arena.engine.deal import begin_deal
 from arena.games import GAMES
 from arena.store.tournaments import Tournaments
-from arena.tournament import standings
+from arena.tournament import keeper
 from arena.web.pages.bot_page import profile_of
 from arena.web.server.public_routes import PAGE_SIZE
 from tests.support.command import wait_until
@@ -151,7 +151,7 @@ def leave_stale(site, game):
 
 
 def test_standings_left_stale_by_a_run_are_computed_once_for_all_pages(site, monkeypatch):
-    computed, compute = [], standings.computed_standings
+    computed, compute = [], keeper.computed_standings
     monkeypatch.setattr(
         standings, "computed_standings", lambda results: computed.append(1) or compute(results)
     )

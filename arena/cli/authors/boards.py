@@ -7,12 +7,11 @@ from typing import get_args
 
 import click
 
+from arena.analysis.boards import Listed, logs_in, matching_boards
+from arena.analysis.selection import entry_name, select
 from arena.cli.common import announce_source, game_option, played_games
 from arena.cli.terminal import note, table
 from arena.errors import FaultKind, InputError
-from arena.results.boards import Listed, matching_boards
-from arena.results.logs import logs_in
-from arena.results.selection import entry_name, select
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments

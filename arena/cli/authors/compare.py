@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 import click
 
+from arena.analysis import compare
+from arena.analysis.compare import Answer, Costly, Measure, Question
 from arena.cli.authors.cards import TerminalCards
 from arena.cli.common import (
     SEED,
@@ -16,9 +18,6 @@ from arena.cli.common import (
     workers_option,
 )
 from arena.cli.terminal import progress_bar, warn
-from arena.compare import comparison
-from arena.compare.comparison import Answer, Costly, Question
-from arena.compare.duel import Measure
 from arena.errors import InputError
 from arena.execution.runtime import open_runtime
 from arena.games import GAMES
@@ -44,12 +43,12 @@ _BUDGET_IN_MATCHES = 100
 )
 @click.option(
     "--max-boards",
-    type=click.IntRange(1, comparison.MAX_BOARDS),
+    type=click.IntRange(1, compare.MAX_BOARDS),
     help="Default: 100 times the game's usual boards per match.",
 )
 @click.option(
     "--boards",
-    type=click.IntRange(1, comparison.MAX_BOARDS),
+    type=click.IntRange(1, compare.MAX_BOARDS),
     help="Play exactly this many, in place of stopping at a verdict.",
 )
 @click.option("--margin", type=float, help="The difference per board within which they are even.")
@@ -98,7 +97,7 @@ def compare(
             by=by,
             seed=secrets.randbits(63) if seed is None else seed,
             max_boards=boards or max_boards or _BUDGET_IN_MATCHES * rules.default_boards,
-            margin=comparison.default_margin(rules, by) if margin is None else margin,
+            margin=compare.default_margin(rules, by) if margin is None else margin,
             limits=conditions.limits,
             is_exact=boards is not None,
         )
@@ -110,7 +109,7 @@ def compare(
                     bar.set_postfix_str("{:+.3f} to {:+.3f}".format(*test.interval), refresh=False)
                 bar.update()
 
-            answer = comparison.compare(question, runtime, workers, show, warn)
+            answer = compare.compare(question, runtime, workers, show, warn)
     if style == "json":
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import click
 from msgspec import UNSET
 
+from arena.analysis.boards import StoredBoard, as_recorded, find_board
 from arena.cli.authors.replay_move import RecordedMove, messages_to, seat_report
 from arena.cli.authors.transcript import LEGEND, NUMBERS_LEGEND, Transcript
 from arena.cli.terminal import warn
@@ -14,8 +15,6 @@ from arena.errors import InputError, UnavailableGameError
 from arena.protocol.wire import line_of
 from arena.records.match import BoardRecord
 from arena.referee.replay import replayed_as_recorded
-from arena.results.availability import as_recorded
-from arena.results.boards import StoredBoard, find_board
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from arena.analysis.boards import StoredBoard
 from arena.cli.authors.cards import TerminalCards
 from arena.engine.board import Board
 from arena.engine.cards import Play
@@ -13,7 +14,6 @@ from arena.errors import InputError
 from arena.protocol.requests import Message
 from arena.records.match import Fault, SeatReport
 from arena.referee.replay import requests_sent
-from arena.results.boards import StoredBoard
 from arena.sdk.testing import MOVE_SECONDS
 
 _MOVES_PER_LINE = 8

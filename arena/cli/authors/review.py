@@ -9,6 +9,11 @@ from typing import Any, NamedTuple, get_args
 
 import click
 
+from arena.analysis.review import reviewing
+from arena.analysis.review.costs import Estimate
+from arena.analysis.review.judging import Aspect, Reference, Topic
+from arena.analysis.review.reviewing import Costly, Findings, Loss, Review
+from arena.analysis.review.stretches import StoredBoards
 from arena.bots.bot_ref import with_version
 from arena.cli.authors.cards import TerminalCards
 from arena.cli.common import sandbox_option, warn_if_unconfined, workers_option
@@ -18,11 +23,6 @@ from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Entry, Limits
-from arena.review import reviewing
-from arena.review.costs import Estimate
-from arena.review.judging import Aspect, Reference, Topic
-from arena.review.reviewing import Costly, Findings, Loss, Review
-from arena.review.stretches import StoredBoards
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.submission.lookup import known_versions, ready_bot, typed_bot

@@ -18,8 +18,8 @@ from arena.errors import (
 )
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
+from arena.reports.rankings import report_of
 from arena.reports.sentences import too_little_play
-from arena.results.rankings import report_of
 from arena.sandbox.program import Sandbox
 from arena.store.database import Database, open_database
 from arena.store.home import Home
@@ -32,7 +32,7 @@ from arena.tournament.deadline import in_utc
 from arena.tournament.file import TournamentFile
 from arena.tournament.finding import file_of
 from arena.tournament.formats import format_of
-from arena.tournament.standings import StandingsKeeper
+from arena.tournament.keeper import StandingsKeeper
 
 _LOOK_SECONDS = 0.2
 _PATIENCE_WITH_THE_HOST_SECONDS = 60

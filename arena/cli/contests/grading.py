@@ -16,8 +16,8 @@ from arena.contest.grades import Grade, grades_of
 from arena.contest.sources import write_sources
 from arena.errors import DamageError, InputError
 from arena.records.standings import Standings
+from arena.reports.rankings import report_of
 from arena.reports.sentences import caveats, too_little_play
-from arena.results.rankings import report_of
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.owners import owner_key
@@ -25,7 +25,7 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
-from arena.tournament.standings import current_standings
+from arena.tournament.keeper import current_standings
 
 _COLUMNS = (
     *("owner", "bot", "status", "rank", "range", "group", "baselines_beaten", "faults"),

@@ -19,7 +19,7 @@ from arena.submission.lookup import origin_of, submitted_bot
 from arena.text import listed, printable, quoted, suggestion
 from arena.tournament.deadline import deadline_in, in_utc
 from arena.tournament.formats import format_of
-from arena.tournament.standings import StandingsKeeper
+from arena.tournament.keeper import StandingsKeeper
 
 MAX_REASON = 500
 

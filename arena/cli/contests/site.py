@@ -19,8 +19,8 @@ from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.finding import file_of
+from arena.tournament.keeper import StandingsKeeper
 from arena.tournament.live import require_secret_deals
-from arena.tournament.standings import StandingsKeeper
 
 MAX_REPLAYS = 1000
 

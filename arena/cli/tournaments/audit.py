@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from arena.analysis.audit import USUAL_TABLES, Audited, audit_bot
+from arena.analysis.selection import entry_name, house_entries
 from arena.cli.common import reading, sandbox_option, warn_if_unconfined, warn_of_unavailable_games
 from arena.cli.terminal import progress_bar, table, warn
 from arena.execution.runtime import open_runtime
 from arena.records.settings import HOUSE
-from arena.results.audit import USUAL_TABLES, Audited, audit_bot
-from arena.results.house import house_entries
-from arena.results.selection import entry_name
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments

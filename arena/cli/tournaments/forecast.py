@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from arena.cli.terminal import table
 from arena.errors import InputError, Warn
 from arena.records.settings import HOUSE, Tournament
+from arena.reports.rankings import is_practice
 from arena.reports.sentences import rounds_in_words, some_of
-from arena.results.rankings import is_practice
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
 from arena.tournament.budget import Budget, boards_in_words, fitted_to, shortfall

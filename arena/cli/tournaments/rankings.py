@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 import click
 
+from arena.analysis.selection import entry_name
 from arena.cli.common import game_option, played_games, warn_of_unavailable_games
 from arena.cli.sheets import format_option, print_rankings, warn_of_caveats, wide_option
 from arena.cli.tables import styled_states
 from arena.cli.terminal import Screen, table
 from arena.errors import InputError
+from arena.reports.columns import short_labels
 from arena.reports.explanation import Explanation, explanation_of
-from arena.reports.labels import short_labels
-from arena.results.rankings import report_of
-from arena.results.selection import entry_name
+from arena.reports.rankings import report_of
 from arena.store.database import open_database
 from arena.store.home import Home
-from arena.tournament.standings import StandingsKeeper
+from arena.tournament.keeper import StandingsKeeper
 
 _WIDTH_BESIDE_NAMES = 26
 _SHORTEST_NAME = 10

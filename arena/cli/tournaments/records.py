@@ -6,13 +6,13 @@ from typing import IO
 
 import click
 
+from arena.analysis.export import export_lines
+from arena.analysis.verification import verify as verified
 from arena.cli.common import reading
 from arena.cli.sheets import format_option, print_rankings, wide_option
 from arena.cli.terminal import note, warn
 from arena.errors import InputError
-from arena.results.export import export_lines
-from arena.results.rankings import Report
-from arena.results.verification import verify as verified
+from arena.reports.rankings import Report
 from arena.store.home import Home
 from arena.text import counted, printable
 from arena.tournament.formats import format_of

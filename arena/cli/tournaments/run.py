@@ -26,7 +26,7 @@ from arena.execution.executor import Executor, LocalExecutor
 from arena.execution.runtime import open_runtime
 from arena.records.match import MatchResult
 from arena.records.standings import Standings
-from arena.results.rankings import is_practice, report_of
+from arena.reports.rankings import is_practice, report_of
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.text import about, counted, printable

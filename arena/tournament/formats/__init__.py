@@ -50,7 +50,7 @@ def standings_of(
     disqualified: Sequence[Disqualified] = (),
 ) -> Standings:
     """Return the standings, as if the `disqualified` bots had never entered."""
-    from arena.rating.standings import rated  # Most commands do without numpy.
+    from arena.rating.rater import rated  # Most commands do without numpy.
 
     judging = format_of(tournament.settings).judging(tournament.settings)
     return rated(tournament, totals, scheduled, disqualified, judging)

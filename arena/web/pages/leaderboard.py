@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 from arena.records.rank_history import Point
 from arena.records.standings import HeadToHead, Meeting, Row, Unranked
-from arena.reports.columns import Column, columns_of
-from arena.reports.labels import short_labels
+from arena.reports.columns import Column, columns_of, short_labels
+from arena.reports.rankings import Report
 from arena.reports.sentences import say_of_games, unranked_bots, who_is_level
-from arena.results.rankings import Report
 from arena.store.rating_history import History
 
 _CHANGE_PERIODS = {

@@ -6,6 +6,7 @@ A frame holds the whole table after a move, so the viewer needs no rules.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict
 
+from arena.analysis.boards import StoredBoard
 from arena.engine.board import Board
 from arena.engine.deal import Deal, restarted
 from arena.engine.descriptions import Emblem, Faces
@@ -15,7 +16,6 @@ from arena.engine.game import Game
 from arena.engine.scoring import ScoreLine, in_words
 from arena.errors import FaultKind
 from arena.records.match import BoardRecord, DealRecord
-from arena.results.boards import StoredBoard
 from arena.text import counted
 
 Frame = dict[str, Any]

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import dropwhile
 from urllib.parse import quote
 
+from arena.analysis.boards import Listed, StoredBoard, as_recorded
 from arena.engine.faces import faces_of
 from arena.errors import InputError, UnavailableGameError
 from arena.rating.totals import Totals
@@ -17,10 +18,8 @@ from arena.records.settings import Entry
 from arena.records.standings import Standings
 from arena.referee.replay import replayed_as_recorded
 from arena.reports.explanation import Explanation, explanation_of
+from arena.reports.rankings import as_json, report_of
 from arena.reports.sentences import verdict
-from arena.results.availability import as_recorded
-from arena.results.boards import Listed, StoredBoard
-from arena.results.rankings import as_json, report_of
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.reports.rankings import Report
 from arena.reports.sentences import caveats
-from arena.results.rankings import Report
 from arena.store.results import Results
 from arena.text import counted
 from arena.tournament.formats import format_of

@@ -6,10 +6,10 @@ from http import HTTPStatus
 from flask import Response, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from arena.analysis.boards import SeatLog, logs_in
 from arena.bots.names import valid_name
 from arena.contest.terms import Contest
 from arena.errors import InputError
-from arena.results.logs import SeatLog, logs_in
 from arena.store.database import Database, open_database
 from arena.store.home import Home
 from arena.store.owners import is_same_owner

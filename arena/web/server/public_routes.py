@@ -10,19 +10,19 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from arena.analysis.boards import Listed, StoredBoard, board_in, boards_of
 from arena.contest.terms import Contest
 from arena.errors import FaultKind
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Entry
-from arena.results.boards import Listed, StoredBoard, board_in, boards_of
 from arena.store.database import Database, open_database
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.text import one_of, quoted
-from arena.tournament.standings import StandingsKeeper
+from arena.tournament.keeper import StandingsKeeper
 from arena.web.pages import addresses
 from arena.web.pages.manual import rule_sheet_page
 from arena.web.pages.rendering import Masthead, render

@@ -7,10 +7,10 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from arena.analysis.review.guesses import Table, guesses, model_of
 from arena.engine.cards import Points
 from arena.engine.sampling import History
 from arena.rating.student import critical_value
-from arena.review.guesses import Table, guesses, model_of
 
 GUESSES_PER_WALK = 12
 _RANDOM_PLAYOUTS = 4

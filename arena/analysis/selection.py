@@ -7,8 +7,7 @@ from typing import NamedTuple
 from arena.bots.bot_ref import BotRef
 from arena.errors import DamageError, InputError
 from arena.records.match import MatchResult
-from arena.records.settings import HOUSE
-from arena.results.house import house_entries
+from arena.records.settings import HOUSE, Entry
 from arena.store.database import Database
 from arena.store.results import Results
 from arena.store.roster import Roster
@@ -110,3 +109,14 @@ def _with_version(sources: list[Results], name: str, version: str) -> Selection:
             )
     where = f" in {sources[0].tournament.name}" if len(sources) == 1 else ""
     raise InputError(f"that version of {quoted(name)} has not played{where}.")
+
+
+def house_entries(results: Results) -> list[Entry]:
+    """Return an entry for each version of the house bot that played in a match that counts."""
+    played = results.played_ids()
+    games: dict[str, set[str]] = {}
+    for fixture in results.schedule():
+        if fixture.id in played and HOUSE in fixture.bots:
+            version = fixture.versions[fixture.bots.index(HOUSE)]
+            games.setdefault(version, set()).add(fixture.game)
+    return [Entry(HOUSE, "", version, tuple(sorted(its))) for version, its in games.items()]

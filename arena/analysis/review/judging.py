@@ -11,6 +11,9 @@ from contextlib import ExitStack, closing
 from random import Random
 from typing import Literal, NamedTuple
 
+from arena.analysis.review.costs import Estimate, best_by_playouts, cost_of
+from arena.analysis.review.guesses import Table
+from arena.analysis.review.stretches import Stretch
 from arena.engine.board import Board
 from arena.engine.cards import Layout, Play, Points
 from arena.engine.deal import Deal, Declaration, begin_deal, restarted
@@ -22,9 +25,6 @@ from arena.records.match import BoardRecord, board_id
 from arena.records.settings import Limits
 from arena.referee.replay import replayed_as_recorded
 from arena.referee.seat import Seat
-from arena.review.costs import Estimate, best_by_playouts, cost_of
-from arena.review.guesses import Table
-from arena.review.stretches import Stretch
 from arena.sandbox.cores import own_core
 from arena.sandbox.process import Awake
 from arena.sandbox.program import Program, SandboxConfig

@@ -8,11 +8,8 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from arena.engine.cards import Layout
-from arena.errors import ArenaError, HostError
-from arena.execution.pool import Pool, WorkerDiedError
-from arena.review.costs import Estimate, estimate_of
-from arena.review.judging import (
+from arena.analysis.review.costs import Estimate, estimate_of
+from arena.analysis.review.judging import (
     Decision,
     Judged,
     Reference,
@@ -21,7 +18,10 @@ from arena.review.judging import (
     judge,
     priced_again,
 )
-from arena.review.stretches import StoredBoards, Stretch
+from arena.analysis.review.stretches import StoredBoards, Stretch
+from arena.engine.cards import Layout
+from arena.errors import ArenaError, HostError
+from arena.execution.pool import Pool, WorkerDiedError
 from arena.sandbox.host import require_room_for_workers
 
 SHORTLIST = 20

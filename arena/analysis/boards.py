@@ -1,13 +1,14 @@
-"""This module finds stored boards: by id, or by bot, game, fault and score."""
+"""Stored boards and logs: finding them, and showing those whose game is not installed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from arena.errors import InputError
+from arena.errors import InputError, UnavailableGameError
 from arena.records.games import GameInfo
 from arena.records.match import BoardRecord, Fault, MatchResult, Number, board_id
+from arena.records.settings import Tournament
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import printable, quoted
@@ -110,3 +111,77 @@ def boards_of(
             if fault is None or fault in kinds or (fault == "any" and kinds):
                 seat = min(seats, key=scores.__getitem__)
                 yield Listed(StoredBoard(results, match, index, number), seat, faults)
+
+
+class SeatLog(NamedTuple):
+    game: str
+    match: str
+    table: int
+    seat: int
+    faults: list[tuple[str, Fault]]
+    """Each fault comes with the id of its board."""
+    lines: list[str]
+
+    def as_text(self) -> str:
+        heading = f"== {self.game}, match {self.match}, table {self.table}, seat {self.seat}"
+        faults = (
+            f"{fault.kind} on board {board}, deal {fault.deal}, move {fault.move}: "
+            f"it {printable(fault.detail)}"
+            for board, fault in self.faults
+        )
+        # Set off, so that a bot cannot pass its own words off as the referee's.
+        return "\n".join([heading, *faults, *(f"  | {line}" for line in self.lines)])
+
+
+def logs_in(
+    results: Results, match: MatchResult, bot: str, redact: Callable[[str], str] = str
+) -> Iterator[SeatLog]:
+    """Yield a log for each seat at which the bot had a fault or wrote to stderr."""
+    fixture = match.fixture
+    with results.skipping_damage():
+        for number, table in enumerate(match.tables if bot in fixture.bots else ()):
+            for seat, report in enumerate(results.seats(fixture.id, number)):
+                is_own = fixture.bots[table.seating[seat]] == bot
+                if is_own and (report.log or report.first_faults):
+                    faults = [
+                        (board_id(fixture.id, number, board), fault)
+                        for board, fault in report.first_faults
+                    ]
+                    lines = [_shown(line.expandtabs()) for line in redact(report.log).splitlines()]
+                    yield SeatLog(fixture.game, fixture.id, number, seat, faults, lines)
+
+
+def _shown(line: str) -> str:
+    return line if line.isprintable() else printable(line)  # The test is far quicker.
+
+
+def unavailable_games(tournament: Tournament) -> dict[str, str]:
+    """Return, by game, why its installed code cannot referee this tournament's boards."""
+    causes = {}
+    for name in tournament.settings.games:
+        try:
+            tournament.game(name).load()
+        except UnavailableGameError as error:
+            causes[name] = str(error)
+    return causes
+
+
+def as_recorded(
+    record: BoardRecord, names: Sequence[str], is_public: bool = False
+) -> Iterator[str]:
+    """Yield a board's cards, moves and results as they are stored, which takes no rules.
+
+    A public account leaves out the detail of each fault, which may quote the bot.
+    """
+    for number, deal in enumerate(record.deals):
+        yield f"\nDeal {number}, dealt by {names[deal.dealer]}"
+        piles = [*zip(names, deal.hands, strict=True), ("undealt", deal.blind + deal.stock)]
+        yield from (printable(f"  {name}: {' '.join(cards)}") for name, cards in piles if cards)
+        yield printable(f"  moves: {', '.join(f'{seat}: {action}' for seat, action in deal.moves)}")
+        yield f"  points: {' '.join(f'{each:g}' for each in deal.points)}"
+    yield ""
+    for fault in record.faults:
+        place = f"deal {fault.deal}, move {fault.move}"
+        detail = "" if is_public else f": it {fault.detail}"
+        yield f"Fault ({fault.kind}) by {names[fault.seat]} at {place}{detail}."
+    yield f"Scores: {' '.join(f'{score:g}' for score in record.scores)}"

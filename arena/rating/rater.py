@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from arena.rating.estimates import USUAL_REACH, Estimates, Standard, standard_of
 from arena.rating.evidence import evidence_of
 from arena.rating.mean_scores import MeanScores, mean_scores
-from arena.rating.overall import overall_ratings, say_of
 from arena.rating.ranks import ranked
-from arena.rating.ratings import RatedGame, Ratings, rated_game
+from arena.rating.ratings import RatedGame, Ratings, overall_ratings, rated_game, say_of
 from arena.rating.settling import settlement_of, settling_standard
 from arena.rating.totals import BotTotals, Own, Totals, is_provisional
 from arena.records.settings import Disqualified, Tournament

@@ -14,8 +14,8 @@ from arena.store.damage import CURE_FOR_A_MATCH
 from arena.store.results import Results
 from arena.text import counted, printable
 from arena.tournament.formats import format_of
+from arena.tournament.keeper import current_standings
 from arena.tournament.plan_hash import as_published, stated_house_bots
-from arena.tournament.standings import current_standings
 
 
 def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from arena.analysis.boards import unavailable_games
 from arena.engine.keyed_random import KeyedRandom
 from arena.execution.executor import program_of
 from arena.execution.runtime import Runtime
@@ -14,7 +15,6 @@ from arena.referee.bank import recorded_bank
 from arena.referee.lone_run import Difference, LoneRun, run_alone
 from arena.referee.replay import RecordError, changed_without_notice
 from arena.referee.seat import Seat
-from arena.results.availability import unavailable_games
 from arena.sandbox.cores import own_core
 from arena.sandbox.program import Program
 from arena.sandbox.suspension import again_if_suspended

@@ -1,1 +1,0 @@
-"""This package reads a played tournament: its rankings, boards, export, verification and audit."""
