@@ -1,1 +1,1 @@
-"""This is Trick Arena. Every Python bot imports it at every table, so it imports nothing."""
+"""Trick Arena. Every Python bot imports this at every table, so it imports nothing."""

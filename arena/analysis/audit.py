@@ -1,4 +1,4 @@
-"""This module tests whether a bot's recorded choices follow from its messages alone."""
+"""The audit: whether a bot's recorded choices follow from its messages alone."""
 
 import time
 from collections.abc import Iterator

@@ -56,7 +56,7 @@ class StoredBoard(NamedTuple):
 class Listed(NamedTuple):
     board: StoredBoard
     seat: int
-    """This is the seat that scored least, among the bot's if a bot was asked for."""
+    """The seat that scored least, among the bot's if a bot was asked for."""
     faults: list[Fault]
 
     def badness(self) -> tuple[float, float]:

@@ -67,7 +67,7 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
-    """This machine, with a process for each match in hand."""
+    """The executor for the run's own machine, with a process for each match in hand."""
 
     def __init__(self, runtime: Runtime, workers: int) -> None:
         self.workers, self.log = workers, runtime.home.log

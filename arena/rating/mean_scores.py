@@ -22,7 +22,7 @@ class MeanScores(NamedTuple):
     largest: float
     """No mean can be further from zero."""
     small_samples: set[str]
-    """These bots' boards are too few, or too lopsided, to trust an interval."""
+    """The bots whose boards are too few, or too lopsided, to trust an interval."""
 
 
 def mean_scores(evidence: Evidence, game: GameInfo) -> MeanScores:

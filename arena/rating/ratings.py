@@ -1,4 +1,7 @@
-"""The rating in one game, and how far luck may have moved it."""
+"""The rating in each game and overall, and how far luck may have moved it.
+
+The overall rating is that of an even round robin over all games.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""This module tests whether differences average zero, validly however often it is looked at.
+"""A test of whether differences average zero, which holds however often it is looked at.
 
 It is Robbins's normal mixture, normalised by the sum of squares. If each difference is as likely
 to be negative as positive, as between equal bots, the chance that the interval ever leaves out zero

@@ -1,4 +1,4 @@
-"""This module computes the quantiles of Student's t distribution."""
+"""The quantiles of Student's t distribution."""
 
 import math
 from functools import lru_cache

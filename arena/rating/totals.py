@@ -36,7 +36,7 @@ class Counts(_Sums):
     matches: int = 0
     unconfined: int = 0
     void: int = 0
-    """These matches had a disqualified bot, and are in no other sum."""
+    """The matches that had a disqualified bot, which are in no other sum."""
 
 
 class Against(_Sums):

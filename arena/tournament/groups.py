@@ -42,7 +42,7 @@ class _Cover:
         """The set at each index has played that many matches."""
         self._fewest = 0
         self._neediest = [self._need(bot) for bot in range(bots)]
-        """This heap also holds outdated entries, which `best_group` drops."""
+        """A heap that also holds outdated entries, which `best_group` drops."""
 
     def is_new(self, members: list[int]) -> bool:
         return any(self.unmet[bot] & _mask(members) for bot in members)

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from arena.analysis.compare import Duel, duel_seatings
+from arena.analysis.comparison import Duel, duel_seatings
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.rating.sequential import FixedTest
 from arena.records.match import BoardRecord, DealRecord, Fault

@@ -19,7 +19,7 @@ def ending(game, *hands, dealer=3):
 
 
 def full_layout(game, *hands, blind=""):
-    """These cards, and the rest of the pack in its order to fill up the hands, then the blind."""
+    """Lay out these cards, and fill the hands and then the blind from the pack in its order."""
     piles = [text.split() for text in (*hands, *[""] * (4 - len(hands)), blind)]
     named = Counter(card for pile in piles for card in pile)
     assert named <= Counter(game.pack.cards), "a card is named too often"

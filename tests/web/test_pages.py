@@ -153,7 +153,7 @@ def leave_stale(site, game):
 def test_standings_left_stale_by_a_run_are_computed_once_for_all_pages(site, monkeypatch):
     computed, compute = [], keeper.computed_standings
     monkeypatch.setattr(
-        standings, "computed_standings", lambda results: computed.append(1) or compute(results)
+        keeper, "computed_standings", lambda results: computed.append(1) or compute(results)
     )
     for times, (game, played) in enumerate([("cego", 6), ("coinche", 3)], start=1):
         leave_stale(site, game)

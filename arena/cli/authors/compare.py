@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import click
 
-from arena.analysis import compare
-from arena.analysis.compare import Answer, Costly, Measure, Question
+from arena.analysis import comparison
+from arena.analysis.comparison import Answer, Costly, Measure, Question
 from arena.cli.authors.cards import TerminalCards
 from arena.cli.common import (
     SEED,
@@ -43,12 +43,12 @@ _BUDGET_IN_MATCHES = 100
 )
 @click.option(
     "--max-boards",
-    type=click.IntRange(1, compare.MAX_BOARDS),
+    type=click.IntRange(1, comparison.MAX_BOARDS),
     help="Default: 100 times the game's usual boards per match.",
 )
 @click.option(
     "--boards",
-    type=click.IntRange(1, compare.MAX_BOARDS),
+    type=click.IntRange(1, comparison.MAX_BOARDS),
     help="Play exactly this many, in place of stopping at a verdict.",
 )
 @click.option("--margin", type=float, help="The difference per board within which they are even.")
@@ -97,7 +97,7 @@ def compare(
             by=by,
             seed=secrets.randbits(63) if seed is None else seed,
             max_boards=boards or max_boards or _BUDGET_IN_MATCHES * rules.default_boards,
-            margin=compare.default_margin(rules, by) if margin is None else margin,
+            margin=comparison.default_margin(rules, by) if margin is None else margin,
             limits=conditions.limits,
             is_exact=boards is not None,
         )
@@ -109,7 +109,7 @@ def compare(
                     bar.set_postfix_str("{:+.3f} to {:+.3f}".format(*test.interval), refresh=False)
                 bar.update()
 
-            answer = compare.compare(question, runtime, workers, show, warn)
+            answer = comparison.compare(question, runtime, workers, show, warn)
     if style == "json":
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:

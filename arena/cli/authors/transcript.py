@@ -35,15 +35,15 @@ class Transcript:
         self._faults = faults
         self._is_numbered = is_numbered
         self._number = ""
-        """This text comes before the move that is being told."""
+        """What comes before the move that is being told."""
         self._width = max(_NARROWEST_COLUMN + is_numbered, *(len(name) + 2 for name in names))
         self._told = self._deal = self._hands_told = self._move = self._trick = 0
         self._row: dict[int, str] = {}
         self._notes: dict[int, str] = {}
-        """These words follow the cells of the present row."""
+        """The words that follow the cells of the present row."""
         self._row_is_trick = False
         self._lines_due: list[str] = []
-        """These lines follow the present row."""
+        """The lines that follow the present row."""
 
     def news(self) -> Iterator[str]:
         """Yield the lines for what has happened since the last call."""

@@ -44,12 +44,12 @@ A, B, HOUSE_BOT = 0, 1, 2
 MAX_BOARDS = 10_000_000
 _COSTLIEST = 5
 KEPT_MATCHES = 100
-"""These first matches are stored, for `logs` and `review`, and later ones only if listed."""
+"""How many matches are stored for `logs` and `review`. A later one is only if it is listed."""
 _MARGINS_PER_TYPICAL_DIFFERENCE = 10
 
 
 class Divergence(NamedTuple):
-    """A divergence is the first decision at which the two chose differently in one position."""
+    """The first decision at which the two chose differently in one position."""
 
     deal: int
     move: int
@@ -64,7 +64,7 @@ class Divergence(NamedTuple):
 
 
 class Duel(NamedTuple):
-    """A duel is one board at both tables."""
+    """One board at both tables."""
 
     game: Game
     seatings: Sequence[Seating]
@@ -147,13 +147,13 @@ class Question(NamedTuple):
     margin: float
     limits: Limits
     is_exact: bool = False
-    """If so, all of `max_boards` are played, whatever the verdict on the way."""
+    """Whether all of `max_boards` are played, whatever the verdict on the way."""
 
 
 class Costly(NamedTuple):
     cost: float
     id: str
-    """This is the board's id at the table where the loser made the diverging choice."""
+    """The board's id at the table where the loser made the diverging choice."""
     seat: int
     divergence: Divergence | None
     loser_faulted: bool
@@ -167,10 +167,10 @@ class Answer(NamedTuple):
     interval: tuple[float, float]
     faults: tuple[int, int]
     trailing: int
-    """This is A or B, even if the order is not settled."""
+    """A or B, even if the order is not settled."""
     costliest: list[Costly]
     summaries: tuple[Summary, Summary]
-    """These cover the matches of the counted boards."""
+    """Of the matches of the counted boards."""
     stored_as: str
 
 
@@ -197,7 +197,7 @@ def compare(
     entries = tuple(entry for entry, _ in seated)
     kind = FixedTest if question.is_exact else SequentialTest
     test = kind(_typical(game, question.by), question.margin)
-    keeper, summaries = _Keeper(question, entries, runtime), (Summary(), Summary())
+    store, summaries = _MatchStore(question, entries, runtime), (Summary(), Summary())
     faults = [0, 0]
     worst: tuple[list[_Played], list[_Played]] = ([], [])
     executor = LocalExecutor(runtime, workers)
@@ -209,7 +209,7 @@ def compare(
                 for entry, summary in zip(entries, summaries, strict=False):
                     summary.add(played.match.summaries[entry.name])
                 if played.match.result.fixture.round < KEPT_MATCHES:
-                    keeper.keep(played.match)
+                    store.keep(played.match)
             test.add(played.difference)
             on_board(test)
             for bot, sign in ((A, -1), (B, 1)):
@@ -221,7 +221,7 @@ def compare(
                 break
     trailing = B if test.mean > 0 else A
     for played in worst[trailing]:
-        keeper.keep(played.match)
+        store.keep(played.match)
     return Answer(
         names=(entries[A].name, entries[B].name),
         verdict=test.verdict,
@@ -232,7 +232,7 @@ def compare(
         trailing=trailing,
         costliest=[_costly(played, trailing) for played in worst[trailing]],
         summaries=summaries,
-        stored_as=keeper.name,
+        stored_as=store.name,
     )
 
 
@@ -315,8 +315,8 @@ def _costly(played: _Played, loser: int) -> Costly:
     )
 
 
-class _Keeper:
-    """A keeper stores a comparison's matches, as a tournament that no list shows."""
+class _MatchStore:
+    """The store of a comparison's matches, as a tournament that no list shows."""
 
     def __init__(self, question: Question, entries: tuple[Entry, ...], runtime: Runtime) -> None:
         self.name = ""
