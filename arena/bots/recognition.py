@@ -35,10 +35,17 @@ _NATIVE = tuple(language for language in languages() if language.is_native)
 _USUAL_SCRIPTS = ("run.sh", "start.sh", "bot.sh", "play.sh", "run", "start")
 _SHELL = r"(?:.*/)?(?:ba|da|z)?sh"
 _BUILDS_AND_RUNS = "|".join(
-    ("make run", *(language.script_steps.building_and_running for language in languages()))
+    ("make run", *filter(None, (each.script_steps.building_and_running for each in languages())))
 )
 _GIVEN = f"the command in {FILE_NAME}"
 _CURE = f'Make sure that the right program plays, or name it in a {FILE_NAME}: run = "COMMAND"'
+
+
+class _Start(NamedTuple):
+    proposal: Proposal | None
+    """The author's command, with a build only if a start script has one."""
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 def proposals_for(snapshot: Path) -> list[Proposal]:
@@ -109,18 +116,6 @@ def _with_start(files: BotFiles, start: Proposal) -> Iterator[Proposal]:
         yield from found
 
 
-def _own_builds(files: BotFiles) -> Iterator[Proposal]:
-    """Yield a proposal for each project file that builds a native program."""
-    builds = (*(language.projects.build for language in languages()), cmake_project, make_project)
-    return filter(None, (build(files) for build in builds))
-
-
-def _source_proposals(files: BotFiles, entry: Path) -> list[Proposal]:
-    language = language_of(entry)
-    assert language
-    return list(language.proposals(files, entry))
-
-
 def _making(files: BotFiles, start: Proposal, program: Path) -> Iterator[Proposal]:
     """Yield the ways to come by the compiled program that a command names."""
     for project in _own_builds(files):
@@ -167,6 +162,18 @@ def _needs_linking(entries: list[Path]) -> bool:
     return not entries or any(language_of(file) in _NATIVE for file in entries)
 
 
+def _own_builds(files: BotFiles) -> Iterator[Proposal]:
+    """Yield a proposal for each project file that builds a native program."""
+    builds = (*(language.projects.build for language in languages()), cmake_project, make_project)
+    return filter(None, (build(files) for build in builds))
+
+
+def _source_proposals(files: BotFiles, entry: Path) -> list[Proposal]:
+    language = language_of(entry)
+    assert language
+    return list(language.proposals(files, entry))
+
+
 def _of_sources(files: BotFiles, entries: list[Path]) -> list[Proposal]:
     is_clear = len(entries) == 1 and starts_a_program(files, entries[0])
     stated = filter(None, (language.projects.entry_point(files) for language in languages()))
@@ -209,13 +216,6 @@ def _moved(proposal: Proposal, folder: Path) -> Proposal:
         recognised=f"{proposal.recognised}, in the folder {folder}",
         uses=tuple(folder / file for file in proposal.uses),
     )
-
-
-class _Start(NamedTuple):
-    proposal: Proposal | None
-    """The author's command, with a build only if a start script has one."""
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
 
 
 def _start_of(files: BotFiles, run: Command | None) -> _Start:

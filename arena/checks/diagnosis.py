@@ -158,8 +158,9 @@ def _why_late(failure: Failure, fault: LateError) -> str:
 
 
 def _why_malformed(reply: bytes, fault: FaultError) -> str:
-    if reply.startswith(b"{'"):
-        return "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes."
+    for pattern, cause in (hint for each in languages() for hint in each.hints.malformed_reply):
+        if re.search(pattern.encode(), reply):
+            return cause
     if not reply.startswith(b"{"):
         return "a debug print on stdout, which is for replies alone. Print to stderr instead."
     if isinstance(fault, ReplyError) and fault.flaw in _BY_FLAW:

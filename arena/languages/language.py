@@ -130,6 +130,8 @@ class Hints(Struct, frozen=True, kw_only=True):
     build: tuple[Hint, ...] = ()
     crash: tuple[Hint, ...] = ()
     """Hints whose text completes "Likely cause: "."""
+    malformed_reply: tuple[Hint, ...] = ()
+    """Hints of the same form, whose pattern is for a reply that is not valid."""
     missing_import: tuple[Hint, ...] = ()
     """Hints whose pattern captures the name of what is missing."""
     unusable_files: Mapping[str, str] = {}

@@ -182,6 +182,12 @@ PYTHON = Language(
                 "none of your own files has the module's name.",
             ),
         ),
+        malformed_reply=(
+            (
+                r"^\{'",
+                "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes.",
+            ),
+        ),
         missing_import=(
             (
                 r"No module named '([\w.]+)'",

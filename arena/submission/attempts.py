@@ -24,7 +24,7 @@ from arena.submission.redaction import without_host_folders
 from arena.text import listed, printable, quoted
 
 MAX_SECONDS = 600
-"""The time after which only the last proposal, which is the plainest, is still tried."""
+"""The time after which only the plainest proposal is still tried."""
 
 
 class Checked(NamedTuple):
@@ -64,7 +64,8 @@ class Attempts:
         self._locks: dict[Needs, Locked | CheckError] = {}
         self._failures: list[_Failure] = []
         proposals = proposals_for(self._snapshot)
-        self._plainest = proposals[-1]
+        unbuilt = [proposal for proposal in proposals if not proposal.recipe.build]
+        self._plainest = (unbuilt or proposals)[-1]
         self._all = [
             _Attempt(proposal, wanted_packages(self._snapshot, self._folder, needs, proposal), True)
             for proposal in proposals
