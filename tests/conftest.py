@@ -1,9 +1,11 @@
+import compileall
 import os
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena import __path__ as package_folders
 from arena.sandbox import host
 from tests.support.command import Arena
 from tests.support.matches import Referee
@@ -16,6 +18,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],  # It reads the wall clock.
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """Save the bytecode, or under PYTHONDONTWRITEBYTECODE each process compiles edited files."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(package_folders[0], quiet=2)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -44,9 +52,9 @@ def sandbox():
 
 
 @pytest.fixture
-def arena(tmp_path, sandbox):
+def arena(request, tmp_path, sandbox):
     """The command, in an empty folder."""
-    command = Arena(tmp_path)
+    command = Arena(tmp_path, forks=not request.node.get_closest_marker("new_python"))
     yield command
     command.stop_all()
 

@@ -200,6 +200,7 @@ def test_changed_settings_are_refused_until_a_restart(arena):
     assert arena.export()[0]["secret_hash"] != arena.export("t@1")[0]["secret_hash"]
 
 
+@pytest.mark.new_python
 def test_an_entry_in_the_current_folder_is_never_imported(arena):
     for module in ("random", "socket", "signal", "pickle"):
         arena.write(f"{module}.py", "open('escaped', 'w')\n" + PLAIN)

@@ -20,29 +20,32 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.tournament.plan_hash import hash_of
+from tests.support import fork_server
 
 ARENA = str(Path(sys.executable).with_name("arena"))
 PATIENCE = 240
 
 
 class Arena:
-    def __init__(self, folder):
+    """The command, in a folder. It is forked from a loaded Python wherever that can be done.
+
+    With `forks` off, each command starts a new Python, with its own imports and hash seed.
+    """
+
+    def __init__(self, folder, forks=True):
         folder.mkdir(exist_ok=True)
+        self.forks = forks
         self.folder = folder
         self.home = folder / ".arena"
         self.environment = {k: v for k, v in os.environ.items() if k != "ARENA_HOME"}
         self._started = []
 
     def __call__(self, *arguments, status=0, prefix=(), **options):
-        done = subprocess.run(
-            [*prefix, ARENA, *map(str, arguments)],
-            cwd=self.folder,
-            env=self.environment,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-            **options,
-        )
+        command = [*prefix, ARENA, *map(str, arguments)]
+        how = {"cwd": self.folder, "env": self.environment, "timeout": PATIENCE, **options}
+        may_fork = self.forks and not prefix and options.keys() <= {"input"}
+        done = fork_server.run(command, **how) if may_fork else None
+        done = done or subprocess.run(command, capture_output=True, text=True, **how)
         assert done.returncode == status, done.stdout + done.stderr
         # A bot's own traceback is quoted with an indent.
         assert "\nTraceback" not in "\n" + done.stderr, done.stderr
