@@ -26,7 +26,7 @@ OPTIONS = {
     for name in (*parameter.opts, *parameter.secondary_opts)
 }
 # These are Java's and esbuild's.
-OF_OTHER_PROGRAMS = {("checks/host.py", "--version"), ("bots/recognition/node.py", "--format")}
+OF_OTHER_PROGRAMS = {("languages/java.py", "--version"), ("languages/javascript.py", "--format")}
 # These tell an entrant what to type at home, which is the start page's job.
 TEACHING_THE_COMMAND_LINE = {
     PACKAGE / "web/pages/templates" / name for name in ("start_home.html", "start_bots.md")
