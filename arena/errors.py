@@ -9,18 +9,19 @@ FaultKind = Literal["crash", "timeout", "malformed", "illegal", "memory", "limit
 class ArenaError(Exception):
     """A failure whose message names the cause and the cure. It is printed with no traceback.
 
-    A cure that takes a command's option goes in `hint`, which the site never shows.
+    A cure that takes a command's option goes in `hint`, which the site never shows. A long
+    message gives its line with the `likely_cause` apart as well, for summaries.
     """
 
     exit_code = 1
 
-    def __init__(self, message: str, hint: str = "") -> None:
+    def __init__(self, message: str, hint: str = "", likely_cause: str = "") -> None:
         super().__init__(message)
-        self.hint = hint
+        self.hint, self.likely_cause = hint, likely_cause
 
     def about(self, subject: str) -> Self:
         """Return the same error, with the subject before its message."""
-        return type(self)(f"{subject}: {self}", self.hint)
+        return type(self)(f"{subject}: {self}", self.hint, self.likely_cause)
 
 
 Warn = Callable[[str | ArenaError], None]

@@ -16,8 +16,6 @@ from arena.sandbox.process import ClosedStdoutError
 from arena.sandbox.program import SCRATCH, Program
 from arena.text import printable, quoted
 
-LIKELY_CAUSE = "  Likely cause: "
-
 _SHOWN_LOG_LINES = 15
 _SHOWN_COLUMNS = 600
 
@@ -103,6 +101,7 @@ def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
     log_lines = failure.log.rstrip().splitlines()[-_SHOWN_LOG_LINES:]
     argv = [word.replace(SCRATCH, "/tmp") for word in program.argv]
     by_hand = f"(cd {shlex.quote(program.folder)} && {shlex.join(argv)})"
+    likely = f"  Likely cause: {_likely_cause(failure, Path(program.folder))}"
     report = "\n".join(
         [
             f"failed its check in {failure.game} ({fault.kind}): it {fault.detail}",
@@ -110,13 +109,14 @@ def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
             f"  Reply:  {_clipped(reply) or '(none)'}",
             "  End of stderr:" if log_lines else "  Stderr: (empty)",
             *(f"    {_clipped(line)}" for line in log_lines),
-            f"{LIKELY_CAUSE}{_likely_cause(failure, Path(program.folder))}",
+            likely,
         ]
     )
     return CheckError(
         report,
         hint="\n  To send it the same lines outside the sandbox, if you trust its code:\n"
         f"    {printable(f'{by_hand} < {shlex.quote(str(transcript))}')}",
+        likely_cause=likely,
     )
 
 

@@ -127,7 +127,7 @@ class Attempts:
         if setup := shown.setup:
             details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
         lines += (f"  {line}" for line in (*details, *notes))
-        return type(first.error)("\n".join(lines), hint=shown.error.hint)
+        return type(first.error)("\n".join(lines), shown.error.hint, shown.error.likely_cause)
 
     def _locked(self, attempt: _Attempt) -> Setup:
         proposal, needs, with_packages = attempt

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import click
 
-from arena.checks.diagnosis import LIKELY_CAUSE
 from arena.cli.authors.submit import announced_conditions
 from arena.cli.common import contest_option, sandbox_option, warn_if_unconfined, warn_of_frozen
 from arena.cli.sheets import spreadsheet_cell
@@ -199,8 +198,8 @@ def _cause(error: ArenaError) -> str:
     """Return the start of a failure's message, and its likely cause. The team's report has all."""
     text = with_hint(error) if isinstance(error, HostError) else str(error)
     lines = text.split("\n")
-    likely = [line for line in lines[_CAUSE_LINES:] if line.startswith(LIKELY_CAUSE)][:1]
-    return "\n".join(map(printable, [lines[0], *likely] if likely else lines[:_CAUSE_LINES]))
+    likely = error.likely_cause
+    return "\n".join(map(printable, [lines[0], likely] if likely else lines[:_CAUSE_LINES]))
 
 
 def _unmatched(hand_in: HandIn) -> str:

@@ -152,7 +152,7 @@ def _require_complete(results: Results, missing: int, home: Home, database: Data
     if damaged := results.damaged_ids():
         raise DamageError(
             f"{name} is not closed, since the record of {counted(len(damaged), 'match')} "
-            f"is damaged: {printable(', '.join(damaged))}. Run it again first, which mends "
+            f"is damaged: {printable(', '.join(damaged))}. Run it again first, which repairs "
             "that, or add --force."
         )
     if results.is_closed():

@@ -21,7 +21,7 @@ def doctor(home: Home) -> None:
             is_safe = _report("In the sandbox, a bot", guard_findings(sandbox_config))
         _report("Toolchains", toolchain_findings(sandbox_config))
     if not is_safe:
-        click.echo("Do not run strangers' code on this host until that is mended.")
+        click.echo("Do not run strangers' code on this host until that is fixed.")
         click.get_current_context().exit(1)
     click.echo("This host can confine bots.")
 
