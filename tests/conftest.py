@@ -54,7 +54,7 @@ def sandbox():
 @pytest.fixture
 def arena(request, tmp_path, sandbox):
     """The command, in an empty folder."""
-    command = Arena(tmp_path, forks=not request.node.get_closest_marker("new_python"))
+    command = Arena(tmp_path, may_fork=not request.node.get_closest_marker("new_python"))
     yield command
     command.stop_all()
 

@@ -20,7 +20,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from arena.tournament.plan_hash import hash_of
-from tests.support import fork_server
+from tests.support import forks
 
 ARENA = str(Path(sys.executable).with_name("arena"))
 PATIENCE = 240
@@ -29,12 +29,12 @@ PATIENCE = 240
 class Arena:
     """The command, in a folder. It is forked from a loaded Python wherever that can be done.
 
-    With `forks` off, each command starts a new Python, with its own imports and hash seed.
+    With `may_fork` off, each command starts a new Python, with its own imports and hash seed.
     """
 
-    def __init__(self, folder, forks=True):
+    def __init__(self, folder, may_fork=True):
         folder.mkdir(exist_ok=True)
-        self.forks = forks
+        self.may_fork = may_fork
         self.folder = folder
         self.home = folder / ".arena"
         self.environment = {k: v for k, v in os.environ.items() if k != "ARENA_HOME"}
@@ -43,8 +43,8 @@ class Arena:
     def __call__(self, *arguments, status=0, prefix=(), **options):
         command = [*prefix, ARENA, *map(str, arguments)]
         how = {"cwd": self.folder, "env": self.environment, "timeout": PATIENCE, **options}
-        may_fork = self.forks and not prefix and options.keys() <= {"input"}
-        done = fork_server.run(command, **how) if may_fork else None
+        is_plain = self.may_fork and not prefix and options.keys() <= {"input"}
+        done = forks.run(command, **how) if is_plain else None
         done = done or subprocess.run(command, capture_output=True, text=True, **how)
         assert done.returncode == status, done.stdout + done.stderr
         # A bot's own traceback is quoted with an indent.
