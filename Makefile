@@ -23,6 +23,7 @@ lint: .venv/installed-lint
 	$(BIN)/mypy agents/search/bot.py
 	$(BIN)/mypy examples/schnapsen-bot/bot.py
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/conventions.py
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed $(BENCH)
