@@ -17,7 +17,7 @@ from arena.games import DEFAULT_GAMES, GAMES
 from arena.rating.sequential import SequentialTest
 from arena.rating.skill import Array
 from arena.records.match import MatchResult
-from arena.tournament.groups import covering_groups
+from arena.tournament.schedule import covering_groups
 from arena.tournament.seatings import seatings_of
 from benchmarks.duplicates import bundled_act, careless, duplicate_board
 from benchmarks.made_up import cego_match, standings, team_match, true_ratings

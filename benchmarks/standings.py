@@ -25,8 +25,8 @@ from arena.records.settings import Entry, Fixture, Limits, Settings, Tournament
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
-from arena.tournament.groups import covering_groups
 from arena.tournament.keeper import StandingsKeeper
+from arena.tournament.schedule import covering_groups
 
 BOARDS = 4
 # Bots and rounds. A round of 190 bots has about 39,000 matches.

@@ -20,6 +20,9 @@ from arena.tournament.formats.ladder import Ladder
 
 logger = logging.getLogger(__name__)
 
+MAX_UPLOAD_MB = 32
+MAX_UPLOADS_PER_HOUR = 20
+
 
 class Contest(msgspec.Struct, frozen=True):
     home_path: str

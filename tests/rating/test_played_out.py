@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from arena.games import GAMES
-from arena.rating.outcomes import played_out
+from arena.rating.totals import played_out
 from arena.records.games import GameInfo
 from arena.records.match import TableResult
 from benchmarks.made_up import cego_match, standings, team_match

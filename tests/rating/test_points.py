@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from arena.games import GAMES
-from arena.rating.outcomes import outcomes_of
+from arena.rating.totals import outcomes_of
 from arena.records.games import GameInfo
 from benchmarks.made_up import cego_match, standings, team_match
 

@@ -9,8 +9,8 @@ import pytest
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
 from arena.tournament.budget import enough_for, seconds_in
-from arena.tournament.groups import covering_groups
 from arena.tournament.order import Dispatcher, fair_order
+from arena.tournament.schedule import covering_groups
 from tests.tournament.test_schedule import schedule
 
 

@@ -7,8 +7,7 @@ from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Entry, Limits, Pins, Settings, Tournament
-from arena.tournament.groups import covering_groups
-from arena.tournament.schedule import match_random, schedule_of
+from arena.tournament.schedule import covering_groups, match_random, schedule_of
 from arena.tournament.seatings import is_fair, seatings_of
 
 

@@ -4,7 +4,7 @@ from urllib.parse import urljoin, urlsplit
 
 import pytest
 
-from arena.web.pages.upload_limits import MAX_MB
+from arena.contest.terms import MAX_UPLOAD_MB
 from arena.web.server.app import MAX_BODY_MB
 from tests.web.copies import copy_of_cup, decide
 from tests.web.homes import BROWSER, LiveSite, serving
@@ -29,7 +29,7 @@ def test_every_kind_of_error_has_the_header_of_the_other_pages(site, monkeypatch
         403: site.upload(token, name="ana", headers=BROWSER),
         404: site.get("/nothing", **BROWSER),
         405: site.get("/sign-in", **BROWSER),
-        413: site.upload(token, bytes((MAX_MB + 1) * 2**20), headers=BROWSER),
+        413: site.upload(token, bytes((MAX_UPLOAD_MB + 1) * 2**20), headers=BROWSER),
         503: LiveSite(site.home.path, takes_uploads=False).upload(token, headers=BROWSER),
     }
     monkeypatch.setattr("arena.web.server.entrant_routes.OwnerStates", lambda *_: 1 / 0)
@@ -86,5 +86,5 @@ def test_a_body_too_large_to_read_gets_the_sites_page(arena, home):
     with connection.getresponse() as response:
         text = response.read().decode()
     assert (response.status, response.will_close) == (413, True)
-    assert f"larger than the limit of {MAX_MB} MB" in text
+    assert f"larger than the limit of {MAX_UPLOAD_MB} MB" in text
     assert "cup</a>" in header_of(text)

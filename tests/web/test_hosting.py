@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from arena.web.pages.upload_limits import MAX_MB
+from arena.contest.terms import MAX_UPLOAD_MB
 from tests.support.command import ARENA, Arena, descendants, is_alive, wait_until
 from tests.support.sources import PLAIN
 from tests.web.homes import coch_zip, curl, send, serving, sign_in
@@ -130,8 +130,8 @@ def test_curl_behind_nginx(site, arena, nginx, records, tmp_path):
     signed_in = ask("--include", "-d", f"token={token}", f"{address}sign-in")
     assert "; Secure" in re.search(r"Set-Cookie: .*", signed_in)[0]
     assert f'"this-address">{address}upload<' in ask("-H", "Accept: text/html", f"{address}upload")
-    assert upload(bytes((MAX_MB + 1) * 2**20)).endswith(f"limit of {MAX_MB} MB.\n413")
-    assert upload(bytes(MAX_MB * 2**20)).endswith("202")
+    assert upload(bytes((MAX_UPLOAD_MB + 1) * 2**20)).endswith(f"limit of {MAX_UPLOAD_MB} MB.\n413")
+    assert upload(bytes(MAX_UPLOAD_MB * 2**20)).endswith("202")
     wait_until(lambda: ": refused" in ask(f"{address}upload"))
     assert "ben-private-log" in ask(f"{address}logs/ben")
 

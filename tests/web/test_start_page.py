@@ -68,7 +68,10 @@ def test_it_shows_each_setting(contest):
         "win nothing: random, greedy.",
         *("Time per move 0.75 s", "Average per move 0.025 s", "Time to start 3.5 s"),
         *("Memory 384 MB", "Bots per owner 3"),
-        *(f"An upload {admission.MAX_MB} MB", f"Uploads per hour {admission.MAX_PER_HOUR}"),
+        *(
+            f"An upload {admission.MAX_UPLOAD_MB} MB",
+            f"Uploads per hour {admission.MAX_UPLOADS_PER_HOUR}",
+        ),
         "The deadline is 2999-05-30 16:00:00 UTC",
         "packages are @scope/left-pad, numpy, with what they depend on, up to 321 MB",
     ):

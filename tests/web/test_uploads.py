@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from msgspec.structs import replace
 
+from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
-from arena.web.pages.upload_limits import MAX_MB, MAX_PER_HOUR
 from arena.web.server import admission
 from arena.web.server.upload_check import check_upload
 from tests.support.registry import tarball
@@ -109,7 +109,9 @@ def test_a_cross_site_form_is_refused(site, headers):
 def test_a_bad_upload_is_refused_at_once(site):
     token = site.invite("Ben")
     for excess in (1, 2**20):
-        assert_refused(site.upload(token, bytes(MAX_MB * 2**20 + excess)), 413, f"of {MAX_MB} MB")
+        assert_refused(
+            site.upload(token, bytes(MAX_UPLOAD_MB * 2**20 + excess)), 413, f"of {MAX_UPLOAD_MB} MB"
+        )
     assert_refused(site.upload(token, file_name=""), 400, "No file came")
     assert_refused(site.upload(token, file_name="bot.exe"), 400, "Send a file ending in .py")
     assert_refused(site.upload(token, name="<b>"), 400, "cannot be a bot's name")
@@ -136,11 +138,11 @@ def test_a_server_that_takes_no_uploads_says_so(home):
 
 def test_an_owners_rate_is_limited(site):
     token = site.invite("Ben")
-    for _ in range(MAX_PER_HOUR):
+    for _ in range(MAX_UPLOADS_PER_HOUR):
         assert site.upload(token).status_code == 202
         with site.database() as database:
             Uploads(database).finish(*queue(site), "refused", "")
-    assert_refused(site.upload(token), 429, f"{MAX_PER_HOUR} uploads per hour")
+    assert_refused(site.upload(token), 429, f"{MAX_UPLOADS_PER_HOUR} uploads per hour")
     earlier = datetime.now(UTC) - timedelta(minutes=61)
     with site.database() as database:
         database.execute("UPDATE uploads SET received_at = ? WHERE id = 1", (earlier.isoformat(),))

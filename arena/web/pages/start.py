@@ -25,7 +25,7 @@ from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
 from arena.sandbox import limits as sandbox_limits
 from arena.store.rulings import Terms
-from arena.web.pages import manual, upload_limits
+from arena.web.pages import manual
 from arena.web.pages.rendering import Masthead, render
 
 CONTEST_FILE = "starters/contest.toml"
@@ -64,7 +64,7 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
         contest_address=CONTEST_FILE,
         contest_file=_contest_file(conditions),
         own_package=OWN_PACKAGE,
-        uploads=upload_limits,
+        uploads=terms,
         intake=intake,
         sandbox=sandbox_limits,
         protocol=manual.protocol_html(),

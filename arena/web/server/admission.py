@@ -14,7 +14,7 @@ from typing import NamedTuple
 from arena.bots.bot_ref import default_name
 from arena.bots.intake import SUFFIXES
 from arena.bots.names import MAX_NAME, name_from_file
-from arena.contest.terms import Contest
+from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR, Contest
 from arena.errors import InputError
 from arena.languages import languages
 from arena.sandbox.program import MEGABYTE
@@ -26,12 +26,11 @@ from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, plain_letters, printable, quoted
 from arena.web.pages.rendering import moment
-from arena.web.pages.upload_limits import MAX_MB, MAX_PER_HOUR
 
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024
 MAX_QUEUED = 1000
-TOO_LARGE = f"the upload is larger than the limit of {MAX_MB} MB."
+TOO_LARGE = f"the upload is larger than the limit of {MAX_UPLOAD_MB} MB."
 NO_UPLOADS = (
     "This server takes no uploads: its host cannot run bots safely, or another server takes them. "
     "Ask the organiser how to send your bot."
@@ -133,7 +132,7 @@ def enqueue(
     content: bytes,
 ) -> int:
     """Queue an upload and return its number, or that of the same one if it is queued already."""
-    if len(content) > MAX_MB * MEGABYTE:
+    if len(content) > MAX_UPLOAD_MB * MEGABYTE:
         raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
     file_name = _safe_file_name(file_name)
     uploads, arrived_at = Uploads(database), datetime.now(UTC)  # The database may be busy.
@@ -166,13 +165,13 @@ def _safe_file_name(given: str) -> str:
 
 
 def _require_within_rate(uploads: Uploads, owner: str) -> None:
-    latest = uploads.latest_of(owner, MAX_PER_HOUR)
-    if len(latest) == MAX_PER_HOUR:
+    latest = uploads.latest_of(owner, MAX_UPLOADS_PER_HOUR)
+    if len(latest) == MAX_UPLOADS_PER_HOUR:
         age = datetime.now(UTC) - datetime.fromisoformat(latest[-1].received_at)
         if (minutes := math.ceil(60 - age / timedelta(minutes=1))) > 0:
             raise RefusalError(
                 HTTPStatus.TOO_MANY_REQUESTS,
-                f"the limit is {MAX_PER_HOUR} uploads per hour. Try again in "
+                f"the limit is {MAX_UPLOADS_PER_HOUR} uploads per hour. Try again in "
                 f"{counted(minutes, 'minute')}.",
             )
 

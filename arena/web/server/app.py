@@ -13,10 +13,9 @@ from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask, Task, WSGITask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from arena.contest.terms import Contest
+from arena.contest.terms import MAX_UPLOAD_MB, Contest
 from arena.sandbox.program import MEGABYTE
 from arena.web.pages.rendering import CONTENT_POLICY, STATIC_FOLDER
-from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.admission import MAX_FIELD_BYTES, MAX_FIELDS
 from arena.web.server.entrant_routes import Entrants
 from arena.web.server.public_routes import add_public_routes
@@ -34,7 +33,7 @@ MAX_CONNECTIONS = 300
 MAX_HEADER_BYTES = 32 * 1024
 IDLE_SECONDS = 30
 # waitress reads a whole request first. Past this size it refuses at once, and hangs up.
-MAX_BODY_MB = 2 * MAX_MB
+MAX_BODY_MB = 2 * MAX_UPLOAD_MB
 
 
 def create_app(
@@ -44,7 +43,7 @@ def create_app(
     """Return the site. `check_uploads` starts a job and returns; with None, no upload is taken."""
     app = Flask(__name__, static_folder=STATIC_FOLDER)
     app.config.update(
-        MAX_CONTENT_LENGTH=MAX_MB * MEGABYTE + MAX_FIELD_BYTES,
+        MAX_CONTENT_LENGTH=MAX_UPLOAD_MB * MEGABYTE + MAX_FIELD_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_FIELD_BYTES,
         MAX_FORM_PARTS=MAX_FIELDS,
     )

@@ -11,12 +11,11 @@ from urllib.parse import quote, urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
-from arena.contest.terms import Contest
+from arena.contest.terms import MAX_UPLOAD_MB, Contest
 from arena.errors import ArenaError, DamageError, InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.web.pages.rendering import Masthead, render
-from arena.web.pages.upload_limits import MAX_MB
 from arena.web.server.admission import (
     MAX_FIELD_BYTES,
     MAX_FIELDS,
@@ -78,7 +77,10 @@ def _cause_of(status: HTTPStatus) -> str:
         return _SERVER_FAILED
     if status != HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
         return f"{status.description}."
-    if REFUSED_UNREAD in request.environ or (request.content_length or 0) > MAX_MB * MEGABYTE:
+    if (
+        REFUSED_UNREAD in request.environ
+        or (request.content_length or 0) > MAX_UPLOAD_MB * MEGABYTE
+    ):
         return TOO_LARGE
     return f"a form may have {MAX_FIELDS} fields, of {MAX_FIELD_BYTES // 1024} KiB each."
 
