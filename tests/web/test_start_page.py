@@ -13,12 +13,12 @@ import pytest
 from msgspec.structs import replace
 
 from arena.bots import starters
+from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR
 from arena.records.settings import Conditions
 from arena.store.rulings import Terms
 from arena.tournament.file import read_tournament
 from arena.web.pages.rendering import Masthead
 from arena.web.pages.start import start_page, starter_files
-from arena.web.server import admission
 from tests.support.plug_ins import ROOT
 from tests.web.homes import MARKUP, SEED
 
@@ -69,8 +69,8 @@ def test_it_shows_each_setting(contest):
         *("Time per move 0.75 s", "Average per move 0.025 s", "Time to start 3.5 s"),
         *("Memory 384 MB", "Bots per owner 3"),
         *(
-            f"An upload {admission.MAX_UPLOAD_MB} MB",
-            f"Uploads per hour {admission.MAX_UPLOADS_PER_HOUR}",
+            f"An upload {MAX_UPLOAD_MB} MB",
+            f"Uploads per hour {MAX_UPLOADS_PER_HOUR}",
         ),
         "The deadline is 2999-05-30 16:00:00 UTC",
         "packages are @scope/left-pad, numpy, with what they depend on, up to 321 MB",

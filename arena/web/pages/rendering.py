@@ -8,6 +8,7 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Settings, Tournament
@@ -86,6 +87,8 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(
     default_games=DEFAULT_GAMES,
     CONTENT_POLICY=CONTENT_POLICY,
+    MAX_UPLOAD_MB=MAX_UPLOAD_MB,
+    MAX_UPLOADS_PER_HOUR=MAX_UPLOADS_PER_HOUR,
     addresses=addresses,
     marks_of=marks_of,
     range_of=range_of,

@@ -23,7 +23,7 @@ from arena.records.games import GameInfo
 from arena.records.packages import PackageRules
 from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
-from arena.sandbox import limits as sandbox_limits
+from arena.sandbox.limits import MAX_THREADS, SCRATCH_MB
 from arena.store.rulings import Terms
 from arena.web.pages import manual
 from arena.web.pages.rendering import Masthead, render
@@ -64,9 +64,10 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
         contest_address=CONTEST_FILE,
         contest_file=_contest_file(conditions),
         own_package=OWN_PACKAGE,
-        uploads=terms,
-        intake=intake,
-        sandbox=sandbox_limits,
+        max_unpacked_mb=intake.MAX_MB,
+        max_files=intake.MAX_FILES,
+        max_threads=MAX_THREADS,
+        scratch_mb=SCRATCH_MB,
         protocol=manual.protocol_html(),
         sdk=manual.sdk_html(),
     )

@@ -7,6 +7,7 @@ from flask import Response, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from arena.analysis.boards import SeatLog, logs_in
+from arena.bots.intake import SUFFIXES
 from arena.bots.names import valid_name
 from arena.contest.terms import Contest
 from arena.errors import InputError
@@ -51,7 +52,7 @@ class Entrants:
                 "uploads",
                 masthead,
                 owner=owner,
-                limits=admission,
+                suffixes=SUFFIXES,
                 bots_per_owner=contest.terms(database).bots_per_owner,
                 takes_uploads=self._check_uploads is not None,
                 no_uploads=admission.NO_UPLOADS,
