@@ -1,4 +1,6 @@
 import compileall
+import fcntl
+import gc
 import os
 import shutil
 
@@ -24,6 +26,17 @@ def pytest_sessionstart(session):
     """Save the bytecode, or under PYTHONDONTWRITEBYTECODE each process compiles edited files."""
     if not hasattr(session.config, "workerinput"):
         compileall.compile_dir(package_folders[0], quiet=2)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The tests' modules stay to the end, so no garbage collection need look at them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -57,6 +70,27 @@ def arena(request, tmp_path, sandbox):
     command = Arena(tmp_path, may_fork=not request.node.get_closest_marker("new_python"))
     yield command
     command.stop_all()
+
+
+@pytest.fixture(scope="session")
+def prebuilt(request, tmp_path_factory, sandbox):
+    """Gives the command in a copy of the folder that `build(arena)` made, once for all workers."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if hasattr(request.config, "workerinput") else own
+
+    def copy(build):
+        original = shared / build.__name__
+        with open(original.with_suffix(".lock"), "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (done := original.with_suffix(".done")).exists():
+                shutil.rmtree(original, ignore_errors=True)
+                build(Arena(original))
+                done.touch()
+        arena = Arena(tmp_path_factory.mktemp(f"{build.__name__}-"))
+        shutil.copytree(original, arena.folder, symlinks=True, dirs_exist_ok=True)
+        return arena
+
+    return copy
 
 
 @pytest.fixture

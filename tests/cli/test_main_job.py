@@ -16,6 +16,7 @@ README = Path(__file__).parents[2] / "README.md"
 SMALL = "boards = { coch = 6, coinche = 1, cego = 2 }\n"
 
 
+@pytest.mark.new_python
 def test_the_readme_bot_in_an_empty_folder(arena):
     arena.write("mybot.py", re.search(r"```python\n(.*?)```", README.read_text(), re.DOTALL)[1])
     assert "mybot: submitted" in arena("submit", "mybot.py").stdout
@@ -59,7 +60,7 @@ def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
 def test_with_a_seed_the_number_of_workers_changes_nothing(tmp_path, sandbox):
     outputs = []
     for workers, bots in ((1, '"random", "greedy", "x.py"'), (2, '"x.py", "greedy", "random"')):
-        arena = Arena(tmp_path / str(workers))
+        arena = Arena(tmp_path / str(workers), may_fork=False)
         arena.write("x.py", at_request(9, "reply(message, 'nonsense')"))
         arena.write("t.toml", f"{SMALL}seed = 3\nbots = [{bots}]")
         arena("run", "t.toml", "--workers", workers)
@@ -210,12 +211,13 @@ def test_an_entry_in_the_current_folder_is_never_imported(arena):
 
 
 def test_the_home_comes_from_the_option_then_the_variable(arena):
-    arena.write("a.py", PLAIN)
+    arena.write("a/bot.py", PLAIN)
+    arena.write("a/bot.toml", 'games = "coch"')
     arena.environment["ARENA_HOME"] = "first"
-    arena("--home", "second", "submit", "a.py")
+    arena("--home", "second", "submit", "a")
     assert "submitted" not in arena("bots").stdout
     assert "no tournament yet" in arena.refusal("rankings")
-    assert sorted(path.name for path in arena.folder.iterdir()) == ["a.py", "second"]
+    assert sorted(path.name for path in arena.folder.iterdir()) == ["a", "second"]
     arena.environment["ARENA_HOME"] = "second"
     assert "submitted" in arena("bots").stdout
 

@@ -46,9 +46,13 @@ def test_one_owner_cannot_replace_anothers_bot(arena):
 
 
 def test_a_version_is_a_snapshot_that_a_failed_one_does_not_replace(arena):
-    arena("submit", arena.write("a.py", PLAIN))
+    arena.write("a/bot.toml", ONE_GAME)
+    arena.write("a/bot.py", PLAIN)
+    arena("submit", "a")
     listed = arena("bots").stdout
-    arena("submit", arena.write("a.py", "broken"), status=1)
+    arena.write("a/bot.py", "broken")
+    arena("submit", "a", status=1)
+    (arena.folder / "a").rename(arena.folder / "gone")  # So that the name can only be the entry's.
     assert arena("bots").stdout == listed
     assert "a: passed" in arena("check", "a").stdout
 

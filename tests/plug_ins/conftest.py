@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from tests.support.command import Arena
 from tests.support.plug_ins import (
     SCHNAPSEN_BOT,
     install,
@@ -22,10 +21,7 @@ target = 2
 """
 
 
-@pytest.fixture(scope="session")
-def played_cup(tmp_path_factory, sandbox):
-    """The command, with Schnapsen and Ladder installed and played. Only for reading."""
-    arena = Arena(tmp_path_factory.mktemp("plug-ins"))
+def play_plug_ins_cup(arena):
     install_schnapsen(packages_of(arena))
     install(packages_of(arena), "ladder", ladder_source())
     arena.write("crasher/bot.toml", 'games = ["Schnapsen", "ladder"]')
@@ -33,6 +29,13 @@ def played_cup(tmp_path_factory, sandbox):
     arena("submit", SCHNAPSEN_BOT, "--name", "sampler")
     arena("run", arena.write("cup.toml", CUP))
     arena("report", "--out", "site", "--replays", 2)
+
+
+@pytest.fixture(scope="session")
+def played_cup(prebuilt):
+    """The command, with Schnapsen and Ladder installed and played. Only for reading."""
+    arena = prebuilt(play_plug_ins_cup)
+    packages_of(arena)
     return arena
 
 

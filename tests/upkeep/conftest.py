@@ -2,21 +2,22 @@ import shutil
 
 import pytest
 
-from tests.support.command import Arena
 from tests.upkeep.term import CUP, FORMULA, ZOE, chatty, write_bot
 
 
-@pytest.fixture(scope="session")
-def played_term(tmp_path_factory, sandbox):
+def play_term(arena):
     """zoe has played in two versions and ben in one, and one bot failed its check."""
-    arena = Arena(tmp_path_factory.mktemp("term"))
     arena.write("cup.toml", CUP)
     arena("submit", write_bot(arena, "ben", chatty("ben-log")), "--owner", FORMULA)
     for mark in ("zoe-first", "zoe-second"):
         arena("submit", write_bot(arena, "zoe", chatty(mark)), "--owner", ZOE)
         arena("run", "cup.toml", "--workers", 1)
     arena("submit", write_bot(arena, "broken", "import helper; 1 / 0"), status=1)
-    return arena
+
+
+@pytest.fixture(scope="session")
+def played_term(prebuilt):
+    return prebuilt(play_term)
 
 
 @pytest.fixture

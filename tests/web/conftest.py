@@ -7,20 +7,21 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from tests.support.browser import browser, open_page, page  # noqa: F401
-from tests.support.command import Arena
 from tests.web.homes import ANA, ANAS_BOT, BENS_BOT, TOURNAMENT, LiveSite
 from tests.web.replays import cup, live, static, told  # noqa: F401
 
 
-@pytest.fixture(scope="session")
-def played(tmp_path_factory, sandbox):
-    """The command, in a folder with a played tournament and its report. Only for reading."""
-    arena = Arena(tmp_path_factory.mktemp("played"))
+def play_sites_cup(arena):
     arena("submit", arena.write("ana.py", ANAS_BOT), "--owner", ANA)
     arena("submit", arena.write("ben.py", BENS_BOT), "--owner", "Ben")
     arena("run", arena.write("cup.toml", TOURNAMENT), "--workers", 2)
     arena("report", "--out", "site", "--replays", 3)
-    return arena
+
+
+@pytest.fixture(scope="session")
+def played(prebuilt):
+    """The command, in a folder with a played tournament and its report. Only for reading."""
+    return prebuilt(play_sites_cup)
 
 
 @pytest.fixture(scope="session")

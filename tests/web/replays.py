@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.support.command import Arena
+from tests.support.plug_ins import packages_of
 from tests.web.homes import serving
 from tests.web.told_cup import play_told_cup
 
@@ -60,9 +60,9 @@ class Cup(NamedTuple):
 
 
 @pytest.fixture(scope="module")
-def told(tmp_path_factory, sandbox):
-    arena = Arena(tmp_path_factory.mktemp("told"))
-    play_told_cup(arena)
+def told(prebuilt):
+    arena = prebuilt(play_told_cup)
+    packages_of(arena)
     yield arena
     arena.stop_all()
 

@@ -38,7 +38,8 @@ def test_the_rankings_are_those_of_the_command(played):
 def test_no_code_log_or_path_is_published_and_the_secret_only_after_close(played, arena, home):
     secret = arena("close", "cup").stdout.strip()
     whole = "".join(contents(played.folder / "site").values())
-    for private in ("private-code", "private-log", secret, str(SEED), str(played.folder)):
+    above_every_home = str(played.folder.parents[1])
+    for private in ("private-code", "private-log", secret, str(SEED), above_every_home):
         assert private not in whole
     arena("report", "--out", "closed", "--replays", 0)
     assert secret in (arena.folder / "closed/index.html").read_text()
