@@ -30,9 +30,8 @@ from arena.bots.snapshots import (
     write_listing,
 )
 from arena.errors import CheckError, InputError, KilledError
-from arena.languages import known_tools, language_run_by
 from arena.languages.bot_files import is_compiled
-from arena.languages.language import Environment
+from arena.languages.python import PYTHONS, bytecode_build, compile_sdk
 from arena.languages.toolchains import Command
 from arena.locks import lock_folder, mark_in_use
 from arena.records.settings import Recipe
@@ -151,11 +150,12 @@ class BotStore:
     def ready_folder(self, version: str, recipe: Recipe, installed: Installed) -> Path:
         """Return the bot's build, or its snapshot if it needs none, fit to be played from."""
         folder = self.snapshot(version)
-        environment = _environment_of(recipe)
-        environment.prepare_host()
+        is_python = bool(recipe.run) and recipe.run[0] in PYTHONS
+        if is_python:
+            compile_sdk()
         if recipe.build is not None or installed.node_modules:
             folder = self._built(version, recipe.build or _NO_BUILD, installed)
-        elif self.sandbox_config.confined and (step := environment.optional_build(folder)):
+        elif is_python and self.sandbox_config.confined and (step := bytecode_build(folder)):
             with suppress(CheckError):  # It runs from its source as well.
                 folder = self._built(version, step, Installed(None, None))
         _link_node_modules(folder, installed)
@@ -256,13 +256,6 @@ class BotStore:
                 folder.rename(discarded / folder.name)
             write_listing(folder, listing)
             staged.rename(folder)
-
-
-def _environment_of(recipe: Recipe) -> Environment:
-    """Return that of the language whose runtime, as this host has it, starts the bot."""
-    name = next(iter(recipe.run), "")
-    language = language_run_by(name) if name in known_tools() else None
-    return language.environment if language else Environment()
 
 
 def _link_node_modules(folder: Path, installed: Installed) -> None:

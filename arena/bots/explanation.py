@@ -17,7 +17,7 @@ from arena.text import listed, printable
 _OTHER_BUILDS = r"dockerfile|meson\.build|configure|.*\.(?:sh|bat|ps1|sln|csproj|ipynb)"
 _BUILD_TOOLS = {
     **{"makefile": "make", "gnumakefile": "make", "cmakelists.txt": "cmake"},
-    **{name: tool for each in languages() for name, tool in each.projects.build_tools.items()},
+    **{name: tool for each in languages() for name, tool in each.build_tools.items()},
 }
 _COMPILERS = {language.compiler.name for language in languages() if language.compiler}
 _SHOWN_COMMAND = 400
@@ -41,7 +41,7 @@ def notes_on(
         notes.append(f"Not used to build or start it: {listed(unused)}.")
     project = BotFiles(files.folder / folder) if folder.parts else files
     for language in languages():
-        notes += language.projects.notes(project, proposal, unused)
+        notes += language.notes(project, proposal, unused)
     return tuple(notes)
 
 

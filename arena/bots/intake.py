@@ -29,7 +29,7 @@ SUFFIXES = (*languages_by_suffix(), *ARCHIVE_SUFFIXES)
 """The endings that a bot's name may have, if it is one file."""
 PROJECT_FILES = (
     *("bot.toml", "cmakelists.txt", "gnumakefile", "makefile"),
-    *(name for language in languages() for name in language.projects.files),
+    *(name for language in languages() for name in language.project_files),
 )
 
 _MAX_NAME_BYTES = 255
@@ -188,8 +188,7 @@ def advice_on(file_name: str) -> str:
     suffix = Path(file_name).suffix.lower()
     if suffix in (".rar", ".7z", ".xz", ".bz2"):
         return "That kind of archive is not read: make a .zip."
-    advice = (language.hints.unusable_files.get(suffix) for language in languages())
-    return next(filter(None, advice), "")
+    return "Export the notebook as a .py file." if suffix == ".ipynb" else ""
 
 
 def single_file_name(file: Path) -> str:

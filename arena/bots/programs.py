@@ -20,12 +20,11 @@ from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
 from arena.sandbox.program import Program
 from arena.text import printable, quoted
 
-_ENVIRONMENTS = [language.environment for language in languages()]
 _INTERPRETERS = {
-    suffix: words for each in _ENVIRONMENTS for suffix, words in each.interpreters.items()
+    suffix: words for each in languages() for suffix, words in each.interpreters.items()
 }
 _BUILD_FUNCTIONS = {
-    name: body for each in _ENVIRONMENTS for name, body in each.build_functions.items()
+    name: body for each in languages() for name, body in each.build_functions.items()
 }
 # Only a shell has those functions, and only a known tool is found without its function.
 _NEEDING_A_SHELL = [(name,) for name in _BUILD_FUNCTIONS if name not in known_tools()]
@@ -36,7 +35,7 @@ _SHOWN_BUILD_LINES = 40
 _SHOWN_BUILD_COLUMNS = 300
 # The first whose pattern is in the command or its output.
 _BUILD_HINTS = (
-    *(hint for language in languages() for hint in language.hints.build),
+    *(hint for language in languages() for hint in language.build_hints),
     (
         r"\bpip3? install|\bnpm (?:install|ci|i)\b",
         "A build has no network, and needs no step that installs: the packages in "
@@ -71,7 +70,7 @@ def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> P
         # Idle threads in these pools spin, and the bot would be charged for it.
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     }
-    for each in _ENVIRONMENTS:
+    for each in languages():
         environment |= each.variables(heap_mb)
     readable = (*tool.readable, *_readable_by_all())
     return Program((tool.executable, *arguments), str(folder), environment, readable)
@@ -96,7 +95,7 @@ def build_program(build: Command | str, folder: Path, confined: bool) -> Program
     readable = [*_readable_by_all(), *(path for tool in tools for path in tool.readable)]
     # The docs promise that `make` in a bot.toml's `build` remakes every target.
     environment = {**_environment(search_path, confined), "MAKEFLAGS": "--always-make"}
-    for each in _ENVIRONMENTS:
+    for each in languages():
         readable += (path for pattern in each.build_readable for path in glob(pattern))
         environment |= each.build_variables
     return Program(argv, str(folder), environment, tuple(dict.fromkeys(readable)))
@@ -136,7 +135,7 @@ def _environment(search_path: str, confined: bool) -> dict[str, str]:
 @cache
 def _readable_by_all() -> tuple[str, ...]:
     return tuple(
-        path for each in _ENVIRONMENTS for pattern in each.readable for path in glob(pattern)
+        path for each in languages() for pattern in each.readable for path in glob(pattern)
     )
 
 

@@ -18,6 +18,7 @@ from arena.errors import InputError
 from arena.languages import (
     known_tools,
     language_of,
+    language_of_source,
     language_run_by,
     languages,
     languages_by_suffix,
@@ -25,6 +26,7 @@ from arena.languages import (
 )
 from arena.languages.bot_files import BotFiles, as_argument
 from arena.languages.entry_file import entry_files, starts_a_program
+from arena.languages.javascript import npm_tools_for
 from arena.languages.language import Proposal
 from arena.languages.start_script import one_command
 from arena.languages.toolchains import Command, is_in_system, shell_line
@@ -34,9 +36,7 @@ from arena.text import listed, quoted
 _NATIVE = tuple(language for language in languages() if language.is_native)
 _USUAL_SCRIPTS = ("run.sh", "start.sh", "bot.sh", "play.sh", "run", "start")
 _SHELL = r"(?:.*/)?(?:ba|da|z)?sh"
-_BUILDS_AND_RUNS = "|".join(
-    ("make run", *filter(None, (each.script_steps.building_and_running for each in languages())))
-)
+_BUILDS_AND_RUNS = "|".join(("make run", *filter(None, (each.launchers for each in languages()))))
 _GIVEN = f"the command in {FILE_NAME}"
 _CURE = f'Make sure that the right program plays, or name it in a {FILE_NAME}: run = "COMMAND"'
 
@@ -112,7 +112,7 @@ def _with_start(files: BotFiles, start: Proposal) -> Iterator[Proposal]:
     else:
         found = _with_and_without_make(files, start)
         for language in languages():
-            found = list(language.projects.for_command(files, start, found))
+            found = list(language.for_command(files, start, found))
         yield from found
 
 
@@ -164,19 +164,17 @@ def _needs_linking(entries: list[Path]) -> bool:
 
 def _own_builds(files: BotFiles) -> Iterator[Proposal]:
     """Yield a proposal for each project file that builds a native program."""
-    builds = (*(language.projects.build for language in languages()), cmake_project, make_project)
+    builds = (*(language.project_build for language in languages()), cmake_project, make_project)
     return filter(None, (build(files) for build in builds))
 
 
 def _source_proposals(files: BotFiles, entry: Path) -> list[Proposal]:
-    language = language_of(entry)
-    assert language
-    return list(language.proposals(files, entry))
+    return list(language_of_source(entry).proposals(files, entry))
 
 
 def _of_sources(files: BotFiles, entries: list[Path]) -> list[Proposal]:
     is_clear = len(entries) == 1 and starts_a_program(files, entries[0])
-    stated = filter(None, (language.projects.entry_point(files) for language in languages()))
+    stated = filter(None, (language.entry_point(files) for language in languages()))
     if not is_clear and (entry_point := next(stated, None)):
         return [entry_point]
     if len(entries) > 1:
@@ -200,8 +198,7 @@ def _built_by(build: Command | str, files: BotFiles, start: Proposal | None) -> 
         )
     else:
         proposal = _of_sources(files, entries)[0]
-    line = shell_line(build)
-    tools = tuple(tool for each in languages() for tool in each.projects.npm_tools(files, line))
+    tools = npm_tools_for(files, shell_line(build))
     return proposal._replace(recipe=proposal.recipe._replace(build=build), npm_tools=tools)
 
 
@@ -232,10 +229,9 @@ def _start_of(files: BotFiles, run: Command | None) -> _Start:
         notes.append(f"{command} would start a second process, so its program is run directly.")
         found = None
     if found is None:
-        projects = [language.projects for language in languages()]
-        stated = filter(None, (project.start(files) for project in projects))
+        stated = filter(None, (language.project_start(files) for language in languages()))
         found = next(stated, None) or _in_makefile(files)
-        problems = filter(None, (project.start_problem(files) for project in projects))
+        problems = filter(None, (language.start_problem(files) for language in languages()))
         warnings += (f"{problem} {_CURE}" for problem in problems)
     if found:
         name, *arguments = found.recipe.run

@@ -27,6 +27,7 @@ _NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
 _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
 _BY_LAST_WORDS = (
+    *(((pattern,), cause) for each in languages() for pattern, cause in each.crash_hints),
     (
         ("sqlite", "disk I/O error"),
         "SQLite takes file locks, which the sandbox forbids. Open the database as "
@@ -45,7 +46,11 @@ _BY_LAST_WORDS = (
         ("/proc/|uv_resident_set_memory",),
         "it reads /proc, which the sandbox hides. Use getrusage or process.resourceUsage().",
     ),
-    *(((pattern,), cause) for each in languages() for pattern, cause in each.hints.crash),
+    (
+        ("ImportError",),
+        "a missing import. Check the version of its package in requirements.txt, and that none of "
+        "your own files has the module's name.",
+    ),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
     (("multiprocessing|concurrent.futures.process",), _NO_PROCESSES),
@@ -158,9 +163,8 @@ def _why_late(failure: Failure, fault: LateError) -> str:
 
 
 def _why_malformed(reply: bytes, fault: FaultError) -> str:
-    for pattern, cause in (hint for each in languages() for hint in each.hints.malformed_reply):
-        if re.search(pattern.encode(), reply):
-            return cause
+    if reply.startswith(b"{'"):
+        return "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes."
     if not reply.startswith(b"{"):
         return "a debug print on stdout, which is for replies alone. Print to stderr instead."
     if isinstance(fault, ReplyError) and fault.flaw in _BY_FLAW:
@@ -169,7 +173,7 @@ def _why_malformed(reply: bytes, fault: FaultError) -> str:
 
 
 def _missing_module(last_words: str) -> str | None:
-    for pattern, cure in (hint for each in languages() for hint in each.hints.missing_import):
+    for pattern, cure in (hint for each in languages() for hint in each.import_hints):
         if found := re.search(pattern, last_words):
             return f"a missing import, {quoted(found[1])}. {cure}"
     return None

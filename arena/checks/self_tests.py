@@ -189,12 +189,10 @@ def toolchain_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
 def _samples() -> dict[str, Mapping[str, str]]:
     """Return the files of programs that print `ok`, by the toolchain that each tries."""
     samples: dict[str, Mapping[str, str]] = {
-        each.title: {each.starter: each.sample}
-        for each in languages()
-        if each.starter and each.sample
+        each.title: {each.starter: each.sample} for each in languages() if each.sample
     }
     for language in languages():
-        samples |= language.projects.samples
+        samples |= language.project_samples
     return samples
 
 

@@ -30,7 +30,7 @@ def languages_by_suffix() -> dict[str, Language]:
 
 def language_of(file: PurePath) -> Language | None:
     language = languages_by_suffix().get(file.suffix.lower())
-    return None if language and file.name.endswith(language.signs.declarations) else language
+    return None if language and file.name.endswith(language.declarations) else language
 
 
 def language_run_by(command: str) -> Language | None:
@@ -43,6 +43,13 @@ def language_run_by(command: str) -> Language | None:
     return None
 
 
+def language_of_source(file: PurePath) -> Language:
+    """Return the language of a file that is known to have one."""
+    language = language_of(file)
+    assert language
+    return language
+
+
 def sources_of(files: BotFiles, *wanted: Language) -> list[Path]:
     """Return a bot's own files in these languages, or in any, the least deep first."""
     return [file for file in files.own if language_of(file) in (wanted or languages())]
@@ -50,9 +57,7 @@ def sources_of(files: BotFiles, *wanted: Language) -> list[Path]:
 
 def starting_in(entry: Path, *recipes: Recipe) -> list[Proposal]:
     """Return a proposal for each distinct recipe that makes a program of this source file."""
-    language = language_of(entry)
-    assert language
-    recognised = f"{language.title}, starting in {entry}"
+    recognised = f"{language_of_source(entry).title}, starting in {entry}"
     return [Proposal(recipe, recognised, (entry,)) for recipe in dict.fromkeys(recipes)]
 
 
@@ -70,6 +75,11 @@ def known_tools() -> dict[str, Tool]:
 def find_tool(name: str) -> Installation | None:
     """Return where this host has one of the known tools."""
     return known_tools()[name].find(name)
+
+
+def missing_tool(language: Language) -> Tool | None:
+    """Return a tool that even a bot of one file needs and that this host lacks, if there is one."""
+    return next((tool for tool in language.essential_tools if find_tool(tool.name) is None), None)
 
 
 def installed_tools() -> list[Installation]:

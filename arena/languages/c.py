@@ -7,16 +7,14 @@ from pathlib import Path
 from arena.languages import language_of, sources_of, starting_in
 from arena.languages.bot_files import BotFiles, as_argument
 from arena.languages.entry_file import compiled_with
-from arena.languages.language import Language, Projects, Proposal, ScriptSteps, Signs, containing
+from arena.languages.language import Language, Proposal, containing
 from arena.languages.toolchains import Installation, Tool, installation_at, on_path
 from arena.records.settings import Recipe
 from arena.sandbox.files import SYSTEM_PATH
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _FOR_ANGLE_BRACKETS = ("include", "inc", "lib", "libs", "third_party", "external", "vendor")
-_SIGNS = Signs(
-    starts_a_program=containing(r"\b(?:int|auto|void)\s{1,20}main\s{0,20}\(|^main\s{0,20}\(")
-)
+_HAS_MAIN = containing(r"\b(?:int|auto|void)\s{1,20}main\s{0,20}\(|^main\s{0,20}\(")
 _C_SAMPLE = '#include <stdio.h>\nint main(void) { puts("ok"); }'
 _CMAKE_SAMPLE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot bot.c)"
 
@@ -65,14 +63,12 @@ C = Language(
     starter="bot.c",
     sample=_C_SAMPLE,
     compiler=Tool("cc", "Install gcc or clang", _find),
-    signs=_SIGNS,
-    projects=Projects(
-        samples={
-            "make": {"bot.c": _C_SAMPLE, "Makefile": "bot: bot.c"},
-            "CMake": {"bot.c": _C_SAMPLE, "CMakeLists.txt": _CMAKE_SAMPLE},
-        }
-    ),
-    script_steps=ScriptSteps(compiling="g?cc|clang"),
+    starts_a_program=_HAS_MAIN,
+    project_samples={
+        "make": {"bot.c": _C_SAMPLE, "Makefile": "bot: bot.c"},
+        "CMake": {"bot.c": _C_SAMPLE, "CMakeLists.txt": _CMAKE_SAMPLE},
+    },
+    compiling_steps="g?cc|clang",
 )
 CPP = Language(
     name="cpp",
@@ -82,7 +78,7 @@ CPP = Language(
     starter="bot.cpp",
     sample='#include <iostream>\nint main() { std::cout << "ok\\n"; }',
     compiler=Tool("c++", "Install g++ or clang", _find),
-    signs=_SIGNS,
-    script_steps=ScriptSteps(compiling=r"(?:g|c|clang)\+\+"),
+    starts_a_program=_HAS_MAIN,
+    compiling_steps=r"(?:g|c|clang)\+\+",
 )
 LANGUAGES = (C, CPP)

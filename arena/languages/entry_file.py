@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from arena.languages import language_of, sources_of
+from arena.languages import language_of, language_of_source, sources_of
 from arena.languages.bot_files import BotFiles, is_auxiliary
-from arena.languages.language import Language, Signs
+from arena.languages.language import Language
 
 MAX_EXAMINED_FILES = 500
 
@@ -33,16 +33,14 @@ def entry_files(files: BotFiles, *languages: Language) -> list[Path]:
 
     def is_no_library(file: Path) -> bool:
         # A bot.py that forgets to start must fail its check, and not give way to another file.
-        is_meant = (
-            _signs(file).usual_name_suffices and _has_usual_name(file) and file.stem not in used
-        )
-        return is_meant or starts_a_program(files, file)
+        is_meant = language_of_source(file).usual_name_suffices and _has_usual_name(file)
+        return (is_meant and file.stem not in used) or starts_a_program(files, file)
 
     candidates = narrowed(
         sources,
         is_no_library,
         # What was built from the sources may lie beside them.
-        lambda file: not _signs(file).is_built_from_others(files, file),
+        lambda file: not language_of_source(file).is_built_from_others(files, file),
         lambda file: not {"dist", "build", "out", "target"}.intersection(file.parts[:-1]),
     )
     candidates = with_usual_name(narrowed(candidates, lambda file: len(file.parts) == 1))
@@ -52,9 +50,11 @@ def entry_files(files: BotFiles, *languages: Language) -> list[Path]:
 
 def is_another_program(files: BotFiles, file: Path) -> bool:
     """Return whether a file could be taken for a program, so that its author may expect it run."""
-    if sign := _signs(file).seems_a_program:
-        return sign(files, file)
-    return _is_compiled_together(file) and starts_a_program(files, file)
+    if not (language := language_of(file)):
+        return False
+    if language.seems_a_program:
+        return language.seems_a_program(files, file)
+    return language.compiler is not None and language.starts_a_program(files, file)
 
 
 def compiled_with(files: BotFiles, entry: Path, candidates: Iterable[Path]) -> list[Path]:
@@ -85,17 +85,7 @@ def with_usual_name(candidates: Sequence[Path]) -> list[Path]:
 
 
 def starts_a_program(files: BotFiles, file: Path) -> bool:
-    return _signs(file).starts_a_program(files, file)
-
-
-def _signs(file: Path) -> Signs:
-    language = language_of(file)
-    return language.signs if language else Signs()
-
-
-def _is_compiled_together(file: Path) -> bool:
-    language = language_of(file)
-    return bool(language and language.compiler)
+    return language_of_source(file).starts_a_program(files, file)
 
 
 def _has_usual_name(file: Path) -> bool:
@@ -107,7 +97,7 @@ def _imported_by(users: Iterable[Path], imports: dict[Path, set[str]]) -> set[st
 
 
 def _imported_names(files: BotFiles, file: Path) -> set[str]:
-    pattern = _signs(file).imports
+    pattern = language_of_source(file).imports
     lines = re.findall(pattern, files.text(file), re.MULTILINE) if pattern else []
     return set(re.findall(r"[\w-]+", " ".join(lines)))
 
@@ -117,13 +107,13 @@ def _speakers(files: BotFiles, imports: dict[Path, set[str]]) -> set[Path]:
     found = {
         file
         for file in imports
-        if _signs(file).answers_the_referee(files, file) or re.search(_SAYS_READY, files.text(file))
+        if language_of_source(file).answers_the_referee(files, file)
+        or re.search(_SAYS_READY, files.text(file))
     }
     # A program that does not answer by itself may do so through a file that is no program.
-    shared = {language_of(file) for file in found if not starts_a_program(files, file)}
-    found |= {
-        file for file in imports if language_of(file) in shared and _is_compiled_together(file)
-    }
+    shared = {language_of_source(file) for file in found if not starts_a_program(files, file)}
+    compiled_together = {language for language in shared if language.compiler}
+    found |= {file for file in imports if language_of(file) in compiled_together}
     newest = found
     while newest:
         names = {f.parent.name if f.stem in ("__init__", "index") else f.stem for f in newest}

@@ -7,16 +7,7 @@ from pathlib import Path
 from arena.languages import sources_of, starting_in
 from arena.languages.bot_files import BUILD_FOLDER, BotFiles, as_argument
 from arena.languages.entry_file import compiled_with, entry_files
-from arena.languages.language import (
-    Environment,
-    Hints,
-    Language,
-    Projects,
-    Proposal,
-    ScriptSteps,
-    Signs,
-    containing,
-)
+from arena.languages.language import Language, Proposal, containing
 from arena.languages.toolchains import Tool, by_asking
 from arena.records.settings import Recipe
 
@@ -56,21 +47,20 @@ GO = Language(
     starter="bot.go",
     sample='package main\nimport "os"\nfunc main() { os.Stdout.WriteString("ok\\n") }',
     compiler=Tool("go", "Install Go", by_asking(("go", "env", "GOROOT"), "bin/go", _IN_ITS_ROOT)),
-    signs=Signs(starts_a_program=containing(r"^func main\(")),
-    projects=Projects(files=("go.mod",), build_tools={"go.mod": "go"}, build=_module),
-    script_steps=ScriptSteps(compiling="go build", building_and_running="go run"),
-    environment=Environment(
-        variables=_variables,
-        # With no network, it would only wait and try again.
-        build_variables={"GOPROXY": "off", "GOTOOLCHAIN": "local"},
-    ),
-    hints=Hints(
-        build=(
-            (
-                r"GOPROXY=off|missing go\.sum entry|no required module provides",
-                "A build has no network. Run `go mod vendor`, and bring the folder vendor/.",
-            ),
-        )
+    starts_a_program=containing(r"^func main\("),
+    project_files=("go.mod",),
+    build_tools={"go.mod": "go"},
+    project_build=_module,
+    compiling_steps="go build",
+    launchers="go run",
+    variables=_variables,
+    # With no network, it would only wait and try again.
+    build_variables={"GOPROXY": "off", "GOTOOLCHAIN": "local"},
+    build_hints=(
+        (
+            r"GOPROXY=off|missing go\.sum entry|no required module provides",
+            "A build has no network. Run `go mod vendor`, and bring the folder vendor/.",
+        ),
     ),
 )
 LANGUAGES = (GO,)

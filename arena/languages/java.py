@@ -10,15 +10,7 @@ from arena.errors import InputError
 from arena.languages import sources_of, starting_in
 from arena.languages.bot_files import MAX_READ_BYTES, BotFiles, as_argument
 from arena.languages.entry_file import entry_files
-from arena.languages.language import (
-    Environment,
-    Hints,
-    Language,
-    Projects,
-    Proposal,
-    ScriptSteps,
-    Signs,
-)
+from arena.languages.language import Language, Proposal
 from arena.languages.toolchains import Command, Tool
 from arena.records.settings import Recipe
 from arena.sandbox.program import SCRATCH
@@ -159,40 +151,33 @@ JAVA = Language(
     compiler=Tool("javac", _CURE),
     runtime=Tool("java", _CURE, options=_jvm_options, probe=("--version",)),
     required_stems={".java": _public_class},
-    signs=Signs(
-        starts_a_program=_has_main,
-        answers_the_referee=lambda _, file: _is_jar(file),
-        is_built_from_others=lambda _, file: _is_jar(file),
-    ),
-    projects=Projects(
-        build_tools={**_NEEDING_THE_NETWORK, "build.xml": "ant"},
-        for_command=_for_command,
-        notes=_notes,
-    ),
-    script_steps=ScriptSteps(compiling="javac", search_paths=("CLASSPATH",)),
-    environment=Environment(
-        readable=("/etc/java*",),
-        # Maven's settings.xml may hold the organiser's passwords, so a build gets an empty one.
-        build_readable=("/etc/maven/m2.conf", "/etc/maven/logging", "/etc/maven/toolchains.xml"),
-        build_functions={
-            "mvn": """echo '<settings/>' > ~/maven.xml; command mvn -gs ~/maven.xml "$@";"""
-        },
-        interpreters={".jar": ("java", "-jar")},
-    ),
-    hints=Hints(
-        build=(
-            (r"\bmvnw?\b|\bgradlew?\b", _MAVEN_ADVICE),
-            (
-                "unmappable character",
-                "Save the source as UTF-8, which is not Eclipse's default on Windows.",
-            ),
-            (
-                r"package [\w.]{1,200} does not exist",
-                "Bring each library's jar in lib/, as `mvn dependency:copy-dependencies "
-                "-DoutputDirectory=lib` does, or submit a runnable jar that holds them all.",
-            ),
+    starts_a_program=_has_main,
+    answers_the_referee=lambda _, file: _is_jar(file),
+    is_built_from_others=lambda _, file: _is_jar(file),
+    build_tools={**_NEEDING_THE_NETWORK, "build.xml": "ant"},
+    for_command=_for_command,
+    notes=_notes,
+    compiling_steps="javac",
+    search_paths=("CLASSPATH",),
+    readable=("/etc/java*",),
+    # Maven's settings.xml may hold the organiser's passwords, so a build gets an empty one.
+    build_readable=("/etc/maven/m2.conf", "/etc/maven/logging", "/etc/maven/toolchains.xml"),
+    build_functions={
+        "mvn": """echo '<settings/>' > ~/maven.xml; command mvn -gs ~/maven.xml "$@";"""
+    },
+    interpreters={".jar": ("java", "-jar")},
+    build_hints=(
+        (r"\bmvnw?\b|\bgradlew?\b", _MAVEN_ADVICE),
+        (
+            "unmappable character",
+            "Save the source as UTF-8, which is not Eclipse's default on Windows.",
         ),
-        missing_import=((r"NoClassDefFoundError: ([\w/$]+)", "Bring its library's jar in lib/."),),
+        (
+            r"package [\w.]{1,200} does not exist",
+            "Bring each library's jar in lib/, as `mvn dependency:copy-dependencies "
+            "-DoutputDirectory=lib` does, or submit a runnable jar that holds them all.",
+        ),
     ),
+    import_hints=((r"NoClassDefFoundError: ([\w/$]+)", "Bring its library's jar in lib/."),),
 )
 LANGUAGES = (JAVA,)

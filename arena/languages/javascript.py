@@ -8,19 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from arena.languages import language_of, sources_of, starting_in
+from arena.languages import find_tool, language_of, sources_of, starting_in
 from arena.languages.bot_files import BotFiles, as_argument
 from arena.languages.entry_file import entry_files
-from arena.languages.language import (
-    Environment,
-    Hints,
-    Language,
-    NpmTools,
-    Projects,
-    Proposal,
-    ScriptSteps,
-    Signs,
-)
+from arena.languages.language import Language, NpmTools, Proposal
 from arena.languages.start_script import one_command
 from arena.languages.toolchains import Tool, by_asking
 from arena.records.packages import PackageRules
@@ -102,7 +93,7 @@ def _before_node(files: BotFiles, start: Proposal) -> Iterator[Proposal]:
     compile_all = "tsc -p ." if typed and files.at_top("tsconfig.json") else None
     if build := _package_json(files).scripts.get("build", compile_all):
         recipe = start.recipe._replace(build=build)
-        yield start._replace(recipe=recipe, npm_tools=_tools_for(files, build))
+        yield start._replace(recipe=recipe, npm_tools=npm_tools_for(files, build))
     if len(typed) != 1 or any(map(files.has, run)):
         yield start
     else:
@@ -141,13 +132,13 @@ def _compilations(files: BotFiles, entry: Path) -> list[Proposal]:
             Recipe(build, ("node", compiled)),
             f"TypeScript, starting in {entry}",
             uses,
-            npm_tools=_tools_for(files, tool),
+            npm_tools=npm_tools_for(files, tool),
         )
         for tool, build in (("tsc", by_tsc), ("esbuild", by_esbuild))
     ]
 
 
-def _tools_for(files: BotFiles, build: str) -> NpmTools:
+def npm_tools_for(files: BotFiles, build: str) -> NpmTools:
     """Return the packages that a build command needs, beyond those that the bot runs with."""
     package = _package_json(files)
     if "npm run" in build:
@@ -166,10 +157,11 @@ def _tools_for(files: BotFiles, build: str) -> NpmTools:
     return tuple(sorted(tool for tool in tools.items() if tool[0] not in package.dependencies))
 
 
-def _can_fetch_a_compiler(rules: PackageRules) -> bool:
+def typescript_works(rules: PackageRules) -> bool:
+    """Return whether a bot can get a compiler under these rules, and run what it makes."""
     compilers = (set(_USUAL_TOOLS), {"esbuild"})
     is_allowed = rules.allow is None or any(each <= set(rules.allow) for each in compilers)
-    return is_allowed and shutil.which("npm") is not None
+    return is_allowed and bool(shutil.which("npm") and find_tool("node"))
 
 
 def _notes(files: BotFiles, proposal: Proposal, _unused: Sequence[str]) -> Iterator[str]:
@@ -193,42 +185,31 @@ JAVASCRIPT = Language(
     starter="bot.js",
     sample='console.log("ok")',
     runtime=_NODE,
-    signs=Signs(
-        imports=_IMPORTS,
-        is_built_from_others=lambda files, file: files.has(str(file.with_suffix(".ts"))),
-    ),
-    projects=Projects(
-        files=("package.json",),
-        start=_stated_start,
-        start_problem=_start_problem,
-        for_command=_for_command,
-        npm_tools=_tools_for,
-        notes=_notes,
-    ),
-    script_steps=ScriptSteps(
-        needless=r"npm (?:install|ci|i)\b|npm run build$|(?:npx )?tsc\b",
-        building_and_running="npm (?:start|run)",
-        search_paths=("NODE_PATH",),
-    ),
-    environment=Environment(
-        variables=_variables,
-        # With no network, npm would only wait and try again.
-        build_variables={"npm_config_offline": "true"},
-        interpreters={".js": ("node",), ".mjs": ("node",)},
-    ),
-    hints=Hints(
-        missing_import=(
-            (
-                r"Cannot find (?:module|package) '([\w@][^'\n]{0,200})'",
-                "List it in a package.json beside the bot, under `dependencies`, not "
-                "`devDependencies`.",
-            ),
-            (
-                r"Cannot find module '([./][^'\n]{0,400})'",
-                "Submit the whole folder, and spell the path as the file has it, in the same "
-                "letter case.",
-            ),
-        )
+    imports=_IMPORTS,
+    is_built_from_others=lambda files, file: files.has(str(file.with_suffix(".ts"))),
+    project_files=("package.json",),
+    project_start=_stated_start,
+    start_problem=_start_problem,
+    for_command=_for_command,
+    notes=_notes,
+    needless_steps=r"npm (?:install|ci|i)\b|npm run build$|(?:npx )?tsc\b",
+    launchers="npm (?:start|run)",
+    search_paths=("NODE_PATH",),
+    variables=_variables,
+    # With no network, npm would only wait and try again.
+    build_variables={"npm_config_offline": "true"},
+    interpreters={".js": ("node",), ".mjs": ("node",)},
+    import_hints=(
+        (
+            r"Cannot find (?:module|package) '([\w@][^'\n]{0,200})'",
+            "List it in a package.json beside the bot, under `dependencies`, not "
+            "`devDependencies`.",
+        ),
+        (
+            r"Cannot find module '([./][^'\n]{0,400})'",
+            "Submit the whole folder, and spell the path as the file has it, in the same "
+            "letter case.",
+        ),
     ),
 )
 TYPESCRIPT = Language(
@@ -237,7 +218,7 @@ TYPESCRIPT = Language(
     suffixes=(".ts", ".mts"),
     proposals=_typescript_proposals,
     runtime=_NODE,
-    can_fetch_tools=_can_fetch_a_compiler,
-    signs=Signs(imports=_IMPORTS, declarations=(".d.ts",)),
+    imports=_IMPORTS,
+    declarations=(".d.ts",),
 )
 LANGUAGES = (JAVASCRIPT, TYPESCRIPT)

@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from arena.languages.bot_files import BotFiles
 from arena.languages.toolchains import Command, Tool
-from arena.records.packages import PackageRules
 from arena.records.settings import Recipe
 
 Sign = Callable[[BotFiles, Path], bool]
@@ -42,9 +41,31 @@ def containing(pattern: str) -> Sign:
     return lambda files, file: re.search(pattern, files.text(file), re.MULTILINE) is not None
 
 
-class Signs(Struct, frozen=True, kw_only=True):
-    """How to tell which source file starts a bot."""
+class Language(Struct, frozen=True, kw_only=True, eq=False):
+    """How bots in one language are recognised, built, run, self-tested and advised.
 
+    Only the first four fields are required.
+    """
+
+    name: str
+    """The word that users type, and its starter's folder."""
+    title: str
+    suffixes: tuple[str, ...]
+    proposals: Callable[[BotFiles, Path], Iterable[Proposal]]
+    """The ways to make a program of a source file and those that go with it, the best first."""
+    starter: str = ""
+    """The name of its starter's one file."""
+    sample: str = ""
+    """A program that prints `ok`, which `doctor` builds and runs under the starter's name."""
+    compiler: Tool | None = None
+    """The tool that compiles a bot's files together."""
+    runtime: Tool | None = None
+    """The tool that runs a bot, unless the bot is a native program."""
+    other_tools: tuple[Tool, ...] = ()
+    required_stems: Mapping[str, Callable[[Path], str | None]] = {}
+    """By suffix, for files that cannot be renamed freely, the name that a file's code requires."""
+
+    # How to tell which source file starts a bot.
     starts_a_program: Sign = lambda *_: True
     seems_a_program: Sign | None = None
     """Whether its author may expect it to run. By default, any compiled file that starts one."""
@@ -58,17 +79,14 @@ class Signs(Struct, frozen=True, kw_only=True):
     declarations: tuple[str, ...] = ()
     """The endings of files that have one of the language's suffixes, and hold no program."""
 
-
-class Projects(Struct, frozen=True, kw_only=True):
-    """What the language's own project files say about building and starting a bot."""
-
-    files: tuple[str, ...] = ()
+    # What the language's own project files say about building and starting a bot.
+    project_files: tuple[str, ...] = ()
     """The names that mark a project's top folder, in lower case."""
     build_tools: Mapping[str, str] = {}
     """The tool that reads each kind of build file, by the file's name in lower case."""
-    build: Callable[[BotFiles], Proposal | None] = lambda _: None
+    project_build: Callable[[BotFiles], Proposal | None] = lambda _: None
     """The project's own build, if that makes a native program."""
-    start: Callable[[BotFiles], Proposal | None] = lambda _: None
+    project_start: Callable[[BotFiles], Proposal | None] = lambda _: None
     """The command that the project gives for starting."""
     start_problem: Callable[[BotFiles], str | None] = lambda _: None
     """The reason that such a command cannot be used."""
@@ -78,36 +96,25 @@ class Projects(Struct, frozen=True, kw_only=True):
         lambda _files, _start, usual: usual
     )
     """The ways to build for an author's command, given those that would otherwise be tried."""
-    npm_tools: Callable[[BotFiles, str], NpmTools] = lambda *_: ()
-    """The packages that an author's build command needs."""
     notes: Callable[[BotFiles, Proposal, Sequence[str]], Iterable[str]] = lambda *_: ()
     """Sentences on what a proposal leaves out, given the files that it does not use."""
-    samples: Mapping[str, Mapping[str, str]] = {}
+    project_samples: Mapping[str, Mapping[str, str]] = {}
     """The files of projects that print `ok`, by the title under which `doctor` tries each."""
 
-
-class ScriptSteps(Struct, frozen=True, kw_only=True):
-    """The language's commands as they appear in start scripts. Each pattern matches a start."""
-
-    compiling: str = ""
+    # The language's commands as they appear in start scripts. Each pattern matches a start.
+    compiling_steps: str = ""
     """A pattern for the steps that become the build."""
-    needless: str = ""
+    needless_steps: str = ""
     """A pattern for the steps that only prepare what the host provides."""
-    building_and_running: str = ""
+    launchers: str = ""
     """A pattern for the commands that would start the bot as a second process."""
     wrappers: tuple[Command, ...] = ()
     """The words that may come before a command, and can be dropped."""
     search_paths: tuple[str, ...] = ()
     """The variables that a script may add to, and that start empty."""
 
-
-class Environment(Struct, frozen=True, kw_only=True):
-    """What programs are given in the sandbox.
-
-    A command does not show which languages it will use, so every bot and build gets the variables,
-    functions and paths of them all.
-    """
-
+    # What programs are given in the sandbox. A command does not show which languages it will use,
+    # so every bot and build gets the variables, functions and paths of them all.
     variables: Callable[[int], Mapping[str, str]] = lambda _: {}
     """A bot's variables, given the megabytes that its heap may take."""
     readable: tuple[str, ...] = ()
@@ -118,53 +125,13 @@ class Environment(Struct, frozen=True, kw_only=True):
     """The bodies of shell functions that stand in for commands in a build, by name."""
     interpreters: Mapping[str, Command] = {}
     """The words that start a file which a command names outright, by its suffix."""
-    prepare_host: Callable[[], None] = lambda: None
-    """A step to take before the runtime starts a bot."""
-    optional_build: Callable[[Path], Command | None] = lambda _: None
-    """A build that only makes a bot start sooner, given the folder of one that has no other."""
 
-
-class Hints(Struct, frozen=True, kw_only=True):
-    """Advice for an author whose bot fails. The first hint that matches is given."""
-
-    build: tuple[Hint, ...] = ()
-    crash: tuple[Hint, ...] = ()
+    # Advice for an author whose bot fails. The first hint that matches is given.
+    build_hints: tuple[Hint, ...] = ()
+    crash_hints: tuple[Hint, ...] = ()
     """Hints whose text completes "Likely cause: "."""
-    malformed_reply: tuple[Hint, ...] = ()
-    """Hints of the same form, whose pattern is for a reply that is not valid."""
-    missing_import: tuple[Hint, ...] = ()
-    """Hints whose pattern captures the name of what is missing."""
-    unusable_files: Mapping[str, str] = {}
-    """What to hand in instead of a kind of file, by its suffix."""
-
-
-class Language(Struct, frozen=True, kw_only=True, eq=False):
-    """How bots in one language are recognised, built, run, self-tested and advised."""
-
-    name: str
-    """The word that users type, and its starter's folder."""
-    title: str
-    suffixes: tuple[str, ...]
-    proposals: Callable[[BotFiles, Path], Iterable[Proposal]]
-    """The ways to make a program of a source file and those that go with it, the best first."""
-    starter: str | None = None
-    """The name of its starter's one file."""
-    sample: str | None = None
-    """A program that prints `ok`, which `doctor` builds and runs under the starter's name."""
-    compiler: Tool | None = None
-    """The tool that compiles a bot's files together."""
-    runtime: Tool | None = None
-    """The tool that runs a bot, unless the bot is a native program."""
-    other_tools: tuple[Tool, ...] = ()
-    can_fetch_tools: Callable[[PackageRules], bool] | None = None
-    """Whether a bot can get the language's tools, if they come as packages."""
-    required_stems: Mapping[str, Callable[[Path], str | None]] = {}
-    """By suffix, for files that cannot be renamed freely, the name that a file's code requires."""
-    signs: Signs = Signs()
-    projects: Projects = Projects()
-    script_steps: ScriptSteps = ScriptSteps()
-    environment: Environment = Environment()
-    hints: Hints = Hints()
+    import_hints: tuple[Hint, ...] = ()
+    """Hints whose pattern captures the name of a module that is missing."""
 
     @property
     def essential_tools(self) -> tuple[Tool, ...]:

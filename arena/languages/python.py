@@ -15,19 +15,13 @@ import tomli
 import arena
 from arena.languages import starting_in
 from arena.languages.bot_files import BotFiles, as_argument, is_lone_file
-from arena.languages.language import (
-    Environment,
-    Hints,
-    Language,
-    Projects,
-    Proposal,
-    ScriptSteps,
-    Signs,
-    containing,
-)
+from arena.languages.language import Language, Proposal, containing
 from arena.languages.toolchains import Command, Installation, Tool, parts_of_prefix
 from arena.records.settings import Recipe
 from arena.toml_file import MAX_DOTS, table_at
+
+PYTHONS = ("python", "python3")
+"""The commands that stand for the host's own Python."""
 
 _CURE = "Write `python`, and list your packages in a requirements.txt"
 # These include the names of a virtual environment's Python.
@@ -116,14 +110,14 @@ def _variables(_heap_mb: int) -> dict[str, str]:
 
 
 @cache
-def _compile_sdk() -> None:
+def compile_sdk() -> None:
     """Bring the SDK's bytecode up to date, if its folder can be written."""
     for package in _USED_BY_THE_SDK:
         if os.access(folder := Path(arena.__file__).with_name(package), os.W_OK):
             compileall.compile_dir(folder, quiet=2)
 
 
-def _bytecode_build(folder: Path) -> Command | None:
+def bytecode_build(folder: Path) -> Command | None:
     """Return the build that compiles a bot's modules, or None if it is a single file.
 
     A confined bot cannot save its bytecode, so each of its processes would compile them again.
@@ -140,63 +134,40 @@ PYTHON = Language(
     sample='print("ok")',
     runtime=Tool("python", _CURE, _find, spellings=_SPELLINGS),
     other_tools=(Tool("python3", _CURE, _find),),
-    signs=Signs(
-        starts_a_program=lambda files, file: (
-            file.name != "__init__.py" and _DOES_SOMETHING(files, file)
-        ),
-        seems_a_program=containing(r"__main__|\bstdin\b|^run\("),
-        answers_the_referee=containing(r"arena\.sdk|from arena import"),
-        imports=r"^[ \t]{0,40}(?:import|from) .*",
-        usual_name_suffices=True,
+    starts_a_program=lambda files, file: (
+        file.name != "__init__.py" and _DOES_SOMETHING(files, file)
     ),
-    projects=Projects(files=("requirements.txt", "pyproject.toml"), entry_point=_project_script),
-    script_steps=ScriptSteps(
-        needless=(
-            r"(?:source|\.) \S*/activate$|conda activate |deactivate$|python3? -m venv "
-            r"|(?:python3? -m )?pip3? install |(?:poetry|pipenv) install\b|uv (?:sync|venv|pip)\b"
-        ),
-        wrappers=(("poetry", "run"), ("pipenv", "run"), ("uv", "run")),
-        search_paths=("PYTHONPATH",),
+    seems_a_program=containing(r"__main__|\bstdin\b|^run\("),
+    answers_the_referee=containing(r"arena\.sdk|from arena import"),
+    imports=r"^[ \t]{0,40}(?:import|from) .*",
+    usual_name_suffices=True,
+    project_files=("requirements.txt", "pyproject.toml"),
+    entry_point=_project_script,
+    needless_steps=(
+        r"(?:source|\.) \S*/activate$|conda activate |deactivate$|python3? -m venv "
+        r"|(?:python3? -m )?pip3? install |(?:poetry|pipenv) install\b|uv (?:sync|venv|pip)\b"
     ),
-    environment=Environment(
-        variables=_variables,
-        # With no network, pip would only wait and try again.
-        build_variables={"PIP_NO_INDEX": "1", **_user_base()},
-        build_functions=dict.fromkeys(
-            ("python", "python3"), f'{shlex.quote(sys.executable)} "$@";'
+    wrappers=(("poetry", "run"), ("pipenv", "run"), ("uv", "run")),
+    search_paths=("PYTHONPATH",),
+    variables=_variables,
+    # With no network, pip would only wait and try again.
+    build_variables={"PIP_NO_INDEX": "1", **_user_base()},
+    build_functions=dict.fromkeys(PYTHONS, f'{shlex.quote(sys.executable)} "$@";'),
+    interpreters={".py": ("python",)},
+    crash_hints=(
+        (
+            "relative import",
+            "it is a package, run as a script. Submit the folder that holds the package, with a "
+            'bot.toml beside it that says: run = "python -m PACKAGE.MODULE"',
         ),
-        interpreters={".py": ("python",)},
-        prepare_host=_compile_sdk,
-        optional_build=_bytecode_build,
     ),
-    hints=Hints(
-        crash=(
-            (
-                "relative import",
-                "it is a package, run as a script. Submit the folder that holds the package, with "
-                'a bot.toml beside it that says: run = "python -m PACKAGE.MODULE"',
-            ),
-            (
-                "ImportError",
-                "a missing import. Check the version of its package in requirements.txt, and that "
-                "none of your own files has the module's name.",
-            ),
+    import_hints=(
+        (
+            r"No module named '([\w.]+)'",
+            "List its package in a requirements.txt beside the bot, by the name that pip installs, "
+            "which may be another: scikit-learn for sklearn. If the module is your own, submit the "
+            "folder that holds it and the bot.",
         ),
-        malformed_reply=(
-            (
-                r"^\{'",
-                "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes.",
-            ),
-        ),
-        missing_import=(
-            (
-                r"No module named '([\w.]+)'",
-                "List its package in a requirements.txt beside the bot, by the name that pip "
-                "installs, which may be another: scikit-learn for sklearn. If the module is your "
-                "own, submit the folder that holds it and the bot.",
-            ),
-        ),
-        unusable_files={".ipynb": "Export the notebook as a .py file."},
     ),
 )
 LANGUAGES = (PYTHON,)

@@ -4,16 +4,7 @@ from pathlib import Path
 
 from arena.languages import starting_in
 from arena.languages.bot_files import BUILD_FOLDER, BotFiles, as_argument
-from arena.languages.language import (
-    Environment,
-    Hints,
-    Language,
-    Projects,
-    Proposal,
-    ScriptSteps,
-    Signs,
-    containing,
-)
+from arena.languages.language import Language, Proposal, containing
 from arena.languages.toolchains import Tool, by_asking
 from arena.records.settings import Recipe
 
@@ -33,6 +24,7 @@ _FROM_VENDOR = (
 )
 _WHERE = ("rustc", "--print", "sysroot")
 _SAMPLE = 'fn main() { println!("ok"); }'
+_CARGO_SAMPLE = '[package]\nname = "bot"\nversion = "0.1.0"'
 
 
 def _proposals(files: BotFiles, entry: Path) -> list[Proposal]:
@@ -59,28 +51,20 @@ RUST = Language(
     sample=_SAMPLE,
     compiler=Tool("rustc", "Install Rust", by_asking(_WHERE, "bin/rustc")),
     other_tools=(Tool("cargo", "Install Rust", by_asking(_WHERE, "bin/cargo")),),
-    signs=Signs(starts_a_program=containing(r"\bfn main\(")),
-    projects=Projects(
-        files=("cargo.toml",),
-        build_tools={"cargo.toml": "cargo"},
-        build=_cargo_project,
-        samples={
-            "Cargo": {
-                "src/main.rs": _SAMPLE,
-                "Cargo.toml": '[package]\nname = "bot"\nversion = "0.1.0"',
-            }
-        },
-    ),
-    script_steps=ScriptSteps(compiling="rustc|cargo build", building_and_running="cargo run"),
+    starts_a_program=containing(r"\bfn main\("),
+    project_files=("cargo.toml",),
+    build_tools={"cargo.toml": "cargo"},
+    project_build=_cargo_project,
+    project_samples={"Cargo": {"src/main.rs": _SAMPLE, "Cargo.toml": _CARGO_SAMPLE}},
+    compiling_steps="rustc|cargo build",
+    launchers="cargo run",
     # With no network, Cargo would only wait and try again.
-    environment=Environment(build_variables={"CARGO_NET_OFFLINE": "true"}),
-    hints=Hints(
-        build=(
-            (
-                "no matching package named|can't checkout from|offline mode",
-                "A build has no network. Run `cargo vendor`, and bring the folder vendor/.",
-            ),
-        )
+    build_variables={"CARGO_NET_OFFLINE": "true"},
+    build_hints=(
+        (
+            "no matching package named|can't checkout from|offline mode",
+            "A build has no network. Run `cargo vendor`, and bring the folder vendor/.",
+        ),
     ),
 )
 LANGUAGES = (RUST,)

@@ -21,8 +21,6 @@ _ENTERING_IT = rf'\$\( ?cd (?:-- )?"?{_ITS_FOLDER}"?[^()\n]{{0,40}}pwd(?: -P)? ?
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}$]*))?\})")
 _ALREADY_SET = {"TMPDIR": SCRATCH, "HOME": SCRATCH, "PATH": SYSTEM_PATH, "LD_LIBRARY_PATH": ""}
-_NEEDLESS = r"set -|echo |exit\b|chmod "
-_COMPILING = "c?make|mkdir"
 _SHELL_ONLY = {
     *("else", "elif", "for", "while", "until", "case", "function", "read", "printf", "source"),
     *(".", "eval", "{", "[", "test", "trap"),
@@ -45,12 +43,8 @@ class _Script:
     def __init__(self, folder: PurePath, arguments: Sequence[str]) -> None:
         self._own_folder = os.path.normpath(f"{_TOP}/{folder}")
         self._arguments = arguments
-        known = [language.script_steps for language in languages()]
-        self._needless_step = _any_of(_NEEDLESS, *(each.needless for each in known))
-        self._compiling_step = _any_of(_COMPILING, *(each.compiling for each in known)) + "(?: |$)"
-        self._wrappers = [list(wrapper) for each in known for wrapper in each.wrappers]
         self._values = {"PWD": _TOP, **_ALREADY_SET}
-        self._values |= {name: "" for each in known for name in each.search_paths}
+        self._values |= {name: "" for each in languages() for name in each.search_paths}
         self._values |= {str(number): word for number, word in enumerate(arguments, start=1)}
         self._exported: set[str] = set()
         self._compiling: list[str] = []
@@ -98,10 +92,10 @@ class _Script:
         if words[:1] in (["if"], ["fi"]):
             self._open_ifs += 1 if words[0] == "if" else -1
             return None
-        if not words or re.match(self._needless_step, " ".join(words)):
+        if not words or _is_needless(words):
             return None
         words = [part for word in words for part in self._expanded(word)]
-        if re.match(self._compiling_step, " ".join(words)) and words[:2] != ["make", "run"]:
+        if _compiles(words):
             self._compiling.append(self._as_build(words))
             return None
         if self._open_ifs:  # Only steps that are the same either way can do without the condition.
@@ -123,7 +117,8 @@ class _Script:
             self._exported |= assigned
         if words and words[0] in _SHELL_ONLY:
             raise _NotOneCommandError
-        wrapper = next((each for each in self._wrappers if words[: len(each)] == each), [])
+        wrappers = (list(wrapper) for each in languages() for wrapper in each.wrappers)
+        wrapper = next((each for each in wrappers if words[: len(each)] == each), [])
         return words[len(wrapper) :]
 
     def _as_build(self, words: list[str]) -> str:
@@ -150,8 +145,16 @@ class _Script:
         return [expanded]
 
 
-def _any_of(*patterns: str) -> str:
-    return f"(?:{'|'.join(filter(None, patterns))})"
+def _is_needless(words: list[str]) -> bool:
+    steps = (r"set -|echo |exit\b|chmod ", *(each.needless_steps for each in languages()))
+    return any(re.match(step, " ".join(words)) for step in steps if step)
+
+
+def _compiles(words: list[str]) -> bool:
+    if words[:2] == ["make", "run"]:
+        return False
+    steps = ("c?make|mkdir", *(each.compiling_steps for each in languages()))
+    return any(re.match(f"(?:{step})(?: |$)", " ".join(words)) for step in steps if step)
 
 
 def _relative(word: str, folder: str) -> str:

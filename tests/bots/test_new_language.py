@@ -14,7 +14,7 @@ tr A-Z a-z < "$1" > "$2"
 MODULE = """
 from arena.languages import starting_in
 from arena.languages.bot_files import as_argument
-from arena.languages.language import Environment, Hints, Language, Signs, containing
+from arena.languages.language import Language, containing
 from arena.languages.toolchains import Tool
 from arena.records.settings import Recipe
 
@@ -31,11 +31,10 @@ SHOUT = Language(
     starter="bot.shout",
     sample="ECHO OK",
     compiler=Tool("shoutc", "Install Shout"),
-    signs=Signs(starts_a_program=containing("^WHILE ")),
-    environment=Environment(variables=lambda heap_mb: {"greeting": "ready"}),
-    hints=Hints(
-        build=(("too quiet", "Speak up."),), crash=(("hoarse", "it has lost its voice."),)
-    ),
+    starts_a_program=containing("^WHILE "),
+    variables=lambda heap_mb: {"greeting": "ready"},
+    build_hints=(("too quiet", "Speak up."),),
+    crash_hints=(("hoarse", "it has lost its voice."),),
 )
 LANGUAGES = (SHOUT,)
 """

@@ -35,6 +35,8 @@ def check(referee, source, games=DEFAULT_GAMES, name="bot.py"):
         (PLAIN.replace("json.dumps", "str"), "Use json.dumps"),
         (bot(act="reply(message)"), "answered an earlier request twice"),
         (bot(start="import no_such_module"), "a missing import"),
+        (bot(start="say('cannot read /proc/cpuinfo'); from . import cards"), "run as a script"),
+        (bot(start="from json import no_such_name"), "Check the version of its package"),
         (bot(start="import subprocess; subprocess.run('true')"), "starts another process"),
         (bot(start="import multiprocessing; multiprocessing.Pool(2)"), "starts another process"),
         (bot(start="import socket; socket.socket()"), "uses the network"),

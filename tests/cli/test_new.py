@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from arena.bots.bot_store import BotStore
 from arena.bots.recognition import proposals_for
-from arena.bots.starters import STARTERS
+from arena.bots.starters import STARTERS, files_of_starter
 from arena.bundled import bundled_bots
 from arena.cli.commands import arena as command
 from arena.sandbox.program import SandboxConfig
@@ -276,7 +276,7 @@ def test_a_json_reader_agrees_with_pythons(tmp_path, language, name, source, bui
         words = [*command.split(), *texts]
         return subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
 
-    for file_name, content in STARTERS[language].files().items():
+    for file_name, content in files_of_starter(STARTERS[language]).items():
         (tmp_path / file_name).write_bytes(content)
     (tmp_path / name).write_text(source)
     built = call(build)

@@ -1,4 +1,4 @@
-from arena.bots.starters import STARTERS
+from arena.bots.starters import STARTERS, files_of_starter
 from arena.bundled import bundled_bots
 from arena.contest.entrants import identical_entries
 from arena.store.home import Home
@@ -14,7 +14,7 @@ def test_copies_are_flagged_whatever_their_names_manifest_and_line_endings(arena
         "lib/other.py": "X = 1",
         "bot.toml": 'name = "mine"',
     }
-    starter = STARTERS["java"].files(["coch"])
+    starter = files_of_starter(STARTERS["java"], ["coch"])
     bots = {
         "ana": ("Ana", files),
         "ben": ("Ben", files),

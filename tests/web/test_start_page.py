@@ -122,15 +122,15 @@ def test_each_zip_is_one_file_and_the_same_at_any_time(contest, monkeypatch):
     files = starter_files(*contest('games = ["coch"]'))
     monkeypatch.setattr(time, "time", lambda: 2e9)
     assert starter_files(*contest('games = ["coch"]')) == files
-    for language, starter in starters.STARTERS.items():
-        archive = zipfile.ZipFile(io.BytesIO(files[f"starters/{language}.zip"]))
-        assert archive.namelist() == [starter.file_name]
-        source = ROOT / "agents/starters" / language / starter.file_name
-        assert archive.read(starter.file_name) == source.read_bytes()
+    for name, language in starters.STARTERS.items():
+        archive = zipfile.ZipFile(io.BytesIO(files[f"starters/{name}.zip"]))
+        assert archive.namelist() == [language.starter]
+        source = ROOT / "agents/starters" / name / language.starter
+        assert archive.read(language.starter) == source.read_bytes()
 
 
 def test_a_language_that_the_host_lacks_is_not_offered(contest, monkeypatch):
-    for module in ("arena.bots.starters", "arena.web.pages.start"):
+    for module in ("arena.languages", "arena.languages.javascript"):
         monkeypatch.setattr(f"{module}.find_tool", lambda name: name in ("python", "cc") or None)
     page = start_page(*contest(), Terms())
     assert re.findall(r'href="starters/(\w+).zip"', page) == ["python", "c"]

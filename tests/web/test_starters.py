@@ -22,8 +22,8 @@ from tests.support.plug_ins import ROOT, install_schnapsen, packages_of
 from tests.web.homes import LiveSite, serving
 
 LANGUAGES = [
-    pytest.param(language, marks=pytest.mark.needs(*(tool.name for tool in starter.tools)))
-    for language, starter in STARTERS.items()
+    pytest.param(name, marks=pytest.mark.needs(*(tool.name for tool in language.essential_tools)))
+    for name, language in STARTERS.items()
 ]
 COCH = 'games = ["coch"]\nboards = 4\n[limits]\nmove_seconds = 2.5\n'
 SCHNAPSEN = 'games = ["schnapsen"]\n[rules.schnapsen]\ntarget = 2\n'

@@ -7,11 +7,12 @@ from pathlib import Path
 import click
 
 from arena.bots.names import valid_name
-from arena.bots.starters import STARTERS, files_of_bundled
+from arena.bots.starters import STARTERS, files_of_bundled, files_of_starter
 from arena.bundled import bundled_bots
 from arena.cli.terminal import warn
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
+from arena.languages import missing_tool
 from arena.records.settings import HOUSE
 from arena.store.home import Home
 from arena.text import fold, one_of, printable, quoted
@@ -49,17 +50,16 @@ def new(home: Home, folder: str, language: str, games: tuple[str, ...], origin: 
     path = Path(os.path.expanduser(folder))
     name = _bot_name(path)
     chosen = list(dict.fromkeys(one_of(game, GAMES, "game") for game in games))
-    starter = STARTERS[language]
     if origin is None:
-        _write(starter.files(chosen), path)
+        _write(files_of_starter(STARTERS[language], chosen), path)
     elif language == "python":
         _write(files_of_bundled(one_of(origin, bundled_bots(), "bundled bot"), chosen), path)
     else:
         raise InputError("the bundled bots are in Python. Leave out --language, or --from.")
 
-    if missing := starter.missing_tool():
+    if missing := missing_tool(STARTERS[language]):
         warn(f"{name} needs {quoted(missing.name)}, which this host does not have. {missing.cure}.")
-    source = printable(str(path / starter.file_name))
+    source = printable(str(path / STARTERS[language].starter))
     start = "Improve `choose`" if origin is None else "Start reading"
     click.echo(f"{name}: written. {start} in {source}. Next:")
     for command in _next_commands(path, home, chosen):

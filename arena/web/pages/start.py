@@ -9,18 +9,19 @@ from typing import NamedTuple
 import msgspec
 
 from arena.bots import intake
-from arena.bots.starters import STARTERS, Starter
+from arena.bots.starters import STARTERS, files_of_starter
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.options import spelled_rules
 from arena.errors import UnavailableGameError
 from arena.games import DEFAULT_GAMES
 from arena.games.registry import OWN_PACKAGE
-from arena.languages import find_tool, languages
+from arena.languages import missing_tool
+from arena.languages.javascript import TYPESCRIPT, typescript_works
+from arena.languages.language import Language
 from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
 from arena.records.games import GameInfo
-from arena.records.packages import PackageRules
 from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_MB
@@ -45,7 +46,8 @@ class _ListedGame(NamedTuple):
 def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
     """Return start.html, which needs no results and shows neither the seed nor the bots."""
     conditions = _conditions(masthead, settings)
-    starters = [each for each in STARTERS.values() if not each.missing_tool()]
+    starters = [each for each in STARTERS.values() if not missing_tool(each)]
+    working = [*starters, TYPESCRIPT] if typescript_works(settings.packages) else starters
     return render(
         "start.html",
         "start.html",
@@ -59,7 +61,7 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
         terms=terms,
         starters={_starter_address(each): each for each in starters},
         absent=[each.title for each in STARTERS.values() if each not in starters],
-        working=[*(each.title for each in starters), *_with_fetched_tools(settings.packages)],
+        working=[each.title for each in working],
         games_to_name=_games_to_name(conditions),
         contest_address=CONTEST_FILE,
         contest_file=_contest_file(conditions),
@@ -77,7 +79,9 @@ def starter_files(masthead: Masthead, settings: Settings) -> Mapping[str, bytes]
     """Return the content of each file that the start page offers, by its address."""
     conditions = _conditions(masthead, settings)
     games = _games_to_name(conditions)
-    zips = {_starter_address(each): _zipped(each.files(games)) for each in STARTERS.values()}
+    zips = {
+        _starter_address(each): _zipped(files_of_starter(each, games)) for each in STARTERS.values()
+    }
     return {**zips, CONTEST_FILE: _contest_file(conditions).encode()}
 
 
@@ -112,19 +116,8 @@ def _first_lines(game: Game, limits: Limits) -> str:
     return "".join(f"{mark} {line_of(message).decode()}" for mark, message in talk)
 
 
-def _with_fetched_tools(rules: PackageRules) -> list[str]:
-    """Return the languages whose tools come as packages, and that work under these rules."""
-    return [
-        language.title
-        for language in languages()
-        if language.can_fetch_tools
-        and language.can_fetch_tools(rules)
-        and all(find_tool(tool.name) for tool in language.essential_tools)
-    ]
-
-
-def _starter_address(starter: Starter) -> str:
-    return f"starters/{starter.language}.zip"
+def _starter_address(language: Language) -> str:
+    return f"starters/{language.name}.zip"
 
 
 def _games_to_name(conditions: Conditions) -> tuple[str, ...]:
