@@ -64,11 +64,14 @@ def identical_entries(home: Home, entries: Iterable[Entry]) -> dict[Entry, str]:
         by_version[entry.version].append(entry)
     groups: dict[Fingerprint, list[Entry]] = defaultdict(list)
     for version, same in by_version.items():
-        groups[fingerprint_of(home.snapshots / version) or frozenset([version.encode()])] += same
+        snapshot = home.snapshots / version
+        intact = (snapshot / os.fsdecode(name) for name in intact_files(snapshot) or ())
+        # A damaged snapshot is identical only to the same version.
+        groups[_fingerprint(intact) or frozenset([version.encode()])] += same
     flags = {}
     for fingerprint, group in groups.items():
         for entry in group:
-            if flag := handed_out().get(fingerprint) or _others_in_words(entry, group):
+            if flag := _handed_out().get(fingerprint) or _others_in_words(entry, group):
                 flags[entry] = flag
     return flags
 
@@ -82,23 +85,18 @@ def _others_in_words(entry: Entry, group: Iterable[Entry]) -> str:
     return "; ".join(f"{listed(sorted(names))} ({kind})" for kind, names in others.items() if names)
 
 
-def fingerprint_of(snapshot: Path) -> Fingerprint:
-    """Return a snapshot's fingerprint, which is empty if the snapshot is damaged."""
-    return _of_files(snapshot / os.fsdecode(name) for name in intact_files(snapshot) or ())
-
-
 @cache
-def handed_out() -> dict[Fingerprint, str]:
+def _handed_out() -> dict[Fingerprint, str]:
     """Return, by fingerprint, a description of each bot that comes with Trick Arena."""
     folders = {
         **{f"the untouched {each.name} starter": each for each in starters_folder().iterdir()},
         **{f"the bundled bot {name}": folder for name, folder in bundled_bots().items()},
     }
-    found = {_of_files(filter(Path.is_file, at.glob("*"))): what for what, at in folders.items()}
+    found = {_fingerprint(filter(Path.is_file, at.glob("*"))): what for what, at in folders.items()}
     return {fingerprint: what for fingerprint, what in found.items() if fingerprint}
 
 
-def _of_files(files: Iterable[Path]) -> Fingerprint:
+def _fingerprint(files: Iterable[Path]) -> Fingerprint:
     contents = (_plain(file.read_bytes()) for file in files if not _is_beside_the_source(file))
     return frozenset(hashlib.sha256(content).digest() for content in contents if content)
 

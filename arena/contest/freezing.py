@@ -1,6 +1,6 @@
 """Freezing a tournament's entries, and how those that it played lag behind the latest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from arena.bots.snapshots import without_arguments
@@ -34,7 +34,8 @@ def played_entries(tournament: Tournament, database: Database) -> tuple[Entry, .
     """Return the bots of a tournament's last run, as `latest_entries` does for its next."""
     entries = tournament.unbundled_entries()
     left_out = set(tournament.pins.left_out).difference(entry.name for entry in entries)
-    return (*entries, *_submitted(sorted(left_out), database))
+    submitted = filter(None, map(Roster(database).find, sorted(left_out)))
+    return (*entries, *(bot.entry for bot in submitted))
 
 
 def unplayed(
@@ -88,7 +89,3 @@ def freeze(tournament: str, entries: Sequence[Entry], database: Database) -> Non
     StoredTerms(database).change(tournament, frozen_at=now, frozen_entries=tuple(entries))
     if tournament not in Tournaments(database).names():
         StoredTerms(database).change(tournament, is_final=True)
-
-
-def _submitted(names: Sequence[str], database: Database) -> Iterator[Entry]:
-    return (bot.entry for name in names if (bot := Roster(database).find(name)))

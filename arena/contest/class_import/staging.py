@@ -134,7 +134,8 @@ def _remove_names(folder: Path, students: Sequence[Student]) -> list[str]:
                 f"{quoted(file.name)} keeps its name, which only the team's logs can show."
             )
         else:
-            notes += _rename(file, file.with_stem(stem))
+            renamed = file.rename(file.with_stem(stem))
+            notes.append(f"{quoted(file.name)} is stored as {quoted(renamed.name)}.")
     return notes
 
 
@@ -144,11 +145,6 @@ def _rename_only_file(file: Path) -> list[str]:
     neutral = file.rename(file.with_stem("bot"))
     final = neutral.rename(neutral.with_name(single_file_name(neutral)))
     return [f"{quoted(file.name)} is stored as {quoted(final.name)}."] if final != file else []
-
-
-def _rename(file: Path, target: Path) -> list[str]:
-    file.rename(target)
-    return [f"{quoted(file.name)} is stored as {quoted(target.name)}."]
 
 
 def _without(personal: Collection[str], stem: str) -> str:

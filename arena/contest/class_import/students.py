@@ -188,7 +188,7 @@ def _student(line: int, values: dict[str, list[str]]) -> Student:
         # Beside only one of the two, `name` may be the other, or the whole.
         halves = (one["first"] or one["name"], one["last"] or one["name"])
         names = [" ".join(halves).strip(), *names]
-    spellings = frozenset(spelling for name in names for spelling in spellings_of(name))
+    spellings = frozenset(spelling for name in names for spelling in _spellings_of(name))
     logins = tuple(filter(None, (login.lstrip("@").partition("@")[0] for login in values["login"])))
     name = next(iter(names), "")
     email = next((each for each in (*values["email"], *values["login"]) if "@" in each[1:]), "")
@@ -245,7 +245,7 @@ def letters_of(text: str) -> str:
     return "".join(words_of(text))
 
 
-def spellings_of(name: str) -> set[str]:
+def _spellings_of(name: str) -> set[str]:
     """Return a name's letters for each word that may come first: `Last, First` or `First Last`."""
     words = words_of(name)
     return {"".join(words[first:] + words[:first]) for first in range(len(words))}
