@@ -3,9 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Idle BLAS threads spin, on cores that the other workers need.
+# Ordered by their number of tests, the files with the longest tests would come last.
 # A restarted worker would run the test that hung again.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest \
-	--numprocesses auto --maxprocesses 4 --dist loadfile --max-worker-restart 0
+	--numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder --max-worker-restart 0
 
 .PHONY: demo test test-slow lint bench
 

@@ -71,16 +71,13 @@ def limited_memory():
     resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        pytest.param(form.format(".a" * parts), id=f"{form} with {parts} parts")
-        for form in ('"a="{}=1', '["a="{}]', 'x = {{"a="{}=1}}')
-        for parts in (5_000, 120_000)
-    ]
-    + [pytest.param("".join(f'"={n}"{".a" * 990}=1\n' for n in range(128)), id="many long keys")],
-)
-def test_deep_keys_are_refused_in_bounded_memory(arena, content):
-    arena.write("deep/bot.py", "")
-    arena.write("deep/bot.toml", content)
-    assert "too deeply" in arena("submit", "deep", status=2, preexec_fn=limited_memory).stderr
+def test_deep_keys_are_refused_in_bounded_memory(arena):
+    forms = ('"a="{}=1', '["a="{}]', 'x = {{"a="{}=1}}')
+    contents = [form.format(".a" * parts) for form in forms for parts in (5_000, 120_000)]
+    contents.append("".join(f'"={n}"{".a" * 990}=1\n' for n in range(128)))
+    folders = [f"deep{number}" for number in range(len(contents))]
+    for folder, content in zip(folders, contents, strict=True):
+        arena.write(f"{folder}/bot.py", "")
+        arena.write(f"{folder}/bot.toml", content)
+    told = arena("submit", *folders, status=2, preexec_fn=limited_memory).stderr
+    assert told.count("too deeply") == len(contents), told

@@ -90,13 +90,13 @@ def test_the_report_has_all_that_is_needed_and_its_commands_reproduce_the_failur
 
 def test_the_check_uses_the_contests_limits(arena):
     arena.write("slow/bot.toml", 'games = "coch"')
-    arena.write("slow/bot.py", bot(act="if message['id'] == 1: compute(0.2)"))
+    arena.write("slow/bot.py", bot(act="if message['id'] == 1: compute(0.1)"))
     arena.write(
         "t.toml",
-        'games = "coch"\nboards = 1\nbots = ["random", "passive"]\nlimits.move_seconds = 0.1',
+        'games = "coch"\nboards = 1\nbots = ["random", "passive"]\nlimits.move_seconds = 0.05',
     )
     arena("check", "slow")
-    assert "within 0.1 s" in arena("check", "slow", "--tournament", "t.toml", status=1).stderr
+    assert "within 0.05 s" in arena("check", "slow", "--tournament", "t.toml", status=1).stderr
     arena("run", "t.toml")
     assert "under the limits of t" in arena("submit", "slow", status=1).stderr
 

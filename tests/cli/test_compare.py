@@ -90,7 +90,7 @@ def test_a_comparison_with_no_bank_has_the_ids_that_earlier_releases_gave(arena)
 
 def test_an_exact_number_of_boards_is_played_past_the_verdict(arena):
     question = ("heuristic", "random", "--game", "coch", "--by", "points")
-    assert compared(arena, *question)["boards"] < 73
+    assert compared(arena, *question, "--workers", 1)["boards"] < 73
     answer = compared(arena, *question, "--boards", 73)
     assert (answer["boards"], answer["verdict"]) == (73, "a")
     assert "not both" in arena.refusal("compare", *question, "--boards", 5, "--max-boards", 9)

@@ -43,6 +43,7 @@ def without_times(table):
     return re.sub(r" +[\d.]+ / [\d.]+", "", table)
 
 
+@pytest.mark.slow
 def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
     done = arena("run", "demo")
     printed = done.stdout
@@ -100,7 +101,7 @@ def test_bad_bots_are_charged_and_the_tournament_goes_on(arena):
     arena.write("cheats.py", bot(act="reply(message, '99J'); continue"))
     arena.write(
         "t.toml",
-        'games = ["coch"]\nboards = 4\nbots = ["random", "crashes.py", "hangs.py", "cheats.py"]\n'
+        'games = ["coch"]\nboards = 2\nbots = ["random", "crashes.py", "hangs.py", "cheats.py"]\n'
         "[limits]\nmove_seconds = 0.05",
     )
     assert "`arena logs BOT`" in arena("run", "t.toml").stderr
@@ -111,7 +112,7 @@ def test_bad_bots_are_charged_and_the_tournament_goes_on(arena):
     }
     assert kinds == {("crashes", "crash"), ("hangs", "timeout"), ("cheats", "illegal")}
     best = arena.rankings()["games"]["coch"][0]
-    assert (best["bot"], best["faults"], best["won"]) == ("random", 0, 12)
+    assert (best["bot"], best["faults"], best["won"]) == ("random", 0, 6)
     logs = arena("logs", "crashes").stdout
     assert "-0-0, deal 0, move 0: it exited with status 1 (before it was ready)" in logs
     assert "| no heart for it" in logs

@@ -31,11 +31,16 @@ def contest(names, **keys):
     return report_on(results, ["idle"], owner, baselines=(names[1], names[-1]), **keys)[0]
 
 
-@pytest.mark.parametrize("keys", [{}, {"ladder": True}, {"settle": 3, "margin": 0.01}])
-@pytest.mark.parametrize("screen", [Screen(), Screen(80, True), Screen(120, True)])
-def test_a_contest_fits_with_whole_names_of_16_characters(screen, keys):
+@pytest.fixture(scope="module", params=[{}, {"ladder": True}, {"settle": 3, "margin": 0.01}])
+def long_named(request):
     names = [f"sixteen-chars-{number:02}" for number in range(25)]
-    lines = unstyle(as_text(contest(names, **keys), screen)).splitlines()
+    return names, contest(names, **request.param)
+
+
+@pytest.mark.parametrize("screen", [Screen(), Screen(80, True), Screen(120, True)])
+def test_a_contest_fits_with_whole_names_of_16_characters(screen, long_named):
+    names, report = long_named
+    lines = unstyle(as_text(report, screen)).splitlines()
     assert max(map(len, lines)) <= screen.width
     heading = lines[lines.index("Overall") + 1].split()
     assert [word for word in heading if word in ("rank", "bot", "rating", "range", "faults")] == [

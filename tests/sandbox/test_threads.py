@@ -4,31 +4,35 @@ import pytest
 
 from tests.support.sources import cpp_bot
 
-SLOW = "int slow() { std::this_thread::sleep_for(50ms); return 1; }"
-WAITS = {
-    # LLVM does this too, so a Rust build depends on it.
-    "a static that another thread initialises": """
-        std::thread second;
-        void once() { static int value = (second = std::thread(once), slow()); }
-        void start() { once(); second.join(); }
-    """,
-    "a future": """
-        void start() {
-            std::promise<int> promise;
-            std::jthread worker([&] { promise.set_value(slow()); });
-            promise.get_future().get();
-        }
-    """,
-    "a time that runs out": """
-        void start() {
-            std::promise<int> promise;
-            if (promise.get_future().wait_for(20ms) != std::future_status::timeout) std::abort();
-        }
-    """,
+# One program, since compiling is what takes the time. Its log shows how far it came.
+WAITS = """
+int slow() { std::this_thread::sleep_for(50ms); return 1; }
+
+// LLVM does this too, so a Rust build depends on it.
+std::thread second;
+void once() { static int value = (second = std::thread(once), slow()); }
+void for_a_static() { once(); second.join(); }
+
+void for_a_future() {
+    std::promise<int> promise;
+    std::jthread worker([&] { promise.set_value(slow()); });
+    promise.get_future().get();
 }
+
+void for_a_time() {
+    std::promise<int> promise;
+    if (promise.get_future().wait_for(20ms) != std::future_status::timeout) std::abort();
+}
+
+void start() {
+    for_a_static(); std::cerr << "static ";
+    for_a_future(); std::cerr << "future ";
+    for_a_time(); std::cerr << "time ";
+}
+"""
 
 
 @pytest.mark.needs("c++")
-@pytest.mark.parametrize("wait", WAITS)
-def test_a_thread_waits_for(referee, wait):
-    assert referee.table(cpp_bot(SLOW + WAITS[wait]), name="bot.cpp").faults == []
+def test_a_thread_waits_for_anothers_static_a_future_and_a_time_that_runs_out(referee):
+    table = referee.table(cpp_bot(WAITS), name="bot.cpp")
+    assert (table.log.split(), table.faults) == (["static", "future", "time"], [])
