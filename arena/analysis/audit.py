@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from arena.analysis.boards import unavailable_games
 from arena.engine.keyed_random import KeyedRandom
+from arena.errors import CheckError, InputError
 from arena.execution.executor import program_of
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchResult, board_id
@@ -19,13 +20,12 @@ from arena.sandbox.cores import own_core
 from arena.sandbox.program import Program
 from arena.sandbox.suspension import again_if_suspended
 from arena.store.results import Results
-from arena.text import about
 
 USUAL_TABLES = 4
 # By default a slow bot gets no further table of a game once its sample has thought this long.
-ENOUGH_SECONDS = 10
-RUNS = 2
-RUNS_BEFORE_SUSPECTING = 6
+_ENOUGH_SECONDS = 10
+_RUNS = 2
+_RUNS_BEFORE_SUSPECTING = 6
 
 # A bot that seeds itself from the time of day agrees with itself within one second.
 _SECONDS_APART = 1.0
@@ -34,7 +34,7 @@ Verdict = Literal["repeats", "varies", "suspect"]
 
 
 class Place(NamedTuple):
-    """A place is one seat at one stored table."""
+    """One seat at one stored table."""
 
     match: MatchResult
     table: int
@@ -47,7 +47,7 @@ class Audited(NamedTuple):
     tables: int
     decisions: int
     evidence: tuple[Place, Difference] | None
-    """For a suspect, this is the first choice that differs from the record."""
+    """For a suspect, the first choice that differs from the record."""
 
     @property
     def board(self) -> str | None:
@@ -62,8 +62,10 @@ def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | No
 
     `tables` is how many to try per game. With None, that depends on how slow the bot is.
     """
-    with about(entry.name):
+    try:
         program = program_of(entry, results.tournament, runtime)
+    except (InputError, CheckError) as error:  # The exit status is that of `run` for such a bot.
+        raise InputError(f"{entry.name}: {error}", error.hint) from None
 
     def run(place: Place) -> LoneRun:
         return again_if_suspended(lambda: _run_at(place, program, results, runtime))
@@ -75,14 +77,14 @@ def audit_bot(entry: Entry, results: Results, runtime: Runtime, tables: int | No
         first = run(place)
         tried.add((place.match.fixture.id, place.table))
         decisions += len(first.choices)
-        if has_varied := any(run(place) != first for _ in range(RUNS - 1)):
+        if has_varied := any(run(place) != first for _ in range(_RUNS - 1)):
             break
         if first.first_difference and not differing:
             differing = place, first
     if differing and not has_varied:
         place, first = differing
         time.sleep(_SECONDS_APART)
-        has_varied = any(run(place) != first for _ in range(RUNS_BEFORE_SUSPECTING - RUNS))
+        has_varied = any(run(place) != first for _ in range(_RUNS_BEFORE_SUSPECTING - _RUNS))
         if not has_varied:
             assert first.first_difference is not None
             return Audited(entry, "suspect", len(tried), decisions, (place, first.first_difference))
@@ -110,7 +112,7 @@ def _sample(entry: Entry, results: Results, tables: int | None) -> Iterator[Plac
         seconds = 0.0
         for places, thought in islice(_tables_of(entry, game, results), tables or USUAL_TABLES):
             yield from places
-            if (seconds := seconds + thought) > ENOUGH_SECONDS and tables is None:
+            if (seconds := seconds + thought) > _ENOUGH_SECONDS and tables is None:
                 break
 
 

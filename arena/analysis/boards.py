@@ -1,7 +1,7 @@
 """Stored boards and logs: finding them, and showing those whose game is not installed."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -84,33 +84,26 @@ def board_in(results: Results, given: str) -> StoredBoard | None:
     return None
 
 
-def matching_boards(
-    results: Results, matches: Iterable[MatchResult], bot: str | None, fault: str | None
-) -> Iterator[Listed]:
-    """Yield the boards that have this bot and this fault.
-
-    `fault` is a kind, or `any`. With a bot, the fault must be its own.
-    """
-    for match in matches:
-        with results.skipping_damage():
-            yield from boards_of(results, match, bot, fault)
-
-
 def boards_of(
     results: Results, match: MatchResult, bot: str | None, fault: str | None
 ) -> Iterator[Listed]:
-    for index, table in enumerate(match.tables):
-        names = [match.fixture.bots[each] for each in table.seating]
-        seats = [seat for seat, name in enumerate(names) if bot in (name, None)]
-        if not seats or (fault and not any(table.faults[seat] for seat in seats)):
-            continue
-        records = results.boards(match.fixture.id, index) if any(table.faults) else None
-        for number, scores in enumerate(table.scores):
-            faults = next(records).faults if records else []
-            kinds = [each.kind for each in faults if each.seat in seats]
-            if fault is None or fault in kinds or (fault == "any" and kinds):
-                seat = min(seats, key=scores.__getitem__)
-                yield Listed(StoredBoard(results, match, index, number), seat, faults)
+    """Yield the match's boards that have this bot and this fault, as far as they are intact.
+
+    `fault` is a kind, or `any`. With a bot, the fault must be its own.
+    """
+    with results.skipping_damage():
+        for index, table in enumerate(match.tables):
+            names = [match.fixture.bots[each] for each in table.seating]
+            seats = [seat for seat, name in enumerate(names) if bot in (name, None)]
+            if not seats or (fault and not any(table.faults[seat] for seat in seats)):
+                continue
+            records = results.boards(match.fixture.id, index) if any(table.faults) else None
+            for number, scores in enumerate(table.scores):
+                faults = next(records).faults if records else []
+                kinds = [each.kind for each in faults if each.seat in seats]
+                if fault is None or fault in kinds or (fault == "any" and kinds):
+                    seat = min(seats, key=scores.__getitem__)
+                    yield Listed(StoredBoard(results, match, index, number), seat, faults)
 
 
 class SeatLog(NamedTuple):
@@ -119,7 +112,7 @@ class SeatLog(NamedTuple):
     table: int
     seat: int
     faults: list[tuple[str, Fault]]
-    """Each fault comes with the id of its board."""
+    """Each fault, with the id of its board."""
     lines: list[str]
 
     def as_text(self) -> str:

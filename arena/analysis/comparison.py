@@ -43,8 +43,8 @@ A, B, HOUSE_BOT = 0, 1, 2
 
 MAX_BOARDS = 10_000_000
 _COSTLIEST = 5
-KEPT_MATCHES = 100
-"""How many matches are stored for `logs` and `review`. A later one is only if it is listed."""
+_KEPT_MATCHES = 100
+"""How many matches are stored for `logs` and `review`. A later one is stored only if listed."""
 _MARGINS_PER_TYPICAL_DIFFERENCE = 10
 
 
@@ -58,9 +58,9 @@ class Divergence(NamedTuple):
     hand: list[str]
     trick: list[str]
     choices: tuple[str, str]
-    """A's choice comes first, then B's."""
+    """A's choice, and then B's."""
     tables: tuple[int, int]
-    """A made its choice at the first of these, and B at the second."""
+    """The table at which A made its choice, and then B's."""
 
 
 class Duel(NamedTuple):
@@ -170,7 +170,7 @@ class Answer(NamedTuple):
     """A or B, even if the order is not settled."""
     costliest: list[Costly]
     summaries: tuple[Summary, Summary]
-    """Of the matches of the counted boards."""
+    """Each bot's totals over the matches of the counted boards."""
     stored_as: str
 
 
@@ -208,7 +208,7 @@ def compare(
             if played.number == 0:
                 for entry, summary in zip(entries, summaries, strict=False):
                     summary.add(played.match.summaries[entry.name])
-                if played.match.result.fixture.round < KEPT_MATCHES:
+                if played.match.result.fixture.round < _KEPT_MATCHES:
                     store.keep(played.match)
             test.add(played.difference)
             on_board(test)

@@ -34,7 +34,7 @@ _COMMANDS = {
     ],
     "For a tournament's organiser": [
         ("bots", "tournaments.bots", "List the bots, or the versions of one."),
-        ("withdraw", "authors.submit", "Take a bot out of later runs."),
+        ("withdraw", "tournaments.bots", "Take a bot out of later runs."),
         ("explain", "tournaments.rankings", "Say why one bot is ranked above another."),
         ("audit", "tournaments.audit", "Test whether each bot makes the same moves alone."),
         ("report", "contests.site", "Write the results as a static site."),

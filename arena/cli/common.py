@@ -1,7 +1,8 @@
 """The options and notices that several commands share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import click
 
@@ -11,19 +12,27 @@ from arena.engine.game import Game
 from arena.engine.options import spelled_rules
 from arena.errors import InputError
 from arena.execution.pool import MAX_WORKERS
+from arena.execution.runtime import Runtime
 from arena.games import GAMES
+from arena.records.settings import Conditions, Limits
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import Sandbox, SandboxConfig
-from arena.store.database import Database, open_database
+from arena.store.database import Database, read_database
 from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments, is_comparison
 from arena.text import listed, one_of
+from arena.tournament.finding import contest_conditions
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
 
+_Command = TypeVar("_Command", bound=Callable[..., None])
+
 game_option = click.option("--game", metavar="GAME", help="Only this game.")
+required_game_option = click.option(
+    "--game", required=True, metavar="GAME", help="One of those in `arena games`."
+)
 contest_option = click.option(
     "--tournament",
     metavar="TOURNAMENT",
@@ -44,6 +53,27 @@ workers_option = click.option(
 )
 
 
+def format_option(*styles: str, help: str | None = None) -> Callable[[_Command], _Command]:
+    """Return the option --format, whose default is the first of the styles."""
+    choice = click.Choice(styles, case_sensitive=False)
+    return click.option("--format", "style", type=choice, default=styles[0], help=help)
+
+
+@contextmanager
+def reading(home: Home, tournament: str | None) -> Iterator[Results]:
+    with read_database(home) as database:
+        yield Tournaments(database).named(tournament)
+
+
+def played_games(results: Results, only: str | None) -> tuple[str, ...]:
+    played = results.tournament.settings.games
+    if only is None:
+        return played
+    if (game := one_of(only, dict.fromkeys((*played, *GAMES)), "game")) not in played:
+        raise InputError(f"{results.tournament.name} has no {game}, only {', '.join(played)}.")
+    return (game,)
+
+
 def warn_if_unconfined(sandbox_config: SandboxConfig) -> None:
     if not sandbox_config.confined:
         warn(f"running with no sandbox: {sandbox_config.obstacle or 'you turned it off'}.")
@@ -59,10 +89,15 @@ def warn_of_frozen(database: Database) -> None:
         warn(f"no new bot or version enters what is frozen: {listed(list(frozen))}.")
 
 
-@contextmanager
-def reading(home: Home, tournament: str | None) -> Iterator[Results]:
-    with open_database(home, create=False) as database, database.reading():
-        yield Tournaments(database).named(tournament)
+def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
+    conditions, source = contest_conditions(tournament, runtime)
+    if (limits := conditions.limits) != Limits():
+        average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""
+        note(
+            f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
+            f"{average}{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
+        )
+    return conditions
 
 
 def announce_house_rules(game: Game, tournament: str | None = None) -> None:
@@ -72,15 +107,6 @@ def announce_house_rules(game: Game, tournament: str | None = None) -> None:
             f" They are those of {tournament}; --tournament names another." if tournament else ""
         )
         note(f"The tournament's house rules for {game.name} apply: {rules}.{other}")
-
-
-def played_games(results: Results, only: str | None) -> tuple[str, ...]:
-    played = results.tournament.settings.games
-    if only is None:
-        return played
-    if (game := one_of(only, dict.fromkeys((*played, *GAMES)), "game")) not in played:
-        raise InputError(f"{results.tournament.name} has no {game}, only {', '.join(played)}.")
-    return (game,)
 
 
 def announce_source(results: Results, database: Database) -> None:

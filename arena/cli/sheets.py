@@ -8,7 +8,7 @@ import re
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 import msgspec
@@ -26,13 +26,7 @@ _PAIRS = {
     "rating_interval": ("rating_interval_low", "rating_interval_high"),
 }
 
-format_option = click.option(
-    "--format",
-    "style",
-    type=click.Choice(["table", "markdown", "csv", "json"], case_sensitive=False),
-    default="table",
-)
-
+RANKING_STYLES = ("table", "markdown", "csv", "json")
 
 wide_option = click.option(
     "--wide", is_flag=True, help="Show every column, even if the terminal is too narrow."
@@ -44,7 +38,12 @@ def print_rankings(report: Report, style: str, wide: bool = False) -> None:
         click.echo(as_text(report, Screen.of(), wide) if style == "table" else as_markdown(report))
         return
     warn_of_caveats(report)
-    click.echo(as_json(report) if style == "json" else _as_csv(report))
+    if style == "json":
+        click.echo(as_json(report))
+    else:
+        lines = list(_csv_lines(report))
+        headers = list(max(lines, key=len, default=["game"]))
+        print_csv(headers, (map(line.get, headers) for line in lines))
 
 
 def warn_of_caveats(report: Report) -> None:
@@ -52,17 +51,16 @@ def warn_of_caveats(report: Report) -> None:
         warn(caveat)
 
 
-def _as_csv(report: Report) -> str:
-    """Return the sheet. It holds no times, so that `verify` can give the very same one."""
+def _csv_lines(report: Report) -> Iterator[dict[str, object]]:
+    """Yield each row's cells by column. There are no times, so `verify` gives the same."""
     opponents = sorted({bot for meetings in report.head_to_head.values() for bot in meetings})
     redone = Counter(bot for each in report.standings.redone for bot in each.bots)
-    lines = []
-    for game, ranking in {**report.games, "overall": report.overall}.items():
+    for game, ranking in report.rankings.items():
         above = {pair.bots[0]: pair for pair in ranking.unsettled}
         for row in ranking.rows:
             pair = above.get(row.bot)
             met = report.head_to_head.get(game, {}).get(row.bot, {})
-            line = {
+            line: dict[str, object] = {
                 "game": game,
                 **_flattened(row),
                 "not_separated_from": pair and pair.bots[1],
@@ -75,21 +73,9 @@ def _as_csv(report: Report) -> str:
             }
             if not report.standings.has_newcomers:
                 del line["provisional"]
-            lines.append({column: spreadsheet_cell(value) for column, value in line.items()})
-        for bot, owner, reason in map(msgspec.structs.astuple, ranking.unranked):
-            lines.append(
-                {
-                    "game": game,
-                    "bot": spreadsheet_cell(bot),
-                    "owner": spreadsheet_cell(owner),
-                    "unranked": reason,
-                }
-            )
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(max(lines, key=len, default=["game"])), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(lines)
-    return text.getvalue().removesuffix("\n")
+            yield line
+        for each in ranking.unranked:
+            yield {"game": game, "bot": each.bot, "owner": each.owner, "unranked": each.reason}
 
 
 def _flattened(row: Row) -> dict[str, object]:
@@ -102,13 +88,10 @@ def _flattened(row: Row) -> dict[str, object]:
     return cells
 
 
-def spreadsheet_cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:z.4f}"
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
-    return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))
+def print_csv(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([headers, *(map(_safe, row) for row in rows)])
+    click.echo(text.getvalue(), nl=False)
 
 
 def print_sheet(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -117,6 +100,15 @@ def print_sheet(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         raise OSError(errno.EBADF, "stdout is closed")
     descriptor = sys.stdout.fileno()
     with open(descriptor, "w", encoding="utf-8-sig", newline="", closefd=False) as sheet:
-        csv.writer(sheet).writerows([headers, *(map(spreadsheet_cell, row) for row in rows)])
+        csv.writer(sheet).writerows([headers, *(map(_safe, row) for row in rows)])
     if stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.fsync(descriptor)  # A network disk may report a failure only now.
+
+
+def _safe(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:z.4f}"
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
+    return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))

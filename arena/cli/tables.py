@@ -27,7 +27,7 @@ _KEY = (
 def as_text(report: Report, screen: Screen, wide: bool = False) -> str:
     has_rows = any(report.ranking(key).rows for key in report.titles)
     parts = [
-        styled_states(report, screen),
+        styled_notices(report, screen),
         *(_section(report, key, screen, wide) for key in report.titles),
         map(screen.wrapped, verdict(report.standings)),
         [screen.styled(screen.wrapped(_KEY), dim=True)] * (has_rows and not wide),
@@ -39,14 +39,14 @@ def as_text(report: Report, screen: Screen, wide: bool = False) -> str:
 def last_table(report: Report, screen: Screen) -> str:
     """Return only the table that decides: the overall one, or that of the only game."""
     parts = [
-        styled_states(report, screen),
+        styled_notices(report, screen),
         _section(report, [*report.titles][-1], screen, wide=False),
     ]
     return "\n\n".join(filter(None, map("\n".join, parts)))
 
 
 def as_markdown(report: Report) -> str:
-    parts = [*map(_escaped, _states(report))]
+    parts = [*map(_escaped, _notices(report))]
     for key, title in report.titles.items():
         parts.append(f"## {_escaped(title)}")
         if rows := report.ranking(key).rows:
@@ -61,15 +61,15 @@ def as_markdown(report: Report) -> str:
     return "\n\n".join([*parts, *map(_escaped, verdict(report.standings)), *_hashes(report)])
 
 
-def _states(report: Report) -> Iterator[str]:
+def _notices(report: Report) -> Iterator[str]:
     """Yield what is said first. The site knows more of a ladder's state, and has its own words."""
     if report.notice:
         yield report.notice
     yield from caveats(report, "--redo")
 
 
-def styled_states(report: Report, screen: Screen) -> Iterator[str]:
-    return (screen.styled(screen.wrapped(each), "yellow") for each in _states(report))
+def styled_notices(report: Report, screen: Screen) -> Iterator[str]:
+    return (screen.styled(screen.wrapped(each), "yellow") for each in _notices(report))
 
 
 def _section(report: Report, key: str, screen: Screen, wide: bool) -> Iterator[str]:

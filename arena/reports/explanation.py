@@ -38,7 +38,7 @@ class Faults(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """Each pair of figures is for the upper bot, and then the lower."""
+    """Why one bot is above another. Each pair of figures has the upper bot's first."""
 
     table: str
     rows: tuple[Row, Row]

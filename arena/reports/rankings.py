@@ -19,7 +19,7 @@ class Report(NamedTuple):
     name: str
     secret_hash: str
     secret: str | None
-    """The secret is None until the tournament is closed."""
+    """None until the tournament is closed."""
     standings: Standings
     games: Mapping[str, Ranking]
     overall: Ranking
@@ -27,7 +27,7 @@ class Report(NamedTuple):
     played: Mapping[str, GameInfo]
     by_score: bool = False
     shows_hash: bool = True
-    """Nobody publishes the hashes of a practice tournament, so its tables leave them out."""
+    """False for a practice tournament, whose hashes nobody publishes."""
     notice: str = ""
     """What its format has to say first, while it is open."""
 
@@ -37,6 +37,10 @@ class Report(NamedTuple):
         titles = {game: self.played[game].heading for game in self.games}
         has_overall = len(titles) > 1 and (self.overall.rows or self.overall.unranked)
         return titles | ({"overall": "Overall"} if has_overall else {})
+
+    @property
+    def rankings(self) -> dict[str, Ranking]:
+        return {**self.games, "overall": self.overall}
 
     def is_by_score(self, table: str) -> bool:
         return self.by_score and table != "overall"
@@ -82,8 +86,7 @@ def is_practice(results: Results) -> bool:
 
 
 def as_json(report: Report) -> str:
-    standings = report.standings
-    tables = {**report.games, "overall": report.overall}
+    standings, tables = report.standings, report.rankings
     whole = {
         "tournament": report.name,
         "games": {game: ranking.rows for game, ranking in report.games.items()},

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from arena.records.standings import Ranking, Row, Standings, Unranked
 from arena.reports.rankings import Report
@@ -16,18 +17,41 @@ _MOST_IN_DOUBT = 1 / 3 + 1e-9
 _MOST_TIMES = 100
 
 
+class UnrankedSentence(NamedTuple):
+    """A sentence in parts, so that the site can make each name a link."""
+
+    opening: str
+    bots: list[tuple[Unranked, str]]
+    """Each bot, with the words that follow its name."""
+
+    def __str__(self) -> str:
+        return self.opening + "".join(each.bot + words for each, words in self.bots)
+
+
 def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
     """Yield the states that change how to read the tables. The terminal gives its `redo_option`."""
-    standings = report.standings
+    if unfinished := progress_caveat(report.standings):
+        yield unfinished
+    yield from fairness_caveats(report.standings, redo_option)
+
+
+def progress_caveat(standings: Standings) -> str | None:
+    """Say how much was played, unless that is simply the whole schedule."""
     played, scheduled = standings.matches_played, standings.matches_scheduled
     when = f"{datetime.fromisoformat(standings.computed_at):%Y-%m-%d %H:%M} UTC"
     if standings.timed_rounds is not None:
         part = rounds_in_words(standings.timed_rounds)
-        yield f"Played against the clock: {counted(played, 'match')}, or {part}."
-    elif played < scheduled and standings.settlement:
-        yield f"Unfinished: {counted(played, 'match')} at {when}, partway into a round."
-    elif played < scheduled:
-        yield f"Unfinished: {played:,} of {scheduled:,} matches at {when}."
+        return f"Played against the clock: {counted(played, 'match')}, or {part}."
+    if played < scheduled and standings.settlement:
+        return f"Unfinished: {counted(played, 'match')} at {when}, partway into a round."
+    if played < scheduled:
+        return f"Unfinished: {played:,} of {scheduled:,} matches at {when}."
+    return None
+
+
+def fairness_caveats(standings: Standings, redo_option: str | None = None) -> Iterator[str]:
+    """Yield what was disqualified, played with no sandbox, or played again."""
+    played = standings.matches_played
     for each in standings.disqualified:
         yield printable(
             f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
@@ -53,16 +77,16 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
 def notes_on(report: Report, table: str) -> Iterator[str]:
     """Yield what is said below the table of a game, or the `overall` one."""
     yield from who_is_level(report.ranking(table))
-    yield from unranked_bots(report.ranking(table).unranked)
+    yield from map(str, unranked_bots(report.ranking(table).unranked))
     if any(row.provisional for row in report.ranking(table).rows):
         yield PROVISIONAL
     if table == "overall":
-        yield from say_of_games(report)
+        yield from weights_of_games(report)
         if report.by_score:
             yield "This table goes by rating, since the scores of different games do not add up."
 
 
-def say_of_games(report: Report) -> Iterator[str]:
+def weights_of_games(report: Report) -> Iterator[str]:
     """Yield how much each game counts overall, unless they count the same."""
     says = report.standings.says
     if len(set(says.values())) > 1:
@@ -116,18 +140,18 @@ def who_is_level(ranking: Ranking) -> Iterator[str]:
         yield f"In different groups, but too close to be sure of their order: {'; '.join(pairs)}."
 
 
-def unranked_bots(unranked: Sequence[Unranked]) -> Iterator[str]:
+def unranked_bots(unranked: Sequence[Unranked]) -> Iterator[UnrankedSentence]:
     """Yield a sentence for each reason why some bots have no rank."""
     for reason in dict.fromkeys(each.reason for each in unranked):
-        names = [
-            each.bot + f" ({printable(each.owner)})" * bool(each.owner)
-            for each in unranked
-            if each.reason == reason
-        ]
-        if len(names) == 1:
-            yield f"Unranked: {names[0]}, since {printable(reason)}."
+        bots = [each for each in unranked if each.reason == reason]
+        if len(bots) == 1:
+            opening, endings = "Unranked: ", [f", since {printable(reason)}."]
         else:
-            yield f"Unranked, each since {printable(reason)}: {', '.join(names)}."
+            opening = f"Unranked, each since {printable(reason)}: "
+            endings = [", "] * (len(bots) - 1) + ["."]
+        owners = (f" ({printable(each.owner)})" if each.owner else "" for each in bots)
+        words = (owner + ending for owner, ending in zip(owners, endings, strict=True))
+        yield UnrankedSentence(opening, list(zip(bots, words, strict=True)))
 
 
 def verdict(standings: Standings) -> list[str]:

@@ -63,6 +63,13 @@ def open_database(home: Home, *, create: bool) -> Iterator[Database]:
         raise explained(error, home) from None
 
 
+@contextmanager
+def read_database(home: Home) -> Iterator[Database]:
+    """Open the home's database as it is at one moment."""
+    with open_database(home, create=False) as database, database.reading():
+        yield database
+
+
 def connection_to(home: Home, create: bool) -> sqlite3.Connection:
     if home.database.exists():
         # Before SQLite sees it, since it would take it for a new one and delete its journal.

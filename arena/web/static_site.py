@@ -44,15 +44,14 @@ def write_report(
     sampled = {each.id: each for board in chosen for each in board.at_every_table()}
     faulted = _fault_boards(results) if replays else []
     boards = sampled | {board.id: board for board in faulted}
-    masthead = Masthead.of(results.tournament, is_live=False)
-    masthead = masthead._replace(is_closed=results.is_closed(), terms=results.terms())
+    masthead = Masthead.of(results, is_live=False)
     pairs = explained_pairs(standings)
     site = Site(results, roster, standings, masthead, replays=boards, pairs=pairs)
     settings = results.tournament.settings
     counts = {"chosen": len(chosen), "for_faults": len(boards) - len(sampled)}
     files: dict[str, Callable[[], str | bytes]] = {
         "index.html": site.leaderboard,
-        "start.html": partial(start_page, masthead, settings, masthead.terms),
+        "start.html": partial(start_page, masthead, settings),
         "rankings.json": site.rankings,
         "boards.html": lambda: site.boards(list(map(_listed, boards.values())), **counts),
     }

@@ -5,7 +5,10 @@ import re
 import shutil
 
 import pytest
+from click.testing import CliRunner
 
+from arena.cli.commands import arena as command
+from arena.errors import CheckError
 from arena.store.home import Home
 from tests.support.command import PATIENCE, Arena, bots_of, wait_until
 from tests.support.sources import at_request, bot
@@ -102,6 +105,15 @@ def test_an_audit_and_other_bots_are_never_alive_together(played, arena):
         check = arena.start("check", "passive")
         assert "an audit is running" in check.stderr.readline()
     assert check.wait(PATIENCE) == 0
+
+
+def test_a_bot_that_no_longer_builds_is_named_and_refused(played, monkeypatch):
+    def fail_to_build(*_):
+        raise CheckError("its build failed.")
+
+    monkeypatch.setattr("arena.analysis.audit.program_of", fail_to_build)
+    result = CliRunner().invoke(command, ["--home", str(played.home), "audit", "--bot", "signals"])
+    assert (result.exit_code, result.stderr) == (2, "Error: signals: its build failed.\n")
 
 
 def test_mistakes_are_refused(played, arena):

@@ -75,7 +75,7 @@ def test_the_sentences_are_the_terminals_and_the_caveats_come_first(site):
     assert len(first) == 4
     assert [above.count(sentence) for sentence in first] == [1] * 4
     below = section_of(page, "overall").partition("</table>")[2]
-    for sentence in (*who_is_level(ranking), *unranked_bots(ranking.unranked)):
+    for sentence in (*who_is_level(ranking), *map(str, unranked_bots(ranking.unranked))):
         assert sentence in text_of(below)
     assert re.findall(r'href="bots/(.*?)\.html', below) == [*class_names(12), "a"]
     assert "<img src=x" not in page

@@ -60,7 +60,8 @@ def words_of(page):
 def test_it_shows_each_setting(contest):
     masthead, settings = contest(EVERY_SETTING)
     terms = Terms(datetime.fromisoformat("2999-05-30T18:00+02:00"), bots_per_owner=3)
-    page = start_page(masthead, replace(settings, baselines=("random", "greedy")), terms)
+    settings = replace(settings, baselines=("random", "greedy"))
+    page = start_page(masthead._replace(terms=terms), settings)
     for expected in (
         "Coinche (coinche): 4 seats in 2 sides. A match has 11 boards. House rules: target = 1000:",
         "Cöch (coch): 4 seats in 2 sides. A match has 37 boards. No house rules.",
@@ -81,14 +82,14 @@ def test_it_shows_each_setting(contest):
 
 
 def test_it_shows_the_defaults(contest):
-    words = words_of(start_page(*contest(), Terms()))
+    words = words_of(start_page(*contest()))
     for expected in ("Average per move no limit", "Deadline none", "Any package is allowed"):
         assert expected in words
 
 
 def test_nothing_private_is_on_it_or_in_a_download(contest, tmp_path):
     masthead, settings = contest(EVERY_SETTING)
-    page = start_page(masthead, settings, Terms()).encode()
+    page = start_page(masthead, settings).encode()
     for content in (page, *starter_files(masthead, settings).values()):
         for private in (SEED, "private-bot", tmp_path, ROOT, sys.prefix):
             assert str(private).encode() not in content
@@ -104,7 +105,7 @@ def test_nothing_private_is_on_it_or_in_a_download(contest, tmp_path):
 )
 def test_it_says_if_an_upload_would_not_count(contest, terms, is_live, notice):
     masthead, settings = contest()
-    page = start_page(masthead._replace(is_live=is_live), settings, terms)
+    page = start_page(masthead._replace(is_live=is_live, terms=terms), settings)
     assert notice in words_of(page)
     assert "The deadline is" not in page
     assert ('href="upload"' in page) == is_live
@@ -132,7 +133,7 @@ def test_each_zip_is_one_file_and_the_same_at_any_time(contest, monkeypatch):
 def test_a_language_that_the_host_lacks_is_not_offered(contest, monkeypatch):
     for module in ("arena.languages", "arena.languages.javascript"):
         monkeypatch.setattr(f"{module}.find_tool", lambda name: name in ("python", "cc") or None)
-    page = start_page(*contest(), Terms())
+    page = start_page(*contest())
     assert re.findall(r'href="starters/(\w+).zip"', page) == ["python", "c"]
     expected = "work here: Python, C. This host does not have JavaScript, C++, Java, Rust, Go."
     assert expected in words_of(page)
@@ -144,11 +145,11 @@ def test_a_language_that_the_host_lacks_is_not_offered(contest, monkeypatch):
     [('"any"', True), ('"none"', False), ('["numpy"]', False), ('["esbuild"]', True)],
 )
 def test_typescript_works_only_if_its_compiler_is_allowed(contest, allow, works):
-    assert ("TypeScript" in start_page(*contest(f"packages.allow = {allow}"), Terms())) == works
+    assert ("TypeScript" in start_page(*contest(f"packages.allow = {allow}"))) == works
 
 
 def test_it_holds_the_whole_protocol_and_no_link_into_the_docs(contest):
-    page = start_page(*contest(), Terms())
+    page = start_page(*contest())
     manual = (ROOT / "docs/protocol.md").read_text()
     for heading in re.findall(r"^##+ (.*)", manual, re.M):
         assert f" {heading.replace('`', '')} " in words_of(page)
@@ -162,7 +163,7 @@ def test_it_holds_the_whole_protocol_and_no_link_into_the_docs(contest):
 
 
 def test_each_games_first_lines_are_under_this_contests_settings(contest):
-    page = start_page(*contest(EVERY_SETTING), Terms())
+    page = start_page(*contest(EVERY_SETTING))
     coch, coinche = (
         [json.loads(line[2:]) for line in html.unescape(talk).splitlines()]
         for talk in re.findall(r'"first-lines">(.*?)</pre>', page, re.S)
@@ -177,6 +178,6 @@ def test_each_games_first_lines_are_under_this_contests_settings(contest):
 def test_a_game_that_is_no_longer_installed_is_listed_as_text(contest):
     masthead, settings = contest('games = ["coch"]')
     gone = replace(masthead.games["coch"], name="gone", title=MARKUP, house_rules={"to": MARKUP})
-    page = start_page(masthead._replace(games={"gone": gone}), settings, Terms())
+    page = start_page(masthead._replace(games={"gone": gone}), settings)
     assert f'{MARKUP} (gone): 4 seats in 2 sides. House rules: to = "{MARKUP}"' in words_of(page)
     assert MARKUP not in page

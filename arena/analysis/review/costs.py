@@ -12,7 +12,7 @@ from arena.engine.cards import Points
 from arena.engine.sampling import History
 from arena.rating.student import critical_value
 
-GUESSES_PER_WALK = 12
+_GUESSES_PER_WALK = 12
 _RANDOM_PLAYOUTS = 4
 _GUESSES_TO_CHOOSE = 30
 
@@ -51,11 +51,13 @@ def cost_of(history: History, chosen: str, better: str, walks: int, rng: Random)
     """
     sums, smoothed = [0.0] * walks, 0.0
     for walk in range(walks):
-        for table in islice(guesses(history, rng), GUESSES_PER_WALK):
+        for table in islice(guesses(history, rng), _GUESSES_PER_WALK):
             worse, improved = _results(history, table, (chosen, better), rng)
             sums[walk] += improved.points - worse.points
             smoothed += improved.smoothed - worse.smoothed
-    return Cost(estimate_of(sums, [GUESSES_PER_WALK] * walks), smoothed / walks / GUESSES_PER_WALK)
+    return Cost(
+        estimate_of(sums, [_GUESSES_PER_WALK] * walks), smoothed / walks / _GUESSES_PER_WALK
+    )
 
 
 def best_by_playouts(history: History, legal: Sequence[str], rng: Random) -> str:

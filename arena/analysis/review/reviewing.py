@@ -24,18 +24,17 @@ from arena.errors import ArenaError, HostError
 from arena.execution.pool import Pool, WorkerDiedError
 from arena.sandbox.host import require_room_for_workers
 
-SHORTLIST = 20
-
 LEAST_DEALS = 10
 """The fewest different deals for which an interval says anything."""
-COSTLIEST = 5
 
+_SHORTLIST = 20
+_COSTLIEST = 5
 _SHARE_FOR_DEALS = 0.85
 _WALKS_TO_RANK = 3
 _WALKS_TO_PRICE = 14
 _FAULTS_TO_GIVE_UP = 4
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 
 class Loss(NamedTuple):
@@ -78,7 +77,7 @@ class Findings:
         costly = (each for each in (*self.shortlist, *judged.decisions) if each.cost > 0)
         rising = sorted(costly, key=lambda each: (each.cost, each.board, each.deal, each.moves))
         worst = {each.layout: each for each in rising}
-        self.shortlist = [each for each in rising if worst[each.layout] is each][-SHORTLIST:]
+        self.shortlist = [each for each in rising if worst[each.layout] is each][-_SHORTLIST:]
 
     def loss(self, topics: Sequence[Topic]) -> Loss:
         """Return what these topics lose together."""
@@ -116,7 +115,7 @@ def review(
 ) -> Review:
     findings, deadline = Findings(), time.monotonic() + _SHARE_FOR_DEALS * seconds
 
-    def goes_on(_: Stretch) -> bool:
+    def should_continue(_: Stretch) -> bool:
         if len(findings.faults) >= max(_FAULTS_TO_GIVE_UP, findings.deals):
             return False
         return time.monotonic() < deadline or findings.distinct_deals < LEAST_DEALS
@@ -126,7 +125,7 @@ def review(
 
     require_room_for_workers(workers)
     with closing(Pool[int, Any](workers)) as pool:
-        stretches = takewhile(goes_on, boards.stretches())
+        stretches = takewhile(should_continue, boards.stretches())
         calls: Iterator[Callable[[], Judged]] = (
             partial(judge, stretch, reference, deadline, least()) for stretch in stretches
         )
@@ -151,13 +150,13 @@ def costliest_of(shortlist: Sequence[Decision], pool: Pool[int, Any]) -> list[Co
         costs = [Costly(decisions[index], cost) for index, cost in _results(calls, pool)]
         return sorted((each for each in costs if each.cost.mean > 0), key=lambda c: -c.cost.mean)
 
-    picked = priced(shortlist, _WALKS_TO_RANK, "rank")[:COSTLIEST]
+    picked = priced(shortlist, _WALKS_TO_RANK, "rank")[:_COSTLIEST]
     return priced([each.decision for each in picked], _WALKS_TO_PRICE, "price")
 
 
 def _results(
-    calls: Iterable[Callable[[], Result]], pool: Pool[int, Any]
-) -> Iterator[tuple[int, Result]]:
+    calls: Iterable[Callable[[], _Result]], pool: Pool[int, Any]
+) -> Iterator[tuple[int, _Result]]:
     """Yield each call's index and result as it ends. Nothing is stored, so a failure ends all."""
     for index, outcome in pool.as_finished(enumerate(calls)):
         if isinstance(outcome, WorkerDiedError):

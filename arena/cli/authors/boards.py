@@ -7,12 +7,12 @@ from typing import get_args
 
 import click
 
-from arena.analysis.boards import Listed, logs_in, matching_boards
+from arena.analysis.boards import Listed, boards_of, logs_in
 from arena.analysis.selection import entry_name, select
 from arena.cli.common import announce_source, game_option, played_games
 from arena.cli.terminal import note, table
 from arena.errors import FaultKind, InputError
-from arena.store.database import open_database
+from arena.store.database import read_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 
@@ -49,7 +49,7 @@ def boards(
 ) -> None:
     """Find boards, and their ids for `arena replay`."""
     found: list[Listed] = []
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         named = against if bot is None else bot
         chosen = None if named is None else select(database, named, tournament, game, latest=False)
         results = chosen.results if chosen else Tournaments(database).named(tournament)
@@ -65,7 +65,7 @@ def boards(
         for each in played_games(results, game):
             matches = chosen.matches(each) if chosen else results.counting(each)
             matches = (match for match in matches if not opponent or opponent in match.fixture.bots)
-            matching = matching_boards(results, matches, bot, fault)
+            matching = (board for m in matches for board in boards_of(results, m, bot, fault))
             if worst:
                 found += heapq.nsmallest(limit or sys.maxsize, matching, key=Listed.badness)
             else:
@@ -100,7 +100,7 @@ def _row(listed: Listed, of_one_seat: bool) -> list[str]:
 def logs(home: Home, bot: str, game: str | None, tournament: str | None) -> None:
     """Print a bot's faults and stderr, table by table."""
     is_silent = True
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         chosen = select(database, bot, tournament, game, latest=True)
         results = chosen.results
         announce_source(results, database)

@@ -13,6 +13,8 @@ from arena.cli.common import (
     SEED,
     announce_house_rules,
     contest_option,
+    format_option,
+    required_game_option,
     sandbox_option,
     warn_if_unconfined,
     workers_option,
@@ -34,7 +36,7 @@ _BUDGET_IN_MATCHES = 100
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@click.option("--game", required=True, metavar="GAME", help="One of those in `arena games`.")
+@required_game_option
 @click.option(
     "--by",
     type=click.Choice(["score", "points"], case_sensitive=False),
@@ -53,9 +55,7 @@ _BUDGET_IN_MATCHES = 100
 )
 @click.option("--margin", type=float, help="The difference per board within which they are even.")
 @click.option("--seed", type=SEED, help="The same seed gives the same deals and verdict.")
-@click.option(
-    "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
-)
+@format_option("table", "json")
 @workers_option
 @contest_option
 @sandbox_option
@@ -113,7 +113,7 @@ def compare(
     if style == "json":
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:
-        click.echo("\n".join(_told(question, answer, home)))
+        click.echo("\n".join(_as_text(question, answer, home)))
 
 
 def _as_data(question: Question, answer: Answer) -> dict[str, object]:
@@ -148,7 +148,7 @@ def _as_data(question: Question, answer: Answer) -> dict[str, object]:
     }
 
 
-def _told(question: Question, answer: Answer, home: Home) -> Iterator[str]:
+def _as_text(question: Question, answer: Answer, home: Home) -> Iterator[str]:
     a, b = answer.names
     low, high = answer.interval
     boards = f"{counted(answer.boards, 'board')} of {question.game.title}"

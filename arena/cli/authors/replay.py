@@ -15,7 +15,7 @@ from arena.errors import InputError, UnavailableGameError
 from arena.protocol.wire import line_of
 from arena.records.match import BoardRecord
 from arena.referee.replay import replayed_as_recorded
-from arena.store.database import open_database
+from arena.store.database import read_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 
@@ -60,7 +60,7 @@ def replay(
         raise InputError("--lines gives the whole board, so leave out --deal, --move and --python.")
     if python and move is None:
         raise InputError("--python needs --deal and --move, to say which decision.")
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         found = find_board(Tournaments(database), board, tournament)
         if seat is not None and seat >= len(found.seats):
             raise InputError(f"--seat: this board has the seats 0 to {len(found.seats) - 1}.")
@@ -73,7 +73,7 @@ def replay(
             played = replayed_as_recorded(found.game.load(), record)
             text = RecordedMove(played, record.faults, deal, move).in_python(found, seat)
         else:
-            text = _told(found, record, seat, deal, move)
+            text = _as_text(found, record, seat, deal, move)
         click.echo("\n".join(text))
 
 
@@ -95,7 +95,7 @@ def _checked_deal(record: BoardRecord, deal: int | None, move: int | None) -> in
     return deal
 
 
-def _told(
+def _as_text(
     found: StoredBoard, record: BoardRecord, seat: int | None, deal: int | None, move: int | None
 ) -> Iterator[str]:
     heading = f"{found.game.heading}, board {found.id} of {found.results.tournament.name}."

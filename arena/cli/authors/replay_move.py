@@ -20,7 +20,7 @@ _MOVES_PER_LINE = 8
 
 
 class RecordedMove:
-    """A recorded move is one move of a finished board, with its deal as it stood just before."""
+    """One move of a finished board, with its deal as it stood just before."""
 
     def __init__(self, board: Board, faults: Sequence[Fault], deal: int, move: int) -> None:
         self._board, self._number = board, move
@@ -71,9 +71,9 @@ class RecordedMove:
             "allowed_seconds": self._allowed_seconds(found) if limits.average_seconds else None,
         }
         yield f"# Board {found.id}, deal {deal.number}, move {self._number}."
-        yield from position_source(deal, self._earlier, keywords)
+        yield from _position_source(deal, self._earlier, keywords)
         remark = self._remark()
-        yield f"# Seat {seat} chose {literal(self._action)}{remark and f' ({remark})'}."
+        yield f"# Seat {seat} chose {_literal(self._action)}{remark and f' ({remark})'}."
 
     def _remark(self) -> str:
         if fault := self._fault:
@@ -124,7 +124,9 @@ def seat_report(found: StoredBoard, seat: int) -> SeatReport:
     return found.results.seats(found.match.fixture.id, found.table)[seat]
 
 
-def position_source(deal: Deal, moves: Sequence[Play], keywords: Mapping[str, object]) -> list[str]:
+def _position_source(
+    deal: Deal, moves: Sequence[Play], keywords: Mapping[str, object]
+) -> list[str]:
     """Return the lines of a call of `make_view`, for a deal in which these moves were made."""
     hands, blind, stock = deal.layout
     given = {
@@ -139,20 +141,20 @@ def position_source(deal: Deal, moves: Sequence[Play], keywords: Mapping[str, ob
         "from arena.sdk import make_view",
         "",
         "view = make_view(",
-        f"    {literal(deal.game.name)},",
+        f"    {_literal(deal.game.name)},",
         "    hands={",
-        *(f"        {seat}: {literal(' '.join(hand))}," for seat, hand in enumerate(hands)),
+        *(f"        {seat}: {_literal(' '.join(hand))}," for seat, hand in enumerate(hands)),
         "    },",
         *(
             ["    moves=[", *(f"        {row}," for row in _rows(deal, moves)), "    ],"]
             * bool(moves)
         ),
-        *(f"    {key}={literal(value)}," for key, value in given.items() if value is not None),
+        *(f"    {key}={_literal(value)}," for key, value in given.items() if value is not None),
         ")",
     ]
 
 
-def literal(value: object) -> str:
+def _literal(value: object) -> str:
     """Return a value as Python source, with a string in double quotes."""
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
@@ -167,11 +169,11 @@ def _rows(deal: Deal, moves: Sequence[Play]) -> Iterator[str]:
         is_card = action in cards
         is_full = len(row) == (seats if is_card else _MOVES_PER_LINE)
         if row and (is_awkward or is_full or is_card != (row[0] in cards)):
-            yield literal(", ".join(row))
+            yield _literal(", ".join(row))
             row = []
         if is_awkward:
-            yield f"({seat}, {literal(action)})"
+            yield f"({seat}, {_literal(action)})"
         else:
             row.append(action)
     if row:
-        yield literal(", ".join(row))
+        yield _literal(", ".join(row))

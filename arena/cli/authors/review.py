@@ -16,7 +16,13 @@ from arena.analysis.review.reviewing import Costly, Findings, Loss, Review
 from arena.analysis.review.stretches import StoredBoards
 from arena.bots.bot_ref import with_version
 from arena.cli.authors.cards import TerminalCards
-from arena.cli.common import sandbox_option, warn_if_unconfined, workers_option
+from arena.cli.common import (
+    format_option,
+    required_game_option,
+    sandbox_option,
+    warn_if_unconfined,
+    workers_option,
+)
 from arena.cli.terminal import note, progress_bar, table, warn
 from arena.engine.game import Game
 from arena.errors import CheckError, InputError
@@ -28,18 +34,24 @@ from arena.store.home import Home
 from arena.submission.lookup import known_versions, ready_bot, typed_bot
 from arena.text import about, counted, one_of, printable
 
-MAX_SECONDS = 24 * 3600
+_MAX_SECONDS = 24 * 3600
 _PLAYOUTS = "random playouts"
 _AMPLE_DEALS = 200
 _MATCHES_TO_SUGGEST = 10
 _SECONDS_PER_LINE = 15
-
 _PARTS_SHOWN = 4
+
+
+class _Subject(NamedTuple):
+    bot: str
+    version: str
+    game: Game
+    reference: str
 
 
 @click.command()
 @click.argument("bot")
-@click.option("--game", required=True, metavar="GAME", help="One of those in `arena games`.")
+@required_game_option
 @click.option(
     "--reference",
     "--against",
@@ -49,16 +61,14 @@ _PARTS_SHOWN = 4
 )
 @click.option(
     "--seconds",
-    type=click.IntRange(1, MAX_SECONDS),
+    type=click.IntRange(1, _MAX_SECONDS),
     default=60,
     help="About how long to take, if there are boards enough. Default: 60.",
 )
 @click.option(
     "--tournament", metavar="TOURNAMENT", help="Default: every tournament and comparison."
 )
-@click.option(
-    "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
-)
+@format_option("table", "json")
 @workers_option
 @sandbox_option
 @click.pass_obj
@@ -105,11 +115,11 @@ def review(
             f"{label} has too few boards: {counted(findings.distinct_deals, 'different deal')} "
             f"could be reviewed, and it takes {reviewing.LEAST_DEALS}. {more}"
         )
-    subject = Subject(label, found.entry.version, rules, name, len(boards))
+    subject = _Subject(label, found.entry.version, rules, name)
     if style == "json":
-        click.echo(json.dumps(as_data(subject, result), indent=2))
+        click.echo(json.dumps(_as_data(subject, result), indent=2))
     else:
-        click.echo("\n".join(as_text(subject, result, home)))
+        click.echo("\n".join(_as_text(subject, result, home)))
     if not result.is_complete:
         note("\nThere are more boards. For narrower intervals, raise --seconds.")
     elif findings.deals < _AMPLE_DEALS:
@@ -182,15 +192,7 @@ def _progress(seconds: int) -> Iterator[Callable[[Findings], None]]:
         yield show
 
 
-class Subject(NamedTuple):
-    bot: str
-    version: str
-    game: Game
-    reference: str
-    stored_boards: int
-
-
-def as_data(subject: Subject, review: Review) -> dict[str, object]:
+def _as_data(subject: _Subject, review: Review) -> dict[str, object]:
     findings, phases = review.findings, {}
     for phase in subject.game.phases:
         phases[phase] = data = _loss_data(findings.loss([Topic(phase)]))
@@ -209,7 +211,7 @@ def as_data(subject: Subject, review: Review) -> dict[str, object]:
     }
 
 
-def as_text(subject: Subject, review: Review, home: Home) -> Iterator[str]:
+def _as_text(subject: _Subject, review: Review, home: Home) -> Iterator[str]:
     findings = review.findings
     yield (
         f"{subject.bot} in {subject.game.title}, with {subject.reference} as the reference, on "
@@ -226,11 +228,11 @@ def as_text(subject: Subject, review: Review, home: Home) -> Iterator[str]:
         yield from _costly_text(each, subject, home)
 
 
-def _total(subject: Subject, findings: Findings) -> Loss:
+def _total(subject: _Subject, findings: Findings) -> Loss:
     return findings.loss([Topic(phase) for phase in subject.game.phases])
 
 
-def _verdict(subject: Subject, findings: Findings) -> str:
+def _verdict(subject: _Subject, findings: Findings) -> str:
     if not _total(subject, findings).differing:
         return "It chose as the reference does at every decision."
     losses = {phase: findings.loss([Topic(phase)]).lost for phase in subject.game.phases}
@@ -242,7 +244,7 @@ def _verdict(subject: Subject, findings: Findings) -> str:
     )
 
 
-def _rows(subject: Subject, findings: Findings) -> Iterator[list[str]]:
+def _rows(subject: _Subject, findings: Findings) -> Iterator[list[str]]:
     for phase in subject.game.phases:
         loss = findings.loss([Topic(phase)])
         yield [phase, "", "", *_cells(loss)]
@@ -297,7 +299,7 @@ def _costly_data(costly: Costly) -> dict[str, Any]:
     }
 
 
-def _costly_text(costly: Costly, subject: Subject, home: Home) -> Iterator[str]:
+def _costly_text(costly: Costly, subject: _Subject, home: Home) -> Iterator[str]:
     data, cards = _costly_data(costly), TerminalCards(subject.game)
     chosen, better = map(cards.readable, (data["chosen"], data["better"]))
     bounds = " ({} to {})".format(*map(_points, data["interval"])) if data["interval"] else ""

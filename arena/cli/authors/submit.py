@@ -1,4 +1,4 @@
-"""The commands `submit`, `check` and `withdraw`."""
+"""The commands `submit` and `check`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,33 +7,27 @@ from pathlib import Path
 import click
 
 from arena.bots.names import valid_name, valid_owner
-from arena.bundled import bundled_bots
 from arena.checks.bot_check import summary_of
 from arena.cli.common import (
     announce_house_rules,
+    announced_conditions,
     contest_option,
     sandbox_option,
     warn_if_unconfined,
     warn_of_frozen,
 )
-from arena.cli.terminal import complain, note, warn
+from arena.cli.terminal import complain, warn
 from arena.errors import CheckError, InputError, RegistryError, with_hint
-from arena.execution.runtime import Runtime, open_runtime
-from arena.records.settings import Conditions, Entry, Limits
+from arena.execution.runtime import open_runtime
+from arena.records.settings import Conditions, Entry
 from arena.sandbox.program import Sandbox
-from arena.store.database import open_database
 from arena.store.home import Home
-from arena.store.owners import is_same_owner
-from arena.store.roster import Roster
-from arena.store.rulings import StoredTerms
-from arena.store.uploads import Uploads
 from arena.submission.attempts import Checked
 from arena.submission.check_report import details_of, warnings_of
-from arena.submission.lookup import submitted_bot, typed_bot
+from arena.submission.lookup import typed_bot
 from arena.submission.setups import check_entry
 from arena.submission.submitter import Submitter
-from arena.text import about, fold, printable
-from arena.tournament.finding import contest_conditions
+from arena.text import about, printable
 
 
 @click.command()
@@ -113,45 +107,6 @@ def check(home: Home, bot: str, tournament: str | None, sandbox: Sandbox) -> Non
             checked = check_entry(found.entry, runtime, conditions, found.notes)
     click.echo(f"{label}: passed, {summary_of(checked.checks)}")
     _report(found.entry, checked, found.notes, conditions)
-
-
-@click.command()
-@click.argument("name")
-@click.pass_obj
-def withdraw(home: Home, name: str) -> None:
-    """Take a bot out of later runs, keeping its results.
-
-    Its owner cannot bring it back with the same files, but can with changed ones.
-    """
-    if fold(name) in bundled_bots():
-        raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
-    with open_database(home, create=False) as database:
-        roster = Roster(database)
-        found = submitted_bot(name, roster)
-        roster.withdraw(found.entry.name)
-        frozen, queued = StoredTerms(database).frozen(), Uploads(database).queued()
-    click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
-    if found.entry.owner:
-        click.echo(
-            "An upload of the same files is refused, but one of changed files brings it back. To "
-            "prevent that, give `arena revoke` or `arena disqualify`."
-        )
-    if any(is_same_owner(upload.owner, found.entry.owner) for upload in queued):
-        warn("its owner has an upload in the queue, which may enter.")
-    for tournament, entries in frozen.items():
-        if any(entry.name == found.entry.name for entry in entries):
-            warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")
-
-
-def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
-    conditions, source = contest_conditions(tournament, runtime)
-    if (limits := conditions.limits) != Limits():
-        average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""
-        note(
-            f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
-            f"{average}{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
-        )
-    return conditions
 
 
 @contextmanager

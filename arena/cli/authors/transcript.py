@@ -17,7 +17,7 @@ _NARROWEST_COLUMN = 18
 
 
 class Transcript:
-    """With a `seat`, a transcript is made from that seat's events, and holds only what it saw."""
+    """A board's events as lines of text. With a `seat`, only those that it saw."""
 
     def __init__(
         self,

@@ -1,7 +1,5 @@
 """The command `import`, and its tables of what came of each hand-in."""
 
-import csv
-import io
 import tempfile
 import textwrap
 from collections import Counter
@@ -11,9 +9,15 @@ from pathlib import Path
 
 import click
 
-from arena.cli.authors.submit import announced_conditions
-from arena.cli.common import contest_option, sandbox_option, warn_if_unconfined, warn_of_frozen
-from arena.cli.sheets import spreadsheet_cell
+from arena.cli.common import (
+    announced_conditions,
+    contest_option,
+    format_option,
+    sandbox_option,
+    warn_if_unconfined,
+    warn_of_frozen,
+)
+from arena.cli.sheets import print_csv
 from arena.cli.terminal import note, progress_bar, table, warn
 from arena.contest.class_import.download import open_download
 from arena.contest.class_import.hand_ins import HandIn, hand_ins_in, why_unmatched
@@ -52,13 +56,7 @@ _COLUMN_WIDTH = 40
     default=lambda: min(usable_cores(), MAX_WORKERS),
     help="How many entries to check at once. Default: one per core.",
 )
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["table", "csv"], case_sensitive=False),
-    default="table",
-    help="csv has a row for each student, with the name of their bot.",
-)
+@format_option("table", "csv", help="csv has a row for each student, with the name of their bot.")
 @sandbox_option
 @click.pass_obj
 def import_class(
@@ -76,7 +74,6 @@ def import_class(
     DOWNLOAD is the bulk download of Canvas or Moodle, or a folder of cloned repositories, zipped
     or not. Running it again changes only what changed.
     """
-
     students = read_class_list(roster)
     outcomes: dict[str, Outcome] = {}
     with open_download(download) as items, _runtime(home, sandbox, dry_run) as runtime:
@@ -106,7 +103,7 @@ def import_class(
         if any(outcome.state is State.ENTERED for outcome in outcomes.values()):
             warn_of_frozen(runtime.database)
     in_order = [outcomes[team.key] for team in teams]
-    (print_csv if style == "csv" else print_tables)(in_order, importer.unmatched)
+    (_print_students if style == "csv" else _print_teams)(in_order, importer.unmatched)
     if left_over:
         warn(
             f"imported before, and no team's on this roster: {listed(left_over)}. If a team was "
@@ -137,7 +134,7 @@ def _runtime(home: Home, sandbox: Sandbox, dry_run: bool) -> Iterator[Runtime]:
             yield runtime
 
 
-def print_tables(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
+def _print_teams(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
     rows = [
         (
             each.team.bot,
@@ -161,22 +158,16 @@ def print_tables(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> No
     click.echo(f"\n{counted(len(outcomes), 'team')}: {states}.{strays}")
 
 
-def print_csv(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
-    sheet = io.StringIO()
-    writer = csv.writer(sheet, lineterminator="\n")
-    writer.writerow(("name", "id", "login", "team", "bot", "outcome", "late", "version", "cause"))
+def _print_students(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
+    rows = []
     for each in outcomes:
         cause = _cause(each.result) if isinstance(each.result, ArenaError) else ""
+        late = "yes" if each.is_late else ""
+        what = (each.team.bot, each.state.value, late, each.version[:8], " ".join(cause.split()))
         for student in each.team.students:
-            who = (student.name, student.id, next(iter(student.logins), ""), student.team)
-            what = (
-                each.team.bot,
-                each.state.value,
-                "yes" if each.is_late else "",
-                each.version[:8],
-            )
-            writer.writerow(map(spreadsheet_cell, (*who, *what, " ".join(cause.split()))))
-    click.echo(sheet.getvalue(), nl=False)
+            login = next(iter(student.logins), "")
+            rows.append((student.name, student.id, login, student.team, *what))
+    print_csv(("name", "id", "login", "team", "bot", "outcome", "late", "version", "cause"), rows)
     for line in (*map(_unmatched, unmatched), *(w for each in outcomes for w in _warnings(each))):
         warn(line)
 

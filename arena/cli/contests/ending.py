@@ -11,11 +11,7 @@ import click
 from arena.cli.tables import last_table
 from arena.cli.terminal import Screen, note, warn
 from arena.contest import freezing
-from arena.errors import (
-    DamageError,
-    HostError,
-    InputError,
-)
+from arena.errors import DamageError, HostError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
 from arena.reports.rankings import report_of
@@ -34,7 +30,7 @@ from arena.tournament.finding import file_of
 from arena.tournament.formats import format_of
 from arena.tournament.keeper import StandingsKeeper
 
-_LOOK_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _PATIENCE_WITH_THE_HOST_SECONDS = 60
 
 
@@ -117,7 +113,7 @@ def close(home: Home, tournament: str, force: bool, yes: bool) -> None:
             if not force:
                 _require_complete(results, missing, home, database)
             if not results.is_closed():
-                _close(results, home, database, asks=not yes and _is_at_a_terminal())
+                _confirm_and_close(results, home, database, asks=not yes and _is_at_a_terminal())
             if missing:
                 warn(f"{counted(missing, 'match')} will never be played.")
     note(f"{name} is closed. With this secret, anyone can check its export with `arena verify`:")
@@ -128,7 +124,7 @@ def _is_at_a_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
 
-def _close(results: Results, home: Home, database: Database, asks: bool) -> None:
+def _confirm_and_close(results: Results, home: Home, database: Database, asks: bool) -> None:
     name, screen = results.tournament.name, Screen.of(sys.stderr)
     standings = StandingsKeeper(home).current(results, database)
     too_little = too_little_play(standings)
@@ -238,7 +234,7 @@ def _wait_for_uploads(database: Database, home: Home) -> None:
                 f"{listed(failing)}. The server's messages say why. Fix that and freeze "
                 "again, or give the upload up with `arena revoke OWNER`, which stops their token."
             )
-        time.sleep(_LOOK_SECONDS)
+        time.sleep(_POLL_SECONDS)
 
 
 def _ask_which(given: str, lag: str, home: Home) -> NoReturn:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, table, warn
@@ -16,9 +15,8 @@ from arena.contest.grades import Grade, grades_of
 from arena.contest.sources import write_sources
 from arena.errors import DamageError, InputError
 from arena.records.standings import Standings
-from arena.reports.rankings import report_of
-from arena.reports.sentences import caveats, too_little_play
-from arena.store.database import Database, open_database
+from arena.reports.sentences import fairness_caveats, progress_caveat, too_little_play
+from arena.store.database import Database, read_database
 from arena.store.home import Home
 from arena.store.owners import owner_key
 from arena.store.results import Results
@@ -53,8 +51,7 @@ def grades(home: Home, tournament: str | None, roster: Path | None) -> None:
 
     TOURNAMENT is a name. Default: the one run last.
     """
-
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         results = Tournaments(database).named(tournament)
         teams = _teams_on(roster, database, home) if roster else []
         standings = current_standings(results)
@@ -88,8 +85,7 @@ def sources(home: Home, tournament: str | None, folder: Path) -> None:
 
     TOURNAMENT is a name. Default: the one run last, or if there is none the latest versions.
     """
-
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         tournaments = Tournaments(database)
         results = tournaments.named(tournament) if tournament or tournaments.names() else None
         bots = bots_by_owner(Roster(database), results)
@@ -112,7 +108,6 @@ def sources(home: Home, tournament: str | None, folder: Path) -> None:
 
 
 def _teams_on(roster: Path, database: Database, home: Home) -> list[Team]:
-
     students = read_class_list(roster)
     teams = teams_of(students, Roster(database), naming_key(home, create=False) or b"")
     if any(team.is_neutral for team in teams):  # Such a name is private only under a secret.
@@ -154,10 +149,10 @@ def _doubts(
     home: Home, results: Results, standings: Standings, grades: Sequence[Grade]
 ) -> Iterator[str]:
     name = results.tournament.name
-    if (standings.timed_rounds or 0) >= 1:  # All have met, so a stop by the clock is no doubt.
-        whole = standings.matches_played
-        standings = replace(standings, timed_rounds=None, matches_scheduled=whole)
-    yield from caveats(report_of(results, standings), "--redo")
+    have_all_met = (standings.timed_rounds or 0) >= 1  # A stop by the clock is then no doubt.
+    if not have_all_met and (unfinished := progress_caveat(standings)):
+        yield unfinished
+    yield from fairness_caveats(standings, "--redo")
     if too_little := too_little_play(standings):
         yield too_little
     if not results.is_closed() and not results.terms().frozen_at:

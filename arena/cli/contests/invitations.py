@@ -80,7 +80,6 @@ def _bare(owner: str) -> str:
 
 
 def _invite_class(home: Home, roster: Path, renew: bool) -> None:
-
     students = read_class_list(roster)
     with open_database(home, create=True) as database:
         teams = teams_of(students, Roster(database), naming_key(home, create=True) or b"")

@@ -21,7 +21,7 @@ from arena.tournament.deadline import deadline_in, in_utc
 from arena.tournament.formats import format_of
 from arena.tournament.keeper import StandingsKeeper
 
-MAX_REASON = 500
+_MAX_REASON = 500
 
 
 @click.command()
@@ -80,17 +80,17 @@ def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
     reason = printable(" ".join((reason or "").split()))
     if undo == bool(reason):
         raise InputError('give --reason "TEXT", which is public, or else --undo.')
-    if len(reason) > MAX_REASON:
-        raise InputError(f"--reason: it is longer than the limit of {MAX_REASON} characters.")
+    if len(reason) > _MAX_REASON:
+        raise InputError(f"--reason: it is longer than the limit of {_MAX_REASON} characters.")
     with open_database(home, create=False) as database:
-        decisions = Disqualifications(database)
+        rulings = Disqualifications(database)
         with database.writing():
             entry = submitted_bot(name, Roster(database)).entry
             variants = _variants_of(entry, database, home)
             if not undo:
-                decisions.add(entry, reason, variants)
-            elif decisions.find(entry):
-                decisions.remove(entry)
+                rulings.add(entry, reason, variants)
+            elif rulings.find(entry):
+                rulings.remove(entry)
             else:
                 raise InputError(f"{entry.name} is not disqualified.")
         absent_from = _rate_again(entry.name, variants, database, home)

@@ -11,18 +11,19 @@ from click.core import ParameterSource
 from arena.cli.common import warn_of_unavailable_games, workers_option
 from arena.cli.terminal import HintFormatter, note, warn
 from arena.errors import InputError
-from arena.store.database import Database, open_database
+from arena.store.database import Database, open_database, read_database
 from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
+from arena.tournament.deadline import in_utc
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.finding import file_of
 from arena.tournament.keeper import StandingsKeeper
 from arena.tournament.live import require_secret_deals
 
-MAX_REPLAYS = 1000
+_MAX_REPLAYS = 1000
 
 
 @click.command()
@@ -37,7 +38,7 @@ MAX_REPLAYS = 1000
 )
 @click.option(
     "--replays",
-    type=click.IntRange(0, MAX_REPLAYS),
+    type=click.IntRange(0, _MAX_REPLAYS),
     default=10,
     help="How many boards of each game to include, each at all of its tables. Default: 10.",
 )
@@ -49,7 +50,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
     """
     from arena.web.static_site import write_report
 
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         results = Tournaments(database).named(tournament)
         warn_of_unavailable_games(results, "Its replays show only what is stored.")
         standings = StandingsKeeper(home).latest(results)
@@ -73,12 +74,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
 )
 @click.pass_obj
 def serve(
-    home: Home,
-    tournament: str | None,
-    plays: bool,
-    workers: int,
-    host: str,
-    port: int,
+    home: Home, tournament: str | None, plays: bool, workers: int, host: str, port: int
 ) -> None:
     """Serve the pages live, and take uploads from invited owners.
 
@@ -91,7 +87,6 @@ def serve(
             'serve needs Flask and waitress. In a clone of Trick Arena, run: pip install ".[web]"'
         )
     from arena.contest.terms import Contest
-    from arena.web.pages.rendering import moment
     from arena.web.server import listening
 
     is_default = (
@@ -104,7 +99,7 @@ def serve(
     contest = Contest(str(home.path), name, location, plays)
     with open_database(home, create=False) as database:
         if ends := contest.terms(database).deadline:
-            note(f"The deadline is {moment(ends)}.")
+            note(f"The deadline is {in_utc(ends)}.")
     errors = logging.StreamHandler()
     errors.setFormatter(HintFormatter())
     logging.getLogger("arena.web").handlers = [errors]
@@ -116,14 +111,14 @@ def _to_show(home: Home, given: str | None) -> tuple[str | None, TournamentFile 
     if given is None or not Path(given).is_file():
         with open_database(home, create=False) as database:
             if given is None:
-                _require_no_choice(database)
+                _refuse_to_guess(database)
             with suppress(InputError):
                 return Tournaments(database).named(given).tournament.name, None
     file = None if given is None else find_tournament(given)
     return (file.name if file else None), file
 
 
-def _require_no_choice(database: Database) -> None:
+def _refuse_to_guess(database: Database) -> None:
     """Refuse to guess where the tournament run last is a private final, or may be one."""
     tournaments, terms = Tournaments(database), StoredTerms(database)
     if not (names := tournaments.names()):

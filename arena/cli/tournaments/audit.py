@@ -7,7 +7,13 @@ import click
 
 from arena.analysis.audit import USUAL_TABLES, Audited, audit_bot
 from arena.analysis.selection import entry_name, house_entries
-from arena.cli.common import reading, sandbox_option, warn_if_unconfined, warn_of_unavailable_games
+from arena.cli.common import (
+    format_option,
+    reading,
+    sandbox_option,
+    warn_if_unconfined,
+    warn_of_unavailable_games,
+)
 from arena.cli.terminal import progress_bar, table, warn
 from arena.execution.runtime import open_runtime
 from arena.records.settings import HOUSE
@@ -32,9 +38,7 @@ _MEANINGS = {
     type=click.IntRange(1, 10**9),
     help=f"How many to try per bot and game. Default: {USUAL_TABLES}, or fewer for a slow bot.",
 )
-@click.option(
-    "--format", "style", type=click.Choice(["table", "json"], case_sensitive=False), default="table"
-)
+@format_option("table", "json")
 @sandbox_option
 @click.pass_obj
 def audit(
@@ -68,7 +72,7 @@ def audit(
     if style == "json":
         click.echo(json.dumps({"tournament": name, "bots": list(map(_as_data, audits))}, indent=2))
     else:
-        click.echo("\n".join(_told(audits, name, home)))
+        click.echo("\n".join(_as_text(audits, name, home)))
 
 
 def _as_data(audited: Audited) -> dict[str, object]:
@@ -85,7 +89,7 @@ def _as_data(audited: Audited) -> dict[str, object]:
     return data
 
 
-def _told(audits: Sequence[Audited], tournament: str, home: Home) -> Iterator[str]:
+def _as_text(audits: Sequence[Audited], tournament: str, home: Home) -> Iterator[str]:
     rows = ([a.entry.name, a.verdict, f"{a.tables:,}", f"{a.decisions:,}"] for a in audits)
     yield table(("bot", "verdict", "tables", "decisions"), rows, ("tables", "decisions"))
     yield ""

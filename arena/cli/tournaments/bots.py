@@ -1,4 +1,4 @@
-"""The command `bots`."""
+"""The commands `bots` and `withdraw`."""
 
 import shlex
 
@@ -9,19 +9,17 @@ from arena.bots.snapshots import arguments_in
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.cli.terminal import table, warn
 from arena.contest.entrants import identical_entries
+from arena.errors import InputError
 from arena.execution.runtime import open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
+from arena.store.owners import is_same_owner
 from arena.store.roster import Roster, Submitted
-from arena.store.rulings import Disqualifications
-from arena.submission.lookup import (
-    KnownVersion,
-    known_versions,
-    submitted_bot,
-    versions_of,
-)
+from arena.store.rulings import Disqualifications, StoredTerms
+from arena.store.uploads import Uploads
+from arena.submission.lookup import KnownVersion, known_versions, submitted_bot, versions_of
 from arena.text import fold, printable
 
 
@@ -34,6 +32,34 @@ def bots(home: Home, name: str | None) -> None:
         _list_bots(home)
     else:
         _list_versions(home, BotRef(name).name)
+
+
+@click.command()
+@click.argument("name")
+@click.pass_obj
+def withdraw(home: Home, name: str) -> None:
+    """Take a bot out of later runs, keeping its results.
+
+    Its owner cannot bring it back with the same files, but can with changed ones.
+    """
+    if fold(name) in bundled_bots():
+        raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
+    with open_database(home, create=False) as database:
+        roster = Roster(database)
+        found = submitted_bot(name, roster)
+        roster.withdraw(found.entry.name)
+        frozen, queued = StoredTerms(database).frozen(), Uploads(database).queued()
+    click.echo(f"{found.entry.name}: withdrawn from later runs. Submit it again to bring it back.")
+    if found.entry.owner:
+        click.echo(
+            "An upload of the same files is refused, but one of changed files brings it back. To "
+            "prevent that, give `arena revoke` or `arena disqualify`."
+        )
+    if any(is_same_owner(upload.owner, found.entry.owner) for upload in queued):
+        warn("its owner has an upload in the queue, which may enter.")
+    for tournament, entries in frozen.items():
+        if any(entry.name == found.entry.name for entry in entries):
+            warn(f"it stays in {tournament}, which is frozen. `arena disqualify` takes it out.")
 
 
 def _list_bots(home: Home) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import click
 
 from arena.analysis.selection import entry_name
-from arena.cli.common import game_option, played_games, warn_of_unavailable_games
-from arena.cli.sheets import format_option, print_rankings, warn_of_caveats, wide_option
-from arena.cli.tables import styled_states
+from arena.cli.common import format_option, game_option, played_games, warn_of_unavailable_games
+from arena.cli.sheets import RANKING_STYLES, print_rankings, warn_of_caveats, wide_option
+from arena.cli.tables import styled_notices
 from arena.cli.terminal import Screen, table
 from arena.errors import InputError
 from arena.reports.columns import short_labels
@@ -25,7 +25,7 @@ _SHORTEST_NAME = 10
 @click.command()
 @click.argument("tournament", required=False)
 @game_option
-@format_option
+@format_option(*RANKING_STYLES)
 @wide_option
 @click.option("--head-to-head", is_flag=True, help="Add how each bot did against each other.")
 @click.option(
@@ -61,9 +61,7 @@ def rankings(
 @click.argument("b")
 @click.argument("tournament", required=False)
 @game_option
-@click.option(
-    "--format", "style", type=click.Choice(["text", "json"], case_sensitive=False), default="text"
-)
+@format_option("text", "json")
 @click.pass_obj
 def explain(
     home: Home, a: str, b: str, tournament: str | None, game: str | None, style: str
@@ -87,7 +85,7 @@ def explain(
         click.echo(json.dumps({"tournament": report.name, **found.as_data()}, indent=2))
         return
     screen = Screen.of()
-    parts = [*styled_states(report, screen)]
+    parts = [*styled_notices(report, screen)]
     for subject, sentence in found.sentences.items():
         is_main = subject in ("lead", "luck")
         parts.append(screen.styled(screen.wrapped(sentence), bold=is_main))

@@ -8,8 +8,8 @@ import click
 
 from arena.analysis.export import export_lines
 from arena.analysis.verification import verify as verified
-from arena.cli.common import reading
-from arena.cli.sheets import format_option, print_rankings, wide_option
+from arena.cli.common import format_option, reading
+from arena.cli.sheets import RANKING_STYLES, print_rankings, wide_option
 from arena.cli.terminal import note, warn
 from arena.errors import InputError
 from arena.reports.rankings import Report
@@ -44,7 +44,7 @@ def export(home: Home, tournament: str | None, private: bool) -> None:
     metavar="HEX",
     help="The hash that `arena run` printed before play. Checks that this is that plan, finished.",
 )
-@format_option
+@format_option(*RANKING_STYLES)
 @wide_option
 def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wide: bool) -> None:
     """Referee an export again, and print the rankings that follow from it.

@@ -8,7 +8,7 @@ import click
 
 from arena.cli.terminal import note, table, warn
 from arena.errors import DamageError
-from arena.store.database import Database, open_database
+from arena.store.database import Database, read_database
 from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.rulings import StoredTerms, Terms
@@ -19,19 +19,19 @@ from arena.tournament.formats import format_of
 from arena.upkeep.backup import back_up
 from arena.upkeep.pruning import Pruning
 
-DEFAULT_DAYS = 14
-MAX_DAYS = 10_000
+_DEFAULT_DAYS = 14
+_MAX_DAYS = 10_000
 
 
 @click.command()
 @click.pass_obj
 def tournaments(home: Home) -> None:
     """List the tournaments with their state and size, the one run last first."""
-    with open_database(home, create=False) as database, database.reading():
+    with read_database(home) as database:
         names = Tournaments(database).names()
         rows = [_row_of(database, home, name) for name in names]
         rows += [
-            (printable(name), ", ".join(["not run yet", *_decisions(terms)]), "", "", "")
+            (printable(name), ", ".join(["not run yet", *_rulings(terms)]), "", "", "")
             for name, terms in StoredTerms(database).all().items()
             if name not in names
         ]
@@ -57,9 +57,9 @@ def tournaments(home: Home) -> None:
     "--older-than",
     "days",
     metavar="DAYS",
-    type=click.IntRange(0, MAX_DAYS),
-    default=DEFAULT_DAYS,
-    help=f"Logs and refused uploads go at this age. Default: {DEFAULT_DAYS}.",
+    type=click.IntRange(0, _MAX_DAYS),
+    default=_DEFAULT_DAYS,
+    help=f"Logs and refused uploads go at this age. Default: {_DEFAULT_DAYS}.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Remove without asking.")
 @click.option("--dry-run", is_flag=True, help="Only say what would go.")
@@ -69,7 +69,6 @@ def prune(home: Home, days: int, yes: bool, dry_run: bool) -> None:
 
     Results, replays and every entered version stay. It is safe beside a server or a run.
     """
-
     pruning = Pruning(home, datetime.now(UTC) - timedelta(days=days), warn)
     if not pruning.items:
         click.echo("Nothing would go.")
@@ -99,7 +98,6 @@ def prune(home: Home, days: int, yes: bool, dry_run: bool) -> None:
 @click.pass_obj
 def backup(home: Home, folder: Path) -> None:
     """Copy the home to DIR, a new or empty folder, even beside a server or a run."""
-
     damage = back_up(home, folder)
     click.echo(f"{printable(str(folder))}: written, {_in_units(size_of(folder))}.")
     note(f"It opens as a home: {Home(folder).command_line('tournaments')}")
@@ -130,10 +128,10 @@ def _states(results: Results, home: Home, is_unfinished: bool) -> list[str]:
         states.append("running")
     elif not states:
         states.append("unfinished" if is_unfinished else "finished")
-    return [*states, *_decisions(results.terms())]
+    return [*states, *_rulings(results.terms())]
 
 
-def _decisions(terms: Terms) -> list[str]:
+def _rulings(terms: Terms) -> list[str]:
     return ["frozen"] * bool(terms.frozen_at) + ["published"] * terms.is_published
 
 

@@ -14,7 +14,7 @@ from arena.records.rank_history import Point, Standing
 from arena.store.results import Results
 
 LISTED_FAULTS = 20
-LISTED_VERSIONS = 50
+_LISTED_VERSIONS = 50
 
 _MOST_STEPS = 400
 _MOST_TICKS = 5
@@ -112,7 +112,7 @@ def past_of(stored: Sequence[Point], submitted: Sequence[tuple[str, str]], prese
     last = {number: point for number, point in numbered if point.tables}
     versions = [Version(n, *each, last.get(n)) for n, each in enumerate(listed, start=1)]
     plots = [_plot(table, numbered, present.at) for table in _plotted_tables(points)]
-    return Past(plots, versions[::-1][:LISTED_VERSIONS])
+    return Past(plots, versions[::-1][:_LISTED_VERSIONS])
 
 
 def _up_to(present: Point, stored: Sequence[Point], submitted_at: str | None) -> list[Point]:
@@ -163,7 +163,7 @@ def _plot(table: str, numbered: Sequence[tuple[int, Point]], now: datetime) -> P
         table,
         _path([place(point) for point in points]),
         [(rank, height(rank)) for rank in range(1, lowest + 1, gap)],
-        _labelled(marks[-LISTED_VERSIONS:]),
+        _labelled(marks[-_LISTED_VERSIONS:]),
         start,
         end,
         standings[0],

@@ -6,13 +6,11 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from arena.records.rank_history import Point
-from arena.records.standings import HeadToHead, Meeting, Row, Unranked
+from arena.records.standings import HeadToHead, Meeting, Row
 from arena.reports.columns import Column, columns_of, short_labels
 from arena.reports.rankings import Report
-from arena.reports.sentences import say_of_games, unranked_bots, who_is_level
+from arena.reports.sentences import UnrankedSentence, unranked_bots, weights_of_games, who_is_level
 from arena.store.rating_history import History
 
 _CHANGE_PERIODS = {
@@ -22,12 +20,12 @@ _CHANGE_PERIODS = {
     "minute": timedelta(minutes=1),
 }
 _MEDALS = ("gold", "silver", "bronze")
-_GAP = "\0"
 
 _STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
 _MOST_TICKS = 4
 _LEAST_SPAN = 0.5
 _MARGIN_PERCENT = 4
+
 _SHADE_EDGES = (0.02, 0.08, 0.16, 0.28)
 _LONG_LABEL = 30
 _SHORT_LABEL = 10
@@ -63,19 +61,13 @@ class Line(NamedTuple):
     """The ranks gained lately, or None for a newcomer."""
 
 
-class UnrankedSentence(NamedTuple):
-    opening: str
-    bots: list[tuple[Unranked, str]]
-    """Each bot, with the words that follow its name."""
-
-
 class Table(NamedTuple):
     key: str
     title: str
     columns: dict[str, Column]
     lines: list[Line]
     axis: Axis
-    level: list[str]
+    remarks: list[str]
     unranked: list[UnrankedSentence]
 
 
@@ -110,8 +102,8 @@ def _table(report: Report, key: str, title: str, earlier: Mapping[str, Point]) -
         {column.key: column for column in columns_of(report, key)},
         list(_lines(ranking.rows, ranks)),
         Axis(ranking.rows),
-        [*who_is_level(ranking), *(say_of_games(report) if key == "overall" else ())],
-        list(_unranked_sentences(ranking.unranked)),
+        [*who_is_level(ranking), *(weights_of_games(report) if key == "overall" else ())],
+        list(unranked_bots(ranking.unranked)),
     )
 
 
@@ -136,15 +128,6 @@ def _medals(rows: Sequence[Row]) -> dict[str, str]:
         by_rank.setdefault(row.rank, medal)
     holders = (row for row in contenders if row.rank in by_rank and not row.provisional)
     return {row.bot: by_rank[row.rank] for row in holders}
-
-
-def _unranked_sentences(unranked: Sequence[Unranked]) -> Iterator[UnrankedSentence]:
-    """Yield the terminal's sentences, with a gap for each name so that it can be a link."""
-    for reason in dict.fromkeys(each.reason for each in unranked):
-        bots = [each for each in unranked if each.reason == reason]
-        (sentence,) = unranked_bots([replace(each, bot=_GAP) for each in bots])
-        opening, *rest = sentence.split(_GAP)
-        yield UnrankedSentence(opening, list(zip(bots, rest, strict=False)))
 
 
 class Cell(NamedTuple):

@@ -11,10 +11,12 @@ from markupsafe import Markup
 from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
-from arena.records.settings import Settings, Tournament
+from arena.records.settings import Settings
 from arena.reports.columns import marks_of, range_of, rating_of
+from arena.store.results import Results
 from arena.store.rulings import Terms
 from arena.text import counted, printable
+from arena.tournament.deadline import in_utc
 from arena.web.pages import addresses
 
 STATIC_FOLDER = Path(__file__).with_name("static")
@@ -48,9 +50,11 @@ class Masthead(NamedTuple):
         return self.terms.deadline is not None and self.terms.deadline < datetime.now(UTC)
 
     @classmethod
-    def of(cls, tournament: Tournament, is_live: bool) -> "Masthead":
+    def of(cls, results: Results, is_live: bool) -> "Masthead":
+        tournament = results.tournament
         games = {name: tournament.game(name) for name in tournament.settings.games}
-        return cls(tournament.name, games, is_live)
+        is_closed, terms = results.is_closed(), results.terms()
+        return cls(tournament.name, games, is_live, is_closed=is_closed, terms=terms)
 
     @classmethod
     def before_play(cls, tournament: str | None, settings: Settings | None = None) -> "Masthead":
@@ -60,16 +64,15 @@ class Masthead(NamedTuple):
         return cls(tournament, games, is_live=True, has_results=False)
 
 
-def moment(when: str | datetime) -> str:
-    when = datetime.fromisoformat(when) if isinstance(when, str) else when
-    return f"{when.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+def _moment(when: str | datetime) -> str:
+    return in_utc(datetime.fromisoformat(when) if isinstance(when, str) else when)
 
 
 def _time_element(when: str | datetime) -> Markup:
     """Return a moment as HTML, to which the browser adds the reader's local time."""
     when = datetime.fromisoformat(when) if isinstance(when, str) else when
     stamp = when.astimezone(UTC).isoformat(timespec="seconds")
-    return Markup('<time datetime="{}">{}</time>').format(stamp, moment(when))
+    return Markup('<time datetime="{}">{}</time>').format(stamp, in_utc(when))
 
 
 def _duration(seconds: float) -> str:
@@ -97,7 +100,7 @@ _TEMPLATES.globals.update(
 _TEMPLATES.filters.update(
     counted=counted,
     printable=printable,
-    moment=moment,
+    moment=_moment,
     time=_time_element,
     duration=_duration,
     number=format,

@@ -74,7 +74,7 @@ class Site:
             tables=tables_of(report, earlier),
             change_period=period,
             report=report,
-            caveats=other_caveats(report, self._activity),
+            caveats=other_caveats(report.standings, self._activity),
             verdict=verdict(report.standings),
             settings=self.results.tournament.settings,
             bots=len(self.entries.keys() - {each.bot for each in report.standings.disqualified}),
@@ -131,7 +131,6 @@ class Site:
 
     def bot(self, entry: Entry) -> str:
         report = self._report
-        rankings = {**report.games, "overall": report.overall}
         disqualified = (each for each in report.standings.disqualified if each.bot == entry.name)
         return self._render(
             "bot.html",
@@ -139,7 +138,7 @@ class Site:
             entry=entry,
             rows={
                 key: row
-                for key, ranking in rankings.items()
+                for key, ranking in report.rankings.items()
                 for row in ranking.rows
                 if row.bot == entry.name
             },
@@ -148,7 +147,7 @@ class Site:
             ranks={key: {r.bot: r.rank for r in each.rows} for key, each in report.games.items()},
             unranked={
                 key: each.reason
-                for key, ranking in rankings.items()
+                for key, ranking in report.rankings.items()
                 for each in ranking.unranked
                 if each.bot == entry.name
             },
@@ -228,7 +227,7 @@ class Site:
         return quote(addresses.explanation_page(one, other)) if is_written else None
 
     def _status(self) -> Status | None:
-        return status_of(self.results, self._report, self._activity)
+        return status_of(self.results, self._report.standings, self._activity)
 
     def _render(self, template: str, address: str, **context: object) -> str:
         shared = {

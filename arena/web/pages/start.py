@@ -25,11 +25,10 @@ from arena.records.games import GameInfo
 from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_MB
-from arena.store.rulings import Terms
 from arena.web.pages import manual
 from arena.web.pages.rendering import Masthead, render
 
-CONTEST_FILE = "starters/contest.toml"
+_CONTEST_FILE = "starters/contest.toml"
 
 _EXAMPLE_DEALS = KeyedRandom(b"example")
 _PLAIN_FILE_MODE = 0o100644
@@ -43,7 +42,7 @@ class _ListedGame(NamedTuple):
     """The start of a bot's conversation, or nothing if the game is no longer installed."""
 
 
-def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
+def start_page(masthead: Masthead, settings: Settings) -> str:
     """Return start.html, which needs no results and shows neither the seed nor the bots."""
     conditions = _conditions(masthead, settings)
     starters = [each for each in STARTERS.values() if not missing_tool(each)]
@@ -51,19 +50,19 @@ def start_page(masthead: Masthead, settings: Settings, terms: Terms) -> str:
     return render(
         "start.html",
         "start.html",
-        masthead._replace(terms=terms),
+        masthead,
         games=[_listed(info, settings.limits) for info in masthead.games.values()],
         boards=settings.boards,
         rate_by=settings.rate_by,
         baselines=settings.baselines,
         limits=settings.limits,
         packages=settings.packages,
-        terms=terms,
+        terms=masthead.terms,
         starters={_starter_address(each): each for each in starters},
         absent=[each.title for each in STARTERS.values() if each not in starters],
         working=[each.title for each in working],
         games_to_name=_games_to_name(conditions),
-        contest_address=CONTEST_FILE,
+        contest_address=_CONTEST_FILE,
         contest_file=_contest_file(conditions),
         own_package=OWN_PACKAGE,
         max_unpacked_mb=intake.MAX_MB,
@@ -82,7 +81,7 @@ def starter_files(masthead: Masthead, settings: Settings) -> Mapping[str, bytes]
     zips = {
         _starter_address(each): _zipped(files_of_starter(each, games)) for each in STARTERS.values()
     }
-    return {**zips, CONTEST_FILE: _contest_file(conditions).encode()}
+    return {**zips, _CONTEST_FILE: _contest_file(conditions).encode()}
 
 
 def _conditions(masthead: Masthead, settings: Settings) -> Conditions:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.reports.rankings import Report
-from arena.reports.sentences import caveats
+from arena.records.standings import Standings
+from arena.reports.sentences import fairness_caveats, progress_caveat
 from arena.store.results import Results
 from arena.text import counted
 from arena.tournament.formats import format_of
@@ -32,9 +32,9 @@ class Status(NamedTuple):
     """The matches played and scheduled, where a run has a known end."""
 
 
-def status_of(results: Results, report: Report, activity: Activity) -> Status | None:
+def status_of(results: Results, standings: Standings, activity: Activity) -> Status | None:
     """Return what to say of the play so far, or None if the schedule has simply been played."""
-    its_format, standings = format_of(results.tournament.settings), report.standings
+    its_format = format_of(results.tournament.settings)
     is_playing = activity is Activity.PLAYING
     # The standings lag behind a run, so the store counts. Its counts include void matches.
     void = standings.matches_void
@@ -48,19 +48,17 @@ def status_of(results: Results, report: Report, activity: Activity) -> Status | 
         scheduled = max(results.scheduled_count() - void, 0)
         part = f"{played:,} of {counted(scheduled, 'match')} played."
         return Status("Running", part, _MAY_CHANGE, (played, scheduled))
-    others = other_caveats(report, activity)
-    return next((Status("", each) for each in caveats(report) if each not in others), None)
+    caveat = progress_caveat(standings)
+    return Status("", caveat) if caveat else None
 
 
-def other_caveats(report: Report, activity: Activity) -> list[str]:
+def other_caveats(standings: Standings, activity: Activity) -> list[str]:
     """Return the caveats but for the count of matches, which is the status's to give."""
-    standings = report.standings
-    whole = replace(standings, matches_scheduled=standings.matches_played, timed_rounds=None)
     if activity is Activity.PLAYING and standings.matches_unconfined:
         # Its count is that of the last standings, which lag behind the run.
-        rest = caveats(report._replace(standings=replace(whole, matches_unconfined=0)))
+        rest = fairness_caveats(replace(standings, matches_unconfined=0))
         return ["The sandbox was off, so bots could have cheated.", *rest]
-    return list(caveats(report._replace(standings=whole)))
+    return list(fairness_caveats(standings))
 
 
 def _ladder_status(activity: Activity, count: str) -> Status:

@@ -25,7 +25,7 @@ from arena.store.rulings import Disqualifications
 from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, plain_letters, printable, quoted
-from arena.web.pages.rendering import moment
+from arena.tournament.deadline import in_utc
 
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024
@@ -54,24 +54,12 @@ class RefusalError(InputError):
         self.status = status
 
 
-def is_late(deadline: datetime | None) -> bool:
-    return deadline is not None and datetime.now(UTC) > deadline
-
-
-def _require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
-    if deadline and arrived_at > deadline:
-        raise RefusalError(
-            HTTPStatus.FORBIDDEN,
-            f"the deadline was {moment(deadline)}, and no upload is taken after it.",
-        )
-
-
 def require_qualified(database: Database, owner: str) -> None:
-    if decision := Disqualifications(database).of_owner(owner):
+    if ruling := Disqualifications(database).of_owner(owner):
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
-            f"your bot {decision.bot} is disqualified, so no upload of yours is taken. The "
-            f"organiser's reason: {printable(decision.reason)}",
+            f"your bot {ruling.bot} is disqualified, so no upload of yours is taken. The "
+            f"organiser's reason: {printable(ruling.reason)}",
         )
 
 
@@ -162,6 +150,14 @@ def _safe_file_name(given: str) -> str:
     if suffix is None:
         raise InputError(f"{quoted(given)} is no bot. Send a file ending in {', '.join(SUFFIXES)}.")
     return name_from_file(name[: -len(suffix)])[:_LONGEST_STEM] + suffix
+
+
+def _require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
+    if deadline and arrived_at > deadline:
+        raise RefusalError(
+            HTTPStatus.FORBIDDEN,
+            f"the deadline was {in_utc(deadline)}, and no upload is taken after it.",
+        )
 
 
 def _require_within_rate(uploads: Uploads, owner: str) -> None:

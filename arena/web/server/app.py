@@ -29,17 +29,14 @@ _HEADERS = {
 }
 
 THREADS = 4
-MAX_CONNECTIONS = 300
-MAX_HEADER_BYTES = 32 * 1024
-IDLE_SECONDS = 30
+_MAX_CONNECTIONS = 300
+_MAX_HEADER_BYTES = 32 * 1024
+_IDLE_SECONDS = 30
 # waitress reads a whole request first. Past this size it refuses at once, and hangs up.
 MAX_BODY_MB = 2 * MAX_UPLOAD_MB
 
 
-def create_app(
-    contest: Contest,
-    check_uploads: Callable[[], None] | None,
-) -> Flask:
+def create_app(contest: Contest, check_uploads: Callable[[], None] | None) -> Flask:
     """Return the site. `check_uploads` starts a job and returns; with None, no upload is taken."""
     app = Flask(__name__, static_folder=STATIC_FOLDER)
     app.config.update(
@@ -92,9 +89,9 @@ def server_for(app: WSGIApplication, listener: socket.socket) -> Callable[[], No
         app,
         sockets=[listener],
         threads=THREADS,
-        connection_limit=MAX_CONNECTIONS,
-        channel_timeout=IDLE_SECONDS,
-        max_request_header_size=MAX_HEADER_BYTES,
+        connection_limit=_MAX_CONNECTIONS,
+        channel_timeout=_IDLE_SECONDS,
+        max_request_header_size=_MAX_HEADER_BYTES,
         max_request_body_size=MAX_BODY_MB * MEGABYTE,
         asyncore_use_poll=True,
         clear_untrusted_proxy_headers=False,  # The application says which of them it reads.

@@ -107,8 +107,8 @@ class OwnerStates:
         def state(label: str, detail: str, is_pending: bool = False) -> BotState:
             return BotState(name, label, detail, entered is not None, is_pending)
 
-        if decision := Disqualifications(self._database).find(latest):
-            return state("disqualified", f"The organiser's reason: {printable(decision.reason)}")
+        if ruling := Disqualifications(self._database).find(latest):
+            return state("disqualified", f"The organiser's reason: {printable(ruling.reason)}")
         if self._lock:
             return state(*self._when_locked(latest, is_withdrawn))
         if is_withdrawn:

@@ -1,6 +1,7 @@
 """The routes that need a token: uploads, their reports, and logs."""
 
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from http import HTTPStatus
 
 from flask import Response, redirect, request
@@ -11,7 +12,7 @@ from arena.bots.intake import SUFFIXES
 from arena.bots.names import valid_name
 from arena.contest.terms import Contest
 from arena.errors import InputError
-from arena.store.database import Database, open_database
+from arena.store.database import Database, open_database, read_database
 from arena.store.home import Home
 from arena.store.owners import is_same_owner
 from arena.store.results import Results
@@ -27,8 +28,8 @@ from arena.web.server.public_routes import masthead_of, name_at, shown_results
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn
 
-LISTED_UPLOADS = 20
-MATCHES_PER_PAGE = 5
+_LISTED_UPLOADS = 20
+_MATCHES_PER_PAGE = 5
 
 
 class Entrants:
@@ -41,13 +42,13 @@ class Entrants:
 
     def overview(self) -> Response:
         contest = self._contest
-        with open_database(contest.home, create=False) as database, database.reading():
+        with read_database(contest.home) as database:
             masthead = masthead_of(contest, database)
             if is_browser() and not self._sign_in.sender(database):
                 return reply("sign_in", masthead, deadline=contest.terms(database).deadline)
             owner = self._sign_in.require_sender(database).owner
             uploads, states = Uploads(database), OwnerStates(contest, database, owner)
-            latest = uploads.latest_of(owner, LISTED_UPLOADS)
+            latest = uploads.latest_of(owner, _LISTED_UPLOADS)
             return reply(
                 "uploads",
                 masthead,
@@ -93,7 +94,7 @@ class Entrants:
             )
 
     def logs(self, bot: str, folder: str | None = None) -> Response:
-        with open_database(self._contest.home, create=False) as database, database.reading():
+        with read_database(self._contest.home) as database:
             owner = self._sign_in.require_sender(database).owner
             name = name_at(folder, database)
             results = shown_results(self._contest, database, name)
@@ -125,7 +126,7 @@ class Entrants:
         deadline = self._contest.deadline_for(database, owner)
         return {
             "deadline": deadline,
-            "is_late": admission.is_late(deadline),
+            "is_late": deadline is not None and datetime.now(UTC) > deadline,
             "is_extended": deadline != self._contest.terms(database).deadline,
         }
 
@@ -134,7 +135,8 @@ def _log_pages(results: Results, bot: str) -> list[list[str]]:
     """Return the ids of the matches in which the bot logged or had a fault, in a list per page."""
     matches = [match for match, _, own in results.summaries.of(bot) if own.has_log or own.faults]
     return [
-        matches[at : at + MATCHES_PER_PAGE] for at in range(0, len(matches) or 1, MATCHES_PER_PAGE)
+        matches[at : at + _MATCHES_PER_PAGE]
+        for at in range(0, len(matches) or 1, _MATCHES_PER_PAGE)
     ]
 
 

@@ -6,14 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from arena.contest.terms import Contest
-from arena.errors import (
-    ArenaError,
-    DamageError,
-    HostError,
-    InputError,
-    NoSandboxError,
-    Warn,
-)
+from arena.errors import ArenaError, DamageError, HostError, InputError, NoSandboxError, Warn
 from arena.execution.runtime import open_runtime
 from arena.store.database import Database, open_database
 from arena.store.home import Home

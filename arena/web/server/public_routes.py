@@ -16,7 +16,7 @@ from arena.errors import FaultKind
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Entry
-from arena.store.database import Database, open_database
+from arena.store.database import Database, read_database
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
@@ -66,13 +66,11 @@ def shown_results(contest: Contest, database: Database, name: str | None) -> Res
 def masthead_of(contest: Contest, database: Database, name: str | None = None) -> Masthead:
     """Return the masthead of the served tournament, or of the one shown under this name."""
     served = contest.name(database)
-    terms = contest.terms(database) if name in (None, served) else None
     if results := shown_results(contest, database, name):
-        masthead = Masthead.of(results.tournament, is_live=True)._replace(
-            is_closed=results.is_closed(), terms=terms or results.terms()
-        )
+        masthead = Masthead.of(results, is_live=True)
     else:
         masthead = Masthead.before_play(served, contest.settings(database))
+    if name in (None, served):  # Its file may have changed since its terms were stored.
         masthead = masthead._replace(terms=contest.terms(database))
     others = [each for each in _published(database) if each != served]
     return masthead._replace(
@@ -110,7 +108,7 @@ class _Public:
 
     def leaderboard(self, folder: str | None = None) -> str:
         contest = self._contest
-        with self._database() as database:
+        with read_database(self._contest.home) as database:
             if folder is None and contest.results(database) is None:
                 masthead = masthead_of(contest, database)
                 return render("waiting.html", "", masthead, plays=contest.plays)
@@ -137,7 +135,7 @@ class _Public:
         with self._site(folder) as site:
             if given := request.args.get("id"):
                 return redirect(addresses.replay_page(_board(site, given).id))
-            search = Search.parse(request.args, site.results)
+            search = _Search.parse(request.args, site.results)
             start = _board(site, request.args["from"]) if "from" in request.args else None
             listed, following = search.page(site.results, start)
             terms = {term: value for term, value in search._asdict().items() if value}
@@ -149,32 +147,27 @@ class _Public:
             return site.replay(_board(site, board))
 
     def rules(self, game: str, folder: str | None = None) -> str:
-        with self._database() as database:
+        with read_database(self._contest.home) as database:
             masthead = masthead_of(self._contest, database, name_at(folder, database))
         if game not in masthead.games and game not in GAMES:
             abort(404)
         return rule_sheet_page(masthead.games.get(game) or GameInfo.of(GAMES[game]), masthead)
 
     def start(self) -> str:
-        with self._database() as database:
+        with read_database(self._contest.home) as database:
             masthead = masthead_of(self._contest, database)
-            return start_page(masthead, self._contest.settings(database), masthead.terms)
+            return start_page(masthead, self._contest.settings(database))
 
     def starter(self, name: str) -> Response:
-        with self._database() as database:
+        with read_database(self._contest.home) as database:
             masthead = masthead_of(self._contest, database)
             files = starter_files(masthead, self._contest.settings(database))
         kind = "application/zip" if name.endswith(".zip") else "text/plain"
         return Response(files.get(f"starters/{name}") or abort(404), mimetype=kind)
 
     @contextmanager
-    def _database(self) -> Iterator[Database]:
-        with open_database(self._contest.home, create=False) as database, database.reading():
-            yield database
-
-    @contextmanager
     def _site(self, folder: str | None) -> Iterator[Site]:
-        with self._database() as database:
+        with read_database(self._contest.home) as database:
             yield self._site_in(database, folder)
 
     def _site_in(self, database: Database, folder: str | None) -> Site:
@@ -211,7 +204,7 @@ def _board(site: Site, given: str) -> StoredBoard:
     return found
 
 
-class Search(NamedTuple):
+class _Search(NamedTuple):
     """A search of boards by game, bots and fault, one page at a time."""
 
     game: str | None
@@ -220,7 +213,7 @@ class Search(NamedTuple):
     fault: str | None
 
     @classmethod
-    def parse(cls, query: Mapping[str, str], results: Results) -> "Search":
+    def parse(cls, query: Mapping[str, str], results: Results) -> "_Search":
         tournament = results.tournament
         bots = [each.name for each in tournament.entries]
         choices = (tournament.settings.games, bots, bots, FAULTS)

@@ -16,12 +16,7 @@ from arena.errors import ArenaError, DamageError, InputError
 from arena.sandbox.program import MEGABYTE
 from arena.store.database import open_database
 from arena.web.pages.rendering import Masthead, render
-from arena.web.server.admission import (
-    MAX_FIELD_BYTES,
-    MAX_FIELDS,
-    TOO_LARGE,
-    RefusalError,
-)
+from arena.web.server.admission import MAX_FIELD_BYTES, MAX_FIELDS, TOO_LARGE, RefusalError
 from arena.web.server.public_routes import masthead_of, published_at
 
 REFUSED_UNREAD = "arena.refused_unread"
