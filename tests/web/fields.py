@@ -79,7 +79,7 @@ def show(site, standings, name="league", version=VERSION, hours_ago=None):
     entries = tuple(Entry(bot, owner, version, games) for bot, owner in bots.items())
     with site.database() as database, database.writing():
         cup = Tournaments(database).named("cup").tournament
-        settings = replace(cup.settings, games=games, ladder=standings.is_ladder)
+        settings = replace(cup.settings, games=games, ladder=standings.has_newcomers)
         tournament = replace(cup, name=name, entries=entries, settings=settings)
         results = Tournaments(database).save(tournament, "league.toml", [])
         results.store_standings(standings)

@@ -135,7 +135,7 @@ def test_the_hash_is_shown_unless_the_tournament_is_for_practice(played, site):
 
 def test_a_ladder_shows_the_change_of_rank_in_a_day(site):
     def ladder(bots, hours_ago):
-        return show(site, standings_with(ranking_of(bots), is_ladder=True), hours_ago=hours_ago)
+        return show(site, standings_with(ranking_of(bots), has_newcomers=True), hours_ago=hours_ago)
 
     def changes(league):
         return found_in_rows('class="change .*?>(.*?)<', league.page("/"))
@@ -155,8 +155,8 @@ def test_a_ladder_shows_the_change_of_rank_in_a_day(site):
     [(True, 2, "hour"), (True, 0.5, "10 minutes"), (False, 30, None)],
 )
 def test_a_young_ladder_shows_a_shorter_change_and_a_run_none(site, is_ladder, hours_ago, period):
-    show(site, standings_with(ranking_of(BOTS[1:]), is_ladder=is_ladder), hours_ago=hours_ago)
-    page = show(site, standings_with(ranking_of(BOTS), is_ladder=is_ladder)).page("/")
+    show(site, standings_with(ranking_of(BOTS[1:]), has_newcomers=is_ladder), hours_ago=hours_ago)
+    page = show(site, standings_with(ranking_of(BOTS), has_newcomers=is_ladder)).page("/")
     assert set(re.findall('title="Down 1 in the last (.*?)"', page)) == {period} - {None}
     assert ('class="change' in page) == is_ladder
 
@@ -198,8 +198,8 @@ def test_no_count_of_matches_includes_the_void_ones(site):
 
 
 def test_a_bots_page_ends_the_line_of_a_version_that_was_replaced(site):
-    show(site, standings_with(ranking_of(["ana", "cem"]), is_ladder=True), hours_ago=9)
-    waiting = standings_with(ranking_of(["cem"], ["ana"]), is_ladder=True)
+    show(site, standings_with(ranking_of(["ana", "cem"]), has_newcomers=True), hours_ago=9)
+    waiting = standings_with(ranking_of(["cem"], ["ana"]), has_newcomers=True)
     page = show(site, waiting, version="1" * 64).page("/bots/ana.html")
     plot = section_of(page, "history-overall")
     assert (plot.count('class="version"'), plot.count("<circle"), "H98" in plot) == (2, 1, False)

@@ -25,8 +25,8 @@ def ladder(played, tmp_path_factory):
     """The command, in a folder with the report of a ladder that has a past and a deadline."""
     arena = Arena(tmp_path_factory.mktemp("ladder"))
     site = LiveSite(shutil.copytree(played.home, arena.home))
-    show(site, standings_with(ranking_of(BOTS[:0:-1]), is_ladder=True), hours_ago=30)
-    show(site, standings_with(ranking_of(BOTS, ["late", "later"]), is_ladder=True))
+    show(site, standings_with(ranking_of(BOTS[:0:-1]), has_newcomers=True), hours_ago=30)
+    show(site, standings_with(ranking_of(BOTS, ["late", "later"]), has_newcomers=True))
     decide(site, "league", deadline=datetime(2031, 5, 30, 16, tzinfo=UTC))
     arena("report", "league", "--out", "site", "--replays", 0)
     return arena
