@@ -6,7 +6,7 @@ from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Entry, Limits, Settings, Tournament
 from arena.reports.rankings import Report
-from arena.tournament.formats import standings_of
+from arena.tournament.formats import format_of, standings_of
 from benchmarks.made_up import team_match, totals_of
 
 
@@ -28,4 +28,5 @@ def report_on(results, idle=(), owner="", unplayed=0, **keys):
     standings = standings_of(tournament, totals, len(results) + unplayed)
     played = {game: GameInfo.of(GAMES[game]) for game in games}
     tables = (standings, standings.games, standings.overall, {}, played)
-    return Report("t", tournament.secret_hash, None, *tables), totals.games
+    notice = format_of(tournament.settings).notice
+    return Report("t", tournament.secret_hash, None, *tables, notice=notice), totals.games
