@@ -18,6 +18,7 @@ from arena.games import DEFAULT_GAMES
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "arena"
 COMMAND_LINE = PACKAGE / "cli"
+FORMATS = PACKAGE / "tournament" / "formats"
 
 _GAMES_WORD = re.compile(
     r"(?<![a-z])(c[oö]ch|coinche|cego|belote|pagat|cavalier|valet|joker|in_teams)", re.IGNORECASE
@@ -41,6 +42,9 @@ _OPTION = re.compile(r"(?<![\w-])--[a-z][A-Za-z-]*")
 _MAY_NAME_AN_OPTION = re.compile(r"--version|.* --bundle .*|--home")
 # These tell an entrant what to type at home, which is the start page's job.
 _TEACHING_THE_COMMAND_LINE = ("start_home.html", "start_bots.md")
+_KIND = re.compile(
+    r"settings\.(?:settle|settle_rule|timed|ladder)\b|isinstance\([^)]*(?:Ladder|Settle|Timed)\b"
+)
 _FILLER = re.compile(r"This (module|package|holds)\b")
 
 
@@ -72,6 +76,13 @@ def games_compared_with_names() -> Iterator[str]:
                 for part in ast.iter_child_nodes(node):
                     if isinstance(part, ast.Constant) and part.value in DEFAULT_GAMES:
                         yield f"{_place(file, part)}: treats the game {part.value!r} specially"
+
+
+def kinds_asked_outside_the_formats() -> Iterator[str]:
+    for file in _package_files():
+        if file.suffix in (".py", ".html") and not file.is_relative_to(FORMATS):
+            for word in sorted(set(_KIND.findall(_code_of(file)))):
+                yield f"{_place(file)}: asks for {word}, which only a format may do"
 
 
 def options_named_outside_the_command_line() -> Iterator[str]:
@@ -135,8 +146,14 @@ def _docstrings(tree: ast.Module) -> list[ast.Constant]:
 
 
 def _hints(tree: ast.Module) -> list[ast.expr]:
-    keywords = (node for node in ast.walk(tree) if isinstance(node, ast.keyword))
-    return [keyword.value for keyword in keywords if keyword.arg == "hint"]
+    """Return what is passed as a `hint`, or returned by a function whose name starts with that."""
+    hints = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.keyword) and node.arg == "hint":
+            hints.append(node.value)
+        elif isinstance(node, ast.FunctionDef) and node.name.startswith("hint_"):
+            hints += [n.value for n in ast.walk(node) if isinstance(n, ast.Return) and n.value]
+    return hints
 
 
 def _strings(file: Path) -> list[str]:
@@ -186,6 +203,7 @@ def main() -> None:
     problems = [
         *games_named_outside_their_folders(),
         *games_compared_with_names(),
+        *kinds_asked_outside_the_formats(),
         *options_named_outside_the_command_line(),
         *hints_that_name_unknown_options(),
         *docstrings_that_open_with_filler(),

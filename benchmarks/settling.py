@@ -69,7 +69,9 @@ def settle(chances: Array, is_even: bool, margin: float, chance: np.random.Gener
         totals[:, one, other] += played
         totals[:, other, one] += played[::-1]
         game = rated_game(_evidence(*totals))
-        settlement = settlement_of(tournament, game.ratings, settling_standard(tournament, [game]))
+        count = tournament.settings.settle
+        standard = settling_standard(tournament, count, [game])
+        settlement = settlement_of(tournament, count, game.ratings, standard)
         contenders = contenders_in(settlement)
     won, drawn, _ = np.moveaxis(chances, 2, 0) * (1 - np.eye(len(BOTS)))
     shares = (won + drawn / 2).sum(axis=1) / (len(BOTS) - 1)

@@ -3,6 +3,7 @@ import fcntl
 import gc
 import os
 import shutil
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,6 +57,13 @@ def pytest_runtest_setup(item):
         for program in marker.args:
             if not shutil.which(program):
                 pytest.skip(f"{program} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def own_environment():
+    """Undo the variables that a pool in this process sets for its workers."""
+    with mock.patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -27,13 +27,12 @@ from arena.referee.replay import RecordError, replayed
 from arena.referee.summary import TableTally
 from arena.sandbox.program import MEGABYTE
 from arena.text import printable, quoted
-from arena.tournament.file import MAX_BOARDS, MAX_BOTS, MAX_ROUNDS
-from arena.tournament.formats import format_of, standings_of
+from arena.tournament.file import MAX_BOARDS, MAX_BOTS
+from arena.tournament.formats import check_settings, format_of, standings_of
 from arena.tournament.formats.base import Checked, Format
 from arena.tournament.plan_hash import plan_hash
 from arena.tournament.schedule import (
     MAX_MATCHES,
-    MAX_OPEN_ROUNDS,
     fixture_of,
     match_random,
     new_secret,
@@ -121,6 +120,7 @@ def _header(line: bytes) -> Header:
         ) from None
     if header.format > FORMAT or header.dealing > DEALING_VERSION:
         raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
+    check_settings(header.settings)
     settings, names = header.settings, [entry.name for entry in header.bots]
     require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
     try:
@@ -132,8 +132,6 @@ def _header(line: bytes) -> Header:
     require(0 < len(settings.games) == len(known & {*settings.games}), "its games are unknown")
     boards = (settings.boards.get(game, 0) for game in settings.games)
     require(all(0 < count <= MAX_BOARDS for count in boards), "its boards are out of range")
-    most_rounds = MAX_OPEN_ROUNDS if format_of(settings).is_open_ended else MAX_ROUNDS
-    require(0 < settings.rounds <= most_rounds, "its rounds are out of range")
     require(header.scheduled <= 2 * MAX_MATCHES, "it schedules too many matches")
     require(set(settings.baselines) <= set(names), "its baselines are not among its bots")
     return header

@@ -207,6 +207,8 @@ def _outcome_of(call: Callable[[], Result]) -> Result | ArenaError:
         return call()
     except ArenaError as error:
         return error
+    except OSError as error:
+        return HostError(str(error))
     except Exception as error:
-        logger.info("a call failed", exc_info=True)
-        return HostError(str(error) if isinstance(error, OSError) else repr(error))
+        logger.exception("a worker's call failed")
+        return HostError(repr(error))

@@ -35,9 +35,8 @@ def rated(
     scheduled -= counts.void
     rounds = settings.rounds * counts.matches / max(scheduled, 1) if judging.has_even_rounds else 0
     games = _rated_games(tournament, totals, judging)
-    sequential = (
-        settling_standard(tournament, [*games.values()]) if judging.settles_places else None
-    )
+    places = judging.places_to_settle
+    sequential = settling_standard(tournament, places, [*games.values()]) if places else None
     tables = _Tables(tournament, judging, rounds, sequential)
 
     by_rating, by_score, half_widths = {}, {}, {}
@@ -65,7 +64,8 @@ def rated(
         computed_at=datetime.now(UTC).isoformat(timespec="seconds"),
         rate_by=settings.rate_by,
         timed_rounds=rounds if judging.ends_mid_round else None,
-        settlement=sequential and settlement_of(tournament, overall, sequential, is_round_over),
+        settlement=sequential
+        and settlement_of(tournament, places, overall, sequential, is_round_over),
         move_times=_move_times(games),
         disqualified=tuple(disqualified),
         has_newcomers=judging.has_newcomers,

@@ -19,10 +19,10 @@ from arena.records.standings import Place, Settlement
 _PRIOR_OBSERVATIONS = 200
 
 
-def settling_standard(tournament: Tournament, games: Sequence[RatedGame]) -> Standard:
+def settling_standard(tournament: Tournament, places: int, games: Sequence[RatedGame]) -> Standard:
     """Return a standard that holds however often it is looked at, by Robbins's normal mixture."""
     most = sum(max((own.boards for own in game.evidence.own), default=1) for game in games)
-    candidates, places = len(tournament.candidates()), tournament.settings.settle
+    candidates = len(tournament.candidates())
     pairs = sum(candidates - place for place in range(1, places + 1))
     play = most / _PRIOR_OBSERVATIONS
     bar = math.sqrt((1 + 1 / play) * (math.log1p(play) - 2 * math.log(ERROR_RATE / max(pairs, 1))))
@@ -30,7 +30,11 @@ def settling_standard(tournament: Tournament, games: Sequence[RatedGame]) -> Sta
 
 
 def settlement_of(
-    tournament: Tournament, overall: Ratings, standard: Standard, is_round_over: bool = True
+    tournament: Tournament,
+    count: int,
+    overall: Ratings,
+    standard: Standard,
+    is_round_over: bool = True,
 ) -> Settlement:
     settings, estimates = tournament.settings, overall.estimates
     bots, margin, candidates = estimates.bots, settings.margin or 0, set(tournament.candidates())
@@ -43,7 +47,7 @@ def settlement_of(
     is_even = (leads + needed) * np.maximum.outer(slopes, slopes) <= margin
     unseen = sorted(candidates.difference(bots))
     places = []
-    for place, holder in enumerate(order[: settings.settle], start=1):
+    for place, holder in enumerate(order[:count], start=1):
         close = [other for other in order[place:] if leads[holder, other] <= needed[holder, other]]
         even = [bots[other] for other in close if is_even[holder, other]]
         undecided = [bots[other] for other in close if not is_even[holder, other]]
@@ -52,12 +56,12 @@ def settlement_of(
     return Settlement(is_settled, margin, places)
 
 
-def contenders_after(tournament: Tournament, totals: Totals) -> frozenset[str]:
+def contenders_after(tournament: Tournament, places: int, totals: Totals) -> frozenset[str]:
     """Return the bots that must play on after a whole round."""
     played = map(totals.in_game, tournament.settings.games)
     games = [rated_game(evidence_of(game, sorted(game))) for game in played]
-    standard = settling_standard(tournament, games)
-    return contenders_in(settlement_of(tournament, overall_ratings(games), standard))
+    standard = settling_standard(tournament, places, games)
+    return contenders_in(settlement_of(tournament, places, overall_ratings(games), standard))
 
 
 def contenders_in(settlement: Settlement) -> frozenset[str]:

@@ -115,8 +115,8 @@ class Judging(NamedTuple):
     """Whether all bots play alike, so that play can be counted in rounds."""
     ends_mid_round: bool = False
     """Whether a part of a round is a whole result, and not an unfinished one."""
-    settles_places: bool = False
-    """Whether play stops on what the table shows, which takes a stricter standard for a lead."""
+    places_to_settle: int = 0
+    """If play stops once these are clear, a lead has to meet a stricter standard."""
     has_newcomers: bool = False
     """Whether bots enter during play. They wait for a link to the rest, and start provisional."""
 

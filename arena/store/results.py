@@ -63,8 +63,9 @@ class Results:
         if self._totals.match_count() != len(played.intersection(now)):  # A key was damaged.
             self._totals.drop()
 
-    def extend_schedule(self, fixtures: Sequence[Fixture], start: int) -> None:
-        """Add matches to a schedule that has `start` of them."""
+    def extend_schedule(self, fixtures: Sequence[Fixture], start: int | None = None) -> None:
+        """Add matches at the end of the schedule, or at the position `start`."""
+        start = self.scheduled_count() if start is None else start
         self._insert_fixtures(fixtures, start)
         if played := self._query(f"SELECT match {_COUNTING} AND position >= ?", start).fetchall():
             self._count([match for (match,) in played])

@@ -26,12 +26,11 @@ from arena.toml_file import MAX_BYTES, Section
 from arena.tournament.deadline import deadline_in
 from arena.tournament.formats import NAMED
 from arena.tournament.formats.settle import SHORTER_FOR_SETTLING
-from arena.tournament.schedule import MAX_OPEN_ROUNDS
+from arena.tournament.schedule import MAX_OPEN_ROUNDS, MAX_ROUNDS
 
 OPEN = "open"
 NO_FILE = f"/{OPEN}"
 """The location of the tournament that `run` plays when it is given none."""
-MAX_ROUNDS = 1000
 MAX_BOARDS = 100_000
 MAX_BOTS = 1000
 MAX_PACKAGES_MB = 64 * 1024

@@ -20,6 +20,7 @@ from arena.store.tournaments import Tournaments
 from arena.tournament.entries import keep_terms
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.formats import format_of
+from arena.tournament.formats.base import RunState
 from arena.tournament.formats.ladder import Ladder, Usage
 from arena.tournament.pace import Pace
 from arena.tournament.plan import require_same_games, tournament_of
@@ -77,7 +78,9 @@ class LiveLadder:
         database = runtime.database
         followed, results = _inputs(file, database), enter_bots(file, runtime, self._warn)
         ladder, executor = Ladder(results.tournament), LocalExecutor(runtime, self._workers)
-        run = Run(ladder, results, runtime, executor, Pace(results.tournament), self._warn)
+        run = Run(
+            ladder, RunState(results, runtime, executor, Pace(results.tournament), self._warn)
+        )
         ladder.follow(results, file.ladder_margin, self._usage)
         next_look = time.monotonic() + _LOOK_SECONDS
         with closing(run.play()) as moments:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from arena.errors import ArenaError, InputError, Warn
@@ -12,7 +12,6 @@ from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchResult, MatchSpec
 from arena.records.settings import Fixture
 from arena.records.standings import Standings
-from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import about, quoted
 from arena.tournament.budget import Budget, fitted_to, shortfall, time_the_bots
@@ -34,26 +33,14 @@ class Run(MatchSource):
     def __init__(
         self,
         its_format: Format,
-        results: Results,
-        runtime: Runtime,
-        executor: Executor,
-        pace: Pace,
-        warn: Warn,
+        state: RunState,
         schedule: Sequence[Fixture] = (),
-        again: Mapping[str, tuple[str, ...]] | None = None,
         budget: Budget | None = None,
-        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.format, self.budget = its_format, budget
-        self.state = RunState(
-            *(results, runtime.database, executor, pace, warn, clock),
-            stored=results.played_ids(),
-            again=dict(again or {}),
-            has_budget=budget is not None,
-        )
+        self.format, self.state, self.budget = its_format, state, budget
         self.latest_standings: Standings | None = None
         """The standings that were last stored during play."""
-        self._keeper = StandingsKeeper(runtime.home, clock)
+        self._keeper = StandingsKeeper(state.runtime.home, state.clock)
         self._has_unrated_matches = False
         its_format.begin(self.state, schedule)
 
@@ -75,6 +62,10 @@ class Run(MatchSource):
 
     def next_match(self) -> MatchSpec | None:
         fixture = self.format.next_fixture()
+        # Or play would end only because the format could not tell what is worth playing.
+        while not fixture and self.format.needs_standings and not self.state.executor.is_busy:
+            self._renew_standings()
+            fixture = self.format.next_fixture()
         tournament, config = self.state.results.tournament, self.state.executor.sandbox_config
         return spec_of(tournament, config, fixture) if fixture else None
 
@@ -98,9 +89,12 @@ class Run(MatchSource):
         pause = self.format.seconds_between_standings(keeper.cost) if state.executor.is_busy else 0
         is_due = self._has_unrated_matches and state.clock() >= keeper.renewed_at + pause
         if is_due or self.format.needs_standings:
-            self.latest_standings = keeper.renew(state.results, state.database)
-            self._has_unrated_matches = False
-            self.format.note_standings(self.latest_standings)
+            self._renew_standings()
+
+    def _renew_standings(self) -> None:
+        self.latest_standings = self._keeper.renew(self.state.results, self.state.database)
+        self._has_unrated_matches = False
+        self.format.note_standings(self.latest_standings)
 
     def _play(self) -> Iterator[MatchResult | None]:
         with closing(play(self, self.state.executor)) as records:
@@ -153,5 +147,6 @@ def begin_run(
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
             keep_terms(file, runtime.database)
-        given = (plan.schedule, plan.again, budget, clock)
-        yield plan, Run(plan.format, results, runtime, executor, pace, warn, *given)
+        again, has_budget = dict(plan.again), budget is not None
+        state = RunState(results, runtime, executor, pace, warn, clock, again, has_budget)
+        yield plan, Run(plan.format, state, plan.schedule, budget)

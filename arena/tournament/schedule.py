@@ -15,6 +15,7 @@ from arena.sandbox.program import SandboxConfig
 from arena.tournament.seatings import seatings_of
 
 MAX_MATCHES = 2_000_000
+MAX_ROUNDS = 1000
 MAX_OPEN_ROUNDS = 100_000
 """A time budget, or `settle` with no `rounds`, plays this many rounds at most."""
 

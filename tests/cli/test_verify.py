@@ -165,3 +165,12 @@ def test_any_damage_gives_a_message_or_changes_nothing_that_counts(contest):
             except ArenaError as error:
                 assert str(error).isprintable()  # noqa: PT017
         parent[key] = true
+
+
+@pytest.mark.parametrize(
+    "forged", [{"ladder": True, "settle": -3}, {"margin": 7}, {"settle_rule": 99}, {"format": "x"}]
+)
+def test_a_formats_settings_are_checked_whichever_format_it_has(contest, forged):
+    header, *boards = contest[2]
+    with pytest.raises(ArenaError, match=r"out of range|newer Trick Arena"):
+        verified([header | {"settings": header["settings"] | forged}, *boards])

@@ -6,13 +6,15 @@ from itertools import islice
 
 import pytest
 
-from arena.errors import HostError, with_hint
+from arena.errors import HostError, InputError, with_hint
+from arena.execution.executor import Unplayable
 from arena.execution.loop import MAX_TRIES
 from arena.execution.runtime import open_runtime
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.tournament.budget import Budget
 from arena.tournament.file import read_tournament
+from arena.tournament.formats.base import RunState
 from arena.tournament.formats.ladder import Ladder, Usage
 from arena.tournament.live import enter_bots
 from arena.tournament.pace import Pace
@@ -39,11 +41,11 @@ class Cup:
                 list(islice(filter(None, moments), stop_after))
             return run.state.results.schedule(), run.standings()
 
-    def ladder(self, file, executor):
+    def ladder(self, file, executor, margin=0.25):
         results, warn = enter_bots(file, self.runtime, print), self.warnings.append
         ladder, pace = Ladder(results.tournament), Pace(results.tournament)
-        run = Run(ladder, results, self.runtime, executor, pace, warn, clock=executor.clock)
-        ladder.follow(results, 0.25, Usage())
+        run = Run(ladder, RunState(results, self.runtime, executor, pace, warn, executor.clock))
+        ladder.follow(results, margin, Usage())
         return run
 
 
@@ -132,3 +134,16 @@ def test_a_ladder_passes_over_the_bot_whose_matches_the_host_fails(cup):
     list(run.play())
     assert [*map(str, cup.warnings)] == ["the ladder goes on without greedy: the disk failed."]
     assert {row.bot for row in run.standings().overall.rows} == STRENGTHS.keys() - {"greedy"}
+
+
+@pytest.mark.parametrize("broken", STRENGTHS)
+def test_a_ladder_that_wakes_to_a_bot_that_no_longer_builds_plays_on_with_the_rest(cup, broken):
+    def build(entries, tournament):
+        return Unplayable(broken, InputError("no runtime.")) if entries[0].name == broken else None
+
+    list(cup.ladder(cup.file(), ScriptedExecutor()).play())  # Equal bots, which stay in doubt.
+    executor = ScriptedExecutor()
+    executor.build = build
+    with closing(cup.ladder(cup.file(), executor, margin=0.01).play()) as moments:
+        assert len(list(islice(filter(None, moments), 6))) == 6
+    assert not any(broken in fixture.bots for fixture in executor.started)

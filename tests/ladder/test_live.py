@@ -197,7 +197,7 @@ def test_a_ladder_is_not_closed_on_a_hand_in_that_it_has_not_taken_up(arena):
     server, _ = serving(arena, arena.write("cup.toml", CUP), "--play")
     wait_until(arena.stored_matches)
     server.send_signal(signal.SIGINT)
-    server.wait()
+    assert "Warning" not in server.communicate()[1]
     submit(arena, "ana", LAST_LEGAL)
     assert "the latest of ana. Serve it with --play" in arena.refusal("close", "cup")
 

@@ -12,12 +12,14 @@ from arena.errors import InputError
 from arena.rating.totals import Totals
 from arena.records.settings import Disqualified, Settings, Tournament
 from arena.records.standings import Standings
+from arena.referee.replay import RecordError
 from arena.text import quoted
 from arena.tournament.formats.base import Format
 from arena.tournament.formats.ladder import Ladder
 from arena.tournament.formats.round_robin import RoundRobin
-from arena.tournament.formats.settle import Settle
+from arena.tournament.formats.settle import SETTLE_RULE, Settle
 from arena.tournament.formats.timed import Timed
+from arena.tournament.schedule import MAX_OPEN_ROUNDS, MAX_ROUNDS
 
 NAMED: dict[str, type[Format]] = {"round-robin": RoundRobin}
 """The formats that a file's `format` can name."""
@@ -35,6 +37,17 @@ def format_of(settings: Settings) -> type[Format]:
     if (named := NAMED[settings.format]) is not RoundRobin:
         return named
     return Settle if settings.settle else Timed if settings.timed else RoundRobin
+
+
+def check_settings(settings: Settings) -> None:
+    """Raise unless an export's settings for its format are in range, whichever format it is."""
+    if settings.settle_rule > SETTLE_RULE:
+        raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
+    if settings.settle < 0 or not 0 <= (settings.margin or 0) < 1:
+        raise RecordError("its `settle` is out of range")
+    most_rounds = MAX_OPEN_ROUNDS if format_of(settings).is_open_ended else MAX_ROUNDS
+    if not 0 < settings.rounds <= most_rounds:
+        raise RecordError("its rounds are out of range")
 
 
 def continued(settings: Settings, earlier: Settings) -> Settings:

@@ -1,19 +1,20 @@
 """The interface of a format, with the defaults of one whose schedule is known before play."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
 from arena.errors import ArenaError, Warn
 from arena.execution.executor import Executor
+from arena.execution.runtime import Runtime
 from arena.records.export import Header, ListedMatch
 from arena.records.match import MatchResult
 from arena.records.settings import Fixture, Settings, Tournament
 from arena.records.standings import Judging, Standings
 from arena.referee.replay import RecordError
-from arena.store.database import Database
 from arena.store.results import Results
 from arena.text import quoted
 from arena.tournament.order import Dispatcher, fair_order
@@ -30,16 +31,19 @@ class RunState:
     """What a run shares with its format."""
 
     results: Results
-    database: Database
+    runtime: Runtime
     executor: Executor
     pace: Pace
     warn: Warn
-    clock: Callable[[], float]
-    stored: set[str]
-    """The ids of the stored matches, whether or not they count."""
-    again: dict[str, tuple[str, ...]]
+    clock: Callable[[], float] = time.monotonic
+    again: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The stored matches to play again, each with the bots for whose faults."""
     has_budget: bool = False
+
+    def __post_init__(self) -> None:
+        self.database = self.runtime.database
+        self.stored = self.results.played_ids()
+        """The ids of the stored matches, whether or not they count."""
 
     def is_wanted(self, fixture: Fixture) -> bool:
         if fixture.id in self.stored and not self.results.readable_match(fixture):
@@ -196,8 +200,8 @@ class Format(ABC):
         """
         due = dict.fromkeys(map(place_of, self.draw(None)))
         listed = {place_of(match) for match in header.matches}
-        for match in (each for each in header.matches if place_of(each) not in due):
-            raise RecordError(f"its plan does not call for the match {quoted(match.id)}")
+        if extra := [match.id for match in header.matches if place_of(match) not in due]:
+            raise RecordError(f"its plan does not call for the match {quoted(extra[0])}")
         missing = [place for place in due if place not in listed]
         if header.scheduled != len(due):
             raise lacking(missing[0]) if missing else RecordError("it schedules too many matches")

@@ -200,8 +200,7 @@ class Ladder(Format):
     def note_result(self, fixture: Fixture) -> None:
         if fixture.id not in self._in_hand:  # One of its bots was passed over just as it ended.
             return
-        self.run.results.extend_schedule([fixture], self._scheduled)
-        self._scheduled += 1
+        self.run.results.extend_schedule([fixture])
         self._is_urgent |= self._release(fixture).precedence == Precedence.FIRST_BOARDS
         for version in fixture.versions:
             self._failures.pop(version, None)
@@ -262,7 +261,7 @@ class Ladder(Format):
         """Count the matches of the bots that can play, and drop those in hand that cannot count."""
         tournament, schedule = self.tournament, self.run.results.schedule()
         barred = {each.bot for each in self.run.results.disqualified()}
-        self._scheduled, self.needs_standings = len(schedule), True
+        self.needs_standings = True
         self._fields, (standings, _) = {}, self.run.results.stored_standings()
         begun: dict[str, set[str]] = defaultdict(set)
         for each in self.run.results.played_fixtures():

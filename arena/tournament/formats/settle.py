@@ -52,7 +52,7 @@ class Settle(Staged):
 
     @classmethod
     def judging(cls, settings: Settings) -> Judging:
-        return Judging(settles_places=True)
+        return Judging(places_to_settle=settings.settle)
 
     def draw(self, earlier: Results | None) -> list[Fixture]:
         settings, candidates = self.tournament.settings, len(self.tournament.candidates())
@@ -79,7 +79,8 @@ class Settle(Staged):
             return self._rounds.fixtures(0)
         from arena.rating.settling import contenders_after  # Most commands do without numpy.
 
-        self.contenders = contenders_after(self.tournament, self._tally.totals)
+        places = self.tournament.settings.settle
+        self.contenders = contenders_after(self.tournament, places, self._tally.totals)
         is_allowed = self.contenders and number < self.most_rounds()
         return self._rounds.fixtures(number, self.contenders) if is_allowed else []
 
@@ -114,15 +115,9 @@ class Settle(Staged):
 
     def check(self, header: Header, results: Callable[[], Sequence[MatchResult]]) -> Checked:
         settings = header.settings
-        if settings.settle_rule > SETTLE_RULE:
-            raise InputError(
-                "this export was written by a newer Trick Arena. Upgrade to verify it."
-            )
-        if settings.settle < 0 or not 0 <= (settings.margin or 0) < 1:
-            raise RecordError("its `settle` is out of range")
         if settings.settle > len(self.tournament.candidates()):
             raise RecordError("it settles more places than bots")
-        if settings.settle_rule == SETTLE_RULE:
+        if settings.settle_rule >= SETTLE_RULE:
             return super().check(header, results)
         warning = (
             "an earlier release chose its rounds, by a rule for `settle` that this one does not "

@@ -71,7 +71,7 @@ class Staged(Format):
         scheduled = len(self.schedule)
         self.advance(self.run.results.readable_match)
         if drawn := self.schedule[scheduled:]:
-            self.run.results.extend_schedule(drawn, scheduled)
+            self.run.results.extend_schedule(drawn)
             self.begin_round()
 
     def begin_round(self) -> None:
@@ -95,8 +95,8 @@ class Staged(Format):
             match = quoted(extra[0].id)
             raise RecordError(f"the results before it do not call for the match {match}")
         if extra or header.scheduled != len(due):
-            for place in (place for place in due if place not in listed):
-                raise lacking(place)
+            if missing := [place for place in due if place not in listed]:
+                raise lacking(missing[0])
             raise RecordError(f"it goes on after round {self.round}, which settled it")
         note = "Each round has the matches that the results before it call for."
         return Checked(self.round + self.is_over, [note])

@@ -63,7 +63,7 @@ class Timed(RoundRobin):
         run = self.run
         while fixture.round >= self._begun:
             fixtures = self._rounds.fixtures(self._begun)
-            run.results.extend_schedule(fixtures, len(self.schedule))
+            run.results.extend_schedule(fixtures)
             self.schedule += fixtures
             self.waiting.update(each for each in fixtures if each.id not in run.stored)
             self._begun += 1

@@ -60,10 +60,17 @@ def start_playing(contest: Contest, workers: int, warn: Warn) -> None:
     def keep_going() -> None:
         while True:
             cause = call_in_process(partial(_play, contest, workers))
+            if _is_ending():
+                return
             warn(f"the ladder stopped, and starts again: {cause}")
             time.sleep(_PAUSE_AFTER_FAILURE_SECONDS)
 
     threading.Thread(target=keep_going, daemon=True).start()
+
+
+def _is_ending() -> bool:
+    """Return whether the server is exiting, which ends its processes through no failure."""
+    return not threading.main_thread().is_alive()
 
 
 def _play(contest: Contest, workers: int) -> NoReturn:
@@ -98,6 +105,8 @@ class QueueChecker:
                     return
                 self._start_due(uploads)
                 upload, failure = self._pool.next_to_end(_LOOK_SECONDS) or (None, None)
+                if _is_ending():
+                    return
                 if upload and failure:
                     self._postpone(upload, str(failure))
 
