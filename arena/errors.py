@@ -1,4 +1,4 @@
-"""Failures, by whose each is."""
+"""The exceptions, which say whether the user, a bot or the host is at fault."""
 
 from collections.abc import Callable
 from typing import Literal, Self
