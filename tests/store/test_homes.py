@@ -38,7 +38,7 @@ def close_as_its_release_did(arena, name):
 
 
 @pytest.mark.parametrize("version", range(1, SCHEMA_VERSION + 1))
-def test_a_stored_home_opens_whole(arena, version):
+def test_a_stored_home_opens_and_its_tournament_goes_on(arena, version):
     stored = HOMES / str(version)
     shutil.copytree(stored / "home", arena.home)
     export = gzip.decompress((stored / "export.jsonl.gz").read_bytes()).decode()
@@ -53,17 +53,6 @@ def test_a_stored_home_opens_whole(arena, version):
     board = arena("boards", "--fault").stdout.splitlines()[2].split()[0]
     assert "Fault (crash) by west" in arena("replay", board).stdout
 
-
-@pytest.mark.parametrize(
-    "version",
-    [
-        pytest.param(version, marks=() if version in (1, 6, SCHEMA_VERSION) else pytest.mark.slow)
-        for version in range(1, SCHEMA_VERSION + 1)
-    ],
-)
-def test_a_stored_homes_tournament_goes_on(arena, version):
-    stored = HOMES / str(version)
-    shutil.copytree(stored / "home", arena.home)
     matches = arena.stored_matches()
     assert "no match is missing" in arena("run", stored / "cup.toml").stderr
     cego_again = (stored / "cup.toml").read_text() + 'games = "cego"\nrounds = 2'
