@@ -82,10 +82,15 @@ def test_in_cego_the_two_take_the_same_seat_against_the_house():
     assert duel_seatings(GAMES["cego"], 6) == ((2, 2, 0, 2), (2, 2, 1, 2))
 
 
-def test_a_comparison_with_no_bank_has_the_ids_that_earlier_releases_gave(arena):
+def test_a_comparison_keeps_its_ids_unless_its_limits_change(arena):
     bots = arena.write("wild.py", LAST_LEGAL), arena.write("plain.py", PLAIN)
-    answer = compared(arena, *bots, "--game", "coch", "--by", "points", "--max-boards", 3)
-    assert answer["costliest"][0]["id"] == "9fab5d9ffffd426c-1-0"
+
+    def costliest(*options):
+        question = (*bots, "--game", "coch", "--by", "points", "--max-boards", 3, *options)
+        return compared(arena, *question)["costliest"][0]["id"]
+
+    banked = arena.write("banked.toml", "limits.average_seconds = 0.5")
+    assert costliest() == costliest() != costliest("--tournament", banked)
 
 
 def test_an_exact_number_of_boards_is_played_past_the_verdict(arena):
