@@ -105,7 +105,8 @@ def hints_that_name_unknown_options() -> Iterator[str]:
 
 
 def docstrings_that_open_with_filler() -> Iterator[str]:
-    for folder in ("arena", "agents", "benchmarks", "examples", "tests", ".ci"):
+    # Not in agents/: any edit there makes a new version, of which every open tournament warns.
+    for folder in ("arena", "benchmarks", "examples", "tests", ".ci"):
         for file in sorted((ROOT / folder).rglob("*.py")):
             if {"build", "homes"}.isdisjoint(file.relative_to(ROOT).parts):
                 for docstring in _docstrings(_tree(file)):

@@ -1,4 +1,4 @@
-"""A bot that bids on a simple count of its hand, takes every trick it can and remembers nothing."""
+"""This bot bids on a simple count of its hand, takes every trick it can, and remembers nothing."""
 
 from arena.sdk import View, run
 

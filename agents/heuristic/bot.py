@@ -1,4 +1,4 @@
-"""A bot that plays by rules of thumb: it values its hand, counts cards and helps its side.
+"""This bot plays by rules of thumb: it values its hand, counts cards and helps its side.
 
 Start with counting.py and tactics.py, which the games share. Each game's modules build on them.
 """

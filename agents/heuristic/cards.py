@@ -1,4 +1,4 @@
-"""The parts of a card's name, which is a rank followed by one suit letter."""
+"""These functions read card names. A name is a rank followed by one suit letter."""
 
 from collections.abc import Iterable
 

@@ -14,7 +14,7 @@ KING_STRENGTH = 8
 
 
 class Shape(NamedTuple):
-    """The features of a hand that is played as dealt, or a weight per feature."""
+    """A shape holds the features of a hand that is played as dealt, or a weight per feature."""
 
     base: float = 0
     trumps: float = 0
@@ -28,7 +28,7 @@ class LadderContract(NamedTuple):
     multiplier: int
     trumps_kept: int
     base_margin: float
-    """The declarer's expected margin over 35 with no points laid away and no trump kept."""
+    """This is the declarer's expected margin over 35 with no points laid away and no trump kept."""
 
 
 PRICES = {

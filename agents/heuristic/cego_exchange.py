@@ -11,7 +11,7 @@ ANY_TRUMP = 3.5
 FULL_HEIGHT = 3.2
 
 CHANCE_OF_CAPTURE = {"22T": 0, "21T": 0.3}
-"""The chance of losing a kept card's points. For any card not listed it is 1."""
+"""This is the chance of losing a kept card's points. For any card not listed it is 1."""
 VOID_POINTS = 4
 
 

@@ -11,14 +11,14 @@ TRUMP_POINTS = {"J": 34, "9": 28, "A": 22, "10": 17, "K": 16, "Q": 16, "8": 15, 
 SIDE_POINTS = {"A": 8, "10": 3, "K": 1}
 BELOTE = 20
 UNKNOWN_PARTNER = 31
-"""The points that a partner who has not bid the suit adds on average."""
+"""A partner who has not bid the suit adds this many points on average."""
 ASSUMED_SUPPORT = 20
-"""The points from our hand that a partner's bid is assumed to count on already."""
+"""A partner's bid is assumed to count on this many points from our hand already."""
 
 # A failed bid costs far more than a higher one earns, so only competition pushes us to the limit.
 SAFETY_MARGIN = 28
 COINCHE_AT = 180
-"""The least sum of the opponents' bid and our own hand's points at which we double."""
+"""We double when the opponents' bid and our own hand's points add up to at least this."""
 SURCOINCHE_MARGIN = 35
 
 

@@ -11,7 +11,7 @@ Plays = Sequence[tuple[int, str]]
 
 
 class Count:
-    """What one seat can infer about the hidden cards.
+    """A count holds what one seat can infer about the hidden cards.
 
     Its chances treat each card as placed independently of the others.
     """

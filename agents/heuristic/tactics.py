@@ -8,20 +8,20 @@ from counting import Count
 
 
 class Weights(NamedTuple):
-    """Weights that value a card in one game's card points, tuned on simulated deals."""
+    """These weights value a card in one game's card points. They are tuned on simulated deals."""
 
     card_to_come: float
-    """The points that each seat yet to play is expected to add to the trick."""
+    """Each seat yet to play is expected to add this many points to the trick."""
     later_trick: float
-    """The points that a master card is expected to win if it is kept."""
+    """A master card is expected to win this many points if it is kept."""
     win_chance_decay: float
-    """The factor on a card's chance of winning later, per stronger card still out."""
+    """A card's chance of winning later is multiplied by this per stronger card still out."""
     master_point: float
-    """The further worth of keeping a master card, per point that the card counts."""
+    """Keeping a master card is worth this much more per point that the card counts."""
     loser_point: float
-    """The worth of keeping a loser, per point: negative if the other side tends to get it."""
+    """Keeping a loser is worth this much per point: negative if the other side tends to get it."""
     trump: float = 0
-    """The further worth of keeping a trump, whatever its rank."""
+    """Keeping a trump is worth this much extra, whatever its rank."""
 
 
 def best_card(count: Count, cards: list[str], friends: Collection[int], weights: Weights) -> str:

@@ -7,14 +7,14 @@ from math import exp, prod
 from arena.sdk import Sample, View
 
 Hint = Callable[[Sample], float]
-"""A function for how likely a seat was to act as it did, had the cards been the sample's."""
+"""A hint returns how likely a seat was to act as it did, had the cards been the sample's."""
 
 DRAWS_PER_SAMPLE = 10
 LIKELIHOOD_FLOOR = 0.01
-"""Added to a likelihood so that no hand is ruled out: another bot may bid on anything."""
+"""This is added to a likelihood so that no hand is ruled out: another bot may bid on anything."""
 
 BIDS_FOR_CEGO = {"stay", "hold", "just-one", "one-pip", "two-pips", "different-pips", "pagat-first"}
-"""The actions which show that a seat wants the cego."""
+"""These actions show that a seat wants the cego."""
 
 
 def likely_samples(view: View) -> Iterator[Sample]:

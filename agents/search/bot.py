@@ -1,4 +1,4 @@
-"""A bot that plays by search: it guesses the hidden cards, and tries each action on the guesses.
+"""This bot plays by search: it guesses the hidden cards, and tries each action on the guesses.
 
 It bids by fitted networks, in coinche_auction.py and cego_auction.py. For a card, beliefs.py makes
 the guesses, playouts.py finishes each one, and race.py finds the action that does best. Coinche has

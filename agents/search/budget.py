@@ -23,12 +23,12 @@ TRICK_SECONDS = {
 }
 
 PIP_BIDS = {"one-pip", "two-pips", "different-pips", "pagat-first"}
-"""The bids in Cego after which few hands fit, so that the first sample can take very long."""
+"""After these bids in Cego few hands fit, and the first sample can take very long."""
 FIRST_SAMPLE_SECONDS_AFTER_PIP_BIDS = 0.02
 MOST_SECONDS_AFTER_PIP_BIDS = 0.2
 
 LEAST_SAMPLES = {"coch": 5, "coinche": 15, "cego": 5}
-"""The number of samples below which a search would choose mostly by luck."""
+"""With fewer samples than this, a search would choose mostly by luck."""
 
 
 def is_bank_nearly_empty(view: View) -> bool:
@@ -41,7 +41,7 @@ def _fullness(view: View) -> float:
 
 
 class Budget:
-    """The estimated seconds that are left for one decision."""
+    """A budget holds the estimated seconds that are left for one decision."""
 
     def __init__(self, view: View, playouts_per_sample: int) -> None:
         self._sample_seconds = SAMPLE_SECONDS[view.game]

@@ -1,17 +1,17 @@
-"""Tables of what the playouts need to know of each card, built once per game and trump."""
+"""These tables hold what the playouts need to know of each card, built once per game and trump."""
 
 from collections.abc import Callable
 
 from arena.sdk import View
 
 TRUMPED, FOLLOWED = 100, 200
-"""Offsets that exceed any card's strength, so that whole suits sort apart."""
+"""These offsets exceed any card's strength, so that whole suits sort apart."""
 
 ByCard = Callable[[str], float]
 
 
 class Cards:
-    """The card tables for one game and trump.
+    """This class holds the card tables for one game and trump.
 
     Each table is a dictionary's bound lookup, which is the fastest key for `min` and `max`.
     """
@@ -35,19 +35,19 @@ class Cards:
             return {led: place(led) for led in {card[-1] for card in pack}}
 
         self.power = by_suit_led(following=0, trumping=TRUMPED, other=0)
-        """Per suit led, a key that is greatest for the card that takes the trick."""
+        """Per suit led, this key is greatest for the card that takes the trick."""
         self.highest = by_suit_led(following=FOLLOWED, trumping=TRUMPED, other=0)
-        """Per suit led, a key that is greatest for the strongest card that a hand may play."""
+        """Per suit led, this key is greatest for the strongest card that a hand may play."""
         self.lowest = by_suit_led(following=0, trumping=TRUMPED, other=FOLLOWED)
-        """Per suit led, a key that is least for the weakest card that a hand may play."""
+        """Per suit led, this key is least for the weakest card that a hand may play."""
 
         worth_if_kept = WORTH_IF_KEPT[view.game]
         self.value = table(view.value)
         self.height = table(lambda card: strength(card) + 8 * (card[-1] == trump))
         self.gain = table(lambda card: view.value(card) - worth_if_kept(view, card))
-        """What a card gains on our side's trick: its points, less its worth if kept."""
+        """Playing a card to our side's trick gains its points, less its worth if kept."""
         self.loss = table(lambda card: view.value(card) + worth_if_kept(view, card))
-        """What a card loses on the other side's trick: its points and its worth if kept."""
+        """Playing a card to the other side's trick loses its points and its worth if kept."""
 
 
 def coch_worth_if_kept(view: View, card: str) -> float:
@@ -61,4 +61,4 @@ def cego_worth_if_kept(view: View, card: str) -> float:
 
 
 WORTH_IF_KEPT = {"coch": coch_worth_if_kept, "cego": cego_worth_if_kept}
-"""Per game, a function that estimates the points that a card may yet win if it is kept."""
+"""Each game's function estimates the points that a card may yet win if it is kept."""

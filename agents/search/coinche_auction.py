@@ -20,7 +20,7 @@ NETWORK = Network(TABLE)
 AS_TRUMP = (11, 11, 11, 11, 13, 16, 22, 30)
 AS_PLAIN = (0, 0, 0, 0, 0, 1, 4, 9)
 STRENGTHS = AS_TRUMP + AS_PLAIN * 3
-"""How much each card helps a contract. An average hand has about 40."""
+"""This rates how much each card helps a contract. An average hand has about 40."""
 
 
 def bid(view: View) -> str:

@@ -15,11 +15,11 @@ from arena.sdk import View
 STEPS_TO_SETTLE, STEPS_PER_SAMPLE, EXCHANGES_PER_STEP = 30, 2, 6
 SPREAD = 2.0 * RATING_SCALE
 ANY_CARD = 0.1
-"""The share of cards that another bot is taken to play at random, and not by the policy."""
+"""Another bot is taken to follow the policy loosely, and to play this share of cards at random."""
 
 
 class Seat:
-    """What is known of one seat, with a rating of the hands that it may have been dealt."""
+    """This holds what is known of one seat, and rates the hands that it may have been dealt."""
 
     def __init__(self, hints: dict[str, list[str]], trump: str) -> None:
         self.plays: list[tuple[Table, int]] = []
@@ -58,7 +58,7 @@ def chance_of_card(table: Table, hand: int, card: int) -> float:
 
 
 class Beliefs:
-    """The deal so far, replayed on `table`, and a source of the hands that fit it."""
+    """This replays the deal so far on `table`, and then draws the hands that fit it."""
 
     def __init__(self, view: View, declarer: int, trump: str) -> None:
         self._view, self._declarer, self._trump = view, declarer, trump

@@ -23,7 +23,7 @@ NUMBERS = {
     }
     for trump, suits in SUIT_ORDERS.items()
 }
-"""Each card's number, per trump."""
+"""This gives each card's number, per trump."""
 
 
 def bits_of(cards: Iterable[str], trump: str) -> int:

@@ -15,7 +15,7 @@ TRAITS, WEIGHT_SCALE = 16, 100
 WEIGHTS = read_rows(TABLE)
 
 Hints = list[dict[str, list[str]]]
-"""The names of the hints, per seat and suit."""
+"""These are the names of the hints, per seat and suit."""
 
 
 def hints_from(moves: Sequence[tuple[int, str]]) -> Hints:

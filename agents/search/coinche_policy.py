@@ -14,15 +14,15 @@ from fitted_numbers import read_rows
 from weights_coinche_policy import TABLE
 
 Situation = tuple[str, int, int, int, int, int, int]
-"""A kind of move and six small numbers, which `Table.options` describes."""
+"""A situation is a kind of move and six small numbers, which `Table.options` describes."""
 Holding = tuple[int, int, int, int]
-"""A suit's offset, and bytes of our cards, the others' and those that would win."""
+"""A holding is a suit's offset, and bytes of our cards, the others' and those that would win."""
 Option = tuple[int, int, Situation, Holding]
-"""The rating and number of the best card of one suit, and what they came from."""
+"""An option gives the rating and number of the best card of one suit, and what they came from."""
 
 TRAITS = 108
 RATING_SCALE = 30
-"""The drop in rating that makes a card about e times less likely to be played."""
+"""A card that is rated this much lower is about e times less likely to be played."""
 WEIGHTS = read_rows(TABLE)
 _NO_WEIGHTS = [0] * TRAITS
 

@@ -13,9 +13,9 @@ from arena.sdk import View
 TRICKS_PER_DECISION = 1100
 SAMPLES_PER_DECISION = 120
 DOUBT_PER_TRICK = 1.5
-"""How far a playout's card points may be off, per trick that it plays."""
+"""A playout's card points are trusted to within this many, per trick that it plays."""
 TRUST_IN_POLICY = 60
-"""The points that the policy's rating adds to a card's sum over the samples, per RATING_SCALE."""
+"""The policy's rating adds this many points per RATING_SCALE to a card's sum over the samples."""
 
 
 def play(view: View) -> str:

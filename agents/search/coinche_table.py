@@ -8,18 +8,18 @@ ANY, NONE = 255, 0
 LEADS = (("taker's trump", "taker's lead"), ("defender's trump", "defender's lead"))
 
 STAGES = (0, 0, 0, 1, 2, 2, 3, 3, 4)
-"""The stage of play, by how many cards a hand still holds."""
+"""This groups the tricks by how many cards a hand still holds."""
 AT_MOST_THREE = tuple(min(3, byte.bit_count()) for byte in range(256))
 POT_SIZES = tuple((points > 4) + (points > 12) + (points > 21) for points in range(64))
 FOES_TO_COME = tuple(
     tuple(sum(1 << (seat + step) % 4 for step in (1, 3) if played + step < 4) for seat in range(4))
     for played in range(4)
 )
-"""A bit per opponent who plays later, by the cards in the trick and the seat on turn."""
+"""This gives a bit per opponent who plays later, by the cards in the trick and the seat on turn."""
 
 
 class Table:
-    """What every seat knows of the play. The hands are kept apart from it."""
+    """A table holds what every seat knows of the play. The hands are kept apart from it."""
 
     __slots__ = ("best", "led", "out", "played", "points", "pot", "turn", "voids", "winner", "won")
 
@@ -30,7 +30,7 @@ class Table:
         self.voids = 0
         """Bit `offset + seat` is set once a seat has shown that it lacks that suit."""
         self.points = self.won = 0
-        """The takers' card points and tricks."""
+        """These are the takers' card points and tricks."""
 
     def copy(self) -> "Table":
         twin = Table(self.turn)

@@ -1,4 +1,4 @@
-"""A playout policy that plays for card points with all hands face up, one trick at a time."""
+"""This playout policy plays for card points with all hands face up, one trick at a time."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from card_tables import Cards
 from arena.sdk import Sample
 
 PENALTY_PER_PLACE = 0.1
-"""The power that a card loses per place in the trick, since the earlier of equal cards wins."""
+"""A card loses this much power per place in the trick, since the earlier of equal cards wins."""
 
 
 class ForPoints:

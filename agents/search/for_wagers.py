@@ -1,4 +1,4 @@
-"""Playout policies for Cego's flat-sum contracts, with all four hands face up."""
+"""These playout policies play Cego's flat-sum contracts with all four hands face up."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from arena.sdk import Sample
 
 
 class ForWagers:
-    """The policies, one per public method. Each plays one kind of contract for all four seats."""
+    """Each public method is a policy that plays one kind of contract for all four seats."""
 
     def __init__(self, cards: Cards, declarer: int) -> None:
         self.cards, self.declarer = cards, declarer

@@ -6,11 +6,11 @@ from operator import itemgetter, mul
 from fitted_numbers import read_rows
 
 WEIGHT_SCALE = 1000
-"""The factor by which the weights are enlarged, to be stored as whole numbers."""
+"""Weights are stored as whole numbers, this many times too large."""
 
 
 class Network:
-    """A row of weights per hidden unit and per output. Each row ends in a bias."""
+    """A network has a row of weights per hidden unit and per output. Each row ends in a bias."""
 
     def __init__(self, table: str) -> None:
         rows = read_rows(table).items()

@@ -11,7 +11,7 @@ from budget import Budget
 Guess = TypeVar("Guess")
 
 MOST_SAMPLES = 200
-"""The most samples that any effort may ask for."""
+"""No effort may ask for more samples than this."""
 
 
 class Effort(NamedTuple):
@@ -19,9 +19,9 @@ class Effort(NamedTuple):
     samples: int
     first_lap: int
     lap: int
-    """The samples between comparisons of the actions, which begin after `first_lap`."""
+    """Actions are compared after the `first_lap` samples, and then after every `lap` more."""
     standard_errors: float
-    """How far behind an action must be to be dropped."""
+    """An action is dropped once it is this far behind."""
 
 
 def best_action(

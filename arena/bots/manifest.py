@@ -45,9 +45,14 @@ def read_commands(folder: Path) -> Commands:
     return Commands(_build_command(settings), _run_command(settings))
 
 
+def run_line(run: Command) -> str:
+    """Return the line of a bot.toml that names this command."""
+    return printable(f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}")
+
+
 def refuse_ambiguity(candidates: Sequence[PurePath], run: Command) -> NoReturn:
     """Raise with the candidates, and the line of bot.toml that chooses the first."""
-    line = printable(f"run = {json.dumps(shlex.join(run), ensure_ascii=False)}")
+    line = run_line(run)
     raise InputError(
         f"it is not clear which file to run, of {listed(list(map(str, candidates)))}. To choose "
         f"{listed([str(candidates[0])])}, put this line in a {FILE_NAME} beside your files:\n"

@@ -26,6 +26,7 @@ _COMMANDS = {
         ("check", "authors.submit", "Check a bot without entering it."),
         ("compare", "authors.compare", "Find out which of two bots is better."),
         ("review", "authors.review", "Find where a bot gives points away."),
+        ("explain", "tournaments.rankings", "Say why one bot is ranked above another."),
         ("boards", "authors.boards", "Find boards to replay."),
         ("replay", "authors.replay", "Show a board, move by move."),
         ("logs", "authors.boards", "Print a bot's faults and stderr."),
@@ -35,7 +36,6 @@ _COMMANDS = {
     "For a tournament's organiser": [
         ("bots", "tournaments.bots", "List the bots, or the versions of one."),
         ("withdraw", "tournaments.bots", "Take a bot out of later runs."),
-        ("explain", "tournaments.rankings", "Say why one bot is ranked above another."),
         ("audit", "tournaments.audit", "Test whether each bot makes the same moves alone."),
         ("report", "contests.site", "Write the results as a static site."),
         ("close", "contests.ending", "End a tournament for good, and print its secret."),
@@ -50,7 +50,7 @@ _COMMANDS = {
         ("extend", "contests.rulings", "Give an owner more time."),
         ("freeze", "contests.ending", "Fix a tournament's entries at their versions."),
         ("disqualify", "contests.rulings", "Take a bot out of all rankings."),
-        ("publish", "contests.rulings", "Show another tournament on the live site."),
+        ("publish", "contests.rulings", "Add a tournament, such as a final, to the live site."),
         ("grades", "contests.grading", "Print each owner's results as CSV."),
         ("sources", "contests.grading", "Write each owner's source for a plagiarism checker."),
     ],
@@ -120,6 +120,9 @@ def arena(context: click.Context, home: Path) -> None:
       arena submit mybot.py
       arena run
       arena rankings
+
+    With no bot yet, begin with `arena new mybot`. To choose the games, bots and limits, give `run`
+    a tournament file in TOML.
     """
     from arena.games.registry import installed  # `arena --help` needs neither.
     from arena.store.home import Home

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from arena.bots.explanation import lines_on, notes_on
 from arena.bots.makefiles import changed_data, with_made_program
+from arena.bots.manifest import run_line
 from arena.bots.packages.needs import Needs, needs_of, wanted_packages
 from arena.bots.packages.package_store import Locked
 from arena.bots.packages.rules import allows
@@ -18,7 +19,7 @@ from arena.execution.runtime import Runtime
 from arena.languages.bot_files import BotFiles
 from arena.languages.language import Proposal
 from arena.languages.toolchains import shell_line
-from arena.records.settings import Conditions, Entry, Setup
+from arena.records.settings import Conditions, Entry, Recipe, Setup
 from arena.sandbox.program import Program
 from arena.submission.redaction import without_host_folders
 from arena.text import listed, printable, quoted
@@ -170,8 +171,10 @@ class Attempts:
         if passed.proposal == tried:
             return f"it plays without its packages, which could not be used: {cause}"
         unbuilt = ", with nothing built" if tried.recipe.build and not setup.recipe.build else ""
+        is_plain = setup.recipe == Recipe(None, setup.recipe.run, setup.recipe.packages)
+        cure = f" If you do, put {run_line(setup.recipe.run)} in a bot.toml." if is_plain else ""
         return (
             f"the likeliest way to build and run it failed, so it plays as "
             f"{quoted(shell_line(setup.recipe.run))}{unbuilt}. Make sure that you mean that "
-            f"program. Tried first: {printable(tried.recognised)}: {cause}"
+            f"program.{cure} Tried first: {printable(tried.recognised)}: {cause}"
         )

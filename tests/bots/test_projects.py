@@ -227,6 +227,11 @@ def test_two_programs_from_one_build_are_listed_with_the_line_that_chooses(submi
     assert "Run with: ./one" in submit({"bot.toml": re.search("run = .*", refusal)[0]})
 
 
+def test_a_bot_beside_a_start_script_that_fails_is_told_how_to_name_itself(submit):
+    files = {"bot.py": PLAIN, "train.py": "print('training')", "run.sh": "python train.py"}
+    assert 'put run = "python ./bot.py" in a bot.toml' in submit(files)
+
+
 def test_a_broken_bot_toml_further_down_is_refused(submit):
     files = {"README": "", "code/bot.toml": "gaems = 1", "code/bot.py": PLAIN}
     assert "unknown key 'gaems'" in submit(files, status=2)

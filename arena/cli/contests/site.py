@@ -81,6 +81,8 @@ def serve(
     TOURNAMENT is a name, or the file of one that may not have been run yet. Default: the one
     run last before the server started. It must be given if that one was frozen before its first
     run, or if a home with owners has several tournaments or a frozen one.
+
+    The file gives the `deadline` for uploads, and `bots_per_owner`.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise InputError(
