@@ -72,7 +72,7 @@ def test_every_guess_shows_the_seat_what_it_saw(name):
 def test_picking_the_costliest_does_not_inflate_their_cost():
     class InProcess:
         def as_finished(self, calls):
-            return ((index, call()) for index, call in enumerate(calls))
+            return ((key, call()) for key, call in calls)
 
     # All are one position, so whatever sets the largest estimates apart is noise.
     table, rng = table_after(COINCHE), Random(1)
