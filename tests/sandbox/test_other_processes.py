@@ -20,6 +20,7 @@ SPELLS_ITS_HAND = bot(
             rank
             for pid in range(os.getpid() - 500, os.getpid() + 500)
             if pid != os.getpid() and os.path.lexists(f"/proc/{pid}/fd/177")
+            if not os.path.lexists(f"/proc/{pid}/fd/176")  # As it would in another test's process.
             for rank in range(1, 11)
             if os.path.lexists(f"/proc/{pid}/fd/{100 + rank}")
         ])

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.bots.bot_store import BotStore
 from arena.games import GAMES
 from arena.records.games import GameInfo
@@ -10,7 +12,17 @@ from arena.records.settings import Fixture, Limits
 from arena.referee.match import play_match
 from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.home import Home
-from tests.support.sources import PLAIN
+
+_STAND_IN = """\
+import sys
+for line in sys.stdin:
+    if line.startswith('{"type":"hello"'):
+        print('{"type":"ready"}', flush=True)
+    elif line.startswith('{"type":"act"'):
+        number = line.partition('"id":')[2].partition(",")[0]
+        action = line.partition('"legal":["')[2].partition('"')[0]
+        print(f'{{"id":{number},"action":"{action}"}}', flush=True)
+"""
 
 
 class Table(NamedTuple):
@@ -54,7 +66,7 @@ class Referee:
         return bot_store.program(version, memory_mb)
 
     def tables(
-        self, source, seatings, others=PLAIN, name="bot.py", game="coch", boards=1, **options
+        self, source, seatings, others=None, name="bot.py", game="coch", boards=1, **options
     ):
         """In a seating, 0 is the bot under test and 1 is the other."""
         confined = options.pop("confined", True)
@@ -64,7 +76,7 @@ class Referee:
             game=GameInfo.of(GAMES[game]),
             programs=(
                 self.program(source, name, limits.memory_mb, confined),
-                self.program(others, confined=confined),
+                self.program(others, confined=confined) if others else self._stand_in(confined),
             ),
             seatings=seatings,
             boards=boards,
@@ -75,6 +87,11 @@ class Referee:
         record = play_match(spec)
         assert list(self.workspace.iterdir()) == [], "a scratch folder was left behind"
         return [Table(list(unpack_boards(table.boards)), table.seats) for table in record.tables]
+
+    def _stand_in(self, confined):
+        """A bot that plays the first legal action. With no imports it starts in half the time."""
+        program = self.program(_STAND_IN, confined=confined)
+        return replace(program, argv=(program.argv[0], "-S", *program.argv[1:]))
 
     def table(self, source, **options):
         """The bot under test in seat 0, alone."""
