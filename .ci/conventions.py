@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import click
+import grimp
 
 from arena.cli.commands import arena
 from arena.games import DEFAULT_GAMES
@@ -76,6 +77,15 @@ def games_compared_with_names() -> Iterator[str]:
                 for part in ast.iter_child_nodes(node):
                     if isinstance(part, ast.Constant) and part.value in DEFAULT_GAMES:
                         yield f"{_place(file, part)}: treats the game {part.value!r} specially"
+
+
+def circles_through_a_package() -> Iterator[str]:
+    # import-linter compares a package's modules with each other, and not with its __init__.py.
+    graph = grimp.build_graph("arena", exclude_type_checking_imports=True, cache_dir=None)
+    for package in sorted(filter(graph.find_children, graph.modules)):
+        for module in sorted(graph.find_modules_directly_imported_by(package)):
+            if way_back := graph.find_shortest_chain(module, package):
+                yield f"imports go round in a circle: {' -> '.join((package, *way_back))}"
 
 
 def kinds_asked_outside_the_formats() -> Iterator[str]:
@@ -204,6 +214,7 @@ def main() -> None:
     problems = [
         *games_named_outside_their_folders(),
         *games_compared_with_names(),
+        *circles_through_a_package(),
         *kinds_asked_outside_the_formats(),
         *options_named_outside_the_command_line(),
         *hints_that_name_unknown_options(),

@@ -5,6 +5,9 @@ from typing import Literal, Self
 
 FaultKind = Literal["crash", "timeout", "malformed", "illegal", "memory", "limit"]
 
+INTERRUPTED = 130
+"""The exit code after Ctrl-C."""
+
 
 class ArenaError(Exception):
     """A failure whose message names the cause and the cure. It is printed with no traceback.

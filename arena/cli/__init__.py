@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-INTERRUPTED = 130
+from arena.errors import INTERRUPTED
 
 # Loading a command makes many objects and no garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000

@@ -9,9 +9,8 @@ from typing import Any
 
 import click
 
-from arena.cli import INTERRUPTED
 from arena.cli.terminal import HintFormatter, complain, warn
-from arena.errors import ArenaError
+from arena.errors import INTERRUPTED, ArenaError
 from arena.text import printable
 
 # Under each heading: a command's name, its module in arena.cli, and its line in the help.

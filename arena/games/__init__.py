@@ -6,9 +6,9 @@ from functools import cache
 from importlib import import_module
 
 from arena.engine.game import Game, Options
+from arena.games.location import DEFAULT_GAMES, game_from_environment
 
-DEFAULT_GAMES = ("coch", "coinche", "cego")
-"""The games of a tournament or a bot with no `games` key, whatever else is installed."""
+__all__ = ["DEFAULT_GAMES", "GAMES"]
 
 
 class _Games(Mapping[str, Game]):
@@ -35,8 +35,6 @@ def _load(name: str) -> Game:
     if name in DEFAULT_GAMES:
         game: Game = import_module(f"{__name__}.{name}").GAME
         return game
-    from arena.games.location import game_from_environment
-
     if found := game_from_environment(name):
         return found
     from arena.games.registry import installed

@@ -1,12 +1,14 @@
-"""Loading a plug-in in a sandboxed bot, from the place that the referee names."""
+"""Where a sandboxed bot finds its game: among the default ones, or where the referee says."""
 
 import os
 import sys
 from functools import reduce
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
 
 from arena.engine.game import Game
+
+DEFAULT_GAMES = ("coch", "coinche", "cego")
+"""The games of a tournament or a bot with no `games` key, whatever else is installed."""
 
 VARIABLE = "ARENA_GAME"
 
@@ -22,6 +24,7 @@ def game_from_environment(name: str) -> Game | None:
         return None
     reference, outermost, file = place.split(" ", 2)
     if getattr(sys.modules.get(outermost), "__file__", None) != file:
+        from importlib.machinery import SourceFileLoader
         from importlib.util import module_from_spec, spec_from_loader
 
         loader = SourceFileLoader(outermost, file)

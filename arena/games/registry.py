@@ -14,8 +14,7 @@ from arena.bundled import ANY_GAME_BOTS
 from arena.engine.game import Game
 from arena.engine.validation import require_valid
 from arena.errors import GameError
-from arena.games import DEFAULT_GAMES
-from arena.games.location import VARIABLE
+from arena.games.location import DEFAULT_GAMES, VARIABLE
 from arena.text import fold, printable
 
 GROUP = "trick_arena.games"

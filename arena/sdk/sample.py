@@ -14,7 +14,7 @@ from arena.engine.sampling import History, Origin, Sampler
 from arena.sdk.contract import Contract, contract_of
 
 if TYPE_CHECKING:
-    from arena.sdk import View
+    from arena.sdk.view import View
 
 
 class SampleSource:
