@@ -79,13 +79,13 @@ def games_compared_with_names() -> Iterator[str]:
                         yield f"{_place(file, part)}: treats the game {part.value!r} specially"
 
 
-def circles_through_a_package() -> Iterator[str]:
-    # import-linter compares a package's modules with each other, and not with its __init__.py.
+def circles_at_run_time() -> Iterator[str]:
+    # import-linter overlooks a package's __init__.py, and cannot excuse an annotation alone.
     graph = grimp.build_graph("arena", exclude_type_checking_imports=True, cache_dir=None)
-    for package in sorted(filter(graph.find_children, graph.modules)):
-        for module in sorted(graph.find_modules_directly_imported_by(package)):
-            if way_back := graph.find_shortest_chain(module, package):
-                yield f"imports go round in a circle: {' -> '.join((package, *way_back))}"
+    for module in sorted(graph.modules):
+        for imported in sorted(graph.find_modules_directly_imported_by(module)):
+            if way_back := graph.find_shortest_chain(imported, module):
+                yield f"imports go round in a circle: {' -> '.join((module, *way_back))}"
 
 
 def kinds_asked_outside_the_formats() -> Iterator[str]:
@@ -214,7 +214,7 @@ def main() -> None:
     problems = [
         *games_named_outside_their_folders(),
         *games_compared_with_names(),
-        *circles_through_a_package(),
+        *circles_at_run_time(),
         *kinds_asked_outside_the_formats(),
         *options_named_outside_the_command_line(),
         *hints_that_name_unknown_options(),
