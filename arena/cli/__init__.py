@@ -4,8 +4,6 @@ import gc
 import os
 import sys
 
-from arena.errors import INTERRUPTED
-
 # Loading a command makes many objects and no garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -22,5 +20,7 @@ def main() -> None:
     try:  # Loaded here, so that an early Ctrl-C is quiet too, and workers do not load it at all.
         from arena.cli.commands import arena
     except KeyboardInterrupt:
+        from arena.errors import INTERRUPTED
+
         raise SystemExit(INTERRUPTED) from None
     arena()
