@@ -6,6 +6,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +17,12 @@ from arena.engine.keyed_random import KeyedRandom
 from arena.engine.scale import scale_of
 from arena.errors import FaultError
 from arena.protocol import wire
+from arena.rating.gains import standard_errors
 from arena.records.match import SeatReport
 from arena.records.settings import Conditions, Limits
 from arena.referee.bank import Bank
+from arena.referee.control_run import control_run
+from arena.referee.lone_run import LoneSeat
 from arena.referee.seat import Seat
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -32,6 +36,9 @@ _ENOUGH_SECONDS = 10
 _MOST_SECONDS = 120
 
 _CLOSE = 0.8
+
+_DEALS_FOR_CONTROL, _SECONDS_FOR_CONTROL = 80, 2
+_CLEARLY_WORSE = 3.3
 
 
 class Passed(NamedTuple):
@@ -48,6 +55,8 @@ class Passed(NamedTuple):
     slowest_start_seconds: float
     outruns_the_bank: bool
     """Whether it takes more than the average, even when it is allowed no more."""
+    obstacle_to_audit: str = ""
+    """What it does once a record has overruled one of its choices, if that rules out an audit."""
 
 
 class _RecordedSeat(Seat):
@@ -59,6 +68,7 @@ class _RecordedSeat(Seat):
         self.reply = b""
         self.chosen: list[str] = []
         self.left_at = 0.0
+        self.report: SeatReport | None = None
         self.charges: list[float] = []
         """The seconds charged for the start, and then for each decision."""
         self.is_short_of_time = False
@@ -70,7 +80,8 @@ class _RecordedSeat(Seat):
 
     def leave(self) -> SeatReport:
         self.left_at = time.time()
-        return super().leave()
+        self.report = super().leave()
+        return self.report
 
     def chooses_the_same_again(self, deadline: float) -> bool:
         """Send a fresh process the same lines, for as long as the `deadline` allows."""
@@ -88,6 +99,21 @@ class _RecordedSeat(Seat):
             except FaultError:
                 return False
         return True
+
+    def obstacle_to_audit(self, game: Game) -> str:
+        """Try briefly what an audit does to a bot that varies, and say how it failed, if it did."""
+        assert self.report is not None
+        same = (self.number, self._program, self._limits, self._sandbox_config, self.report)
+        end = time.monotonic() + _SECONDS_FOR_CONTROL
+
+        def stop(deal: int) -> bool:
+            return deal >= _DEALS_FOR_CONTROL or time.monotonic() > end
+
+        keyed = KeyedRandom(b"check").derive(game.name, "control")
+        run = control_run(game, keyed, repeat(None), lambda: LoneSeat(*same), stop)
+        if faults := [each.fault for each in run.faults if each.was_overruled]:
+            return f"has a fault ({faults[0]})"
+        return "plays clearly worse" * (standard_errors(run.gains(game)) > _CLEARLY_WORSE)
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
         self.is_short_of_time = bool(self.sent) and seconds < self._limits.move_seconds
@@ -148,11 +174,12 @@ def check_bot(
     # A bot that seeds itself from the time of day would repeat within the same second.
     time.sleep(max(0.0, math.ceil(played[0][1][0].left_at) - time.time()))
     passed = []
-    for result, seats in played:
+    for game, (result, seats) in zip(games, played, strict=True):
         deadline = time.monotonic() + _ENOUGH_SECONDS
         asked = (seat for seat in seats if seat.chosen and time.monotonic() < deadline)
         repeats = all(seat.chooses_the_same_again(deadline) for seat in asked)
-        passed.append(result._replace(repeats=repeats))
+        obstacle = "" if repeats else seats[0].obstacle_to_audit(game)
+        passed.append(result._replace(repeats=repeats, obstacle_to_audit=obstacle))
     return passed
 
 
@@ -227,7 +254,14 @@ def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iter
         yield (
             f"{name} does not repeat in {', '.join(varied)}: sent the same lines again, it chose "
             "otherwise. Draw all randomness from each board's `seed`, and stop a search by a count "
-            "and not by a clock. A contest may require that, to audit its bots."
+            "and not by a clock. A contest may require that."
+        )
+    if upset := [each for each in checks if each.obstacle_to_audit]:
+        yield (
+            f"{name} cannot be audited in {', '.join(each.game for each in upset)}. An audit asks "
+            "for each move again, and goes on with the recorded one. If it had chosen another, it "
+            f"then {upset[0].obstacle_to_audit}. Learn your own moves from `events` or `hand`, and "
+            "not from your replies, or make the bot repeat."
         )
     if max(each.slowest_seconds for each in checks) > _CLOSE * limits.move_seconds:
         yield f"{name} came close to the limit of {limits.move_seconds:g} s per move."

@@ -35,7 +35,7 @@ _COMMANDS = {
     "For a tournament's organiser": [
         ("bots", "tournaments.bots", "List the bots, or the versions of one."),
         ("withdraw", "tournaments.bots", "Take a bot out of later runs."),
-        ("audit", "tournaments.audit", "Test whether each bot makes the same moves alone."),
+        ("audit", "tournaments.audit", "Look for bots that use hidden cards, or collude."),
         ("report", "contests.site", "Write the results as a static site."),
         ("close", "contests.ending", "End a tournament for good, and print its secret."),
         ("export", "tournaments.records", "Print every board as JSON lines."),

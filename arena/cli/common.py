@@ -29,6 +29,11 @@ SEED = click.IntRange(-(2**63), 2**63 - 1)
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
+
+def default_workers() -> int:
+    return min(usable_cores(), MAX_WORKERS)
+
+
 game_option = click.option("--game", metavar="GAME", help="Only this game.")
 required_game_option = click.option(
     "--game", required=True, metavar="GAME", help="One of those in `arena games`."
@@ -48,7 +53,7 @@ sandbox_option = click.option(
 workers_option = click.option(
     "--workers",
     type=click.IntRange(1, MAX_WORKERS),
-    default=lambda: min(usable_cores(), MAX_WORKERS),
+    default=default_workers,
     help="How many matches to play at once. Default: one per core, within any CPU quota.",
 )
 

@@ -13,9 +13,9 @@ from arena.bots.manifest import FILE_NAME
 from arena.bots.snapshots import intact_files
 from arena.bundled import bundled_bots, starters_folder
 from arena.languages.bot_files import ARGUMENTS_FILE
-from arena.records.settings import Entry
+from arena.records.settings import Entry, Tournament
 from arena.store.home import Home
-from arena.store.owners import holder_key
+from arena.store.owners import holder_key, owner_key
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.text import listed
@@ -64,16 +64,29 @@ def identical_entries(home: Home, entries: Iterable[Entry]) -> dict[Entry, str]:
         by_version[entry.version].append(entry)
     groups: dict[Fingerprint, list[Entry]] = defaultdict(list)
     for version, same in by_version.items():
-        snapshot = home.snapshots / version
-        intact = (snapshot / os.fsdecode(name) for name in intact_files(snapshot) or ())
-        # A damaged snapshot is identical only to the same version.
-        groups[_fingerprint(intact) or frozenset([version.encode()])] += same
+        groups[_fingerprint_of(home, version)] += same
     flags = {}
     for fingerprint, group in groups.items():
         for entry in group:
             if flag := _handed_out().get(fingerprint) or _others_in_words(entry, group):
                 flags[entry] = flag
     return flags
+
+
+def is_handed_out(home: Home, entry: Entry) -> bool:
+    """Return whether a bot is an untouched starter, or a copy of a bundled bot."""
+    return _fingerprint_of(home, entry.version) in _handed_out()
+
+
+def has_rival_owners(tournament: Tournament) -> bool:
+    return len({owner_key(entry.owner) for entry in tournament.entries if entry.owner}) > 1
+
+
+def _fingerprint_of(home: Home, version: str) -> Fingerprint:
+    snapshot = home.snapshots / version
+    intact = (snapshot / os.fsdecode(name) for name in intact_files(snapshot) or ())
+    # A damaged snapshot is identical only to the same version.
+    return _fingerprint(intact) or frozenset([version.encode()])
 
 
 def _others_in_words(entry: Entry, group: Iterable[Entry]) -> str:

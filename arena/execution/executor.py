@@ -9,10 +9,11 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
+from arena.bots.bot_store import BotStore
 from arena.checks.preflight import require_loadable
 from arena.errors import ArenaError, CheckError, GameError, HostError, InputError
 from arena.execution.pool import LOG_FORMAT, Pool, WorkerDiedError
-from arena.execution.runtime import Runtime
+from arena.execution.runtime import Runtime, ready_program
 from arena.records.match import MatchRecord, MatchSpec
 from arena.records.settings import Entry, Tournament
 from arena.referee.match import play_match
@@ -74,7 +75,7 @@ class LocalExecutor:
         self.sandbox_config = runtime.sandbox_config
         self.programs: dict[str, Program] = {}
         """The built bots, by version."""
-        self._runtime = runtime
+        self._bot_store = runtime.bot_store
 
     @cached_property
     def _pool(self) -> Pool[MatchSpec, MatchRecord | HostError]:
@@ -92,7 +93,7 @@ class LocalExecutor:
     def build(self, entries: Iterable[Entry], tournament: Tournament) -> Unplayable | None:
         for entry in entries:
             try:
-                self.programs[entry.version] = program_of(entry, tournament, self._runtime)
+                self.programs[entry.version] = program_of(entry, tournament, self._bot_store)
             except (InputError, CheckError) as error:
                 return Unplayable(entry.name, error)
         return None
@@ -117,11 +118,11 @@ class LocalExecutor:
         self._pool.close()
 
 
-def program_of(entry: Entry, tournament: Tournament, runtime: Runtime) -> Program:
+def program_of(entry: Entry, tournament: Tournament, bot_store: BotStore) -> Program:
     """Return an entry's program, with the recipe and the trust that its tournament has pinned."""
-    runtime.bot_store.trusted.update(each.version for each in tournament.pins.bundled.values())
+    bot_store.trusted.update(each.version for each in tournament.pins.bundled.values())
     recipe = tournament.pins.recipes.get(entry.version)
-    return runtime.program(entry.version, tournament.settings.limits, recipe)
+    return ready_program(bot_store, entry.version, tournament.settings.limits, recipe)
 
 
 def attempt(spec: MatchSpec) -> MatchRecord | HostError:

@@ -30,10 +30,16 @@ class Runtime(NamedTuple):
         return self.bot_store.sandbox_config
 
     def program(self, version: str, limits: Limits, recipe: Recipe | None = None) -> Program:
-        """Return a bot's program, built if need be, once its runtime is known to start here."""
-        program = self.bot_store.program(version, limits.memory_mb, recipe)
-        require_runtime(program, self.sandbox_config)
-        return program
+        return ready_program(self.bot_store, version, limits, recipe)
+
+
+def ready_program(
+    bot_store: BotStore, version: str, limits: Limits, recipe: Recipe | None
+) -> Program:
+    """Return a bot's program, built if need be, once its runtime is known to start here."""
+    program = bot_store.program(version, limits.memory_mb, recipe)
+    require_runtime(program, bot_store.sandbox_config)
+    return program
 
 
 @contextmanager

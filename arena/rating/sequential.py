@@ -1,20 +1,14 @@
-"""A test of whether differences average zero, which holds however often it is looked at.
-
-It is Robbins's normal mixture, normalised by the sum of squares. If each difference is as likely
-to be negative as positive, as between equal bots, the chance that the interval ever leaves out zero
-is at most the error rate, however long the tails.
-"""
+"""A test of whether differences average zero, which holds however often it is looked at."""
 
 import math
 from typing import Literal
 
+from arena.rating.anytime import bound_on_sum
 from arena.rating.student import critical_value
 
 Verdict = Literal["a", "b", "even", "undecided"]
 
 _ERROR_RATE = 0.05
-# The bound is tightest at about ten times this many boards of the typical size.
-_PRIOR_BOARDS = 10
 
 
 class SequentialTest:
@@ -22,8 +16,8 @@ class SequentialTest:
         """`typical` is the rough size of one difference. It affects speed, and not validity."""
         self.boards = 0
         self._margin = margin
-        self._sum = 0.0
-        self._prior = self._squares = _PRIOR_BOARDS * typical**2
+        self._typical = typical
+        self._sum = self._squares = 0.0
 
     def add(self, difference: float) -> None:
         self.boards += 1
@@ -36,7 +30,7 @@ class SequentialTest:
 
     @property
     def interval(self) -> tuple[float, float]:
-        bound = math.sqrt(self._squares * math.log(self._squares / self._prior / _ERROR_RATE**2))
+        bound = bound_on_sum(self._squares, self._typical, _ERROR_RATE)
         return self.mean - bound / self.boards, self.mean + bound / self.boards
 
     @property
@@ -58,7 +52,7 @@ class FixedTest(SequentialTest):
 
     @property
     def interval(self) -> tuple[float, float]:
-        spread = self._squares - self._prior - self._sum * self.mean + self._prior / _PRIOR_BOARDS
+        spread = self._squares - self._sum * self.mean + self._typical**2
         freedom = max(self.boards - 1, 1)
         bound = critical_value(_ERROR_RATE, freedom) * math.sqrt(spread / freedom / self.boards)
         return self.mean - bound, self.mean + bound

@@ -49,27 +49,18 @@ class Bank:
 
 
 class RecordedBank(Bank):
-    """A bank that tells a bot what it was told at a table, whatever it spends now.
-
-    Its limits only stop a bot that hangs, since this host may be slower than that one was.
-    """
-
-    _LENIENCY = 10
+    """A bank that tells a bot what it was told at a table, whatever it spends now."""
 
     def __init__(self, limits: Limits, allowances: Iterable[Allowance]) -> None:
         super().__init__(limits)
-        self.start_seconds *= self._LENIENCY
         self._changes = {(board, request): ms for board, request, ms in allowances}
         self._milliseconds = 0
 
     def open_decision(self, board: int, request: int) -> tuple[float, float]:
         self._milliseconds = self._changes.get((board, request), self._milliseconds)
-        return self._milliseconds / 1000, self._move_seconds * self._LENIENCY
+        return self._milliseconds / 1000, self._move_seconds
 
     def pay_for_decision(self, seconds: float) -> None:
-        pass
-
-    def pay_for_start(self, seconds: float) -> None:
         pass
 
 

@@ -26,6 +26,7 @@ from arena.records.match import (
 )
 from arena.records.settings import Disqualified, Fixture, Redone, Tournament
 from arena.records.standings import Standings
+from arena.store.audits import Audits
 from arena.store.damage import UNREADABLE, checksum, decoding_match, require_checksum
 from arena.store.database import Database
 from arena.store.rating_history import History
@@ -45,6 +46,7 @@ class Results:
         self.tournament = tournament
         self.summaries = Summaries(database, number)
         self.history = History(database, number)
+        self.audits = Audits(database, number)
         self.skipping_damage = database.skipping_damage
         self._database = database
         self._id = number
@@ -222,10 +224,13 @@ class Results:
         return KeyedRandom(self._query(f"SELECT luck {_ONE_MATCH}", match).fetchone()[0])
 
     def boards(self, match: str, table: int) -> Iterator[BoardRecord]:
+        return unpack_boards(self.packed_boards(match, table))
+
+    def packed_boards(self, match: str, table: int) -> bytes:
         with decoding_match(match):
             packed = self._of_table("boards", match, table)
             check_packing(packed)
-        return unpack_boards(packed)
+        return packed
 
     def seats(self, match: str, table: int) -> list[SeatReport]:
         with decoding_match(match):

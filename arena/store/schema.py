@@ -177,6 +177,16 @@ CREATE TABLE check_times (
 ALTER TABLE tournaments ADD COLUMN closed_standings BLOB;
 ALTER TABLE tournaments ADD COLUMN closed_checksum INTEGER
 """
+_NINTH = """
+CREATE TABLE audits (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    bot TEXT NOT NULL,  -- empty, like the version, for the findings between bots
+    version TEXT NOT NULL,
+    audit BLOB NOT NULL,
+    checksum INTEGER NOT NULL,
+    PRIMARY KEY (tournament, bot, version)
+)
+"""
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
 
 
@@ -279,9 +289,13 @@ def _to_schema_8(connection: sqlite3.Connection) -> None:
     connection.execute("UPDATE tournaments SET standings = NULL, standings_are_current = 0")
 
 
+def _to_schema_9(connection: sqlite3.Connection) -> None:
+    _execute(connection, _NINTH)
+
+
 STEPS = (
     *(_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4),
-    *(_to_schema_5, _to_schema_6, _to_schema_7, _to_schema_8),
+    *(_to_schema_5, _to_schema_6, _to_schema_7, _to_schema_8, _to_schema_9),
 )
 SCHEMA_VERSION = len(STEPS)
 

@@ -1,5 +1,6 @@
 """The commands that end a contest: `freeze` and `close`."""
 
+import math
 import sys
 import time
 from contextlib import suppress
@@ -8,9 +9,13 @@ from typing import NoReturn
 
 import click
 
+from arena.analysis.audit.auditor import Scope
+from arena.cli.auditing import audit_unasked, seconds_option, tell_of_audit
+from arena.cli.common import default_workers
 from arena.cli.tables import last_table
 from arena.cli.terminal import Screen, note, warn
 from arena.contest import freezing
+from arena.contest.entrants import has_rival_owners
 from arena.errors import DamageError, HostError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Entry
@@ -99,9 +104,13 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
     "--force", is_flag=True, help="Close it even if another run would change its matches or bots."
 )
 @click.option("--yes", is_flag=True, help="Do not ask first, as it does on a terminal.")
+@seconds_option("The most time to spend on the audit. Default: as long as it takes to finish.")
 @click.pass_obj
-def close(home: Home, tournament: str, force: bool, yes: bool) -> None:
-    """End a tournament for good, fix its table, and print the secret behind its deals."""
+def close(home: Home, tournament: str, force: bool, yes: bool, seconds: float | None) -> None:
+    """End a tournament for good, fix its table, and print the secret behind its deals.
+
+    If its bots have different owners, their audit is finished first.
+    """
     with open_database(home, create=False) as database:
         name = Tournaments(database).named(tournament).tournament.name
         with home.sole_run(name):
@@ -112,7 +121,12 @@ def close(home: Home, tournament: str, force: bool, yes: bool) -> None:
                 missing = 0
             if not force:
                 _require_complete(results, missing, home, database)
-            if not results.is_closed():
+            if results.is_closed():
+                tell_of_audit(results, home)
+            else:
+                if has_rival_owners(results.tournament) and seconds != 0:
+                    scope = Scope(default_workers(), seconds or math.inf)
+                    audit_unasked(home, name, Sandbox.ON, scope)
                 _confirm_and_close(results, home, database, asks=not yes and _is_at_a_terminal())
             if missing:
                 warn(f"{counted(missing, 'match')} will never be played.")
@@ -132,6 +146,8 @@ def _confirm_and_close(results: Results, home: Home, database: Database, asks: b
         note(last_table(report_of(results, standings), screen) + "\n")
         if too_little:
             note(screen.wrapped(f"Warning: {too_little}"))
+    tell_of_audit(results, home)
+    if asks:
         question = f"Close {printable(name)} with this table? That cannot be undone."
         if not click.confirm(screen.wrapped(question), err=True):
             note(f"{printable(name)} is not closed.")

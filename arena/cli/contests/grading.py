@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli.findings import audit_notes, audit_warnings
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, table, warn
 from arena.contest.class_import.students import read_class_list
@@ -18,7 +19,7 @@ from arena.records.standings import Standings
 from arena.reports.sentences import fairness_caveats, progress_caveat, too_little_play
 from arena.store.database import Database, read_database
 from arena.store.home import Home
-from arena.store.owners import owner_key
+from arena.store.owners import holder_key, owner_key
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
@@ -56,7 +57,14 @@ def grades(home: Home, tournament: str | None, roster: Path | None) -> None:
         teams = _teams_on(roster, database, home) if roster else []
         standings = current_standings(results)
         found = grades_of(database, home, results, standings, [team.owner for team in teams])
-        doubts = [*_doubts(home, results, standings, found)]
+        doubts = [*_doubts(home, results, standings, found), *audit_warnings(results, home)]
+        noted = audit_notes(results)
+    found = [
+        grade._replace(notes=(*grade.notes, *noted.get(holder_key(grade.entry), ())))
+        if grade.entry
+        else grade
+        for grade in found
+    ]
     by_owner = {owner_key(team.owner): team for team in teams}
     print_sheet(
         (*_COLUMNS, *(_ROSTER_COLUMNS if roster else ())),

@@ -1,43 +1,94 @@
 """The command `audit`."""
 
 import json
+import math
+import time
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import click
+from msgspec import to_builtins
 
-from arena.analysis.audit import USUAL_TABLES, Audited, audit_bot
+from arena.analysis.audit.auditor import Auditor, Scope
+from arena.analysis.audit.pairs import lead_of
 from arena.analysis.selection import entry_name, house_entries
+from arena.cli.auditing import audit_with_progress, seconds_option
 from arena.cli.common import (
     format_option,
     reading,
     sandbox_option,
     warn_if_unconfined,
     warn_of_unavailable_games,
+    workers_option,
 )
-from arena.cli.terminal import progress_bar, table, warn
+from arena.cli.findings import (
+    example_in_words,
+    gaps_in_words,
+    pair_findings,
+    pair_in_words,
+    verdict_in_words,
+)
+from arena.cli.terminal import Screen, table, warn
+from arena.errors import CheckError, InputError
 from arena.execution.runtime import open_runtime
-from arena.records.settings import HOUSE
+from arena.records.audit import Alike, BotAudit, Finding, Thrown
+from arena.records.settings import HOUSE, Entry
+from arena.records.standings import Standings
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
+from arena.store.results import Results
 from arena.store.tournaments import Tournaments
+from arena.tournament.keeper import current_standings
 
 _MEANINGS = {
     "repeats": "alone, it made the recorded choices at the tables tried.",
-    "varies": "its lone runs differ from each other, so the audit can say nothing of it. It has "
-    "its own randomness, or thinks until a clock runs out.",
-    "suspect": "its lone runs agree with each other, and differ from the record. That is a reason "
-    "to read its code, and no proof.",
+    "varies": "alone, it made other choices, as a bot does that plays by chance or by a clock. No "
+    "gain from that is clear.",
+    "suspect": "it seems to have used more than its messages. That is a reason to read its code, "
+    "and no proof.",
+    "unauditable": "its lone choices cannot be compared with the recorded ones. It may be honest.",
+    "unaudited": "it has not been tried.",
 }
+_GAINS_HEADING = (
+    "Points per deal that each gained at the table over its own choices alone, the most that it "
+    "can have gained, and its lead over the next bot:"
+)
+
+
+class _InGame(NamedTuple):
+    game: str
+    finding: Finding
+    deals: int
+    has_differed: bool
+    next_bot: str | None = None
+    lead: float | None = None
+
+
+class _Audited(NamedTuple):
+    audit: BotAudit
+    games: list[_InGame]
+
+    @property
+    def tables(self) -> int:
+        return sum(len(each.tables) for each in self.audit.games.values())
+
+    @property
+    def decisions(self) -> int:
+        return sum(each.counts.decisions for each in self.audit.games.values())
 
 
 @click.command()
 @click.argument("tournament", required=False)
 @click.option("--bot", "bots", multiple=True, metavar="BOT", help="Default: every bot but house.")
+@seconds_option("Go on for this long. Default: until each bot has had its usual share.")
 @click.option(
     "--tables",
     type=click.IntRange(1, 10**9),
-    help=f"How many to try per bot and game. Default: {USUAL_TABLES}, or fewer for a slow bot.",
+    metavar="N",
+    help="Try this many whole tables per bot and game, and no others.",
 )
+@click.option("--restart", is_flag=True, help="Forget what is stored of these bots first.")
+@workers_option
 @format_option("table", "json")
 @sandbox_option
 @click.pass_obj
@@ -45,14 +96,19 @@ def audit(
     home: Home,
     tournament: str | None,
     bots: tuple[str, ...],
+    seconds: float | None,
     tables: int | None,
+    restart: bool,
+    workers: int,
     style: str,
     sandbox: Sandbox,
 ) -> None:
-    """Send each bot its recorded lines again, alone, and see whether it chooses the same.
+    """Ask each bot for its moves again, alone, and see whether it did better at the table.
 
-    A bot that used only its messages does. TOURNAMENT is a name. Default: the one run last.
+    Also look for bots that play alike, and for thrown boards. It goes on from what is stored.
+    TOURNAMENT is a name. Default: the one run last.
     """
+    end = time.monotonic() + (math.inf if seconds is None else seconds)
     with reading(home, tournament) as results:  # So that a mistake makes no home.
         name = results.tournament.name
     with open_runtime(home, sandbox, alone=True) as runtime:
@@ -63,51 +119,131 @@ def audit(
         if HOUSE in wanted:
             entries += house_entries(results)
         warn_if_unconfined(runtime.sandbox_config)
-        layout = "{n_fmt} of {total_fmt} bots, {remaining} left"
-        with progress_bar(entries, bar_format=layout, leave=False) as bar:
-            audits = [audit_bot(entry, results, runtime, tables) for entry in bar]
-    for each in audits:
-        if not each.tables:
-            warn(f"{each.entry.name} has no recorded choice, so its verdict says nothing.")
+        scope = Scope(workers, end - time.monotonic(), seconds is not None, tables, restart)
+        audit_with_progress(auditor := Auditor(results, runtime, entries, scope))
+        standings = current_standings(results)
+        audited = [_audited(entry, auditor, results, standings) for entry in entries]
+        pairs = pair_findings(results, wanted)
     if style == "json":
-        click.echo(json.dumps({"tournament": name, "bots": list(map(_as_data, audits))}, indent=2))
+        whole = {"tournament": name, "bots": [*map(_as_data, audited)]}
+        for key, kind in ("alike", Alike), ("thrown", Thrown):
+            whole[key] = [to_builtins(each) for each in pairs if isinstance(each, kind)]
+        click.echo(json.dumps(whole, indent=2))
     else:
-        click.echo("\n".join(_as_text(audits, name, home)))
+        click.echo("\n\n".join(_as_text(audited, pairs, name, home)))
+    for each in audited:
+        if each.audit.is_finished and not each.tables:
+            warn(f"{each.audit.bot} has no recorded choice, so its verdict says nothing.")
+    unfinished = [each.audit for each in audited if not each.audit.obstacle]
+    for gap in gaps_in_words(unfinished, home.command_line("audit", name)):
+        warn(gap)
+    _raise_failures(auditor)
 
 
-def _as_data(audited: Audited) -> dict[str, object]:
-    data: dict[str, object] = {
-        "bot": audited.entry.name,
-        "verdict": audited.verdict,
-        "version": audited.entry.version,
+def _raise_failures(auditor: Auditor) -> None:
+    """End with the status that `run` has for such a bot."""
+    errors = [
+        InputError(str(error), error.hint).about(entry.name)
+        if isinstance(error, CheckError)
+        else error.about(entry.name)
+        for entry, error in auditor.errors.items()
+    ]
+    for error in errors[1:]:
+        warn(error)
+    if errors:
+        raise errors[0]
+
+
+def _audited(entry: Entry, auditor: Auditor, results: Results, standings: Standings) -> _Audited:
+    games = []
+    for case in auditor.cases[entry]:
+        evidence, ranking = case.evidence, standings.games.get(case.game)
+        has_differed = bool(evidence.first_difference)
+        found = _InGame(case.game, case.finding, round(evidence.gains.deals), has_differed)
+        order = [row.bot for row in ranking.rows] if ranking else []
+        if has_differed and entry.name in order[:-1]:
+            below = order[order.index(entry.name) + 1]
+            lead = lead_of(results, results.tournament.game(case.game).load(), entry.name, below)
+            found = found._replace(next_bot=below, lead=lead)
+        games.append(found)
+    return _Audited(auditor.audits[entry], games)
+
+
+def _as_data(audited: _Audited) -> dict[str, object]:
+    audit, finding = audited.audit, audited.audit.finding
+    examples = to_builtins(finding.examples)
+    first = (
+        {key: value for key, value in examples[0].items() if key != "points"} if examples else {}
+    )
+    return {
+        "bot": audit.bot,
+        "verdict": finding.verdict,
+        "version": audit.version,
         "tables": audited.tables,
         "decisions": audited.decisions,
+        "finished": audit.is_finished,
+        "game": finding.game,
+        "reason": finding.reason,
+        **_gain_as_data(finding),
+        **first,
+        "examples": examples,
+        "games": {
+            each.game: {
+                "verdict": each.finding.verdict,
+                "deals": each.deals,
+                **_gain_as_data(each.finding),
+                "lead": each.lead,
+                "next_bot": each.next_bot,
+            }
+            for each in audited.games
+        },
     }
-    if audited.evidence:
-        place, difference = audited.evidence
-        data |= {**difference._asdict(), "board": audited.board, "seat": place.seat}
-    return data
 
 
-def _as_text(audits: Sequence[Audited], tournament: str, home: Home) -> Iterator[str]:
-    rows = ([a.entry.name, a.verdict, f"{a.tables:,}", f"{a.decisions:,}"] for a in audits)
+def _gain_as_data(finding: Finding) -> dict[str, object]:
+    gain = finding.gain
+    return {"gain": gain and gain.mean, "gain_interval": gain and [gain.low, gain.high]}
+
+
+def _as_text(
+    audited: Sequence[_Audited], pairs: Sequence[Alike | Thrown], tournament: str, home: Home
+) -> Iterator[str]:
+    wrapped = Screen.of().wrapped
+    rows = (
+        [each.audit.bot, each.audit.finding.verdict, f"{each.tables:,}", f"{each.decisions:,}"]
+        for each in audited
+    )
     yield table(("bot", "verdict", "tables", "decisions"), rows, ("tables", "decisions"))
-    yield ""
-    for verdict, meaning in _MEANINGS.items():
-        if any(each.verdict == verdict for each in audits):
-            yield f"{verdict}: {meaning}"
-    for each in audits:
-        if each.evidence and each.board:
-            (_, _, seat), difference = each.evidence
-            recorded = f"played {difference.recorded}" if difference.recorded else "started"
-            alone = (
-                f"plays {difference.chosen}"
-                if difference.chosen
-                else f"has a fault ({difference.fault})"
-            )
-            yield (
-                f"\n{each.entry.name}: on board {each.board}, deal {difference.deal}, move "
-                f"{difference.move}, it {recorded} in seat {seat}, but alone it {alone}."
-            )
-            words = ("replay", each.board, "--seat", str(seat), "--tournament", tournament)
-            yield f"  {home.command_line(*words)}"
+    verdicts = {each.audit.finding.verdict for each in audited}
+    yield "\n".join(wrapped(f"{key}: {text}") for key, text in _MEANINGS.items() if key in verdicts)
+    if gains := [*_rows_of_gains(audited)]:
+        yield wrapped(_GAINS_HEADING)
+        headers = ("bot", "game", "deals", "gain", "at most", "lead", "over")
+        yield table(headers, gains, headers[2:-1])
+    for each in audited:
+        bot, finding = each.audit.bot, each.audit.finding
+        lines = [wrapped(verdict_in_words(bot, finding) or _too_rare(bot))]
+        for example in finding.examples:
+            place = ("--deal", str(example.deal), "--move", str(example.move))
+            words = ("replay", example.board, *place, "--tournament", tournament)
+            lines.append(wrapped(f"{bot}: {example_in_words(example)}"))
+            lines.append(f"  {home.command_line(*words)}")
+        if finding.reason or finding.examples:
+            yield "\n".join(lines)
+    yield from (wrapped(pair_in_words(each)) for each in pairs)
+
+
+def _too_rare(bot: str) -> str:
+    return (
+        f"The lone runs of {bot} agree with each other and differ from the record, but at too few "
+        "tables to rule out a rare use of chance."
+    )
+
+
+def _rows_of_gains(audited: Sequence[_Audited]) -> Iterator[Sequence[str]]:
+    for each in audited:
+        for game, finding, deals, has_differed, next_bot, lead in each.games:
+            if has_differed and finding.gain:
+                gains = (f"{finding.gain.mean:+z.2f}", f"{max(finding.gain.high, 0):.2f}")
+                over = ("-", "") if lead is None else (f"{lead:+z.2f}", next_bot or "")
+                yield (each.audit.bot, game, f"{deals:,}", *gains, *over)

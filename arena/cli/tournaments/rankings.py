@@ -7,9 +7,10 @@ import click
 
 from arena.analysis.selection import entry_name
 from arena.cli.common import format_option, game_option, played_games, warn_of_unavailable_games
+from arena.cli.findings import audit_warnings
 from arena.cli.sheets import RANKING_STYLES, print_rankings, warn_of_caveats, wide_option
 from arena.cli.tables import styled_notices
-from arena.cli.terminal import Screen, table
+from arena.cli.terminal import Screen, table, warn
 from arena.errors import InputError
 from arena.reports.columns import short_labels
 from arena.reports.explanation import Explanation, explanation_of
@@ -53,7 +54,10 @@ def rankings(
         warn_of_unavailable_games(results, "Its table comes from the stored scores.")
         only = None if game is None else played_games(results, game)
         report = report_of(results, standings, only, by == "score", head_to_head)
+        findings = audit_warnings(results, home)
     print_rankings(report, style, wide)
+    for finding in findings:
+        warn(finding)
 
 
 @click.command()

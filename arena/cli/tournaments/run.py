@@ -1,5 +1,6 @@
 """The command `run`: what it is about to play, how far it is, and how it ended."""
 
+import math
 import shlex
 import sys
 import time
@@ -11,6 +12,8 @@ import click
 from click.core import ParameterSource
 from tqdm import tqdm
 
+from arena.analysis.audit.auditor import Scope
+from arena.cli.auditing import audit_unasked, tell_of_audit
 from arena.cli.common import (
     reading,
     sandbox_option,
@@ -21,6 +24,7 @@ from arena.cli.common import (
 from arena.cli.sheets import print_rankings, wide_option
 from arena.cli.terminal import Screen, columns_in, note, progress_bar, warn
 from arena.cli.tournaments.forecast import forecast, time_ahead
+from arena.contest.entrants import has_rival_owners
 from arena.errors import InputError
 from arena.execution.executor import Executor, LocalExecutor
 from arena.execution.runtime import open_runtime
@@ -40,6 +44,8 @@ _BY_MATCHES = "{percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} matches, {remaining
 _BY_TIME = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
 _OPEN_ENDED = "{elapsed}{postfix}"
 _LEADERS = 5
+_SHARE_FOR_AUDIT = 0.05
+_LEAST_SECONDS_FOR_AUDIT, _SECONDS_TO_END_AUDIT = 1.5, 0.3
 
 
 @click.command()
@@ -81,6 +87,7 @@ def run(
     TOURNAMENT is a file's path, or a bundled name such as demo. Without it, the tournament
     `open` enters every submitted bot, random and heuristic, in Cöch, Coinche and Cego.
     """
+    started = time.monotonic()
     budget = None if duration is None else _budget(duration)
     file = _file_of(tournament, home)
     if redo and restart:
@@ -103,6 +110,9 @@ def run(
         beginning = begin_run(file, runtime, executor, warn, restart, redo, budget)
         plan, begun = stack.enter_context(beginning)
         warn_if_unconfined(executor.sandbox_config)
+        is_audited = has_rival_owners(plan.tournament)
+        if budget and is_audited:
+            begun.budget = _without_audit(budget)
         try:
             _play_with_progress(plan, begun)
             report = report_of(begun.state.results, begun.standings())
@@ -113,6 +123,23 @@ def run(
                 f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
             ) from None
     print_rankings(report, "table", wide)
+    if is_audited:
+        seconds = (time.monotonic() - started) * _SHARE_FOR_AUDIT / (1 - _SHARE_FOR_AUDIT)
+        seconds = min(seconds, budget.left() if budget else math.inf) - _SECONDS_TO_END_AUDIT
+        if seconds >= _LEAST_SECONDS_FOR_AUDIT:
+            # The time that a budget has set aside is of no other use.
+            scope = Scope(workers, seconds, goes_on=budget is not None)
+            audit_unasked(home, report.name, sandbox, scope)
+        with reading(home, report.name) as results:
+            tell_of_audit(results, home)
+
+
+def _without_audit(budget: Budget) -> Budget:
+    """Return the part of a budget that is for play."""
+    kept = _SHARE_FOR_AUDIT * budget.seconds
+    if kept < _LEAST_SECONDS_FOR_AUDIT + _SECONDS_TO_END_AUDIT:
+        return budget
+    return budget._replace(seconds=budget.seconds - kept, end=budget.end - kept)
 
 
 def _budget(duration: str) -> Budget:
