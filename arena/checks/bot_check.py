@@ -6,6 +6,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -37,8 +38,8 @@ _MOST_SECONDS = 120
 
 _CLOSE = 0.8
 
-_DEALS_FOR_CONTROL, _SECONDS_FOR_CONTROL = 80, 2
-_CLEARLY_WORSE = 3.3
+# The most deals and seconds of each control run, and the standard errors at which a bot fails it.
+_CONTROLS = ((100, 1.5, 1.0), (1000, 5, 3.0))
 
 
 class Passed(NamedTuple):
@@ -104,16 +105,15 @@ class _RecordedSeat(Seat):
         """Try briefly what an audit does to a bot that varies, and say how it failed, if it did."""
         assert self.report is not None
         same = (self.number, self._program, self._limits, self._sandbox_config, self.report)
-        end = time.monotonic() + _SECONDS_FOR_CONTROL
-
-        def stop(deal: int) -> bool:
-            return deal >= _DEALS_FOR_CONTROL or time.monotonic() > end
-
-        keyed = KeyedRandom(b"check").derive(game.name, "control")
-        run = control_run(game, keyed, repeat(None), lambda: LoneSeat(*same), stop)
-        if faults := [each.fault for each in run.faults if each.was_overruled]:
-            return f"has a fault ({faults[0]})"
-        return "plays clearly worse" * (standard_errors(run.gains(game)) > _CLEARLY_WORSE)
+        for deals, seconds, errors in _CONTROLS:
+            keyed = KeyedRandom(b"check").derive(game.name, "control", deals)
+            stop = partial(_is_over, deals, time.monotonic() + seconds)
+            run = control_run(game, keyed, repeat(None), lambda: LoneSeat(*same), stop)
+            if faults := [each.fault for each in run.faults if each.was_overruled]:
+                return f"has a fault ({faults[0]})"
+            if standard_errors(run.gains(game)) < errors:
+                return ""
+        return "plays clearly worse"
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
         self.is_short_of_time = bool(self.sent) and seconds < self._limits.move_seconds
@@ -160,6 +160,10 @@ class _Trial:
             else:
                 action = deal.legal[0]
             board.apply(action)
+
+
+def _is_over(deals: int, end: float, deal: int) -> bool:
+    return deal >= deals or time.monotonic() > end
 
 
 def check_bot(

@@ -1,12 +1,16 @@
 """What one action is worth over another on the real cards, by playouts that suit any game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from statistics import fmean
 
-from arena.engine.cards import Points
+from arena.engine.cards import Points, of_suit
 from arena.engine.deal import Deal
 from arena.engine.game import Game
 
-_PLAYOUTS = 16
+# Random play alone would not see the worth of relying on a partner's card. Play for tricks alone
+# would misjudge a game in which tricks cost points.
+_FOR_TRICKS, _AT_RANDOM = 8, 4
+_RANKS_PER_MEAN_VALUE = 8
 
 
 class _Order(dict[str, float]):
@@ -24,19 +28,47 @@ def worth(game: Game, points: Points, seat: int) -> float:
 def price_of(deal: Deal, action: str, over: str, random: Callable[[], float]) -> float:
     """Return the points that the seat on turn earns by one action over another.
 
-    In a playout each seat plays the card that is first in a random order, or else its most passive
-    action. Both actions get the same orders, so the two deals stay alike and most luck cancels.
+    In a playout each seat leads the card that is first in a random order, or else makes its most
+    passive action. Both actions get the same orders, so that most luck cancels.
     """
     total = 0.0
-    for _ in range(_PLAYOUTS):
-        order = _Order((card, random()) for card in deal.game.pack.positions).__getitem__
-        total += _played_out(deal, action, order) - _played_out(deal, over, order)
-    return total / _PLAYOUTS
+    for for_tricks in [True] * _FOR_TRICKS + [False] * _AT_RANDOM:
+        order = _Order((card, random()) for card in deal.game.pack.positions)
+        total += _played_out(deal, action, order, for_tricks)
+        total -= _played_out(deal, over, order, for_tricks)
+    return total / (_FOR_TRICKS + _AT_RANDOM)
 
 
-def _played_out(start: Deal, action: str, order: Callable[[str], float]) -> float:
+def _played_out(start: Deal, action: str, order: _Order, for_tricks: bool) -> float:
     deal = start.copy()
     deal.force(action)
+    point_per_rank = fmean(deal.order.value.values()) / _RANKS_PER_MEAN_VALUE
     while legal := deal.legal:
-        deal.force(min(legal, key=order))
+        if for_tricks and deal.trick and len(legal) > 1 and legal[0] in order:
+            deal.force(_best_for_trick(deal, [*filter(order.__contains__, legal)], point_per_rank))
+        else:
+            deal.force(min(legal, key=order.__getitem__))
     return worth(deal.game, deal.smoothed_points(), start.turn)
+
+
+def _best_for_trick(deal: Deal, cards: Sequence[str], point_per_rank: float) -> str:
+    """Return the card that holds the trick for its side with most points, or else loses least."""
+    order, side, seats = deal.order, deal.game.side_of(deal.turn), len(deal.hands)
+    (winner, best), *others = deal.trick
+    led = best[-1]
+    for seat, card in others:
+        if order.beats(card, best):
+            winner, best = seat, card
+    later = ((deal.turn + step) % seats for step in range(1, seats - len(deal.trick)))
+    replies = [(seat in side, of_suit(deal.hands[seat], led) or deal.hands[seat]) for seat in later]
+
+    def merit(card: str) -> tuple[bool, float]:
+        is_ours, top = (True, card) if order.beats(card, best) else (winner in side, best)
+        for is_ally, hand in replies:
+            for reply in hand if is_ally != is_ours else ():
+                if order.beats(reply, top):
+                    is_ours, top = is_ally, reply
+        spent = point_per_rank * order.strength[card] * (2 if card[-1] == order.trump else 1)
+        return is_ours, (order.value[card] if is_ours else -order.value[card]) - spent
+
+    return max(cards, key=merit)

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -129,6 +130,15 @@ def test_a_stored_ladder_keeps_its_results_its_history_and_the_organisers_decisi
         ladder = Tournaments(database).named("ladder")
         assert len({point.version for point in ladder.history.of("middle")}) == 2
         assert ladder.terms().deadline.isoformat() == "2999-01-01T12:00:00+00:00"
+
+
+def test_stored_verdicts_are_still_shown(arena):
+    shutil.copytree(HOMES / "9/home", arena.home)
+    said = arena("rankings").stderr
+    assert "east and south play alike in coch" in said
+    assert "not audited: north." in said
+    report = json.loads(arena("audit", "--seconds", 0, "--format", "json").stdout)
+    assert report == json.loads((HOMES / "9/audit.json").read_text())
 
 
 def test_a_stored_variant_stays_disqualified_and_a_stored_upload_stays_queued(arena):

@@ -22,7 +22,7 @@ _LOADED_LATE = (
     *("arena.sandbox.syscalls", "landlockpy", "multiprocessing.popen_spawn_posix"),
     *("multiprocessing.queues", "multiprocessing.synchronize", "numpy.ma", "numpy.random", "tqdm"),
 )
-_COMMANDS_WITH_WORKERS = {"audit", "compare", "import", "review", "run"}
+_COMMANDS_WITH_WORKERS = {"audit", "close", "compare", "import", "review", "run"}
 _SPARES = 3  # Two workers, and the resource tracker.
 
 

@@ -2,6 +2,7 @@
 
 SINCE_SCHEMA_4 = """
 DROP INDEX schedule_by_match;
+DROP TABLE audits;
 DROP TABLE totals;
 DROP TABLE totals_heads;
 DROP TABLE check_times;

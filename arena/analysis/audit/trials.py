@@ -124,7 +124,9 @@ class _Examiner:
         """Refuse a run in which a busy host cut a bot's thinking short, and so made it weaker."""
         pace = self._trial.seats[run.seat.number]
         thinks = pace.seconds > _LEAST_SECONDS_TO_STARVE * pace.decisions
-        if thinks and max(run.share_of_core, run.seat.share_of_pace) < _STARVED_SHARE:
+        core, pace_kept = run.share_of_core, run.seat.share_of_pace
+        # One that is far quicker than the host's load explains has changed of its own accord.
+        if thinks and core < _STARVED_SHARE and core / 2 < pace_kept < _STARVED_SHARE:
             raise HostError("the host is too busy to let it think for as long as it did in play.")
 
     def _evidence_in(self, run: LoneRun) -> Evidence:

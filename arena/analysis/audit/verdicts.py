@@ -20,7 +20,7 @@ _TESTS = 4
 _INTERVAL_ERROR_RATE, _UPSET_ERROR_RATE = 0.05, 0.01
 # A bot may draw a style by chance as it starts, so a gain has to show in many processes.
 _PROCESSES = 12
-_MOST_RUNS = 20
+_MOST_RUNS, _SEATS_PER_DIFFERENCE = 20, 3
 # Each is a number of standard errors.
 _ABOVE_CONTROL, _WORTH_A_LOOK, _WORTH_A_CONTROL = 3.6, 1.5, 4
 _SECONDS_PER_STANDARD_ERROR = 100
@@ -48,7 +48,8 @@ class Standard(NamedTuple):
         """Return how many lone runs must agree. A bot that had few seats needs more at each."""
         if evidence.counts.variations:
             return 1
-        return min(max(math.ceil(self.error_rate ** (-1 / self.seats)) - 1, 2), _MOST_RUNS)
+        enough = self.error_rate ** (-_SEATS_PER_DIFFERENCE / self.seats)
+        return min(max(math.ceil(enough) - 1, 2), _MOST_RUNS)
 
     def is_clear(self, gains: Gains, sign: int = 1) -> bool:
         if gains.processes < max(min(self.seats, _PROCESSES), 2):

@@ -124,6 +124,8 @@ def audit(
         standings = current_standings(results)
         audited = [_audited(entry, auditor, results, standings) for entry in entries]
         pairs = pair_findings(results, wanted)
+    if auditor.errors.keys() == {*entries}:
+        _raise_failures(auditor)  # There is nothing to show.
     if style == "json":
         whole = {"tournament": name, "bots": [*map(_as_data, audited)]}
         for key, kind in ("alike", Alike), ("thrown", Thrown):

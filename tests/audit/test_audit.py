@@ -46,7 +46,7 @@ def played(tmp_path_factory, sandbox):
     for name, source in BOTS.items():
         arena.write(f"{name}.py", source)
     arena("run", arena.write("honest.toml", tournament("dice.py", "clock.py", "crashes.py")))
-    arena("run", arena.write("cup.toml", tournament("signals.py", "random")))
+    arena("run", arena.write("cup.toml", tournament("signals.py", "random") + "\nrounds = 4"))
     return arena
 
 
@@ -72,7 +72,7 @@ def test_a_pair_that_signals_is_suspect_at_the_move_that_used_the_signal(played)
 
     told = played("audit", "CUP", "--bot", "Signals").stdout
     assert f"signals: on board {found['board']}, deal 0, move {found['move']}, it played" in told
-    assert "random" not in told
+    assert not re.search("^random", told, re.MULTILINE)
     played(*re.search(r"arena (replay .*)", told)[1].split())
 
 
@@ -82,7 +82,8 @@ def test_own_randomness_varies_and_a_recorded_fault_is_not_suspect(played):
     assert verdicts == {"clock": "varies", "crashes": "repeats", "dice": "varies"}
     assert bots["crashes"]["tables"] == 4
     assert bots["crashes"]["decisions"] > 8 * 11  # So also those of the process after the crash.
-    assert audited(played, "honest", "--bot", "crashes", "--tables", 1)["crashes"]["tables"] == 1
+    again = audited(played, "honest", "--bot", "crashes", "--tables", 1, "--restart")
+    assert again["crashes"]["tables"] == 1
 
 
 def test_bundled_bots_repeat_in_every_game(arena):
@@ -107,12 +108,15 @@ def test_an_audit_and_other_bots_are_never_alive_together(played, arena):
     assert check.wait(PATIENCE) == 0
 
 
-def test_a_bot_that_no_longer_builds_is_named_and_refused(played, monkeypatch):
-    def fail_to_build(*_):
-        raise CheckError("its build failed.")
+def fail_to_build(*_):
+    raise CheckError("its build failed.")
 
-    monkeypatch.setattr("arena.analysis.audit.program_of", fail_to_build)
-    result = CliRunner().invoke(command, ["--home", str(played.home), "audit", "--bot", "signals"])
+
+def test_a_bot_that_no_longer_builds_is_named_and_refused(played, arena, monkeypatch):
+    shutil.copytree(played.home, arena.home)
+    monkeypatch.setattr("arena.analysis.audit.auditor.program_of", fail_to_build)
+    words = ["--home", str(arena.home), "audit", "--bot", "signals", "--restart"]
+    result = CliRunner().invoke(command, words)
     assert (result.exit_code, result.stderr) == (2, "Error: signals: its build failed.\n")
 
 
