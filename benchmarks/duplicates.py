@@ -38,7 +38,7 @@ def careless(act: Act, rate: float, chance: random.Random) -> Act:
     return slipping
 
 
-class _InProcess:
+class InProcess:
     def __init__(self, seat: int, act: Act) -> None:
         self._act = act
         self._builder = RequestBuilder(seat)
@@ -60,7 +60,7 @@ def duplicate_board(
     return [
         play_board(
             keyed.board(game, number),
-            [_InProcess(seat, bots[bot]) for seat, bot in enumerate(seats)],
+            [InProcess(seat, bots[bot]) for seat, bot in enumerate(seats)],
         )
         for seats in seatings
     ]
