@@ -23,7 +23,7 @@ from arena.records.match import SeatReport
 from arena.records.settings import Conditions, Limits
 from arena.referee.bank import Bank
 from arena.referee.control_run import control_run
-from arena.referee.lone_run import LoneSeat
+from arena.referee.lone_run import LoneSeat, stop_after
 from arena.referee.seat import Seat
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -39,7 +39,7 @@ _MOST_SECONDS = 120
 _CLOSE = 0.8
 
 # The most deals and seconds of each control run, and the standard errors at which a bot fails it.
-_CONTROLS = ((100, 1.5, 1.0), (1000, 5, 3.0))
+_CONTROLS = ((100, 1, 1.0), (1000, 5, 3.0))
 
 
 class Passed(NamedTuple):
@@ -107,8 +107,8 @@ class _RecordedSeat(Seat):
         same = (self.number, self._program, self._limits, self._sandbox_config, self.report)
         for deals, seconds, errors in _CONTROLS:
             keyed = KeyedRandom(b"check").derive(game.name, "control", deals)
-            stop = partial(_is_over, deals, time.monotonic() + seconds)
-            run = control_run(game, keyed, repeat(None), lambda: LoneSeat(*same), stop)
+            new_stop = partial(stop_after, seconds, most_deals=deals)
+            run = control_run(game, keyed, repeat(None), lambda: LoneSeat(*same), new_stop)
             if faults := [each.fault for each in run.faults if each.was_overruled]:
                 return f"has a fault ({faults[0]})"
             if standard_errors(run.gains(game)) < errors:
@@ -160,10 +160,6 @@ class _Trial:
             else:
                 action = deal.legal[0]
             board.apply(action)
-
-
-def _is_over(deals: int, end: float, deal: int) -> bool:
-    return deal >= deals or time.monotonic() > end
 
 
 def check_bot(

@@ -20,7 +20,7 @@ def control_run(
     keyed: KeyedRandom,
     guides: Iterable[BoardRecord | None],
     new_seat: Callable[[], LoneSeat],
-    stop: Stop,
+    new_stop: Callable[[], Stop],
 ) -> LoneRun:
     """Let the bot play boards alone, and then ask it again at its own record of them.
 
@@ -29,7 +29,7 @@ def control_run(
     """
     records: list[BoardRecord] = []
     with closing(new_seat()) as seat:
-        free = _FreePlayer(seat, stop)
+        free = _FreePlayer(seat, new_stop())
         for number, guide in enumerate(guides):
             stand_in = _StandIn(guide)
             free.stand_in = stand_in
@@ -38,7 +38,9 @@ def control_run(
             free.deals += len(records[-1].deals)
             if free.has_stopped(free.deals):
                 break
-    return LoneRun(new_seat(), lambda deal: deal >= free.end, 0).follow(game, keyed, records)
+    stop = new_stop()  # Pricing can take far longer than the bot's own play.
+    again = LoneRun(new_seat(), lambda deal: deal >= free.end or stop(deal), 0)
+    return again.follow(game, keyed, records)
 
 
 class _StandIn:

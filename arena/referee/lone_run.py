@@ -32,6 +32,11 @@ Stop = Callable[[int], bool]
 """A function that says whether to stop before a deal. They count from the table's first."""
 
 
+def stop_after(seconds: float, least_deals: int = 1, most_deals: float = math.inf) -> Stop:
+    end = time.monotonic() + seconds
+    return lambda deal: deal >= most_deals or (deal >= least_deals and time.monotonic() > end)
+
+
 class LoneSeat(Seat):
     """A seat that is told the table's limits, and is held to the pace that it had there.
 

@@ -71,7 +71,7 @@ def honest(games: Sequence[str], fields: int) -> Iterator[Sequence[object]]:
 @click.command(help=__doc__)
 @click.option("--part", type=click.Choice(["cheats", "honest"]), help="Default: both.")
 @click.option("--game", "games", multiple=True, default=DEFAULT_GAMES)
-@click.option("--seconds", default=120.0, help="The most time for the audit of one cheat.")
+@click.option("--seconds", default=90.0, help="The most time for the audit of one cheat.")
 @click.option("--fields", default=42, help="How many fields of five honest bots play.")
 def main(part: str | None, games: Sequence[str], seconds: float, fields: int) -> None:
     if part != "honest":

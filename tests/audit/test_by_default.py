@@ -61,6 +61,12 @@ def test_close_can_leave_the_audit_for_later(arena, sandbox):
     assert (arena("rankings").stdout, stored(arena)) == (table, {"a": "varies", "b": "repeats"})
 
 
+def test_a_count_of_tables_does_not_finish_an_audit(arena, sandbox):
+    arena("run", arena.write(enter(arena, "ann", "bea"), CUP + "\nrounds = 2"))
+    arena("audit", "--tables", 1)
+    assert "audited only in part: a, b" in arena("rankings").stderr
+
+
 @pytest.mark.parametrize("seconds", ["-1", "nan", "inf", "soon"])
 def test_a_time_that_makes_no_sense_is_refused(arena, seconds):
     assert "--seconds" in arena.refusal("audit", "--seconds", seconds)

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from arena.analysis.audit.verdicts import Standard, finding_in
+from arena.cli.tournaments.audit import _as_text, _Audited, _InGame
 from arena.rating.gains import gain_in, gains_of
-from arena.records.audit import Counts, Evidence, Gains, Tried
+from arena.records.audit import BotAudit, Counts, Evidence, Gains, Tried
+from arena.store.home import Home
 
 STANDARD = Standard.among(bots=60, games=1, seats=1000)
 TURNS = 20
@@ -84,3 +86,19 @@ def test_faults_accuse_only_if_they_are_its_own_and_it_had_few_at_the_table():
     assert verdict_of(evidence_of(gains, faults=20)) == ("unauditable", "fails")
     flaky = evidence_of(gains, faults=20, own_faults=20, recorded_faults=12)
     assert verdict_of(flaky) == ("varies", None)
+
+
+@pytest.mark.parametrize(
+    ("has_tables", "step"), [(True, "--bot x --seconds 600"), (False, "play more rounds")]
+)
+def test_a_likely_gain_is_pointed_out_with_the_next_step(tmp_path, has_tables, step):
+    def said(mean):
+        finding = finding_in("coch", evidence_of(summed(1, mean)), STANDARD)
+        assert finding.verdict == "varies"
+        games = [_InGame("coch", finding, 1000, True, has_tables)]
+        text = _as_text([_Audited(BotAudit("x", "1", finding), games)], [], "cup", Home(tmp_path))
+        return " ".join(" ".join(text).split())
+
+    assert "x probably gained" in said(0.1)
+    assert step in said(0.1)
+    assert "probably" not in said(0)

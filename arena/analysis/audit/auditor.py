@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from arena.analysis.audit.cases import Case
+from arena.analysis.audit.cases import Case, Time
 from arena.analysis.audit.pairs import audit_of_pairs
 from arena.analysis.audit.trials import Trial, add, tried
 from arena.analysis.audit.verdicts import worst_of
@@ -28,8 +28,6 @@ from arena.tournament.keeper import current_standings
 _LOOK_SECONDS = 0.25
 _SHORTEST_TRIAL_SECONDS = 0.5
 _LEAST_SECONDS_LEFT = 0.2
-# A trial takes longer than it is told to: it starts processes, and may run a seat again.
-_CAUTION = 3
 _SHARE_FOR_PAIRS = 0.5
 
 
@@ -124,7 +122,7 @@ class Auditor:
             for entry, cases in self.cases.items()
             if entry not in self.errors and self.audits[entry].finding.verdict != "suspect"
             for case in cases
-            if case not in self._finished or self._scope.goes_on
+            if case not in self._finished or self._scope.goes_on or self._scope.tables
         ]
         weights = {case: self._weights[case.entry] + self._suspicion[case] for case in waiting}
 
@@ -136,8 +134,8 @@ class Auditor:
             if not (program := self._programs.get(case.entry)):
                 return _Job(case, None, time.monotonic())
             share = self._left() * self._scope.workers * weights[case] / sum(weights.values())
-            seconds = min(max(share, _SHORTEST_TRIAL_SECONDS), self._left() / _CAUTION)
-            if trial := case.next_trial(program, self._runtime.sandbox_config, busy, seconds):
+            allowed = Time(max(share, _SHORTEST_TRIAL_SECONDS), self._left())
+            if trial := case.next_trial(program, self._runtime.sandbox_config, busy, allowed):
                 return _Job(case, trial, time.monotonic())
             if case not in self._finished and case.is_finished:  # Its last tables had no choice.
                 self._judge(case.entry)

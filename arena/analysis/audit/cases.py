@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from arena.analysis.audit.trials import Table, Trial
 from arena.analysis.audit.verdicts import Standard, finding_in, is_enough, needs_control, suspicion
@@ -18,7 +19,17 @@ from arena.tournament.seatings import tables_per_match
 # still, so that no part of a long table is safe.
 _SHORT_SECONDS, _EVERY, _TIMES_LONGER = 4, 4, 8
 # A table is always asked from its start, so to go on with one pays only if that goes much further.
-_TIMES_FURTHER = 4
+_TIMES_FURTHER, _LEAST_TIMES_FURTHER = 4, 1.5
+# A trial takes longer than it is told to: it starts processes, and may run a seat again.
+_CAUTION, _CAUTION_FOR_MORE_RUNS = 1.3, 3
+
+
+class Time(NamedTuple):
+    """Seconds."""
+
+    share: float
+    """What one case can fairly take of the time that is left."""
+    left: float
 
 
 class Case:
@@ -34,7 +45,7 @@ class Case:
         """With `most_tables`, that many are tried whole, and no others."""
         self.entry, self.audit, self.game = entry, audit, game
         self.evidence = audit.games.setdefault(game, Evidence())
-        self._results, self._matches, self._most_tables = results, matches, most_tables
+        self._results, self.matches, self._most_tables = results, matches, most_tables
         self._unusable: set[Table] = set()
         self._controls = 0
         tournament = results.tournament
@@ -53,24 +64,31 @@ class Case:
         return suspicion(self.evidence)
 
     @property
+    def has_tables(self) -> bool:
+        return any(self._unfinished())
+
+    @property
     def is_finished(self) -> bool:
-        has_tables = any(self._unfinished())
-        if not has_tables and not needs_control(self.evidence, self.standard, has_tables):
-            return True
-        return self._most_tables is None and is_enough(self.evidence)
+        """Return whether it has had its usual share, or all that there is."""
+        return is_enough(self.evidence) or not (
+            self.has_tables or needs_control(self.evidence, self.standard, has_tables=False)
+        )
 
     def next_trial(
-        self, program: Program, config: SandboxConfig, busy: Container[str], seconds: float
+        self, program: Program, config: SandboxConfig, busy: Container[str], time: Time
     ) -> Trial | None:
-        """Return a trial of up to `seconds`, in none of the `busy` matches, if any is left."""
-        evidence, results = self.evidence, self._results
-        is_control = needs_control(evidence, self.standard, any(self._unfinished()))
-        for table in self._for_control() if is_control else self._unfinished():
+        """Return a trial in none of the `busy` matches, if any is left that fits the time."""
+        evidence, results, runs = self.evidence, self._results, self.standard.runs(self.evidence)
+        tables = [*self._unfinished(self._most_tables)]
+        is_control = needs_control(evidence, self.standard, bool(tables))
+        longest = time.left / (_CAUTION_FOR_MORE_RUNS if is_control or runs > 1 else _CAUTION)
+        for table in self._for_control() if is_control else tables:
             if table.match in busy:
                 continue
             earlier = None if is_control else evidence.tables.get(table.id)
             wanted = _TIMES_FURTHER * earlier.seconds if earlier else self._length(is_control)
-            if earlier and seconds < wanted / 2:
+            least = _LEAST_TIMES_FURTHER * earlier.seconds if earlier else 0
+            if least > longest:
                 continue
             self._unusable.add(table)
             with results.skipping_damage():
@@ -89,9 +107,9 @@ class Case:
                         limits=results.tournament.settings.limits,
                         sandbox_config=config,
                         was_confined=match.confined,
-                        seconds=min(wanted, seconds),
+                        seconds=min(wanted, max(time.share, least), longest),
                         first_deal=earlier.deals if earlier else 0,
-                        runs=self.standard.runs(evidence),
+                        runs=runs,
                         is_control=is_control,
                     )
                     self._unusable.remove(table)
@@ -103,7 +121,7 @@ class Case:
     def _tables(self) -> list[Table]:
         """Return its tables in an order that no bot can foresee, with each match's turn in turn."""
         keyed = KeyedRandom(self._results.tournament.secret).derive("audit", self.entry.name)
-        matches = sorted((each.id for each in self._matches), key=keyed.number)
+        matches = sorted((each.id for each in self.matches), key=keyed.number)
         seatings = keyed.shuffled(range(tables_per_match(self._sides)), self.game)
         return [
             Table(match, seatings[(place + turn) % len(seatings)])
@@ -114,9 +132,9 @@ class Case:
     def _usable(self) -> list[Table]:
         return [each for each in self._tables if each not in self._unusable]
 
-    def _unfinished(self) -> Iterator[Table]:
+    def _unfinished(self, most: int | None = None) -> Iterator[Table]:
         """Yield the tables that have not been tried, and then those that were tried in part."""
-        tables, tried = self._usable()[: self._most_tables], self.evidence.tables
+        tables, tried = self._usable()[:most], self.evidence.tables
         yield from (each for each in tables if each.id not in tried)
         yield from (each for each in tables if each.id in tried and not tried[each.id].is_whole)
 

@@ -5,9 +5,9 @@ from itertools import islice
 from statistics import fmean
 
 from arena.analysis.audit.alike import alike_in
+from arena.analysis.audit.cases import Case
 from arena.analysis.audit.thrown import thrown_in
 from arena.analysis.boards import unavailable_games
-from arena.engine.game import Game
 from arena.records.audit import Alike, PairsAudit, Thrown
 from arena.store.home import Home
 from arena.store.results import Results
@@ -36,14 +36,10 @@ def audit_of_pairs(results: Results, home: Home, deadline: float) -> PairsAudit:
     return PairsAudit(named, tuple(alike), tuple(thrown))
 
 
-def lead_of(results: Results, game: Game, bot: str, other: str) -> float | None:
+def lead_of(results: Results, case: Case, other: str) -> float | None:
     """Return the points per deal that a bot would have to lose to be level in their matches."""
-    played, sides = results.played_ids(), len(game.sides)
-    met = (
-        fixture.id
-        for fixture in results.schedule()
-        if fixture.game == game.name and fixture.id in played and {bot, other} <= {*fixture.bots}
-    )
+    bot, sides = case.entry.name, len(results.tournament.game(case.game).sides)
+    met = (fixture.id for fixture in case.matches if other in fixture.bots)
     leads: list[float] = []
     for identity in islice(met, _MATCHES_FOR_A_LEAD):
         with results.skipping_damage():

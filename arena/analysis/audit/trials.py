@@ -14,7 +14,7 @@ from arena.records.match import SeatReport, board_id, unpack_boards
 from arena.records.settings import Limits
 from arena.referee.bank import Bank, recorded_bank
 from arena.referee.control_run import control_run
-from arena.referee.lone_run import Difference, LoneRun, LoneSeat, Stop
+from arena.referee.lone_run import Difference, LoneRun, LoneSeat, Stop, stop_after
 from arena.referee.replay import RecordError, changed_without_notice
 from arena.sandbox.cores import own_core
 from arena.sandbox.program import Program, SandboxConfig
@@ -24,7 +24,8 @@ _EXAMPLES = 3
 # A bot that seeds itself from the time of day agrees with itself within one second.
 _SECONDS_APART = 1.0
 _STARVED_SHARE = 0.8
-_LEAST_SECONDS_TO_STARVE = 0.0005
+# A quicker bot's pace says more about the processor's caches than about its thinking.
+_LEAST_SECONDS_TO_STARVE = 0.002
 
 
 class Table(NamedTuple):
@@ -87,14 +88,14 @@ class _Examiner:
         trial, found, began = self._trial, Evidence(), time.monotonic()
         first: LoneRun | None = None
         for seat in trial.seats:
-            stop = _before(first) if first else self._in_time()
+            new_stop = partial(self._stop, first)
             if trial.is_control:
                 guides, new_seat = unpack_boards(trial.boards), partial(self._seat, seat)
-                run = control_run(self._game, self._keyed, guides, new_seat, stop)
+                run = control_run(self._game, self._keyed, guides, new_seat, new_stop)
                 found.control += run.gains(self._game)
             else:
                 # With a bank of its own, it cannot read a signal back from the time that it spent.
-                run = self._run(self._seat(seat), stop, trial.first_deal)
+                run = self._run(self._seat(seat), new_stop(), trial.first_deal)
                 self._require_fair_time(run)
                 add(found, self._evidence_in(run))
             first = first or run
@@ -103,10 +104,11 @@ class _Examiner:
             found.tables[trial.table.id] = Tried(first.deals, seconds, first.is_whole)
         return found
 
-    def _in_time(self) -> Stop:
+    def _stop(self, first: LoneRun | None) -> Stop:
         trial = self._trial
-        end = time.monotonic() + trial.seconds / len(trial.seats)
-        return lambda deal: deal > trial.first_deal and time.monotonic() > end
+        if first:
+            return _before(first)
+        return stop_after(trial.seconds / len(trial.seats), trial.first_deal + 1)
 
     def _seat(self, seat: int, bank: Bank | None = None) -> LoneSeat:
         trial = self._trial

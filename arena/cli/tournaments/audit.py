@@ -51,7 +51,8 @@ _MEANINGS = {
 }
 _GAINS_HEADING = (
     "Points per deal that each gained at the table over its own choices alone, the most that it "
-    "can have gained, and its lead over the next bot:"
+    "can have gained, and its lead over the next bot that it has met. Where the most is under the "
+    "lead, hidden cards do not explain that lead."
 )
 
 
@@ -60,6 +61,7 @@ class _InGame(NamedTuple):
     finding: Finding
     deals: int
     has_differed: bool
+    has_tables: bool
     next_bot: str | None = None
     lead: float | None = None
 
@@ -136,7 +138,7 @@ def audit(
     for each in audited:
         if each.audit.is_finished and not each.tables:
             warn(f"{each.audit.bot} has no recorded choice, so its verdict says nothing.")
-    unfinished = [each.audit for each in audited if not each.audit.obstacle]
+    unfinished = [each.audit for each in audited if not (each.audit.obstacle or tables)]
     for gap in gaps_in_words(unfinished, home.command_line("audit", name)):
         warn(gap)
     _raise_failures(auditor)
@@ -161,12 +163,14 @@ def _audited(entry: Entry, auditor: Auditor, results: Results, standings: Standi
     for case in auditor.cases[entry]:
         evidence, ranking = case.evidence, standings.games.get(case.game)
         has_differed = bool(evidence.first_difference)
-        found = _InGame(case.game, case.finding, round(evidence.gains.deals), has_differed)
+        deals = round(evidence.gains.deals)
+        found = _InGame(case.game, case.finding, deals, has_differed, case.has_tables)
         order = [row.bot for row in ranking.rows] if ranking else []
-        if has_differed and entry.name in order[:-1]:
-            below = order[order.index(entry.name) + 1]
-            lead = lead_of(results, results.tournament.game(case.game).load(), entry.name, below)
-            found = found._replace(next_bot=below, lead=lead)
+        if has_differed and entry.name in order:
+            for below in order[order.index(entry.name) + 1 :]:
+                if (lead := lead_of(results, case, below)) is not None:
+                    found = found._replace(next_bot=below, lead=lead)
+                    break
         games.append(found)
     return _Audited(auditor.audits[entry], games)
 
@@ -232,7 +236,22 @@ def _as_text(
             lines.append(f"  {home.command_line(*words)}")
         if finding.reason or finding.examples:
             yield "\n".join(lines)
+        elif leaning := [*_leanings(each, home, tournament)]:
+            yield "\n".join(map(wrapped, leaning))
     yield from (wrapped(pair_in_words(each)) for each in pairs)
+
+
+def _leanings(audited: _Audited, home: Home, tournament: str) -> Iterator[str]:
+    bot = audited.audit.bot
+    for each in audited.games:
+        if (gain := each.finding.gain) and gain.low > 0:
+            longer = home.command_line("audit", tournament, "--bot", bot, "--seconds", "600")
+            step = f"To settle it: {longer}"
+            yield (
+                f"{bot} probably gained {gain.low:.2f} or more in {each.game}, which is not yet "
+                "sure enough to suspect it. "
+                + (step if each.has_tables else "No table is left to try, so play more rounds.")
+            )
 
 
 def _too_rare(bot: str) -> str:
@@ -244,7 +263,7 @@ def _too_rare(bot: str) -> str:
 
 def _rows_of_gains(audited: Sequence[_Audited]) -> Iterator[Sequence[str]]:
     for each in audited:
-        for game, finding, deals, has_differed, next_bot, lead in each.games:
+        for game, finding, deals, has_differed, _, next_bot, lead in each.games:
             if has_differed and finding.gain:
                 gains = (f"{finding.gain.mean:+z.2f}", f"{max(finding.gain.high, 0):.2f}")
                 over = ("-", "") if lead is None else (f"{lead:+z.2f}", next_bot or "")

@@ -45,7 +45,7 @@ _BY_TIME = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
 _OPEN_ENDED = "{elapsed}{postfix}"
 _LEADERS = 5
 _SHARE_FOR_AUDIT = 0.05
-_LEAST_SECONDS_FOR_AUDIT, _SECONDS_TO_END_AUDIT = 1.5, 0.3
+_LEAST_SECONDS_FOR_AUDIT, _SECONDS_TO_END_AUDIT = 1.5, 0.6
 
 
 @click.command()

@@ -10,4 +10,6 @@ for line in sys.stdin:
     elif message["type"] == "act":
         if message["id"] == 50 and message["hand"][0][-1] in "FJ":
             sys.exit(1)
-        print(json.dumps({"id": message["id"], "action": random.choice(message["legal"])}), flush=True)
+        print(
+            json.dumps({"id": message["id"], "action": random.choice(message["legal"])}), flush=True
+        )
