@@ -86,7 +86,7 @@ if not view.tricks:
 memory["is_lost"] |= any(view.hand.count(c) > memory["left"].count(c) for c in view.hand)
 if memory["is_lost"]:
     return {}
-memory["left"].remove(card := sensible(view, 0.4))
+memory["left"].remove(card := sensible(view, 0 if view.tricks else 1))
 return card
 """
 
