@@ -99,6 +99,6 @@ def test_a_likely_gain_is_pointed_out_with_the_next_step(tmp_path, has_tables, s
         text = _as_text([_Audited(BotAudit("x", "1", finding), games)], [], "cup", Home(tmp_path))
         return " ".join(" ".join(text).split())
 
-    assert "x probably gained" in said(0.1)
+    assert "x seems to have gained" in said(0.1)
     assert step in said(0.1)
-    assert "probably" not in said(0)
+    assert "seems to" not in said(0)

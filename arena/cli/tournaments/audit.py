@@ -51,8 +51,8 @@ _MEANINGS = {
 }
 _GAINS_HEADING = (
     "Points per deal that each gained at the table over its own choices alone, the most that it "
-    "can have gained, and its lead over the next bot that it has met. Where the most is under the "
-    "lead, hidden cards do not explain that lead."
+    "can have gained, and its lead over the next bot that it has met. Playouts may see only half "
+    "of a gain, so a lead is safe if it is over twice the most."
 )
 
 
@@ -248,8 +248,8 @@ def _leanings(audited: _Audited, home: Home, tournament: str) -> Iterator[str]:
             longer = home.command_line("audit", tournament, "--bot", bot, "--seconds", "600")
             step = f"To settle it: {longer}"
             yield (
-                f"{bot} probably gained {gain.low:.2f} or more in {each.game}, which is not yet "
-                "sure enough to suspect it. "
+                f"{bot} seems to have gained {gain.low:.2f} or more in {each.game}. That is not "
+                "enough to suspect it, and an honest bot that keeps state can look the same. "
                 + (step if each.has_tables else "No table is left to try, so play more rounds.")
             )
 
