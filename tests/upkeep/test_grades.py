@@ -130,8 +130,9 @@ def test_a_note_says_where_a_cut_between_groups_falls_between_close_bots(term):
 def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert "neither frozen nor closed" in term("grades").stderr
     term("close", "cup")
-    (warning,) = term("grades", "cup").stderr.splitlines()
+    warning, finding = term("grades", "cup").stderr.splitlines()
     assert "the play was too little" in warning
+    assert "ben and zoe play alike" in finding
     change_rows(term, zoe={"provisional": True})
     done = term("grades")
     assert "provisional: zoe." in done.stderr
@@ -146,7 +147,7 @@ def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert (zoe["status"], zoe["rank"], zoe["note"]) == (
         "unranked",
         "",
-        "it has no board that counts",
+        "it has no board that counts; audit: ben and zoe play alike in coch",
     )
 
 
