@@ -40,6 +40,8 @@ class Audits:
             "SELECT checksum, audit FROM audits WHERE tournament = ? AND bot = ? AND version = ?",
             (self._tournament, bot, version),
         ).fetchone()
+        if row is None:
+            return None
         with suppress(*UNREADABLE):
             require_checksum(*row)
             return decode(row[1], type=kind)

@@ -27,11 +27,15 @@ Pair = tuple[str, str]
 
 
 def alike_in(
-    results: Results, game: Game, totals: Mapping[str, BotTotals], home: Home, deadline: float
+    results: Results,
+    game: Game,
+    played: Sequence[Fixture],
+    totals: Mapping[str, BotTotals],
+    entrants: Mapping[str, Entry],
+    home: Home,
+    deadline: float,
 ) -> Iterator[Alike]:
-    played = results.played_ids()
-    matches = [each for each in results.schedule() if each.game == game.name and each.id in played]
-    entrants = {entry.name: entry for entry in results.tournament.unbundled_entries()}
+    matches = [each for each in played if each.game == game.name]
     return _groups(game.name, _tallies(results, game, matches, totals, deadline), entrants, home)
 
 

@@ -72,7 +72,7 @@ class Auditor:
         self._finished: set[Case] = set()
         self._suspicion: dict[Case, float] = {}
 
-    def run(self, on_progress: Callable[[], object] = lambda: None) -> None:
+    def run(self, on_progress: Callable[[], object]) -> None:
         """Audit until the time or the work runs out. Nothing that has ended is lost to Ctrl-C."""
         require_room_for_workers(self._scope.workers)
         self._judge(*self.audits)

@@ -43,7 +43,7 @@ class Case:
         most_tables: int | None,
     ) -> None:
         """With `most_tables`, that many are tried whole, and no others."""
-        self.entry, self.audit, self.game = entry, audit, game
+        self.entry, self.game = entry, game
         self.evidence = audit.games.setdefault(game, Evidence())
         self._results, self.matches, self._most_tables = results, matches, most_tables
         self._unusable: set[Table] = set()

@@ -19,12 +19,15 @@ def audit_of_pairs(results: Results, home: Home, deadline: float) -> PairsAudit:
     """Return the findings. If the deadline cuts the search short, earlier ones are kept."""
     tournament, totals = results.tournament, results.totals()
     entrants = {entry.name: entry for entry in tournament.unbundled_entries()}
+    ids, unavailable = results.played_ids(), unavailable_games(tournament)
+    played = [each for each in results.schedule() if each.id in ids]
     alike: list[Alike] = []
     thrown: list[Thrown] = []
     for game, bots in totals.games.items():
         thrown += thrown_in(game, bots, entrants)
-        if game not in unavailable_games(tournament):
-            alike += alike_in(results, tournament.game(game).load(), bots, home, deadline)
+        if game not in unavailable:
+            rules = tournament.game(game).load()
+            alike += alike_in(results, rules, played, bots, entrants, home, deadline)
     versions = {name: entry.version for name, entry in entrants.items()}
     if time.monotonic() > deadline and (earlier := results.audits.of_pairs()):
         found = {(each.game, each.bots) for each in alike}
