@@ -86,6 +86,17 @@ class SuspendedError(HostError):
     """A bot ran out of time while the referee was suspended."""
 
 
+class OverrunError(HostError):
+    """A seat took far longer than planned, though within the limits, so its match was given up."""
+
+    seat = (0.0, 0.0, 0)
+    """The seconds that it took to start and to think, and its decisions."""
+    bot = ""
+
+    def about(self, subject: str) -> Self:
+        return self
+
+
 class DamageError(HostError):
     """Something in the home is no longer as it was stored."""
 

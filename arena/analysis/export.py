@@ -14,6 +14,7 @@ from arena.store.damage import CURE_FOR_A_MATCH
 from arena.store.results import Results
 from arena.text import counted, printable
 from arena.tournament.formats import format_of
+from arena.tournament.formats.base import place_of
 from arena.tournament.keeper import current_standings
 from arena.tournament.plan_hash import as_published, stated_house_bots
 
@@ -26,7 +27,16 @@ def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:
     damaged = results.damaged_ids()
 
     def intact() -> Iterator[MatchResult]:
-        return (result for result in results.counting() if result.fixture.id not in damaged)
+        """Yield a gauntlet's matches last, since timing decides where they join the schedule."""
+        unrated = []
+        for result in results.counting():
+            if result.fixture.id in damaged:
+                continue
+            if results.tournament.settings.is_rated(result.fixture):
+                yield result
+            else:
+                unrated.append(result)
+        yield from sorted(unrated, key=lambda result: place_of(result.fixture))
 
     # As ASCII, since owners are strangers' text and this may go to a terminal.
     header = json.dumps(msgspec.to_builtins(_header(results, intact())), separators=(",", ":"))
@@ -45,10 +55,11 @@ def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:
 
 def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
     tournament = results.tournament
-    listed = [
-        ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
-        for each in matches
-    ]
+    settings, listed = tournament.settings, []
+    for each in matches:
+        match = ListedMatch(**asdict(each.fixture), tables=len(each.tables), sandbox=each.confined)
+        boards = len(each.tables[0].scores)
+        listed.append(replace(match, boards=boards * (boards != settings.boards[match.game])))
     has_stages = format_of(tournament.settings).has_stages
     ids = {match.id for match in listed}
     return Header(
@@ -66,6 +77,7 @@ def _header(results: Results, matches: Iterable[MatchResult]) -> Header:
         house=stated_house_bots(tournament),
         settled=current_standings(results).settled_bots if has_stages else (),
         disqualified=results.disqualified(),
+        unrated=sum(each.gauntlet for each in results.schedule()) if settings.gauntlet else 0,
     )
 
 

@@ -26,10 +26,10 @@ from arena.records.standings import Standings
 from arena.referee.replay import RecordError, replayed
 from arena.referee.summary import TableTally
 from arena.sandbox.program import MEGABYTE
-from arena.text import printable, quoted
-from arena.tournament.file import MAX_BOARDS, MAX_BOTS
+from arena.text import counted, printable, quoted
+from arena.tournament.file import MAX_BOARDS
 from arena.tournament.formats import check_settings, format_of, standings_of
-from arena.tournament.formats.base import Checked, Format
+from arena.tournament.formats.base import Checked, Format, place_of
 from arena.tournament.plan_hash import plan_hash
 from arena.tournament.schedule import (
     MAX_MATCHES,
@@ -38,6 +38,7 @@ from arena.tournament.schedule import (
     new_secret,
 )
 from arena.tournament.seatings import is_fair, seatings_of, tables_per_match
+from arena.tournament.variants import MAX_BOTS
 
 MAX_HEADER_MB = 512
 MAX_BOARD_MB = 4
@@ -95,6 +96,12 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
             return results
 
         checked, results = its_format.check(header, refereed), refereed()
+        cut = sum(
+            0 < match.boards < its_format.boards_of(match.fixture) for match in header.matches
+        )
+        if cut:
+            note = f"{counted(cut, 'match')} had fewer boards than usual, as a slow bot's do."
+            checked = checked._replace(notes=[*checked.notes, note])
         tally = Tally(tournament, [each.bot for each in header.disqualified])
         for result in results:
             tally.add(result)
@@ -152,14 +159,14 @@ def _game(name: str, header: Header) -> GameInfo:
 
 
 def _match(listed: ListedMatch, tournament: Tournament, lines: _Lines) -> MatchResult:
-    fixture = Fixture(listed.id, listed.game, listed.round, listed.bots, listed.versions)
+    fixture, boards = listed.fixture, listed.boards or tournament.settings.boards[listed.game]
     game = tournament.game(fixture.game).load()
     keyed = match_random(tournament, fixture) if tournament.secret else None
     cards: dict[tuple[int, int], bytes] = {}
     tables: list[TableResult] = []
     for table in range(listed.tables):
         seating = tally = None
-        for line in _table_lines(fixture, table, tournament.settings.boards[game.name], lines):
+        for line in _table_lines(fixture, table, boards, lines):
             if seating is None or tally is None:
                 seating = _seating(line, fixture, game, keyed)
                 tally = TableTally(seating, tournament.settings.rate_by == "points")
@@ -253,7 +260,8 @@ def check_plan(header: Header, plan: str) -> None:
     played, scheduled = len(header.matches), header.scheduled
     is_finished = played >= scheduled or format_of(header.settings).stops_by_clock(header.settings)
     require(is_finished, f"it is unfinished, with {played:,} of {scheduled:,} matches")
-    terms = (header.settings, header.bots, header.matches, header.games, header.house)
+    fixtures = [match.fixture for match in header.matches]
+    terms = (header.settings, header.bots, fixtures, header.games, header.house)
     require(
         plan_hash(header.secret_hash, *terms) == plan,
         "it is not the plan with that hash: its settings, entries, matches or secret differ. If "
@@ -273,11 +281,11 @@ def check_matches(header: Header, its_format: Format) -> None:
     for match in header.matches:
         where = f"the match {quoted(match.id)}"
         require(match.game in versions, f"{where} is in none of the tournament's games")
-        require(0 <= match.round < its_format.most_rounds(), f"{where} is in none of its rounds")
+        require(its_format.has_round(match.fixture), f"{where} is in none of its rounds")
         entered, sides = versions[match.game], tournament.game(match.game).sides
         size, tables = len(sides), tables_per_match(sides)
-        rated = sorted(set(match.bots) & entered.keys())
-        is_whole = len(rated) == min(size, len(entered)) and len(match.versions) == size
+        rated = [bot for bot in dict.fromkeys(match.bots) if bot in entered]
+        is_whole = its_format.is_seated(match.fixture, entered) and len(match.versions) == size
         expected = (*rated, *[HOUSE] * (size - len(rated)))
         require(is_whole and match.bots == expected, f"{where} is not among the entries")
         is_current = match.versions[: len(rated)] == tuple(entered[bot] for bot in rated)
@@ -285,12 +293,16 @@ def check_matches(header: Header, its_format: Format) -> None:
             is_current &= set(match.versions[len(rated) :]) <= {header.house.get(match.game)}
         require(is_current, f"{where} has another version of a bot")
         require(match.tables == tables, f"{where} should have {tables} tables")
+        boards = match.boards or settings.boards[match.game]
+        require(
+            its_format.may_have(match.fixture, boards), f"{where} has the wrong count of boards"
+        )
         if tournament.secret:
-            drawn = fixture_of(tournament, match.game, match.round, match.bots, match.versions)
+            drawn = fixture_of(tournament, *astuple(match.fixture)[1:])
             require(drawn.id == match.id, f"{where} has an id that the secret does not give")
     for identities in (
         Counter(match.id for match in header.matches),
-        Counter((match.game, match.round, match.bots) for match in header.matches),
+        Counter((*place_of(match), match.gauntlet) for match in header.matches),
     ):
         require(len(identities) == len(header.matches), "it lists a match twice")
     listed = {match.id: match.bots for match in header.matches}

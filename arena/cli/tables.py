@@ -6,6 +6,7 @@ from itertools import groupby
 
 from tabulate import DataRow, TableFormat, tabulate
 
+from arena.cli.bracket import bracket_lines, sentence_on
 from arena.cli.terminal import Screen, columns_in, table
 from arena.records.standings import HeadToHead, Row
 from arena.reports.columns import Column, Need, columns_of, marks_of, short_labels
@@ -25,9 +26,10 @@ _KEY = (
 
 
 def as_text(report: Report, screen: Screen, wide: bool = False) -> str:
-    has_rows = any(report.ranking(key).rows for key in report.titles)
+    has_rows = any(report.ranking(key).rows for key in report.titles) and not report.bracket
     parts = [
         styled_notices(report, screen),
+        bracket_lines(report, report.bracket, screen) if report.bracket else (),
         *(_section(report, key, screen, wide) for key in report.titles),
         map(screen.wrapped, verdict(report.standings)),
         [screen.styled(screen.wrapped(_KEY), dim=True)] * (has_rows and not wide),
@@ -47,6 +49,10 @@ def last_table(report: Report, screen: Screen) -> str:
 
 def as_markdown(report: Report) -> str:
     parts = [*map(_escaped, _notices(report))]
+    if bracket := report.bracket:
+        for stage in bracket.in_order():
+            ties = (f"- {_escaped(sentence_on(tie, bracket, report))}" for tie in stage.ties)
+            parts += [f"## {stage.title}", "\n".join(ties)]
     for key, title in report.titles.items():
         parts.append(f"## {_escaped(title)}")
         if rows := report.ranking(key).rows:
@@ -101,7 +107,8 @@ def _fitted(report: Report, key: str, screen: Screen) -> list[Column]:
         room = screen.width + len(_GAP) - sum(width(_named(each, labels)) for each in needed)
         if room >= 0:
             break
-    has_bar = screen.is_terminal and not report.is_by_score(key) and room >= _SHORTEST_BAR + 2
+    has_ratings = any(column.key == "rating" for column in needed)
+    has_bar = screen.is_terminal and has_ratings and room >= _SHORTEST_BAR + 2
     bar = min(max(_SHORTEST_BAR, (screen.width - 40) // 4), room - len(_GAP), _LONGEST_BAR)
     room -= has_bar * (bar + len(_GAP))
     for column in sorted(columns, key=lambda column: column.need):

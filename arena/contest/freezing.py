@@ -78,7 +78,7 @@ def _latest_wanted(file: TournamentFile | None, database: Database) -> list[Entr
     """Return the submitted bots that a file takes at their latest version, or with no file all."""
     latest = [bot.entry for bot in Roster(database).all() if not bot.withdrawn]
     if file is None or file.bots is None:
-        return latest
+        return [] if file and file.settings.seeding else latest
     named = {fold(ref.text) for ref in (*file.bots, *file.baselines, *file.variants)}
     return [entry for entry in latest if fold(entry.name) in named]
 

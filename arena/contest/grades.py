@@ -89,6 +89,7 @@ class _Grader:
             if self._rows[upper].group != self._rows[lower].group:
                 self._across_a_cut[upper].append(lower)
                 self._across_a_cut[lower].append(upper)
+        self._undecided = standings.overall.undecided
         self._reasons = {each.bot: each.reason for each in standings.overall.unranked}
         self._rows_of_games = [row for table in standings.games.values() for row in table.rows]
 
@@ -107,6 +108,8 @@ class _Grader:
         if row and row.boards:
             for other in self._across_a_cut[entry.name]:
                 notes.append(f"not separated from {other}, in another group")
+            if undecided := self._undecided.get(entry.name):
+                notes.append(f"undecided against {' and '.join(undecided)}")
             status = Status.PROVISIONAL if row.provisional else Status.RANKED
             return Grade(entry.owner, status, entry, row, row.faults, notes=tuple(notes))
         faults = sum(each.faults for each in self._rows_of_games if each.bot == entry.name)

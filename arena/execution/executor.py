@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from arena.bots.bot_store import BotStore
 from arena.checks.preflight import require_loadable
-from arena.errors import ArenaError, CheckError, GameError, HostError, InputError
+from arena.errors import ArenaError, CheckError, GameError, HostError, InputError, OverrunError
 from arena.execution.pool import LOG_FORMAT, Pool, WorkerDiedError
 from arena.execution.runtime import Runtime, ready_program
 from arena.records.match import MatchRecord, MatchSpec
@@ -130,6 +130,9 @@ def attempt(spec: MatchSpec) -> MatchRecord | HostError:
     try:
         require_loadable(spec.game.name, spec.sandbox_config)
         return play_match(spec)
+    except OverrunError as error:
+        logger.info("match %s is given up: %s's %s", spec.fixture.id, error.bot, error)
+        return error
     except Exception as error:
         logger.exception("match %s could not be played", spec.fixture.id)
         if isinstance(error, HostError):

@@ -188,10 +188,15 @@ class BotTotals(msgspec.Struct, array_like=True):
             self.slowest_seconds = max(self.slowest_seconds, more.slowest_seconds)
 
 
+def unrated_key(game: str) -> str:
+    """Return the key of a game's totals from the matches that are not rated."""
+    return f"{game} unrated"
+
+
 class Totals(NamedTuple):
     counts: Counts
     games: Mapping[str, Mapping[str, BotTotals]]
-    """By game, and then by bot."""
+    """By game or its `unrated_key`, and then by bot."""
 
     def head_to_head(self, game: str) -> HeadToHead:
         return {bot: totals.meetings() for bot, totals in self.in_game(game).items()}
@@ -204,7 +209,7 @@ class Tally:
     """Totals being added up, without the matches of the `disqualified` bots."""
 
     def __init__(self, tournament: Tournament, disqualified: Collection[str] = ()) -> None:
-        self._game = cache(tournament.game)
+        self._game, self._is_rated = cache(tournament.game), tournament.settings.is_rated
         self._disqualified = frozenset(disqualified)
         self._counts = Counts()
         self._games: dict[str, dict[str, BotTotals]] = defaultdict(lambda: defaultdict(BotTotals))
@@ -223,6 +228,7 @@ class Tally:
         bots = [bot for bot in result.fixture.bots if bot != HOUSE]
         game = self._game(result.fixture.game)
         outcomes = outcomes_of(result, game)
+        key = game.name if self._is_rated(result.fixture) else unrated_key(game.name)
         for place, bot in enumerate(bots):
             totals = _totals_of(place, bots, outcomes)
             _add_scores(totals.own, place, outcomes, game)
@@ -230,7 +236,7 @@ class Tally:
                 totals.own.decisions, totals.own.seconds = summary.decisions, summary.seconds
                 totals.own.start_seconds = summary.start_seconds
                 totals.slowest_seconds = summary.slowest_seconds
-            self._games[result.fixture.game][bot].add(totals)
+            self._games[key][bot].add(totals)
 
 
 def _totals_of(place: int, bots: Sequence[str], outcomes: Sequence[Outcome]) -> BotTotals:

@@ -6,12 +6,12 @@ import msgspec
 
 from arena.records.games import GameInfo
 from arena.records.match import DealRecord, Fault, Number
-from arena.records.settings import Disqualified, Entry, Redone, Settings
+from arena.records.settings import Disqualified, Entry, Fixture, Redone, Settings
 
 FORMAT = 1
 
 
-class ListedMatch(msgspec.Struct, frozen=True):
+class ListedMatch(msgspec.Struct, frozen=True, omit_defaults=True):
     id: str
     game: str
     round: int
@@ -19,6 +19,13 @@ class ListedMatch(msgspec.Struct, frozen=True):
     versions: tuple[str, ...]
     tables: int
     sandbox: bool
+    gauntlet: bool = False
+    boards: int = 0
+    """Given only where the count is not that of the settings."""
+
+    @property
+    def fixture(self) -> Fixture:
+        return Fixture(self.id, self.game, self.round, self.bots, self.versions, self.gauntlet)
 
 
 class Header(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -39,6 +46,8 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     settled: tuple[str, ...] = ()
     """With `settle`, the bots that hold the places, if those are settled."""
     disqualified: tuple[Disqualified, ...] = ()
+    unrated: int = 0
+    """This many of the `scheduled` matches are those of a gauntlet beside a round robin."""
 
 
 class BoardLine(msgspec.Struct, frozen=True):

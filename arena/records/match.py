@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 from collections.abc import Iterable, Iterator
 
 import msgspec
@@ -31,6 +32,8 @@ class MatchSpec(msgspec.Struct, frozen=True):
     sandbox_config: SandboxConfig
     keeps_points: bool = False
     """Whether the result also holds what rating by points needs."""
+    most_seconds: float = math.inf
+    """A seat that takes longer at a table, to start or to think, causes an `OverrunError`."""
 
 
 class Fault(msgspec.Struct, frozen=True):

@@ -51,6 +51,15 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
     """The rule that draws the rounds of `settle`. Those of rule 1 can no longer be drawn again."""
     format: str = ROUND_ROBIN
     """Only `tournament/formats` reads it, and `settle`, `timed` and `ladder`, which modify it."""
+    gauntlet: bool = False
+    """Whether a round robin also plays each bot against the baselines, to see which it beats."""
+    late: tuple[str, ...] = ()
+    """The versions that entered after a gauntlet's deals could be seen, and so get their own."""
+    seeding: str = ""
+    """The tournament from which a knockout took its order."""
+    top: int = 0
+    seeds: tuple[str, ...] = ()
+    """A knockout's bots, from the first seed down."""
 
     def __post_init__(self) -> None:
         # msgspec leaves a default out of the JSON, and so of a plan's hash, only by its identity.
@@ -58,6 +67,10 @@ class Settings(msgspec.Struct, frozen=True, omit_defaults=True):
             msgspec.structs.force_setattr(self, "packages", _USUAL_PACKAGE_RULES)
         if self.format == ROUND_ROBIN:
             msgspec.structs.force_setattr(self, "format", ROUND_ROBIN)
+
+    def is_rated(self, match: "Fixture") -> bool:
+        """Return False for a match of the gauntlet that is played beside a round robin."""
+        return not (match.gauntlet and self.format == ROUND_ROBIN)
 
 
 class Conditions(NamedTuple):
@@ -164,7 +177,7 @@ class Tournament(msgspec.Struct, frozen=True):
         return self.pins.games.get(name) or GameInfo.unrecorded(name, house_rules)
 
 
-class Fixture(msgspec.Struct, frozen=True, gc=False):
+class Fixture(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     """A match on the schedule. Its id changes with the version of any of its bots."""
 
     id: str
@@ -173,6 +186,8 @@ class Fixture(msgspec.Struct, frozen=True, gc=False):
     bots: tuple[str, ...]
     """The bots are sorted, and followed by `house` for each spare side."""
     versions: tuple[str, ...]
+    gauntlet: bool = False
+    """If so, the bots are not sorted: the first is the one on trial, and the second a baseline."""
 
 
 class Redone(msgspec.Struct, frozen=True):

@@ -1,6 +1,6 @@
 """The rankings as data."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -58,6 +58,8 @@ class Ranking(msgspec.Struct, frozen=True):
     """Each row has a bit for each row that it is clearly ahead of."""
     times_the_play: float | None = None
     """About this many times the play would separate most pairs, if the gaps are real."""
+    undecided: dict[str, tuple[str, ...]] = {}
+    """For each bot, the baselines of which its gauntlet has yet to show whether it beats them."""
 
     def is_clearly_ahead(self, upper: int, lower: int) -> bool:
         """Compare the rows at two places, counted from 0."""
@@ -108,6 +110,42 @@ class Meeting(msgspec.Struct):
 HeadToHead = dict[str, dict[str, Meeting]]
 
 
+class Tie(msgspec.Struct, frozen=True):
+    """Two bots' meeting in a knockout, over all of its games."""
+
+    bots: tuple[str | None, str | None]
+    """From the top of the bracket down. None is a bye, or a bot that is not known yet."""
+    winner: str | None = None
+    by: Literal["boards", "further boards", "seed", "bye", "disqualification"] | None = None
+    """It is None until the tie is over."""
+    games: dict[str, Meeting] = {}
+    """The first bot's results so far."""
+    share: float | None = None
+    """The first bot's share of the wins, in which each game counts the same."""
+
+    @property
+    def loser(self) -> str | None:
+        return next((bot for bot in self.bots if self.by and bot != self.winner), None)
+
+
+class Stage(msgspec.Struct, frozen=True):
+    title: str
+    ties: list[Tie]
+
+
+class Bracket(msgspec.Struct, frozen=True):
+    seeds: tuple[str, ...]
+    stages: list[Stage]
+    """The last is the final. The winners of ties 2n and 2n + 1 meet in tie n of the next stage."""
+    third_place: Tie | None
+    """The losers of the semi-finals meet in it. There is none with fewer than four bots."""
+
+    def in_order(self) -> list[Stage]:
+        """Return the stages as they are shown, with third place before the final."""
+        third = [Stage("Third place", [self.third_place])] if self.third_place else []
+        return [*self.stages[:-1], *third, self.stages[-1]]
+
+
 class Judging(NamedTuple):
     """How a format has its results rated."""
 
@@ -148,6 +186,8 @@ class Standings(msgspec.Struct, frozen=True):
     """So many rounds have been played. It is 0 where some bots play more than others by design."""
     says: dict[str, float] = {}
     """How much each game counts in the overall table, from 0 to 1."""
+    bracket: Bracket | None = None
+    """In a knockout, the overall table has the places that follow from this."""
 
     @property
     def observation(self) -> str:

@@ -136,7 +136,8 @@ def _referee_table(
             Seat(number, spec.programs[bot], spec.limits, spec.sandbox_config, awake)
             for number, bot in enumerate(seating)
         ]
-        for seat in seats:
+        for seat, bot in zip(seats, seating, strict=True):
+            seat.bot, seat.most_seconds = spec.fixture.bots[bot], spec.most_seconds
             seat.is_blamed_for_kills = blames_kills
             stack.callback(seat.close)
         packed = pack_boards(boards(seats))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from arena.engine.board import Board
 from arena.engine.game import Game
-from arena.errors import FaultError, KilledError
+from arena.errors import FaultError, KilledError, OverrunError
 from arena.games.registry import plug_in
 from arena.protocol import wire
 from arena.protocol.requests import RequestBuilder
@@ -43,10 +43,12 @@ class Seat:
     ) -> None:
         """Give a `bank` only to replace the new one that `average_seconds` calls for."""
         self.number = number
+        self.bot = ""
         self.log = CappedLog()
         self.decisions = 0
         self.slowest_seconds = 0.0
         self.is_blamed_for_kills = False
+        self.most_seconds = math.inf
         self._program = program
         self._limits = limits
         self._sandbox_config = sandbox_config
@@ -94,6 +96,8 @@ class Seat:
         self._seconds += (seconds := process.last_reply_seconds)
         if seconds > self.slowest_seconds:
             self.slowest_seconds = seconds
+        if self._seconds > self.most_seconds:
+            raise self._overrun()
         return wire.read_action(reply, self._builder.requests, board.deal.legal)
 
     def charge(self, fault: Fault) -> None:
@@ -137,6 +141,8 @@ class Seat:
             self._seconds += seconds
             if seconds > self.slowest_seconds:
                 self.slowest_seconds = seconds
+        if self._seconds > self.most_seconds:
+            raise self._overrun()
         return wire.read_action(reply, builder.requests, board.deal.legal)
 
     def _start(self, game: Game) -> None:
@@ -160,6 +166,14 @@ class Seat:
             if bank:
                 bank.pay_for_start(process.last_reply_seconds)
         wire.read_ready(reply)
+        if self._start_seconds > self.most_seconds:
+            raise self._overrun()
+
+    def _overrun(self) -> OverrunError:
+        error = OverrunError(f"seat {self.number} took more than {self.most_seconds:.3g} s")
+        error.seat = (self._start_seconds, self._seconds, self.decisions)
+        error.bot = self.bot
+        return error
 
     def _ask(self, process: Process, request: bytes, seconds: float) -> bytes:
         try:

@@ -35,8 +35,12 @@ class Column(NamedTuple):
 
 def columns_of(report: Report, table: str) -> list[Column]:
     """Return the columns that have something to show, for a game or `overall`."""
-    rows = report.ranking(table).rows
-    return [column for column in _columns(report, table) if any(map(column.cell, rows))]
+    rows, columns = report.ranking(table).rows, _columns(report, table)
+    if report.bracket and table == "overall":  # Places come from ties, and not from ratings.
+        columns = (
+            each for each in columns if each.key not in ("rating", "range", "group", "sigma")
+        )
+    return [column for column in columns if any(map(column.cell, rows))]
 
 
 def marks_of(row: Row) -> list[str]:
@@ -60,6 +64,7 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     by_score = report.is_by_score(table)
     unit, times = standings.observation, standings.move_times.get(table, {})
     has_faults = any(row.faults for row in rows)
+    undecided = report.ranking(table).undecided
     has_baselines = any(row.baseline for row in rows)
 
     def move_times(row: Row) -> str:
@@ -136,8 +141,11 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     yield Column(
         "beats",
         "clearly beats",
-        "The baselines that it is clearly ahead of.",
-        lambda row: ", ".join(row.beats) or "-" * has_baselines,
+        "The baselines that it clearly beats. A question mark means that this is undecided.",
+        lambda row: (
+            ", ".join([*row.beats, *(f"{each}?" for each in undecided.get(row.bot, ()))])
+            or "-" * has_baselines
+        ),
         Need.HIGH,
         is_number=False,
     )

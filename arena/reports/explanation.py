@@ -78,6 +78,8 @@ def explanation_of(
     report: Report, totals: TotalsByGame, table: str, one: str, other: str
 ) -> Explanation:
     """Explain the order of two bots in a game or `overall`. Raise if one has no rank there."""
+    if report.bracket and table == "overall":
+        raise InputError("the places of a knockout follow from its bracket, and not from ratings.")
     ranking = report.ranking(table)
     places = {row.bot: place for place, row in enumerate(ranking.rows)}
     for bot in (one, other):

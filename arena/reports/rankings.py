@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from arena.records.games import GameInfo
-from arena.records.standings import HeadToHead, Ranking, Standings
+from arena.records.standings import Bracket, HeadToHead, Ranking, Standings
 from arena.store.results import Results
 from arena.tournament.file import NO_FILE
 from arena.tournament.formats import format_of
@@ -32,8 +32,15 @@ class Report(NamedTuple):
     """What its format has to say first, while it is open."""
 
     @property
+    def bracket(self) -> Bracket | None:
+        """Return a knockout's bracket, unless only some of the games were asked for."""
+        return None if self.overall is _NO_RANKING else self.standings.bracket
+
+    @property
     def titles(self) -> dict[str, str]:
         """Return the title of each table to show, by its game or `overall`."""
+        if self.bracket:
+            return {"overall": "Places"}
         titles = {game: self.played[game].heading for game in self.games}
         has_overall = len(titles) > 1 and (self.overall.rows or self.overall.unranked)
         return titles | ({"overall": "Overall"} if has_overall else {})
@@ -95,6 +102,8 @@ def as_json(report: Report) -> str:
         "unranked": report.overall.unranked,
         "rate_by": standings.rate_by,
         **({"settle": standings.settlement} if standings.settlement else {}),
+        **({"undecided": report.overall.undecided} if report.overall.undecided else {}),
+        **({"bracket": report.bracket} if report.bracket else {}),
         "move_times": {name: standings.move_times.get(name, {}) for name in tables},
         **({"head_to_head": report.head_to_head} if report.head_to_head else {}),
         "secret_hash": report.secret_hash,

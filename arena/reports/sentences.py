@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from arena.records.standings import Ranking, Row, Standings, Unranked
+from arena.reports.bracket import SHOW
 from arena.reports.rankings import Report
 from arena.text import counted, printable
 
@@ -42,7 +43,7 @@ def progress_caveat(standings: Standings) -> str | None:
     if standings.timed_rounds is not None:
         part = rounds_in_words(standings.timed_rounds)
         return f"Played against the clock: {counted(played, 'match')}, or {part}."
-    if played < scheduled and standings.settlement:
+    if played < scheduled and (standings.settlement or standings.bracket):
         return f"Unfinished: {counted(played, 'match')} at {when}, partway into a round."
     if played < scheduled:
         return f"Unfinished: {played:,} of {scheduled:,} matches at {when}."
@@ -76,14 +77,22 @@ def fairness_caveats(standings: Standings, redo_option: str | None = None) -> It
 
 def notes_on(report: Report, table: str) -> Iterator[str]:
     """Yield what is said below the table of a game, or the `overall` one."""
-    yield from who_is_level(report.ranking(table))
+    yield from remarks_on(report, table)
     yield from map(str, unranked_bots(report.ranking(table).unranked))
     if any(row.provisional for row in report.ranking(table).rows):
         yield PROVISIONAL
+    if table == "overall" and report.by_score and not report.bracket:
+        yield "This table goes by rating, since the scores of different games do not add up."
+
+
+def remarks_on(report: Report, table: str) -> Iterator[str]:
+    """Yield what a reader needs to know of a table's order."""
+    if report.bracket:
+        yield SHOW
+        return
+    yield from who_is_level(report.ranking(table))
     if table == "overall":
         yield from weights_of_games(report)
-        if report.by_score:
-            yield "This table goes by rating, since the scores of different games do not add up."
 
 
 def weights_of_games(report: Report) -> Iterator[str]:
@@ -103,6 +112,8 @@ def weights_of_games(report: Report) -> Iterator[str]:
 def too_little_play(standings: Standings) -> str | None:
     """Say if the play could not tell the field apart, and how much more would."""
     overall, rounds = standings.overall, standings.even_rounds
+    if standings.bracket:
+        return None
     if len(overall.rows) < 2:
         return "the play was too little to rank two bots overall."
     if overall.share_in_doubt <= _MOST_IN_DOUBT:

@@ -1,26 +1,18 @@
-"""A time budget: reading it, timing the new bots, and fitting the length of a match to it."""
+"""A time budget: reading it, and fitting the length of a match to it."""
 
 import math
 import re
-import secrets
 import time
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import closing
-from itertools import islice
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from arena.errors import InputError, Warn
-from arena.execution.executor import Executor
-from arena.execution.loop import MatchSource, records_of
-from arena.records.match import MatchSpec
-from arena.records.settings import Fixture, Tournament
+from arena.records.settings import Fixture
 from arena.text import counted, quoted
-from arena.tournament.pace import Pace, workload_of
+from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
-from arena.tournament.schedule import fixture_among, spec_of
+from arena.tournament.sharing import slow_in
 
 MAX_DAYS = 20
 
@@ -42,10 +34,6 @@ _FEWEST_PASSES = 12
 _FEWEST_STAGES = 3
 _TIMES_LONGER_TO_SAY = 4
 _CAUTION = 1.5
-
-_SHARE_FOR_TIMING = 0.04
-_LEAST_SECONDS_FOR_TIMING, _MOST_SECONDS_FOR_TIMING = 2, 120
-_SECONDS_TO_START = 1
 
 
 class Budget(NamedTuple):
@@ -124,7 +112,7 @@ def _boards_to_suit(pace: Pace, plan: Plan, seconds: float, workers: int) -> dic
     most = 1.0
     for game in tournament.settings.games:
         boards = usual.get(game, tournament.settings.boards[game])
-        bots, sides = tournament.bots_in(game), len(tournament.game(game).sides)
+        bots, sides = _quick_bots(pace, game), len(tournament.game(game).sides)
         count = math.ceil(len(bots) / sides)
         starting += count * (start := pace.seconds(game, bots, boards=0))
         playing += count * (pace.seconds(game, bots, boards) - start)
@@ -138,28 +126,27 @@ def _boards_to_suit(pace: Pace, plan: Plan, seconds: float, workers: int) -> dic
     affordable = (seconds * workers / passes - starting) / playing
     suited = {}
     for game, boards in usual.items():
-        for_the_bank = min(_boards_for_the_bank(tournament, game) / boards, affordable)
+        for_the_bank = min(pace.boards_for_the_bank(game) / boards, affordable)
         suited[game] = max(round(min(max(length / playing, for_the_bank), most) * boards), 1)
     return suited
 
 
-def _boards_for_the_bank(tournament: Tournament, game: str) -> int:
-    """Return the boards in which a seat gains as much time as its bank starts with."""
-    limits, load = tournament.settings.limits, workload_of(game, 1, tournament, boards=1)
-    gain = (limits.average_seconds or 0) * load.decisions / load.seats
-    return math.ceil(limits.move_seconds / gain) if gain else 0
+def _quick_bots(pace: Pace, game: str) -> list[str]:
+    """Return the bots for which the time is planned. A slow one has to fit in."""
+    slow = slow_in(game, pace).bots
+    return [bot for bot in pace.tournament.bots_in(game) if bot not in slow]
 
 
 def least_seconds(
     pace: Pace, schedule: Sequence[Fixture], played: Container[str], workers: int
 ) -> float:
-    """Return how long it takes until every bot has a match in each of its games, or else zero."""
+    """Return how long it takes until every quick bot has a match in each game, or else zero."""
     tournament = pace.tournament
     seated = {(each.game, bot) for each in schedule if each.id in played for bot in each.bots}
     missing = Counter(each.game for each in schedule if not each.round and each.id not in played)
     share = whole = longest = 0.0
     for game, matches in missing.items():
-        bots, sides = tournament.bots_in(game), len(tournament.game(game).sides)
+        bots, sides = _quick_bots(pace, game), len(tournament.game(game).sides)
         whole += matches * (usual := pace.seconds(game, bots))
         if waiting := [bot for bot in bots if (game, bot) not in seated]:
             # The games advance together, so the one that is slowest to seat everyone decides.
@@ -167,51 +154,3 @@ def least_seconds(
             slowest = max(pace.seconds(game, [bot]) for bot in waiting)
             longest = max(longest, (slowest + (sides - 1) * usual) / sides)
     return share and _START_AND_END_SECONDS + max(share * whole / workers, longest)
-
-
-def time_the_bots(pace: Pace, executor: Executor, budget: Budget) -> None:
-    """Seat each bot of unknown pace at one table for one board, for as long as time allows.
-
-    These boards count for nothing.
-    """
-    allowed = min(
-        max(_SHARE_FOR_TIMING * budget.seconds, _LEAST_SECONDS_FOR_TIMING), _MOST_SECONDS_FOR_TIMING
-    )
-    end = min(budget.clock() + allowed, budget.end)
-    in_hand: dict[Fixture, float] = {}
-
-    def specs() -> Iterator[MatchSpec]:
-        for fixture in fixtures:
-            in_hand[fixture] = budget.clock()
-            spec = spec_of(pace.tournament, executor.sandbox_config, fixture)
-            # No deal that counts may be seen, so these do not come from the secret.
-            yield replace(spec, boards=1, seatings=spec.seatings[:1], key=secrets.token_bytes(32))
-
-    if not (fixtures := list(_fixtures_for_timing(pace))):
-        return
-    with closing(
-        records_of(MatchSource(specs(), lambda: end - budget.clock()), executor)
-    ) as records:
-        for record in records:
-            del in_hand[record.result.fixture]
-            pace.add(record)
-    # Or only the quick bots would be measured.
-    for fixture, began in in_hand.items():
-        load = workload_of(fixture.game, 1, pace.tournament, boards=1)
-        if (seconds := end - began - _SECONDS_TO_START) > 0:
-            for bot in fixture.bots:
-                pace.add_moves(fixture.game, bot, seconds, load.decisions / load.tables)
-
-
-def _fixtures_for_timing(pace: Pace) -> Iterator[Fixture]:
-    """Yield the games with the shortest boards first, so that every bot is soon measured."""
-    tournament, measured = pace.tournament, set(pace.measured())
-    games = tournament.settings.games
-    for game in sorted(games, key=lambda game: workload_of(game, 1, tournament, 1).decisions):
-        everyone, size = tournament.bots_in(game), len(tournament.game(game).sides)
-        unknown = [bot for bot in everyone if bot not in measured]
-        for first in range(0, len(unknown), size):
-            group = unknown[first : first + size]
-            group += islice((bot for bot in everyone if bot not in group), size - len(group))
-            fixture = fixture_among(tournament, game, 0, group)
-            yield replace(fixture, id=f"timing-{game}-{first}")

@@ -36,8 +36,10 @@ from arena.submission.setups import (
     stored_setup,
 )
 from arena.text import about, fold, listed, quoted
-from arena.tournament.file import MAX_BOTS, VARIANT_EXAMPLE, TournamentFile
+from arena.tournament.file import TournamentFile
 from arena.tournament.formats import format_of
+from arena.tournament.seeding import best_of, seeded_entries
+from arena.tournament.variants import MAX_BOTS, VARIANT_EXAMPLE
 
 
 class Listed(NamedTuple):
@@ -55,6 +57,8 @@ class Entries(NamedTuple):
     baselines: tuple[str, ...]
     disqualified: list[Listed]
     """The bots that are left out for that reason."""
+    seeds: tuple[str, ...]
+    """The entries in the order of the file's `seeding`, if it has one."""
 
 
 def entries_of(
@@ -70,8 +74,14 @@ def entries_of(
         return bot._replace(entry=bundled[bot.entry.name]) if bot.is_bundled else bot
 
     terms = StoredTerms(runtime.database).of(file.name)
+    seeded = seeded_entries(file, earlier, runtime.database, warn) if file.settings.seeding else []
     if terms.frozen_at:
         bots = _frozen_bots(file, terms.frozen_entries, runtime, pin, warn)
+        bots += (
+            _as_seeded(e, runtime, pin) for e in seeded if file.bots is None and _is_bundled(e)
+        )
+    elif seeded and file.bots is None:
+        bots = [_as_seeded(entry, runtime, pin) for entry in seeded]
     else:
         bots = _listed_bots(file, runtime, pin, set(earlier.entries if earlier else ()))
     disqualifications, disqualified = Disqualifications(runtime.database), []
@@ -88,8 +98,35 @@ def entries_of(
         else:
             entries.append(entry)
             baselines += [entry.name] * is_baseline
+    if format_of(file.settings).needs_every_game:
+        entries = _in_every_game(entries, file, warn)
+    if seeded:
+        entries = best_of(entries, seeded, file.settings.top, warn)
+    seeds = tuple(entry.name for entry in entries) if seeded else ()
     entries.sort(key=lambda entry: entry.name)
-    return Entries(tuple(entries), bundled, tuple(sorted(baselines)), disqualified)
+    return Entries(tuple(entries), bundled, tuple(sorted(baselines)), disqualified, seeds)
+
+
+def _is_bundled(entry: Entry) -> bool:
+    return not entry.owner and entry.name in bundled_bots()
+
+
+def _as_seeded(entry: Entry, runtime: Runtime, pin: Callable[[Found], Found]) -> Listed:
+    """Return a bot at the version that was ranked."""
+    if _is_bundled(entry):
+        found = pin(bundled_bot(entry.name, runtime))
+        return Listed(found.entry, found)
+    origin = origin_of(entry, runtime.home, runtime.database)
+    submitted = Roster(runtime.database).find(origin.name)
+    return Listed(entry, Found(origin, is_withdrawn=bool(submitted and submitted.withdrawn)))
+
+
+def _in_every_game(entries: Sequence[Entry], file: TournamentFile, warn: Warn) -> list[Entry]:
+    players = Counter(game for entry in entries for game in entry.games)
+    games = {game for game in file.settings.games if file.names_games or players[game] > 1}
+    if partial := [entry.name for entry in entries if not games.issubset(entry.games)]:
+        warn(f"these play only some of the games, and are left out: {listed(partial)}.")
+    return [entry for entry in entries if games.issubset(entry.games)]
 
 
 def _as_pinned(

@@ -10,10 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from arena.archives import without_suffix
 from arena.bots.bot_ref import BotRef
-from arena.bots.names import name_from_file, valid_name
-from arena.bots.snapshots import words_of
 from arena.bundled import bundled_tournaments
 from arena.engine.options import house_rules_of
 from arena.engine.scale import scale_of
@@ -27,24 +24,30 @@ from arena.tournament.deadline import deadline_in
 from arena.tournament.formats import NAMED
 from arena.tournament.formats.settle import SHORTER_FOR_SETTLING
 from arena.tournament.schedule import MAX_OPEN_ROUNDS, MAX_ROUNDS
+from arena.tournament.variants import MAX_BOTS, bots_under
 
 OPEN = "open"
 NO_FILE = f"/{OPEN}"
 """The location of the tournament that `run` plays when it is given none."""
 MAX_BOARDS = 100_000
-MAX_BOTS = 1000
 MAX_PACKAGES_MB = 64 * 1024
 USUAL_MARGIN = 0.01
 USUAL_LADDER_MARGIN = 0.05
-START_SECONDS_WITH_A_BANK = 2.0
-VARIANT_EXAMPLE = '{ bot = "mine.py", name = "deep", args = ["--depth", "3"] }'
 
 _KEYS = (
     *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
-    *("format", "rate_by", "settle", "margin", "baselines", "packages"),
+    *("format", "rate_by", "settle", "margin", "baselines", "packages", "seeding", "top"),
     *("deadline", "bots_per_owner", "ladder_margin"),
 )
-_VARIANT_KEYS = ("bot", "name", "args")
+# The keys that only some formats take.
+_EXAMPLES = {
+    "rounds": "3",
+    "settle": "1",
+    "margin": "0.02",
+    "baselines": '["random", "heuristic"]',
+    "seeding": '"final"',
+    "top": "8",
+}
 _LIMITS = Limits.__struct_fields__
 _PACKAGES = PackageRules.__struct_fields__
 _PACKAGE_NAME = r"(?a)(@[\w.-]+/)?\w[\w.-]*"
@@ -73,7 +76,8 @@ class TournamentFile(NamedTuple):
     bots_per_owner: int = 1
     ladder_margin: float = USUAL_LADDER_MARGIN
     variants: tuple[BotRef, ...] = ()
-    """The tables among `bots`."""
+    """The tables among `bots` and `baselines`."""
+    gives_start_seconds: bool = False
 
     @property
     def location(self) -> str:
@@ -108,6 +112,7 @@ def read_tournament(path: Path) -> TournamentFile:
 
 def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
     top = Section.parse(content, _KEYS, label, _places_of_games_and_options() | _PLACES)
+    its_format = _format(top)
     named = top.choices("games", GAMES, "game")
     games, settle, rate_by = named or DEFAULT_GAMES, _settle(top), _rate_by(top)
     has_seed = top.get("seed") is not None
@@ -130,64 +135,30 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
         limits=_limits(top.section("limits", _LIMITS)),
         rules={game: rules[game] for game in games if game in rules},
         rate_by=rate_by,
-        format=_format(top),
+        format=its_format,
+        seeding=_seeding(top),
+        top=_top(top),
         settle=settle,
         margin=_margin(top, settle),
         packages=_packages(top.section("packages", _PACKAGES)),
     )
-    bots, variants = _bots(top, path.parent)
-    baselines = () if top.get("baselines") == [] else top.texts("baselines") or ()
+    bots, variants = bots_under("bots", top, path.parent)
+    has_none = top.get("baselines") == []
+    baselines, tables = (None, []) if has_none else bots_under("baselines", top, path.parent)
     return TournamentFile(
         *(name, label, path, settings, bots),
-        variants=variants,
+        variants=(*variants, *tables),
         names_games=named is not None,
-        baselines=tuple(BotRef(text, path.parent) for text in baselines),
+        baselines=(
+            *(baselines or ()),
+            *(BotRef(each.variant_name, path.parent) for each in tables),
+        ),
+        gives_start_seconds=top.section("limits", _LIMITS).get("start_seconds") is not None,
         unsized=tuple(game for game in games if game not in boards),
         deadline=_deadline(top),
         bots_per_owner=top.whole_number("bots_per_owner", 1, 1, MAX_BOTS),
         ladder_margin=top.number("ladder_margin", USUAL_LADDER_MARGIN, 0.01, 0.25, "0.05"),
     )
-
-
-def _bots(top: Section, folder: Path) -> tuple[list[BotRef] | None, tuple[BotRef, ...]]:
-    """Return the bots that are listed by name or path, or None for all, and the variants."""
-    given = top.get("bots")
-    items = given if isinstance(given, list) else [given]
-    if not any(isinstance(item, dict) for item in items):
-        texts = top.texts("bots")
-        return None if texts is None else [BotRef(text, folder) for text in texts], ()
-    bots, variants = [], []
-    for number, item in enumerate(items, start=1):
-        if isinstance(item, dict):
-            variants.append(_variant(top.item("bots", number, item, _VARIANT_KEYS), folder))
-        elif isinstance(item, str) and "\0" not in item:
-            bots.append(BotRef(item, folder))
-        else:
-            top.refuse("bots", f"a list of texts in quotes, or of tables such as {VARIANT_EXAMPLE}")
-    return bots, tuple(variants)
-
-
-def _variant(table: Section, folder: Path) -> BotRef:
-    bot, name, arguments = table.text("bot"), table.text("name"), _arguments(table)
-    with table.about("bot"):
-        if not bot or "\0" in bot:
-            raise InputError(f"say which bot this is a variant of, as in {VARIANT_EXAMPLE}.")
-    if name is None:
-        words = (without_suffix(Path(bot).name), *(word.lstrip("-") for word in arguments))
-        name = name_from_file(" ".join(words))
-    with table.about("name"):
-        return BotRef(bot, folder, arguments, valid_name(name))
-
-
-def _arguments(table: Section) -> tuple[str, ...]:
-    given = table.get("args")
-    if isinstance(given, str):
-        with table.about("args"):
-            given = words_of(given)
-    words = given if isinstance(given, list) else [] if given is None else [given]
-    if not all(type(word) in (str, int, float) and "\0" not in str(word) for word in words):
-        table.refuse("args", "a list of texts or numbers", '["--depth", "3"]')
-    return tuple(map(str, words))
 
 
 def _deadline(top: Section) -> datetime | None:
@@ -198,7 +169,31 @@ def _deadline(top: Section) -> datetime | None:
 def _format(top: Section) -> str:
     given = top.text("format")
     with top.about("format"):
-        return ROUND_ROBIN if given is None else one_of(given, NAMED, "format")
+        name = ROUND_ROBIN if given is None else one_of(given, NAMED, "format")
+    for key, example in _EXAMPLES.items():
+        if top.get(key) not in (None, []) and key not in NAMED[name].keys:
+            other = next(each for each in NAMED if key in NAMED[each].keys)
+            with top.about(key):
+                raise InputError(
+                    f"a {name} has no use for this key. Remove it, or change the format. For "
+                    f'example:\n  format = "{other}"\n  {key} = {example}'
+                )
+    return name
+
+
+def _seeding(top: Section) -> str:
+    if (given := top.text("seeding")) is not None and not given.strip():
+        top.refuse("seeding", "the name of a tournament that has been run", _EXAMPLES["seeding"])
+    return printable((given or "").strip())
+
+
+def _top(top: Section) -> int:
+    if top.get("top") is None:
+        return 0
+    if top.get("seeding") is None:
+        with top.about("top"):
+            raise InputError('it has no effect without `seeding`. Add, say, `seeding = "final"`.')
+    return top.whole_number("top", 0, 2, MAX_BOTS, example=_EXAMPLES["top"])
 
 
 def _rate_by(top: Section) -> Literal["score", "points"]:
@@ -278,7 +273,7 @@ def _limits(section: Section) -> Limits:
         average = section.number("average_seconds", 0, 0.001, 3600, example)
         if average > move_seconds:
             section.refuse("average_seconds", f"at most `move_seconds`, {move_seconds:g}", example)
-        usual = Limits(start_seconds=START_SECONDS_WITH_A_BANK, average_seconds=average)
+        usual = Limits(average_seconds=average)
     return replace(
         usual,
         move_seconds=move_seconds,

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from statistics import fmean
+from functools import cached_property
+from statistics import fmean, median_low
 from typing import NamedTuple
 
 from arena.engine.scale import scale_of
-from arena.errors import DamageError
-from arena.rating.totals import Own
+from arena.errors import DamageError, OverrunError
+from arena.rating.totals import Own, Totals
 from arena.records.match import MatchRecord
 from arena.records.settings import HOUSE, Fixture, Limits, Tournament
 from arena.referee.board import MAX_FAULTS
@@ -83,12 +84,14 @@ class _Total:
 class Pace:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self._moves: dict[tuple[str | None, str | None], _Total] = defaultdict(_Total)
-        """By game and bot, where None stands for all."""
-        self._starts: dict[str | None, _Total] = defaultdict(_Total)
+        self._moves: dict[tuple[str | None, str], _Total] = defaultdict(_Total)
+        """By game and bot, where None stands for all games."""
+        self._starts: dict[str, _Total] = defaultdict(_Total)
         self._checked: dict[str, dict[str, CheckTime]] = {}
         """What `submit` measured, by bot and game. It stands in until a bot has played."""
-        self._loads: dict[tuple[str, int], Workload] = {}
+        self._loads: dict[str, Workload] = {}
+        self._at_least: dict[tuple[str, str], tuple[float, float]] = {}
+        """By game and bot, the seconds per move and per start for which a match was given up."""
 
     @classmethod
     def stored(cls, tournament: Tournament, database: Database) -> "Pace":
@@ -114,11 +117,23 @@ class Pace:
         seated = [fixture.bots[bot] for table in record.result.tables for bot in table.seating]
         for bot, summary in record.summaries.items():
             self.add_moves(fixture.game, bot, summary.seconds, summary.decisions)
-            self._add_starts(bot, summary.start_seconds, seated.count(bot))
+            self.add_starts(bot, summary.start_seconds, seated.count(bot))
 
     def add_moves(self, game: str, bot: str, seconds: float, decisions: float) -> None:
-        for key in ((game, bot), (None, bot), (None, None)):
+        for key in ((game, bot), (None, bot)):
             self._moves[key].add(seconds, decisions)
+        vars(self).pop("_typical", None)
+
+    def add_starts(self, bot: str, seconds: float, seats: float) -> None:
+        if seconds:  # Matches stored before schema 4 have none.
+            self._starts[bot].add(seconds, seats)
+
+    def add_overrun(self, game: str, overrun: OverrunError) -> None:
+        """Take a bot to be this slow from now on, so that it cannot often stall a match away."""
+        start, seconds, decisions = overrun.seat
+        before = self._at_least.get((game, overrun.bot), (0, 0))
+        per_move = seconds / max(decisions, 1)
+        self._at_least[game, overrun.bot] = (max(per_move, before[0]), max(start, before[1]))
 
     def measured(self) -> list[str]:
         """Return the entries whose pace is known."""
@@ -135,36 +150,75 @@ class Pace:
         for key in ((game, bot), (None, bot)):
             if (own := self._moves[key]).count:
                 return own.seconds / own.count
-        field, average = self._moves[None, None], self.tournament.settings.limits.average_seconds
+        average = self.tournament.settings.limits.average_seconds
         if checked := self._checked.get(bot):
             times = [checked[game]] if game in checked else checked.values()
             return min(fmean(each.move_seconds for each in times), average or math.inf)
-        return average if average and bot != HOUSE else field.seconds / max(field.count, 1)
+        return average if average and bot != HOUSE else self._typical[0]
 
     def per_start(self, bot: str) -> float:
-        if not self._starts[bot].count and (checked := self._checked.get(bot)):
+        if (own := self._starts[bot]).count:
+            return own.seconds / own.count
+        if checked := self._checked.get(bot):
             return min(each.start_seconds for each in checked.values())
-        known = (each for each in (self._starts[bot], self._starts[None]) if each.count)
-        return next((each.seconds / each.count for each in known), SECONDS_PER_START)
+        return self._typical[1]
 
-    def seconds(self, game: str, bots: Iterable[str], boards: int | None = None) -> float:
+    def of(self, game: str, bot: str) -> tuple[float, float]:
+        """Return a bot's seconds per move and per start."""
+        per_move, per_start = self._at_least.get((game, bot), (0, 0))
+        return max(self.per_move(game, bot), per_move), max(self.per_start(bot), per_start)
+
+    def seconds_at(self, game: str, pace: tuple[float, float], boards: int, matches: int) -> float:
+        """Return the time of matches with this many boards in all, among bots of this pace."""
+        one = self._load(game)
+        return one._replace(seats=one.seats * matches, decisions=one.decisions * boards).seconds(
+            *pace
+        )
+
+    def seconds(
+        self, game: str, bots: Iterable[str], boards: int | None = None, matches: int = 1
+    ) -> float:
         """Return the likely time of a match among bots like these."""
         boards = self.tournament.settings.boards[game] if boards is None else boards
-        if (game, boards) not in self._loads:
-            self._loads[game, boards] = workload_of(game, 1, self.tournament, boards)
-        load = self._loads[game, boards]
-        return fmean([load.seconds(self.per_move(game, bot), self.per_start(bot)) for bot in bots])
+        return fmean([self.seconds_at(game, self.of(game, bot), boards, matches) for bot in bots])
 
-    def seconds_of(self, fixture: Fixture) -> float:
-        return self.seconds(fixture.game, fixture.bots)
+    def seconds_of(self, fixture: Fixture, boards: int | None = None, matches: int = 1) -> float:
+        return self.seconds(fixture.game, fixture.bots, boards, matches)
+
+    def seconds_in(self, totals: Totals) -> float:
+        """Return the likely time that the rated matches took."""
+        seconds = 0.0
+        for game in self.tournament.settings.games:
+            bots = totals.in_game(game)
+            size = min(len(self.tournament.game(game).sides), len(bots))
+            for bot, its in bots.items():
+                seconds += self.seconds(game, [bot], its.own.boards, its.own.matches) / size
+        return seconds
+
+    def boards_for_the_bank(self, game: str) -> int:
+        """Return the boards in which a seat gains as much time as its bank starts with."""
+        limits, load = self.tournament.settings.limits, self._load(game)
+        gain = (limits.average_seconds or 0) * load.decisions / load.seats
+        return math.ceil(limits.move_seconds / gain) if gain else 0
+
+    def _load(self, game: str) -> Workload:
+        """Return the work of a match of one board."""
+        if game not in self._loads:
+            self._loads[game] = workload_of(game, 1, self.tournament, boards=1)
+        return self._loads[game]
+
+    @cached_property
+    def _typical(self) -> tuple[float, float]:
+        """The median bot's seconds per move and per start, which one slow bot does not change."""
+        moves = [own for (game, _), own in self._moves.items() if game is None]
+        per_move, per_start = (
+            [each.seconds / each.count for each in totals if each.count]
+            for totals in (moves, self._starts.values())
+        )
+        return median_low(per_move or [0]), median_low(per_start or [SECONDS_PER_START])
 
     def _add_matches(self, game: str, bot: str, times: Own) -> None:
         sides = self.tournament.game(game).sides
         seats = times.matches * tables_per_match(sides) * sum(map(len, sides)) / len(sides)
         self.add_moves(game, bot, times.seconds, times.decisions)
-        self._add_starts(bot, times.start_seconds, seats)
-
-    def _add_starts(self, bot: str, seconds: float, seats: float) -> None:
-        if seconds:  # Matches stored before schema 4 have none.
-            for key in (bot, None):
-                self._starts[key].add(seconds, seats)
+        self.add_starts(bot, times.start_seconds, seats)

@@ -24,6 +24,7 @@ from arena.records.settings import HOUSE, Entry, Fixture, Pins, Settings, Tourna
 from arena.referee.replay import replayed_as_recorded
 from arena.store.database import Database
 from arena.store.results import Results
+from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
@@ -31,7 +32,7 @@ from arena.submission.lookup import entry_meant, house_bot
 from arena.text import about, listed, quoted
 from arena.tournament.entries import entries_of, playable_games, recipes_of
 from arena.tournament.file import TournamentFile
-from arena.tournament.formats import continued, format_of
+from arena.tournament.formats import continued, format_of, under_current_rules
 from arena.tournament.formats.base import Format
 from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.schedule import new_secret
@@ -171,14 +172,15 @@ def tournament_of(
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
     before = earlier.tournament if earlier else None
-    entries, bundled, baselines, disqualified = entries_of(file, runtime, before, warn)
+    entries, bundled, baselines, disqualified, seeds = entries_of(file, runtime, before, warn)
     left_out = tuple(dict.fromkeys(each.found.entry.name for each in disqualified))
     if settings.seed is not None:
         _require_no_new_upload(entries, file, runtime.database)
     recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
     entries = tuple(entry for entry in entries if entry.version not in barred)
     baselines = tuple(entry.name for entry in entries if entry.name in baselines)
-    settings = replace(settings, games=playable_games(file, entries, warn), baselines=baselines)
+    playable = playable_games(file, entries, warn)
+    settings = replace(settings, games=playable, baselines=baselines, seeds=seeds)
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
     games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
     has_chosen_boards = pins.has_chosen_boards or format_of(settings).is_open_ended
@@ -186,15 +188,29 @@ def tournament_of(
     pins = _with_house_bots(pins, settings.games, runtime)
     recipes, _ = recipes_of(pins.house_bots(), recipes, settings, runtime, warn)
     pins = replace(pins, recipes=recipes)
-    return _under_current_rules(Tournament(file.name, secret, settings, entries, pins), before)
+    tournament = _under_current_rules(
+        Tournament(file.name, secret, settings, entries, pins), before
+    )
+    newcomers = _newcomers(entries, earlier, runtime.database) if earlier else ()
+    with about(file.label):
+        settings = format_of(tournament.settings).entered(tournament, newcomers)
+    return replace(tournament, settings=settings)
+
+
+def _newcomers(entries: Iterable[Entry], earlier: Results, database: Database) -> list[str]:
+    """Return the versions that have been submitted or uploaded since play began."""
+    before = earlier.tournament
+    known = {*before.pins.recipes, *(entry.version for entry in before.entries)}
+    sent = (entry for entry in entries if entry.owner or Roster(database).find(entry.name))
+    new = [entry.version for entry in sent if entry.version not in known]
+    return new if earlier.last_match_number() else []
 
 
 def _under_current_rules(tournament: Tournament, before: Tournament | None) -> Tournament:
     """Give a format today's rules, unless that alone would change a plan and its published hash."""
     if before and hash_of(before, ()) == hash_of(tournament, ()):
         return tournament
-    settings = tournament.settings
-    return replace(tournament, settings=format_of(settings).under_current_rules(settings))
+    return replace(tournament, settings=under_current_rules(tournament.settings))
 
 
 def require_same_games(
@@ -271,6 +287,8 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
     if format_of(new).is_open_ended or earlier.tournament.pins.has_chosen_boards:
         kept = {game: old.boards[game] for game in file.unsized if game in old.boards}
         new = replace(new, boards=new.boards | kept)
+    if not file.gives_start_seconds:  # Its default has not always been the same.
+        new = replace(new, limits=replace(new.limits, start_seconds=old.limits.start_seconds))
     for key, value in _fixed(new).items():
         if before.get(key, value) != value:
             raise InputError(
@@ -289,6 +307,7 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
 def _fixed(settings: Settings) -> dict[str, object]:
     return {
         "format": settings.format,
+        "seeding": settings.seeding or "unset",
         "rate_by": settings.rate_by,
         "seed": "unset" if settings.seed is None else settings.seed,
         **{f"boards.{game}": count for game, count in settings.boards.items()},
@@ -298,7 +317,6 @@ def _fixed(settings: Settings) -> dict[str, object]:
             if game in GAMES
             for key, option in GAMES[game].options.items()
         },
-        # This comes first, since setting it also changes the default of start_seconds.
         "limits.average_seconds": settings.limits.average_seconds or "unset",
         **{f"limits.{key}": value for key, value in asdict(settings.limits).items() if value},
     }

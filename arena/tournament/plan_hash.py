@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from arena.records.export import ListedMatch
 from arena.records.games import GameInfo
 from arena.records.settings import Entry, Fixture, Settings, Tournament
 from arena.tournament.formats import format_of
@@ -17,7 +16,7 @@ def plan_hash(
     secret_hash: str,
     settings: Settings,
     entries: Sequence[Entry],
-    matches: Iterable[Fixture | ListedMatch],
+    matches: Iterable[Fixture],
     stated_games: Sequence[GameInfo],
     house_bots: Mapping[str, str],
 ) -> str:
@@ -31,7 +30,8 @@ def plan_hash(
     if its_format.is_open_ended:
         plan["house"] = house_bots
     else:
-        plan["matches"] = [(m.id, m.game, m.round, m.bots, m.versions) for m in matches]
+        rated = filter(settings.is_rated, matches)
+        plan["matches"] = [(m.id, m.game, m.round, m.bots, m.versions) for m in rated]
     if stated_games:
         plan["games"] = {game.name: game.rules for game in stated_games}
     text = json.dumps(to_builtins(plan), sort_keys=True, separators=(",", ":"))
@@ -94,7 +94,7 @@ def _losses(before: Tournament, now: Tournament) -> Iterator[str]:
 
 
 def _changed_keys(before: Tournament, now: Tournament) -> list[str]:
-    keys = ("timed", "settle", "margin", "baselines", "packages", "ladder")
+    keys = ("timed", "settle", "margin", "baselines", "packages", "ladder", "top")
     return [key for key in keys if getattr(now.settings, key) != getattr(before.settings, key)]
 
 

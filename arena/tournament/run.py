@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from arena.errors import ArenaError, InputError, Warn
+from msgspec.structs import replace
+
+from arena.errors import ArenaError, InputError, OverrunError, Warn
 from arena.execution.executor import Executor
 from arena.execution.loop import MatchSource, play
 from arena.execution.runtime import Runtime
@@ -14,7 +16,7 @@ from arena.records.settings import Fixture
 from arena.records.standings import Standings
 from arena.store.tournaments import Tournaments
 from arena.text import about, quoted
-from arena.tournament.budget import Budget, fitted_to, shortfall, time_the_bots
+from arena.tournament.budget import Budget, fitted_to, shortfall
 from arena.tournament.entries import keep_terms
 from arena.tournament.file import TournamentFile
 from arena.tournament.formats.base import Format, RunState
@@ -23,6 +25,8 @@ from arena.tournament.keeper import StandingsKeeper
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan, plan_of
 from arena.tournament.schedule import spec_of
+from arena.tournament.sharing import Shares
+from arena.tournament.timing import time_the_bots
 
 _SECONDS_TO_STOP = 0.5
 # The cost of the standings grows with the pairs that have met, and not with their matches.
@@ -66,12 +70,18 @@ class Run(MatchSource):
         while not fixture and self.format.needs_standings and not self.state.executor.is_busy:
             self._renew_standings()
             fixture = self.format.next_fixture()
-        tournament, config = self.state.results.tournament, self.state.executor.sandbox_config
-        return spec_of(tournament, config, fixture) if fixture else None
+        if not fixture:
+            return None
+        state, boards = self.state, self.format.boards_to_play(fixture)
+        spec = spec_of(state.results.tournament, state.executor.sandbox_config, fixture)
+        patience = state.shares.patience(fixture, boards) if state.shares else math.inf
+        return replace(spec, boards=boards, most_seconds=patience)
 
     def take(self, record: MatchRecord) -> None:
         state, fixture = self.state, record.result.fixture
         state.pace.add(record)
+        if state.shares:
+            state.shares.note_pace(fixture.game)
         with state.database.writing():
             if fixture.id in state.again:
                 state.results.set_aside(fixture.id, state.again.pop(fixture.id))
@@ -81,7 +91,12 @@ class Run(MatchSource):
         self._has_unrated_matches = True
 
     def takes_failure(self, fixture: Fixture, cause: ArenaError) -> bool:
-        return self.format.takes_failure(fixture, cause)
+        if not (isinstance(cause, OverrunError) and self.state.shares):
+            return self.format.takes_failure(fixture, cause)
+        self.state.pace.add_overrun(fixture.game, cause)
+        self.state.shares.note_pace(fixture.game)
+        self.format.give_back(fixture)
+        return True
 
     def meanwhile(self) -> None:
         state, keeper = self.state, self._keeper
@@ -136,7 +151,7 @@ def begin_run(
                 raise InputError(f"{bot}: {cause}", cause.hint)
         pace = Pace.stored(plan.tournament, runtime.database)
         if budget:
-            if plan.to_size or shortfall(budget, plan, pace, executor.workers):
+            if plan.to_size or pace.unknown() or shortfall(budget, plan, pace, executor.workers):
                 time_the_bots(pace, executor, budget)
             plan = fitted_to(budget, plan, pace, executor.workers, warn)
             if too_short := shortfall(budget, plan, pace, executor.workers):
@@ -147,6 +162,9 @@ def begin_run(
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")
             results = tournaments.save(plan.tournament, file.location, plan.schedule)
             keep_terms(file, runtime.database)
-        again, has_budget = dict(plan.again), budget is not None
-        state = RunState(results, runtime, executor, pace, warn, clock, again, has_budget)
+        state = RunState(results, runtime, executor, pace, warn, clock, dict(plan.again))
+        if budget:
+            played = (each for each in plan.schedule if each.id in state.stored)
+            exempt = plan.format.in_every_match()
+            state.shares = Shares(pace, budget.seconds, budget.left, played, exempt)
         yield plan, Run(plan.format, state, plan.schedule, budget)

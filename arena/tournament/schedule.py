@@ -20,8 +20,6 @@ MAX_OPEN_ROUNDS = 100_000
 """A time budget, or `settle` with no `rounds`, plays this many rounds at most."""
 
 Group = tuple[str, ...]
-Pairing = tuple[str, int, Group, tuple[str, ...]]
-"""A fixture without its id."""
 
 
 def new_secret(seed: int | None) -> bytes:
@@ -35,6 +33,8 @@ class Rounds:
 
     Groups that were `planned` by the last run are kept, and those `played` before are preferred.
     """
+
+    is_gauntlet = False
 
     def __init__(
         self,
@@ -50,60 +50,71 @@ class Rounds:
 
     def fixtures(self, number: int, only: Collection[str] | None = None) -> list[Fixture]:
         """Return a round's matches, or those of them that have one of the bots in `only`."""
-        pairings = self._pairings(number, only)
-        if not self._with_ids:
-            return [Fixture("", *each) for each in pairings]
-        return [fixture_of(self._tournament, *each) for each in pairings]
-
-    def _pairings(self, number: int, only: Collection[str] | None) -> Iterator[Pairing]:
-        tournament = self._tournament
+        tournament, fixtures = self._tournament, []
         for game in tournament.settings.games:
             version_of = _versions_in(tournament, game)
             for group in self._groups(game, number):
                 if only is None or any(bot in only for bot in group):
-                    yield game, number, group, tuple(map(version_of.__getitem__, group))
+                    place = (game, number, group, tuple(map(version_of.__getitem__, group)))
+                    fixtures.append(
+                        fixture_of(tournament, *place, self.is_gauntlet)
+                        if self._with_ids
+                        else Fixture("", *place, self.is_gauntlet)
+                    )
+        return fixtures
+
+    def schedule(self) -> list[Fixture]:
+        """Return the matches of every round, in order."""
+        count = self._tournament.settings.rounds
+        if (matches := self._matches_per_round() * count) > MAX_MATCHES:
+            raise InputError(
+                f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
+                "rounds, with more boards in each match."
+            )
+        return [fixture for number in range(count) for fixture in self.fixtures(number)]
+
+    def pairs(self, game: str) -> Iterable[Group]:
+        """Return the pairs of bots that meet in each round."""
+        return combinations(sorted(self._tournament.bots_in(game)), 2)
+
+    def most_under_a_budget(self) -> int:
+        return min(MAX_OPEN_ROUNDS, MAX_MATCHES // self._matches_per_round())
+
+    def _matches_per_round(self) -> int:
+        return max(sum(map(self._matches_in, self._tournament.settings.games)), 1)
+
+    def _matches_in(self, game: str) -> int:
+        bots = len(self._tournament.bots_in(game))
+        # A larger group repeats some pairs: a match is worth about 1, 2.5 or 5 of them.
+        others = len(self._tournament.game(game).sides) - 1
+        return bots * (bots - 1) // (others**2 + 1)
 
     def _groups(self, game: str, number: int) -> Iterable[Group]:
         bots = sorted(self._tournament.bots_in(game))
         size = len(self._tournament.game(game).sides)
         if size == 2:
-            return combinations(bots, 2)
+            return self.pairs(game)
         drawn = self._draw.shuffled(bots, "groups", game, number)
         earlier, kept = (each.get((game, number), ()) for each in (self._earlier, self._kept))
         chosen = covering_groups(drawn, size, earlier, kept)
-        return (group + (HOUSE,) * (size - len(group)) for group in sorted(chosen))
-
-
-def schedule_of(
-    tournament: Tournament,
-    played: Iterable[Fixture],
-    planned: Iterable[Fixture] = (),
-    with_ids: bool = True,
-) -> list[Fixture]:
-    """Return the matches of every round, in order."""
-    rounds = Rounds(tournament, played, planned, with_ids=with_ids)
-    count = tournament.settings.rounds
-    if (matches := _matches_per_round(tournament) * count) > MAX_MATCHES:
-        raise InputError(
-            f"that is about {matches:,} matches, and the limit is {MAX_MATCHES:,}. Use fewer "
-            "rounds, with more boards in each match."
-        )
-    return [fixture for number in range(count) for fixture in rounds.fixtures(number)]
-
-
-def most_timed_rounds(tournament: Tournament) -> int:
-    return min(MAX_OPEN_ROUNDS, MAX_MATCHES // _matches_per_round(tournament))
+        return (with_house(self._tournament, game, group) for group in sorted(chosen))
 
 
 def fixture_among(
-    tournament: Tournament, game: str, round_number: int, bots: Iterable[str]
+    tournament: Tournament,
+    game: str,
+    round_number: int,
+    bots: Sequence[str],
+    gauntlet: bool = False,
 ) -> Fixture:
     """Return the match of these entries, with the house bot on any spare sides."""
-    seated = sorted(bots)
-    seated += [HOUSE] * (len(tournament.game(game).sides) - len(seated))
-    return fixture_of(
-        tournament, game, round_number, (*seated,), versions_of(tournament, game, seated)
-    )
+    seated = with_house(tournament, game, bots if gauntlet else sorted(bots))
+    versions = versions_of(tournament, game, seated)
+    return fixture_of(tournament, game, round_number, seated, versions, gauntlet)
+
+
+def with_house(tournament: Tournament, game: str, bots: Sequence[str]) -> Group:
+    return (*bots, *[HOUSE] * (len(tournament.game(game).sides) - len(bots)))
 
 
 def versions_of(tournament: Tournament, game: str, bots: Iterable[str]) -> tuple[str, ...]:
@@ -117,17 +128,26 @@ def _versions_in(tournament: Tournament, game: str) -> dict[str, str]:
 
 
 def fixture_of(
-    tournament: Tournament, game: str, round_number: int, bots: Group, versions: tuple[str, ...]
+    tournament: Tournament,
+    game: str,
+    round_number: int,
+    bots: Group,
+    versions: tuple[str, ...],
+    gauntlet: bool = False,
 ) -> Fixture:
-    key = KeyedRandom(tournament.secret).derive("id", game, round_number, bots, versions).key
-    return Fixture(key.hex()[:16], game, round_number, bots, versions)
+    kind = ("gauntlet", versions[0] in tournament.settings.late) if gauntlet else ()
+    key = KeyedRandom(tournament.secret).derive("id", game, round_number, bots, versions, *kind).key
+    return Fixture(key.hex()[:16], game, round_number, bots, versions, gauntlet)
 
 
 def match_random(tournament: Tournament, fixture: Fixture) -> KeyedRandom:
+    settings, bots, versions = tournament.settings, fixture.bots, fixture.versions
+    if fixture.gauntlet and versions[0] not in settings.late:
+        bots, versions = bots[1:], versions[1:]  # So all bots meet a baseline on the same deals.
     # In practice, a fixed bot should meet the deal that broke it. In a contest it must not.
-    versions = fixture.versions if tournament.settings.seed is None else ()
+    labels = (fixture.game, fixture.round, bots, versions if settings.seed is None else ())
     return KeyedRandom(tournament.secret).derive(
-        "match", fixture.game, fixture.round, fixture.bots, versions
+        "gauntlet" if fixture.gauntlet else "match", *labels
     )
 
 
@@ -137,16 +157,6 @@ def _groups_in(fixtures: Iterable[Fixture]) -> defaultdict[tuple[str, int], list
         if len(fixture.bots) > 2:
             groups[fixture.game, fixture.round].append(fixture.bots)
     return groups
-
-
-def _matches_per_round(tournament: Tournament) -> int:
-    matches = 0
-    for game in tournament.settings.games:
-        bots = len(tournament.bots_in(game))
-        # A larger group repeats some pairs: a match is worth about 1, 2.5 or 5 of them.
-        others = len(tournament.game(game).sides) - 1
-        matches += bots * (bots - 1) // (others**2 + 1)
-    return max(matches, 1)
 
 
 def spec_of(tournament: Tournament, sandbox_config: SandboxConfig, fixture: Fixture) -> MatchSpec:

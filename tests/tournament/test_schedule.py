@@ -7,7 +7,7 @@ from arena.engine.keyed_random import KeyedRandom
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Entry, Limits, Pins, Settings, Tournament
-from arena.tournament.schedule import covering_groups, match_random, schedule_of
+from arena.tournament.schedule import Rounds, covering_groups, match_random
 from arena.tournament.seatings import is_fair, seatings_of
 
 
@@ -18,7 +18,7 @@ def tournament(bots, games=("cego",), rounds=1, secret=b"secret"):
 
 
 def schedule(*arguments, known=(), **options):
-    return schedule_of(tournament(*arguments, **options), known)
+    return Rounds(tournament(*arguments, **options), known).schedule()
 
 
 def test_in_a_team_game_each_pair_meets_once_a_round_with_the_teams_swapped():
@@ -78,7 +78,7 @@ def test_planning_again_after_late_entries_changes_nothing():
         played, planned = [], []
         for bots in (6, 7, 8, 8):
             before = planned
-            planned = schedule_of(tournament(bots, secret=bytes([secret])), played, planned)
+            planned = Rounds(tournament(bots, secret=bytes([secret])), played, planned).schedule()
             played += planned
         assert planned == before
 

@@ -23,7 +23,8 @@ def audit_of_pairs(results: Results, home: Home, deadline: float) -> PairsAudit:
     played = [each for each in results.schedule() if each.id in ids]
     alike: list[Alike] = []
     thrown: list[Thrown] = []
-    for game, bots in totals.games.items():
+    for game in filter(totals.in_game, tournament.settings.games):
+        bots = totals.in_game(game)
         thrown += thrown_in(game, bots, entrants)
         if game not in unavailable:
             rules = tournament.game(game).load()

@@ -24,6 +24,7 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
+from arena.tournament.formats import format_of
 from arena.tournament.keeper import current_standings
 
 _COLUMNS = (
@@ -171,6 +172,19 @@ def _doubts(
     entries = [(grade.entry, grade.row) for grade in grades if grade.entry]
     if provisional := [entry.name for entry, row in entries if row and row.provisional]:
         yield f"these have played little, so their ranks are provisional: {listed(provisional)}."
+    if undecided := [
+        entry.name for entry, _ in entries if entry.name in standings.overall.undecided
+    ]:
+        yield (
+            f"it is undecided whether these beat a baseline: {listed(undecided)}."
+            + " More play may decide it." * (not results.is_closed())
+        )
+    settings = results.tournament.settings
+    if settings.baselines and not format_of(settings).has_gauntlet:
+        yield (
+            f"{name} has no gauntlet, so `baselines_beaten` comes from the ratings, which depend "
+            "on the other bots."
+        )
     if ownerless := [entry.name for entry, _ in entries if not entry.owner]:
         yield f"these bots have no owner, so each has a row of its own: {listed(ownerless)}."
     names = [*(grade.owner for grade in grades), *(entry.name for entry, _ in entries)]

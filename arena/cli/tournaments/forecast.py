@@ -13,7 +13,6 @@ from arena.reports.sentences import rounds_in_words, some_of
 from arena.sandbox.program import MEGABYTE
 from arena.text import counted
 from arena.tournament.budget import Budget, boards_in_words, fitted_to, shortfall
-from arena.tournament.file import START_SECONDS_WITH_A_BANK
 from arena.tournament.formats import format_of
 from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
@@ -123,8 +122,7 @@ class _Times:
         worst = sum(load.worst_seconds(limits) for load in loads)
         yield f"At worst about {duration(worst)}, if every bot takes all that the limits allow."
         if not limits.average_seconds and limits.move_seconds > _EXAMPLE_AVERAGE_SECONDS:
-            start = min(limits.start_seconds, START_SECONDS_WITH_A_BANK)
-            banked = replace(limits, average_seconds=_EXAMPLE_AVERAGE_SECONDS, start_seconds=start)
+            banked = replace(limits, average_seconds=_EXAMPLE_AVERAGE_SECONDS)
             bounded = duration(sum(load.worst_seconds(banked) for load in loads))
             yield (
                 f"To bound that, set `average_seconds = {_EXAMPLE_AVERAGE_SECONDS}` under "

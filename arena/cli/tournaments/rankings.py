@@ -82,7 +82,7 @@ def explain(
                 raise InputError(f"both names mean {one}. Give two different bots.")
             games = played_games(results, game)
             report = report_of(results, standings)
-            key = games[0] if len(games) == 1 else "overall"
+            key = games[0] if len(games) == 1 and (game or not report.bracket) else "overall"
             found = explanation_of(report, results.totals().games, key, one, other)
     if style == "json":
         warn_of_caveats(report)

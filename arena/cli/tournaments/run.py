@@ -24,6 +24,7 @@ from arena.cli.common import (
 from arena.cli.sheets import print_rankings, wide_option
 from arena.cli.terminal import Screen, columns_in, note, progress_bar, warn
 from arena.cli.tournaments.forecast import forecast, time_ahead
+from arena.cli.tournaments.slow_bots import slow_bots, slow_bots_without_matches
 from arena.contest.entrants import has_rival_owners
 from arena.errors import InputError
 from arena.execution.executor import Executor, LocalExecutor
@@ -173,6 +174,8 @@ def _play_with_progress(plan: Plan, run: Run) -> None:
     _announce(plan, run, has_work)
     if not has_work:
         return
+    for sentence in (named := slow_bots(run)).values():
+        _say(sentence)
     started = time.monotonic()
     played = faults = 0
     shown: Standings | None = None
@@ -190,13 +193,19 @@ def _play_with_progress(plan: Plan, run: Run) -> None:
             if run.budget:
                 bar.n = run.budget.seconds - max(run.budget.left(), 0)
             if run.budget or result:
-                bar.update(0 if run.budget else 1)
+                is_planned = result and plan.tournament.settings.is_rated(result.fixture)
+                bar.update(1 if is_planned and not run.budget else 0)
             if not leaders.disable and run.latest_standings and run.latest_standings is not shown:
                 shown = run.latest_standings
                 leaders.set_description_str(_leaders(shown, Screen.of(sys.stderr).width))
     explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
     matches = f" {counted(played, 'match')}" if plan.goes_beyond_schedule else ""
     _say(f"Played{matches} in {time.monotonic() - started:.1f} s.{explained}")
+    for bot, sentence in slow_bots(run).items():
+        if bot not in named:
+            _say(sentence)
+    for sentence in slow_bots_without_matches(run):
+        warn(sentence)
     pace, stored, workers = run.state.pace, run.state.stored, run.state.executor.workers
     if run.budget and (least := least_seconds(pace, plan.schedule, stored, workers)):
         warn(
@@ -221,6 +230,8 @@ def _announce(plan: Plan, run: Run, has_work: bool) -> None:
             + (f" ({stored:,} already stored)" if stored else "")
             + f", on {counted(workers, 'worker')}."
         )
+        if settings.gauntlet:
+            _say("Up to a fifth of the time goes to each bot's gauntlet against the baselines.")
         if plan.to_size:
             chosen = boards_in_words(settings.boards, plan.to_size)
             _say(f"Boards per match, chosen to suit the time and kept for later runs: {chosen}.")

@@ -171,7 +171,8 @@ def _claim_deals(spec: MatchSpec) -> Iterator[None]:
         yield
         return
     # Every user can list abstract sockets, so the name must not give the key away.
-    name = f"\0trick-arena-deals-{hashlib.sha256(spec.key).hexdigest()}"
+    # It has the match's id too, since a gauntlet's matches share their deals.
+    name = f"\0trick-arena-deals-{hashlib.sha256(spec.key + spec.fixture.id.encode()).hexdigest()}"
     with socket.socket(socket.AF_UNIX) as claim:
         if not _bind(claim, name):
             _worker_log.info("match %s waits for an earlier try to end", spec.fixture.id)

@@ -1,27 +1,35 @@
 """The formats, which choose a tournament's matches and say when it is over.
 
-Nothing else asks which kind a tournament is. To add one, write a subclass of `Format`, or of
-`Staged` if each round follows from the last, and give it a name in `NAMED`.
+Nothing else asks which kind a tournament is. To add one, write a subclass of `Staged` if each round
+follows from the last, or else of `Format` with its own `pairings`, and name it in `NAMED`.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
 from arena.errors import InputError
 from arena.rating.totals import Totals
-from arena.records.settings import Disqualified, Settings, Tournament
+from arena.records.settings import ROUND_ROBIN, Disqualified, Settings, Tournament
 from arena.records.standings import Standings
 from arena.referee.replay import RecordError
 from arena.text import quoted
 from arena.tournament.formats.base import Format
+from arena.tournament.formats.gauntlet import Gauntlet
+from arena.tournament.formats.knockout import Knockout
 from arena.tournament.formats.ladder import Ladder
 from arena.tournament.formats.round_robin import RoundRobin
 from arena.tournament.formats.settle import SETTLE_RULE, Settle
 from arena.tournament.formats.timed import Timed
+from arena.tournament.formats.with_gauntlet import WithGauntlet
 from arena.tournament.schedule import MAX_OPEN_ROUNDS, MAX_ROUNDS
 
-NAMED: dict[str, type[Format]] = {"round-robin": RoundRobin}
+NAMED: dict[str, type[Format]] = {
+    ROUND_ROBIN: RoundRobin,
+    "gauntlet": Gauntlet,
+    "knockout": Knockout,
+}
 """The formats that a file's `format` can name."""
 
 
@@ -34,9 +42,25 @@ def format_of(settings: Settings) -> type[Format]:
         )
     if settings.ladder:
         return Ladder
-    if (named := NAMED[settings.format]) is not RoundRobin:
+    if (named := NAMED[settings.format]).has_stages:
         return named
-    return Settle if settings.settle else Timed if settings.timed else RoundRobin
+    length = Settle if settings.settle else Timed if settings.timed else RoundRobin
+    if named is not RoundRobin:
+        return _combined(named, length)  # type: ignore[arg-type]
+    return _combined(WithGauntlet, length) if settings.gauntlet else length
+
+
+@cache
+def _combined(matches: type[Format], length: type[Format]) -> type[Format]:
+    """Return a format that plays the matches of one for as long as the other would."""
+    return type(matches.__name__ + length.__name__, (matches, length), {})
+
+
+def under_current_rules(settings: Settings) -> Settings:
+    """Return the settings that this release gives a new plan."""
+    is_round_robin = settings.format == ROUND_ROBIN and not settings.ladder
+    settings = replace(settings, gauntlet=is_round_robin and bool(settings.baselines))
+    return format_of(settings).under_current_rules(settings)
 
 
 def check_settings(settings: Settings) -> None:
@@ -45,6 +69,8 @@ def check_settings(settings: Settings) -> None:
         raise InputError("this export was written by a newer Trick Arena. Upgrade to verify it.")
     if settings.settle < 0 or not 0 <= (settings.margin or 0) < 1:
         raise RecordError("its `settle` is out of range")
+    if settings.gauntlet and not under_current_rules(settings).gauntlet:
+        raise RecordError("it can have no gauntlet beside it")
     most_rounds = MAX_OPEN_ROUNDS if format_of(settings).is_open_ended else MAX_ROUNDS
     if not 0 < settings.rounds <= most_rounds:
         raise RecordError("its rounds are out of range")
@@ -52,7 +78,7 @@ def check_settings(settings: Settings) -> None:
 
 def continued(settings: Settings, earlier: Settings) -> Settings:
     """Return a run's settings with what its format keeps from the last run."""
-    settings = replace(settings, timed=settings.timed or earlier.timed)
+    settings = replace(settings, timed=settings.timed or earlier.timed, late=earlier.late)
     return format_of(settings).continued(settings, earlier)
 
 
@@ -65,5 +91,7 @@ def standings_of(
     """Return the standings, as if the `disqualified` bots had never entered."""
     from arena.rating.rater import rated  # Most commands do without numpy.
 
-    judging = format_of(tournament.settings).judging(tournament.settings)
-    return rated(tournament, totals, scheduled, disqualified, judging)
+    its_format = format_of(tournament.settings)
+    judging = its_format.judging(tournament.settings)
+    standings = rated(tournament, totals, scheduled, disqualified, judging)
+    return its_format.judged(standings, tournament, totals)

@@ -130,6 +130,8 @@ class Ladder(Format):
             margin=None,
             ladder=True,
             format=ROUND_ROBIN,
+            seeding="",
+            top=0,
         )
 
     @classmethod
@@ -156,6 +158,7 @@ class Ladder(Format):
             fixture
             for fixture in dict.fromkeys((*earlier.schedule(), *earlier.played_fixtures()))
             if fixture.id in played
+            and not fixture.gauntlet
             and fixture.bots.count(HOUSE) == spare_sides.get(fixture.game)
             and versions.issuperset(zip(fixture.bots, fixture.versions, strict=True))
         ]

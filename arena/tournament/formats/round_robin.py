@@ -5,12 +5,11 @@ from itertools import combinations
 
 from arena.records.export import Header
 from arena.records.match import MatchResult
-from arena.records.settings import Fixture, Settings, Tournament
+from arena.records.settings import Settings
 from arena.records.standings import Judging
 from arena.referee.replay import RecordError
-from arena.store.results import Results
 from arena.tournament.formats.base import Checked, Format
-from arena.tournament.schedule import schedule_of
+from arena.tournament.schedule import Rounds
 
 
 class RoundRobin(Format):
@@ -18,21 +17,17 @@ class RoundRobin(Format):
     def judging(cls, settings: Settings) -> Judging:
         return Judging(has_even_rounds=True)
 
-    def draw(self, earlier: Results | None) -> list[Fixture]:
-        played, planned = (earlier.played_fixtures(), earlier.schedule()) if earlier else ((), [])
-        return schedule_of(self.tournament, played, planned, self.with_ids)
-
     def check(self, header: Header, results: Callable[[], Sequence[MatchResult]]) -> Checked:
         # Groups of more than two depend on earlier runs, so they cannot be drawn again.
-        return Checked(whole_rounds(header, self.tournament, self.tournament.settings.rounds))
+        return Checked(whole_rounds(header, self.pairings(self.tournament), header.settings.rounds))
 
 
-def whole_rounds(header: Header, tournament: Tournament, rounds: int) -> int:
+def whole_rounds(header: Header, pairings: Rounds, rounds: int) -> int:
     """Count the first rounds in which every pair has met. A finished export may lack none."""
     met = {(m.game, m.round, pair) for m in header.matches for pair in combinations(m.bots, 2)}
     for number in range(rounds):
-        for game in tournament.settings.games:
-            for pair in combinations(sorted(tournament.bots_in(game)), 2):
+        for game in header.settings.games:
+            for pair in pairings.pairs(game):
                 if (game, number, pair) in met:
                     continue
                 if len(header.matches) < header.scheduled:

@@ -17,7 +17,6 @@ from arena.text import counted
 from arena.tournament.formats.base import Checked
 from arena.tournament.formats.round_robin import whole_rounds
 from arena.tournament.formats.staged import Staged
-from arena.tournament.schedule import Rounds
 
 SETTLE_RULE = 2
 """Raise it with any change to the ratings that could alter a round."""
@@ -41,7 +40,7 @@ class Settle(Staged):
         self._tally = Tally(tournament)
         # From the published hash, so that anyone can draw the same groups.
         draw = KeyedRandom(self.secret_hash.encode())
-        self._rounds = Rounds(tournament, draw=draw, with_ids=with_ids)
+        self._rounds = self.pairings(tournament, draw=draw, with_ids=with_ids)
         self.contenders = frozenset(entry.name for entry in tournament.entries)
         """The bots of which each match in the present round has at least one."""
         self._lined_up_for = self.contenders
@@ -123,5 +122,5 @@ class Settle(Staged):
             "an earlier release chose its rounds, by a rule for `settle` that this one does not "
             "have. To check that none of them lacks a match, verify it with that release."
         )
-        whole = settings.rounds if whole_rounds(header, self.tournament, 1) else 0
+        whole = settings.rounds if whole_rounds(header, self._rounds, 1) else 0
         return Checked(whole, warnings=[warning])

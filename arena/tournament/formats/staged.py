@@ -1,6 +1,6 @@
 """The base of the formats in which each round follows from the results of those before."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 
 from arena.records.export import Header
@@ -15,7 +15,7 @@ from arena.tournament.schedule import MAX_MATCHES, MAX_OPEN_ROUNDS
 ResultOf = Callable[[Fixture], MatchResult | None]
 
 
-class Staged(Format):
+class Staged(Format, ABC):
     """A schedule that ends with the first round that has a match still to play.
 
     A subclass may use no clock and no chance but `secret_hash`, since a resumed run and `verify`

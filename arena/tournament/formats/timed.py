@@ -14,7 +14,6 @@ from arena.store.tournaments import Tournaments
 from arena.text import counted
 from arena.tournament.formats.base import Checked, RunState
 from arena.tournament.formats.round_robin import RoundRobin
-from arena.tournament.schedule import Rounds, most_timed_rounds
 
 # The clock leaves two bots a match or two apart. Groups also repeat some pairs.
 _MATCHES_APART = 3
@@ -45,9 +44,9 @@ class Timed(RoundRobin):
 
     def begin(self, run: RunState, schedule: Sequence[Fixture]) -> None:
         tournament = run.results.tournament
-        self._rounds = Rounds(tournament, run.results.played_fixtures())
+        self._rounds = self.pairings(tournament, run.results.played_fixtures())
         self._begun = tournament.settings.rounds
-        self._limit = most_timed_rounds(tournament) if run.has_budget else self._begun
+        self._limit = self._rounds.most_under_a_budget() if run.shares else self._begun
         super().begin(run, schedule)
 
     @property
@@ -58,6 +57,13 @@ class Timed(RoundRobin):
         later = range(self._begun, self._limit)
         yield from super().expected()
         yield from map(self._rounds.fixtures, later)
+
+    def is_wanted(self, fixture: Fixture) -> bool:
+        if not (shares := self.run.shares) or fixture.id in self.run.again:
+            return super().is_wanted(fixture)
+        return super().is_wanted(fixture) and shares.admits(
+            fixture, self.boards_to_play(fixture), self.run.executor.workers
+        )
 
     def note_result(self, fixture: Fixture) -> None:
         run = self.run
@@ -72,7 +78,7 @@ class Timed(RoundRobin):
 
     def check(self, header: Header, results: Callable[[], Sequence[MatchResult]]) -> Checked:
         whole = super().check(header, results).whole_rounds
-        doubt = "Unless a bot entered late, matches may have been left out."
+        doubt = "Unless a bot entered late or is slow, matches may have been left out."
         return Checked(whole, warnings=[f"{gap} {doubt}" for gap in self._odd_gaps(header, whole)])
 
     def _odd_gaps(self, header: Header, whole_rounds: int) -> Iterator[str]:
@@ -92,8 +98,12 @@ class Timed(RoundRobin):
                 if HOUSE not in pair
             }
             met = Counter(bot for _, pair in meetings for bot in pair)
-            bots = self.tournament.bots_in(game.name)
-            least, *_, most = sorted(bots, key=lambda bot: (met[bot], bot))
+            due = Counter(
+                bot for pair in self.pairings(self.tournament).pairs(game.name) for bot in pair
+            )
+            # A gauntlet's baselines meet more bots than the others do.
+            alike = [bot for bot in due if due[bot] == min(due.values())]
+            least, most = (end(alike, key=lambda bot: (met[bot], bot)) for end in (min, max))
             usual = max(_MATCHES_APART * (len(game.sides) - 1), _SHARE_APART * met[most])
             if met[most] - met[least] > usual:
                 yield (

@@ -10,7 +10,7 @@ from arena.records.rank_history import Point
 from arena.records.standings import HeadToHead, Meeting, Row
 from arena.reports.columns import Column, columns_of, short_labels
 from arena.reports.rankings import Report
-from arena.reports.sentences import UnrankedSentence, unranked_bots, weights_of_games, who_is_level
+from arena.reports.sentences import UnrankedSentence, remarks_on, unranked_bots
 from arena.store.rating_history import History
 
 _CHANGE_PERIODS = {
@@ -102,7 +102,7 @@ def _table(report: Report, key: str, title: str, earlier: Mapping[str, Point]) -
         {column.key: column for column in columns_of(report, key)},
         list(_lines(ranking.rows, ranks)),
         Axis(ranking.rows),
-        [*who_is_level(ranking), *(weights_of_games(report) if key == "overall" else ())],
+        list(remarks_on(report, key)),
         list(unranked_bots(ranking.unranked)),
     )
 

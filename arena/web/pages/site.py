@@ -154,8 +154,8 @@ class Site:
             disqualified=next(disqualified, None),
             meetings={
                 game: bots[entry.name].meetings()
-                for game, bots in self._totals.games.items()
-                if entry.name in bots
+                for game in report.games
+                if entry.name in (bots := self._totals.in_game(game))
             },
             observation=report.standings.observation,
             profile=profile_of(self.results, entry.name),
