@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from arena.analysis.boards import Listed, StoredBoard, board_in
+from arena.analysis.deciding_board import deciding_boards
 from arena.errors import InputError
 from arena.records.match import MatchResult
 from arena.records.standings import Ranking, Standings
@@ -27,6 +28,7 @@ MAX_PAIRS = 2000
 LIST_NAME = ".arena-report"
 
 _LIVE_SCRIPTS = ("live.js", "uploads.js")
+_BRACKET_FILES = ("bracket.css", "bracket.js")
 
 
 def write_report(
@@ -35,6 +37,7 @@ def write_report(
     """Write the site, with `replays` boards per game, and return how many there were in all.
 
     Unless that is none, the boards of bots' faults are added, each at the table of its fault.
+    A knockout's deciding boards are always added.
     """
     chosen = [
         board
@@ -43,20 +46,25 @@ def write_report(
     ]
     sampled = {each.id: each for board in chosen for each in board.at_every_table()}
     faulted = _fault_boards(results) if replays else []
-    boards = sampled | {board.id: board for board in faulted}
+    deciding = deciding_boards(results, standings.bracket) if standings.bracket else {}
+    for_faults = {board.id: board for board in faulted if board.id not in sampled}
+    boards = sampled | for_faults | {board.id: board for board in deciding.values()}
     masthead = Masthead.of(results, is_live=False)
     pairs = explained_pairs(standings)
     site = Site(results, roster, standings, masthead, replays=boards, pairs=pairs)
     settings = results.tournament.settings
-    counts = {"chosen": len(chosen), "for_faults": len(boards) - len(sampled)}
+    counts = {"chosen": len(chosen), "for_faults": len(for_faults), "deciding": len(deciding)}
     files: dict[str, Callable[[], str | bytes]] = {
         "index.html": site.leaderboard,
         "start.html": partial(start_page, masthead, settings),
         "rankings.json": site.rankings,
         "boards.html": lambda: site.boards(list(map(_listed, boards.values())), **counts),
     }
+    if standings.bracket:
+        files["bracket.html"] = site.bracket
+    unused = _LIVE_SCRIPTS if standings.bracket else (*_LIVE_SCRIPTS, *_BRACKET_FILES)
     for file in STATIC_FOLDER.iterdir():
-        if file.name not in _LIVE_SCRIPTS:
+        if file.name not in unused:
             files[f"static/{file.name}"] = file.read_bytes
     for address, content in starter_files(masthead, settings).items():
         files[address] = partial(bytes, content)
@@ -70,7 +78,7 @@ def write_report(
     for board in boards.values():
         files[addresses.replay_page(board.id)] = partial(site.replay, board)
     publish(files, folder)
-    return len(chosen)
+    return len({(each.match.fixture.id, each.number) for each in (*chosen, *deciding.values())})
 
 
 def _listed(board: StoredBoard) -> Listed:

@@ -96,19 +96,21 @@ def tables_of(report: Report, earlier: Mapping[str, Point]) -> list[Table]:
 def _table(report: Report, key: str, title: str, earlier: Mapping[str, Point]) -> Table:
     ranking = report.ranking(key)
     ranks = {bot: point.tables[key].rank for bot, point in earlier.items() if key in point.tables}
+    medals = _medals_by_place(ranking.rows) if report.bracket else _medals(ranking.rows)
     return Table(
         key,
         title,
         {column.key: column for column in columns_of(report, key)},
-        list(_lines(ranking.rows, ranks)),
+        list(_lines(ranking.rows, ranks, medals)),
         Axis(ranking.rows),
         list(remarks_on(report, key)),
         list(unranked_bots(ranking.unranked)),
     )
 
 
-def _lines(rows: Sequence[Row], earlier_ranks: Mapping[str, int]) -> Iterator[Line]:
-    medals = _medals(rows)
+def _lines(
+    rows: Sequence[Row], earlier_ranks: Mapping[str, int], medals: Mapping[str, str]
+) -> Iterator[Line]:
     for index, row in enumerate(rows):
         # In a table that is younger than the period, "new" on every row would say nothing.
         before = earlier_ranks.get(row.bot) if earlier_ranks else row.rank
@@ -128,6 +130,11 @@ def _medals(rows: Sequence[Row]) -> dict[str, str]:
         by_rank.setdefault(row.rank, medal)
     holders = (row for row in contenders if row.rank in by_rank and not row.provisional)
     return {row.bot: by_rank[row.rank] for row in holders}
+
+
+def _medals_by_place(rows: Sequence[Row]) -> dict[str, str]:
+    """Return a knockout's medals. While it is unfinished, its first rows are not the winners."""
+    return {row.bot: _MEDALS[row.rank - 1] for row in rows if row.rank <= len(_MEDALS)}
 
 
 class Cell(NamedTuple):

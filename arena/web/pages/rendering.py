@@ -12,6 +12,7 @@ from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Settings
+from arena.reports.bracket import how_decided
 from arena.reports.columns import marks_of, range_of, rating_of
 from arena.store.results import Results
 from arena.store.rulings import Terms
@@ -40,6 +41,7 @@ class Masthead(NamedTuple):
     served: str | None = None
     published: tuple[str, ...] = ()
     """The tournaments that the site shows beside the one that it serves."""
+    has_bracket: bool = False
 
     @property
     def is_served(self) -> bool:
@@ -54,7 +56,8 @@ class Masthead(NamedTuple):
         tournament = results.tournament
         games = {name: tournament.game(name) for name in tournament.settings.games}
         is_closed, terms = results.is_closed(), results.terms()
-        return cls(tournament.name, games, is_live, is_closed=is_closed, terms=terms)
+        masthead = cls(tournament.name, games, is_live, is_closed=is_closed, terms=terms)
+        return masthead._replace(has_bracket=bool(tournament.settings.seeds))
 
     @classmethod
     def before_play(cls, tournament: str | None, settings: Settings | None = None) -> "Masthead":
@@ -93,6 +96,7 @@ _TEMPLATES.globals.update(
     MAX_UPLOAD_MB=MAX_UPLOAD_MB,
     MAX_UPLOADS_PER_HOUR=MAX_UPLOADS_PER_HOUR,
     addresses=addresses,
+    how_decided=how_decided,
     marks_of=marks_of,
     range_of=range_of,
     rating_of=rating_of,

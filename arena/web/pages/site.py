@@ -5,11 +5,12 @@ They show nothing private: no code, log, detail of a fault, seed or unrevealed s
 
 from collections.abc import Container, Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import dropwhile
 from urllib.parse import quote
 
 from arena.analysis.boards import Listed, StoredBoard, as_recorded
+from arena.analysis.deciding_board import deciding_boards
 from arena.engine.faces import faces_of
 from arena.errors import InputError, UnavailableGameError
 from arena.rating.totals import Totals
@@ -24,6 +25,7 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.web.pages import addresses
 from arena.web.pages.bot_page import LISTED_FAULTS, Past, past_of, profile_of
+from arena.web.pages.bracket import details_of, drawing_of, in_order_of_places, ties_of
 from arena.web.pages.leaderboard import (
     earlier_points,
     heat_map,
@@ -84,9 +86,18 @@ class Site:
     def rankings(self) -> str:
         return as_json(self._report) + "\n"
 
+    def bracket(self) -> str:
+        """Return the page for a projector. Only a knockout has one."""
+        bracket = self._report.bracket
+        assert bracket is not None
+        drawing = drawing_of(self._report, bracket, deciding_boards(self.results, bracket))
+        return self._render("bracket.html", "bracket.html", drawing=drawing)
+
     def head_to_head(self, game: str) -> str:
         ranking = self._report.games.get(game)
         bots = [row.bot for row in ranking.rows] if ranking else []
+        if self._report.bracket:
+            bots = in_order_of_places(self._report)
         return self._render(
             "head_to_head.html",
             addresses.head_to_head_page(game),
@@ -100,6 +111,12 @@ class Site:
 
     def explanation(self, one: str, other: str) -> str:
         """Return the page that says why one of two bots is above the other, in each table."""
+        address, bots = addresses.explanation_page(one, other), (one, other)
+        if self._report.bracket:
+            overall = self._report.overall
+            return self._render(
+                "explain_places.html", address, bots=bots, overall=overall, status=self._status()
+            )
         tables: list[tuple[str, str, Explanation | str]] = []
         for key, title in overall_first(self._report).items():
             try:
@@ -107,7 +124,6 @@ class Site:
                 tables.append((key, title, found))
             except InputError as why_not:
                 tables.append((key, title, str(why_not)))
-        address, bots = addresses.explanation_page(one, other), (one, other)
         return self._render(
             "explain.html", address, bots=bots, tables=tables, status=self._status()
         )
@@ -234,5 +250,8 @@ class Site:
             "entries": self.entries,
             "replays": self._replays,
             "explained": self._explanation_page,
+            "bracket": self._report.bracket,
+            "ties_of": ties_of,
+            "details_of": partial(details_of, self._report),
         }
         return render(template, address, self.masthead, **shared, **context)

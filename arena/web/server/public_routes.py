@@ -41,6 +41,7 @@ def add_public_routes(app: Flask, contest: Contest) -> None:
         "/": public.leaderboard,
         "/index.html": public.leaderboard,
         "/rankings.json": public.rankings,
+        "/bracket.html": public.bracket,
         "/head-to-head/<game>.html": public.head_to_head,
         "/bots/<name>.html": public.bot,
         "/explain/<one>/<other>.html": public.explanation,
@@ -117,6 +118,13 @@ class _Public:
     def rankings(self, folder: str | None = None) -> Response:
         with self._site(folder) as site:
             return Response(site.rankings(), mimetype="application/json")
+
+    def bracket(self, folder: str | None = None) -> str:
+        with self._site(folder) as site:
+            if not site.masthead.has_bracket:
+                cause = "this tournament is not a knockout, so it has no bracket."
+                raise RefusalError(HTTPStatus.NOT_FOUND, cause)
+            return site.bracket()
 
     def head_to_head(self, game: str, folder: str | None = None) -> str:
         with self._site(folder) as site:

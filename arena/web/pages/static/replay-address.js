@@ -1,7 +1,10 @@
 // Writes and reads the part of a replay's address that names the move and the view.
 "use strict";
 
-const withViewer = (viewer) => (viewer === null ? "" : `&seat=${viewer}`);
+// The step of the bracket that led here, if one did. Every link keeps it, for the way back.
+const BRACKET_STEP = byId("to-bracket") && location.hash.match(/[#&]bracket=(\d+)/)?.[1];
+
+const withViewer = (viewer) => (viewer === null ? "" : `&seat=${viewer}`) + (BRACKET_STEP ? `&bracket=${BRACKET_STEP}` : "");
 const linkTo = (position, viewer) => `#move=${position}${withViewer(viewer)}`;
 const viewerNamed = (text) => (SEATS.map(String).includes(text) ? Number(text) : null);
 
@@ -21,7 +24,8 @@ function readAddress(address) {
   const number = (key) => (/^\d+$/.test(asked.get(key)) ? Number(asked.get(key)) : undefined);
   const fault = FAULTS.find(({ seat }) => seat === number("fault"));
   const move = number("deal") === undefined ? (number("move") ?? 0) : positionIn(number("deal"), number("move"));
-  return { position: fault?.position ?? move, viewer: viewerNamed(asked.get("seat")), isAtFault: Boolean(fault) };
+  const viewer = viewerNamed(asked.get("seat"));
+  return { position: fault?.position ?? move, viewer, isAtFault: Boolean(fault), plays: asked.has("play") };
 }
 
 function updateLinks(position, viewer) {

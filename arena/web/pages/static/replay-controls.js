@@ -47,6 +47,7 @@ function followAddress(address) {
   setPlaying(false);
   viewer = asked.viewer;
   (asked.isAtFault ? go : show)(asked.position);
+  if (asked.plays) setPlaying(true);
 }
 
 // Each of these is the id of its button, if it has one.
@@ -74,5 +75,6 @@ document.addEventListener("click", ({ target }) => {
 });
 // By now the timer above may have written the old place over the new address.
 addEventListener("hashchange", (event) => followAddress(event.newURL));
+if (BRACKET_STEP) Object.assign(byId("to-bracket"), { hash: `step=${BRACKET_STEP}`, hidden: false });
 drawMarks(stopAt);
 followAddress(location.href);

@@ -1,6 +1,10 @@
 // Gives the replay the keys that the focused control has no use for.
 "use strict";
 
+// A clicker has only the last two.
+const KEYS_TO_THE_BRACKET = BRACKET_STEP ? ["b", "B", "Escape", "PageUp", "PageDown"] : [];
+const toTheBracket = ({ repeat }) => repeat || byId("to-bracket").click();
+
 const KEYS = {
   ArrowLeft: ({ shiftKey }) => (shiftKey ? COMMANDS.dealBack() : COMMANDS.back()),
   ArrowRight: ({ shiftKey }) => (shiftKey ? COMMANDS.dealForward() : COMMANDS.forward()),
@@ -10,6 +14,7 @@ const KEYS = {
   d: COMMANDS.difference,
   D: COMMANDS.difference,
   ...Object.fromEntries([...SEATS.map(String), "a", "A"].map((key) => [key, () => changeView(key)])),
+  ...Object.fromEntries(KEYS_TO_THE_BRACKET.map((key) => [key, toTheBracket])),
 };
 
 function isForTheReplay({ key, target, altKey, ctrlKey, metaKey }) {
