@@ -10,13 +10,17 @@ import time
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any
 
 import click
 from tabulate import tabulate
 
-from arena.bundled import bundled_bots
+from arena.bundled import bundled_bots, bundled_tournaments
+from arena.games import DEFAULT_GAMES
+from arena.store.database import open_database
+from arena.store.home import Home
+from arena.store.tournaments import Tournaments
 from benchmarks.whole_run import ARENA, TRIVIAL
 
 RATES = [number / 11 for number in range(12)]
@@ -40,6 +44,13 @@ def act(view):
 
 run(act)
 """
+SLOW_BOT = """\
+import time
+
+from arena.sdk import run
+
+run(lambda view: time.sleep(0.5) or view.legal[0])
+"""
 
 Rows = Iterator[list[str]]
 
@@ -52,7 +63,40 @@ def against_the_clock(folder: Path) -> Rows:
         boards = [row["boards"] for row in rows]
         wrong = sum(upper > lower for upper, lower in combinations((r["bot"] for r in rows), 2))
         played = f"{min(boards)} to {max(boards)}"
-        yield [rate_by, f"{seconds:.1f}", played, f"{min(boards) / max(boards):.0%}", str(wrong)]
+        yield [rate_by, f"{seconds:.1f}", played, str(wrong), _thinking(folder, seconds)]
+
+
+def sixty(folder: Path) -> Rows:
+    _write_careless_bots(folder, 0.002, "", [number / (CLASS - 1) for number in range(CLASS)])
+    seconds, _ = _run(folder, "--workers", "2", "--for", "10m")
+    yield [f"{seconds:.1f}", str(_rankings(folder)["matches_played"]), _thinking(folder, seconds)]
+
+
+def slow_bot(folder: Path) -> Rows:
+    """Compare the boards of four bots that answer at once, with and without a slow one."""
+    quick = [f"quick{number}.py" for number in range(4)]
+    for name in quick:
+        (folder / name).write_text(f"# {name}\n{TRIVIAL['Python'].read_text()}")
+    (folder / "slow.py").write_text(SLOW_BOT)
+    for games in (DEFAULT_GAMES[:1], DEFAULT_GAMES):
+        boards = []
+        for bots in (quick, [*quick, "slow.py"]):
+            (folder / "bench.toml").write_text(f"games = {[*games]}\nbots = {bots}")
+            shutil.rmtree(folder / "home", ignore_errors=True)
+            _run(folder, "--workers", "2", "--for", "90s")
+            boards.append({row["bot"]: row["boards"] for row in _rankings(folder)["overall"]})
+        slow = boards[1].pop("slow", 0)
+        without, beside = (min(each.values()) for each in boards)
+        yield [", ".join(games), *map(str, (without, beside)), f"{beside / without:.0%}", str(slow)]
+
+
+def two_workers(folder: Path) -> Rows:
+    """Time the demo with three rounds, on one worker and on two in turn."""
+    (folder / "bench.toml").write_text(f"rounds = 3\n{bundled_tournaments()['demo'].read_text()}")
+    _run(folder)  # This builds the bots.
+    pairs = [[_run(folder, "--restart", "--workers", n)[0] for n in "12"] for _ in range(5)]
+    one, two = map(median, zip(*pairs, strict=True))
+    yield [f"{one:.1f}", f"{two:.1f}", f"{median(one / two for one, two in pairs):.2f}"]
 
 
 def final(folder: Path) -> Rows:
@@ -119,13 +163,23 @@ def _run(folder: Path, *options: str) -> tuple[float, float]:
     return seconds, sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
+def _thinking(folder: Path, seconds: float) -> str:
+    """Return the share of two workers' time that went to thinking, in the matches that count."""
+    with open_database(Home(folder / "home"), create=False) as database:
+        games = Tournaments(database).named(None).totals().games.values()
+    return f"{sum(bot.own.seconds for game in games for bot in game.values()) / 2 / seconds:.0%}"
+
+
 def _rankings(folder: Path) -> dict[str, Any]:
     command = [ARENA, "--home", str(folder / "home"), "rankings", "--format", "json"]
     return dict(json.loads(subprocess.check_output(command)))
 
 
 PARTS = {
-    "clock": (against_the_clock, ["by", "seconds", "boards", "least of most", "wrong pairs of 66"]),
+    "clock": (against_the_clock, ["by", "seconds", "boards", "wrong pairs of 66", "thinking"]),
+    "sixty": (sixty, ["seconds", "matches", "thinking"]),
+    "slow": (slow_bot, ["games", "boards without it", "beside it", "share", "its own"]),
+    "workers": (two_workers, ["seconds on one worker", "on two", "times as fast"]),
     "final": (final, ["table", "right pairs", "range", "holds the rank", "groups", "beat random"]),
     "analysis": (analysis, ["seconds", "matches", "the parent's CPU seconds", "share"]),
     "dry-run": (dry_run, ["dry run of 1,000 bots", "seconds"]),

@@ -45,6 +45,10 @@ def variable(name: str) -> None:
     _held.append(os.environ[name])
 
 
+def find_warm_interpreter() -> None:
+    _held.append(sys.modules["arena.sandbox.warm_child"])
+
+
 def tcp(port: int) -> None:
     socket.create_connection(("127.0.0.1", port), timeout=1).close()
 

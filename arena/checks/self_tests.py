@@ -52,9 +52,12 @@ class Finding(NamedTuple):
 class _Prober(NamedTuple):
     sandbox_config: SandboxConfig
     folder: Path
+    is_warm: bool
+    """Whether the canary starts as a Python script does, or else as every other program."""
 
     def start(self, *, confined: bool = True) -> Process:
-        command = ("python", "-m", "arena.checks.canary")
+        script = ("-P", str(Path(__file__).with_name("canary.py")))
+        command = ("python", *(script if self.is_warm else ("-m", "arena.checks.canary")))
         program = bot_program(command, self.folder, _MEMORY_MB, confined)
         obstacle = None if confined else "the canary first shows what it can reach outside"
         config = replace(self.sandbox_config, obstacle=obstacle)
@@ -87,12 +90,25 @@ class _Prober(NamedTuple):
 
 
 def guard_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
-    """Test each of the sandbox's guards, against canaries that are made for the purpose."""
+    """Test each of the sandbox's guards against canaries, for both ways in which a bot starts."""
+    usual, warm = (_guards(sandbox_config, is_warm) for is_warm in (False, True))
+    for one, other in zip(usual, warm, strict=True):
+        if other.problem and not (one.problem and one.essential >= other.essential):
+            yield other._replace(problem=f"{other.problem}, in a child of the warm interpreter")
+        else:
+            yield one
+    with scratch.temporary(sandbox_config.workspace) as folder:
+        is_warm = _Prober(sandbox_config, folder, True).outcome("find_warm_interpreter") == "done"
+    problem = None if is_warm else "this host cannot fork it, so Python bots start more slowly"
+    yield Finding("has all these guards when the warm interpreter starts it", problem, False)
+
+
+def _guards(sandbox_config: SandboxConfig, is_warm: bool) -> Iterator[Finding]:
     with (
         scratch.temporary(sandbox_config.workspace) as own,
         scratch.temporary(sandbox_config.workspace) as other,
     ):
-        prober = _Prober(sandbox_config, own)
+        prober = _Prober(sandbox_config, own, is_warm)
         yield from _files(prober, other)
         yield from _sockets(prober)
         yield from _processes(prober)

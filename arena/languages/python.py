@@ -6,6 +6,7 @@ import re
 import shlex
 import site
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from arena.languages.bot_files import BotFiles, as_argument, is_lone_file
 from arena.languages.language import Language, Proposal, containing
 from arena.languages.toolchains import Command, Installation, Tool, parts_of_prefix
 from arena.records.settings import Recipe
+from arena.sandbox.program import Interpreter
 from arena.toml_file import MAX_DOTS, table_at
 
 PYTHONS = ("python", "python3")
@@ -36,6 +38,11 @@ _COMPILE = f"""# {sys.implementation.cache_tag}
 import compileall, py_compile
 compileall.compile_dir(".", quiet=2, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
 """
+# Importing the SDK claims a bot's stdout, so each bot that wants it must do that itself.
+_PRELOAD = """import sys, arena.games, arena.sdk
+[arena.games.GAMES[game] for game in arena.games.DEFAULT_GAMES]
+[sys.modules.pop(name) for name in [*sys.modules] if name.startswith("arena.sdk")]
+del arena.sdk"""
 
 
 def _proposals(files: BotFiles, entry: Path) -> list[Proposal]:
@@ -115,6 +122,10 @@ def compile_sdk() -> None:
     for package in _USED_BY_THE_SDK:
         if os.access(folder := Path(arena.__file__).with_name(package), os.W_OK):
             compileall.compile_dir(folder, quiet=2)
+
+
+def warm_interpreter(environment: Mapping[str, str]) -> Interpreter:
+    return Interpreter(sys.executable, _PRELOAD, tuple({**environment, **_variables(0)}.items()))
 
 
 def bytecode_build(folder: Path) -> Command | None:

@@ -3,7 +3,8 @@
 The caller forks, and the child confines itself before it becomes the program (`confine`): it gives
 up its privileges and ties its life to the caller's, Landlock narrows the files that it can open
 (`files`), and a seccomp allow-list narrows its system calls (`syscalls`). No helper process
-stands in between, so the caller holds the pipes and reads the clocks itself.
+stands in between, so the caller holds the pipes and reads the clocks itself. A Python script is
+forked by a `warm` interpreter instead, as the caller's own child, and takes the same `guards`.
 
 A bot is a `Process`: it has threads but no children, and runs only while it owes a reply. A build
 is a `job`: it may have children, and runs once to its end. The kernel cannot cap memory, threads

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import resource
 import socket
 import subprocess
 from collections.abc import Mapping
@@ -11,13 +10,13 @@ from typing import NamedTuple, NoReturn
 
 from arena.errors import HostError, UnfitHostError
 from arena.sandbox import files, host, kernel
+from arena.sandbox.guards import OUT_OF_REACH, Guards, require_reach
 from arena.sandbox.program import SCRATCH, Program, SandboxConfig
+from arena.sandbox.warm import Forked, script_of, warm_interpreter
 
 _CANNOT_RUN = 127
 # A program's own files can cause any other error of execve.
 _HOST_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ETXTBSY)
-# The child writes this before a path that it cannot reach. No other message starts with it.
-_OUT_OF_REACH = "\0"
 
 
 class Pipe(NamedTuple):
@@ -52,14 +51,30 @@ class Launch(NamedTuple):
                 )
             except subprocess.SubprocessError:
                 os.write(stderr.write, b"\n")  # So that the read cannot block.
-                cause = os.read(stderr.read, 4096).decode(errors="replace").strip()
-                if cause.startswith(_OUT_OF_REACH):
-                    raise UnfitHostError(
-                        f"bots cannot reach {cause.removeprefix(_OUT_OF_REACH)}. A bot has none of "
-                        "root's rights, so its user needs permission for that path and each folder "
-                        "above it. Run as their owner, or use another place."
-                    ) from None
-                raise HostError(f"the sandbox failed: {cause}.") from None
+                raise _failure(os.read(stderr.read, 4096).decode(errors="replace")) from None
+
+    def start_bot(
+        self, stdin: int, stdout: int, stderr: Pipe
+    ) -> "subprocess.Popen[bytes] | Forked":
+        """Start it from a warm interpreter, if it is a script for one, or else as any program."""
+        self.config.require_may_start(is_trusted=self.program.is_trusted)
+        if self.config.confined and self.program.interpreter:
+            with ExitStack() as resources:
+                if forked := _ConfinedChild(self, resources).start_warm(
+                    stdin, stdout, stderr.write
+                ):
+                    return forked
+        return self.start(stdin, stdout, stderr)
+
+
+def _failure(cause: str) -> HostError:
+    if cause.startswith(OUT_OF_REACH):
+        return UnfitHostError(
+            f"bots cannot reach {cause.removeprefix(OUT_OF_REACH).strip()}. A bot has none of "
+            "root's rights, so its user needs permission for that path and each folder above it. "
+            "Run as their owner, or use another place."
+        )
+    return HostError(f"the sandbox failed: {cause.strip()}.")
 
 
 class _Child:
@@ -67,7 +82,7 @@ class _Child:
 
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
-        self._parent = os.getpid()
+        self._guards = Guards(os.getpid(), launch.scratch, dict(launch.rlimits), None)
         self._argv = [word.replace(SCRATCH, launch.scratch) for word in launch.program.argv]
         variables = launch.program.environment.items()
         self._environment = {
@@ -80,7 +95,8 @@ class _Child:
         """Raise if the host is to blame for a failure, and exit as the program if it is."""
         try:
             self._restrict()
-            self._require_reach()
+            # The working folder is inherited, but runtimes open it again by its whole path.
+            require_reach((self._launch.program.folder, self._launch.scratch, self._argv[0]))
             try:
                 self._execute()
             except OSError as error:
@@ -93,24 +109,11 @@ class _Child:
             raise
         os._exit(_CANNOT_RUN)
 
-    def _require_reach(self) -> None:
-        # The working folder is inherited, but runtimes open it again by its whole path.
-        for path in (self._launch.program.folder, self._launch.scratch, self._argv[0]):
-            if not os.access(path, os.X_OK, effective_ids=True):
-                raise OSError(f"{_OUT_OF_REACH}{path}")
+    def start_warm(self, *streams: int) -> Forked | None:
+        return None
 
     def _restrict(self) -> None:
-        kernel.die_with(self._parent)
-        # A core limit of 0 would still let a dump be piped to the system's crash reporter.
-        for kind, limit in {**self._launch.rlimits, resource.RLIMIT_CORE: 1}.items():
-            ceiling = resource.getrlimit(kind)[1]
-            lowered = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
-            try:
-                resource.setrlimit(kind, (lowered, lowered))
-            except ValueError:
-                # macOS refuses this one, which is only a backstop.
-                if self._launch.config.confined or kind != resource.RLIMIT_DATA:
-                    raise
+        self._guards.limit(is_confined=False)
 
     def _execute(self) -> None:
         os.execve(self._argv[0], self._argv, self._environment)
@@ -127,7 +130,8 @@ class _ConfinedChild(_Child):
         self._read_only_mounts = not is_build and host.can_mount_read_only(
             os.path.dirname(launch.scratch)
         )
-        self._process_folders = host.other_process_folders() if self._read_only_mounts else ()
+        if self._read_only_mounts:
+            self._guards = self._guards._replace(process_folders=host.other_process_folders())
         self._filter = syscalls.compiled(is_build, self._read_only_mounts)
         if launch.listener_to:
             self._listening = syscalls.listening(with_renames=host.landlock_version() < 2)
@@ -136,17 +140,27 @@ class _ConfinedChild(_Child):
         rules = files.ruleset([program.folder, *program.runtime], writable)
         self._files = resources.enter_context(rules)
 
+    def start_warm(self, *streams: int) -> Forked | None:
+        program, syscalls = self._launch.program, self._syscalls
+        if not (script := script_of(program, self._argv, self._environment)):
+            return None
+        if not (
+            program.interpreter and (warm := warm_interpreter(program.interpreter, syscalls.CLONE))
+        ):
+            return None
+        calls = syscalls.compiled(False, self._read_only_mounts, will_exec=False)
+        child, cause = warm.start(script, self._guards, calls, (self._files.fileno(), *streams))
+        if cause:
+            child.wait()
+            raise _failure(cause)
+        return child
+
     def _restrict(self) -> None:
         kernel.close_others_on_exec()
-        kernel.write_setting("oom_score_adj", "1000")  # Never the referee in its place.
-        if self._read_only_mounts:
-            kernel.isolate_mounts(self._launch.scratch, self._process_folders)
-        kernel.drop_privileges()
-        super()._restrict()  # Not sooner: a change of privileges clears the parent-death signal.
-        self._files.restrict()
+        self._guards.confine(self._files.fileno(), will_exec=True)
         if self._launch.listener_to:
             self._send_listener(self._launch.listener_to)
-        kernel.load_filter(self._syscalls.for_this_process(self._filter))
+        kernel.load_filter(self._filter)
 
     def _send_listener(self, channel: socket.socket) -> None:
         try:

@@ -5,13 +5,14 @@ import os
 import signal
 import struct
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 LINUX = sys.platform == "linux"
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_SECCOMP = 22
 _PR_SET_NO_NEW_PRIVS = 38
+_PR_GET_TID_ADDRESS = 40
 _SECCOMP_MODE_FILTER = 2
 _SECCOMP_SET_MODE_FILTER = 1
 _SECCOMP_FILTER_FLAG_NEW_LISTENER = 8
@@ -20,6 +21,9 @@ _CLOSE_RANGE_CLOEXEC = 4
 _MFD_CLOEXEC = 1
 _OPAQUE_BYTES = 256
 _SMALL_STACK = 256 * 1024
+_CLONE_PARENT = 0x8000
+_CLONE_CHILD_CLEARTID = 0x200000
+_CLONE_CHILD_SETTID = 0x1000000
 _CLONE_NEWNS = 0x20000
 _CLONE_NEWUSER = 0x10000000
 _MS_BIND = 0x1000
@@ -37,6 +41,10 @@ _MOVE_MOUNT = 429
 _CLOSE_RANGE = 436
 _MOUNT_SETATTR = 442
 _LANDLOCK_ADD_RULE = 445
+_LANDLOCK_RESTRICT_SELF = 446
+
+SOME_PID = 0x7A5E1F1D
+"""A filter is compiled once with this, and `load_filter` writes each process's own id over it."""
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -77,6 +85,31 @@ def can_start_threads(count: int) -> bool:
             _libc.pthread_join(thread, None)
 
 
+def sibling_fork(call: int) -> Callable[[], int]:
+    """Return an `os.fork`, by the `clone` of this number, whose child has our parent for its own.
+
+    The caller must have one thread. It raises `OSError` unless the C library is like GNU's.
+    """
+    own_id = ctypes.POINTER(ctypes.c_int)()
+    _call("prctl", _PR_GET_TID_ADDRESS, ctypes.byref(own_id), 0, 0, 0)
+    if not own_id or own_id[0] != os.getpid() or len(os.listdir("/proc/self/task")) > 1:
+        raise OSError("this process cannot be cloned")
+    # As in the library's own fork, the kernel writes the new id where the library keeps it.
+    flags = _CLONE_PARENT | _CLONE_CHILD_SETTID | _CLONE_CHILD_CLEARTID | signal.SIGCHLD
+    python, zero = ctypes.pythonapi, ctypes.c_long(0)
+
+    def fork() -> int:
+        python.PyOS_BeforeFork()
+        # Processors differ in which of the last two is the address. The other is ignored.
+        pid = python.syscall(ctypes.c_long(call), ctypes.c_long(flags), zero, zero, own_id, own_id)
+        (python.PyOS_AfterFork_Parent if pid else python.PyOS_AfterFork_Child)()
+        if pid < 0:
+            raise OSError("clone failed")
+        return int(pid)
+
+    return fork
+
+
 def drop_privileges() -> None:
     _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     _call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24))
@@ -84,6 +117,10 @@ def drop_privileges() -> None:
 
 def close_others_on_exec() -> None:
     _call("syscall", _CLOSE_RANGE, 3, 2**32 - 1, _CLOSE_RANGE_CLOEXEC)
+
+
+def close_others() -> None:
+    _call("syscall", _CLOSE_RANGE, 3, 2**32 - 1, 0)
 
 
 def allow_path(ruleset: int, path: str, access: int) -> None:
@@ -96,7 +133,12 @@ def allow_path(ruleset: int, path: str, access: int) -> None:
         os.close(place)
 
 
+def restrict_files(ruleset: int) -> None:
+    _call("syscall", _LANDLOCK_RESTRICT_SELF, ruleset, 0)
+
+
 def load_filter(code: bytes) -> None:
+    code = code.replace(struct.pack("I", SOME_PID), struct.pack("I", os.getpid()))
     instructions = ctypes.create_string_buffer(code)
     header = struct.pack("HP", len(code) // 8, ctypes.addressof(instructions))
     _call("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, header, 0, 0)
@@ -121,7 +163,7 @@ def memory_file(call: int) -> int:
     return _call("syscall", call, b"arena", _MFD_CLOEXEC)
 
 
-def isolate_mounts(writable: str, process_folders: Sequence[str]) -> None:
+def isolate_mounts(writable: str, process_folders: Sequence[str], will_exec: bool = True) -> None:
     """Move to a private view of the file system, in which no other process can be seen.
 
     All but `writable` is read-only there, so that reading leaves no access time.
@@ -139,10 +181,12 @@ def isolate_mounts(writable: str, process_folders: Sequence[str]) -> None:
     for place in filter(os.path.isdir, process_folders):
         _cover(place)
     # Its own entry stays: runtimes find themselves through it, and /dev/stdin leads there.
-    own = _call("syscall", _OPEN_TREE, _AT_FDCWD, b"/proc/self", _OPEN_TREE_CLONE)
+    # With no exec, `exe` would lead to a mount that is not read-only, so only `fd` stays.
+    part = b"" if will_exec else b"/fd"
+    own = _call("syscall", _OPEN_TREE, _AT_FDCWD, b"/proc/self" + part, _OPEN_TREE_CLONE)
     _cover("/proc")
-    os.mkdir(entry := b"/proc/%d" % os.getpid())
-    os.symlink(os.path.basename(entry), "/proc/self")
+    os.makedirs(entry := b"/proc/%d" % os.getpid() + part)
+    os.symlink(str(os.getpid()), "/proc/self")
     _call("syscall", _MOVE_MOUNT, own, b"", _AT_FDCWD, entry, _MOVE_MOUNT_F_EMPTY_PATH)
     os.close(own)
     _set_mount_flags(b"/", add=_MOUNT_ATTR_RDONLY, remove=0)

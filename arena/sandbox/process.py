@@ -87,7 +87,7 @@ class Process:
             for end in (stdin.read, stdout.write, stderr.write):
                 childs.callback(os.close, end)
             launch = Launch(program, folder, sandbox_config, self._watch.rlimits())
-            self._child = launch.start(stdin.read, stdout.write, stderr)
+            self._child = launch.start_bot(stdin.read, stdout.write, stderr)
             if not LINUX:
                 argv = (*_KEEPER, str(self._child.pid))
                 keeper = subprocess.Popen(argv, stdin=subprocess.PIPE, process_group=0)

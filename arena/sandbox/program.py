@@ -13,6 +13,14 @@ SCRATCH = "$TMPDIR"
 """In an argument or a variable, the stand-in for the scratch folder."""
 
 
+class Interpreter(msgspec.Struct, frozen=True):
+    """A Python that may be kept warm. It runs unconfined, so no entrant may have a say in this."""
+
+    executable: str
+    preload: str
+    environment: tuple[tuple[str, str], ...]
+
+
 class Program(msgspec.Struct, frozen=True):
     argv: tuple[str, ...]
     """The command. Its first word is a path, absolute or from `folder`: PATH is not searched."""
@@ -26,6 +34,7 @@ class Program(msgspec.Struct, frozen=True):
     """The folders that hold its own files and its packages."""
     is_trusted: bool = False
     """Whether it runs no entrant's code, and so may start on a host that cannot confine."""
+    interpreter: Interpreter | None = None
 
     def is_unchanged(self) -> bool:
         return self.stamp in (None, stamp_of(*self.stamped))

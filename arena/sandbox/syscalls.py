@@ -11,7 +11,6 @@ import resource
 import secrets
 import signal
 import socket
-import struct
 import termios
 from functools import cache
 
@@ -26,12 +25,10 @@ def _number_of(name: str) -> int:
 
 
 SECCOMP = _number_of("seccomp")
+CLONE = _number_of("clone")
 EXECVE = _number_of("execve")
 # Lets our one execve through. A second, from another thread, would undo the parent-death signal.
 EXEC_PASSWORD = secrets.randbits(63)
-
-# The filter is compiled once, and each child writes its own id over this one.
-_SOME_PID = 0x7A5E1F1D
 
 _HARMLESS = """
     read readv pread64 preadv write writev pwrite64 pwritev lseek sendfile close close_range
@@ -95,7 +92,9 @@ class _Rules:
 
 
 @cache
-def compiled(may_fork: bool, read_only_mounts: bool, has_listener: bool = False) -> bytes:
+def compiled(
+    may_fork: bool, read_only_mounts: bool, has_listener: bool = False, will_exec: bool = True
+) -> bytes:
     """Return the allow-list. With a listener, the `listening` filter governs `chmod`."""
     rules = _Rules(ERRNO(errno.ENOSYS))
     rules.allow(f"{_HARMLESS} {_RENAMES}")
@@ -117,7 +116,10 @@ def compiled(may_fork: bool, read_only_mounts: bool, has_listener: bool = False)
         # Not "set this path to now": Python's touch takes success to mean that the file exists.
         rules.answer(0, "utimensat", Arg(1, EQ, 0))
         rules.answer(0, "utimensat", Arg(2, NE, 0))
-    (_build if may_fork else _bot)(rules)
+    if may_fork:
+        _build(rules)
+    else:
+        _bot(rules, will_exec)
     return rules.code()
 
 
@@ -131,10 +133,6 @@ def listening(with_renames: bool) -> bytes:
 
 def names_handed_over() -> dict[int, str]:
     return {_number_of(name): name for name in f"{_MODES} {_RENAMES}".split()}
-
-
-def for_this_process(code: bytes) -> bytes:
-    return code.replace(struct.pack("I", _SOME_PID), struct.pack("I", os.getpid()))
 
 
 def _bits(argument: int, mask: int, value: int) -> Arg:
@@ -187,7 +185,7 @@ def _futexes(rules: _Rules) -> None:
 
 def _own_process(rules: _Rules) -> None:
     rules.allow(_ABOUT_A_PROCESS, Arg(0, EQ, 0))
-    rules.allow(_ABOUT_A_PROCESS, Arg(0, EQ, _SOME_PID))
+    rules.allow(_ABOUT_A_PROCESS, Arg(0, EQ, kernel.SOME_PID))
     for option in (_PR_SET_NAME, _PR_GET_NAME):
         rules.allow("prctl", Arg(0, EQ, option))
     # A negative id names a CPU clock: allow a thread's and this process's, and no other's.
@@ -197,7 +195,7 @@ def _own_process(rules: _Rules) -> None:
 
 def _signals_and_limits(rules: _Rules) -> None:
     """Leave a program no way to die of SIGKILL, so that such a death is always the host's doing."""
-    itself = Arg(0, EQ, _SOME_PID)
+    itself = Arg(0, EQ, kernel.SOME_PID)
     for name, number in (("kill", 1), ("tgkill", 2)):
         rules.end_process(name, itself, Arg(number, EQ, signal.SIGKILL))
         # With an upper bound, since the kernel would ignore the high bits of a larger number.
@@ -214,12 +212,15 @@ def _signals_and_limits(rules: _Rules) -> None:
             rules.allow("prlimit64", process, Arg(1, EQ, other))
 
 
-def _bot(rules: _Rules) -> None:
+def _bot(rules: _Rules, will_exec: bool) -> None:
     thread = _CLONE_THREAD | _CLONE_FILES
     rules.allow("clone", _bits(0, thread | _CLONE_NAMESPACES, thread))
     rules.answer(errno.EPERM, "clone", _bits(0, _CLONE_THREAD, 0))
-    rules.allow("execve", Arg(3, EQ, EXEC_PASSWORD))
-    rules.answer(errno.EPERM, "execve", Arg(3, NE, EXEC_PASSWORD))
+    if will_exec:
+        rules.allow("execve", Arg(3, EQ, EXEC_PASSWORD))
+        rules.answer(errno.EPERM, "execve", Arg(3, NE, EXEC_PASSWORD))
+    else:  # Its memory keeps the filter, in which it could read the password.
+        rules.answer(errno.EPERM, "execve")
     rules.answer(errno.EPERM, f"fork vfork {_OWNERS}")
 
 

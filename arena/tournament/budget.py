@@ -29,7 +29,9 @@ _WEIGHT_OF_MANY_MATCHES = 12
 _SHORTER_FOR_STAGES = 3
 _WORTH_A_START = 4
 _LONGEST_MATCH_SHARE = 0.1
-# Matches are made longer for the bank's sake only while there is time for this many.
+# Matches are made longer, for the bank or to play this many times as long as they take to start,
+# only while there is time for the fewest passes.
+_TIMES_THE_STARTS = 20
 _FEWEST_PASSES = 12
 _FEWEST_STAGES = 3
 _TIMES_LONGER_TO_SAY = 4
@@ -123,6 +125,8 @@ def _boards_to_suit(pace: Pace, plan: Plan, seconds: float, workers: int) -> dic
     if plan.format.has_stages:
         length = max(length / _SHORTER_FOR_STAGES, min(length, _WORTH_A_START * starting))
         passes = max(passes, _FEWEST_STAGES * len(tournament.entries))
+    else:
+        length = max(length, min(_TIMES_THE_STARTS * starting, seconds * workers / passes - starting))
     affordable = (seconds * workers / passes - starting) / playing
     suited = {}
     for game, boards in usual.items():

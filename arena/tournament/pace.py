@@ -21,8 +21,8 @@ from arena.store.versions import CheckTime, check_times
 from arena.tournament.seatings import tables_per_match
 
 # With SDK bots that answer at once, on the machine of docs/speed.md.
-SECONDS_PER_START = 0.035
-_SECONDS_PER_SEAT = 0.01
+SECONDS_PER_START = 0.008
+_SECONDS_PER_SEAT = 0.004
 _SECONDS_PER_DECISION = 0.00007
 _BYTES_PER_TABLE = 3000
 _SECONDS_TO_EXIT = 0.25

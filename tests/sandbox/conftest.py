@@ -14,3 +14,10 @@ def build(referee):
         return run_job(program, referee.bot_store.sandbox_config, JobLimits(**limits))
 
     return run
+
+
+@pytest.fixture(params=["warm", "cold"])
+def each_start(request, monkeypatch):
+    """A Python script from the warm interpreter, and as every other program starts."""
+    if request.param == "cold":
+        monkeypatch.setattr("arena.sandbox.confine.script_of", lambda *arguments: None)
