@@ -1,12 +1,12 @@
 """Whether a bot beats a baseline, by their own matches alone. docs/formats.md has the method."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 
 from msgspec.structs import replace
 
 from arena.rating.anytime import bound_on_sum
-from arena.rating.totals import Against, BotTotals, Totals, unrated_key
+from arena.rating.totals import FULL_SAY, Against, BotTotals, Totals, unrated_key
 from arena.records.settings import Tournament
 from arena.records.standings import Ranking, Standings
 
@@ -22,19 +22,21 @@ Meetings = Mapping[str, Mapping[str, Against]]
 def beats(games: Sequence[Against]) -> bool | None:
     """Return whether the bot wins more than it loses, or None if that is undecided.
 
-    Each game counts the same. The answer holds however often it is looked at.
+    The answer holds however often it is looked at. As in the overall table, a game counts less
+    while it has few results, but the games must also agree when each counts the same.
     """
     counts = [met.won + met.drawn + met.lost for met in games]
     if not all(counts):
         return None
-    both = [*zip(games, counts, strict=True)]
-    lead = sum((met.won - met.lost) / count for met, count in both)
-    squares = sum((met.won + met.lost) / count**2 for met, count in both)
-    typical = _TYPICAL_RESULT * math.sqrt(sum(1 / count for count in counts) / sum(counts))
-    bound = bound_on_sum(squares, typical, _ERROR_RATE)
-    if lead > bound:
+    weighed = [(met, min(FULL_SAY / count, 1)) for met, count in zip(games, counts, strict=True)]
+    lead = sum(weight * (met.won - met.lost) for met, weight in weighed)
+    squares = sum(weight**2 * (met.won + met.lost) for met, weight in weighed)
+    whole = sum(min(count, FULL_SAY) for count in counts)
+    bound = bound_on_sum(squares, _TYPICAL_RESULT * whole / sum(counts), _ERROR_RATE)
+    even = fmean((met.won - met.lost) / count for met, count in zip(games, counts, strict=True))
+    if lead > bound and even > 0:
         return True
-    return False if lead + bound < _LEAST_LEAD * len(games) else None
+    return False if max((lead + bound) / whole, even) < _LEAST_LEAD else None
 
 
 def meetings_in(tournament: Tournament, totals: Totals) -> dict[str, Meetings]:

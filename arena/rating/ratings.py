@@ -11,6 +11,7 @@ import numpy as np
 from arena.rating.estimates import SAME_DECIMALS, Estimates
 from arena.rating.evidence import Evidence
 from arena.rating.skill import PRIOR_PRECISION, Array, Skills, precision_of, skills_of
+from arena.rating.totals import FULL_SAY
 
 # A measured spread is mixed with this much of what the model expects, so that a few boards that
 # happen to agree do not pass for certainty.
@@ -19,8 +20,6 @@ _MODEL_DEPENDENCE = 20
 # Luck is far from normal in about this many results or fewer, so it is taken to be wider there.
 _HANDFUL = 4
 
-FULL_SAY = 100
-"""A game has its full say once the typical bot has this many observations in it."""
 _ENDLESS = 1e5
 # Between bots that are very far apart, a share of wins hardly moves with their gap.
 _MOST_MAGNIFIED, _LEAST_SLOPE = 2, 1e-30

@@ -30,6 +30,9 @@ FULL_WEIGHT = 50
 So in uneven play a bot is rated against the whole field, and not against those that it met most.
 """
 
+FULL_SAY = 100
+"""A game has its full say once the typical bot has this many observations in it."""
+
 FEWEST_BOARDS = 30
 FEWEST_MATCHES = 4
 

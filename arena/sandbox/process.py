@@ -30,7 +30,8 @@ _USUAL_LINE = 400
 _OPENING_BRACE = ord("{")
 _QUICK_SECONDS = 0.0009  # Below the least that a move may be allowed.
 _QUICK_REPLIES_TO_STAY_AWAKE = 16
-_CPU_BETWEEN_INSPECTIONS = 0.002
+# The gap grows with the CPU time used, up to the `TICK` at which a long move is inspected.
+_CPU_BETWEEN_INSPECTIONS, _SHARE_BETWEEN_INSPECTIONS = 0.002, 1 / 16
 _GOODBYE_SECONDS = 0.25
 _EXIT_SECONDS = 2.0
 _CHARGED_EXIT_SECONDS = 0.05
@@ -270,7 +271,8 @@ class Process:
             raise FaultError("malformed", "kept writing to stdout without reading stdin")
 
     def _inspect(self) -> None:
-        self._next_inspection = self._cpu + _CPU_BETWEEN_INSPECTIONS
+        gap = max(_CPU_BETWEEN_INSPECTIONS, self._cpu * _SHARE_BETWEEN_INSPECTIONS)
+        self._next_inspection = self._cpu + min(gap, TICK)
         self._watch.inspect(self.pid)
 
     def _await_exit(self, seconds: float) -> bool:

@@ -6,11 +6,11 @@ nothing about any bot, and is not even their parent, to learn how they end.
 
 import atexit
 import gc
+import io
 import marshal
 import os
 import socket
 import sys
-from collections.abc import Collection
 from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
@@ -46,9 +46,8 @@ def serve(clone: int) -> None:
             for descriptor in descriptors:
                 os.close(descriptor)
             referee.send(b"%d" % pid)
-    script, warm = _confined(*descriptors), {*sys.modules} - {"__main__"}
-    _run(script)
-    _exit_sparing(warm)
+    _run(_confined(*descriptors))
+    _exit()
 
 
 def _confined(channel: int, file_rules: int, *streams: int) -> Script:
@@ -94,15 +93,13 @@ def _run(script: Script) -> None:
         sys.exit(1)
 
 
-def _exit_sparing(modules: Collection[str]) -> NoReturn:
-    """End as Python does, except that freeing these modules would take longer than the start."""
+def _exit() -> NoReturn:
+    """End as Python does, except that freeing every module would take longer than the start."""
     if threading := sys.modules.get("threading"):
         threading._shutdown()
     atexit._run_exitfuncs()
-    for name in sys.modules.keys() - modules:
-        del sys.modules[name]
-    gc.collect()  # This closes the files that the script left open.
-    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
-        with suppress(Exception):
-            stream.flush()  # type: ignore[union-attr]
+    for each in (*gc.get_objects(), sys.__stdout__, sys.__stderr__):
+        if type(each) in (io.TextIOWrapper, io.BufferedWriter) and each is not None:
+            with suppress(OSError, ValueError):
+                each.flush()
     os._exit(0)

@@ -14,6 +14,7 @@ _TIMES_THE_AVERAGE = 2
 _TIMES_THAT_TO_BE_SLOW = 2
 _QUICK_SECONDS_PER_MOVE, _QUICK_SECONDS_PER_START = 0.0002, 0.1
 
+_CAUTION = 1.25
 _TIMES_SLOWER_TO_GIVE_UP = 10
 _SHARE_TO_WAIT, _SECONDS_TO_WAIT = 0.02, 2
 
@@ -93,7 +94,7 @@ class Shares:
             return self._admitted[fixture.id]
         game, seconds = fixture.game, self._pace.seconds_of(fixture, boards)
         if slow := self.slow(game).bots.intersection(fixture.bots):
-            fits = seconds <= self._seconds_left() and (
+            fits = _CAUTION * seconds <= self._seconds_left() and (
                 not self._has_quick_matches()
                 or all(self._can_pay(bot, game, seconds / len(slow), workers) for bot in slow)
             )
@@ -117,12 +118,7 @@ class Shares:
 
     def seconds_to_seat(self, bot: str, games: Iterable[str], workers: int) -> float:
         """Return the budget in which a slow bot's part pays for a match in each of these games."""
-        pace = self._pace
-        costs = [
-            pace.seconds(game, [bot], max(pace.boards_for_the_bank(game), 1))
-            / len(pace.tournament.game(game).sides)
-            for game in games
-        ]
+        costs = [self._least_seconds(bot, game) for game in games]
         return max(*costs, sum(costs) / self._part / workers)
 
     @property
@@ -130,12 +126,18 @@ class Shares:
         return _TIMES_THE_AVERAGE / (len(self._pace.tournament.entries) - len(self._exempt))
 
     def _can_pay(self, bot: str, game: str, seconds: float, workers: int) -> bool:
-        """Advance it a first match in each game, and its very first whatever that costs."""
-        tournament, part = self._pace.tournament, self._part
-        if not any((each, bot) in self._seated for each in tournament.settings.games):
-            return True
-        is_due = (game, bot) not in self._seated or self._spent[bot] <= part * self._planned
-        return is_due and self._spent[bot] + seconds <= part * self._seconds * workers
+        """Advance it a match in each game. Its first is in its cheapest, whatever that costs."""
+        tournament, spent = self._pace.tournament, self._spent[bot]
+        games = [each for each in tournament.settings.games if bot in tournament.bots_in(each)]
+        if not any((each, bot) in self._seated for each in games):
+            return game == min(games, key=lambda each: self._least_seconds(bot, each))
+        is_due = (game, bot) not in self._seated or spent <= self._part * self._planned
+        return is_due and spent + seconds <= self._part * self._seconds * workers
+
+    def _least_seconds(self, bot: str, game: str) -> float:
+        """Return the bot's own time in the shortest match that it can be given."""
+        boards = max(self._pace.boards_for_the_bank(game), 1)
+        return self._pace.seconds(game, [bot], boards) / len(self._pace.tournament.game(game).sides)
 
     def _has_quick_matches(self) -> bool:
         tournament = self._pace.tournament

@@ -61,7 +61,7 @@ def test_from_arena_new_through_a_review_to_a_tuned_bot(arena):
     auction = float(re.search(r"^auction +(\S+)", review, re.M)[1])
     assert float(re.search(r"passed a hand worth a bid +(\S+)", review)[1]) > 0.8 * auction
     assert confirmed.startswith("./mybot is stronger than mybot")
-    assert re.match(r" +1  sound +[\d.]+ ± [\d.]+ +1 ", tuned.splitlines()[3])
+    assert "The first place, baselines aside, is settled:\n1. mybot-need-50\n" in tuned
     assert two_values.startswith("./mybot --need 50 is stronger than ./mybot --need 80, after 20")
     assert replies.startswith('{"type":"ready"}\n{"id": 1, "action": ')
     assert "from arena.sdk import" in position

@@ -9,50 +9,10 @@ import pytest
 from arena.errors import HostError, InputError, with_hint
 from arena.execution.executor import Unplayable
 from arena.execution.loop import MAX_TRIES
-from arena.execution.runtime import open_runtime
-from arena.sandbox.program import Sandbox
-from arena.store.home import Home
-from arena.tournament.budget import Budget
-from arena.tournament.file import read_tournament
-from arena.tournament.formats.base import RunState
-from arena.tournament.formats.ladder import Ladder, Usage
+from arena.tournament.formats.ladder import Usage
 from arena.tournament.live import enter_bots
-from arena.tournament.pace import Pace
-from arena.tournament.run import Run, begin_run
+from tests.formats.cup import STRENGTHS
 from tests.support.scripted import ScriptedExecutor
-
-STRENGTHS = {"heuristic": 0.6, "greedy": 0.4, "passive": 0, "random": -0.5}
-
-
-class Cup:
-    def __init__(self, folder, runtime):
-        self.folder, self.runtime, self.warnings = folder, runtime, []
-
-    def file(self, lines="", bots=STRENGTHS, name="cup"):
-        path = self.folder / f"{name}.toml"
-        path.write_text(f'games = "coch"\nboards = 10\nbots = {list(bots)}\n{lines}')
-        return read_tournament(path)
-
-    def run(self, file, executor, seconds=None, stop_after=None):
-        budget = seconds and Budget("", seconds, executor.now + seconds, executor.clock)
-        options = {"budget": budget, "clock": executor.clock}
-        with begin_run(file, self.runtime, executor, self.warnings.append, **options) as (_, run):
-            with closing(run.play()) as moments:
-                list(islice(filter(None, moments), stop_after))
-            return run.state.results.schedule(), run.standings()
-
-    def ladder(self, file, executor, margin=0.25):
-        results, warn = enter_bots(file, self.runtime, print), self.warnings.append
-        ladder, pace = Ladder(results.tournament), Pace(results.tournament)
-        run = Run(ladder, RunState(results, self.runtime, executor, pace, warn, executor.clock))
-        ladder.follow(results, margin, Usage())
-        return run
-
-
-@pytest.fixture
-def cup(tmp_path):
-    with open_runtime(Home(tmp_path / "home"), Sandbox.NO_PROGRAMS) as runtime:
-        yield Cup(tmp_path, runtime)
 
 
 def test_a_round_robin_that_is_stopped_plays_only_what_is_missing(cup):
@@ -77,7 +37,7 @@ def test_a_budget_is_used_and_kept_and_a_later_one_adds_rounds(cup):
     file, executor = cup.file(), ScriptedExecutor(workers=2, seconds=lambda fixture: 10)
     _, first = cup.run(file, executor, seconds=300)
     assert 299 <= executor.now <= 300
-    assert first.matches_played == 58
+    assert first.matches_played == 56  # The first 12 s go to timing the bots.
     boards = [row.boards for row in first.overall.rows]
     assert max(boards) - min(boards) <= 20
     schedule, whole = cup.run(file, executor)

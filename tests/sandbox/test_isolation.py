@@ -12,6 +12,8 @@ import pytest
 from arena.sandbox import host
 from tests.support.sources import bot
 
+pytestmark = pytest.mark.usefixtures("each_start")
+
 _PRELUDE = """
 import ctypes, fcntl, mmap, resource, socket, subprocess
 libc = ctypes.CDLL(None)

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.sources import at_request
 
+pytestmark = pytest.mark.usefixtures("each_start")
+
 IN_SCRATCH = "os.chdir(os.environ['TMPDIR'])\n"
 THREADS = "import threading\nfor _ in range({}): threading.Thread(target=time.sleep, args=(20,), daemon=True).start()"  # noqa: E501
 

@@ -35,6 +35,7 @@ def namespaces(tmp_path, sandbox):
         pytest.skip("this host allows no mount namespace")
 
 
+@pytest.mark.usefixtures("each_start")
 def test_partners_cannot_spell_out_their_hands_with_descriptors(referee, namespaces, monkeypatch):
     def overheard():
         (table,) = referee.tables(SPELLS_ITS_HAND, ((0, 1, 0, 1),))

@@ -161,7 +161,12 @@ def private_mounts(folder):
 
 
 def bots_of(run):
-    return [bot for worker in children(run.pid) for bot in children(worker)]
+    found = []
+    for child in (child for worker in children(run.pid) for child in children(worker)):
+        with suppress(OSError):
+            if os.readlink(f"/proc/{child}/cwd") != "/":  # That is the warm interpreter.
+                found.append(child)
+    return found
 
 
 def faults_in(arena):

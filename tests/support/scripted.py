@@ -3,7 +3,9 @@
 import random
 from pathlib import Path
 
-from arena.errors import HostError
+from msgspec.structs import replace
+
+from arena.errors import HostError, OverrunError
 from arena.records.match import (
     MatchRecord,
     MatchResult,
@@ -23,7 +25,7 @@ class ScriptedExecutor:
 
     def __init__(self, workers=1, strengths=None, seconds=lambda fixture: 1, fails=None):
         self.workers, self.now = workers, 0.0
-        self.started, self.dropped = [], []
+        self.started, self.dropped, self.specs = [], [], {}
         self._strengths, self._seconds, self._fails = strengths or {}, seconds, fails
         self._in_hand = {}
 
@@ -45,6 +47,7 @@ class ScriptedExecutor:
         assert self.has_room
         assert spec.fixture.id not in self._in_hand
         self.started.append(spec.fixture)
+        self.specs[spec.fixture.id] = spec
         self._in_hand[spec.fixture.id] = self.now + self._seconds(spec.fixture), spec
 
     def next_to_end(self, seconds):
@@ -80,3 +83,39 @@ class ScriptedExecutor:
         summaries = {bot: Summary(decisions=1, seconds=0.0001) for bot in fixture.bots}
         records = (TableRecord(pack_boards([]), ()),) * len(tables)
         return MatchRecord(MatchResult(fixture, 1, tables, True), records, spec.key, summaries)
+
+
+class PacedExecutor(ScriptedExecutor):
+    """A match of Cöch takes as long as `pace(spec, bot)` says that a move and a start do."""
+
+    _DECISIONS = 8  # Of a seat on a board.
+
+    def __init__(self, pace, **options):
+        super().__init__(seconds=lambda fixture: self._cost(self.specs[fixture.id]), **options)
+        self._pace = pace
+
+    def _overrun(self, spec):
+        for bot in spec.fixture.bots:
+            per_move, start = self._pace(spec, bot)
+            if max(start, per_move * self._DECISIONS * spec.boards) > spec.most_seconds:
+                error = OverrunError("")
+                moves = 0 if start > spec.most_seconds else int(spec.most_seconds / per_move) + 1
+                error.bot, error.seat = bot, (start, per_move * moves, moves)
+                return error
+        return None
+
+    def _summary(self, spec, bot):
+        per_move, start = self._pace(spec, bot)
+        seats = 2 * len(spec.seatings) * spec.fixture.bots.count(bot)
+        decisions = seats * spec.boards * self._DECISIONS
+        return Summary(decisions, decisions * per_move, start_seconds=seats * start)
+
+    def _cost(self, spec):
+        if overrun := self._overrun(spec):
+            return 2 * sum(overrun.seat[:2])
+        summaries = [self._summary(spec, bot) for bot in {*spec.fixture.bots}]
+        return sum(s.seconds + s.start_seconds + 0.00007 * s.decisions for s in summaries) + 0.03
+
+    def _record(self, spec):
+        summaries = {bot: self._summary(spec, bot) for bot in spec.fixture.bots}
+        return self._overrun(spec) or replace(super()._record(spec), summaries=summaries)

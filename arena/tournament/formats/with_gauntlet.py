@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from arena.rating.beats import Meetings, beats, meetings_in
+from arena.rating.beats import beats, meetings_in
 from arena.rating.totals import Totals
 from arena.records.export import Header
 from arena.records.match import MatchResult
@@ -16,10 +16,10 @@ from arena.text import quoted
 from arena.tournament.formats.base import Checked, RunState, place_of
 from arena.tournament.formats.gauntlet import GauntletRounds, SharedDeals
 from arena.tournament.pace import Pace
-from arena.tournament.schedule import MAX_OPEN_ROUNDS, fixture_among
+from arena.tournament.schedule import MAX_OPEN_ROUNDS, fixture_among, with_house
 
 _SHARE_OF_THE_TIME = 1 / 5
-_FIRST_MATCH_SHORTER = 5
+_FIRST_MATCH_SHORTER = 10
 # Reading the totals of a large field is slow, so it waits until they have grown by this much.
 _GROWTH = 1.05
 
@@ -93,32 +93,21 @@ class WithGauntlet(SharedDeals):
         seconds = pace.seconds_in(totals) * _SHARE_OF_THE_TIME / (1 - _SHARE_OF_THE_TIME)
         wanted = {}
         for bot, meetings in meetings_in(tournament, totals).items():
-            spent = sum(
-                pace.seconds_of(self._fixture(bot, baseline, game, 0), met.boards, met.matches)
-                for baseline, games in meetings.items()
-                for game, met in games.items()
-            )
-            if fixture := self._most_needed(bot, meetings):
+            spent, undecided = 0.0, []
+            for baseline, games in meetings.items():
+                is_decided = beats([*games.values()]) is not None
+                for game, met in games.items():
+                    seated = with_house(tournament, game, (bot, baseline))
+                    spent += (own := pace.seconds(game, seated, met.boards, met.matches))
+                    if not is_decided or beats([met]) is None:
+                        undecided.append((is_decided, own, baseline, game, met.matches))
+            if undecided:  # The verdict on all games comes first, and the games get equal time.
+                *_, baseline, game, number = min(undecided)
+                fixture = fixture_among(tournament, game, number, (bot, baseline), gauntlet=True)
                 wanted[fixture] = spent + pace.seconds_of(fixture, self.boards_to_play(fixture))
             else:
                 seconds -= spent
         return (fixture for fixture, needed in wanted.items() if needed <= seconds / len(wanted))
-
-    def _most_needed(self, bot: str, meetings: Meetings) -> Fixture | None:
-        """Return the least played of the matches that could decide a game, or all together."""
-        undecided = [
-            (met.matches, baseline, game)
-            for baseline, games in meetings.items()
-            for game, met in games.items()
-            if beats([met]) is None or beats([*games.values()]) is None
-        ]
-        if not undecided:
-            return None
-        number, baseline, game = min(undecided)
-        return self._fixture(bot, baseline, game, number)
-
-    def _fixture(self, bot: str, baseline: str, game: str, number: int) -> Fixture:
-        return fixture_among(self.tournament, game, number, (bot, baseline), gauntlet=True)
 
     def has_round(self, fixture: Fixture) -> bool:
         return (
