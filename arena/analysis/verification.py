@@ -96,10 +96,8 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
             return results
 
         checked, results = its_format.check(header, refereed), refereed()
-        cut = sum(
-            0 < match.boards < its_format.boards_of(match.fixture) for match in header.matches
-        )
-        if cut:
+        short = (match.fixture for match in header.matches if match.boards)
+        if cut := sum(map(header.settings.is_rated, short)):
             note = f"{counted(cut, 'match')} had fewer boards than usual, as a slow bot's do."
             checked = checked._replace(notes=[*checked.notes, note])
         tally = Tally(tournament, [each.bot for each in header.disqualified])

@@ -181,12 +181,14 @@ def isolate_mounts(writable: str, process_folders: Sequence[str], will_exec: boo
     for place in filter(os.path.isdir, process_folders):
         _cover(place)
     # Its own entry stays: runtimes find themselves through it, and /dev/stdin leads there.
-    # With no exec, `exe` would lead to a mount that is not read-only, so only `fd` stays.
-    part = b"" if will_exec else b"/fd"
+    # With no exec, the real `exe` would lead to a mount that is not read-only, so only `fd` stays.
+    part, program = b"" if will_exec else b"/fd", os.readlink("/proc/self/exe")
     own = _call("syscall", _OPEN_TREE, _AT_FDCWD, b"/proc/self" + part, _OPEN_TREE_CLONE)
     _cover("/proc")
     os.makedirs(entry := b"/proc/%d" % os.getpid() + part)
     os.symlink(str(os.getpid()), "/proc/self")
+    if not will_exec:
+        os.symlink(program, "/proc/self/exe")
     _call("syscall", _MOVE_MOUNT, own, b"", _AT_FDCWD, entry, _MOVE_MOUNT_F_EMPTY_PATH)
     os.close(own)
     _set_mount_flags(b"/", add=_MOUNT_ATTR_RDONLY, remove=0)

@@ -101,7 +101,7 @@ def test_check_gives_the_pace_and_repeats_the_same_allowances(arena):
     arena.write("t.toml", contest("random", "passive", average_seconds=0.02))
     source = ECHO.replace('["id"] == 12', '["id"] == 0').replace("0.4", "0.1")
     done = arena("check", in_coch(arena, "echo", source), "--tournament", "t.toml")
-    assert "1 s per move, 0.02 s on average, 2 s to start" in done.stderr
+    assert "1 s per move, 0.02 s on average, 10 s to start" in done.stderr
     assert "and repeats its choices" in done.stdout
     pace = r"per move: 0\.0\d+ s in coch, of the 0\.02 s allowed\. Slowest start: 0\.\d+ s, of 2 s"
     assert re.search(pace, done.stdout)
@@ -158,3 +158,14 @@ def test_each_starter_keeps_to_the_average(arena, language):
     assert "warning" not in arena("submit", "mine", "--tournament", "t.toml").stderr.lower()
     arena("run", "t.toml")
     assert [row["faults"] for row in arena.rankings()["overall"]] == [0, 0]
+
+
+def test_start_seconds_has_one_default_and_a_tournament_keeps_the_one_that_it_began_with(arena):
+    file = (
+        'games = "coch"\nboards = 1\nbots = ["random", "passive"]\nlimits.average_seconds = 0.02\n'
+    )
+    arena("run", arena.write("new.toml", file))
+    assert arena.export()[0]["settings"]["limits"]["start_seconds"] == 10
+    arena("run", arena.write("old.toml", file + "limits.start_seconds = 2"))
+    assert "no match is missing" in arena("run", arena.write("old.toml", file)).stderr
+    assert arena.export()[0]["settings"]["limits"]["start_seconds"] == 2

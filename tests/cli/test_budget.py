@@ -23,7 +23,8 @@ def plan_hash(done):
 
 @pytest.mark.slow
 def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
-    first = arena("run", arena.write("t.toml", TWO), "--for", "8s")
+    arena.write("thinks.py", bot(act="compute(0.001)"))
+    first = arena("run", arena.write("t.toml", TWO.replace("greedy", "thinks.py")), "--for", "8s")
     chosen = int(re.search(r"Boards per match, .*: coch (\d+)", first.stderr)[1])
     before, _ = arena.export()
     assert before["settings"]["boards"] == {"coch": chosen}
@@ -122,7 +123,8 @@ def test_verify_warns_of_gaps_that_the_clock_would_not_leave(arena):
 
 @pytest.mark.slow
 def test_a_run_ends_by_the_clock_though_no_match_does_and_says_so(arena):
-    arena.write("slow.py", bot(act="time.sleep(0.5)"))
+    # It is quick on the one board on which it is timed.
+    arena.write("slow.py", bot(act="time.sleep(0.5 * (message['id'] > 10))"))
     arena.write("t.toml", 'games = "coch"\nboards = 20\nbots = ["slow.py", "random"]')
     done = arena("run", "t.toml", "--for", "3s")
     assert "too short to give every bot one match" in done.stderr
@@ -185,7 +187,7 @@ def test_the_rankings_mark_baselines_show_times_and_list_a_bot_of_some_games(are
     arena.write("partial/bot.py", bot(act="if message['id'] == 1: compute(0.05)"))
     arena.write("partial/bot.toml", 'games = ["coch"]')
     boards = "boards = { coch = 40, coinche = 1 }"
-    file = f'seed = 1\ngames = ["coch", "coinche"]\n{boards}\nbaselines = ["Random"]\n'
+    file = f'seed = 1\nrounds = 3\ngames = ["coch", "coinche"]\n{boards}\nbaselines = ["Random"]\n'
     printed = arena("run", arena.write("t.toml", f'{file}bots = ["heuristic", "partial"]')).stdout
     assert "random (baseline)" in printed
     assert "Unranked: partial, since it does not play Coinche." in printed.split("Overall")[1]

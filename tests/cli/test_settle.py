@@ -65,7 +65,8 @@ def test_other_workers_a_kill_and_a_damaged_record_change_nothing(whole, arena):
 @pytest.mark.parametrize("place", [0, -1])
 def test_verify_catches_a_match_left_out(whole, place, lowers_the_count):
     header, boards = whole[0].export()
-    gone = header["matches"].pop(place)
+    gone = [match for match in header["matches"] if "gauntlet" not in match][place]
+    header["matches"].remove(gone)
     header["scheduled"] -= lowers_the_count
     header["settings"]["seed"] = None  # As a stranger has it, with no secret.
     lines = [header, *(board for board in boards if board["match"] != gone["id"])]

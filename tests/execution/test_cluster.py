@@ -203,3 +203,18 @@ def test_a_budget_and_settle_work_as_on_one_machine(arena, cluster):
         return arena.rankings()["matches_played"] > 1
 
     wait_until(has_further_rounds)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ['format = "knockout"', 'format = "gauntlet"\nbaselines = "random"', 'baselines = "random"'],
+)
+def test_each_format_exports_the_same_bytes_as_on_one_machine(arena, cluster, lines):
+    cluster.worker("one"), cluster.worker("two")
+    file = (
+        f'seed = 1\ngames = "coch"\nboards = 60\nbots = ["greedy", "heuristic", "passive"]\n{lines}'
+    )
+    pool = Arena(arena.folder / "pool")
+    pool("run", pool.write("t.toml", file))
+    arena("run", arena.write("t.toml", file), "--scheduler", cluster.address)
+    assert arena("export").stdout == pool("export").stdout

@@ -1,9 +1,11 @@
 """A script from the warm interpreter: it behaves as usual, and inherits nothing of another bot."""
 
+import errno
 import os
 import signal
 from contextlib import closing
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from msgspec.structs import replace
@@ -103,9 +105,16 @@ def test_a_bots_memory_holds_nothing_of_an_earlier_bot_or_the_referee_and_is_not
 def test_no_link_leads_it_to_the_interpreter_on_a_mount_that_is_not_read_only(referee):
     if not host.can_mount_read_only(str(referee.workspace)):
         pytest.skip("this host allows no mount namespace")
-    links = ("/proc/self/fd/0", "/proc/self/exe", "/proc/self/fd/../exe", "/proc/self/map_files")
-    table = referee.table(bot(start=f"{IS_WARM}say(*map(os.path.lexists, {links}))"))
-    assert table.log.split() == ["True", "True", "False", "False", "False"]
+    attempts = """
+        for link in ("/proc/self/exe", "/proc/self/fd/../exe"):
+            try:
+                os.chmod(link, os.stat(link).st_mode)
+            except OSError as error:
+                say(error.errno)
+        say(os.path.lexists("/proc/self/map_files"))
+    """
+    table = referee.table(bot(start=IS_WARM + dedent(attempts)))
+    assert table.log.split() == ["True", str(errno.EROFS), str(errno.EROFS), "False"]
 
 
 def test_a_killed_interpreter_takes_no_bot_with_it_and_is_started_again(referee):

@@ -121,6 +121,17 @@ def matching(folder, pattern):
 
 
 def children(pid):
+    """The children but for a warm interpreter, which unlike a bot has / for its folder."""
+    found = []
+    for child in _all_children(pid):
+        with suppress(OSError):
+            if os.readlink(f"/proc/{child}/cwd") == "/":
+                continue
+        found.append(child)
+    return found
+
+
+def _all_children(pid):
     found = []
     for entry in filter(str.isdigit, os.listdir("/proc")):
         if _stat(entry)[1:2] == [str(pid)]:
@@ -139,7 +150,7 @@ def workers_of(pid):
 
 
 def descendants(pid):
-    return [each for child in children(pid) for each in (child, *descendants(child))]
+    return [each for child in _all_children(pid) for each in (child, *descendants(child))]
 
 
 def is_alive(pid):
@@ -161,12 +172,7 @@ def private_mounts(folder):
 
 
 def bots_of(run):
-    found = []
-    for child in (child for worker in children(run.pid) for child in children(worker)):
-        with suppress(OSError):
-            if os.readlink(f"/proc/{child}/cwd") != "/":  # That is the warm interpreter.
-                found.append(child)
-    return found
+    return [bot for worker in children(run.pid) for bot in children(worker)]
 
 
 def faults_in(arena):

@@ -151,14 +151,6 @@ class Format:
         """Return the match of these bots. The house takes any spare sides."""
         return fixture_among(self.tournament, game, round_number, bots)
 
-    def boards_of(self, fixture: Fixture) -> int:
-        return self.tournament.settings.boards[fixture.game]
-
-    def may_have(self, fixture: Fixture, boards: int) -> bool:
-        """Return whether a match can have had this many boards. A budget cuts a slow bot's."""
-        usual = self.boards_of(fixture)
-        return boards == usual or (self.tournament.settings.timed and 0 < boards < usual)
-
     def in_every_match(self) -> Collection[str]:
         """Return the bots of which each match has one, if there are such."""
         return self.tournament.settings.baselines if self.pairings.is_gauntlet else ()
@@ -193,6 +185,9 @@ class Format:
 
     def is_wanted(self, fixture: Fixture) -> bool:
         return self.run.is_wanted(fixture)
+
+    def boards_of(self, fixture: Fixture) -> int:
+        return self.tournament.settings.boards[fixture.game]
 
     def boards_to_play(self, fixture: Fixture) -> int:
         """Return `boards_of`, or under a budget fewer, if the match has a slow bot."""
@@ -246,6 +241,11 @@ class Format:
 
     def most_rounds(self) -> int:
         return self.tournament.settings.rounds
+
+    def may_have(self, fixture: Fixture, boards: int) -> bool:
+        """Return whether a match can have had this many boards. A budget cuts a slow bot's."""
+        usual = self.tournament.settings.boards[fixture.game]
+        return boards == usual or (self.tournament.settings.timed and 0 < boards < usual)
 
     def has_round(self, fixture: Fixture) -> bool:
         return 0 <= fixture.round < self.most_rounds()

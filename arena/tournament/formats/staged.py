@@ -41,9 +41,9 @@ class Staged(Format, ABC):
     def advance(self, result_of: ResultOf) -> None:
         """Learn the results as far as there are any, and add rounds as they end."""
         self.schedule = self.schedule or self.draw_round(0)
-        while not self.is_over:
+        while not self._is_all_learned:
             self.learn_in_order(result_of)
-            if not self.is_over:
+            if not self._is_all_learned:
                 return
             fixtures = self.draw_round(self.round + 1)
             if fixtures and len(self.schedule) + len(fixtures) <= MAX_MATCHES:
@@ -52,7 +52,7 @@ class Staged(Format, ABC):
                 self.round += 1
 
     def learn_in_order(self, result_of: ResultOf) -> None:
-        while not self.is_over and (result := result_of(self.schedule[self._learned])):
+        while not self._is_all_learned and (result := result_of(self.schedule[self._learned])):
             self.learn(result)
             self._learned += 1
 
@@ -61,6 +61,11 @@ class Staged(Format, ABC):
 
     @property
     def is_over(self) -> bool:
+        return self._is_all_learned
+
+    @property
+    def _is_all_learned(self) -> bool:
+        """Unlike `is_over`, this ignores a format that this one is combined with."""
         return self._learned == len(self.schedule)
 
     def expected(self) -> Iterator[Sequence[Fixture]]:
@@ -99,4 +104,4 @@ class Staged(Format, ABC):
                 raise lacking(missing[0])
             raise RecordError(f"it goes on after round {self.round}, which settled it")
         note = "Each round has the matches that the results before it call for."
-        return Checked(self.round + self.is_over, [note])
+        return Checked(self.round + self._is_all_learned, [note])

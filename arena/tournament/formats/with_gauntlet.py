@@ -46,17 +46,27 @@ class WithGauntlet(SharedDeals):
         ]
         return [*super().draw(earlier), *own]
 
+    def may_have(self, fixture: Fixture, boards: int) -> bool:
+        is_short = 0 < boards < self.tournament.settings.boards[fixture.game]
+        return (fixture.gauntlet and is_short) or super().may_have(fixture, boards)
+
     def boards_of(self, fixture: Fixture) -> int:
-        """Begin with a short match, since that is enough for most pairs."""
+        """Begin with a short match, which is enough for most, but one that is worth its start."""
         usual = super().boards_of(fixture)
         if not fixture.gauntlet:
             return usual
-        return min(math.ceil(usual * 2 ** min(fixture.round, 8) / _FIRST_MATCH_SHORTER), usual)
+        starting = self._pace.seconds_of(fixture, boards=0)
+        board = self._pace.seconds_of(fixture, boards=1, matches=0)
+        first = max(usual / _FIRST_MATCH_SHORTER, starting / board)
+        return min(math.ceil(first * (1 << min(fixture.round, 8))), usual)
 
     def begin(self, run: RunState, schedule: Sequence[Fixture]) -> None:
         self._to_start = [each for each in schedule if each.gauntlet and run.is_wanted(each)]
         self._unplayed = set(self._to_start)
         self._next_look = 0.0
+        # With a seed no clock has a say, so that the same matches are played each time.
+        tournament = run.results.tournament
+        self._pace = run.pace if tournament.settings.seed is None else Pace(tournament)
         super().begin(run, [each for each in schedule if not each.gauntlet])
 
     @property
@@ -87,9 +97,7 @@ class WithGauntlet(SharedDeals):
 
     def _next_matches(self, totals: Totals) -> Iterator[Fixture]:
         """Yield a match for each undecided bot that has time left. The others' time is shared."""
-        tournament = self.tournament
-        # With a seed no clock has a say, so that the same matches are played each time.
-        pace = self.run.pace if tournament.settings.seed is None else Pace(tournament)
+        tournament, pace = self.tournament, self._pace
         seconds = pace.seconds_in(totals) * _SHARE_OF_THE_TIME / (1 - _SHARE_OF_THE_TIME)
         wanted = {}
         for bot, meetings in meetings_in(tournament, totals).items():
