@@ -40,13 +40,11 @@ class Benchmark:
         self.peer = peer
         self.trivial = {language: TRIVIAL[language] for language in languages}
 
-    def run(
-        self, language: str, game: str, boards: int, workers: int = 1, rounds: int = 1
-    ) -> Measured:
+    def run(self, language: str, game: str, boards: int) -> Measured:
         # In Cego four are needed to keep the house out of it.
         bots = len(GAMES[game].sides)
-        settings = f'games = "{game}"\nboards = {boards}\nrounds = {rounds}'
-        measured = whole_run(self.folder, TRIVIAL[language], bots, settings, workers)
+        settings = f'games = "{game}"\nboards = {boards}'
+        measured = whole_run(self.folder, TRIVIAL[language], bots, settings, workers=1)
         assert not measured.faults
         return measured
 
@@ -99,13 +97,6 @@ class Benchmark:
                     f"{after / before:.2f}",
                 ]
 
-        yield next(
-            ratios(
-                "two workers, then one",
-                lambda: self.run("Python", "coch", 1000, workers=2, rounds=5),
-                lambda: self.run("Python", "coch", 1000, workers=1, rounds=5),
-            )
-        )
         yield from ratios(
             "800 boards, then 8,000",
             lambda: self.run("C", "coch", 800),

@@ -74,7 +74,7 @@ class Plan(NamedTuple):
     def bots_to_play(self) -> list[Entry]:
         houses = {each.version: each for each in self.tournament.pins.house_bots()}
         everyone = [*self.tournament.entries, *houses.values()]
-        if self.goes_beyond_schedule:
+        if self.goes_beyond_schedule or (self.missing and self.tournament.settings.gauntlet):
             return everyone
         needed = {bot for f in self.missing for bot in zip(f.bots, f.versions, strict=True)}
         return [entry for entry in everyone if (entry.name, entry.version) in needed]
@@ -119,7 +119,8 @@ def plan_of(
     again = _to_play_again(earlier, stored, redo, warn) if earlier else {}
     missing = [fixture for fixture in schedule if fixture.id not in played or fixture.id in again]
     goes_beyond = its_format.plays_beyond(missing, has_budget)
-    to_play = settings.games if goes_beyond else {fixture.game for fixture in missing}
+    may_play_all = goes_beyond or (missing and settings.gauntlet)
+    to_play = settings.games if may_play_all else {fixture.game for fixture in missing}
     require_same_games(to_play, file, tournament, earlier)
     change = None
     if earlier and (
@@ -191,19 +192,23 @@ def tournament_of(
     tournament = _under_current_rules(
         Tournament(file.name, secret, settings, entries, pins), before
     )
-    newcomers = _newcomers(entries, earlier, runtime.database) if earlier else ()
+    its_format, newcomers = format_of(tournament.settings), []
+    if earlier and its_format.has_gauntlet:
+        newcomers = _newcomers(entries, earlier, runtime.database)
     with about(file.label):
-        settings = format_of(tournament.settings).entered(tournament, newcomers)
+        settings = its_format.entered(tournament, newcomers)
     return replace(tournament, settings=settings)
 
 
 def _newcomers(entries: Iterable[Entry], earlier: Results, database: Database) -> list[str]:
-    """Return the versions that have been submitted or uploaded since play began."""
-    before = earlier.tournament
-    known = {*before.pins.recipes, *(entry.version for entry in before.entries)}
+    """Return the versions that have been submitted or uploaded since a gauntlet's play began."""
+    known = {each.versions[0] for each in earlier.played_fixtures() if each.gauntlet}
+    if not known:
+        return []
+    if format_of(earlier.tournament.settings).has_gauntlet:  # A ladder may have come between.
+        known.update(entry.version for entry in earlier.tournament.entries)
     sent = (entry for entry in entries if entry.owner or Roster(database).find(entry.name))
-    new = [entry.version for entry in sent if entry.version not in known]
-    return new if earlier.last_match_number() else []
+    return [entry.version for entry in sent if entry.version not in known]
 
 
 def _under_current_rules(tournament: Tournament, before: Tournament | None) -> Tournament:

@@ -29,10 +29,16 @@ def slow_in(game: str, pace: Pace, exempt: Collection[str] = ()) -> Slow:
     """Return a game's slow bots. One that keeps to `average_seconds` and starts quickly is none."""
     tournament = pace.tournament
     bots = (bot for bot in tournament.bots_in(game) if bot not in exempt)
-    costs = {bot: pace.seconds(game, [bot]) for bot in bots}
-    per_move = tournament.settings.limits.average_seconds or _QUICK_SECONDS_PER_MOVE
-    boards = tournament.settings.boards[game]
-    quick = pace.seconds_at(game, (per_move, _QUICK_SECONDS_PER_START), boards, 1)
+    average, boards = tournament.settings.limits.average_seconds, tournament.settings.boards[game]
+    costs = {}
+    for bot in bots:
+        per_move, per_start = pace.of(game, bot)
+        # The bank lets it pass the average for a while, and no longer.
+        costs[bot] = pace.seconds_at(
+            game, (min(per_move, average or math.inf), per_start), boards, 1
+        )
+    usual = (average or _QUICK_SECONDS_PER_MOVE, _QUICK_SECONDS_PER_START)
+    quick = pace.seconds_at(game, usual, boards, 1)
     most = max(_ceiling(sorted(costs.values())), quick)
     return Slow(frozenset(b for b in costs if costs[b] > _TIMES_THAT_TO_BE_SLOW * most), most)
 

@@ -17,6 +17,7 @@ from arena.tournament.schedule import spec_of
 _SHARE_OF_THE_BUDGET = 0.04
 _LEAST_SECONDS, _MOST_SECONDS = 2, 120
 _SECONDS_PER_SEAT = 0.3
+_SECONDS_FOR_A_WORKER = 1
 
 
 def time_the_bots(pace: Pace, executor: Executor, budget: Budget) -> None:
@@ -25,12 +26,17 @@ def time_the_bots(pace: Pace, executor: Executor, budget: Budget) -> None:
     timing = _Timing(pace, executor, budget._replace(end=min(budget.clock() + allowed, budget.end)))
     with closing(records_of(timing, executor)) as records:
         list(records)
+    # A move would have ended the board sooner, so these are still starting.
+    for bot, began in timing.in_hand.items():
+        pace.add_starts(bot, max(budget.clock() - began - _SECONDS_FOR_A_WORKER, 0), 1)
 
 
 class _Timing(MatchSource):
     def __init__(self, pace: Pace, executor: Executor, budget: Budget) -> None:
         self._pace, self._config, self._budget = pace, executor.sandbox_config, budget
         tournament, measured = pace.tournament, set(pace.measured())
+        self.in_hand: dict[str, float] = {}
+        """When each bot's board began."""
         self._waiting = [each for each in tournament.entries if each.name not in measured]
         self._shortest_first = sorted(
             tournament.settings.games,
@@ -46,6 +52,7 @@ class _Timing(MatchSource):
         tournament, entry = self._pace.tournament, self._waiting.pop()
         if not (game := next((each for each in self._shortest_first if each in entry.games), None)):
             return self.next_match()
+        self.in_hand[entry.name] = self._budget.clock()
         sides = len(tournament.game(game).sides)
         bots, versions = (entry.name,) * sides, (entry.version,) * sides
         spec = spec_of(
@@ -56,10 +63,12 @@ class _Timing(MatchSource):
         return replace(spec, boards=1, seatings=seatings, key=key, most_seconds=_SECONDS_PER_SEAT)
 
     def take(self, record: MatchRecord) -> None:
+        del self.in_hand[record.result.fixture.bots[0]]
         self._pace.add(record)
 
     def takes_failure(self, fixture: Fixture, cause: ArenaError) -> bool:
         if isinstance(cause, OverrunError):
+            del self.in_hand[cause.bot]
             start, seconds, decisions = cause.seat
             self._pace.add_starts(cause.bot, start, 1)
             self._pace.add_moves(fixture.game, cause.bot, seconds, decisions)

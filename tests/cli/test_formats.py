@@ -7,15 +7,16 @@ import re
 
 import pytest
 
+from tests.support.command import plan_hash_of
 from tests.support.sources import LAST_LEGAL, PLAIN, bot
 
 GAUNTLET = 'format = "gauntlet"\nbaselines = "random"\n'
 KNOCKOUT = 'format = "knockout"\n'
 
 
-def verified(arena, done, name):
+def verified(arena, name):
     """Check a closed tournament's export against its plan and secret, and return it."""
-    plan = re.search(r"Hash of the plan: (\w+)", done.stderr)[1]
+    plan = plan_hash_of(arena, name)
     secret = arena("close", name, "--seconds", 0).stdout.strip()
     export = arena("export", name).stdout
     checked = arena(
@@ -40,7 +41,8 @@ def hands_of(boards, name):
 def test_in_a_gauntlet_the_house_fills_the_table_and_copies_get_the_same_results(arena):
     bots = [arena.write(f"{name}.py", f"# {name}\n{PLAIN}") for name in ("a", "z")]
     file = arena.write("t.toml", f'{GAUNTLET}games = ["coch", "cego"]\nboards = 2\nbots = {bots}')
-    header, *boards = lines = verified(arena, arena("run", file), "t")
+    arena("run", file)
+    header, *boards = lines = verified(arena, "t")
     assert [m["bots"] for m in header["matches"] if m["game"] == "cego"] == [
         [name, "random", "house", "house"] for name in "az"
     ]
@@ -56,7 +58,8 @@ def test_a_version_that_comes_after_a_gauntlet_began_never_meets_the_deals_that_
     shown = hands_of(arena.export()[1], "a")
     assert hands_of(arena.export()[1], "b") == shown
     arena("submit", arena.write("b.py", LAST_LEGAL), "--owner", "b")
-    _, *boards = verified(arena, arena("run", "t.toml"), "t")
+    arena("run", "t.toml")
+    _, *boards = verified(arena, "t")
     assert hands_of(boards, "a") == shown
     assert set(hands_of(boards, "b")).isdisjoint(shown)
 
@@ -66,7 +69,7 @@ def test_marks_come_from_the_gauntlet_and_no_disqualification_changes_them(arena
     arena("submit", arena.write("last.py", LAST_LEGAL), "--owner", "last")
     arena.write("old/winner.py", bot(start="sys.exit(1)"))
     baselines = 'baselines = ["passive", { bot = "old/winner.py", name = "champion-2030" }]'
-    done = arena("run", arena.write("t.toml", f'games = "coch"\nrounds = 3\n{baselines}'))
+    arena("run", arena.write("t.toml", f'seed = 1\ngames = "coch"\nrounds = 3\n{baselines}'))
 
     def marks():
         graded = arena("grades")
@@ -80,7 +83,7 @@ def test_marks_come_from_the_gauntlet_and_no_disqualification_changes_them(arena
     assert not is_undecided or "it is undecided whether these beat a baseline" in told
     arena("disqualify", "plain", "--reason", "Copied.")
     assert marks()[:2] == (beaten, is_undecided)
-    header, *_ = lines = verified(arena, done, "t")
+    header, *_ = lines = verified(arena, "t")
     later = next(m for m in header["matches"] if m.get("gauntlet") and m["round"] == 1)
     first = next(m for m in header["matches"] if m.get("gauntlet") and m["bots"] == later["bots"])
     assert "the gauntlet lacks the match before" in refusal_without(arena, lines, first)
@@ -98,7 +101,7 @@ def test_a_knockout_takes_the_versions_that_were_ranked_and_prints_its_bracket(a
     assert re.search(r"(?s)Semi-finals\n.* beat .*Third place\n.*Final\n.*Places\n", done.stdout)
     assert "A knockout is a show" in done.stdout
     assert "no match is missing" in arena("run", "cup.toml").stderr
-    header, *_ = lines = verified(arena, done, "cup")
+    header, *_ = lines = verified(arena, "cup")
     assert header["settings"]["seeds"] == order
     assert {each["name"]: each["version"] for each in header["bots"]} == ranked
     assert {m["bots"].count("house") for m in header["matches"] if m["game"] == "cego"} == {2}
@@ -110,7 +113,7 @@ def test_a_tie_between_copies_goes_to_further_boards_and_then_to_the_better_seed
     bots = 'bots = [{ bot = "passive", name = "copy", grid = { "--n" = [1, 2] } }]'
     done = arena("run", arena.write("t.toml", f'{KNOCKOUT}games = "coch"\nboards = 1\n{bots}'))
     assert re.search(r"\(1\) beat copy-n-\d \(2\), 50% to 50%, level, so the better", done.stdout)
-    header, *boards = verified(arena, done, "t")
+    header, *boards = verified(arena, "t")
     assert len(header["matches"]) == 3
     header["settings"]["seeds"].reverse()
     forged = "\n".join(map(json.dumps, [header, *boards]))
@@ -125,7 +128,7 @@ def test_a_slow_bot_is_named_and_its_short_matches_pass_verify(arena):
         "run", arena.write("t.toml", f'games = "coch"\nboards = 50\nbots = {bots}'), "--for", "20s"
     )
     assert "slow is slow: about" in done.stderr
-    header, *_ = verified(arena, done, "t")
+    header, *_ = verified(arena, "t")
     assert {m.get("boards", 50) < 10 for m in header["matches"] if "slow" in m["bots"]} == {True}
 
 

@@ -4,13 +4,20 @@ import random
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
+from arena.bots.bot_ref import BotRef
 from arena.errors import InputError
 from arena.rating.beats import beats
 from arena.rating.totals import Against
+from arena.store.roster import Roster
+from arena.submission.lookup import find_bot
+from arena.tournament.live import enter_bots
 from tests.support.scripted import PacedExecutor, ScriptedExecutor
+from tests.support.sources import PLAIN
 
-BASELINES = 'baselines = ["random", "heuristic"]\n'
+UNSEEDED = 'baselines = ["random", "heuristic"]\n'
+BASELINES = f"{UNSEEDED}seed = 1\n"
 GAUNTLET = f'format = "gauntlet"\n{BASELINES}'
 STRENGTHS = {"heuristic": 0.8, "random": -0.8, "best": 1.6, "good": 0, "copy": 0.8, "bad": -1.6}
 BOTS = ["best", "good", "bad"]
@@ -63,9 +70,10 @@ def test_a_gauntlet_needs_a_baseline_and_another_bot(cup, lines, bots):
         cup.run(cup.file(lines, bots), executor())
 
 
-def test_a_round_robin_gives_at_most_a_fifth_of_its_time_to_a_gauntlet_that_is_not_rated(cup):
+def test_a_round_robin_gives_at_most_a_fifth_of_its_time_to_an_unrated_gauntlet(cup, monkeypatch):
+    monkeypatch.setattr("arena.tournament.plan.new_secret", lambda seed: b"the same each time")
     paced = PacedExecutor(lambda spec, bot: (0.002, 0.008), workers=2, strengths=STRENGTHS)
-    file = cup.file(BASELINES + "rounds = 4", [*BOTS, "copy"], boards=50)
+    file = cup.file(UNSEEDED + "rounds = 4", [*BOTS, "copy"], boards=50)
     schedule, standings = cup.run(file, paced)
     seconds = Counter()
     for each in schedule:
@@ -90,7 +98,7 @@ def test_a_classmate_that_leaves_changes_nobodys_marks(cup):
 @pytest.mark.parametrize("lines", ["rounds = 2", "settle = 1"])
 def test_with_a_seed_its_matches_are_the_same_on_any_workers_and_after_a_stop(cup, lines):
     def file(name):
-        return cup.file(f"{BASELINES}seed = 1\n{lines}", [*BOTS, "copy"], name, boards=50)
+        return cup.file(f"{BASELINES}{lines}", [*BOTS, "copy"], name, boards=50)
 
     whole = cup.run(file("whole"), executor(1))[0]
     assert sum(each.gauntlet for each in whole) >= 4
@@ -127,3 +135,19 @@ def test_a_bot_that_is_no_better_is_seldom_said_to_beat_a_baseline_however_often
 )
 def test_the_verdict_on_wins_draws_and_losses(games, verdict):
     assert beats([Against(1, sum(each), *each) for each in games]) is verdict
+
+
+def test_a_version_that_came_in_by_a_ladder_is_late_too(cup):
+    def submit(name, version):
+        (path := cup.folder / f"{name}.py").write_text(f"# {version}\n{PLAIN}")
+        entry = find_bot(BotRef(path.name, cup.folder), cup.runtime).entry
+        Roster(cup.runtime.database).add(replace(entry, owner=name), name, lambda: None)
+        return entry.version
+
+    file = cup.file(UNSEEDED + "rounds = 3", bots=(), boards=100)
+    submit("one", 1), submit("other", 2)
+    assert any(each.gauntlet for each in cup.run(file, executor())[0])
+    later = submit("other", 3)
+    enter_bots(file, cup.runtime, print)
+    cup.run(file, executor())
+    assert cup.last_run.state.results.tournament.settings.late == (later,)

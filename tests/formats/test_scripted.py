@@ -99,7 +99,9 @@ def test_a_ladder_passes_over_the_bot_whose_matches_the_host_fails(cup):
 @pytest.mark.parametrize("broken", STRENGTHS)
 def test_a_ladder_that_wakes_to_a_bot_that_no_longer_builds_plays_on_with_the_rest(cup, broken):
     def build(entries, tournament):
-        return Unplayable(broken, InputError("no runtime.")) if entries[0].name == broken else None
+        if entries[0].name == broken:
+            return Unplayable(broken, InputError("no runtime."))
+        return ScriptedExecutor.build(executor, entries, tournament)
 
     list(cup.ladder(cup.file(), ScriptedExecutor()).play())  # Equal bots, which stay in doubt.
     executor = ScriptedExecutor()

@@ -13,7 +13,7 @@ def boards_of(cup, slow_pace, lines="", bots=(*QUICK, "slow"), name="cup", secon
     def pace(spec, bot):
         return slow_pace(spec) if bot.startswith("slow") else INSTANT
 
-    file = cup.file(lines, bots, name, boards=None)
+    file = cup.file(f"seed = 1\n{lines}", bots, name, boards=None)
     standings = cup.run(file, PacedExecutor(pace, workers=2), seconds)[1]
     return {row.bot: row for row in standings.overall.rows}
 
@@ -58,7 +58,12 @@ def test_a_bot_too_slow_for_one_board_is_named_and_holds_nobody_up(cup):
 
 
 def test_a_bot_that_keeps_to_the_average_plays_as_much_as_the_others(cup):
-    rows = boards_of(cup, lambda spec: (0.02, 0.008), "limits.average_seconds = 0.02", seconds=300)
+    rows = boards_of(
+        cup,
+        lambda spec: (0.02 + 0.1 / spec.boards, 0.008),
+        "limits.average_seconds = 0.02",
+        seconds=300,
+    )
     assert slow_bots(cup.last_run) == {}
     assert rows["slow"].boards > 0.8 * rows["a"].boards
 

@@ -27,7 +27,7 @@ class ScriptedExecutor:
         self.workers, self.now = workers, 0.0
         self.started, self.dropped, self.specs = [], [], {}
         self._strengths, self._seconds, self._fails = strengths or {}, seconds, fails
-        self._in_hand = {}
+        self._in_hand, self._built = {}, set()
 
     def clock(self):
         return self.now
@@ -41,10 +41,12 @@ class ScriptedExecutor:
         return bool(self._in_hand)
 
     def build(self, entries, tournament):
-        return None
+        self._built.update(entry.version for entry in entries)
+        return
 
     def start(self, spec):
         assert self.has_room
+        assert self._built.issuperset(spec.fixture.versions)
         assert spec.fixture.id not in self._in_hand
         self.started.append(spec.fixture)
         self.specs[spec.fixture.id] = spec

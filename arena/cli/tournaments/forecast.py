@@ -17,6 +17,8 @@ from arena.tournament.formats import format_of
 from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
 
+GAUNTLET = "Each bot's gauntlet against the baselines comes on top, in up to a fifth of the time."
+
 _LONG_SECONDS = 3600
 _LONG_TO_WAIT_SECONDS = 300
 _SLOW_BUNDLED = ("search",)
@@ -56,6 +58,8 @@ def forecast(
         yield from _Times(plan, pace, loads, min(workers, len(plan.missing))).lines(budget)
     if budget:
         yield _reach(plan, pace, workers, budget)
+    if plan.missing and tournament.settings.gauntlet:
+        yield GAUNTLET
     if plan.missing and plan.format.who_plays_later:
         yield plan.format.who_plays_later
     if plan.missing:

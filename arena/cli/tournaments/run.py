@@ -23,7 +23,7 @@ from arena.cli.common import (
 )
 from arena.cli.sheets import print_rankings, wide_option
 from arena.cli.terminal import Screen, columns_in, note, progress_bar, warn
-from arena.cli.tournaments.forecast import forecast, time_ahead
+from arena.cli.tournaments.forecast import GAUNTLET, forecast, time_ahead
 from arena.cli.tournaments.slow_bots import slow_bots, slow_bots_without_matches
 from arena.contest.entrants import has_rival_owners
 from arena.errors import InputError
@@ -230,14 +230,14 @@ def _announce(plan: Plan, run: Run, has_work: bool) -> None:
             + (f" ({stored:,} already stored)" if stored else "")
             + f", on {counted(workers, 'worker')}."
         )
-        if settings.gauntlet:
-            _say("Up to a fifth of the time goes to each bot's gauntlet against the baselines.")
         if plan.to_size:
             chosen = boards_in_words(settings.boards, plan.to_size)
             _say(f"Boards per match, chosen to suit the time and kept for later runs: {chosen}.")
         if plan.missing and not run.budget:
             for sentence in time_ahead(plan, run.state.pace, workers):
                 _say(sentence)
+        if settings.gauntlet:
+            _say(GAUNTLET)
         if is_published:
             _say(f"Hash of the secret: {tournament.secret_hash}")
     else:
