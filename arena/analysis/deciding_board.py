@@ -19,9 +19,9 @@ def deciding_boards(results: Results, bracket: Bracket) -> DecidingBoards:
     between: defaultdict[frozenset[str | None], list[Fixture]] = defaultdict(list)
     for fixture in results.schedule():
         between[frozenset(fixture.bots) - {HOUSE}].append(fixture)
-    boards = {}
+    boards, barred = {}, {each.bot for each in results.disqualified()}
     for tie in (tie for stage in bracket.in_order() for tie in stage.ties):
-        if tie.winner and tie.by in ("boards", "further boards"):
+        if tie.winner and tie.by in ("boards", "further boards") and barred.isdisjoint(tie.bots):
             fixtures = between[frozenset(tie.bots)]
             last = max((each.round for each in fixtures), default=0)
             matches = (results.readable_match(each) for each in fixtures if each.round == last)

@@ -24,8 +24,8 @@ def sentence_on(tie: Tie, bracket: Bracket, report: Report) -> str:
     )
     if not tie.by:
         return f"{one} against {other}: to be played"
-    if tie.by == "bye" or not tie.winner:
-        return f"{one} has a bye" if tie.winner else "nobody is left"
+    if tie.by == "bye":
+        return f"{one} has a bye"
     shares = shares_of(tie)
     facts = (shares[0] and f"{shares[side]} to {shares[1 - side]}", how_decided(tie))
     games = ", ".join(results_by_game(tie, report.played, side))

@@ -5,30 +5,31 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from arena.rating.totals import Against, BotTotals, Totals
+from arena.rating.totals import Against, BotTotals, Totals, unrated_key
 from arena.records.settings import Settings
 from arena.records.standings import Bracket, Meeting, Ranking, Row, Stage, Tie, Unranked
 
 MATCHES_IN_A_LEVEL_TIE = 3
 """A tie that is still level after this many matches of each game goes to the better seed."""
 
+_STILL_IN, _ONLY_VOID = "it has a tie to play", "it met only a disqualified bot"
 _TITLES = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}
 
 
-def bracket_of(settings: Settings, totals: Totals, disqualified: Collection[str] = ()) -> Bracket:
+def bracket_of(settings: Settings, totals: Totals) -> Bracket:
     """Return the bracket. Two bots meet in one tie at most, so their totals are that tie's."""
     seeds = settings.seeds
 
     def tie_of(one: str | None, other: str | None, is_known: bool = True) -> Tie:
         tie = Tie((one, other))
-        present = [bot for bot in tie.bots if bot and bot not in disqualified]
         if not is_known:
             return tie
-        if not (one and other and len(present) == 2):
-            winner = next(iter(present), None)
-            return replace(tie, winner=winner, by="disqualification" if one and other else "bye")
-        own = {game: totals.in_game(game).get(one, BotTotals()) for game in settings.games}
-        met = {game: its.against.get(other, Against()) for game, its in own.items()}
+        if not (one and other):
+            return replace(tie, winner=one or other, by="bye")
+        met = {game: Against() for game in settings.games}
+        for game in settings.games:
+            for key in (game, unrated_key(game)):  # The second has a disqualified bot's matches.
+                met[game] = totals.in_game(key).get(one, BotTotals()).against.get(other, met[game])
         return _with_results(tie, met, better_seed=min(one, other, key=seeds.index))
 
     slots = [seeds[seed] if seed < len(seeds) else None for seed in _slots(len(seeds))]
@@ -80,7 +81,7 @@ def open_ties(bracket: Bracket) -> Iterator[tuple[str, str]]:
                 yield one, other
 
 
-def by_place(ranking: Ranking, bracket: Bracket) -> Ranking:
+def by_place(ranking: Ranking, bracket: Bracket, disqualified: Collection[str]) -> Ranking:
     """Return the rows in the order of the knockout. The losers of an early stage share a place."""
     places: dict[str | None, tuple[int, int]] = {}
     for stage in bracket.stages:
@@ -90,6 +91,9 @@ def by_place(ranking: Ranking, bracket: Bracket) -> Ranking:
         places = {bot: each for bot, each in places.items() if bot not in third.bots}
         places |= {third.winner: (3, 3), third.loser: (4, 4)}
     places[bracket.stages[-1].ties[0].winner] = (1, 1)
+    gone = [places[bot] for bot in disqualified if bot in places]
+    for bot, own in places.items():  # Those below a disqualified bot move up.
+        places[bot] = (own[0] - sum(g < own for g in gone), own[1] - sum(g <= own for g in gone))
     rows = sorted(
         (row for row in ranking.rows if row.bot in places),
         key=lambda row: (places[row.bot], bracket.seeds.index(row.bot)),
@@ -106,5 +110,8 @@ def by_place(ranking: Ranking, bracket: Bracket) -> Ranking:
             for own in [places[row.bot]]
         ],
         unsettled=[],
-        unranked=[Unranked(each.bot, each.owner, "it has a tie to play") for each in others],
+        unranked=[
+            Unranked(each.bot, each.owner, _ONLY_VOID if each.bot in places else _STILL_IN)
+            for each in others
+        ],
     )

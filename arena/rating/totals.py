@@ -119,7 +119,7 @@ class Counts(_Sums):
     matches: int = 0
     unconfined: int = 0
     void: int = 0
-    """The matches that had a disqualified bot, which are in no other sum."""
+    """The matches that had a disqualified bot, which are in no rated sum."""
 
 
 class Against(_Sums):
@@ -214,6 +214,7 @@ class Tally:
     def __init__(self, tournament: Tournament, disqualified: Collection[str] = ()) -> None:
         self._game, self._is_rated = cache(tournament.game), tournament.settings.is_rated
         self._disqualified = frozenset(disqualified)
+        self._keeps_void = bool(tournament.settings.seeds)  # A bracket stands as it was played.
         self._counts = Counts()
         self._games: dict[str, dict[str, BotTotals]] = defaultdict(lambda: defaultdict(BotTotals))
 
@@ -225,13 +226,18 @@ class Tally:
         """Add a match, with the times in its `summaries`."""
         if not self._disqualified.isdisjoint(result.fixture.bots):
             self._counts.void += 1
+            if self._keeps_void:
+                self._add(result, unrated_key(result.fixture.game), summaries)
             return
         self._counts.matches += 1
         self._counts.unconfined += not result.confined
+        game = result.fixture.game
+        self._add(result, game if self._is_rated(result.fixture) else unrated_key(game), summaries)
+
+    def _add(self, result: MatchResult, key: str, summaries: Mapping[str, Summary] | None) -> None:
         bots = [bot for bot in result.fixture.bots if bot != HOUSE]
         game = self._game(result.fixture.game)
         outcomes = outcomes_of(result, game)
-        key = game.name if self._is_rated(result.fixture) else unrated_key(game.name)
         for place, bot in enumerate(bots):
             totals = _totals_of(place, bots, outcomes)
             _add_scores(totals.own, place, outcomes, game)

@@ -116,7 +116,7 @@ class Tie(msgspec.Struct, frozen=True):
     bots: tuple[str | None, str | None]
     """From the top of the bracket down. None is a bye, or a bot that is not known yet."""
     winner: str | None = None
-    by: Literal["boards", "further boards", "seed", "bye", "disqualification"] | None = None
+    by: Literal["boards", "further boards", "seed", "bye"] | None = None
     """It is None until the tie is over."""
     games: dict[str, Meeting] = {}
     """The first bot's results so far."""

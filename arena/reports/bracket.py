@@ -11,7 +11,6 @@ _DECIDED_BY = {
     "further boards": "after further boards",
     "seed": "level, so the better seed wins",
     "bye": "bye",
-    "disqualification": "by disqualification",
 }
 
 
@@ -30,9 +29,11 @@ def how_decided(tie: Tie) -> str:
 
 
 def results_by_game(tie: Tie, games: Mapping[str, GameInfo], side: int = 0) -> list[str]:
-    """Return one bot's wins and losses in each game, as in "Hearts 12-7"."""
+    """Return one bot's wins, draws and losses in each game, as in "Hearts 12-3-7"."""
     return [
-        "{} {}-{}".format(games[game].title, *(met.won, met.lost)[:: -1 if side else 1])
+        "{} {}-{}-{}".format(
+            games[game].title, *(met.won, met.drawn, met.lost)[:: -1 if side else 1]
+        )
         for game, met in tie.games.items()
         if game in games
     ]

@@ -81,6 +81,8 @@ def notes_on(report: Report, table: str) -> Iterator[str]:
     yield from map(str, unranked_bots(report.ranking(table).unranked))
     if any(row.provisional for row in report.ranking(table).rows):
         yield PROVISIONAL
+    if report.ranking(table).undecided and table == [*report.titles][-1]:
+        yield "A ? after a baseline means that the bot has played it too little to tell."
     if table == "overall" and report.by_score and not report.bracket:
         yield "This table goes by rating, since the scores of different games do not add up."
 

@@ -126,7 +126,9 @@ def _boards_to_suit(pace: Pace, plan: Plan, seconds: float, workers: int) -> dic
         length = max(length / _SHORTER_FOR_STAGES, min(length, _WORTH_A_START * starting))
         passes = max(passes, _FEWEST_STAGES * len(tournament.entries))
     else:
-        length = max(length, min(_TIMES_THE_STARTS * starting, seconds * workers / passes - starting))
+        length = max(
+            length, min(_TIMES_THE_STARTS * starting, seconds * workers / passes - starting)
+        )
     affordable = (seconds * workers / passes - starting) / playing
     suited = {}
     for game, boards in usual.items():

@@ -37,7 +37,12 @@ def seeded_entries(
     entries = {
         entry.name: entry for entry in (*source.entries, *(earlier.entries if earlier else ()))
     }
-    order = dict.fromkeys((*(earlier.settings.seeds if earlier else ()), *ranked))
+    order = list(earlier.settings.seeds if earlier else ())
+    own = Tournaments(database).find(file.name) if earlier else None
+    played = {bot for fixture in own.played_fixtures() for bot in fixture.bots} if own else set()
+    for place, bot in enumerate(ranked):
+        if bot not in order:  # One that was left out for a while gets its seed back.
+            order.insert(place if bot in played else len(order), bot)
     return [entries[bot] for bot in order]
 
 

@@ -125,11 +125,15 @@ class Shares:
     def seconds_to_seat(self, bot: str, games: Iterable[str], workers: int) -> float:
         """Return the budget in which a slow bot's part pays for a match in each of these games."""
         costs = [self._least_seconds(bot, game) for game in games]
-        return max(*costs, sum(costs) / self._part / workers)
+        return max(*costs, sum(costs) / self._part / workers, self._seconds)
 
     @property
     def _part(self) -> float:
-        return _TIMES_THE_AVERAGE / (len(self._pace.tournament.entries) - len(self._exempt))
+        """A slow bot's share of the time. All of them together have half at most."""
+        tournament = self._pace.tournament
+        slow = {bot for game in tournament.settings.games for bot in self.slow(game).bots}
+        bots = len(tournament.entries) - len(self._exempt)
+        return min(_TIMES_THE_AVERAGE / bots, 0.5 / max(len(slow), 1))
 
     def _can_pay(self, bot: str, game: str, seconds: float, workers: int) -> bool:
         """Advance it a match in each game. Its first is in its cheapest, whatever that costs."""

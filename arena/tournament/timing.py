@@ -14,9 +14,9 @@ from arena.tournament.budget import Budget
 from arena.tournament.pace import Pace, workload_of
 from arena.tournament.schedule import spec_of
 
-_SHARE_OF_THE_BUDGET = 0.04
+_SHARE_OF_THE_BUDGET = 0.1
 _LEAST_SECONDS, _MOST_SECONDS = 2, 120
-_SECONDS_PER_SEAT = 0.3
+_SECONDS_PER_SEAT = 0.2
 _SECONDS_FOR_A_WORKER = 1
 
 

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from arena.errors import InputError
 from arena.rating.bracket import bracket_of, open_ties
-from arena.rating.totals import Against, BotTotals, Counts, Totals
-from arena.records.settings import Limits, Settings
+from arena.rating.totals import Against, BotTotals, Counts, Tally, Totals
+from arena.records.settings import Disqualified, Limits, Settings
+from arena.tournament.formats import standings_of
 from tests.support.scripted import ScriptedExecutor
 
 KNOCKOUT = 'format = "knockout"\n'
@@ -93,3 +94,22 @@ def test_a_tie_covers_all_games_and_a_level_one_goes_on(first, second, winner, b
     bracket = bracket_of(settings, Totals(Counts(), games))
     (tie,) = bracket.stages[0].ties
     assert (tie.winner, tie.by, [*open_ties(bracket)]) == (winner, by, [] if by else [("b", "a")])
+
+
+def test_a_disqualified_champion_leaves_the_bracket_as_played_and_the_others_move_up(cup):
+    played = seeded(cup, 4)[1].bracket
+    results = cup.last_run.state.results
+    tally = Tally(results.tournament, ["bot1"])
+    for result in results.counting():
+        tally.add(result)
+    barred = [Disqualified("bot1", "", "Copied.", "")]
+    standings = standings_of(results.tournament, tally.totals, 4, barred)
+    assert standings.bracket == played
+    assert places(standings) == [("bot2", 1), ("bot3", 2), ("bot4", 3)]
+
+
+def test_a_bot_that_was_left_out_for_a_while_gets_its_seed_back(cup):
+    seeded(cup, 4)
+    without = [bot for bot in BOTS if bot != "bot2"]
+    cup.run(cup.file(f'{KNOCKOUT}seeding = "final"\ntop = 4', without), executor())
+    assert seeded(cup, 4)[1].bracket.seeds == tuple(BOTS[:4])

@@ -35,9 +35,9 @@ def test_a_match_that_the_host_fails_is_played_again_and_at_last_given_up(cup):
 
 def test_a_budget_is_used_and_kept_and_a_later_one_adds_rounds(cup):
     file, executor = cup.file(), ScriptedExecutor(workers=2, seconds=lambda fixture: 10)
-    _, first = cup.run(file, executor, seconds=300)
-    assert 299 <= executor.now <= 300
-    assert first.matches_played == 56  # The first 12 s go to timing the bots.
+    _, first = cup.run(file, executor, seconds=320)
+    assert 319 <= executor.now <= 320
+    assert first.matches_played == 58  # The first 20 s go to timing the bots.
     boards = [row.boards for row in first.overall.rows]
     assert max(boards) - min(boards) <= 20
     schedule, whole = cup.run(file, executor)

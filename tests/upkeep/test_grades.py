@@ -51,7 +51,7 @@ def test_a_ranked_owner_has_the_figures_of_the_table_and_the_version_that_was_ra
         "version": rated.version,
         "uploaded_at": LONG_AGO,
         "identical_to": "",
-        "note": f"its latest version, {later.version[:8]}, was not rated",
+        "note": f"its latest version, {later.version[:8]}, was not rated; undecided against random",
     }
     [(submitted_at,)] = sql(term, "SELECT submitted_at FROM submissions WHERE key = 'ben'")
     assert sheet[f"'{FORMULA}"]["uploaded_at"] == submitted_at
@@ -93,9 +93,9 @@ def test_an_owner_of_several_bots_gets_the_best_and_a_bot_with_no_owner_its_own_
     change_rows(term, zoe={"rank": 4}, second={"rank": 2}, ben={"rank": 3}, stray={"rank": 5})
     done = term("grades")
     assert [(row["bot"], row["rank"], row["note"]) for row in sheet_of(done)] == [
-        ("second", "2", "also has zoe: rank 4"),
-        ("ben", "3", ""),
-        ("stray", "5", ""),
+        ("second", "2", "undecided against random; also has zoe: rank 4"),
+        ("ben", "3", "undecided against random"),
+        ("stray", "5", "undecided against random"),
     ]
     assert "no owner, so each has a row of its own: stray." in done.stderr
 
@@ -130,8 +130,9 @@ def test_a_note_says_where_a_cut_between_groups_falls_between_close_bots(term):
 def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert "neither frozen nor closed" in term("grades").stderr
     term("close", "cup")
-    warning, finding = term("grades", "cup").stderr.splitlines()
+    warning, undecided, finding = term("grades", "cup").stderr.splitlines()
     assert "the play was too little" in warning
+    assert "it is undecided whether these beat a baseline: " in undecided
     assert "ben and zoe play alike" in finding
     change_rows(term, zoe={"provisional": True})
     done = term("grades")

@@ -137,11 +137,11 @@ def test_damaged_matches_leave_the_page_without_their_boards(cup, damage):
     assert "data-replay" not in cup.page("/bracket.html")
 
 
-def test_a_tie_won_by_disqualification_has_no_board(cup):
+def test_a_disqualified_bot_is_marked_and_its_tie_has_no_board(cup):
     tie, board = ties_in(cup)[0]
     disqualify(cup, tie.winner)
     assert board.id not in (text := cup.page("/bracket.html"))
-    assert "by disqualification" in text
+    assert " (disqualified)" in text
     crawled(cup, "/", skip="boards|upload|start|rules")
 
 

@@ -179,6 +179,8 @@ def _doubts(
             f"it is undecided whether these beat a baseline: {listed(undecided)}."
             + " More play may decide it." * (not results.is_closed())
         )
+    if standings.bracket:
+        yield f"{name} is a knockout, whose places are much a matter of luck. Grade a round robin."
     settings = results.tournament.settings
     if settings.baselines and not format_of(settings).has_gauntlet:
         yield (

@@ -64,7 +64,7 @@ class Gauntlet(SharedDeals):
         for game in tournament.settings.games:
             if not GauntletRounds(tournament).pairs(game):
                 raise InputError(
-                    f"a gauntlet needs a baseline and another bot in each game, and {game} lacks "
-                    'one. For example: baselines = ["random", "heuristic"]'
+                    f"a gauntlet needs a baseline and another bot that both play {game}. "
+                    'For example: baselines = ["random", "heuristic"]'
                 )
         return super().entered(tournament, newcomers)

@@ -45,8 +45,9 @@ class Knockout(Staged):
     @classmethod
     def judged(cls, standings: Standings, tournament: Tournament, totals: Totals) -> Standings:
         barred = [each.bot for each in standings.disqualified]
-        bracket = bracket_of(tournament.settings, totals, barred)
-        return replace(standings, bracket=bracket, overall=by_place(standings.overall, bracket))
+        bracket = bracket_of(tournament.settings, totals)
+        places = by_place(standings.overall, bracket, barred)
+        return replace(standings, bracket=bracket, overall=places)
 
     def learn(self, result: MatchResult) -> None:
         self._tally.add(result)

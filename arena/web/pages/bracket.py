@@ -68,9 +68,12 @@ def drawing_of(report: Report, bracket: Bracket, boards: DecidingBoards) -> Draw
         stages,
         ties,
         len([*takewhile(lambda card: card.tie.by, ties)]),
-        [None if bot in barred else bot for bot in _podium(bracket)],
+        [*(bot for bot in _podium(bracket) if bot not in barred), None, None, None][:3],
         {bot: seed for seed, bot in enumerate(bracket.seeds, start=1)},
-        short_labels(bracket.seeds, _LONGEST_LABEL),
+        {
+            bot: label + " (disqualified)" * (bot in barred)
+            for bot, label in short_labels(bracket.seeds, _LONGEST_LABEL).items()
+        },
     )
 
 
@@ -82,7 +85,7 @@ def _stage_before(bracket: Bracket, stage: Stage) -> Stage | None:
 def _podium(bracket: Bracket) -> list[str | None]:
     final = bracket.stages[-1].ties[0]
     if bracket.third_place:
-        return [final.winner, final.loser, bracket.third_place.winner]
+        return [final.winner, final.loser, bracket.third_place.winner, bracket.third_place.loser]
     # Of three bots, one loses the only semi-final.
     return [final.winner, final.loser, *(bot for bot in bracket.seeds if bot not in final.bots)]
 
