@@ -112,7 +112,7 @@ def test_a_compilers_errors_are_shown(arena):
 @pytest.mark.needs("cc", "c++", "node", "npm", "javac", "cargo", "go", "make", "cmake")
 def test_the_doctor_proves_each_guard_and_toolchain(arena):
     findings = [line for line in arena("doctor").stdout.splitlines() if line.startswith("  ")]
-    assert len(findings) == 34
+    assert len(findings) == 35
     # Those two guards need a mount namespace, which not every host allows.
     is_open = 0 if host.can_mount_read_only(str(arena.folder)) else 2
     missing = [line for line in findings if line.split()[0] != "ok"]
