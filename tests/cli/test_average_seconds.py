@@ -103,7 +103,7 @@ def test_check_gives_the_pace_and_repeats_the_same_allowances(arena):
     done = arena("check", in_coch(arena, "echo", source), "--tournament", "t.toml")
     assert "1 s per move, 0.02 s on average, 10 s to start" in done.stderr
     assert "and repeats its choices" in done.stdout
-    pace = r"per move: 0\.0\d+ s in coch, of the 0\.02 s allowed\. Slowest start: 0\.\d+ s, of 2 s"
+    pace = r"per move: 0\.0\d+ s in coch, of the 0\.02 s allowed\. Slowest start: 0\.\d+ s, of 10 s"
     assert re.search(pace, done.stdout)
     assert "too slow" not in done.stderr
     assert "all its starts" not in done.stderr
