@@ -74,14 +74,14 @@ def entries_of(
         return bot._replace(entry=bundled[bot.entry.name]) if bot.is_bundled else bot
 
     terms = StoredTerms(runtime.database).of(file.name)
-    seeded = seeded_entries(file, earlier, runtime.database, warn) if file.settings.seeding else []
+    seeded = seeded_entries(file, earlier, runtime.database, warn) if file.settings.seeding else {}
     if terms.frozen_at:
         bots = _frozen_bots(file, terms.frozen_entries, runtime, pin, warn)
         bots += (
-            _as_seeded(e, runtime, pin) for e in seeded if file.bots is None and _is_bundled(e)
+            _as_seeded(e, True, runtime, pin) for e in seeded if file.bots is None and seeded[e]
         )
     elif seeded and file.bots is None:
-        bots = [_as_seeded(entry, runtime, pin) for entry in seeded]
+        bots = [_as_seeded(*each, runtime, pin) for each in seeded.items()]
     else:
         bots = _listed_bots(file, runtime, pin, set(earlier.entries if earlier else ()))
     disqualifications, disqualified = Disqualifications(runtime.database), []
@@ -107,13 +107,11 @@ def entries_of(
     return Entries(tuple(entries), bundled, tuple(sorted(baselines)), disqualified, seeds)
 
 
-def _is_bundled(entry: Entry) -> bool:
-    return not entry.owner and entry.name in bundled_bots()
-
-
-def _as_seeded(entry: Entry, runtime: Runtime, pin: Callable[[Found], Found]) -> Listed:
+def _as_seeded(
+    entry: Entry, is_bundled: bool, runtime: Runtime, pin: Callable[[Found], Found]
+) -> Listed:
     """Return a bot at the version that was ranked."""
-    if _is_bundled(entry):
+    if is_bundled:
         found = pin(bundled_bot(entry.name, runtime))
         return Listed(found.entry, found)
     origin = origin_of(entry, runtime.home, runtime.database)

@@ -1,6 +1,6 @@
 """A knockout's `seeding`: the order that it takes from another tournament."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from arena.errors import InputError, Warn
 from arena.records.settings import Conditions, Entry, Tournament
@@ -13,8 +13,11 @@ from arena.tournament.keeper import current_standings
 
 def seeded_entries(
     file: TournamentFile, earlier: Tournament | None, database: Database, warn: Warn
-) -> list[Entry]:
-    """Return the ranked bots of the seeding, best first. Those of a knockout under way stay."""
+) -> dict[Entry, bool]:
+    """Return the seeding's ranked bots, best first, each with whether it is a bundled one.
+
+    Those of a knockout under way stay.
+    """
     with about(f"{file.label}: seeding"):
         results = Tournaments(database).named(file.settings.seeding)
         source, standings = results.tournament, current_standings(results)
@@ -43,10 +46,11 @@ def seeded_entries(
     for place, bot in enumerate(ranked):
         if bot not in order:  # One that was left out for a while gets its seed back.
             order.insert(place if bot in played else len(order), bot)
-    return [entries[bot] for bot in order]
+    unbundled = {*source.unbundled_entries(), *(earlier.unbundled_entries() if earlier else ())}
+    return {entries[bot]: entries[bot] not in unbundled for bot in order}
 
 
-def best_of(entries: Sequence[Entry], seeded: Sequence[Entry], top: int, warn: Warn) -> list[Entry]:
+def best_of(entries: Sequence[Entry], seeded: Iterable[Entry], top: int, warn: Warn) -> list[Entry]:
     """Return the entries in the order of the seeding, and only the `top` ones if that is given."""
     places = {entry.name: place for place, entry in enumerate(seeded)}
     best = sorted(entries, key=lambda each: (places.get(each.name, len(places)), each.name))

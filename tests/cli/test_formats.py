@@ -153,3 +153,12 @@ def test_a_slow_bot_is_named_and_its_short_matches_pass_verify(arena):
 )
 def test_a_key_that_makes_no_sense_is_refused_with_an_example(arena, lines, told):
     assert re.search(told, arena.refusal("run", arena.write("t.toml", lines)), re.DOTALL)
+
+
+def test_a_seeded_bot_that_only_shares_a_bundled_bots_name_plays_with_its_own_files(arena):
+    games = 'games = "coch"\nboards = 2\n'
+    arena.write("greedy.py", LAST_LEGAL)
+    arena("run", arena.write("final.toml", games + 'bots = ["./greedy.py", "passive"]'))
+    ranked = arena.export()[0]["bots"]
+    arena("run", arena.write("cup.toml", f'{KNOCKOUT}{games}seeding = "final"'))
+    assert arena.export()[0]["bots"] == ranked
