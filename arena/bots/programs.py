@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from arena.bots.packages.package_store import Installed
 from arena.errors import InputError, UnfitHostError
 from arena.languages import find_tool, installed_tools, known_tools, language_run_by, languages
-from arena.languages.python import PYTHONS, warm_interpreter
+from arena.languages.python import PYTHONS, interpreter_to_keep_warm
 from arena.languages.toolchains import Command, Installation, shell_line
 from arena.protocol.requests import PROTOCOL
 from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
@@ -74,7 +74,9 @@ def bot_program(run: Command, folder: Path, memory_mb: int, confined: bool) -> P
     for each in languages():
         environment |= each.variables(heap_mb)
     readable = (*tool.readable, *_readable_by_all())
-    interpreter = warm_interpreter(_environment(SYSTEM_PATH, True)) if name in PYTHONS else None
+    interpreter = (
+        interpreter_to_keep_warm(_environment(SYSTEM_PATH, True)) if name in PYTHONS else None
+    )
     argv = (tool.executable, *arguments)
     return Program(argv, str(folder), environment, readable, interpreter=interpreter)
 

@@ -27,6 +27,6 @@ def sentence_on(tie: Tie, bracket: Bracket, report: Report) -> str:
     if tie.by == "bye":
         return f"{one} has a bye"
     shares = shares_of(tie)
-    facts = (shares[0] and f"{shares[side]} to {shares[1 - side]}", how_decided(tie))
+    facts = (f"{shares[side]} to {shares[1 - side]}", how_decided(tie))
     games = ", ".join(results_by_game(tie, report.played, side))
-    return f"{one} beat {other}, {', '.join(filter(None, facts))}{': ' * bool(games)}{games}"
+    return f"{one} beat {other}, {', '.join(filter(None, facts))}: {games}"

@@ -1,7 +1,7 @@
 """The loop that plays matches, for every format, a comparison and the timing of new bots."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -17,14 +17,12 @@ _LOOK_SECONDS = 0.25
 class MatchSource:
     """Where the loop gets its matches. This one gives out a list, and keeps nothing."""
 
-    def __init__(
-        self, specs: Iterable[MatchSpec] = (), seconds_left: Callable[[], float] | None = None
-    ) -> None:
-        self._specs, self._seconds_left = iter(specs), seconds_left
+    def __init__(self, specs: Iterable[MatchSpec] = ()) -> None:
+        self._specs = iter(specs)
 
     def seconds_left(self) -> float:
         """Return how long play may go on. At zero, the matches in hand are dropped."""
-        return self._seconds_left() if self._seconds_left else float("inf")
+        return float("inf")
 
     def next_match(self) -> MatchSpec | None:
         """Return a match to start now. Play ends when there is none, and none is in hand."""

@@ -124,7 +124,7 @@ def compile_sdk() -> None:
             compileall.compile_dir(folder, quiet=2)
 
 
-def warm_interpreter(environment: Mapping[str, str]) -> Interpreter:
+def interpreter_to_keep_warm(environment: Mapping[str, str]) -> Interpreter:
     return Interpreter(sys.executable, _PRELOAD, tuple({**environment, **_variables(0)}.items()))
 
 

@@ -47,7 +47,7 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     """With `settle`, the bots that hold the places, if those are settled."""
     disqualified: tuple[Disqualified, ...] = ()
     unrated: int = 0
-    """This many of the `scheduled` matches are those of a gauntlet beside a round robin."""
+    """The count of `scheduled` matches that belong to a gauntlet beside a round robin."""
 
 
 class BoardLine(msgspec.Struct, frozen=True):

@@ -54,15 +54,15 @@ def _confined(channel: int, file_rules: int, *streams: int) -> Script:
     """Return the script to run. Closing the channel with no word says that the guards are up."""
     try:
         with open(channel, "rb", closefd=False) as request:
-            guards, calls, fields = marshal.loads(request.read())
-        script = Script(*fields)
+            of_guards, calls, of_script = marshal.loads(request.read())
+        guards, script = Guards(*of_guards), Script(*of_script)
         os.setsid()
         os.chdir(script.folder)
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
-        Guards(*guards).confine(file_rules, will_exec=False)
+        guards.confine(file_rules, will_exec=False)
         kernel.load_filter(calls)
-        require_reach((script.folder, Guards(*guards).scratch))
+        require_reach((script.folder, guards.scratch))
         kernel.close_others()
     except BaseException as error:
         try:

@@ -102,7 +102,8 @@ class Timed(RoundRobin):
                 bot for pair in self.pairings(self.tournament).pairs(game.name) for bot in pair
             )
             # A gauntlet's baselines meet more bots than the others do.
-            alike = [bot for bot in due if due[bot] == min(due.values())]
+            fewest = min(due.values())
+            alike = [bot for bot in due if due[bot] == fewest]
             least, most = (end(alike, key=lambda bot: (met[bot], bot)) for end in (min, max))
             usual = max(_MATCHES_APART * (len(game.sides) - 1), _SHARE_APART * met[most])
             if met[most] - met[least] > usual:
