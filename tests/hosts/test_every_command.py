@@ -52,6 +52,7 @@ STARTS_NONE = [
     "invite Ana",
     "revoke Ana",
     "extend Ana 2999-01-01T00:00Z",
+    "rename Ana Anna",
     "freeze by-path.toml",
     "publish cup",
     "grades cup",

@@ -1,4 +1,4 @@
-"""The commands `invite` and `revoke`."""
+"""The command `invite`."""
 
 import sqlite3
 from pathlib import Path
@@ -15,7 +15,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.owners import Invitations, require_no_near_spelling
 from arena.store.roster import Roster
-from arena.text import counted, fold, listed, printable, quoted, suggestion
+from arena.text import counted, fold, listed, printable, quoted
 
 _COLUMNS = ("team", "owner", "token", "names", "emails", "logins")
 
@@ -41,22 +41,6 @@ def invite(home: Home, owner: str | None, roster: Path | None, renew: bool) -> N
         raise InputError("give either an owner or --roster, as in: arena invite team-1")
     if is_new:  # In the wrong folder, the tokens would be of no use to the server.
         note(f"This made a new home, {printable(str(home.path))}. Serve the contest from that.")
-
-
-@click.command()
-@click.argument("owner")
-@click.pass_obj
-def revoke(home: Home, owner: str) -> None:
-    """Stop OWNER's token from working. Their bots stay entered."""
-    owner = valid_owner(owner)
-    with open_database(home, create=False) as database, database.writing():
-        invitations = Invitations(database)
-        if not (spellings := invitations.spellings_of(owner)):
-            known = list(map(printable, invitations.owners()))
-            cure = suggestion(owner, known) if known else "Nobody has been invited to this home."
-            raise InputError(f"{quoted(owner)} has not been invited. {cure}")
-        state = "is revoked" if invitations.revoke(owner) else "was already revoked"
-    click.echo(f"The token of {quoted(spellings[0])} {state}. `arena invite` gives them a new one.")
 
 
 def _invite_owner(home: Home, owner: str) -> None:
