@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from arena.records.standings import Ranking, Row, Standings, Unranked
 from arena.reports.bracket import SHOW
 from arena.reports.rankings import Report
 from arena.text import counted, printable
+from arena.tournament.deadline import time_in_words
 
 PROVISIONAL = "A provisional bot has played too little for its place to mean much."
 
@@ -39,7 +39,7 @@ def caveats(report: Report, redo_option: str | None = None) -> Iterator[str]:
 def progress_caveat(standings: Standings) -> str | None:
     """Say how much was played, unless that is simply the whole schedule."""
     played, scheduled = standings.matches_played, standings.matches_scheduled
-    when = f"{datetime.fromisoformat(standings.computed_at):%Y-%m-%d %H:%M} UTC"
+    when = time_in_words(standings.computed_at, seconds=False)
     if standings.timed_rounds is not None:
         part = rounds_in_words(standings.timed_rounds)
         return f"Played against the clock: {counted(played, 'match')}, or {part}."

@@ -29,7 +29,7 @@ from arena.store.rulings import Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import Uploads
 from arena.text import counted, listed, printable
-from arena.tournament.deadline import in_utc
+from arena.tournament.deadline import time_in_words
 from arena.tournament.file import TournamentFile
 from arena.tournament.finding import file_of
 from arena.tournament.formats import format_of
@@ -70,7 +70,7 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
         if latest and is_closed:
             raise InputError(f"{name} is closed, so no later version can play. Leave out --latest.")
         if frozen_at:
-            click.echo(f"{name}: frozen since {in_utc(frozen_at)}, and left as it is.")
+            click.echo(f"{name}: frozen since {time_in_words(frozen_at)}, and left as it is.")
             if not is_closed:
                 steps = (
                     home.command_line("freeze", tournament, option)
@@ -264,6 +264,6 @@ def _ask_which(given: str, lag: str, home: Home) -> NoReturn:
 def _warn_if_early(file: TournamentFile | None, database: Database) -> None:
     now = datetime.now(UTC)
     if file and file.deadline and file.deadline > now:
-        warn(f"the deadline has not passed: it is {in_utc(file.deadline)}.")
+        warn(f"the deadline has not passed: it is {time_in_words(file.deadline)}.")
     if owners := [owner for owner, until in Extensions(database).all().items() if until > now]:
         warn(f"an extension has not ended yet, for {printable(listed(owners))}.")

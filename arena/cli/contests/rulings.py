@@ -17,7 +17,7 @@ from arena.store.rulings import Disqualifications, Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.submission.lookup import origin_of, submitted_bot
 from arena.text import listed, printable, quoted, suggestion
-from arena.tournament.deadline import deadline_in, in_utc
+from arena.tournament.deadline import deadline_in, time_in_words
 from arena.tournament.formats import format_of
 from arena.tournament.keeper import StandingsKeeper
 
@@ -53,7 +53,7 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
     with open_database(home, create=False) as database:
         extensions = Extensions(database)
         if owner is None:
-            lines = [f"{each}: until {in_utc(at)}" for each, at in extensions.all().items()]
+            lines = [f"{each}: until {time_in_words(at)}" for each, at in extensions.all().items()]
             click.echo("\n".join(map(printable, lines)) or "No owner has an extension.")
             return
         with database.writing():
@@ -61,7 +61,7 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
             extensions.set(owner, until)
         if until:
             warn_of_frozen(database)
-    state = f"may upload until {in_utc(until)}" if until else "has no extension"
+    state = f"may upload until {time_in_words(until)}" if until else "has no extension"
     click.echo(f"{printable(owner)}: {state}.")
     if until and until < datetime.now(UTC):
         warn("that time has passed.")

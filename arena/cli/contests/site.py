@@ -17,7 +17,7 @@ from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
-from arena.tournament.deadline import in_utc
+from arena.tournament.deadline import time_in_words
 from arena.tournament.file import TournamentFile, find_tournament
 from arena.tournament.finding import file_of
 from arena.tournament.keeper import StandingsKeeper
@@ -101,7 +101,7 @@ def serve(
     contest = Contest(str(home.path), name, location, plays)
     with open_database(home, create=False) as database:
         if ends := contest.terms(database).deadline:
-            note(f"The deadline is {in_utc(ends)}.")
+            note(f"The deadline is {time_in_words(ends)}.")
     errors = logging.StreamHandler()
     errors.setFormatter(HintFormatter())
     logging.getLogger("arena.web").handlers = [errors]

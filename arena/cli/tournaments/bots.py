@@ -21,6 +21,7 @@ from arena.store.rulings import Disqualifications, StoredTerms
 from arena.store.uploads import Uploads
 from arena.submission.lookup import KnownVersion, known_versions, submitted_bot, versions_of
 from arena.text import fold, printable
+from arena.tournament.deadline import time_in_words
 
 
 @click.command()
@@ -123,4 +124,4 @@ def _origin(version: KnownVersion) -> str:
 
 
 def _submitted(at: str) -> str:
-    return f"submitted {at[:16].replace('T', ' ')} UTC"
+    return f"submitted {time_in_words(at, seconds=False)}"

@@ -17,7 +17,7 @@ from arena.reports.columns import marks_of, range_of, rating_of
 from arena.store.results import Results
 from arena.store.rulings import Terms
 from arena.text import counted, printable
-from arena.tournament.deadline import in_utc
+from arena.tournament.deadline import time_in_words
 from arena.web.pages import addresses
 
 STATIC_FOLDER = Path(__file__).with_name("static")
@@ -67,15 +67,11 @@ class Masthead(NamedTuple):
         return cls(tournament, games, is_live=True, has_results=False)
 
 
-def _moment(when: str | datetime) -> str:
-    return in_utc(datetime.fromisoformat(when) if isinstance(when, str) else when)
-
-
 def _time_element(when: str | datetime) -> Markup:
     """Return a moment as HTML, to which the browser adds the reader's local time."""
     when = datetime.fromisoformat(when) if isinstance(when, str) else when
     stamp = when.astimezone(UTC).isoformat(timespec="seconds")
-    return Markup('<time datetime="{}">{}</time>').format(stamp, in_utc(when))
+    return Markup('<time datetime="{}">{}</time>').format(stamp, time_in_words(when))
 
 
 def _duration(seconds: float) -> str:
@@ -104,7 +100,7 @@ _TEMPLATES.globals.update(
 _TEMPLATES.filters.update(
     counted=counted,
     printable=printable,
-    moment=_moment,
+    moment=time_in_words,
     time=_time_element,
     duration=_duration,
     number=format,

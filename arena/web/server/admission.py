@@ -25,7 +25,7 @@ from arena.store.rulings import Disqualifications
 from arena.store.uploads import Uploads
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, plain_letters, printable, quoted
-from arena.tournament.deadline import in_utc
+from arena.tournament.deadline import time_in_words
 
 MAX_FIELDS = 10
 MAX_FIELD_BYTES = 256 * 1024
@@ -156,7 +156,7 @@ def _require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
     if deadline and arrived_at > deadline:
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
-            f"the deadline was {in_utc(deadline)}, and no upload is taken after it.",
+            f"the deadline was {time_in_words(deadline)}, and no upload is taken after it.",
         )
 
 

@@ -12,9 +12,11 @@ function addLocalTime(time) {
   const shifted = new Date(moment - 60_000 * moment.getTimezoneOffset());
   const [day, clock] = shifted.toISOString().split("T");
   const isSameDay = moment.toISOString().startsWith(day);
+  const shown = `${isSameDay ? "" : `${day} `}${clock.slice(0, 5)}`;
+  if (time.textContent.includes(`(${shown} `)) return; // The host's zone is the reader's.
   const local = document.createElement("span");
   local.className = "local-time";
-  local.textContent = ` (${isSameDay ? "" : `${day} `}${clock.slice(0, 5)} your time)`;
+  local.textContent = ` (${shown} your time)`;
   time.append(local);
 }
 
