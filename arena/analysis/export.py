@@ -24,6 +24,7 @@ def export_lines(results: Results, is_private: bool = False) -> Iterator[bytes]:
 
     Only a private export has the details of faults, which can quote what a bot wrote.
     """
+    results = results.recorded  # The deals and the plan's hash depend on those names.
     damaged = results.damaged_ids()
 
     def intact() -> Iterator[MatchResult]:

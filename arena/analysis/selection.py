@@ -9,6 +9,7 @@ from arena.errors import DamageError, InputError
 from arena.records.match import MatchResult
 from arena.records.settings import HOUSE, Entry
 from arena.store.database import Database
+from arena.store.renamed_results import as_present
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments, is_comparison
@@ -92,7 +93,7 @@ def _sources(database: Database, game: str | None, latest: bool) -> Iterator[Res
             if (results := tournaments.find(name)) and (
                 name in runs[:1] or game is None or fold(game) in results.tournament.settings.games
             ):
-                yield results
+                yield as_present(results)
 
 
 def _names_in(results: Results) -> list[str]:

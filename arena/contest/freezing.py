@@ -18,6 +18,7 @@ from arena.submission.lookup import origin_of
 from arena.text import fold
 from arena.tournament.entries import entries_of
 from arena.tournament.file import TournamentFile
+from arena.tournament.renames import with_present_names
 
 
 def latest_entries(file: TournamentFile, runtime: Runtime, warn: Warn) -> tuple[Entry, ...]:
@@ -74,12 +75,20 @@ def dropped(results: Results, home: Home, database: Database) -> list[str]:
     ]
 
 
+def changed_since(frozen: Sequence[Entry], besides: Entry, database: Database) -> list[str]:
+    """Return the other submitted bots whose latest versions are not among the frozen entries."""
+    known = {(entry.name, entry.version) for entry in (*frozen, besides)}
+    latest = _latest_wanted(None, database)
+    return [entry.name for entry in latest if (entry.name, entry.version) not in known]
+
+
 def _latest_wanted(file: TournamentFile | None, database: Database) -> list[Entry]:
     """Return the submitted bots that a file takes at their latest version, or with no file all."""
     latest = [bot.entry for bot in Roster(database).all() if not bot.withdrawn]
     if file is None or file.bots is None:
         return [] if file and file.settings.seeding else latest
-    named = {fold(ref.text) for ref in (*file.bots, *file.baselines, *file.variants)}
+    file = with_present_names(file, Roster(database))
+    named = {fold(ref.text) for ref in (*(file.bots or ()), *file.baselines, *file.variants)}
     return [entry for entry in latest if fold(entry.name) in named]
 
 

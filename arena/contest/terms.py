@@ -41,7 +41,7 @@ class Contest(msgspec.Struct, frozen=True):
 
     def results(self, database: Database) -> Results | None:
         tournaments, name = Tournaments(database), self.name(database)
-        return tournaments.find(name) if name and name in tournaments.names() else None
+        return tournaments.named(name) if name and name in tournaments.names() else None
 
     def read_file(self) -> TournamentFile | None:
         try:

@@ -123,6 +123,14 @@ class Setup(msgspec.Struct, frozen=True):
     warnings: tuple[str, ...] = ()
 
 
+class Renamed(NamedTuple):
+    """A bot's name and owner after a rename, and the owner that it had before."""
+
+    name: str
+    owner: str
+    earlier_owner: str
+
+
 class Pins(msgspec.Struct, frozen=True):
     """What a tournament began with, and a later release might otherwise change."""
 
@@ -135,6 +143,10 @@ class Pins(msgspec.Struct, frozen=True):
     """Whether the stored counts of boards hold wherever the file gives none."""
     left_out: tuple[str, ...] = ()
     """The bots that would have been entered by the last run, had they not been disqualified."""
+    renamed: dict[str, Renamed] = {}
+    """The bots that now have another name or owner, each under its name in the records."""
+    renamed_at_closing: dict[str, Renamed] | None = None
+    """What `renamed` held when the tournament was closed, if it has changed since."""
 
     def house_bots(self) -> list[Entry]:
         return [entry for entry in self.bundled.values() if entry.name == HOUSE]

@@ -114,6 +114,30 @@ class Invitations:
         """Leave the owner with no token, and return whether they had one. Call it while writing."""
         return sum(map(self._revoke, self.spellings_of(owner))) > 0
 
+    def rename(self, old: str, new: str) -> None:
+        """Move an owner's token and uploads to a new name. Call it while writing."""
+        execute = self._database.execute
+        own = sorted(
+            (each for each in self.all() if is_same_owner(each.owner, old)),
+            key=lambda each: each.is_revoked,
+        )
+        if sum(not each.is_revoked for each in own) > 1:
+            raise InputError(
+                f"{quoted(old)} has several tokens, from an earlier release. Give them one with "
+                "`arena invite` first."
+            )
+        execute("PRAGMA defer_foreign_keys = ON")
+        for each in own[1:]:
+            execute("DELETE FROM invitations WHERE owner = ?", (each.owner,))
+        for each in own:
+            for table in ("invitations", "uploads"):
+                execute(f"UPDATE {table} SET owner = ? WHERE owner = ?", (new, each.owner))
+
+    def remove(self, owner: str) -> None:
+        """Remove an owner who has no uploads left, which ends their token and their sessions."""
+        spellings = [(each,) for each in self.spellings_of(owner)]
+        self._database.executemany("DELETE FROM invitations WHERE owner = ?", spellings)
+
     def find(self, token_hash: str) -> Invitation | None:
         row = self._database.execute(
             "SELECT owner, token_hash FROM invitations WHERE token_hash = ?", (token_hash,)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.json import Decoder, encode
 
+from arena.records.names import Names
 from arena.records.rank_history import Point, Standing
 from arena.store.damage import UNREADABLE
 from arena.store.database import Database
@@ -27,13 +28,14 @@ _point = Decoder(Point).decode
 
 
 class History:
-    def __init__(self, database: Database, tournament: int) -> None:
+    def __init__(self, database: Database, tournament: int, names: Names) -> None:
         self._execute = database.execute
         self._tournament = tournament
+        self._names = names
 
     def of(self, bot: str) -> list[Point]:
         """Return a bot's points, the earliest first. A version's last point has its results."""
-        return [point for _, point in self._latest(bot, -1)][::-1]
+        return [point for _, point in self._latest(self._names.back().bot(bot), -1)][::-1]
 
     def at(self, moment: datetime) -> dict[str, Point]:
         """Return the point that held at this moment, for each bot that had one by then."""
@@ -43,7 +45,7 @@ class History:
         for bot, content in rows.fetchall():
             if content is not None:
                 with suppress(*UNREADABLE):
-                    points[bot] = _point(content)
+                    points[self._names.bot(bot)] = _point(content)
         return points
 
     def add(self, bot: str, version: str, at: datetime, tables: dict[str, Standing]) -> None:

@@ -24,7 +24,8 @@ from arena.records.match import (
     check_packing,
     unpack_boards,
 )
-from arena.records.settings import Disqualified, Fixture, Redone, Tournament
+from arena.records.names import Names
+from arena.records.settings import Disqualified, Entry, Fixture, Redone, Tournament
 from arena.records.standings import Standings
 from arena.store.audits import Audits
 from arena.store.damage import UNREADABLE, checksum, decoding_match, require_checksum
@@ -42,15 +43,33 @@ _fixture = Decoder(Fixture).decode
 
 
 class Results:
-    def __init__(self, database: Database, number: int, tournament: Tournament) -> None:
+    def __init__(
+        self, database: Database, number: int, tournament: Tournament, names: Names | None = None
+    ) -> None:
         self.tournament = tournament
-        self.summaries = Summaries(database, number)
-        self.history = History(database, number)
-        self.audits = Audits(database, number)
+        self.names = names or Names()
+        """The translation from the names in the records to those that this object gives."""
+        self.summaries = Summaries(database, number, self.names)
+        self.history = History(database, number, self.names)
+        self.audits = Audits(database, number, self.names)
         self.skipping_damage = database.skipping_damage
         self._database = database
         self._id = number
         self._totals = StoredTotals(database, number)
+
+    @property
+    def recorded(self) -> "Results":
+        """The results under the names in the records, which are the ones to play and export."""
+        return self
+
+    def present_name(self, bot: str) -> str:
+        """Return the name that one of its bots has in the home now."""
+        return Names(self.recorded.tournament.pins.renamed).bot(self.names.back().bot(bot))
+
+    def as_here(self, submitted: Entry) -> Entry:
+        """Return a version of a submitted bot under the names that this object gives it."""
+        recorded = Names(self.recorded.tournament.pins.renamed).back()
+        return self.names.entry(recorded.entry(submitted))
 
     def replace_schedule(self, schedule: Sequence[Fixture]) -> None:
         rows = self._query("SELECT match FROM schedule WHERE tournament = ? ORDER BY position")

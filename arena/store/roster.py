@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import astuple
 
 from arena.errors import BotNameError
 from arena.records.settings import Entry
@@ -18,6 +19,12 @@ _LATEST = """
     FROM bots JOIN submissions USING (key) WHERE ?1 IS NULL OR key = ?1
     GROUP BY key ORDER BY key
 """
+_RENAMED = """
+    SELECT key, entry FROM submissions
+    WHERE instr(entry, CAST('"earlier_names":["' AS BLOB)) ORDER BY id
+"""
+
+_Entry = TypeVar("_Entry", bound=Entry)
 
 
 class Submitted(NamedTuple):
@@ -26,6 +33,12 @@ class Submitted(NamedTuple):
     submitted_at: str
     withdrawn: bool
     versions: int
+
+
+class _Stored(Entry, frozen=True):
+    """An entry as a rename stores it. A reader that takes it for an `Entry` skips the addition."""
+
+    earlier_names: tuple[str, ...] = ()
 
 
 class Roster:
@@ -82,7 +95,7 @@ class Roster:
         history = []
         for entry, at in rows:
             with self._database.skipping_damage():
-                history.append((_entry_in(fold(name), entry), at))
+                history.append((_entry_in(fold(name), entry, Entry), at))
         return history
 
     def add(self, entry: Entry, source: str, admit: Callable[[], None]) -> bool:
@@ -111,17 +124,58 @@ class Roster:
     def withdraw(self, name: str) -> None:
         self._database.execute("UPDATE bots SET withdrawn = 1 WHERE key = ?", (fold(name),))
 
+    def remove(self, name: str) -> None:
+        """Remove a bot that is in no tournament. Call it while writing."""
+        for table in ("submissions", "bots"):
+            self._database.execute(f"DELETE FROM {table} WHERE key = ?", (fold(name),))
+
+    def rename(self, renamed: Callable[[Entry], Entry]) -> None:
+        """Give every version of each bot its new name and owner. Call it while writing."""
+        execute = self._database.execute
+        execute("PRAGMA defer_foreign_keys = ON")
+        for old in (bot.entry for bot in self.all() if renamed(bot.entry) != bot.entry):
+            key, new = fold(old.name), renamed(old)
+            rows = execute("SELECT id, entry FROM submissions WHERE key = ?", (key,))
+            for number, content in rows.fetchall():
+                with self._database.skipping_damage():
+                    *_, version, games, earlier = astuple(_entry_in(key, content, _Stored))
+                    earlier += (old.name,) * (old.name not in (new.name, *earlier))
+                    stored = msgspec.json.encode(
+                        _Stored(new.name, new.owner, version, games, earlier)
+                    )
+                    execute("UPDATE submissions SET entry = ? WHERE id = ?", (stored, number))
+            for table in ("submissions", "bots"):
+                execute(f"UPDATE {table} SET key = ? WHERE key = ?", (fold(new.name), key))
+
+    def earlier_names(self) -> dict[str, str]:
+        """Return each renamed bot's name under those that it had, folded, unless a bot has one."""
+        names: dict[str, str] = {}
+        for key, content in self._database.execute(_RENAMED).fetchall():
+            with self._database.skipping_damage():
+                stored = _entry_in(key, content, _Stored)
+                names |= dict.fromkeys(map(fold, stored.earlier_names), stored.name)
+        return {earlier: name for earlier, name in names.items() if not self.find(earlier)}
+
+    def present_name(self, name: str, owner: str) -> str:
+        """Return the name of the owner's bot that once had this one, or else this one."""
+        bot = self.find(self.earlier_names().get(fold(name), ""))
+        return bot.entry.name if bot and owner and is_same_owner(bot.entry.owner, owner) else name
+
+    def names(self) -> set[tuple[str, str]]:
+        """Return each bot's name with its owner's. Only a rename or a removal takes one away."""
+        return {(bot.entry.name, bot.entry.owner) for bot in self.all()}
+
     def _latest(self, key: str | None) -> list[Submitted]:
         latest = []
         rows = self._database.execute(_LATEST, (key,))
         for name, entry, source, at, withdrawn, versions, _ in rows:
             with self._database.skipping_damage():
                 latest.append(
-                    Submitted(_entry_in(name, entry), source, at, bool(withdrawn), versions)
+                    Submitted(_entry_in(name, entry, Entry), source, at, bool(withdrawn), versions)
                 )
         return latest
 
 
-def _entry_in(key: str, content: bytes) -> Entry:
+def _entry_in(key: str, content: bytes, kind: type[_Entry]) -> _Entry:
     with decoding(f"the bot {quoted(key)}", "submit that bot again"):
-        return msgspec.json.decode(content, type=Entry)
+        return msgspec.json.decode(content, type=kind)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec.structs import replace
 
+from arena.records.names import Names
 from arena.records.settings import Disqualified, Entry, Tournament
 from arena.store.damage import checksum, decoding, require_checksum
 from arena.store.database import Database
@@ -66,6 +67,11 @@ class StoredTerms:
             (tournament, content, checksum(content)),
         )
 
+    def rename(self, renamed: Callable[[Entry], Entry]) -> None:
+        """Give the frozen entries their new names. Call it while writing."""
+        for name, entries in self.frozen().items():
+            self.change(name, frozen_entries=tuple(map(renamed, entries)))
+
 
 class Extensions:
     """Later deadlines for single owners, in whichever tournament is served."""
@@ -89,6 +95,11 @@ class Extensions:
                 "INSERT INTO extensions VALUES (?, ?)", (owner, deadline.isoformat())
             )
 
+    def rename(self, old: str, new: str) -> None:
+        deadline = self.of(old)
+        self.set(old, None)
+        self.set(new, deadline)
+
 
 class Disqualifications:
     """The disqualified bots, which are out of every tournament of the home."""
@@ -109,10 +120,15 @@ class Disqualifications:
         return next((each for each in self.all() if is_same_owner(each.owner, owner)), None)
 
     def in_tournament(self, tournament: Tournament) -> tuple[Disqualified, ...]:
-        """Return those of its entries, and of the bots that it left out for that reason."""
-        left_out = (each for each in self.all() if each.bot in tournament.pins.left_out)
-        found = {*left_out, *filter(None, map(self._finder(), tournament.entries))}
-        return tuple(sorted(found, key=lambda each: each.bot))
+        """Return those of its entries, and of the bots that it left out for that reason.
+
+        They have the names that are in its records.
+        """
+        names = Names(tournament.pins.renamed)
+        present = names.tournament(tournament)
+        left_out = (each for each in self.all() if each.bot in present.pins.left_out)
+        found = {*left_out, *filter(None, map(self._finder(), present.entries))}
+        return tuple(sorted(map(names.back().owned, found), key=lambda each: each.bot))
 
     def add(self, entry: Entry, reason: str, variants: Iterable[Entry] = ()) -> None:
         """Disqualify a submitted bot, and the entries that tournaments have made from it."""
@@ -126,6 +142,19 @@ class Disqualifications:
     def remove(self, entry: Entry) -> None:
         self._database.execute("DELETE FROM disqualifications WHERE key = ?", (fold(entry.name),))
 
+    def rename(self, renamed: Callable[[Entry], Entry]) -> None:
+        """Give the bots and their variants their new names. Call it while writing."""
+        rows = self._database.execute("SELECT key, bot, owner, variants FROM disqualifications")
+        for key, bot, owner, variants in rows.fetchall():
+            entry = renamed(Entry(bot, owner, "", ()))
+            made = (renamed(Entry(n, owner, v, ())) for n, v in _variants_in(bot, variants))
+            variants = msgspec.json.encode(sorted((each.name, each.version) for each in made))
+            self._database.execute(
+                "UPDATE disqualifications SET key = ?, bot = ?, owner = ?, variants = ? "
+                "WHERE key = ?",
+                (fold(entry.name), entry.name, entry.owner, variants, key),
+            )
+
     def _finder(self) -> Callable[[Entry], Disqualified | None]:
         """Return a function that gives an entry's disqualification, under the entry's own name."""
         by_entry: dict[tuple[str, str | None], Disqualified] = {}
@@ -133,9 +162,8 @@ class Disqualifications:
             "SELECT bot, owner, reason, decided_at, variants FROM disqualifications"
         ).fetchall():
             by_entry[bot, None] = Disqualified(bot, *ruling)
-            with decoding(f"the disqualification of {quoted(bot)}", "disqualify it again"):
-                for name, version in msgspec.json.decode(variants, type=list[tuple[str, str]]):
-                    by_entry[name, version] = Disqualified(name, *ruling)
+            for name, version in _variants_in(bot, variants):
+                by_entry[name, version] = Disqualified(name, *ruling)
 
         def find(entry: Entry) -> Disqualified | None:
             found = (by_entry.get((entry.name, version)) for version in (None, entry.version))
@@ -143,3 +171,8 @@ class Disqualifications:
             return next((f for f in found if f and is_same_owner(f.owner, entry.owner)), None)
 
         return find
+
+
+def _variants_in(bot: str, content: bytes) -> list[tuple[str, str]]:
+    with decoding(f"the disqualification of {quoted(bot)}", "disqualify it again"):
+        return msgspec.json.decode(content, type=list[tuple[str, str]])

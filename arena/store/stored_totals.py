@@ -7,6 +7,7 @@ import msgspec
 from msgspec.json import Decoder, decode, encode
 
 from arena.rating.totals import BotTotals, Counts, Totals
+from arena.records.names import Names
 from arena.store.damage import UNREADABLE, checksum, require_checksum
 from arena.store.database import Database
 from arena.store.summaries import Summaries
@@ -43,7 +44,7 @@ class StoredTotals:
     def __init__(self, database: Database, tournament: int) -> None:
         self._execute = database.execute
         self._tournament = tournament
-        self._summaries = Summaries(database, tournament)
+        self._summaries = Summaries(database, tournament, Names())
 
     def left_out(self) -> list[str] | None:
         """Return the bots whose matches the totals leave out, or None if there are no totals."""

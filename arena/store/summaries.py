@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.json import decode, encode
 
 from arena.records.match import Summary
+from arena.records.names import Names
 from arena.store.damage import decoding_match
 from arena.store.database import Database
 
@@ -24,9 +25,10 @@ _SEARCH = f"""
 
 
 class Summaries:
-    def __init__(self, database: Database, tournament: int) -> None:
+    def __init__(self, database: Database, tournament: int, names: Names) -> None:
         self._database = database
         self._tournament = tournament
+        self._names, self._recorded = names, names.back()
 
     def add(self, match: str, summaries: Mapping[str, Summary]) -> None:
         self._database.executemany(
@@ -42,7 +44,7 @@ class Summaries:
         """Yield each match's id and game with the bot's summary of it, in the schedule's order."""
         rows = self._database.execute(
             f"SELECT schedule.match, game, summary {_COUNTING} AND bot = :bot ORDER BY position",
-            {"tournament": self._tournament, "bot": bot},
+            {"tournament": self._tournament, "bot": self._recorded.bot(bot)},
         )
         for match, game, summary in rows:
             with self._database.skipping_damage():
@@ -55,12 +57,13 @@ class Summaries:
             "WHERE tournament = ? AND matches.match = ?",
             (self._tournament, match),
         )
-        return {bot: _summary_in(match, summary) for bot, summary in rows.fetchall()}
+        return self._names.keyed({bot: _summary_in(match, each) for bot, each in rows.fetchall()})
 
     def search(
         self, game: str | None, bot: str | None, fault: str | None, start: str | None
     ) -> Iterator[str]:
         """Yield the ids of the matches that fit, from `start` on. `fault` is a kind, or `any`."""
+        bot = bot and self._recorded.bot(bot)
         terms = {"game": game, "bot": bot, "fault": fault, "start": start}
         rows = self._database.execute(_SEARCH, {"tournament": self._tournament, **terms})
         return (match for (match,) in rows)

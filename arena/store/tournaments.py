@@ -8,9 +8,10 @@ from msgspec.structs import astuple, replace
 
 from arena.errors import InputError
 from arena.records.match import MatchRecord
-from arena.records.settings import Entry, Fixture, Pins, Settings, Tournament
+from arena.records.settings import Entry, Fixture, Pins, Renamed, Settings, Tournament
 from arena.store.damage import checksum, decoding, require_checksum
 from arena.store.database import Database
+from arena.store.renamed_results import as_present
 from arena.store.results import Results
 from arena.store.rulings import StoredTerms
 from arena.text import one_of, quoted
@@ -96,7 +97,7 @@ class Tournaments:
             "WHERE match = ? ORDER BY run_order DESC",
             (match,),
         )
-        return [results for (name,) in rows.fetchall() if (results := self.find(name))]
+        return [as_present(each) for (name,) in rows.fetchall() if (each := self.find(name))]
 
     def hold(self, version: str) -> bool:
         """Return whether a tournament has entered or frozen this version, or it has a match."""
@@ -104,6 +105,7 @@ class Tournaments:
         return bool(is_held)
 
     def find(self, name: str) -> Results | None:
+        """Return a tournament under the names in its records, as a run needs it."""
         row = self._database.execute(
             "SELECT id, checksum, secret, settings, entries, pins FROM tournaments WHERE name = ?",
             (name,),
@@ -125,7 +127,10 @@ class Tournaments:
         return Results(self._database, number, tournament)
 
     def named(self, name: str | None) -> Results:
-        """Return the tournament that a user names, in any case or by its file, or the latest."""
+        """Return the tournament that a user names, in any case or by its file, or the latest.
+
+        Its bots and their owners have their present names.
+        """
         names = self.names()
         stem = (name or "").rpartition("/")[2].removesuffix(".toml")
         if stem not in names and StoredTerms(self._database).of(stem).frozen_at:
@@ -136,7 +141,7 @@ class Tournaments:
             name = one_of(stem, names, "tournament")
         results = self.find(name or names[0])
         assert results is not None
-        return results
+        return as_present(results)
 
     def set_aside(self, name: str) -> str:
         """Rename a tournament, and return its new name. Call it while writing."""
@@ -166,11 +171,18 @@ class Tournaments:
     def set_rounds(self, results: Results, rounds: int) -> None:
         """Record that the clock has allowed more rounds. Call it while writing."""
         settings = replace(results.tournament.settings, rounds=rounds)
-        results.tournament = tournament = replace(results.tournament, settings=settings)
-        self._database.execute(
-            "UPDATE tournaments SET settings = ?, checksum = ? WHERE name = ?",
-            (encode(settings), checksum(*_checked(tournament)), tournament.name),
-        )
+        # A team may have been renamed since the run began.
+        pins = (self.find(results.tournament.name) or results).tournament.pins
+        results.tournament = replace(results.tournament, settings=settings, pins=pins)
+        self._update(results.tournament)
+
+    def set_renamed(self, results: Results, renamed: dict[str, Renamed]) -> None:
+        """Record the present names of a tournament's bots. Call it while writing."""
+        tournament = results.recorded.tournament
+        pins = replace(tournament.pins, renamed=renamed)
+        if results.is_closed() and pins.renamed_at_closing is None:
+            pins = replace(pins, renamed_at_closing=tournament.pins.renamed)
+        self._update(replace(tournament, pins=pins))
 
     def keep_unlisted(self, tournament: Tournament, record: MatchRecord, position: int) -> None:
         """Store a comparison's match. The one at position 0 starts its schedule afresh."""
@@ -189,6 +201,14 @@ class Tournaments:
             self._database.execute(
                 "UPDATE tournaments SET run_order = NULL WHERE name = ?", (tournament.name,)
             )
+
+    def _update(self, tournament: Tournament) -> None:
+        checked = _checked(tournament)
+        self._database.execute(
+            "UPDATE tournaments SET checksum = ?, secret = ?, settings = ?, entries = ?, pins = ? "
+            "WHERE name = ?",
+            (checksum(*checked), *checked, tournament.name),
+        )
 
 
 def _checked(tournament: Tournament) -> tuple[bytes, ...]:

@@ -117,6 +117,23 @@ class Uploads:
             with self._database.writing():
                 self._database.executemany("DELETE FROM uploads WHERE id = ?", rows)
 
+    def remove_all_of(self, owner: str) -> int:
+        """Remove an owner's uploads, queued or not, and count them. Call it while writing."""
+        rows = [(each.id,) for each in self.latest_of(owner, -1)]
+        self._database.executemany("DELETE FROM upload_queue WHERE upload = ?", rows)
+        self._database.executemany("DELETE FROM uploads WHERE id = ?", rows)
+        return len(rows)
+
+    def rename_bot(self, owner: str, old: str, new: str) -> None:
+        """Put a bot's new name in its owner's uploads. Call it while writing."""
+        for upload in self.latest_of(owner, -1):
+            names = (upload.bot, upload.entered_as)
+            asked, entered = (new if name and fold(name) == fold(old) else name for name in names)
+            self._database.execute(
+                "UPDATE uploads SET bot = ?, entered_as = ?, report = ? WHERE id = ?",
+                (asked, entered, with_new_name(upload.report, old, new), upload.id),
+            )
+
     def begin(self, number: int) -> tuple[Upload, bytes] | None:
         """Mark an upload as being checked and return it with its file, if it is still queued."""
         execute = self._database.execute
@@ -180,6 +197,11 @@ class Uploads:
             execute(
                 "UPDATE uploads SET state = ?, report = ? WHERE id = ?", (state, report, number)
             )
+
+
+def with_new_name(report: str, old: str, new: str) -> str:
+    """Return a report on a bot, with its new name in the verdict."""
+    return new + report.removeprefix(old) if report.startswith(f"{old}: ") else report
 
 
 def _hash_of(content: bytes) -> str:

@@ -155,6 +155,8 @@ def submitted_bot(given: str, roster: Roster) -> Submitted:
         cure = suggestion(ref.name, known) if known else "None has been submitted to this home."
         if ref.name.strip() and (owned := roster.bots_of(ref.name)):
             cure = f"That is the owner of: {', '.join(owned)}."
+        if renamed := roster.earlier_names().get(fold(ref.name)):
+            cure = f"It has been renamed to {renamed}."
         raise InputError(f"unknown bot {quoted(ref.name)}. {cure}")
     if ref.prefix is not None:
         versions = dict.fromkeys(entry.version for entry, _ in roster.history(ref.name))
@@ -286,6 +288,10 @@ def _possible_names(whole: BotRef, database: Database) -> Iterator[str]:
             names.append(local_name(own) if _is_name_taken(own, database) else own)
         for label in map(ref.label, names):
             yield from (label, twin_names(label)[0])
+    # A closed table may show a name that the bot no longer has.
+    for earlier, present in Roster(database).earlier_names().items():
+        if fold(whole.text) in (earlier, fold(present)):
+            yield from (present, earlier)
 
 
 def origin_of(entry: Entry, home: Home, database: Database) -> Entry:

@@ -1,12 +1,13 @@
 """Entering a bot in a home: snapshot, build, check, and only then the roster."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.bot_ref import default_name
-from arena.bots.names import valid_name
+from arena.bots.bot_ref import BotRef, default_name, with_version
+from arena.bots.names import name_from_file, valid_name
 from arena.bundled import bundled_bots
 from arena.errors import BotNameError, InputError
 from arena.execution.runtime import Runtime
@@ -14,8 +15,11 @@ from arena.records.settings import HOUSE, Conditions, Entry
 from arena.store.roster import Roster, Submitted
 from arena.store.versions import CheckTime, keep_check_times
 from arena.submission.attempts import Checked
+from arena.submission.lookup import submitted_bot, version_meant
 from arena.submission.setups import check_entry, keep_setup, lacks_packages, repaired
-from arena.text import fold, quoted
+from arena.text import fold, plain_letters, quoted
+
+_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
 
 class Accepted(NamedTuple):
@@ -62,7 +66,8 @@ class Submitter:
         hooks = hooks or EntryHooks()
         version, manifest, notes = self._runtime.bot_store.take(path)
         source = default_name(path)
-        name = valid_name(name or hooks.name(manifest.name or source, source))
+        suggested = self._roster.present_name(manifest.name or source, owner)
+        name = valid_name(name or hooks.name(suggested, source))
         hooks.admit(Entry(name, owner, version, manifest.games))
         if is_reserved(name):
             raise BotNameError(
@@ -85,16 +90,41 @@ class Submitter:
         if known:
             name = known.entry.name  # Its results are under the first spelling.
         entry = Entry(name, self._roster.spelling_of(owner), version, manifest.games)
+        accepted = self._enter(entry, source, known, notes, hooks)
+        self._accepted[fold(name)] = path
+        return accepted
+
+    def submit_again(self, ref: BotRef, owner: str) -> Accepted:
+        """Check the version that `NAME@VERSION` names, and make it its bot's latest."""
+        known = submitted_bot(ref.name, self._roster)
+        name = known.entry.name
+        if owner:
+            self._roster.require_free(name, owner)
+        if other := self._accepted.get(fold(name)):
+            raise InputError(f"{quoted(str(other))} is also a version of {name}. Give only one.")
+        versions = {entry.version: entry for entry, _ in self._roster.history(name)}
+        entry = versions[version_meant(name, ref.prefix or "", versions)]
+        accepted = self._enter(entry, with_version(name, entry.version), known, (), EntryHooks())
+        self._accepted[fold(name)] = ref.path
+        return accepted
+
+    def _enter(
+        self,
+        entry: Entry,
+        source: str,
+        known: Submitted | None,
+        notes: tuple[str, ...],
+        hooks: EntryHooks,
+    ) -> Accepted:
         is_playing = known and not known.withdrawn and plays_any(known.entry, self._conditions)
         if is_playing and self._is_for_contest:
             require_a_game(entry, self._conditions)
         entry, checked = self._checked(entry, notes)
-        self._accepted[fold(name)] = path
         keep_setup(entry.version, checked.setup, self._runtime)
 
         def as_it_is_entered() -> None:
             hooks.admit(entry)
-            latest = self._roster.find(name)
+            latest = self._roster.find(entry.name)
             is_new_version = latest is None or latest.entry.version != entry.version
             keep_check_times(self._runtime.database, entry.version, _times_in(checked))
             hooks.record(Accepted(entry, is_new_version, known, checked, notes))
@@ -129,3 +159,9 @@ def require_a_game(entry: Entry, conditions: Conditions) -> None:
 
 def is_reserved(name: str) -> bool:
     return fold(name) in (*bundled_bots(), HOUSE)
+
+
+def names_after(team: str) -> tuple[str, str]:
+    """Return the name for a team's bot, and a longer one for when that is reserved or taken."""
+    plain = name_from_file(team)[:_LONGEST_STEM]
+    return plain, f"{plain}-{hashlib.sha256(plain_letters(team).encode()).hexdigest()[:6]}"

@@ -38,6 +38,7 @@ from arena.submission.setups import (
 from arena.text import about, fold, listed, quoted
 from arena.tournament.file import TournamentFile
 from arena.tournament.formats import format_of
+from arena.tournament.renames import with_present_names
 from arena.tournament.seeding import best_of, seeded_entries
 from arena.tournament.variants import MAX_BOTS, VARIANT_EXAMPLE
 
@@ -64,7 +65,11 @@ class Entries(NamedTuple):
 def entries_of(
     file: TournamentFile, runtime: Runtime, earlier: Tournament | None, warn: Warn
 ) -> Entries:
-    """Return the entries, baselines included. A bundled bot keeps its `earlier` version."""
+    """Return the entries, baselines included. A bundled bot keeps its `earlier` version.
+
+    Here, and in `earlier`, each bot has its present name.
+    """
+    file = with_present_names(file, Roster(runtime.database))
     bundled: dict[str, Entry] = {}
 
     def pin(bot: Found) -> Found:
@@ -269,11 +274,13 @@ def _named(bot: Found, counts: Counter[str], played: Collection[Entry], runtime:
     has_namesake = counts[fold(entry.name)] > 1
     if bot.names_version and has_namesake:
         return replace(entry, name=with_version(entry.name, entry.version))
+    # A new name would make a finished tournament play again.
+    local = replace(entry, name=local_name(entry.name))
+    if bot.is_path and local in played:
+        return local
     if bot.is_path and (submitted := Roster(runtime.database).find(entry.name)):
-        # A new name would make a finished tournament play again.
         may_keep = submitted.entry.version == entry.version or entry in played
-        local = replace(entry, name=local_name(entry.name))
-        if has_namesake or local in played or not may_keep:
+        if has_namesake or not may_keep:
             return local
     return entry
 

@@ -13,6 +13,7 @@ from arena.records.rank_history import standings_by_bot
 from arena.records.standings import Standings
 from arena.store.database import Database
 from arena.store.home import Home
+from arena.store.renamed_results import as_ranked
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.tournament.formats import standings_of
@@ -31,32 +32,36 @@ class StandingsKeeper:
 
     def latest(self, results: Results) -> Standings:
         """Return the standings, or during a run the last that it stored. Nothing is stored."""
-        name = results.tournament.name
+        name, names, results = results.tournament.name, results.names, results.recorded
         stored, are_current = results.stored_standings()
         if stored and (are_current or self._home.is_running(name)):
-            return stored
+            return names.standings(stored)
         with self._computing:  # Readers who come together wait for one computation.
             stamp = _stamp_of(results)
             if name not in self._computed or self._computed[name][0] != stamp:
                 self._computed[name] = stamp, computed_standings(results)
-            return self._computed[name][1]
+            return names.standings(self._computed[name][1])
 
     def refreshed(self, database: Database, name: str | None) -> tuple[Results, Standings]:
-        """Return a tournament with its `latest` standings, and store those if the home allows."""
+        """Return a tournament with its `latest` standings, and store those if the home allows.
+
+        Both have the names of its table.
+        """
         with database.reading():
-            before = Tournaments(database).named(name)
+            before = Tournaments(database).named(name).recorded
             were_current, stamp = before.stored_standings()[1], _stamp_of(before)
             standings = self.latest(before)
         name = before.tournament.name
         if not were_current and not self._home.is_running(name):
             with suppress(sqlite3.OperationalError), database.writing():
-                now = Tournaments(database).named(name)
+                now = Tournaments(database).named(name).recorded
                 now.repair_totals()
                 counted = standings.matches_played + standings.matches_void
                 # A run may have come between, and a damaged match must be reported each time.
                 if _stamp_of(now) == stamp and now.counting_count() == counted:
                     _store(now, standings)
-        return before, standings
+        ranked = as_ranked(before)
+        return ranked, ranked.names.standings(standings)
 
     def current(self, results: Results, database: Database) -> Standings:
         """Return the standings of every stored match, for the holder of the tournament's lock."""
@@ -65,7 +70,7 @@ class StandingsKeeper:
 
     def renew(self, results: Results, database: Database) -> Standings:
         """Compute and store the standings, for the holder of the tournament's lock."""
-        started = self._clock()
+        started, names, results = self._clock(), results.names, results.recorded
         with database.writing():
             results.repair_totals()
         with database.reading():  # Or a bot could be disqualified between two of its queries.
@@ -74,7 +79,7 @@ class StandingsKeeper:
             _store(results, standings)
         self.renewed_at = self._clock()
         self.cost = self.renewed_at - started
-        return standings
+        return names.standings(standings)
 
 
 def current_standings(results: Results) -> Standings:
@@ -85,6 +90,8 @@ def current_standings(results: Results) -> Standings:
 
 def computed_standings(results: Results) -> Standings:
     """Return the standings from the totals, or those that the tournament was closed with."""
+    if results is not results.recorded:  # Names can break a tie, so only the recorded ones may.
+        return results.names.standings(computed_standings(results.recorded))
     closed = results.closed_standings()
     if closed and closed.games_by_score:
         return closed

@@ -131,8 +131,8 @@ def _obstacle(file: TournamentFile, database: Database) -> str | None:
 def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
     """Store the ladder with its bots' present versions, and schedule the matches among those."""
     require_secret_deals(file)
-    tournaments = Tournaments(runtime.database)
-    earlier = tournaments.find(file.name)
+    tournaments, roster = Tournaments(runtime.database), Roster(runtime.database)
+    names, earlier = roster.names(), tournaments.find(file.name)
     settings = Ladder.settings_for(file.settings, file.unsized)
     tournament = tournament_of(
         file._replace(settings=settings, names_games=False), earlier, runtime, warn
@@ -150,9 +150,11 @@ def enter_bots(file: TournamentFile, runtime: Runtime, warn: Warn) -> Results:
     tournament = replace(tournament, entries=tuple(entries), pins=pins)
     schedule = Ladder(tournament).draw(earlier)
     with runtime.database.writing():
-        keep_terms(file, runtime.database)
-        # Or it would pass a final as the tournament that was run last.
-        return tournaments.save(tournament, file.location, schedule, keeps_place=True)
+        if names <= roster.names():
+            keep_terms(file, runtime.database)
+            # Or it would pass a final as the tournament that was run last.
+            return tournaments.save(tournament, file.location, schedule, keeps_place=True)
+    return enter_bots(file, runtime, warn)  # A team was renamed meanwhile.
 
 
 def require_secret_deals(file: TournamentFile) -> None:

@@ -20,9 +20,11 @@ from arena.execution.runtime import Runtime
 from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.match import MatchResult
+from arena.records.names import Names
 from arena.records.settings import HOUSE, Entry, Fixture, Pins, Settings, Tournament
 from arena.referee.replay import replayed_as_recorded
 from arena.store.database import Database
+from arena.store.renamed_results import as_present
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
@@ -35,6 +37,7 @@ from arena.tournament.file import TournamentFile
 from arena.tournament.formats import continued, format_of, under_current_rules
 from arena.tournament.formats.base import Format
 from arena.tournament.plan_hash import change_of_plan, hash_of
+from arena.tournament.renames import names_for
 from arena.tournament.schedule import new_secret
 
 _BOARDS_REFEREED_AGAIN = 20
@@ -97,7 +100,7 @@ def plan_of(
         )
     file = file._replace(settings=replace(file.settings, timed=has_budget))
     tournament = tournament_of(file, earlier, runtime, warn)
-    settings, entries = tournament.settings, tournament.entries
+    settings = tournament.settings
     if earlier and format_of(earlier.tournament.settings).is_live:
         warn(
             f"{file.name} has been a ladder, whose matches count in a run only if its rounds have "
@@ -111,8 +114,10 @@ def plan_of(
     with about(file.label):
         schedule = its_format.draw(earlier)
     played = earlier.played_ids() if earlier else set()
+    names = Names(tournament.pins.renamed)
     try:
-        redo = [entry_meant(bot, entries, [HOUSE]) for bot in redo]
+        present = names.tournament(tournament).entries
+        redo = names.back().bots(entry_meant(bot, present, [HOUSE]) for bot in redo)
     except InputError as error:
         raise InputError(str(error), hint="Give --redo one of the tournament's bots.") from None
     stored = [fixture for fixture in schedule if fixture.id in played]
@@ -127,7 +132,7 @@ def plan_of(
         hash_of(earlier.tournament, ()) != hash_of(tournament, ())
         or (not its_format.is_open_ended and earlier.schedule() != schedule)
     ):
-        change = change_of_plan(earlier.tournament, tournament)
+        change = change_of_plan(*map(names.tournament, (earlier.tournament, tournament)))
     usual = {g: file.settings.boards[g] for g in settings.games if has_budget and g in file.unsized}
     return Plan(
         tournament, its_format, schedule, missing, again, earlier, change, usual, goes_beyond
@@ -149,7 +154,8 @@ def _to_play_again(
     times = Counter((bot, each.match) for each in earlier.redone() for bot in each.bots)
     for bot, matches in faulted.items():
         if not matches:
-            warn(f"{bot} has no fault in the matches that count, so there is nothing to redo.")
+            name = earlier.present_name(bot)
+            warn(f"{name} has no fault in the matches that count, so there is nothing to redo.")
         # So that going on after an interruption gives no match an extra try.
         fewest = min((times[bot, match] for match in matches), default=0)
         for match in matches:
@@ -173,28 +179,32 @@ def tournament_of(
     settings = _continued(earlier, file, warn) if earlier else file.settings
     pins = earlier.tournament.pins if earlier else Pins()
     before = earlier.tournament if earlier else None
-    entries, bundled, baselines, disqualified, seeds = entries_of(file, runtime, before, warn)
-    left_out = tuple(dict.fromkeys(each.found.entry.name for each in disqualified))
+    present = as_present(earlier).tournament if earlier else None
+    entries, bundled, baselines, disqualified, seeds = entries_of(file, runtime, present, warn)
     if settings.seed is not None:
         _require_no_new_upload(entries, file, runtime.database)
     recipes, barred = recipes_of(entries, pins.recipes, file.settings, runtime, warn)
-    entries = tuple(entry for entry in entries if entry.version not in barred)
-    baselines = tuple(entry.name for entry in entries if entry.name in baselines)
-    playable = playable_games(file, entries, warn)
-    settings = replace(settings, games=playable, baselines=baselines, seeds=seeds)
+    entered = [entry for entry in entries if entry.version not in barred]
+    playable = playable_games(file, entered, warn)
+    names = names_for([*entered, *(each.found.entry for each in disqualified)], pins.renamed)
+    recorded = names.back()  # From here on, each bot has its name in the records.
+    entries = tuple(sorted(map(recorded.entry, entered), key=lambda entry: entry.name))
+    left_out = recorded.bots(dict.fromkeys(each.found.entry.name for each in disqualified))
+    baselines = tuple(entry.name for entry in entries if names.bot(entry.name) in baselines)
+    settings = replace(settings, games=playable, baselines=baselines, seeds=recorded.bots(seeds))
     secret = earlier.tournament.secret if earlier else new_secret(settings.seed)
     games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
     has_chosen_boards = pins.has_chosen_boards or format_of(settings).is_open_ended
     pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards, left_out)
     pins = _with_house_bots(pins, settings.games, runtime)
     recipes, _ = recipes_of(pins.house_bots(), recipes, settings, runtime, warn)
-    pins = replace(pins, recipes=recipes)
+    pins = replace(pins, recipes=recipes, renamed=dict(names.renamed))
     tournament = _under_current_rules(
         Tournament(file.name, secret, settings, entries, pins), before
     )
     its_format, newcomers = format_of(tournament.settings), []
     if earlier and its_format.has_gauntlet:
-        newcomers = _newcomers(entries, earlier, runtime.database)
+        newcomers = _newcomers(entered, earlier, runtime.database)
     with about(file.label):
         settings = its_format.entered(tournament, newcomers)
     return replace(tournament, settings=settings)

@@ -12,8 +12,10 @@ from arena.execution.executor import Executor
 from arena.execution.loop import MatchSource, play
 from arena.execution.runtime import Runtime
 from arena.records.match import MatchRecord, MatchResult, MatchSpec
+from arena.records.names import Names
 from arena.records.settings import Fixture
 from arena.records.standings import Standings
+from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.text import about, quoted
 from arena.tournament.budget import Budget, fitted_to, shortfall
@@ -142,12 +144,14 @@ def begin_run(
     clock: Callable[[], float] = time.monotonic,
 ) -> Iterator[tuple[Plan, Run]]:
     """Plan a run and build its bots. The stored tournament changes only if nothing is refused."""
-    tournaments = Tournaments(runtime.database)
+    tournaments, roster = Tournaments(runtime.database), Roster(runtime.database)
     with runtime.home.sole_run(file.name):
+        names = roster.names()
         plan = plan_of(file, runtime, restart, redo, warn, has_budget=budget is not None)
         with about(f"{file.label}: bots"):
             if unplayable := executor.build(plan.bots_to_play(), plan.tournament):
                 bot, cause = unplayable
+                bot = Names(plan.tournament.pins.renamed).bot(bot)
                 raise InputError(f"{bot}: {cause}", cause.hint)
         pace = Pace.stored(plan.tournament, runtime.database)
         if budget:
@@ -157,6 +161,8 @@ def begin_run(
             if too_short := shortfall(budget, plan, pace, executor.workers):
                 raise InputError(too_short)
         with runtime.database.writing():
+            if not names <= roster.names():
+                raise InputError("a team was renamed or removed as this run began. Run it again.")
             if restart and file.name in tournaments.names():
                 name = tournaments.set_aside(file.name)
                 warn(f"the earlier results are kept as the tournament {quoted(name)}.")

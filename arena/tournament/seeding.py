@@ -41,7 +41,7 @@ def seeded_entries(
         entry.name: entry for entry in (*source.entries, *(earlier.entries if earlier else ()))
     }
     order = list(earlier.settings.seeds if earlier else ())
-    own = Tournaments(database).find(file.name) if earlier else None
+    own = Tournaments(database).named(file.name) if earlier else None
     played = {bot for fixture in own.played_fixtures() for bot in fixture.bots} if own else set()
     for place, bot in enumerate(ranked):
         if bot not in order:  # One that was left out for a while gets its seed back.

@@ -203,5 +203,5 @@ def on_a_terminal(arena, *arguments, columns=80, typed=""):
 def plan_hash_of(arena, name):
     """Return the hash of a plan, which `run` does not print for a tournament with a seed."""
     with open_database(Home(arena.home), create=False) as database:
-        results = Tournaments(database).named(name)
+        results = Tournaments(database).named(name).recorded
         return hash_of(results.tournament, results.schedule())

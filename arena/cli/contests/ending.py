@@ -24,6 +24,7 @@ from arena.reports.sentences import too_little_play
 from arena.sandbox.program import Sandbox
 from arena.store.database import Database, open_database
 from arena.store.home import Home
+from arena.store.renamed_results import as_present
 from arena.store.results import Results
 from arena.store.rulings import Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
@@ -87,6 +88,7 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
             if is_undecided := latest is None and not is_closed:
                 _wait_for_uploads(database, home)
             with database.writing():
+                results = Tournaments(database).named(name)  # A team may have been renamed.
                 if is_undecided and (lag := _lag(results, file, home, database)):
                     _ask_which(tournament, lag, home)
                 entries = freezing.played_entries(results.tournament, database)
@@ -140,7 +142,8 @@ def _is_at_a_terminal() -> bool:
 
 def _confirm_and_close(results: Results, home: Home, database: Database, asks: bool) -> None:
     name, screen = results.tournament.name, Screen.of(sys.stderr)
-    standings = StandingsKeeper(home).current(results, database)
+    recorded = StandingsKeeper(home).current(results.recorded, database)
+    standings = results.names.standings(recorded)
     too_little = too_little_play(standings)
     if asks:
         note(last_table(report_of(results, standings), screen) + "\n")
@@ -153,7 +156,7 @@ def _confirm_and_close(results: Results, home: Home, database: Database, asks: b
             note(f"{printable(name)} is not closed.")
             click.get_current_context().exit(1)
     with database.writing():
-        results.close(standings)
+        results.close(recorded)
     if too_little and not asks:
         warn(too_little)
 
@@ -211,7 +214,8 @@ def _find(given: str, database: Database) -> tuple[str, TournamentFile | None, R
             results = tournaments.named(given)
             return results.tournament.name, None, results
         raise error
-    return file.name, file, tournaments.find(file.name)
+    found = tournaments.find(file.name)
+    return file.name, file, found and as_present(found)
 
 
 def _freeze_latest(file: TournamentFile, runtime: Runtime) -> tuple[Entry, ...]:

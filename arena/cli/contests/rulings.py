@@ -7,16 +7,17 @@ import click
 from arena.bots.names import valid_owner
 from arena.cli.common import warn_of_frozen
 from arena.cli.terminal import note, warn
+from arena.contest.owner_changes import known_owner
 from arena.errors import InputError
 from arena.records.settings import Entry
 from arena.store.database import Database, open_database
 from arena.store.home import Home
-from arena.store.owners import Invitations, is_same_owner
+from arena.store.owners import is_same_owner
 from arena.store.roster import Roster
 from arena.store.rulings import Disqualifications, Extensions, StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.submission.lookup import origin_of, submitted_bot
-from arena.text import listed, printable, quoted, suggestion
+from arena.text import listed, printable, quoted
 from arena.tournament.deadline import deadline_in, time_in_words
 from arena.tournament.formats import format_of
 from arena.tournament.keeper import StandingsKeeper
@@ -57,7 +58,7 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
             click.echo("\n".join(map(printable, lines)) or "No owner has an extension.")
             return
         with database.writing():
-            owner = _known_owner(owner, database)
+            owner = known_owner(database, home, valid_owner(owner))
             extensions.set(owner, until)
         if until:
             warn_of_frozen(database)
@@ -135,13 +136,3 @@ def _rate_again(bot: str, variants: set[Entry], database: Database, home: Home) 
             ):
                 absent_from.append(name)
     return absent_from
-
-
-def _known_owner(given: str, database: Database) -> str:
-    owners = [*Invitations(database).owners(), *(bot.entry.owner for bot in Roster(database).all())]
-    known = list(dict.fromkeys(filter(None, owners)))
-    for owner in known:
-        if is_same_owner(owner, valid_owner(given)):
-            return owner
-    cure = suggestion(given, known) if known else "Nobody has been invited to this home."
-    raise InputError(f"unknown owner {quoted(given)}. {cure}")

@@ -13,6 +13,7 @@ from arena.cli.terminal import HintFormatter, note, warn
 from arena.errors import InputError
 from arena.store.database import Database, open_database, read_database
 from arena.store.home import Home
+from arena.store.renamed_results import as_ranked
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
@@ -51,7 +52,7 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
     from arena.web.static_site import write_report
 
     with read_database(home) as database:
-        results = Tournaments(database).named(tournament)
+        results = as_ranked(Tournaments(database).named(tournament))
         warn_of_unavailable_games(results, "Its replays show only what is stored.")
         standings = StandingsKeeper(home).latest(results)
         boards = write_report(results, Roster(database), standings, folder, replays)

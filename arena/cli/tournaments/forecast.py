@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from arena.cli.terminal import table
 from arena.errors import InputError, Warn
+from arena.records.names import Names
 from arena.records.settings import HOUSE, Tournament
 from arena.reports.rankings import is_practice
 from arena.reports.sentences import rounds_in_words, some_of
@@ -74,6 +75,7 @@ def time_ahead(plan: Plan, pace: Pace, workers: int) -> Iterator[str]:
     what = "This round" if plan.format.has_stages else "It"
     bundled = plan.tournament.pins.bundled
     untimed = [bot for bot in pace.unknown() if bot not in bundled or bot in _SLOW_BUNDLED]
+    untimed = [*Names(plan.tournament.pins.renamed).bots(untimed)]
     guess = f", by a guess at the pace of {some_of(untimed)}" if untimed else ""
     later = f" Further rounds follow {plan.format.until}." if plan.format.has_stages else ""
     yield f"{what} should take about {_duration(seconds)}{guess}.{later}"
@@ -151,7 +153,7 @@ def _seconds_by_bot(plan: Plan, pace: Pace) -> dict[str, float]:
     sides = {game: len(plan.tournament.game(game).sides) for game in plan.tournament.settings.games}
     for (game, bot), count in seats.items():
         by_bot[bot] += count * pace.seconds(game, [bot]) / sides[game]
-    return by_bot
+    return Names(plan.tournament.pins.renamed).keyed(by_bot)
 
 
 def _duration(seconds: float) -> str:

@@ -34,6 +34,7 @@ from arena.records.standings import Standings
 from arena.reports.rankings import is_practice, report_of
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
+from arena.store.tournaments import Tournaments
 from arena.text import about, counted, printable
 from arena.tournament.budget import Budget, boards_in_words, enough_for, least_seconds, seconds_in
 from arena.tournament.file import OPEN, TournamentFile, find_tournament
@@ -116,7 +117,8 @@ def run(
             begun.budget = _without_audit(budget)
         try:
             _play_with_progress(plan, begun)
-            report = report_of(begun.state.results, begun.standings())
+            standings, present = begun.standings(), Tournaments(runtime.database).named(file.name)
+            report = report_of(present, present.names.standings(standings))
         except KeyboardInterrupt:
             # With --restart once more, the finished matches would be set aside too.
             again = ["arena", *(word for word in sys.argv[1:] if word != "--restart")]
@@ -197,7 +199,7 @@ def _play_with_progress(plan: Plan, run: Run) -> None:
                 bar.update(1 if is_planned and not run.budget else 0)
             if not leaders.disable and run.latest_standings and run.latest_standings is not shown:
                 shown = run.latest_standings
-                leaders.set_description_str(_leaders(shown, Screen.of(sys.stderr).width))
+                leaders.set_description_str(_leaders(shown, run, Screen.of(sys.stderr).width))
     explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
     matches = f" {counted(played, 'match')}" if plan.goes_beyond_schedule else ""
     _say(f"Played{matches} in {time.monotonic() - started:.1f} s.{explained}")
@@ -262,10 +264,11 @@ def _faults_in(result: MatchResult) -> int:
     )
 
 
-def _leaders(standings: Standings, width: int) -> str:
+def _leaders(standings: Standings, run: Run, width: int) -> str:
     line = ""
     for row in standings.overall.rows[:_LEADERS]:
-        longer = f"{f'{line},' if line else 'Leading so far:'} {row.bot} {row.rating:z.1f}"
+        bot = run.state.results.present_name(row.bot)
+        longer = f"{f'{line},' if line else 'Leading so far:'} {bot} {row.rating:z.1f}"
         if line and columns_in(longer) >= width:
             break
         line = longer

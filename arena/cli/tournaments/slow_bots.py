@@ -15,7 +15,8 @@ def slow_bots(run: Run) -> dict[str, str]:
         paces = [run.state.pace.of(game, bot) for game in games]
         per_move, per_start = map(max, zip(*paces, strict=True))
         sentences[bot] = (
-            f"{bot} is slow: about {1000 * per_move:,.{0 if per_move >= 0.01 else 1}f} ms per move "
+            f"{run.state.results.present_name(bot)} is slow: about "
+            f"{1000 * per_move:,.{0 if per_move >= 0.01 else 1}f} ms per move "
             f"and {per_start:.2f} s to start. It gets fewer boards, and so a wider interval."
         )
     return sentences
@@ -29,7 +30,8 @@ def slow_bots_without_matches(run: Run) -> Iterator[str]:
             assert state.shares
             titles = some_of([tournament.game(game).title for game in missed])
             enough = enough_for(state.shares.seconds_to_seat(bot, games, state.executor.workers))
-            yield f"{bot} had no time for a board of {titles}. That would take --for {enough}."
+            name = state.results.present_name(bot)
+            yield f"{name} had no time for a board of {titles}. That would take --for {enough}."
 
 
 def _games_by_slow_bot(run: Run) -> dict[str, list[str]]:

@@ -1,8 +1,10 @@
 """What came of a team's hand-in: the report that it is sent, and the record that it has no bot."""
 
 import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -11,6 +13,7 @@ from arena.contest.class_import.teams import Team
 from arena.errors import ArenaError, HostError
 from arena.store.home import Home
 from arena.store.owners import owner_key
+from arena.store.uploads import with_new_name
 from arena.submission.redaction import for_entrant, without_host_folders
 
 _ABSENTEES_FOLDER = "teams"
@@ -60,7 +63,7 @@ class Outcome(NamedTuple):
 def write_report(outcome: Outcome, home: Home) -> None:
     """Write the team's report into the home, unless the same is there already."""
     text = _report(outcome, home).encode(errors="backslashreplace")
-    file = home.reports / f"{outcome.team.bot}.txt"
+    file = _report_file(home, outcome.team.bot)
     if not file.is_file() or file.read_bytes() != text:
         file.parent.mkdir(0o700, exist_ok=True)
         file.write_bytes(text)
@@ -85,8 +88,7 @@ def record_absence(outcome: Outcome, home: Home) -> None:
     The database has no row for such a team, and the grades must list it.
     """
     owner = outcome.team.owner
-    name = hashlib.sha256(owner_key(owner).encode()).hexdigest()[:16]
-    file = home.path / _ABSENTEES_FOLDER / f"{name}.json"
+    file = _absence_file(home, owner)
     if outcome.state not in (State.FAILED, State.NOTHING, State.UNCLEAR):
         file.unlink(missing_ok=True)
         return
@@ -104,3 +106,35 @@ def absentees(home: Home) -> list[tuple[str, State]]:
         with suppress(msgspec.DecodeError):  # An import was killed, and its next run writes it.
             found.append(msgspec.json.decode(file.read_bytes(), type=tuple[str, State]))
     return found
+
+
+def rename_team(home: Home, old: str, new: str, bots: tuple[str, str] | None) -> None:
+    """Move a team's record to its new name, and its report from one of the `bots` to the other."""
+    for owner, state in absentees(home):
+        if owner_key(owner) == owner_key(old):
+            content = msgspec.json.encode((new, state))
+            _move(_absence_file(home, old), _absence_file(home, new), content)
+    if bots and (report := _report_file(home, bots[0])).is_file():
+        text = with_new_name(report.read_text("utf-8", "replace"), *bots)
+        _move(report, _report_file(home, bots[1]), text.encode())
+
+
+def forget_team(home: Home, owner: str, bots: Iterable[str]) -> None:
+    """Remove a team's record, and the reports under these names."""
+    for file in (_absence_file(home, owner), *(_report_file(home, bot) for bot in bots)):
+        file.unlink(missing_ok=True)
+
+
+def _move(old: Path, new: Path, content: bytes) -> None:
+    new.write_bytes(content)
+    if not old.samefile(new):
+        old.unlink()
+
+
+def _report_file(home: Home, bot: str) -> Path:
+    return home.reports / f"{bot}.txt"
+
+
+def _absence_file(home: Home, owner: str) -> Path:
+    name = hashlib.sha256(owner_key(owner).encode()).hexdigest()[:16]
+    return home.path / _ABSENTEES_FOLDER / f"{name}.json"

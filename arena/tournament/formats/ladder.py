@@ -16,6 +16,7 @@ from arena.errors import ArenaError, HostError
 from arena.execution.executor import Unplayable
 from arena.records.export import Header
 from arena.records.match import MatchResult
+from arena.records.names import Names
 from arena.records.settings import HOUSE, ROUND_ROBIN, Entry, Fixture, Settings
 from arena.records.standings import Judging, Standings
 from arena.store.results import Results
@@ -180,7 +181,8 @@ class Ladder(Format):
         """Take up the stored ladder, at first and whenever its entries change."""
         self.run.results, self.tournament = results, results.tournament
         self._margin, self._usage = margin, usage
-        self._accounts = {entry.name: account_of(entry) for entry in self.tournament.entries}
+        present = Names(self.tournament.pins.renamed).entry
+        self._accounts = {e.name: account_of(present(e)) for e in self.tournament.entries}
         self._versions = {entry.name: entry.version for entry in self.tournament.entries}
         self._survey()
 
@@ -320,7 +322,8 @@ class Ladder(Format):
         return refusal is None
 
     def _pass_over(self, bot: str, cause: ArenaError) -> None:
-        self.run.warn(cause.about(f"the ladder goes on without {bot}"))
+        name = self.run.results.present_name(bot)
+        self.run.warn(cause.about(f"the ladder goes on without {name}"))
         self.passed_over[self._versions[bot]] = self.run.clock() + _PASSED_OVER_SECONDS
         self._survey()
 

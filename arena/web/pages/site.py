@@ -9,6 +9,8 @@ from functools import cached_property, partial
 from itertools import dropwhile
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from arena.analysis.boards import Listed, StoredBoard, as_recorded
 from arena.analysis.deciding_board import deciding_boards
 from arena.engine.faces import faces_of
@@ -23,6 +25,7 @@ from arena.reports.rankings import as_json, report_of
 from arena.reports.sentences import verdict
 from arena.store.results import Results
 from arena.store.roster import Roster
+from arena.text import fold
 from arena.web.pages import addresses
 from arena.web.pages.bot_page import LISTED_FAULTS, Past, past_of, profile_of
 from arena.web.pages.bracket import details_of, drawing_of, in_order_of_places, ties_of
@@ -130,10 +133,19 @@ class Site:
 
     def bot_pages(self) -> dict[str, Entry]:
         """Return each bot by its page's address, with those left out for being disqualified."""
-        names = (each.bot for each in self._report.standings.disqualified)
-        left_out = (self._roster.find(name) for name in names if name not in self.entries)
-        entries = [*self.entries.values(), *(bot.entry for bot in left_out if bot)]
+        entries = list(self.entries.values())
+        for each in self._report.standings.disqualified:
+            bot = self._roster.find(self.results.present_name(each.bot))
+            if bot and each.bot not in self.entries:
+                entries.append(replace(bot.entry, name=each.bot, owner=each.owner))
         return {addresses.bot_page(entry.name): entry for entry in entries}
+
+    def renamed_bot(self, address: str) -> Entry | None:
+        """Return the bot whose page would have this address under another of its names."""
+        earlier = self._roster.earlier_names()
+        name = address.removeprefix("bots/").removesuffix(".html")
+        pages = {self.results.present_name(e.name): e for e in self.bot_pages().values()}
+        return pages.get(earlier.get(fold(name), name))
 
     def withdrawn_bot(self, address: str) -> str | None:
         """Return the name of the withdrawn bot whose page this was, if it was ever ranked here."""
@@ -226,7 +238,8 @@ class Site:
 
     def _versions(self, entry: Entry) -> list[tuple[Entry, str]]:
         """Return a bot's versions, the latest first, but none sent for a later tournament."""
-        history = self._roster.history(entry.name) if entry.name in self.entries else []
+        history = self._roster.history(self.results.present_name(entry.name))
+        history = [(self.results.as_here(e), at) for e, at in history if entry.name in self.entries]
         until_rated = list(dropwhile(lambda version: version[0] != entry, history))
         if not until_rated:  # A bot given by path may bear a submitted bot's name.
             return []

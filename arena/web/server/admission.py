@@ -72,7 +72,10 @@ def is_taken(contest: Contest, database: Database, owner: str, name: str) -> boo
     names = [*(results.tournament.settings.baselines if results else ())]
     if file:
         names += (variant.variant_name for variant in file.variants)
+        renamed = Roster(database).earlier_names()
         for ref in (*file.baselines, *(file.bots or ()), *file.variants):
+            if fold(ref.name) in renamed:  # The newcomer would take the renamed bot's place.
+                names.append(ref.name)
             if ref.is_on_disk():
                 names += [ref.text, default_name(ref.path)]
     return is_reserved(name) or fold(name) in map(fold, names)
@@ -125,6 +128,8 @@ def enqueue(
     file_name = _safe_file_name(file_name)
     uploads, arrived_at = Uploads(database), datetime.now(UTC)  # The database may be busy.
     with database.writing():
+        sender = Invitations(database).find(sender.token_hash) or sender  # It may be renamed.
+        name = name and Roster(database).present_name(name, sender.owner)
         for last in uploads.latest_of(sender.owner, 1):
             if last.is_queued and last.is_same_as(sender, file_name, name, content):
                 return last.id

@@ -115,7 +115,9 @@ class QueueChecker:
         for upload in sorted(uploads, key=lambda each: self._retry_of(each).at):
             # Each owner has one check at a time, so that their last upload is entered last.
             is_free = all(
-                owner_key(each.owner) != owner_key(upload.owner) for each in self._pool.in_hand
+                each.token_hash != upload.token_hash  # The owner may have been renamed.
+                and owner_key(each.owner) != owner_key(upload.owner)
+                for each in self._pool.in_hand
             )
             if is_free and self._pool.has_room and self._retry_of(upload).at <= time.monotonic():
                 try:

@@ -10,6 +10,7 @@ from arena.errors import DamageError, InputError
 from arena.records.settings import Conditions, Entry, Recipe, Settings, Setup
 from arena.store.database import Database
 from arena.store.owners import is_same_owner
+from arena.store.renamed_results import as_present
 from arena.store.roster import Roster
 from arena.store.rulings import Disqualifications, StoredTerms
 from arena.store.tournaments import Tournaments
@@ -19,6 +20,7 @@ from arena.submission.setups import is_allowed
 from arena.text import fold, printable
 from arena.tournament.file import TournamentFile, read_tournament
 from arena.tournament.formats import format_of
+from arena.tournament.renames import with_present_names
 
 
 class BotState(NamedTuple):
@@ -37,7 +39,8 @@ class OwnerStates:
     def __init__(self, contest: Contest, database: Database, owner: str) -> None:
         self._contest, self._database = contest, database
         self._results = results = contest.results(database)
-        self._file = contest.read_file() or self._file_last_run()
+        file = contest.read_file() or self._file_last_run()
+        self._file = file and with_present_names(file, Roster(database))
         self._settings = self._file.settings if self._file else contest.settings(database)
         self._submitted = {
             bot.entry.name: bot
@@ -167,7 +170,7 @@ class OwnerStates:
         """Return the entries that a tournament has not played, and whose packages it forbids."""
         if (results := Tournaments(self._database).find(name)) is None:
             return []
-        played = results.tournament
+        played = as_present(results).tournament
         absent = (entry for entry in entries if entry not in played.entries)
         return [each for each in absent if not self._has_allowed_packages(each, played.settings)]
 

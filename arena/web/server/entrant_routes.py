@@ -98,6 +98,7 @@ class Entrants:
             owner = self._sign_in.require_sender(database).owner
             name = name_at(folder, database)
             results = shown_results(self._contest, database, name)
+            bot = Roster(database).present_name(bot, owner)
             entries = results.tournament.entries if results else ()
             own = {entry.name: entry for entry in entries if is_same_owner(entry.owner, owner)}
             if results is None or bot not in own:

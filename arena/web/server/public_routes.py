@@ -17,6 +17,7 @@ from arena.games import GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Entry
 from arena.store.database import Database, read_database
+from arena.store.renamed_results import as_ranked
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
@@ -61,7 +62,7 @@ def shown_results(contest: Contest, database: Database, name: str | None) -> Res
     """Return the tournament of this name if the site shows it, or with None the served one."""
     if name is None or name == contest.name(database):
         return contest.results(database)
-    return Tournaments(database).find(name) if name in _published(database) else None
+    return Tournaments(database).named(name) if name in _published(database) else None
 
 
 def masthead_of(contest: Contest, database: Database, name: str | None = None) -> Masthead:
@@ -190,12 +191,13 @@ class _Public:
             activity = Activity.PAUSED if contest.home.ladder_paused.exists() else Activity.RESTING
         else:
             activity = Activity.NONE
+        results = as_ranked(results)
         return Site(results, Roster(database), self._standings.latest(results), masthead, activity)
 
 
 def _entry(site: Site, name: str) -> Entry:
     address = f"bots/{name}.html"
-    if entry := site.bot_pages().get(address):
+    if entry := site.bot_pages().get(address) or site.renamed_bot(address):
         return entry
     withdrawn = site.withdrawn_bot(address) or abort(404)
     raise RefusalError(

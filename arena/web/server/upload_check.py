@@ -8,7 +8,7 @@ from arena.execution.runtime import Runtime, open_runtime
 from arena.records.settings import Conditions, Entry
 from arena.sandbox import scratch
 from arena.store.database import Database
-from arena.store.owners import Invitation, is_same_owner
+from arena.store.owners import Invitation, Invitations, is_same_owner
 from arena.store.roster import Roster
 from arena.store.uploads import Upload, Uploads
 from arena.submission.check_report import entry_report
@@ -24,10 +24,16 @@ from arena.web.server.admission import (
 
 
 def check_upload(contest: Contest, number: int) -> None:
+    while not _is_checked(contest, number):
+        pass
+
+
+def _is_checked(contest: Contest, number: int) -> bool:
+    """Check an upload. Return False if its owner was renamed meanwhile, and nothing is stored."""
     with open_runtime(contest.home) as runtime:
         uploads = Uploads(runtime.database)
         if (begun := uploads.begin(number)) is None:
-            return
+            return True
         upload, content = begun
         conditions = _conditions(contest, runtime)
         hooks = _UploadHooks(contest, runtime.database, upload, conditions)
@@ -38,8 +44,11 @@ def check_upload(contest: Contest, number: int) -> None:
                 submitter = Submitter(runtime, conditions, [path], is_for_contest=True)
                 submitter.submit(path, upload.bot, upload.owner, hooks)
             except (InputError, CheckError) as error:
+                if hooks.is_owner_renamed():
+                    return False
                 report = f"{upload.file_name}: {for_entrant(error, runtime.home)}"
                 uploads.finish(number, "refused", report)
+    return True
 
 
 def _conditions(contest: Contest, runtime: Runtime) -> Conditions:
@@ -74,7 +83,13 @@ class _UploadHooks(EntryHooks):
         self._notes = (note,) if note else ()
         return name
 
+    def is_owner_renamed(self) -> bool:
+        sender = Invitations(self._database).find(self._upload.token_hash)
+        return sender is not None and sender.owner != self._upload.owner
+
     def admit(self, entry: Entry) -> None:
+        if self.is_owner_renamed():
+            raise InputError("its owner was renamed during the check.")
         sender = Invitation(self._upload.owner, self._upload.token_hash)
         require_admissible(self._contest, self._database, sender, entry.name)
         require_not_withdrawn(self._database, sender.owner, entry.version)
