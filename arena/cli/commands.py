@@ -51,8 +51,9 @@ _COMMANDS = {
         ("freeze", "contests.ending", "Fix a tournament's entries at their versions."),
         ("disqualify", "contests.rulings", "Take a bot out of all rankings."),
         ("publish", "contests.rulings", "Add a tournament, such as a final, to the live site."),
-        ("grades", "contests.grading", "Print each owner's results as CSV."),
-        ("sources", "contests.grading", "Write each owner's source for a plagiarism checker."),
+        ("grades", "contests.grading", "Print the marks as CSV, or fill in a gradebook."),
+        ("feedback", "contests.feedback", "Write a page for each team, on its mark and its play."),
+        ("sources", "contests.sources", "Write each owner's source for a plagiarism checker."),
     ],
     "For the host": [
         ("doctor", "upkeep.doctor", "Show which protections and toolchains work here."),

@@ -94,13 +94,24 @@ def print_csv(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     click.echo(text.getvalue(), nl=False)
 
 
-def print_sheet(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write the whole sheet to stdout, or raise `OSError`. Its BOM tells Excel that it is UTF-8."""
+def print_sheet(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    encoding: str = "utf-8-sig",
+    verbatim: int | None = None,
+) -> None:
+    """Write the whole sheet to stdout, or raise `OSError`. A BOM tells Excel that it is UTF-8.
+
+    The column at the place `verbatim` is the user's own text, and is written as it is.
+    """
     if sys.stdout is None:
         raise OSError(errno.EBADF, "stdout is closed")
     descriptor = sys.stdout.fileno()
-    with open(descriptor, "w", encoding="utf-8-sig", newline="", closefd=False) as sheet:
-        csv.writer(sheet).writerows([headers, *(map(_safe, row) for row in rows)])
+    with open(descriptor, "w", encoding=encoding, newline="", closefd=False) as sheet:
+        csv.writer(sheet).writerows(
+            [cell if at == verbatim else _safe(cell) for at, cell in enumerate(row)]
+            for row in (headers, *rows)
+        )
     if stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.fsync(descriptor)  # A network disk may report a failure only now.
 
@@ -108,7 +119,7 @@ def print_sheet(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 def _safe(value: object) -> object:
     if isinstance(value, float):
         return f"{value:z.4f}"
-    if not isinstance(value, str):
+    if not isinstance(value, str) or value == "-":
         return value
     # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
     return re.sub(r'(^|;)(?=[\s"]*[=+\-@])', r"\1'", printable(value))

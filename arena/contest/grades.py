@@ -1,7 +1,7 @@
 """One line for each owner: the standing of their best bot, or why they have none."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from enum import Enum
 from typing import NamedTuple
@@ -53,6 +53,14 @@ class Grade(NamedTuple):
     arrived_at: str | None = None
     identical_to: str = ""
     notes: tuple[str, ...] = ()
+    """They are for the organiser, and may name other teams."""
+    games: Mapping[str, Row] = {}
+    """Its row in each game that it has played."""
+    beats: tuple[str, ...] = ()
+    """The baselines that it beats overall, or with no overall rank, in each of its games."""
+    undecided: tuple[str, ...] = ()
+    disqualification: str = ""
+    """The reason, if any of the owner's bots is disqualified."""
 
 
 def grades_of(
@@ -71,6 +79,7 @@ def grades_of(
         grades[key] = best._replace(
             arrived_at=_arrival_of(best.entry, database),
             identical_to=identical.get(best.entry, ""),
+            disqualification=max(each.disqualification for each in (best, *others)),
             notes=(*best.notes, *_notes_on_others(others, identical), *waiting),
         )
     return sorted(grades.values(), key=_order)
@@ -89,14 +98,19 @@ class _Grader:
             if self._rows[upper].group != self._rows[lower].group:
                 self._across_a_cut[upper].append(lower)
                 self._across_a_cut[lower].append(upper)
-        self._undecided = standings.overall.undecided
+        self._standings = standings
         self._reasons = {each.bot: each.reason for each in standings.overall.unranked}
-        self._rows_of_games = [row for table in standings.games.values() for row in table.rows]
+        self._rows_by_game = {
+            game: {row.bot: row for row in table.rows} for game, table in standings.games.items()
+        }
 
     def grade(self, bot: EntrantsBot) -> Grade:
         entry = bot.entry
         if disqualified := self._disqualifications.find(entry):
-            return Grade(entry.owner, Status.DISQUALIFIED, entry, notes=(disqualified.reason,))
+            why = disqualified.reason
+            return Grade(
+                entry.owner, Status.DISQUALIFIED, entry, notes=(why,), disqualification=why
+            )
         if not bot.is_rated:
             return Grade(entry.owner, self._why_not_rated(bot), entry)
         if entry.name in self._baselines:
@@ -104,17 +118,43 @@ class _Grader:
         notes = ["it has since been withdrawn"] * bot.is_withdrawn
         if bot.latest_version != entry.version:
             notes.append(f"its latest version, {bot.latest_version[:8]}, was not rated")
+        games = {
+            game: rows[entry.name]
+            for game, rows in self._rows_by_game.items()
+            if entry.name in rows and rows[entry.name].boards
+        }
         row = self._rows.get(entry.name)
         if row and row.boards:
             for other in self._across_a_cut[entry.name]:
                 notes.append(f"not separated from {other}, in another group")
-            if undecided := self._undecided.get(entry.name):
-                notes.append(f"undecided against {' and '.join(undecided)}")
             status = Status.PROVISIONAL if row.provisional else Status.RANKED
-            return Grade(entry.owner, status, entry, row, row.faults, notes=tuple(notes))
-        faults = sum(each.faults for each in self._rows_of_games if each.bot == entry.name)
-        reason = self._reasons.get(entry.name, "it has played no board")
-        return Grade(entry.owner, Status.UNRANKED, entry, None, faults, notes=(reason, *notes))
+            grade = Grade(entry.owner, status, entry, row, row.faults, beats=row.beats)
+            undecided = self._standings.overall.undecided.get(entry.name, ())
+        else:
+            notes.insert(0, self._reasons.get(entry.name, "it has played no board"))
+            faults = sum(each.faults for each in games.values())
+            beats, undecided = self._against_baselines(games)
+            grade = Grade(entry.owner, Status.UNRANKED, entry, None, faults, beats=beats)
+        if undecided:
+            notes.append(f"undecided against {' and '.join(undecided)}")
+        return grade._replace(games=games, undecided=undecided, notes=tuple(notes))
+
+    def _against_baselines(
+        self, games: Mapping[str, Row]
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Return the baselines that a bot beats in every game they share, and those undecided."""
+        beats, undecided = [], []
+        for baseline in self._baselines:
+            shared = {g: row for g, row in games.items() if baseline in self._rows_by_game[g]}
+            left = {game: row for game, row in shared.items() if baseline not in row.beats}
+            if shared and not left:
+                beats.append(baseline)
+            elif left and all(
+                baseline in self._standings.games[game].undecided.get(row.bot, ())
+                for game, row in left.items()
+            ):
+                undecided.append(baseline)
+        return tuple(beats), tuple(undecided)
 
     def _why_not_rated(self, bot: EntrantsBot) -> Status:
         if bot.is_withdrawn:

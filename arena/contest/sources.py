@@ -33,12 +33,12 @@ def write_sources(
 ) -> list[Written]:
     """Write a folder per owner. An owner's several bots each get a folder inside it."""
     chosen = {key: _worth_checking(own) for key, own in bots.items()}
-    names = _folder_names({key: own[0].owner or own[0].name for key, own in chosen.items()})
+    names = folder_names({key: own[0].owner or own[0].name for key, own in chosen.items()})
     identical = identical_entries(home, (entry for own in chosen.values() for entry in own))
     written = []
     with new_folder(folder, home) as staged:
         for key, own in chosen.items():
-            inner = _folder_names({entry.name: entry.name for entry in own})
+            inner = folder_names({entry.name: entry.name for entry in own})
             for entry in own:
                 place = Path(names[key], inner[entry.name] if len(own) > 1 else "")
                 snapshot = home.snapshots / entry.version
@@ -55,7 +55,7 @@ def _worth_checking(bots: Sequence[EntrantsBot]) -> list[Entry]:
     return [bot.entry for bot in current or bots]
 
 
-def _folder_names(names: Mapping[str, str]) -> dict[str, str]:
+def folder_names(names: Mapping[str, str]) -> dict[str, str]:
     """Return a name under each key that is safe on any system, and distinct in any letter case."""
     stems = {key: name_from_file(name)[:_LONGEST_STEM].rstrip(".") for key, name in names.items()}
     uses = Counter(map(fold, stems.values()))

@@ -1,7 +1,8 @@
 """A game's cards as people see them: the default emblems, and text with suit symbols."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 
 from arena.engine.deal import Deal
 from arena.engine.descriptions import Emblem, Faces
@@ -80,6 +81,10 @@ class CardText:
     def readable(self, text: str) -> str:
         """Return the text with suit symbols: `keep 10H` as `keep 10♥`, and `80 S` as `80 ♠`."""
         return re.sub(r"\w+", lambda word: self._spellings.get(word[0], word[0]), text)
+
+    def hand(self, cards: Iterable[str]) -> str:
+        suits = groupby(cards, key=lambda card: card[-1])
+        return "   ".join(" ".join(map(self.readable, held)) for _, held in suits)
 
     def facts(self, public_state: Mapping[str, object]) -> list[tuple[str, str]]:
         """Return a label and a text for the trump, the stock and each fact that a game adds."""

@@ -23,6 +23,8 @@ from arena.toml_file import MAX_BYTES, Section
 from arena.tournament.deadline import deadline_in
 from arena.tournament.formats import NAMED
 from arena.tournament.formats.settle import SHORTER_FOR_SETTLING
+from arena.tournament.marks import KEYS as MARKS_KEYS
+from arena.tournament.marks import Marks, marks_in
 from arena.tournament.schedule import MAX_OPEN_ROUNDS, MAX_ROUNDS
 from arena.tournament.variants import MAX_BOTS, bots_under
 
@@ -37,7 +39,7 @@ USUAL_LADDER_MARGIN = 0.05
 _KEYS = (
     *("games", "bots", "rounds", "boards", "seed", "limits", "rules"),
     *("format", "rate_by", "settle", "margin", "baselines", "packages", "seeding", "top"),
-    *("deadline", "bots_per_owner", "ladder_margin"),
+    *("deadline", "bots_per_owner", "ladder_margin", "marks"),
 )
 # The keys that only some formats take.
 _EXAMPLES = {
@@ -55,6 +57,7 @@ _PLACES = {
     **dict.fromkeys(_KEYS, "at the top, above any [section] line"),
     **dict.fromkeys(_LIMITS, "under a [limits] line"),
     **dict.fromkeys(_PACKAGES, "under a [packages] line"),
+    **dict.fromkeys(MARKS_KEYS, "under a [marks] line"),
     "for": "on the command line, as an option of `arena run`",
 }
 
@@ -78,6 +81,7 @@ class TournamentFile(NamedTuple):
     variants: tuple[BotRef, ...] = ()
     """The tables among `bots` and `baselines`."""
     gives_start_seconds: bool = False
+    marks: Marks | None = None
 
     @property
     def location(self) -> str:
@@ -145,14 +149,13 @@ def _parse(content: bytes, name: str, label: str, path: Path) -> TournamentFile:
     bots, variants = bots_under("bots", top, path.parent)
     has_none = top.get("baselines") == []
     baselines, tables = (None, []) if has_none else bots_under("baselines", top, path.parent)
+    baselines = [*(baselines or ()), *(BotRef(each.variant_name, path.parent) for each in tables)]
     return TournamentFile(
         *(name, label, path, settings, bots),
         variants=(*variants, *tables),
         names_games=named is not None,
-        baselines=(
-            *(baselines or ()),
-            *(BotRef(each.variant_name, path.parent) for each in tables),
-        ),
+        baselines=tuple(baselines),
+        marks=marks_in(top, baselines),
         gives_start_seconds=top.section("limits", _LIMITS).get("start_seconds") is not None,
         unsized=tuple(game for game in games if game not in boards),
         deadline=_deadline(top),

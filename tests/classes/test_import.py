@@ -216,3 +216,26 @@ def test_the_sample_class_enters_as_it_is(arena, system, as_zip):
     entered = {f"team-{number}": "entered" for number in range(1, 5)}
     assert outcomes(arena, *words) == {**entered, "team-5": "nothing handed in"}
     assert ("handed in late" in reports(arena)["team-2"]) == (system == "canvas")
+
+
+@pytest.mark.slow
+def test_every_sheet_keeps_what_the_school_knows_a_student_by(arena):
+    roster = "identifier,github_username,github_id,name\ns1002,bm2004,112,B.\ns1003,,,"
+    words = command(arena, {"cup-bm2004/bot.py": PLAIN}, roster, 'baselines = ["random"]')
+    sheets = [arena(*words, "--format", "csv"), arena("invite", *words[2:4])]
+    arena("run", "cup.toml")
+    sheets += [arena("grades", *words[2:4], "--format", style) for style in ("teams", "students")]
+    sheets += [arena("feedback", *words[2:4], "--out", "pages", "--seconds", 0)]
+    for sheet in sheets:
+        rows = csv.DictReader(io.StringIO(sheet.stdout))
+        assert [row.get("identifier") or row["identifiers"] for row in rows] == ["s1002", "s1003"]
+
+
+def test_students_who_may_be_in_teams_are_warned_of(arena):
+    gradebook = 'Student,ID,Section\n"Exampleton, Ada",1001,A\n"Müster, Bo",1002,A'
+    files = {"teamred_1001_5_bot.py": "", "msterbo_1002_6_bot.py": ""}
+    warning = arena(*command(arena, files, gradebook), "--dry-run").stderr
+    assert "a team's files, but the roster has no such group: teamred_1001. " in warning
+    words = command(arena, files, "id,Group\n1001,A\n1002,A")
+    assert "their students count alone: A." in arena(*words, "--dry-run").stderr
+    assert "count alone" not in arena(*words, "--dry-run", "--teams", "none").stderr

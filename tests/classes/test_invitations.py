@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from arena.contest.class_import.teams import ClassInvitation, teams_of
+from arena.contest.tokens import ClassInvitation
 from arena.errors import HostError
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.owners import Invitations, hash_of
-from arena.store.roster import Roster
-from tests.support.classes import students_in, write_download
+from tests.support.classes import class_list_of, teams_in, write_download
 from tests.support.command import ARENA
 
 ROSTER = """\
@@ -115,7 +114,7 @@ def test_no_token_changes_if_the_sheet_cannot_be_written(arena, redirection):
 
 def test_a_token_that_another_command_issued_meanwhile_is_not_replaced(arena):
     with open_database(Home(arena.home), create=True) as database:
-        teams = teams_of(students_in(arena.folder, ROSTER), Roster(database), b"key")
+        teams = teams_in(arena.folder, class_list_of(arena.folder, ROSTER))
         invitation = ClassInvitation(database, teams, renew=False)
         token = Invitations(database).issue("blue")
         with pytest.raises(HostError, match="another command"):

@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 
+from arena.errors import InputError
 from tests.support.classes import matches
 
 NOBODY = "nobody on the roster fits it"
@@ -71,7 +72,9 @@ def test_namesakes_are_told_apart_by_id_or_else_named(tmp_path):
     ],
 )
 def test_moodle_goes_by_name_or_group_and_never_by_id(tmp_path, name, team):
-    assert list(matches(tmp_path, [name]).values()) == [team]
+    found = matches(tmp_path, [name, "Di Testwell_9_assignsubmission_file/a.py"])
+    assert found.pop("Di Testwell_9") == "green"
+    assert list(found.values()) == [team]
 
 
 def test_moodles_worksheet_tells_namesakes_and_the_anonymous_apart(tmp_path):
@@ -89,8 +92,7 @@ def test_repositories_share_a_prefix_that_settles_a_login_within_another(tmp_pat
         "cup-1-ada": "red",
         "cup-1-Jo-Ada": "blue",
         "cup-1-green-main.zip": "green",
-        "cup-1-al-ada": "it may be from 'Exampleton, Ada' on line 2: only the end of its name "
-        "fits, after 'cup-1-al-'",
+        "cup-1-al-ada": "it may be from 'Exampleton, Ada' on line 2: only a part of its name fits",
         "cup-1-nevada": NOBODY,
         "cyprobe.py": "green",
     }
@@ -111,7 +113,7 @@ def test_a_repository_with_nothing_to_settle_it_is_not_guessed_at(tmp_path):
 )
 def test_wrapper_folders_are_looked_into(tmp_path, name, label):
     names = [f"term/cup/{name}", f"__MACOSX/term/cup/{name}", "term/.DS_Store", "term/marks.csv"]
-    assert matches(tmp_path, names) == {label: "red", "marks.csv": NOBODY}
+    assert matches(tmp_path, names) == {label: "red"}
 
 
 def test_a_wrapper_that_looks_like_a_teams_is_still_a_wrapper(tmp_path):
@@ -127,4 +129,124 @@ def test_letters_with_a_stroke_are_read_as_plain_ones(tmp_path):
 def test_a_repository_with_a_number_added_is_named_and_not_guessed(tmp_path):
     found = matches(tmp_path, ["hw-ada/bot.py", "hw-bo-1/bot.py"], "login,team\nada,red\nbo,blue")
     assert found["hw-ada"] == "red"
-    assert found["hw-bo-1"].endswith("on line 3: a number follows the part that fits")
+    assert found["hw-bo-1"].endswith("on line 3: only a part of its name fits")
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{n}-5501 - {first} {last} - May 30, 2031 405 PM/bot.py",
+        "{n}-1001 - {login} {first} {last} - May 30, 2031 405 PM - bot.py",
+        "Bot 1_{login}_attempt_2031-05-30-16-05-00_bot.py",
+        "Bot_{id}_attempt_2031-05-30-16-05-00_beats_ada.py",
+        "Cup/Abgaben/{last}_{first}_{login}_{n}/bot.py",
+        "Cup/{last}, {first}({login})/Submission attachment(s)/bot.py",
+        "export/section {n}/2031-05-30/{id}/bot.py",
+        "{n}_00{id}.zip",
+        "{login}@school.example/bot.py",
+        "hw1_{first}{last}_final.py",
+        "cyprobe-{login}/bot.py",
+        "cyprobe/{login}/bot.py",
+    ],
+)
+def test_a_path_that_holds_a_name_login_or_id_is_that_students_in_any_system(tmp_path, pattern):
+    people = [("Ada", "Exampleton", "ada", 1001), ("Bo", "Muester", "jo-ada", 1002)]
+    people += [("Di", "Testwell", "dtestwell", 1004)]
+    names = [
+        pattern.format(first=first, last=last, login=login, id=number, n=5000 - number)
+        for first, last, login, number in people
+    ]
+    assert list(matches(tmp_path, [*names, "index.html"]).values()) == ["red", "blue", "green"]
+
+
+def test_a_systems_own_number_that_equals_an_id_names_nobody(tmp_path):
+    names = ["Exampleton_Ada_1002/a.py", "Testwell_Di_77/a.py", "Stranger_Sam_1003/a.py"]
+    assert list(matches(tmp_path, names).values()) == ["red", "green", NOBODY]
+
+
+def test_nobody_hands_in_for_another_by_the_names_of_their_own_files(tmp_path):
+    names = ["cup-dtestwell/ada/bot.py", "cup-dtestwell/jo-ada/bot.py", "cup-sam/ada/bot.py"]
+    assert matches(tmp_path, names) == {"cup-dtestwell": "green", "cup-sam": NOBODY}
+
+
+@pytest.mark.parametrize("stranger", ["Ada Stranger", "Sam Green"])
+def test_half_of_a_strangers_name_is_no_login_or_team(tmp_path, stranger):
+    found = matches(tmp_path, [f"{stranger}_7_assignsubmission_file/a.py", "Bo Müster/a.py"])
+    assert found[f"{stranger}_7"].endswith("only a part of its name fits")
+
+
+def test_a_layout_that_fits_nobody_is_called_unknown(tmp_path):
+    with pytest.raises(InputError, match=r"layout is unknown.* 90001, 90002") as refusal:
+        matches(tmp_path, ["export/90001/bot.py", "export/90002/bot.py"])
+    assert "roster" not in str(refusal.value)
+
+
+def test_a_known_layout_that_fits_nobody_names_the_missing_column(tmp_path):
+    with pytest.raises(InputError, match=r"from Moodle.*no column for the name") as refusal:
+        matches(tmp_path, ["Bo Müster_7_assignsubmission_file/a.py"], "Nome,Email\nBo Müster,b@c.d")
+    assert "--column name=" in refusal.value.hint
+
+
+GRADESCOPE = """\
+submission_1:
+  :submitters:
+  - :name: Somebody Else
+    :sid: '01001'
+    :email: ada@example.org
+  - :name: Bo Müster
+    :sid:
+  :created_at: 2031-05-30 16:05:00.000000000 Z
+  :results: !ruby/object:Results {score: 1}
+submission_2:
+  :submitters:
+  - :name: Di Testwell
+submission_3:
+  :submitters:
+  - :name: Sam Stranger
+"""
+
+
+def test_gradescopes_file_says_whose_each_folder_is_and_who_worked_together(tmp_path):
+    files = {f"export/submission_{number}/bot.py": "" for number in (1, 2, 3)}
+    roster = "name,id\nAda Exampleton,1001\nBo Müster,1002\nDi Testwell,1004"
+    assert matches(tmp_path, {**files, "export/submission_metadata.yml": GRADESCOPE}, roster) == {
+        "submission_1 (Somebody Else, Bo Müster)": "line 2 and line 3",
+        "submission_2 (Di Testwell)": "line 4",
+        "submission_3 (Sam Stranger)": NOBODY,
+    }
+    for damaged in ("[" * 5000, "- a list", "a: {"):
+        with pytest.raises(InputError, match=r"submission_metadata\.yml: it is damaged"):
+            matches(tmp_path, {**files, "export/submission_metadata.yml": damaged}, roster)
+
+
+GROUPS = """\
+name,Groups
+Ada Exampleton,"Lab A, Red"
+Bo Müster,"Lab B, Red"
+Cy Probe,"Lab A, Black, White"
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "teams"),
+    [
+        ({"Red_5_assignsubmission_file/a.py": ""}, ["Red"]),
+        ({"Red/ada.py": "", "Red/lib/b.py": ""}, ["Red"]),
+        ({"Red-Ada Exampleton/a.py": "1", "Red-Bo Müster/a.py": "1"}, ["Red", "Red"]),
+        ({"Lab A-Ada Exampleton/a.py": "1", "Lab A-Cy Probe/a.py": "22"}, ["line 2", "line 4"]),
+        ({"Lab A/Ada Exampleton/a.py": "1", "Lab B/Bo Müster.py": "1"}, ["line 2", "line 3"]),
+        ({"Ada Exampleton/a.py": "", "Cy Probe/a.py": ""}, ["line 2", "line 4"]),
+        (
+            {"Team 7/Müster_Bo_5/a.py": "", "Team 7/Probe_Cy_6/a.py": ""},
+            ["line 3 and line 4"],
+        ),
+    ],
+)
+def test_a_group_is_a_team_only_where_the_download_bears_that_out(tmp_path, files, teams):
+    assert list(matches(tmp_path, files, GROUPS).values()) == teams
+
+
+def test_a_groups_name_may_hold_a_comma(tmp_path):
+    roster = 'name,Group\nAda Exampleton,"Black, White"\nBo Müster,"Black, White"'
+    found = matches(tmp_path, ["Black, White_5_assignsubmission_file/a.py"], roster)
+    assert found == {"Black, White_5": "Black, White"}

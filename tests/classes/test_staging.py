@@ -11,7 +11,7 @@ from arena.errors import InputError
 from arena.execution.runtime import open_runtime
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from tests.support.classes import students_in, write_download, zipped
+from tests.support.classes import class_list_of, write_download, zipped
 
 CY, DI = "vanderprobecylee_1003", "testwelldi_1004"
 
@@ -27,13 +27,16 @@ def staged(request, tmp_path, bot_store):
     """The snapshot's files and the notes, for a download that is all one team's."""
 
     def run(files):
-        students = students_in(tmp_path)
+        class_list = class_list_of(tmp_path)
         download = write_download(tmp_path, files)
         if request.param != "folder":
             download = Path(shutil.make_archive(download, request.param, download))
         with open_download(download) as items:
             done = stage(
-                hand_ins_in(items, students), students[2:], bot_store, tmp_path / "scratch"
+                hand_ins_in(items, class_list),
+                class_list.students[2:],
+                bot_store,
+                tmp_path / "scratch",
             )
         folder = bot_store.snapshots / done.version
         stored = (path for path in folder.rglob("*") if path.is_file())
@@ -113,3 +116,50 @@ def test_a_repositorys_history_and_environment_are_left_out(staged, tmp_path):
     os.symlink("nowhere", tmp_path / "download/cup-green/env/python")
     names = ("bot.py", "env/pyvenv.cfg", "env/lib/site.py", ".git/config")
     assert list(staged({f"cup-green/{name}": "" for name in names})[0]) == ["bot.py"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("8-5 - Di Testwell - May 9, 2031 1102 AM/", "8-5 - Di Testwell - May 9, 2031 405 PM/"),
+        (
+            "8-5 - Di Testwell - Sep 30, 2031 405 PM - ",
+            "8-5 - Di Testwell - Oct 1, 2031 1210 AM - ",
+        ),
+        ("8-5 - Di Testwell - 9 mai 2031 16h05/", "9-5 - Cy Lee Van der Probe - 1 juin 2031 9h00/"),
+        (
+            "Cup_dtestwell_attempt_2031-05-09-23-59-01_",
+            "Cup_dtestwell_attempt_2031-05-10-00-00-00_",
+        ),
+        ("20310509_2359_dtestwell/", "20310510_0001_dtestwell/"),
+        ("dtestwell/Attempt 9/", "dtestwell/Attempt 10/"),
+        ("attempt-1/dtestwell/", "attempt-2/dtestwell/"),
+        ("dtestwell_v9/", "dtestwell_v10/"),
+    ],
+)
+def test_of_several_attempts_the_last_counts(staged, earlier, later):
+    sent = {f"{earlier}bot.py": "# old", f"{earlier}more.py": "", f"{later}bot.py": "# new"}
+    files, notes = staged(sent)
+    assert files == {"bot.py": "# new"}
+    assert "a later attempt counts" in notes
+
+
+def test_a_last_attempt_with_only_a_report_does_not_hide_the_bot(staged):
+    folder = "8-5 - Di Testwell - May {}, 2031 405 PM".format
+    assert staged({f"{folder(1)}/bot.py": "#", f"{folder(2)}/essay.pdf": ""})[0] == {"bot.py": "#"}
+
+
+def test_blackboards_files_get_their_names_back_without_its_receipt(staged):
+    start = "Cup 1_dtestwell_attempt_2031-05-09-23-59-01"
+    sent = [f"{start}.txt", f"{start}_bot.py", f"{start}_2048_cards.txt", "index.html"]
+    assert set(staged(dict.fromkeys(sent, ""))[0]) == {"bot.py", "2048_cards.txt"}
+
+
+def test_loose_files_of_an_unknown_system_are_joined(staged):
+    sent = {"cup_dtestwell_77_bot.py": "import lib", "cup_dtestwell_77_lib.py": ""}
+    assert set(staged(sent)[0]) == {"bot.py", "lib.py"}
+
+
+def test_loose_files_that_their_author_named_keep_their_names(staged):
+    sent = {"dtestwell_bot.py": "import dtestwell_lib", "dtestwell_lib.py": ""}
+    assert set(staged(sent)[0]) == {"bot.py", "dtestwell_lib.py"}

@@ -56,6 +56,7 @@ STARTS_NONE = [
     "freeze by-path.toml",
     "publish cup",
     "grades cup",
+    "feedback cup --out feedback --seconds 0",
     "sources cup --out sources",
     "tournaments",
     "backup copy",

@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from arena.bundled import bundled_bots
 from arena.cli.contests.grading import _cells
 from arena.contest.grades import Grade, Status
 from arena.records.settings import Entry
@@ -9,7 +10,7 @@ from arena.store.home import Home
 from arena.store.tournaments import Tournaments
 from tests.support.classes import write_download
 from tests.support.sources import PLAIN
-from tests.upkeep.term import FORMULA, LONG_AGO, ZOE, enter, entry_of, sheet_of, sql, upload
+from tests.upkeep.term import CUP, FORMULA, LONG_AGO, ZOE, enter, entry_of, sheet_of, sql, upload
 
 pytestmark = pytest.mark.slow
 
@@ -52,6 +53,10 @@ def test_a_ranked_owner_has_the_figures_of_the_table_and_the_version_that_was_ra
         "uploaded_at": LONG_AGO,
         "identical_to": "",
         "note": f"its latest version, {later.version[:8]}, was not rated; undecided against random",
+        "rating": f"{table['zoe']['rating']:.4f}",
+        "rank_coch": str(table["zoe"]["rank"]),
+        "mark": "",
+        "reason": "",
     }
     [(submitted_at,)] = sql(term, "SELECT submitted_at FROM submissions WHERE key = 'ben'")
     assert sheet[f"'{FORMULA}"]["uploaded_at"] == submitted_at
@@ -167,3 +172,43 @@ def test_the_sheet_is_utf_8_in_any_locale_and_tells_of_names_that_look_like_numb
 )
 def test_no_version_is_read_as_a_number(version, cell):
     assert cell in _cells(Grade("ana", Status.WITHDRAWN, Entry("a", "ana", version, ())))
+
+
+def test_with_several_tournaments_of_owners_bots_the_name_is_asked_for(term):
+    term("run", term.write("demo.toml", CUP + 'bots = ["heuristic"]'), "--workers", 1)
+    assert by_owner(term)[ZOE]["status"] == "ranked"
+    term("run", term.write("final.toml", CUP), "--workers", 1)
+    for command in (["grades"], ["feedback", "--out", "pages"]):
+        assert "Name one of: final, cup." in term.refusal(*command)
+
+
+def test_a_team_that_plays_only_some_games_earns_what_it_beat_in_those(arena):
+    strong = {file.name: file.read_text() for file in bundled_bots()["heuristic"].glob("*.py")}
+    enter(arena, "narrow", "Narrow", strong)
+    file = 'games = ["coch", "cego"]\nseed = 1\nrounds = 4\nboards = { cego = 2 }\n'
+    file += (
+        'baselines = ["random", "greedy"]\nmarks = { entered = 40, beats.random = 70, bonus = 9 }'
+    )
+    arena("run", arena.write("cup.toml", file))
+    row = by_owner(arena)["Narrow"]
+    assert (row["status"], row["rank_coch"], row["rank_cego"]) == ("unranked", "1", "")
+    assert ("random" in row["baselines_beaten"], row["mark"]) == (True, "70")
+    assert "played only Cöch" in row["reason"]
+
+
+def test_a_sheet_of_students_needs_a_roster_that_fits_and_a_gradebook_needs_marks(term):
+    assert "add --roster" in term.refusal("grades", "--format", "moodle")
+    words = (
+        "grades",
+        "--roster",
+        term.write("class.csv", "Email,Team\nzoe@example.org,"),
+        "--format",
+    )
+    assert "no student on the roster owns" in term.refusal(*words, "students")
+    term.write("class.csv", f"Email,Team\nzoe@example.org,{ZOE}")
+    assert "cup has no [marks]" in term.refusal(*words, "moodle")
+    term.write("moved/cup.toml", CUP + "marks.entered = 7")
+    (term.folder / "cup.toml").unlink()
+    done = term(*words, "moodle", "moved/cup.toml")
+    assert sheet_of(done) == [{"Email": "zoe@example.org", "Team": ZOE, "cup": "7"}]
+    assert f"no student on the roster: {FORMULA}" in done.stderr

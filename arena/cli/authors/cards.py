@@ -1,7 +1,7 @@
 """A game's hands and choices, as a person reads and types them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from arena.engine.deal import Deal
@@ -12,10 +12,6 @@ _MOST_LISTED_PER_VERB = 3
 
 
 class TerminalCards(CardText):
-    def hand(self, cards: Iterable[str]) -> str:
-        suits = groupby(cards, key=lambda card: card[-1])
-        return "   ".join(" ".join(map(self.readable, held)) for _, held in suits)
-
     def choices(self, legal: Sequence[str]) -> str:
         """List the actions, with a long run of numbered ones as its first and its last."""
         listed = []

@@ -15,7 +15,6 @@ from arena.analysis.review.judging import Aspect, Reference, Topic
 from arena.analysis.review.reviewing import Costly, Findings, Loss, Review
 from arena.analysis.review.stretches import StoredBoards
 from arena.bots.bot_ref import with_version
-from arena.cli.authors.cards import TerminalCards
 from arena.cli.common import (
     format_option,
     required_game_option,
@@ -29,6 +28,7 @@ from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.settings import Entry, Limits
+from arena.reports.review import lines_on, total_loss, verdict_on
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
 from arena.submission.lookup import known_versions, ready_bot, typed_bot
@@ -101,7 +101,7 @@ def review(
                 f"version {found.entry.version[:8]} of {label} has no stored board of "
                 f"{rules.title}.{other} {more}"
             )
-        name, second_opinion = _reference(reference, rules, runtime)
+        name, second_opinion = reference_for(reference, rules, runtime)
         note(
             f"Reviewing {label} against {name}, on up to {counted(len(boards), 'board')} of "
             f"{rules.title}, for up to about {seconds} s."
@@ -126,7 +126,7 @@ def review(
         note(f"\nThose are few boards, so the intervals are wide. {more}")
 
 
-def _reference(given: str | None, game: Game, runtime: Runtime) -> tuple[str, Reference]:
+def reference_for(given: str | None, game: Game, runtime: Runtime) -> tuple[str, Reference]:
     sandbox_config = runtime.sandbox_config
     if given is None and game.name not in DEFAULT_GAMES:
         return _PLAYOUTS, Reference(None, sandbox_config)
@@ -205,7 +205,7 @@ def _as_data(subject: _Subject, review: Review) -> dict[str, object]:
         "reference": subject.reference,
         "boards": len(findings.boards),
         "deals": findings.deals,
-        "total": _loss_data(_total(subject, findings)),
+        "total": _loss_data(total_loss(subject.game, findings)),
         "phases": phases,
         "costliest": list(map(_costly_data, review.costliest)),
     }
@@ -217,7 +217,7 @@ def _as_text(subject: _Subject, review: Review, home: Home) -> Iterator[str]:
         f"{subject.bot} in {subject.game.title}, with {subject.reference} as the reference, on "
         f"{counted(findings.deals, 'deal')} from {counted(len(findings.boards), 'board')}."
     )
-    yield _verdict(subject, findings)
+    yield verdict_on(subject.game, findings)
     yield ""
     headers = ("phase", "by", "", "lost per deal", "95% interval", "decisions", "differing")
     yield table(headers, _rows(subject, findings), headers[3:])
@@ -226,22 +226,6 @@ def _as_text(subject: _Subject, review: Review, home: Home) -> Iterator[str]:
     for each in review.costliest:
         yield ""
         yield from _costly_text(each, subject, home)
-
-
-def _total(subject: _Subject, findings: Findings) -> Loss:
-    return findings.loss([Topic(phase) for phase in subject.game.phases])
-
-
-def _verdict(subject: _Subject, findings: Findings) -> str:
-    if not _total(subject, findings).differing:
-        return "It chose as the reference does at every decision."
-    losses = {phase: findings.loss([Topic(phase)]).lost for phase in subject.game.phases}
-    if not (clear := [phase for phase, lost in losses.items() if lost.interval[0] > 0]):
-        return "No phase shows a clear loss."
-    worst = max(clear, key=lambda phase: losses[phase].mean)
-    return (
-        f"Its largest clear loss is in the {worst}: {_points(losses[worst].mean)} points per deal."
-    )
 
 
 def _rows(subject: _Subject, findings: Findings) -> Iterator[list[str]]:
@@ -256,16 +240,12 @@ def _rows(subject: _Subject, findings: Findings) -> Iterator[list[str]]:
             if others := topics[_PARTS_SHOWN:]:
                 yield ["", "", "others", *_cells(findings.loss(others))]
     if len(subject.game.phases) > 1:
-        yield ["all", "", "", *_cells(_total(subject, findings))]
+        yield ["all", "", "", *_cells(total_loss(subject.game, findings))]
 
 
 def _cells(loss: Loss) -> list[str]:
     interval = "{:z.2f} to {:z.2f}".format(*loss.lost.interval)
     return [f"{loss.lost.mean:z.2f}", interval, f"{loss.decisions:,}", f"{loss.differing:,}"]
-
-
-def _points(points: float) -> str:
-    return f"{points:z.{0 if abs(points) >= 100 else 1 if abs(points) >= 1 else 2}f}"
 
 
 def _interval(estimate: Estimate) -> tuple[float, float] | None:
@@ -300,21 +280,8 @@ def _costly_data(costly: Costly) -> dict[str, Any]:
 
 
 def _costly_text(costly: Costly, subject: _Subject, home: Home) -> Iterator[str]:
-    data, cards = _costly_data(costly), TerminalCards(subject.game)
-    chosen, better = map(cards.readable, (data["chosen"], data["better"]))
-    bounds = " ({} to {})".format(*map(_points, data["interval"])) if data["interval"] else ""
-    was = "was" if costly.cost.interval[0] > 0 else "may have been"
-    yield (
-        f"{_points(data['cost'])} points{bounds}, in the {data['phase']}: "
-        f"seat {data['seat']} chose {chosen}, and {better} {was} better."
+    first, *others = lines_on(costly, subject.game)
+    yield first
+    yield from (
+        f"  {line}" for line in (*others, home.command_line(*_costly_data(costly)["replay"]))
     )
-    yield f"  Hand: {cards.hand(data['hand'])}"
-    is_card = subject.game.pack.positions.__contains__
-    if data["moves"] and not any(map(is_card, (data["chosen"], *(a for _, a in data["moves"])))):
-        calls = (f"seat {seat} {cards.readable(action)}" for seat, action in data["moves"])
-        yield f"  So far: {', '.join(calls)}"
-    elif contract := data["contract"]:
-        yield f"  Contract: {cards.readable(contract['name'])}, named by seat {contract['seat']}"
-    if data["trick"]:
-        yield f"  Trick so far: {' '.join(map(cards.readable, data['trick']))}"
-    yield f"  {home.command_line(*data['replay'])}"

@@ -4,7 +4,7 @@ import tempfile
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import click
@@ -17,14 +17,17 @@ from arena.cli.common import (
     warn_if_unconfined,
     warn_of_frozen,
 )
+from arena.cli.contests.rosters import RosterOptions, roster_options
 from arena.cli.sheets import print_csv
 from arena.cli.terminal import note, progress_bar, table, warn
 from arena.contest.class_import.download import open_download
-from arena.contest.class_import.hand_ins import HandIn, hand_ins_in, why_unmatched
-from arena.contest.class_import.importer import Importer
-from arena.contest.class_import.students import read_class_list
+from arena.contest.class_import.hand_ins import hand_ins_in
+from arena.contest.class_import.importer import Importer, remember
+from arena.contest.class_import.matching import Unmatched, doubts_about_groups
+from arena.contest.class_import.memberships import NEUTRAL_PREFIX, Memberships
+from arena.contest.class_import.students import Student
 from arena.contest.class_import.team_outcomes import Outcome, Pass, State
-from arena.contest.class_import.teams import NEUTRAL_PREFIX, naming_key, teams_of
+from arena.contest.class_import.teams import Evidence, teams_of
 from arena.errors import ArenaError, HostError, with_hint
 from arena.execution.pool import MAX_WORKERS
 from arena.execution.runtime import Runtime, open_runtime
@@ -33,21 +36,19 @@ from arena.sandbox.program import Sandbox
 from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
-from arena.text import counted, listed, printable
+from arena.text import about, counted, listed, printable
 
+_COLUMNS = (
+    *("name", "id", "login", "team", "bot", "outcome", "late", "version", "cause"),
+    *("email", "identifier"),
+)
 _CAUSE_LINES = 4
 _COLUMN_WIDTH = 40
 
 
 @click.command("import")
 @click.argument("download", type=click.Path(path_type=Path))
-@click.option(
-    "--roster",
-    required=True,
-    metavar="FILE",
-    type=click.Path(path_type=Path),
-    help="A CSV file with the columns name, id, login and team, or those that are needed.",
-)
+@roster_options("The class as a CSV file, such as the course system exports.", required=True)
 @contest_option
 @click.option("--dry-run", is_flag=True, help="Show whose files are whose, and change nothing.")
 @click.option(
@@ -62,7 +63,7 @@ _COLUMN_WIDTH = 40
 def import_class(
     home: Home,
     download: Path,
-    roster: Path,
+    roster: RosterOptions,
     tournament: str | None,
     dry_run: bool,
     workers: int,
@@ -71,29 +72,32 @@ def import_class(
 ) -> None:
     """Enter a whole class, with a bot for each team.
 
-    DOWNLOAD is the bulk download of Canvas or Moodle, or a folder of cloned repositories, zipped
-    or not. Running it again changes only what changed.
+    DOWNLOAD is a course system's bulk download or a folder of cloned repositories, zipped or not.
+    A hand-in is a student's or a team's if its path holds their name, login or id. Running it again
+    changes only what changed.
     """
-    students = read_class_list(roster)
+    class_list = roster.read()
     outcomes: dict[str, Outcome] = {}
-    with open_download(download) as items, _runtime(home, sandbox, dry_run) as runtime:
+    with open_download(download) as items, ExitStack() as stack:
+        with about(str(download)):
+            hand_ins = hand_ins_in(items, class_list)
+        runtime = stack.enter_context(_runtime(home, sandbox, dry_run))
         conditions = announced_conditions(tournament, runtime)
-        importer = Importer(home, runtime, conditions, hand_ins_in(items, students))
-        secret = naming_key(home, create=not dry_run)
-        teams = teams_of(students, Roster(runtime.database), secret or b"")
-        if secret is None:
+        memberships = Memberships(home, class_list.students, create=not dry_run)
+        evidence = Evidence(roster.teams, hand_ins)
+        teams = teams_of(class_list, Roster(runtime.database), memberships, evidence)
+        if not memberships.secret:
             unknown = NEUTRAL_PREFIX + "?" * 8
             teams = [team._replace(bot=unknown) if team.is_neutral else team for team in teams]
-        left_over = importer.left_over(teams)
-        coming = (
-            importer.preview(teams)
-            if dry_run
-            else importer.enter(teams, workers, tournament is not None)
-        )
+        if not dry_run:
+            remember(teams, memberships, home)
+        importer = Importer(home, runtime, conditions, teams, hand_ins)
+        left_over = importer.left_over()
+        coming = importer.preview() if dry_run else importer.enter(workers, tournament is not None)
         try:
             with closing(coming), progress_bar(total=len(teams), unit="team") as bar:
                 for outcome in coming:
-                    outcomes[outcome.team.key] = outcome
+                    outcomes[outcome.team.owner] = outcome
                     bar.update()
                     if bar.disable and not dry_run:
                         done = f"{len(outcomes)}/{len(teams)}"
@@ -102,12 +106,14 @@ def import_class(
             raise KeyboardInterrupt("The same command goes on from here.") from None
         if any(outcome.state is State.ENTERED for outcome in outcomes.values()):
             warn_of_frozen(runtime.database)
-    in_order = [outcomes[team.key] for team in teams]
+    in_order = [outcomes[team.owner] for team in teams]
     (_print_students if style == "csv" else _print_teams)(in_order, importer.unmatched)
+    for doubt in () if roster.teams else doubts_about_groups(teams, hand_ins):
+        warn(doubt)
     if left_over:
         warn(
-            f"imported before, and no team's on this roster: {listed(left_over)}. If a team was "
-            "renamed or has left, `arena withdraw NAME` takes its bot out."
+            f"imported before, and no team's on this roster: {listed(left_over)}. If a team has "
+            "left, `arena withdraw NAME` takes its bot out. `arena rename OLD NEW` renames one."
         )
     if dry_run:
         note("No bot was run, and nothing was changed.")
@@ -134,11 +140,11 @@ def _runtime(home: Home, sandbox: Sandbox, dry_run: bool) -> Iterator[Runtime]:
             yield runtime
 
 
-def _print_teams(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
+def _print_teams(outcomes: Sequence[Outcome], unmatched: Sequence[Unmatched]) -> None:
     rows = [
         (
             each.team.bot,
-            _cell([student.shown for student in each.team.students]),
+            _cell(list(map(_called, each.team.students))),
             _cell(each.hand_ins),
             _verdict(each),
             each.version[:8],
@@ -158,16 +164,16 @@ def _print_teams(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> No
     click.echo(f"\n{counted(len(outcomes), 'team')}: {states}.{strays}")
 
 
-def _print_students(outcomes: Sequence[Outcome], unmatched: Sequence[HandIn]) -> None:
+def _print_students(outcomes: Sequence[Outcome], unmatched: Sequence[Unmatched]) -> None:
     rows = []
     for each in outcomes:
         cause = _cause(each.result) if isinstance(each.result, ArenaError) else ""
         late = "yes" if each.is_late else ""
         what = (each.team.bot, each.state.value, late, each.version[:8], " ".join(cause.split()))
         for student in each.team.students:
-            login = next(iter(student.logins), "")
-            rows.append((student.name, student.id, login, student.team, *what))
-    print_csv(("name", "id", "login", "team", "bot", "outcome", "late", "version", "cause"), rows)
+            who = (student.name, student.id, student.login, each.team.name)
+            rows.append((*who, *what, student.email, student.identifier))
+    print_csv(_COLUMNS, rows)
     for line in (*map(_unmatched, unmatched), *(w for each in outcomes for w in _warnings(each))):
         warn(line)
 
@@ -176,6 +182,11 @@ def _verdict(outcome: Outcome) -> str:
     warnings = outcome.result.warnings if isinstance(outcome.result, Pass) else 0
     remarks = ["late"] * outcome.is_late + [counted(warnings, "warning")] * bool(warnings)
     return ", ".join([outcome.state.value, *remarks])
+
+
+def _called(student: Student) -> str:
+    has_both = student.name and student.identifier
+    return f"{student.name} ({student.identifier})" if has_both else student.shown
 
 
 def _cell(names: Sequence[str]) -> str:
@@ -193,8 +204,8 @@ def _cause(error: ArenaError) -> str:
     return "\n".join(map(printable, [lines[0], likely] if likely else lines[:_CAUSE_LINES]))
 
 
-def _unmatched(hand_in: HandIn) -> str:
-    return f"{printable(hand_in.label)}: {why_unmatched(hand_in)}."
+def _unmatched(unmatched: Unmatched) -> str:
+    return f"{printable(unmatched.hand_in.label)}: {unmatched.why}."
 
 
 def _warnings(outcome: Outcome) -> list[str]:

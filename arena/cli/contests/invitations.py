@@ -1,15 +1,17 @@
 """The command `invite`."""
 
 import sqlite3
-from pathlib import Path
 
 import click
 
 from arena.bots.names import valid_owner
+from arena.cli.contests.rosters import RosterOptions, roster_options
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, warn
-from arena.contest.class_import.students import read_class_list
-from arena.contest.class_import.teams import ClassInvitation, Invitee, naming_key, teams_of
+from arena.contest.class_import.importer import remember
+from arena.contest.class_import.memberships import Memberships
+from arena.contest.class_import.teams import Evidence, teams_of
+from arena.contest.tokens import ClassInvitation, Invitee
 from arena.errors import HostError, InputError
 from arena.store.database import open_database
 from arena.store.home import Home
@@ -17,20 +19,17 @@ from arena.store.owners import Invitations, require_no_near_spelling
 from arena.store.roster import Roster
 from arena.text import counted, fold, listed, printable, quoted
 
-_COLUMNS = ("team", "owner", "token", "names", "emails", "logins")
+_COLUMNS = ("team", "owner", "token", "names", "emails", "logins", "ids", "identifiers")
 
 
 @click.command()
 @click.argument("owner", required=False)
-@click.option(
-    "--roster",
-    metavar="FILE",
-    type=click.Path(path_type=Path),
-    help="Invite each team of a class that has no token yet, and print CSV for a mail merge.",
+@roster_options(
+    "Invite each team of a class that has no token yet, and print CSV for a mail merge."
 )
 @click.option("--renew", is_flag=True, help="With --roster, also replace the teams' tokens.")
 @click.pass_obj
-def invite(home: Home, owner: str | None, roster: Path | None, renew: bool) -> None:
+def invite(home: Home, owner: str | None, roster: RosterOptions | None, renew: bool) -> None:
     """Print a token with which OWNER can upload. It revokes any earlier one of theirs."""
     is_new = not home.database.exists()
     if owner is not None and roster is None:
@@ -63,10 +62,12 @@ def _bare(owner: str) -> str:
     return "".join(filter(str.isalnum, fold(owner)))
 
 
-def _invite_class(home: Home, roster: Path, renew: bool) -> None:
-    students = read_class_list(roster)
+def _invite_class(home: Home, roster: RosterOptions, renew: bool) -> None:
+    class_list = roster.read()
     with open_database(home, create=True) as database:
-        teams = teams_of(students, Roster(database), naming_key(home, create=True) or b"")
+        memberships = Memberships(home, class_list.students, create=True)
+        evidence = Evidence(roster.teams, takes_plain_groups=True)
+        teams = teams_of(class_list, Roster(database), memberships, evidence)
         invitation = ClassInvitation(database, teams, renew)
         try:
             print_sheet(_COLUMNS, map(_row_of, invitation.invitees))
@@ -77,18 +78,21 @@ def _invite_class(home: Home, roster: Path, renew: bool) -> None:
                 f"no token was issued or replaced: {cause}. Throw away what was printed, and run "
                 "the same command again."
             ) from None
+    remember(teams, memberships, home)
     _report(invitation)
 
 
 def _row_of(invitee: Invitee) -> tuple[str, ...]:
     students = invitee.team.students
     return (
-        students[0].team,
+        invitee.team.name,
         invitee.owner,
         invitee.token,
         "; ".join(filter(None, (student.shown for student in students))),
         ", ".join(filter(None, (student.email for student in students))),
-        ", ".join(student.logins[0] for student in students if student.logins),
+        ", ".join(filter(None, (student.login for student in students))),
+        "; ".join(filter(None, (student.id for student in students))),
+        "; ".join(filter(None, (student.identifier for student in students))),
     )
 
 
@@ -115,5 +119,6 @@ def _report(invitation: ClassInvitation) -> None:
     if invitation.not_on_roster:
         warn(
             f"invited before, and not on this roster: {listed(invitation.not_on_roster)}. If a "
-            "team was renamed or has left, `arena revoke OWNER` stops its token."
+            "team has left, `arena revoke OWNER` stops its token. `arena rename OLD NEW` "
+            "renames one."
         )

@@ -18,6 +18,7 @@ from arena.text import about
 
 ARCHIVE_LIMITS = ArchiveLimits(megabytes=10_000, entries=1_000_000)
 MAX_ITEMS = 20_000
+LONGEST_NAME = 255
 
 
 class Item(NamedTuple):

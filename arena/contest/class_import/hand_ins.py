@@ -1,320 +1,262 @@
-"""The hand-ins in a download from Moodle, Canvas or GitHub, and whose each one is."""
+"""The hand-ins in a download, wherever they lie in it, and whose each one is."""
 
+import difflib
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from arena.archives import Member, is_archive, without_suffix
+from arena.archives import Member, is_archive
 from arena.bots.intake import is_code
+from arena.contest.class_import import gradescope
+from arena.contest.class_import.class_list import ClassList
 from arena.contest.class_import.download import Item
+from arena.contest.class_import.labels import Labelled, When, labelled, when_in
 from arena.contest.class_import.mentions import Mentions
-from arena.contest.class_import.students import Directory, Student
-from arena.text import plain_letters, quoted
+from arena.contest.class_import.resent_files import with_first_names
+from arena.contest.class_import.senders import TEAM_WORDS, Directory, Senders
+from arena.contest.class_import.students import letters_of, words_of
+from arena.errors import InputError
+from arena.text import listed
 
-MAX_WRAPPERS = 8
+MAX_DEPTH = 8
 
-_NAMED_STUDENTS = 6
-
-_MOODLE_NAME = re.compile(
-    r"(?P<name>.{0,255}?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.DOTALL
-)
-
-_CANVAS_ENDING = re.compile(
-    r"(?:(?:^|[_-])(?P<late>late))?(?:_(?P<user>\d{1,20})|(?:^|_)(?P<anonymous>anon_[a-z\d]{5}))"
-    r"_(?:(?P<upload>\d{1,20})_(?P<file>.+)|(?P<page>(?:link|text)\.html))",
-    re.IGNORECASE | re.DOTALL,
-)
-_LONGEST_NAME = 255
-
-# From the eighth time, Canvas adds a UUID. A browser adds ` (1)` to a file that it saves again.
-_ADDED_TO_NAME = re.compile(
-    r"(?P<stem>.+?)(?:-[1-9]\d?|-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}| ?\(\d{1,2}\))"
-    r"(?P<ending>(?:\.[A-Za-z][A-Za-z\d]*)*(?:\.[A-Za-z\d]+)?)"
-)
-
-# GitHub adds the branch to the name of a repository's zip.
-_BRANCH = re.compile(r"-(?:main|master)$")
-# It adds a number to a name that is taken, but so do people to their logins.
-_COPY = re.compile(r"(.+)-\d((?:\.\w+)*)")
-
-
-class Files(NamedTuple):
-    members: list[Member]
-    notes: list[str]
-    """Sentences that tell the team of any choice that was made among its files."""
+_LAB = re.compile(r"(lab|labor|practical|praktikum|section|seminar|tutor\w*|ubung\w*|td|tp)\d*")
+_INDEX = re.compile(r".*\.(html?|csv|xlsx?|ods|txt|md|log|xml|json|ya?ml)", re.I | re.S)
 
 
 class HandIn(NamedTuple):
-    """The files that one student or group sent."""
+    """The files that one student or group sent at one time."""
 
-    label: str
-    """What the download calls it, which may be a student's name."""
-    files: Callable[[], Files]
-    """A function that gives its files, under the names that their author gave them."""
-    senders: set[Student]
-    """Everyone from whom it may have come."""
-    doubt: str = ""
-    """Why it is given to none of the senders, if that is so."""
-    is_late: bool = False
+    parts: Sequence[Labelled]
+    senders: Senders
+    when: When = ()
+    is_joint: bool = False
+    """Whether the download says that its students sent it together."""
 
     @property
-    def team_key(self) -> str | None:
-        """Return the key of its team, or None unless there is exactly one that it can be from."""
-        keys = {student.team_key for student in self.senders}
-        return keys.pop() if len(keys) == 1 and not self.doubt else None
+    def label(self) -> str:
+        """Return what the download calls it, which may be a student's name."""
+        return self.parts[0].title
+
+    @property
+    def is_late(self) -> bool:
+        return any(part.is_late for part in self.parts)
+
+    @property
+    def is_of_an_unknown_group(self) -> bool:
+        """Return whether Canvas gave it a student's id, and a name that is not like theirs."""
+        name = letters_of(self.label.rpartition("_")[0])
+        names = [spelling for student in self.senders.students for spelling in student.spellings]
+        is_named = self.parts[0].layout == "canvas" and name and names and not self.senders.groups
+        return bool(is_named) and not difflib.get_close_matches(name, names)
+
+    def is_before(self, other: "HandIn") -> bool:
+        """Compare two dates, or two of one sender's attempts."""
+        is_comparable = len(self.when) > 1 or self.senders.students == other.senders.students
+        return is_comparable and len(self.when) == len(other.when) and self.when < other.when
+
+    def files(self) -> tuple[list[Member], list[str]]:
+        """Return its files under their author's names, and notes on any choice among them."""
+        members = []
+        for part in self.parts:
+            for member in part.item.members():
+                below = member.parts if part.item.is_folder else ()
+                members.append(member._replace(parts=(*filter(None, [part.file]), *below)))
+        if self.parts[0].layout == "canvas":
+            return with_first_names(members)
+        if self.parts[0].layout == "plain" and not self.parts[0].item.is_folder:
+            mentions = Mentions(members)  # The author may have put their own name on each.
+            if any(
+                mentions.refer_to(part.item.name.rpartition(".")[0], member)
+                or mentions.refer_to(part.item.name, member)
+                for part, member in zip(self.parts, members, strict=True)
+            ):
+                return [member for part in self.parts for member in part.item.members()], []
+        return members, []
 
 
-class _Level(NamedTuple):
-    """One folder of the download, read as if it held the class."""
+def hand_ins_in(items: Sequence[Item], class_list: ClassList) -> list[HandIn]:
+    """Return the hand-ins, or refuse a download in which none fits anybody."""
+    found = _search(items, Directory(class_list.students), MAX_DEPTH, is_wrapper=True)
+    if any(each.senders.students for each in found):
+        return found
+    examples = listed([each.label for each in found[:3]] or [item.name for item in items[:3]])
+    layouts = {each.parts[0].layout for each in found} & {"moodle", "canvas"}
+    has_names = not class_list.columns.keys().isdisjoint(("name", "first", "last"))
+    if not layouts:
+        raise InputError(
+            f"its layout is unknown: no path holds a student's or a team's name, login or id. It "
+            f"has {examples}. Call each hand-in's folder or file after its sender."
+        )
+    missing = (
+        "name" if not has_names else "" if {"team", "groups"} & {*class_list.columns} else "team"
+    )
+    raise InputError(
+        f"it is from {layouts.pop().title()}, and nobody on the roster fits its hand-ins, such as "
+        f"{examples}." + f" The roster has no column for the {missing}." * bool(missing),
+        hint="For groups, export a roster that has them, and for Moodle's blind marking use the "
+        "grading worksheet."
+        + f' If a heading was not understood, add --column {missing}="HEADING".'
+        * bool(missing),
+    )
 
-    hand_ins: list[HandIn]
-    fit: tuple[int, int, int]
-    wrapper: Item | None
-    """Its only folder, which may hold the class instead."""
+
+def is_called_a_lab(group: str) -> bool:
+    return any(map(_LAB.fullmatch, words_of(group)))
 
 
-def hand_ins_in(items: Sequence[Item], students: Sequence[Student]) -> list[HandIn]:
-    """Return the hand-ins at the top, or in the wrapper folder that fits the roster best."""
-    directory = Directory(students)
-    best = level = _read(items, directory)
-    beside: list[HandIn] = []
-    found = best.hand_ins
-    with suppress(PermissionError):  # It is then reported as a hand-in.
-        for _ in range(MAX_WRAPPERS):
-            if level.wrapper is None:
-                break
-            beside += [each for each in level.hand_ins if each.label != level.wrapper.name]
-            level = _read(level.wrapper.children(), directory)
-            if level.fit > best.fit:
-                best, found = level, level.hand_ins + beside
+def is_called_a_team(group: str) -> bool:
+    return not TEAM_WORDS.isdisjoint(word.rstrip("0123456789") for word in words_of(group))
+
+
+def are_copies(hand_ins: Iterable[HandIn]) -> bool:
+    """Return whether their files have the same names and sizes."""
+    try:
+        return len({frozenset((m.parts, m.size) for m in h.files()[0]) for h in hand_ins}) == 1
+    except (OSError, InputError):  # Its team's report says why.
+        return False
+
+
+def _search(
+    items: Sequence[Item], directory: Directory, depth: int, is_wrapper: bool
+) -> list[HandIn]:
+    """Return the hand-ins in a folder, and in those of its folders that hold several."""
+    if index := next((i for i in items if i.name == gradescope.INDEX and not i.is_folder), None):
+        return list(_from_gradescope(items, index, directory))
+    level = _side_by_side(items, directory)
+    matched = [each for each in level if each.senders.students]
+    if not (matched or is_wrapper) and any(not i.is_folder and is_code(i.name) for i in items):
+        return level  # It is a stranger's project.
+    folders = [each for each in level if each.parts[0].item.is_folder]
+    starts = set(map(_start_of, (each for each in matched if each.senders.names_a_student)))
+    found = []
+    for hand_in in level:
+        part, senders = hand_in.parts[0], hand_in.senders
+        try:
+            children = part.item.children() if len(hand_in.parts) == 1 else []
+        except PermissionError:  # Its team's report says so.
+            children = []
+        is_alone = len(folders) == 1 and not any(each is not hand_in for each in matched)
+        # A student's own folders must not speak for others, nor those of a stranger among them.
+        is_a_sender = senders.names_a_student or (
+            not senders.students and _start_of(hand_in) in starts
+        )
+        if (
+            children
+            and depth
+            and part.layout in ("plain", "dated")
+            and (is_alone or not is_a_sender)
+        ):
+            inner = _search(children, directory, depth - 1, is_wrapper and is_alone)
+            if inner := _taken_from(hand_in, inner, is_alone):
+                found += inner
+                continue
+        found += _attempts_in(hand_in, children)
     return found
 
 
-def why_unmatched(hand_in: HandIn) -> str:
-    if not hand_in.senders:
-        return "nobody on the roster fits it"
-    # One row stands for each team, so that a large team does not hide the others.
-    by_team = {each.team_key: each for each in sorted(hand_in.senders, reverse=True)}
-    students = sorted(by_team.values())
-    names = [f"{quoted(each.shown or each.team)} on line {each.line}" for each in students]
-    listed = " or ".join(names[:_NAMED_STUDENTS] + ["others"] * (len(names) > _NAMED_STUDENTS))
-    return f"it may be from {listed}" + (f": {hand_in.doubt}" if hand_in.doubt else "")
+def _start_of(hand_in: HandIn) -> tuple[str, str]:
+    part = hand_in.parts[0]
+    return part.layout, "".join(words_of(part.label)[:1]) if part.layout == "plain" else ""
 
 
-def _read(items: Sequence[Item], directory: Directory) -> _Level:
-    from_moodle, others = _moodle_hand_ins(items, directory)
-    from_canvas, others = _canvas_hand_ins(others, directory)
-    hand_ins = [*from_moodle, *from_canvas, *_repository_hand_ins(others, directory)]
-    matched = sum(bool(each.senders) for each in hand_ins)
-    folders = [item for item in others if item.is_folder]
-    fit = (matched, len(from_moodle) + len(from_canvas), 0 if matched else len(folders))
-    is_wrapped = len(folders) == 1 and not from_moodle and not from_canvas
-    return _Level(hand_ins, fit, folders[0] if is_wrapped else None)
-
-
-# Moodle names a folder or a file `First Last_71_assignsubmission_file_`. The number is a group's,
-# or one that Moodle draws for each student in each assignment.
-
-
-def _moodle_hand_ins(
-    items: Sequence[Item], directory: Directory
-) -> tuple[list[HandIn], list[Item]]:
-    """Return the hand-ins among these items, and the items that Moodle did not name."""
-    by_sender, others = defaultdict(list), []
-    for item in items:
-        if found := _MOODLE_NAME.fullmatch(item.name):
-            sender = found["name"], found["number"] or ""
-            by_sender[sender].append(item._replace(name=found["file"] or ""))
-        else:
-            others.append(item)
-    hand_ins = [
-        HandIn(
-            f"{name}_{number}".rstrip("_"),
-            partial(_moodle_files, own),
-            _moodle_senders(name, number, directory),
+def _taken_from(folder: HandIn, inner: list[HandIn], is_alone: bool) -> list[HandIn]:
+    """Return the hand-ins inside a folder, or none if it is one hand-in itself."""
+    outer = folder.senders
+    inner = [each._replace(when=each.when or folder.when) for each in inner]
+    matched = [each for each in inner if each.senders.students]
+    stray = sum(not each.senders.students and not each.parts[0].item.is_folder for each in inner)
+    has_several = len({each.senders.students for each in matched}) > 1
+    if not outer.students:
+        if matched and is_called_a_team(folder.label) and has_several and are_copies(inner):
+            students = frozenset.union(*(each.senders.students for each in matched))
+            return [
+                matched[0]._replace(senders=Senders(students, names_a_student=True), is_joint=True)
+            ]
+        return inner if is_alone or len(matched) > stray else []
+    if not outer.names_a_student and all(e.senders.students & outer.students for e in matched):
+        are_whole = all(
+            e.parts[0].item.is_folder or is_archive(e.parts[0].item.name) for e in inner
         )
-        for (name, number), own in by_sender.items()
+        is_sorted = has_several or is_called_a_lab(folder.label) or (are_whole and inner == matched)
+        if is_sorted and len(matched) > stray:
+            return [_within(each, outer) for each in inner]
+    return inner if is_alone and has_several and not stray else []
+
+
+def _within(hand_in: HandIn, group: Senders) -> HandIn:
+    own = hand_in.senders
+    senders = own._replace(
+        students=own.students & group.students, groups=own.groups or group.groups
+    )
+    return hand_in._replace(senders=senders) if own.students else hand_in
+
+
+def _attempts_in(hand_in: HandIn, children: Sequence[Item]) -> list[HandIn]:
+    """Return a hand-in for each folder such as `Attempt 2`, if it has only those."""
+    whens = {
+        item: when_in(item.name)[0] for item in children if item.is_folder or is_code(item.name)
+    }
+    if len(whens) < 2 or not all(item.is_folder and when for item, when in whens.items()):
+        return [hand_in]
+    return [
+        hand_in._replace(parts=[Labelled(item, "", f"{hand_in.label}/{item.name}")], when=when)
+        for item, when in whens.items()
     ]
-    return hand_ins, others
 
 
-def _moodle_files(items: Sequence[Item]) -> Files:
-    members = [
-        member if item.is_folder else member._replace(parts=(item.name or "file",))
-        for item in items
-        for member in item.members()
-    ]
-    return Files(members, [])
-
-
-def _moodle_senders(name: str, number: str, directory: Directory) -> set[Student]:
-    # Under blind marking the name is `Participant`, in the teacher's language.
-    senders = directory.called(name) or directory.with_identifier(name + number)
-    if not senders:  # Older Moodles write `Group-First Last`, and either half may hold a dash.
-        for dash in re.finditer("-", name):
-            group = directory.in_team(name[: dash.start()])
-            named = directory.named(name[dash.end() :])
-            senders = senders | ((group & named) or (group | named))
-    numbered = {each for each in senders if re.findall(r"\d+$", each.identifier) == [number]}
-    return numbered or senders
-
-
-# Canvas names a file `lastfirst_LATE_USER_UPLOAD_name-1.py`. It adds the `-1` to the name of a file
-# that was sent before.
-
-
-class _CanvasReading(NamedTuple):
-    name: str
-    """A student's or a group's."""
-    user: str
-    is_late: bool
-    upload: int
-    item: Item
-
-
-def _canvas_hand_ins(
-    items: Sequence[Item], directory: Directory
-) -> tuple[list[HandIn], list[Item]]:
-    """Return the hand-ins among these items, and the items that Canvas did not name."""
-    by_sender, others = defaultdict(list), []
-    for item in items:
-        if best := max(_canvas_readings(item), key=partial(_canvas_fit, directory), default=None):
-            by_sender[best.name, best.user].append(best)
-        else:
-            others.append(item)
-    # A roster's ids may be the school's own, and then it means nothing that one differs.
-    agree = any(directory.called(name) & directory.with_id(user) for name, user in by_sender)
-    return [_canvas_hand_in(files, directory, agree) for files in by_sender.values()], others
-
-
-def _canvas_readings(item: Item) -> Iterator[_CanvasReading]:
-    """Yield each way to read a file's name: `team_1_1001_501_bot.py` has two."""
-    at = 0
-    while (found := _CANVAS_ENDING.search(item.name, at)) and found.start() <= _LONGEST_NAME:
-        user = "user" if found["user"] else "anonymous"
-        file = item._replace(name=found["file"] or found["page"])
-        name, upload = item.name[: found.start()], int(found["upload"] or 0)
-        yield _CanvasReading(name, found[user], bool(found["late"]), upload, file)
-        at = found.end(user)
-
-
-def _canvas_fit(directory: Directory, reading: _CanvasReading) -> tuple[int, bool, bool]:
-    called, numbered = directory.called(reading.name), directory.with_id(reading.user)
-    return len(reading.name) if called else 0, bool(numbered), reading.is_late
-
-
-def _canvas_hand_in(
-    files: Sequence[_CanvasReading], directory: Directory, ids_agree: bool
-) -> HandIn:
-    name, user, *_ = files[0]
-    called, numbered = directory.called(name), directory.with_id(user)
-    senders, doubt = (called & numbered) or (called | numbered), ""
-    named = directory.named(name)
-    if ids_agree and named and not numbered and all(student.id for student in named):
-        doubt = "its name fits, but not its id"
-    in_order = [file.item for file in sorted(files, key=lambda file: file.upload)]
-    is_late = any(file.is_late for file in files)
-    label = f"{name}_{user}".lstrip("_")
-    return HandIn(label, partial(_with_first_names, in_order), senders, doubt, is_late)
-
-
-def _with_first_names(items: Sequence[Item]) -> Files:
-    """Return one student's files under the names that their code expects.
-
-    The items are in the order of their upload, and the last one of a name is kept.
-    """
-    members, files = [], []
-    for item in items:
-        if item.is_folder:  # The teacher has unpacked an archive.
-            members += [each._replace(parts=(item.name, *each.parts)) for each in item.members()]
-        else:
-            files += [each._replace(parts=(item.name,)) for each in item.members()]
-    mentions = Mentions(files)
-    alike = defaultdict(list)
-    for file in files:
-        alike[_first_name(file, mentions)].append(file)
-    notes = []
-    for name, (*earlier, last) in alike.items():
-        is_needed = is_code(name) or is_archive(name) or mentions.refer_to(name, last)
-        if not is_needed and any(file.parts != last.parts for file in earlier):
-            members += {file.parts: file for file in (*earlier, last)}.values()  # A series of data.
-            continue
-        members.append(last._replace(parts=(name,)))
-        if earlier:
-            notes.append(
-                f"{quoted(name)} came {len(earlier) + 1} times. The one uploaded last is used, "
-                f"{quoted(last.parts[0])}."
+def _side_by_side(items: Sequence[Item], directory: Directory) -> list[HandIn]:
+    """Return a hand-in for each sender and time, without the system's receipts and indexes."""
+    parts = [each for each in labelled(items, directory) if each.file != "receipt.txt"]
+    loose = {each.label for each in parts if _is_loose(each)}
+    by_label = directory.senders_of({each.label for each in parts}, loose)
+    found: dict[object, list[tuple[Labelled, Senders]]] = defaultdict(list)
+    for part in sorted(parts, key=lambda each: (len(each.number), each.number)):
+        senders = by_label[part.label]
+        key: object = part.title
+        if part.layout == "moodle":
+            senders = _by_participant(part, senders, directory)
+        elif part.layout == "plain" and not part.item.is_folder:
+            if not senders.students and _INDEX.fullmatch(part.item.name):
+                continue
+            rest = re.sub(r"^(?:[ _-]+\d+(?=[ _-]))*[ _-]*", "", part.item.name[senders.end :])
+            part = part._replace(
+                file=rest if _is_loose(part) and rest[:1].isalnum() else part.title
             )
-        elif last.parts != (name,):
-            notes.append(f"{quoted(last.parts[0])} is {quoted(name)} again.")
-    return Files(members, notes)
+            if senders.students:
+                key = (senders.students, senders.doubt, part.when)
+        found[key].append((part, senders))
+    return [HandIn([part for part, _ in own], own[0][1], own[0][0].when) for own in found.values()]
 
 
-def _first_name(file: Member, mentions: Mentions) -> str:
-    name = file.parts[0]
-    while len(name) <= _LONGEST_NAME and (added := _ADDED_TO_NAME.fullmatch(name)):
-        stem, ending = added["stem"], added["ending"]
-        # The number is the author's if their code has it, or counts as in f"layer-{n}.npy".
-        own = [name.removesuffix(ending), *([] if _ADDED_TO_NAME.fullmatch(stem) else [f"{stem}-"])]
-        if not stem.strip(".") or (
-            "(" not in name[len(stem) :] and any(mentions.refer_to(each, file) for each in own)
-        ):
-            break
-        name = stem + ending
-    return name
+def _is_loose(part: Labelled) -> bool:
+    return part.layout == "plain" and not part.item.is_folder and not is_archive(part.item.name)
 
 
-# Any other folder or file is named after its sender, as in GitHub's `assignment-login`.
+def _by_participant(part: Labelled, senders: Senders, directory: Directory) -> Senders:
+    """Use Moodle's number, which only its worksheet has, for namesakes and under blind marking."""
+    if not senders.students:
+        is_named = bool(letters_of(part.label)) and not part.label.isdigit()
+        students = directory.known_as(part.label + part.number) if is_named else frozenset()
+        return Senders(students, names_a_student=True)
+    numbered = frozenset(
+        student
+        for student in senders.students
+        for text in (student.id, *student.identifiers)
+        if senders.names_a_student and re.fullmatch(rf"\D+{part.number}", text)
+    )
+    return senders._replace(students=numbered or senders.students)
 
 
-def _repository_hand_ins(items: Sequence[Item], directory: Directory) -> list[HandIn]:
-    """Return a hand-in for each item.
-
-    `cup-jo-ann` may be `ann`'s or `jo-ann`'s. The other items show what the prefix is.
-    """
-    readings = [_senders_by_prefix(item, directory) for item in items]
-    uses = Counter(prefix for reading in readings for prefix in reading)
-    hand_ins = []
-    for item, reading in zip(items, readings, strict=True):
-        likely = {prefix for prefix in reading if not _is_too_long(prefix, reading, uses)}
-        most = max((uses[prefix] for prefix in likely), default=0)
-        prefixes = {""} if "" in reading else {each for each in likely if uses[each] == most}
-        doubt = ""
-        if reading and not prefixes:
-            doubt = f"only the end of its name fits, after {quoted(min(reading))}"
-        senders = {student for prefix in prefixes or reading for student in reading[prefix]}
-        if not reading and (copy := _COPY.fullmatch(item.name)):
-            first = _senders_by_prefix(item._replace(name=copy[1] + copy[2]), directory)
-            senders, doubt = set().union(*first.values()), "a number follows the part that fits"
-        hand_ins.append(HandIn(item.name, partial(_own_files, item), senders, doubt))
-    return hand_ins
-
-
-def _own_files(item: Item) -> Files:
-    return Files(list(item.members()), [])
-
-
-def _senders_by_prefix(item: Item, directory: Directory) -> dict[str, set[Student]]:
-    stem = plain_letters(item.name if item.is_folder else without_suffix(item.name))
-    senders = {}
-    for name in (stem, _BRANCH.sub("", stem)) if len(stem) <= _LONGEST_NAME else ():
-        for word in re.finditer(r"[^\W_]+", name):
-            rest = name[word.start() :]
-            if (
-                found := directory.with_login(rest)
-                | directory.called(rest)
-                | directory.with_id(rest)
-            ):
-                senders[name[: word.start()]] = found
-        if senders:
-            break
-    return senders
-
-
-def _is_too_long(prefix: str, own: dict[str, set[Student]], uses: Counter[str]) -> bool:
-    """Return whether other items, and no fewer of them, have only the start of this prefix."""
-    shorter = (prefix[:length] for length in range(len(prefix)))
-    return any(uses[start] - (start in own) >= uses[prefix] + (not start) for start in shorter)
+def _from_gradescope(items: Sequence[Item], index: Item, directory: Directory) -> Iterator[HandIn]:
+    submitters = gradescope.submitters_in(index)
+    for item in items:
+        if item.is_folder or item.name in submitters:
+            own = submitters.get(item.name, [])
+            found = list(filter(None, (each.on_roster(directory) for each in own)))
+            title = f"{item.name} ({listed([each.name for each in own])})" if own else item.name
+            part = Labelled(item, "", title, file="" if item.is_folder else item.name)
+            senders = Senders(frozenset().union(*found), names_a_student=True)
+            is_joint = len(found) > 1 and all(len(each) == 1 for each in found)
+            yield HandIn([part], senders, is_joint=is_joint)

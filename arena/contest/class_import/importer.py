@@ -9,6 +9,8 @@ from pathlib import Path
 import msgspec
 
 from arena.contest.class_import.hand_ins import HandIn
+from arena.contest.class_import.matching import hand_ins_by_owner
+from arena.contest.class_import.memberships import Memberships
 from arena.contest.class_import.staging import SOURCE, stage
 from arena.contest.class_import.team_outcomes import (
     Outcome,
@@ -37,7 +39,12 @@ _Checks = Pool[tuple[Outcome, ExitStack], Pass]
 
 class Importer:
     def __init__(
-        self, home: Home, runtime: Runtime, conditions: Conditions, hand_ins: Sequence[HandIn]
+        self,
+        home: Home,
+        runtime: Runtime,
+        conditions: Conditions,
+        teams: Sequence[Team],
+        hand_ins: Sequence[HandIn],
     ) -> None:
         """For a preview, the runtime has the database of `home`, and its files elsewhere."""
         self._home = home
@@ -45,44 +52,34 @@ class Importer:
         self._conditions = conditions
         self._roster = Roster(runtime.database)
         self._sandbox_config = runtime.sandbox_config
-        self._hand_ins: dict[str | None, list[HandIn]] = {}
-        for hand_in in hand_ins:
-            self._hand_ins.setdefault(hand_in.team_key, []).append(hand_in)
-        self._in_doubt = {student.team_key for each in self.unmatched for student in each.senders}
+        self._teams = teams
+        self._hand_ins, self.unmatched = hand_ins_by_owner(teams, hand_ins)
 
-    @property
-    def unmatched(self) -> list[HandIn]:
-        return self._hand_ins.get(None, [])
-
-    def left_over(self, teams: Sequence[Team]) -> list[str]:
-        """Return the bots that an earlier import entered for none of these teams."""
-        current = {fold(team.bot) for team in teams}
+    def left_over(self) -> list[str]:
+        """Return the bots that an earlier import entered for none of the teams."""
+        current = {fold(team.bot) for team in self._teams}
         imported = (bot for bot in self._roster.all() if bot.source == SOURCE and not bot.withdrawn)
         return [bot.entry.name for bot in imported if fold(bot.entry.name) not in current]
 
-    def preview(self, teams: Sequence[Team]) -> Generator[Outcome, None, None]:
+    def preview(self) -> Generator[Outcome, None, None]:
         """Yield what is known of each team's hand-in without running it."""
-        for team in teams:
+        for team in self._teams:
             with scratch.temporary(self._sandbox_config.workspace) as folder:
                 outcome, _ = self._examine(team, folder)
             yield self._with_warnings(outcome)
 
-    def enter(
-        self, teams: Sequence[Team], workers: int, is_for_contest: bool
-    ) -> Generator[Outcome, None, None]:
+    def enter(self, workers: int, is_for_contest: bool) -> Generator[Outcome, None, None]:
         """Yield each team's outcome, once its report is written. Closing it ends the checks."""
-        require_room_for_workers(min(workers, len(teams)))
-        with closing(self._outcomes(teams, workers, is_for_contest)) as outcomes:
+        require_room_for_workers(min(workers, len(self._teams)))
+        with closing(self._outcomes(workers, is_for_contest)) as outcomes:
             for outcome in map(self._with_warnings, outcomes):
                 write_report(outcome, self._home)
                 record_absence(outcome, self._home)
                 yield outcome
 
-    def _outcomes(
-        self, teams: Sequence[Team], most: int, is_for_contest: bool
-    ) -> Generator[Outcome, None, None]:
+    def _outcomes(self, most: int, is_for_contest: bool) -> Generator[Outcome, None, None]:
         with closing(_Checks(most, isolated=True)) as checks:
-            for team in teams:
+            for team in self._teams:
                 if not checks.has_room:
                     yield self._checked(checks)
                 with ExitStack() as stack:
@@ -108,9 +105,11 @@ class Importer:
 
     def _examine(self, team: Team, folder: Path) -> tuple[Outcome, Path]:
         """Stage a team's files below the folder, and decide whether they need a check."""
-        hand_ins = self._hand_ins.get(team.key)
+        hand_ins = self._hand_ins.get(team.owner)
         if not hand_ins:
-            state = State.UNCLEAR if team.key in self._in_doubt else State.NOTHING
+            in_doubt = (each.hand_in.senders.students for each in self.unmatched)
+            is_unclear = any(not students.isdisjoint(team.students) for students in in_doubt)
+            state = State.UNCLEAR if is_unclear else State.NOTHING
             return Outcome(team, state), folder
         labels, is_late = [each.label for each in hand_ins], any(each.is_late for each in hand_ins)
         outcome = Outcome(team, State.FAILED, tuple(labels), is_late=is_late)
@@ -164,6 +163,12 @@ class Importer:
         terms = msgspec.json.encode((outcome.team.bot, self._conditions), order="deterministic")
         digest = hashlib.sha256(terms).hexdigest()[:16]
         return self._home.checks / f"{outcome.version}-{digest}.json"
+
+
+def remember(teams: Sequence[Team], memberships: Memberships, home: Home) -> None:
+    """Store who is in which team. A team that all have left gets no row in the grades."""
+    for owner in memberships.store((each, team.owner) for team in teams for each in team.students):
+        record_absence(Outcome(Team([], owner, owner), State.ENTERED), home)
 
 
 def _enter(

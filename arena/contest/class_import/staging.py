@@ -22,7 +22,16 @@ _FOR_PEOPLE = (
     *(".mp4", ".mov"),
 )
 _MOSTLY_FOR_PEOPLE = (".md", ".rst", ".tex", ".html", ".htm", ".png", ".jpg", ".jpeg", ".gif")
-_REPORT_WORDS = {"report", "readme", "writeup", "bericht", "rapport", "informe"}
+_REPORT_WORDS = {
+    "report",
+    "readme",
+    "writeup",
+    "bericht",
+    "rapport",
+    "informe",
+    "receipt",
+    "timestamp",
+}
 # A package's own files are its maker's business, and may be opened by a computed name.
 _PACKAGE_FOLDERS = {"node_modules", "vendor"}
 
@@ -39,10 +48,13 @@ class Staged(NamedTuple):
 def stage(
     hand_ins: Sequence[HandIn], students: Sequence[Student], bot_store: BotStore, scratch: Path
 ) -> Staged:
-    """Copy a team's files below `scratch`. Several hand-ins must come to the same bot."""
+    """Copy a team's files below `scratch`. Its last hand-ins must come to the same bot."""
     first: tuple[HandIn, Staged] | None = None
     notes = []
-    for number, hand_in in enumerate(hand_ins):
+    for number, hand_in in enumerate(sorted(hand_ins, key=lambda each: each.when, reverse=True)):
+        if first and hand_in.is_before(first[0]):
+            notes.append(f"{quoted(hand_in.label)} is left out, since a later attempt counts.")
+            continue
         folder = scratch / str(number) / SOURCE
         folder.mkdir(parents=True)
         own_notes = _copy(hand_in, students, folder)

@@ -1,83 +1,128 @@
-"""A class's teams, with public names that stay the same, and their tokens."""
+"""A class's teams, with public names that stay the same."""
 
 import hashlib
-import hmac
-import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.bots.names import name_from_file
-from arena.contest.class_import.students import Student, plain_id, words_of
-from arena.errors import HostError
-from arena.store.database import Database
-from arena.store.home import Home
-from arena.store.owners import (
-    Invitations,
-    is_same_owner,
-    new_token,
-    owner_key,
-    require_no_near_spelling,
-)
+from arena.contest.class_import import grouping
+from arena.contest.class_import.class_list import ClassList
+from arena.contest.class_import.hand_ins import HandIn
+from arena.contest.class_import.memberships import NEUTRAL_PREFIX, Memberships
+from arena.contest.class_import.students import Student, words_of
+from arena.store.owners import is_same_owner, owner_key
 from arena.store.roster import Roster
 from arena.submission.submitter import is_reserved
-from arena.text import about, fold, plain_letters, quoted
-
-NEUTRAL_PREFIX = "entry-"
+from arena.text import fold, plain_letters, quoted
 
 _LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
 
 class Team(NamedTuple):
-    key: str
     students: list[Student]
     bot: str
     owner: str
-    is_neutral: bool = False
-    """Whether its name is drawn from the home's key, and so says nothing of its students."""
+    name: str = ""
+    """What the class calls it, which is nothing for a student alone."""
     note: str = ""
     """For the organiser: why the bot is not called as the team is."""
     owner_note: str = ""
     """Why the owner is not called as the team is, or what its name gives away."""
 
+    @property
+    def is_neutral(self) -> bool:
+        """Return whether its name is drawn from the home's secret, and so tells of no student."""
+        return self.owner.startswith(NEUTRAL_PREFIX)
 
-def teams_of(students: Sequence[Student], roster: Roster, secret: bytes) -> list[Team]:
-    """Return the teams in the roster's order. `secret` keeps a neutral name from being traced."""
-    members = defaultdict(list)
-    for student in students:
-        members[student.team_key].append(student)
+
+class Evidence(NamedTuple):
+    """What a command has to go by, beside the home, to tell a team from a lab."""
+
+    patterns: Sequence[str] = ()
+    """The groups that the organiser names. They overrule all else."""
+    hand_ins: Sequence[HandIn] = ()
+    takes_plain_groups: bool = False
+    """Whether a group that nothing speaks against is a team, and one in doubt is an error."""
+
+
+def teams_of(
+    class_list: ClassList, roster: Roster, memberships: Memberships, evidence: Evidence
+) -> list[Team]:
+    """Return the teams in the roster's order."""
+    students = class_list.students
+    known = set(map(owner_key, roster.owners()))
+    personal = {spelling for student in students for spelling in student.spellings}
+    members, given = defaultdict(list), dict[str, str]()
+    names = _team_names(class_list, known, memberships, evidence)
+    on_roster = {owner_key(name) for each in students for name in (each.team, *each.groups)}
+    for student, name in names.items():
+        owner = name
+        if _holds_a_name(name, personal):
+            owner = memberships.neutral_name(f"team {plain_letters(name)}")
+        elif not name:
+            owner = _name_alone(student, known, memberships)
+        if owner_key(owner) not in known:
+            now = memberships.present_name(owner)
+            # If the roster has both names, another team has taken the old one.
+            if now != owner and owner_key(now) not in on_roster:
+                owner = names[student] = now
+        members[owner_key(owner)].append(student)
+        given.setdefault(owner_key(owner), owner)
     owners = {fold(bot.entry.name): bot.entry.owner for bot in roster.all()}
-    known = {*owners, *map(fold, roster.owners())}
-    names = {spelling for student in students for spelling in student.spellings}
-    stems = Counter(fold(_stem(team[0].team)) for team in members.values() if team[0].team)
-    uses = Counter(each for student in students for each in _identities(student))
+    stems = Counter(fold(_stem(owner)) for owner in given.values())
     teams = []
     for key, team in members.items():
-        given = team[0].team
-        if given and not _holds_a_name(given, names):
-            bot = _bot_name(given, stems[fold(_stem(given))] > 1, owners)
-            note = f"Its bot cannot be called {quoted(_stem(given))}: that is reserved or taken."
-            owner_note = _note_on_part_of_a_name(given, team)
-            note = note if bot != _stem(given) else owner_note
-            teams.append(Team(key, team, bot, given, False, note, owner_note))
-            continue
-        own = [] if given else [each for each in _identities(team[0]) if uses[each] == 1]
-        drawn = [NEUTRAL_PREFIX + _digest(secret, each, 8) for each in own or [key]]
-        # The roster may have gained a column since the name was drawn.
-        bot = next((name for name in drawn if fold(name) in known), drawn[0])
-        note = f"The team's name, {quoted(given)}, holds a student's, so it is not used."
-        note = note if given else ""
-        teams.append(Team(key, team, bot, bot, True, note, note))
+        owner, name = given[key], names[team[0]]
+        bot = _bot_name(owner, stems[fold(_stem(owner))] > 1, owners)
+        if name in ("", owner):
+            owner_note = _note_on_part_of_a_name(owner, team)
+        else:
+            owner_note = f"The team's name, {quoted(name)}, holds a student's, so it is not used."
+        note = f"Its bot cannot be called {quoted(_stem(owner))}: that is reserved or taken."
+        name = "" if name.startswith(NEUTRAL_PREFIX) else name
+        teams.append(
+            Team(team, bot, owner, name, note if bot != _stem(owner) else owner_note, owner_note)
+        )
     return teams
 
 
-def naming_key(home: Home, *, create: bool) -> bytes | None:
-    """Return the secret from which the home draws neutral names, or None if it has none yet."""
-    if create:
-        with home.alone():
-            if not home.naming_key.is_file() or not home.naming_key.read_bytes():
-                home.naming_key.write_text(secrets.token_hex(32))
-    return home.naming_key.read_bytes() if home.naming_key.is_file() else None
+def _team_names(
+    class_list: ClassList, known: set[str], memberships: Memberships, evidence: Evidence
+) -> dict[Student, str]:
+    """Return the name of each student's team, or "" for one who is alone."""
+    students = class_list.students
+    groups = grouping.groups_like(evidence.patterns, students)
+    if "team" in class_list.columns or evidence.patterns:
+        return {each: each.team or grouping.team_among(groups, each) for each in students}
+    groups, names = grouping.groups_in(evidence.hand_ins, students), {}
+    present = ((g, memberships.present_name(g)) for g in grouping.members_by_group(students))
+    earlier = known | memberships.owners()
+    owners = {group for group, now in present if owner_key(now) in earlier}
+    for student in students:
+        name = grouping.team_among(groups, student) or grouping.team_among(owners, student)
+        # Where the roster has groups, a student who is in none of the teams has left theirs.
+        last = memberships.owner_of(student)
+        is_current = last.startswith(NEUTRAL_PREFIX) and (
+            last in known or not evidence.takes_plain_groups
+        )
+        names[student] = name or (last if is_current or "groups" not in class_list.columns else "")
+    for hand_in in evidence.hand_ins:
+        if hand_in.is_joint:
+            together = sorted(hand_in.senders.students)
+            earlier = (names[each] for each in together if names[each])
+            name = next(earlier, "") or _name_alone(together[0], known, memberships)
+            names |= dict.fromkeys(together, name)
+    if evidence.takes_plain_groups:
+        groups = grouping.plain_teams(students, {each for each in students if names[each]})
+        names = {each: name or grouping.team_among(groups, each) for each, name in names.items()}
+    return names
+
+
+def _name_alone(student: Student, known: set[str], memberships: Memberships) -> str:
+    drawn = memberships.neutral_names(student)
+    # The roster may have gained a column since the name was drawn.
+    return next((name for name in drawn if name in known), drawn[0])
 
 
 def _stem(team: str) -> str:
@@ -105,65 +150,3 @@ def _note_on_part_of_a_name(given: str, team: Sequence[Student]) -> str:
     if any(len(word) > 2 for word in words.intersection(words_of(given))):
         return "The team's name is public, and holds part of a student's. The roster can rename it."
     return ""
-
-
-def _identities(student: Student) -> list[str]:
-    """Return what tells a student from the others, the most lasting first."""
-    found = [
-        ("id", plain_id(student.id)),
-        *(("login", plain_letters(login)) for login in student.logins),
-        ("name", min(student.spellings, default="")),
-        ("identifier", plain_letters(student.identifier)),
-    ]
-    return list(dict.fromkeys(f"{kind} {value}" for kind, value in found if value))
-
-
-def _digest(secret: bytes, text: str, length: int) -> str:
-    return hmac.digest(secret, text.encode(), "sha256").hex()[:length]
-
-
-class Invitee(NamedTuple):
-    team: Team
-    owner: str
-    """The owner, as the home already spells it."""
-    token: str
-
-
-class ClassInvitation:
-    """A class's tokens, drawn first and stored last, so that none works before it is saved."""
-
-    def __init__(self, database: Database, teams: Sequence[Team], renew: bool) -> None:
-        self._database = database
-        self._invitations = invitations = Invitations(database)
-        with database.reading():
-            self._before = invitations.all()
-            spellings = {owner_key(owner): owner for owner in Roster(database).owners()[::-1]}
-        invited = {owner_key(each.owner) for each in self._before}
-        working = {owner_key(each.owner) for each in self._before if not each.is_revoked}
-        on_roster = {owner_key(team.owner) for team in teams}
-        self.not_on_roster = [spellings[key] for key in sorted(working - on_roster)]
-        self.invitees: list[Invitee] = []
-        self.kept: list[str] = []
-        self.revoked: list[str] = []
-        self.renewed: list[str] = []
-        for team in teams:
-            key = owner_key(team.owner)
-            owner = spellings.get(key, team.owner)
-            if key not in invited:
-                with about(f"line {team.students[0].line} of the roster"):
-                    require_no_near_spelling(owner, self.not_on_roster)
-            elif key not in working:
-                self.revoked.append(owner)
-                continue
-            elif not renew:
-                self.kept.append(owner)
-                continue
-            else:
-                self.renewed.append(owner)
-            self.invitees.append(Invitee(team, owner, new_token()))
-
-    def store(self) -> None:
-        with self._database.writing():
-            if self._invitations.all() != self._before:
-                raise HostError("another command has changed the invitations meanwhile.")
-            self._invitations.issue_all({each.owner: each.token for each in self.invitees})

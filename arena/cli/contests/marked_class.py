@@ -1,0 +1,158 @@
+"""What `grades` and `feedback` share: each team's result and mark, and the doubts about them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.cli.contests.rosters import RosterOptions
+from arena.cli.findings import audit_notes, audit_warnings
+from arena.contest.class_import.class_list import ClassList
+from arena.contest.class_import.memberships import Memberships
+from arena.contest.class_import.students import Student
+from arena.contest.class_import.teams import Evidence, Team, teams_of
+from arena.contest.grades import Grade, Status, grades_of
+from arena.contest.marking import Mark, Marker
+from arena.errors import InputError
+from arena.records.standings import Standings
+from arena.reports.sentences import fairness_caveats, progress_caveat, too_little_play
+from arena.store.database import Database
+from arena.store.home import Home
+from arena.store.owners import holder_key, owner_key
+from arena.store.results import Results
+from arena.store.roster import Roster
+from arena.store.tournaments import Tournaments
+from arena.text import listed
+from arena.tournament.file import NO_FILE, read_tournament
+from arena.tournament.formats import format_of
+from arena.tournament.keeper import current_standings
+from arena.tournament.marks import Marks
+
+
+class Marked(NamedTuple):
+    grade: Grade
+    mark: Mark
+    team: Team | None
+    """None if no roster was given, or if the owner is not on it."""
+
+    @property
+    def students(self) -> list[Student]:
+        return self.team.students if self.team else []
+
+
+class MarkedClass(NamedTuple):
+    results: Results
+    standings: Standings
+    class_list: ClassList | None
+    owners: list[Marked]
+    """The best come first."""
+    why_no_marks: str
+    doubts: list[str]
+
+
+def marked_class(
+    home: Home, database: Database, given: str | None, roster: RosterOptions | None
+) -> MarkedClass:
+    results = _tournament_meant(given, Tournaments(database))
+    class_list = roster and roster.read()
+    teams = _teams_on(class_list, roster.teams, database, home) if roster and class_list else []
+    standings = current_standings(results)
+    grades = grades_of(database, home, results, standings, [team.owner for team in teams])
+    marks, why_no_marks = _marks_of(results, given)
+    marker, noted = Marker(marks, results.tournament, grades), audit_notes(results)
+    by_owner = {owner_key(team.owner): team for team in teams}
+    owners = []
+    for grade in grades:
+        found = noted.get(holder_key(grade.entry), ()) if grade.entry else ()
+        grade = grade._replace(notes=(*grade.notes, *found))
+        owners.append(Marked(grade, marker.mark(grade), by_owner.get(owner_key(grade.owner))))
+    doubts = [*_doubts(home, results, standings, grades), *audit_warnings(results, home)]
+    doubts += _doubts_about_marks(owners) if marks else ()
+    strays = [e.grade.owner for e in owners if e.grade.games and e.grade.owner and not e.team]
+    if roster and strays:
+        doubts.append(f"these played, and have no student on the roster: {listed(strays)}.")
+    return MarkedClass(results, standings, class_list, owners, why_no_marks, doubts)
+
+
+def _tournament_meant(given: str | None, tournaments: Tournaments) -> Results:
+    """Return the named tournament, or the only one in which owners' bots have played."""
+    if given is None:
+        # A restart sets the old results aside, as `final@1`.
+        names = [
+            name
+            for name in tournaments.names()
+            if name.rpartition("@")[0] not in tournaments.names()
+        ]
+        owned = [n for n in names if any(e.owner for e in tournaments.named(n).tournament.entries)]
+        if len(meant := owned or names) > 1:
+            raise InputError(f"this home has several tournaments. Name one of: {listed(meant)}.")
+        given = next(iter(meant), None)
+    return tournaments.named(given)
+
+
+def _marks_of(results: Results, given: str | None) -> tuple[Marks | None, str]:
+    """Return the marks as the tournament's file has them now, or why there are none."""
+    name = results.tournament.name
+    paths = (Path(given or ""), Path(results.file()), Path(f"{name}.toml"))
+    path = next((each for each in paths if each.is_file()), None)
+    if path is None and results.file() != NO_FILE:
+        return None, f"the file of {name}, which would have its [marks], has moved. Give its path."
+    if path and (marks := read_tournament(path).marks):
+        return marks, ""
+    return None, f"{name} has no [marks]. Add them to its file, as in:\n  [marks]\n  entered = 40"
+
+
+def _teams_on(
+    class_list: ClassList, patterns: Sequence[str], database: Database, home: Home
+) -> list[Team]:
+    def teams(create: bool) -> list[Team]:
+        memberships = Memberships(home, class_list.students, create=create)
+        return teams_of(class_list, Roster(database), memberships, Evidence(patterns))
+
+    found = teams(create=False)
+    # Such a name is private only under a secret.
+    return teams(create=True) if any(team.is_neutral for team in found) else found
+
+
+def _doubts_about_marks(owners: Sequence[Marked]) -> Iterator[str]:
+    if unsettled := [each.grade.owner for each in owners if each.mark.points is None]:
+        yield f"these have no mark, as their hand-in is unclear or unchecked: {listed(unsettled)}."
+    absent = (Status.AFTER_FREEZE, Status.NOT_ENTERED, Status.UNRANKED)
+    if partly := [
+        each.grade.owner for each in owners if each.grade.status in absent and each.grade.owner
+    ]:
+        yield f"these did not play every game, so check their marks: {listed(partly)}."
+
+
+def _doubts(
+    home: Home, results: Results, standings: Standings, grades: Sequence[Grade]
+) -> Iterator[str]:
+    name = results.tournament.name
+    have_all_met = (standings.timed_rounds or 0) >= 1  # A stop by the clock is then no doubt.
+    if not have_all_met and (unfinished := progress_caveat(standings)):
+        yield unfinished
+    yield from fairness_caveats(standings, "--redo")
+    if too_little := too_little_play(standings):
+        yield too_little
+    if not results.is_closed() and not results.terms().frozen_at:
+        yield (
+            f"{name} is neither frozen nor closed, so its entries can still change. To fix them: "
+            f"{home.command_line('freeze', name)}"
+        )
+    entries = [(grade.entry, grade.row) for grade in grades if grade.entry]
+    if provisional := [entry.name for entry, row in entries if row and row.provisional]:
+        yield f"these have played little, so their ranks are provisional: {listed(provisional)}."
+    if undecided := [grade.entry.name for grade in grades if grade.entry and grade.undecided]:
+        yield (
+            f"it is undecided whether these beat a baseline: {listed(undecided)}."
+            + " More play may decide it." * (not results.is_closed())
+        )
+    if standings.bracket:
+        yield f"{name} is a knockout, whose places are much a matter of luck. Grade a round robin."
+    settings = results.tournament.settings
+    if settings.baselines and not format_of(settings).has_gauntlet:
+        yield (
+            f"{name} has no gauntlet, so `baselines_beaten` comes from the ratings, which depend "
+            "on the other bots."
+        )
+    if ownerless := [entry.name for entry, _ in entries if not entry.owner]:
+        yield f"these bots have no owner, so each has a row of its own: {listed(ownerless)}."

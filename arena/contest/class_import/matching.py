@@ -1,0 +1,60 @@
+"""Giving each hand-in to a team, and telling the organiser where that is in doubt."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from arena.contest.class_import.hand_ins import HandIn
+from arena.contest.class_import.teams import Team
+from arena.text import listed, quoted
+
+_NAMED_STUDENTS = 6
+
+
+class Unmatched(NamedTuple):
+    hand_in: HandIn
+    why: str
+
+
+def hand_ins_by_owner(
+    teams: Sequence[Team], hand_ins: Sequence[HandIn]
+) -> tuple[dict[str, list[HandIn]], list[Unmatched]]:
+    """Return the hand-ins that can be from just one team, and the others."""
+    owners = {student: team.owner for team in teams for student in team.students}
+    matched, unmatched = defaultdict(list), []
+    for hand_in in hand_ins:
+        doubt = hand_in.senders.doubt
+        # One student stands for each team, so that a large team does not hide the others.
+        firsts = {owners[each]: each for each in sorted(hand_in.senders.students, reverse=True)}
+        if len(firsts) == 1 and not doubt:
+            matched[next(iter(firsts))].append(hand_in)
+            continue
+        names = [f"{quoted(s.shown or s.team)} on line {s.line}" for s in sorted(firsts.values())]
+        who = " or ".join(names[:_NAMED_STUDENTS] + ["others"] * (len(names) > _NAMED_STUDENTS))
+        why = f"it may be from {who}" + f": {doubt}" * bool(doubt)
+        unmatched.append(Unmatched(hand_in, why if names else "nobody on the roster fits it"))
+    return matched, unmatched
+
+
+def doubts_about_groups(teams: Sequence[Team], hand_ins: Sequence[HandIn]) -> Iterator[str]:
+    """Yield a warning if students who are taken to be alone may be in teams."""
+    alone = {team.students[0] for team in teams if len(team.students) == 1 and not team.name}
+    own = [each for each in hand_ins if each.senders.students and each.senders.students <= alone]
+    if labels := [each.label for each in own if each.is_of_an_unknown_group]:
+        yield (
+            f"these seem to be a team's files, but the roster has no such group: {listed(labels)}. "
+            "Each counts only for the student whose id it bears. In Canvas, open People and the "
+            "group set, choose Download Group Category Roster CSV, and give that as the roster."
+        )
+    senders = {student for each in own for student in each.senders.students}
+    members = defaultdict(set)
+    for student in (student for team in teams for student in team.students):
+        for group in student.groups:
+            members[group].add(student)
+    if groups := [
+        g for g, its in members.items() if len(its) > 1 and its & senders and its <= alone
+    ]:
+        yield (
+            f"no hand-in is called after these groups, so their students count alone: "
+            f'{listed(groups)}. If some are teams, name them, as in --teams "Team *".'
+        )
