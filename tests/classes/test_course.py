@@ -71,13 +71,13 @@ def test_a_canvas_class(arena):
         '"Probe, Cy",1003,s3,cy,B,,\n'
         f'"Testwell, Di",1004,s4,di,B,,\n"Student, Test",1099,,{"0a" * 20},A,,\n',
     )
-    marks, pages = follow(arena, "With Canvas", 'games = ["coinche"]\nrounds = 3')
+    marks, pages = follow(arena, "With Canvas", 'games = ["coinche"]')
     assert marks.splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Bot (77)",
         "    Points Possible,,,,,100.00",
         '"Exampleton, Ada",1001,s1,ada,A,85',
         '"Müster, Bo",1002,s2,bo,A,85',
-        '"Probe, Cy",1003,s3,cy,B,40',
+        '"Probe, Cy",1003,s3,cy,B,70',
         '"Testwell, Di",1004,s4,di,B,0',
     ]
     red, blue, absent = map(text_of, pages.values())
@@ -95,12 +95,12 @@ def test_a_canvas_class(arena):
         assert all(str(folder) not in page for folder in (arena.folder, sys.prefix))
 
     # The marks are no part of the plan.
-    arena.write("final.toml", read(arena, "final.toml").replace("entered = 40", "entered = 41.5"))
+    arena.write("final.toml", read(arena, "final.toml").replace("random = 70", "random = 71.5"))
     arena.write(
         "again.csv", arena("grades", "--roster", "groups.csv", "--format", "students").stdout
     )
     found = [(row["identifier"], row["team"], row["mark"]) for row in rows(arena, "again.csv")]
-    assert found[2:] == [("s3", "Team Blue", "41.5"), ("s4", "", "0")]
+    assert found[2:] == [("s3", "Team Blue", "71.5"), ("s4", "", "0")]
 
 
 def test_a_moodle_class(arena):
@@ -120,7 +120,7 @@ def test_a_moodle_class(arena):
     ]
     sheet = "\r\n".join([f"\ufeff{header}", *lines, ""])
     arena.write("worksheet.csv", sheet.format(*[""] * 6))
-    marks, pages = follow(arena, "With Moodle", 'games = ["coch"]\nrounds = 4', status=1)
+    marks, pages = follow(arena, "With Moodle", 'games = ["coch"]', status=1)
     filled = (85, 40, 0, "What was handed in did not pass its check.", 0, "Nothing was handed in.")
     assert marks == sheet.format(*filled).replace("\r\n", "\n")
     assert "No module named" in pages["Team Grün"]

@@ -87,6 +87,14 @@ def test_a_round_robin_gives_at_most_a_fifth_of_its_time_to_an_unrated_gauntlet(
     assert again.started == []
 
 
+def test_one_round_of_a_small_field_still_decides_a_clear_lead_and_then_stops(cup):
+    schedule, standings = cup.run(cup.file(BASELINES, [*BOTS, "copy"], boards=20), executor())
+    assert "random" in beaten(standings)["best"]
+    assert "heuristic" in standings.overall.undecided["copy"]
+    drawn = Counter(each.bots[:2] for each in schedule if each.gauntlet)
+    assert drawn["best", "random"] < drawn["copy", "heuristic"] <= 5
+
+
 def test_a_classmate_that_leaves_changes_nobodys_marks(cup):
     bots = [*BOTS, "copy", "other"]
     before = beaten(cup.run(cup.file(BASELINES, bots, boards=100), executor())[1])

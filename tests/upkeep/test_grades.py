@@ -148,7 +148,7 @@ def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     sql(term, "UPDATE tournaments SET standings_are_current = 0, closed_standings = NULL")
     sql(term, "DELETE FROM totals_heads")
     done = term("grades")
-    assert "Unfinished: 1 of 3 matches" in done.stderr
+    assert "Unfinished: 3 of 7 matches" in done.stderr
     [zoe] = (row for row in sheet_of(done) if row["bot"] == "zoe")
     assert (zoe["status"], zoe["rank"], zoe["note"]) == (
         "unranked",
@@ -185,7 +185,7 @@ def test_with_several_tournaments_of_owners_bots_the_name_is_asked_for(term):
 def test_a_team_that_plays_only_some_games_earns_what_it_beat_in_those(arena):
     strong = {file.name: file.read_text() for file in bundled_bots()["heuristic"].glob("*.py")}
     enter(arena, "narrow", "Narrow", strong)
-    file = 'games = ["coch", "cego"]\nseed = 1\nrounds = 4\nboards = { cego = 2 }\n'
+    file = 'games = ["coch", "cego"]\nseed = 1\nboards = { cego = 2 }\n'
     file += (
         'baselines = ["random", "greedy"]\nmarks = { entered = 40, beats.random = 70, bonus = 9 }'
     )

@@ -19,6 +19,8 @@ from arena.tournament.pace import Pace
 from arena.tournament.schedule import MAX_OPEN_ROUNDS, fixture_among, with_house
 
 _SHARE_OF_THE_TIME = 1 / 5
+# In a small field that share is too little for any verdict, and marks depend on it.
+_LEAST_MATCHES = 2
 _FIRST_MATCH_SHORTER = 10
 # Reading the totals of a large field is slow, so it waits until they have grown by this much.
 _GROWTH = 1.05
@@ -99,7 +101,7 @@ class WithGauntlet(SharedDeals):
         """Yield a match for each undecided bot that has time left. The others' time is shared."""
         tournament, pace = self.tournament, self._pace
         seconds = pace.seconds_in(totals) * _SHARE_OF_THE_TIME / (1 - _SHARE_OF_THE_TIME)
-        wanted = {}
+        wanted, is_timed = {}, self.stops_by_clock(tournament.settings)
         for bot, meetings in meetings_in(tournament, totals).items():
             spent, undecided = 0.0, []
             for baseline, games in meetings.items():
@@ -108,11 +110,14 @@ class WithGauntlet(SharedDeals):
                     seated = with_house(tournament, game, (bot, baseline))
                     spent += (own := pace.seconds(game, seated, met.boards, met.matches))
                     if not is_decided or beats([met]) is None:
-                        undecided.append((is_decided, own, baseline, game, met.matches))
+                        least = _LEAST_MATCHES * tournament.settings.boards[game]
+                        is_due = not (is_timed or is_decided) and met.boards < least
+                        undecided.append((not is_due, is_decided, own, baseline, game, met.matches))
             if undecided:  # The verdict on all games comes first, and the games get equal time.
-                *_, baseline, game, number = min(undecided)
+                may_wait, *_, baseline, game, number = min(undecided)
                 fixture = fixture_among(tournament, game, number, (bot, baseline), gauntlet=True)
-                wanted[fixture] = spent + pace.seconds_of(fixture, self.boards_to_play(fixture))
+                needed = spent + pace.seconds_of(fixture, self.boards_to_play(fixture))
+                wanted[fixture] = needed if may_wait else -math.inf
             else:
                 seconds -= spent
         return (fixture for fixture, needed in wanted.items() if needed <= seconds / len(wanted))
