@@ -6,7 +6,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from arena.records.match import SeatReport
 from arena.records.settings import Conditions, Limits
 from arena.referee.bank import Bank
 from arena.referee.control_run import control_run
-from arena.referee.lone_run import LoneSeat, stop_after
+from arena.referee.lone_run import LoneSeat, Stop, stop_after
 from arena.referee.seat import Seat
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process
@@ -33,6 +33,7 @@ from arena.text import counted
 _BOARDS_PER_SEAT = 2
 _MOST_BOARDS_PER_SEAT = 10
 # A slow bot plays less: this long in each game once it has met every phase, and else the second.
+# Only what it is charged in play counts, so that a slow start or a busy host shortens no check.
 _ENOUGH_SECONDS = 10
 _MOST_SECONDS = 120
 
@@ -62,9 +63,14 @@ class Passed(NamedTuple):
 
 class _RecordedSeat(Seat):
     def __init__(
-        self, number: int, program: Program, limits: Limits, sandbox_config: SandboxConfig
+        self,
+        number: int,
+        program: Program,
+        limits: Limits,
+        sandbox_config: SandboxConfig,
+        bank: Bank | None = None,
     ) -> None:
-        super().__init__(number, program, limits, sandbox_config)
+        super().__init__(number, program, limits, sandbox_config, bank=bank)
         self.sent: list[bytes] = []
         self.reply = b""
         self.chosen: list[str] = []
@@ -84,8 +90,8 @@ class _RecordedSeat(Seat):
         self.report = super().leave()
         return self.report
 
-    def chooses_the_same_again(self, deadline: float) -> bool:
-        """Send a fresh process the same lines, for as long as the `deadline` allows."""
+    def chooses_the_same_again(self, trial: "_Trial") -> bool:
+        """Send a fresh process the same lines, until the trial has had enough."""
         limits = self._limits
         with closing(
             Process(self._program, self._sandbox_config, limits.memory_mb, CappedLog())
@@ -93,10 +99,11 @@ class _RecordedSeat(Seat):
             try:
                 process.exchange(self.sent[0], limits.start_seconds)
                 for number, chosen in enumerate(self.chosen, start=1):
-                    if time.monotonic() > deadline:
+                    if trial.has_had_enough():
                         break
                     reply = process.exchange(self.sent[number], limits.move_seconds)
                     wire.read_action(reply, number, legal=[chosen])
+                    trial.count(number, process.last_reply_seconds)
             except FaultError:
                 return False
         return True
@@ -107,7 +114,7 @@ class _RecordedSeat(Seat):
         same = (self.number, self._program, self._limits, self._sandbox_config, self.report)
         for deals, seconds, errors in _CONTROLS:
             keyed = KeyedRandom(b"check").derive(game.name, "control", deals)
-            new_stop = partial(stop_after, seconds, most_deals=deals)
+            new_stop = partial(_stop_after_play, seconds, deals)
             run = control_run(game, keyed, repeat(None), lambda: LoneSeat(*same), new_stop)
             if faults := [each.fault for each in run.faults if each.was_overruled]:
                 return f"has a fault ({faults[0]})"
@@ -127,18 +134,30 @@ class _RecordedSeat(Seat):
         return self.reply
 
 
+def _stop_after_play(seconds: float, deals: int) -> Stop:
+    """Return a stop whose time runs from when it is first asked, so after the bot's start."""
+    started = cache(partial(stop_after, seconds, most_deals=deals))
+    return lambda deal: started()(deal)
+
+
 class _Trial:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.unreached = set(game.phases)
-        self._began = time.monotonic()
+        self._seconds = 0.0
         self._chance = random.Random(0)
 
-    def is_over(self) -> bool:
-        allowed = _MOST_SECONDS if self.unreached else _ENOUGH_SECONDS
-        return time.monotonic() - self._began > allowed
+    def count(self, decision: int, seconds: float) -> None:
+        if decision > 1:  # A process's first may still load or compile.
+            self._seconds += seconds
 
-    def play_table(self, seat: Seat) -> None:
+    def has_had_enough(self) -> bool:
+        return self._seconds > _ENOUGH_SECONDS
+
+    def is_over(self) -> bool:
+        return self._seconds > _MOST_SECONDS if self.unreached else self.has_had_enough()
+
+    def play_table(self, seat: _RecordedSeat) -> None:
         keyed = KeyedRandom(b"check").derive(self.game.name, seat.number)
         for number in range(_MOST_BOARDS_PER_SEAT):
             if self.is_over() or (number >= _BOARDS_PER_SEAT and not self.unreached):
@@ -146,7 +165,7 @@ class _Trial:
             # Passive stand-ins leave it the contracts, and wild ones show it the rare bids.
             self._play_board(keyed.board(self.game, number), seat, wild=number % 2 == 0)
 
-    def _play_board(self, board: Board, seat: Seat, wild: bool) -> None:
+    def _play_board(self, board: Board, seat: _RecordedSeat, wild: bool) -> None:
         seat.join(board)
         while board.next_decision():
             deal = board.deal
@@ -154,6 +173,7 @@ class _Trial:
                 if seat.decisions and self.is_over():
                     return
                 action = seat.choose(board)
+                self.count(seat.decisions, seat.charges[-1])
                 self.unreached.discard(deal.phase)
             elif wild and (deal.phase == "play" or self._chance.random() < 0.5):
                 action = self._chance.choice(deal.legal)
@@ -175,9 +195,9 @@ def check_bot(
     time.sleep(max(0.0, math.ceil(played[0][1][0].left_at) - time.time()))
     passed = []
     for game, (result, seats) in zip(games, played, strict=True):
-        deadline = time.monotonic() + _ENOUGH_SECONDS
-        asked = (seat for seat in seats if seat.chosen and time.monotonic() < deadline)
-        repeats = all(seat.chooses_the_same_again(deadline) for seat in asked)
+        again = _Trial(game)
+        asked = (seat for seat in seats if seat.chosen and not again.has_had_enough())
+        repeats = all(seat.chooses_the_same_again(again) for seat in asked)
         obstacle = "" if repeats else seats[0].obstacle_to_audit(game)
         passed.append(result._replace(repeats=repeats, obstacle_to_audit=obstacle))
     return passed
@@ -216,7 +236,7 @@ def _copes_with_an_empty_bank(
     game: Game, program: Program, limits: Limits, sandbox_config: SandboxConfig
 ) -> bool:
     bank = Bank(limits, is_empty=True)
-    with closing(Seat(0, program, limits, sandbox_config, bank=bank)) as seat:
+    with closing(_RecordedSeat(0, program, limits, sandbox_config, bank)) as seat:
         try:
             _Trial(game).play_table(seat)
         except FaultError:
