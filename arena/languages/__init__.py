@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path, PurePath
 
-from arena.languages.bot_files import BotFiles
+from arena.languages.bot_files import MAX_READ_BYTES, BotFiles
 from arena.languages.language import Language, Proposal
 from arena.languages.toolchains import Installation, Tool
 from arena.records.settings import Recipe
@@ -59,6 +59,14 @@ def starting_in(entry: Path, *recipes: Recipe) -> list[Proposal]:
     """Return a proposal for each distinct recipe that makes a program of this source file."""
     recognised = f"{language_of_source(entry).title}, starting in {entry}"
     return [Proposal(recipe, recognised, (entry,)) for recipe in dict.fromkeys(recipes)]
+
+
+def fit_to_host(file: Path) -> None:
+    """Rewrite a file in a build's folder, if it asks for a newer toolchain than the host has."""
+    for fit in filter(None, (each.fitted.get(file.name) for each in languages())):
+        if file.stat().st_size <= MAX_READ_BYTES:
+            text = file.read_bytes().decode(errors="surrogateescape")
+            file.write_bytes(fit(text).encode(errors="surrogateescape"))
 
 
 @cache

@@ -8,13 +8,24 @@ from arena.languages import language_of, sources_of, starting_in
 from arena.languages.bot_files import BotFiles, as_argument
 from arena.languages.entry_file import compiled_with
 from arena.languages.language import Language, Proposal, containing
-from arena.languages.toolchains import Installation, Tool, installation_at, on_path
+from arena.languages.toolchains import (
+    RELEASE,
+    Installation,
+    Release,
+    Tool,
+    installation_at,
+    on_path,
+    release_of,
+)
 from arena.records.settings import Recipe
 from arena.sandbox.files import SYSTEM_PATH
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 _FOR_ANGLE_BRACKETS = ("include", "inc", "lib", "libs", "third_party", "external", "vendor")
 _HAS_MAIN = containing(r"\b(?:int|auto|void)\s{1,20}main\s{0,20}\(|^main\s{0,20}\(")
+_LEAST_CMAKE = re.compile(
+    rf"(cmake_minimum_required\s{{0,9}}\(\s{{0,9}}VERSION\s{{1,9}})({RELEASE})", re.IGNORECASE
+)
 _C_SAMPLE = '#include <stdio.h>\nint main(void) { puts("ok"); }'
 _CMAKE_SAMPLE = "cmake_minimum_required(VERSION 3.10)\nproject(bot C)\nadd_executable(bot bot.c)"
 
@@ -49,6 +60,16 @@ def _recipe(files: BotFiles, entry: Path, candidates: list[Path]) -> Recipe:
     return Recipe(("c++", "-O2", "-std=c++20", *flags, "-x", "c++", *cpp, *in_c), (f"./{output}",))
 
 
+def _for_hosts_cmake(text: str) -> str:
+    """Lower the least release of CMake, which CLion sets to its own, to the host's."""
+
+    def lowered(asked: re.Match[str]) -> str:
+        host = release_of(shutil.which("cmake", path=SYSTEM_PATH), "--version")
+        return asked[1] + str(host) if host and Release.of(asked[2]) > host else asked[0]
+
+    return _LEAST_CMAKE.sub(lowered, text)
+
+
 def _find(name: str) -> Installation | None:
     # A compiler from elsewhere needs more files than can be guessed.
     found = shutil.which(name, path=SYSTEM_PATH)
@@ -64,6 +85,7 @@ C = Language(
     sample=_C_SAMPLE,
     compiler=Tool("cc", "Install gcc or clang", _find),
     starts_a_program=_HAS_MAIN,
+    fitted={"CMakeLists.txt": _for_hosts_cmake},
     project_samples={
         "make": {"bot.c": _C_SAMPLE, "Makefile": "bot: bot.c"},
         "CMake": {"bot.c": _C_SAMPLE, "CMakeLists.txt": _CMAKE_SAMPLE},

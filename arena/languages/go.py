@@ -4,16 +4,20 @@ import re
 import shlex
 from pathlib import Path
 
-from arena.languages import sources_of, starting_in
+from arena.languages import find_tool, sources_of, starting_in
 from arena.languages.bot_files import BUILD_FOLDER, BotFiles, as_argument
 from arena.languages.entry_file import compiled_with, entry_files
 from arena.languages.language import Language, Proposal, containing
-from arena.languages.toolchains import Tool, by_asking
+from arena.languages.toolchains import RELEASE, Release, Tool, by_asking, release_of
 from arena.records.settings import Recipe
 
-# Before 1.21, Go refuses a go.mod that names a toolchain or a version of three parts.
-_NEWER_GO_MOD = r"^toolchain |^go \d+\.\d+\.\d"
-_FOR_OLDER_GO = r"sed -E -i.old '/^toolchain /d; s/^(go [0-9]+\.[0-9]+).*/\1/' go.mod"
+# As in go.mod and go.work, and in vendor/modules.txt.
+_GO_LINE = re.compile(rf"^((?:## (?:explicit; )?)?go[ \t]+)({RELEASE})\w*", re.MULTILINE)
+_NEWER_DIRECTIVES = re.compile(
+    r"^(?:toolchain|godebug|tool|ignore)\b[ \t]*(?:\([^()]*\)|.*)", re.MULTILINE
+)
+_FIRST_WITH_TOOLCHAINS = (1, 21)
+_FIRST_WITH_FRESH_VARIABLES = (1, 22)
 _IN_ITS_ROOT = ("pkg", "src", "VERSION", "go.env")
 
 
@@ -29,9 +33,36 @@ def _module(files: BotFiles) -> Proposal | None:
         return None
     packages = dict.fromkeys(as_argument(entry.parent) for entry in entry_files(files, GO))
     build = shlex.join(("go", "build", "-o", f"{BUILD_FOLDER}/", *packages))
-    if re.search(_NEWER_GO_MOD, files.text(file), re.MULTILINE):
-        build = f"go mod edit -json > /dev/null 2>&1 || {_FOR_OLDER_GO}; {build}"
-    return Proposal(Recipe(build, ()), "a Go module", (file,), runs_what_is_made=True)
+    notes = []
+    host, asked = _hosts_release(), _GO_LINE.search(files.text(file))
+    if host and asked and Release.of(asked[2])[:2] > host[:2]:
+        notes.append(
+            f"{file} asks for Go {asked[2]}, but it is built with this host's Go {host}, "
+            "and so can use nothing that came later."
+        )
+        if host < _FIRST_WITH_FRESH_VARIABLES <= Release.of(asked[2]):
+            notes.append("There, a closure sees a loop's variable change. Copy it first: i := i")
+    recipe = Recipe(build, ())
+    return Proposal(recipe, "a Go module", (file,), runs_what_is_made=True, notes=tuple(notes))
+
+
+def _for_hosts_go(text: str) -> str:
+    """Lower each release that the text asks for to the host's, and drop what that cannot read."""
+    if not (host := _hosts_release()):
+        return text
+    # Before that, a release has two parts.
+    parts = 2 if host < _FIRST_WITH_TOOLCHAINS else 3
+
+    def lowered(line: re.Match[str]) -> str:
+        return line[1] + str(Release(min(Release.of(line[2]), host)[:parts]))
+
+    fitted = _GO_LINE.sub(lowered, text)
+    return _NEWER_DIRECTIVES.sub("", fitted) if fitted != text or parts == 2 else text
+
+
+def _hosts_release() -> Release | None:
+    go = find_tool("go")
+    return release_of(go.executable if go else None, "version")
 
 
 def _variables(heap_mb: int) -> dict[str, str]:
@@ -51,6 +82,7 @@ GO = Language(
     project_files=("go.mod",),
     build_tools={"go.mod": "go"},
     project_build=_module,
+    fitted=dict.fromkeys(("go.mod", "go.work", "modules.txt"), _for_hosts_go),
     compiling_steps="go build",
     launchers="go run",
     variables=_variables,
@@ -60,6 +92,12 @@ GO = Language(
         (
             r"GOPROXY=off|missing go\.sum entry|no required module provides",
             "A build has no network. Run `go mod vendor`, and bring the folder vendor/.",
+        ),
+        (
+            r"requires go1\.\d+ or later|is not in (?:GOROOT|std)|undefined: (?:min|max|clear)\b"
+            r"|cannot range over",
+            "It may use something that this host's Go is too old for. Do without that, or ask the "
+            "organiser for a newer Go.",
         ),
     ),
 )

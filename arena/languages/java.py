@@ -17,6 +17,7 @@ from arena.sandbox.program import SCRATCH
 from arena.text import quoted
 
 _RESOURCES = "src/main/resources"
+_MODULE = "module-info.java"
 _CURE = "Install a Java Development Kit"
 _NEEDING_THE_NETWORK = {"pom.xml": "mvn", "build.gradle": "gradle", "build.gradle.kts": "gradle"}
 _MAVEN_ADVICE = (
@@ -26,7 +27,23 @@ _MAVEN_ADVICE = (
 
 
 def _proposals(files: BotFiles, entry: Path) -> list[Proposal]:
-    return starting_in(entry, _recipe(files, entry))
+    plain = _recipe(files, entry)
+    modules = [file for file in sources_of(files, JAVA) if file.name == _MODULE]
+    if _is_jar(entry) or len(modules) != 1:
+        return starting_in(entry, plain)
+    # The class path takes any jar, but only a module offers the services that it declares.
+    declared = _code(files.folder / modules[0])
+    name = re.search(r"\bmodule\s{1,20}(\w[\w.]*)", declared)
+    if not name or not re.search(r"\bprovides\b", declared):
+        return starting_in(entry, plain)
+    return starting_in(entry, _as_module(plain, name[1], modules[0]), plain)
+
+
+def _as_module(plain: Recipe, name: str, declaration: Path) -> Recipe:
+    build = ["--module-path" if word == "-cp" else word for word in plain.build or ()]
+    *_, path, main = plain.run
+    run = ("java", "--module-path", path, "--module", f"{name}/{main}")
+    return Recipe((*build, as_argument(declaration)), run)
 
 
 def _recipe(files: BotFiles, entry: Path) -> Recipe:
@@ -40,6 +57,7 @@ def _recipe(files: BotFiles, entry: Path) -> Recipe:
         path = ":".join((as_argument(entry), *jars))
         return Recipe(None, ("java", "-cp", path, main) if jars else ("java", "-jar", path))
     sources = [file for file in sorted(sources_of(files, JAVA)) if not _is_jar(file)]
+    sources = [file for file in sources if file.name != _MODULE]
     sources = [file for file in sources if file == entry or not _is_test(files, file)]
     libraries = ("-cp", ":".join(jars)) if jars else ()
     resources = [_RESOURCES] if (files.folder / _RESOURCES).is_dir() else []
@@ -176,6 +194,13 @@ JAVA = Language(
             r"package [\w.]{1,200} does not exist",
             "Bring each library's jar in lib/, as `mvn dependency:copy-dependencies "
             "-DoutputDirectory=lib` does, or submit a runnable jar that holds them all.",
+        ),
+    ),
+    crash_hints=(
+        (
+            "UnsupportedClassVersionError",
+            "it was compiled for a newer Java than this host's. Submit the sources, or compile "
+            "with `javac --release N`, where N is the last class file version above, less 44.",
         ),
     ),
     import_hints=((r"NoClassDefFoundError: ([\w/$]+)", "Bring its library's jar in lib/."),),

@@ -1,12 +1,14 @@
 """Python: a script, a package's module or a project's script, run by the host's own Python."""
 
 import compileall
+import glob
+import json
 import os
 import re
 import shlex
 import site
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -14,8 +16,9 @@ from pathlib import Path
 import tomli
 
 import arena
-from arena.languages import starting_in
-from arena.languages.bot_files import BotFiles, as_argument, is_lone_file
+from arena.languages import sources_of, starting_in
+from arena.languages.bot_files import BotFiles, as_argument, is_auxiliary, is_lone_file
+from arena.languages.entry_file import MAX_EXAMINED_FILES
 from arena.languages.language import Language, Proposal, containing
 from arena.languages.toolchains import Command, Installation, Tool, parts_of_prefix
 from arena.records.settings import Recipe
@@ -25,6 +28,12 @@ from arena.toml_file import MAX_DOTS, table_at
 PYTHONS = ("python", "python3")
 """The commands that stand for the host's own Python."""
 
+UNCACHED = (
+    "numba compiles a function again at every table, unless it has a cache. Write "
+    "@njit(cache=True), and it is compiled once, before the check."
+)
+
+_UNCACHED_FUNCTION = containing(r"^[ \t]{0,40}@(?:\w{1,20}\.)?n?jit\b(?![^:]{0,400}cache)")
 _CURE = "Write `python`, and list your packages in a requirements.txt"
 # These include the names of a virtual environment's Python.
 _SPELLINGS = r"(?:.*[/\\])?(?:python(?:3(?:\.\d+)?)?|py)(?:\.exe)?"
@@ -32,7 +41,17 @@ _SPELLINGS = r"(?:.*[/\\])?(?:python(?:3(?:\.\d+)?)?|py)(?:\.exe)?"
 _DOES_SOMETHING = containing(
     r"^(?:if __name__|for |while |with |[\w.]++\()|\A(?![\s\S]*^(?:def|class) )"
 )
-_USED_BY_THE_SDK = ("sdk", "engine", "games")
+_INIT = "__init__.py"
+_RUN_INIT = (
+    f'p.__file__ = os.path.abspath("{_INIT}"); p.__package__ = p.__name__; '
+    f'exec(compile(open("{_INIT}", "rb").read(), p.__file__, "exec"), vars(p))'
+)
+_NAMELESS = "bot_package"
+_SITE = Path(__file__).with_name("python_site")
+_USED_BY_THE_SDK = ("sdk", "engine", "games", "languages/python_site")
+_IMPORT = re.compile(
+    r"^[ \t]{0,40}(?:from +([\w.]+) +import[ (]*(\w*)|import +([\w., ]+))", re.MULTILINE
+)
 # The tag makes another Python build afresh. A file that does not compile is left as it is.
 _COMPILE = f"""# {sys.implementation.cache_tag}
 import compileall, py_compile
@@ -49,26 +68,128 @@ def _proposals(files: BotFiles, entry: Path) -> list[Proposal]:
     # With nothing beside it to import, a file called random.py must not hide the real module.
     alone = ("-P",) if is_lone_file(files.folder) else ()
     as_script = Recipe(None, ("python", *alone, as_argument(entry)))
-    if not (package := _package_of(files, entry)):
-        return starting_in(entry, as_script)
-    module = ".".join(entry.relative_to(package.parent).with_suffix("").parts)
-    variables = (("PYTHONPATH", str(package.parent)),) if package.parent.parts else ()
-    as_module = Recipe(None, ("python", "-m", module), variables=variables)
-    # Its folder may only share the name of a module that it imports.
-    return starting_in(entry, as_module, as_script)
+    return starting_in(entry, *_with_module(files, entry, as_script))
+
+
+def _with_module(files: BotFiles, entry: Path, as_script: Recipe) -> list[Recipe]:
+    """Return the ways to run a file that may belong to a package, the likeliest first."""
+    if (package := _package_of(files, entry)) is None:
+        return [as_script]
+    if package.parts:
+        module = ".".join(entry.relative_to(package.parent).with_suffix("").parts)
+        variables = (("PYTHONPATH", str(package.parent)),) if package.parent.parts else ()
+        # Its folder may only share the name of a module that it imports.
+        return [Recipe(None, ("python", "-m", module), variables=variables), as_script]
+    name = _own_name(files, _sources(files))
+    module = ".".join((name or _NAMELESS, *entry.with_suffix("").parts))
+    as_module = Recipe(None, _as_top_package(files, module))
+    # An indented import may be one of two that are tried, and a name may be a library's.
+    is_sure = re.search(r"^from +\.", files.text(entry), re.MULTILINE) or (
+        name and files.has(_INIT)
+    )
+    return [as_module, as_script] if is_sure else [as_script, as_module]
 
 
 def _package_of(files: BotFiles, entry: Path) -> Path | None:
-    """Return the folder above a file that its imports treat as a package, if there is one."""
-    imported = re.findall(
-        r"^[ \t]{0,40}(?:from|import) +(\.+|\w+)", files.text(entry), re.MULTILINE
-    )
-    folders = entry.parents[:-1]
-    for level, folder in reversed(list(enumerate(folders, start=1))):
-        is_named = folder.name in imported and not files.has(f"{entry.parent}/{folder.name}.py")
-        if is_named or "." * level in imported:
-            return folder
+    """Return the highest folder that the imports of a file and its package treat as a package."""
+    package, members = None, [entry]
+    for folder in entry.parents:
+        if any(_reaches(files, file, folder) for file in members):
+            inside = (file for file in _sources(files) if file.is_relative_to(folder))
+            package = folder
+            members = [entry, *(f for f in inside if not is_auxiliary(f.relative_to(folder)))]
+    return package
+
+
+def _reaches(files: BotFiles, file: Path, folder: Path) -> bool:
+    """Return whether a file imports from this folder above it, by dots or by the folder's name."""
+    imported = list(_imports(files, file))
+    if len(file.relative_to(folder).parts) in (len(n) - len(n.lstrip(".")) for n in imported):
+        return True
+    if not folder.parts:
+        return _own_name(files, [file]) is not None
+    is_named = any(name.partition(".")[0] == folder.name for name in imported)
+    return is_named and not (files.folder / file.parent / f"{folder.name}.py").exists()
+
+
+def _own_name(files: BotFiles, sources: Sequence[Path]) -> str | None:
+    """Return the name by which these files import those at the top. Intake drops a folder's."""
+    top = {Path(file.parts[0]).stem for file in sources_of(files, PYTHON)}
+    listed = files.text(file) if (file := files.at_top("requirements.txt")) else ""
+    others = {*sys.stdlib_module_names, "arena", "numpy", *re.findall(r"\w+", listed.lower())}
+    for name in (name for source in sources for name in _imports(files, source)):
+        first, second, *_ = f"{name}.".split(".")
+        is_elsewhere = first.lower() in others or (files.folder / first).is_dir()
+        is_a_module = first in top and (first == second or not files.has(_INIT))
+        if first and second in top and not (is_elsewhere or is_a_module):
+            return first
     return None
+
+
+def _as_top_package(files: BotFiles, module: str) -> Command:
+    """Return the `python -m` for a module whose package is the bot's top folder."""
+    name = module.partition(".")[0]
+    steps = [
+        "import os, runpy, sys",
+        f'p = sys.modules["{name}"] = type(sys)("{name}")',
+        "p.__path__ = [os.getcwd()]",
+        *([_RUN_INIT] if files.has(_INIT) else []),
+        f'runpy.run_module({json.dumps(module)}, None, "__main__", True)',
+    ]
+    return ("python", "-P", "-c", "; ".join(steps))
+
+
+def _for_command(files: BotFiles, start: Proposal, usual: list[Proposal]) -> list[Proposal]:
+    """Add the way to run a package's file, if the command takes it for a script or names it."""
+    name, target, *arguments = (*start.recipe.run, "")[: max(2, len(start.recipe.run))]
+    if name not in PYTHONS or start.recipe.folder != ".":
+        return usual
+    if target.endswith(".py") and files.has(target):
+        ways = _with_module(files, Path(target), start.recipe)
+        # A script whose imports name its package is run as its author says, if that works.
+        if not re.search(r"^from +\.", files.text(Path(target)), re.MULTILINE):
+            ways.sort(key=lambda way: way != start.recipe)
+    elif target == "-m" and arguments and (module := _top_module(files, arguments.pop(0))):
+        ways = [Recipe(None, _as_top_package(files, module)), start.recipe]
+    else:
+        return usual
+    proposals = []
+    for way in ways:
+        variables = (*way.variables, *start.recipe.variables)
+        recipe = way._replace(run=(*way.run, *arguments), variables=variables)
+        proposals += usual if way == start.recipe else [start._replace(recipe=recipe)]
+    return proposals
+
+
+def _top_module(files: BotFiles, module: str) -> str | None:
+    """Return what `python -m` would run, if the module's package is the bot's top folder."""
+    name, *inner = module.split(".")
+    is_there = any(name == Path(part).stem for file in files.own for part in file.parts)
+    if is_there or not name.isidentifier():
+        return None
+    choices = (inner, [*inner, "__main__"])
+    return next((".".join((name, *c)) for c in choices if files.has("/".join(c) + ".py")), None)
+
+
+def _sources(files: BotFiles) -> list[Path]:
+    return sources_of(files, PYTHON)[:MAX_EXAMINED_FILES]
+
+
+def has_uncached_functions(files: BotFiles) -> bool:
+    return any("numba" in files.text(f) and _UNCACHED_FUNCTION(files, f) for f in _sources(files))
+
+
+def imported_modules(files: BotFiles) -> set[str]:
+    """Return the top-level names that a bot's Python files import."""
+    return {name.partition(".")[0] for file in _sources(files) for name in _imports(files, file)}
+
+
+def _imports(files: BotFiles, file: Path) -> Iterator[str]:
+    """Yield each dotted name that a file imports, with the leading dots of a relative one."""
+    for source, first, plain in _IMPORT.findall(files.text(file)):
+        if source:
+            yield source + first if source.endswith(".") else f"{source}.{first}"
+        yield from (each.split()[0] for each in plain.split(",") if each.strip())
 
 
 def _project_script(files: BotFiles) -> Proposal | None:
@@ -112,6 +233,8 @@ def _variables(_heap_mb: int) -> dict[str, str]:
     return {
         "PYTHONHASHSEED": "0",  # The order of a set of cards would otherwise vary between runs.
         "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONPATH": str(_SITE),
+        "JOBLIB_MULTIPROCESSING": "0",  # It takes locks that work as a sign that it can fork.
         **_user_base(),
     }
 
@@ -120,7 +243,7 @@ def _variables(_heap_mb: int) -> dict[str, str]:
 def compile_sdk() -> None:
     """Bring the SDK's bytecode up to date, if its folder can be written."""
     for package in _USED_BY_THE_SDK:
-        if os.access(folder := Path(arena.__file__).with_name(package), os.W_OK):
+        if os.access(folder := Path(arena.__file__).parent / package, os.W_OK):
             compileall.compile_dir(folder, quiet=2)
 
 
@@ -145,15 +268,15 @@ PYTHON = Language(
     sample='print("ok")',
     runtime=Tool("python", _CURE, _find, spellings=_SPELLINGS),
     other_tools=(Tool("python3", _CURE, _find),),
-    starts_a_program=lambda files, file: (
-        file.name != "__init__.py" and _DOES_SOMETHING(files, file)
-    ),
+    starts_a_program=lambda files, file: file.name != _INIT and _DOES_SOMETHING(files, file),
     seems_a_program=containing(r"__main__|\bstdin\b|^run\("),
     answers_the_referee=containing(r"arena\.sdk|from arena import"),
     imports=r"^[ \t]{0,40}(?:import|from) .*",
     usual_name_suffices=True,
-    project_files=("requirements.txt", "pyproject.toml"),
+    project_files=("requirements.txt", "pyproject.toml", "environment.yml", "environment.yaml"),
     entry_point=_project_script,
+    for_command=_for_command,
+    notes=lambda files, *_: [UNCACHED] if has_uncached_functions(files) else [],
     needless_steps=(
         r"(?:source|\.) \S*/activate$|conda activate |deactivate$|python3? -m venv "
         r"|(?:python3? -m )?pip3? install |(?:poetry|pipenv) install\b|uv (?:sync|venv|pip)\b"
@@ -161,6 +284,7 @@ PYTHON = Language(
     wrappers=(("poetry", "run"), ("pipenv", "run"), ("uv", "run")),
     search_paths=("PYTHONPATH",),
     variables=_variables,
+    readable=(glob.escape(str(_SITE)),),
     # With no network, pip would only wait and try again.
     build_variables={"PIP_NO_INDEX": "1", **_user_base()},
     build_functions=dict.fromkeys(PYTHONS, f'{shlex.quote(sys.executable)} "$@";'),
@@ -170,6 +294,12 @@ PYTHON = Language(
             "relative import",
             "it is a package, run as a script. Submit the folder that holds the package, with a "
             'bot.toml beside it that says: run = "python -m PACKAGE.MODULE"',
+        ),
+        (
+            r"_posixshmem|multiprocessing/heap\.py|(?:os\.fork|fork_exec)\(",
+            "it starts another process or shares memory with one, which the sandbox forbids. Use "
+            "threads, as multiprocessing.pool.ThreadPool and concurrent.futures.ThreadPoolExecutor "
+            "do, with ordinary variables.",
         ),
     ),
     import_hints=(

@@ -1,5 +1,6 @@
 """Rust: a source file with its modules, or a Cargo project."""
 
+import re
 from pathlib import Path
 
 from arena.languages import starting_in
@@ -22,6 +23,8 @@ _FROM_VENDOR = (
     """ --config 'source.crates-io.replace-with="vendor"'"""
     """ --config 'source.vendor.directory="vendor"'"""
 )
+# Cargo refuses a newer one outright, even if the code needs nothing new.
+_LEAST_RUST = r"(?m)^rust-version\b.*"
 _WHERE = ("rustc", "--print", "sysroot")
 _SAMPLE = 'fn main() { println!("ok"); }'
 _CARGO_SAMPLE = '[package]\nname = "bot"\nversion = "0.1.0"'
@@ -55,6 +58,7 @@ RUST = Language(
     project_files=("cargo.toml",),
     build_tools={"cargo.toml": "cargo"},
     project_build=_cargo_project,
+    fitted={"Cargo.toml": lambda text: re.sub(_LEAST_RUST, "", text)},
     project_samples={"Cargo": {"src/main.rs": _SAMPLE, "Cargo.toml": _CARGO_SAMPLE}},
     compiling_steps="rustc|cargo build",
     launchers="cargo run",

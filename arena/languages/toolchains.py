@@ -1,15 +1,18 @@
 """Compilers and runtimes: where this host has each, and what the sandbox must let it read."""
 
+import re
 import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from arena.sandbox.files import SYSTEM_PATH, holder_of, system_paths
 
 Command = tuple[str, ...]
+RELEASE = r"[0-9]{1,4}(?:\.[0-9]{1,4}){1,2}"
 
 # Never the prefix itself, which may be a project's folder or a user's home.
 _IN_A_PREFIX = ("bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg")
@@ -54,6 +57,27 @@ def by_asking(question: Command, below: str = "", also_reads: Sequence[str] = ()
         return installation_at(Path(answer.stdout.strip(), below), also_reads)
 
     return find
+
+
+class Release(tuple[int, ...]):
+    """The number of a tool's release, such as 1.22.3."""
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(map(int, text.split(".")))
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self))
+
+
+@cache
+def release_of(executable: str | None, argument: str) -> Release | None:
+    """Return the release that one of the host's programs prints when given this argument."""
+    if executable is None:
+        return None
+    answer = subprocess.run((executable, argument), cwd="/", capture_output=True, text=True)
+    found = re.search(RELEASE, answer.stdout)
+    return Release.of(found[0]) if found else None
 
 
 def installation_at(path: Path, also_reads: Sequence[str] = ()) -> Installation | None:

@@ -1,5 +1,7 @@
 """Reading the files in which a bot lists its packages."""
 
+import sys
+
 import pytest
 from hypothesis import given, strategies
 
@@ -50,7 +52,7 @@ def test_a_bot_that_lists_nothing_needs_nothing(needs):
     "line",
     [
         "numpy @ https://example.org/numpy-1-py3-none-any.whl",
-        "numpy @ file:///croot/numpy/work",
+        "numpy @ file:///home/me/numpy",
         "https://example.org/x.tar.gz",
         "git+ssh://example.org/x",
         "./vendor/x",
@@ -133,6 +135,48 @@ def test_pyproject_with_poetry_and_uv(needs):
         *("a>=1", "b<2,>=1.2.3", "c<0.3,>=0.2", "d<1.3,>=1.2.3", "e", "f==1.5", "g<3,>=2")
     ]
     assert [warning.split("'")[1] for warning in found.warnings] == ["mine", "i", "j"]
+
+
+@pytest.mark.parametrize(
+    ("python", "applies"),
+    [
+        ("{}", True),
+        ("=={}", True),
+        ("3", True),
+        ("2.7 || {}", True),
+        ("!={}", False),
+        ("3.1", False),
+    ],
+)
+def test_poetrys_python_means_all_of_its_releases(needs, python, applies):
+    python = python.format("{}.{}".format(*sys.version_info))
+    text = f'[tool.poetry.dependencies]\npython = "3.1"\na = {{version = "1", python = "{python}"}}'
+    found = needs({"pyproject.toml": text})
+    assert (listed(found), found.warnings) == (["a==1"] * applies, ())
+
+
+def test_a_package_with_a_source_comes_from_the_registry(needs):
+    text = """
+        [project]
+        dependencies = ["a", "B_b", "c", "d", "e", "own"]
+        [tool.uv.sources]
+        a = { index = "pypi" }
+        b-b = [{ index = "cpu", marker = "sys_platform == 'linux'" }, { index = "gpu" }]
+        c = { git = "https://example.org/c" }
+        d = { path = "wheels/d-1-py3-none-any.whl" }
+        own = { workspace = true }
+        [tool.poetry.dependencies]
+        f = { version = "1", source = "PyPI" }
+        g = { version = "1", source = "cpu" }
+    """
+    found = needs({"pyproject.toml": text})
+    assert listed(found) == ["a", "b-b", "c", "d", "e", "f==1", "g==1"]
+    assert [warning.split("'")[1] for warning in found.warnings] == ["b-b", "c", "d", "own", "g"]
+
+
+def test_a_frozen_library_for_gpus_only_limits_its_version(needs):
+    found = needs({"requirements.txt": "nvidia-cublas-cu12==12.1\ntorch==2.3\ntriton==2.3"})
+    assert (listed(found), len(found.python_limits)) == (["torch==2.3"], 2)
 
 
 @pytest.mark.parametrize(

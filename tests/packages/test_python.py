@@ -112,6 +112,21 @@ def test_the_size_is_that_of_all_packages(registry, lock):
         lock("a\nb", max_mb=1)
 
 
+def test_pytorch_is_refused_with_advice_until_the_organiser_adds_its_cpu_build(
+    registry, elsewhere, lock, monkeypatch
+):
+    registry.wheel("torch", "2.3.0", requires=["nvidia-cublas"])
+    registry.wheel("nvidia-cublas", "12.1", {"big": "0" * 2_000_000})
+    freeze = "nvidia-cublas==12.1\ntorch==2.3.0+cu121"
+    with pytest.raises(CheckError, match=r"Export the model to ONNX .* PyTorch's CPU build"):
+        lock(freeze, max_mb=1)
+    file = elsewhere.file("torch-2.3.0+cpu-py3-none-any.whl", wheel("torch", "2.3.0+cpu"))
+    elsewhere.pages["/cpu/torch/"] = ("text/html", f'<a href="{file}">torch</a>'.encode())
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", f"{elsewhere.address}/cpu")
+    for wanted in (freeze, "torch"):
+        assert labels(lock(wanted, max_mb=1)) == ["torch 2.3.0+cpu"]
+
+
 def test_a_wheel_with_no_valid_version_costs_only_itself(registry, lock):
     registry.wheel("odd", "latest"), registry.wheel("good", "1.0")
     locked = lock("good\nodd")

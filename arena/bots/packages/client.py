@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from arena.bots.packages.rules import how_to_shrink
 from arena.errors import CheckError, RegistryError
 from arena.records.packages import PackageRules
 from arena.sandbox.job import JobLimits, JobResult, run_job
@@ -69,7 +70,7 @@ class Client:
         if result.was_stopped or self._room < 0 or re.search("File too large|EFBIG", result.output):
             raise CheckError(
                 f"its packages are too large to fetch, under the limit of {self.rules.max_mb:,} MB "
-                "for them. List only what the bot imports in play."
+                f"for them. {how_to_shrink(word.partition(' ')[0] for word in argv)}"
             )
         return result
 

@@ -17,6 +17,7 @@ MAX_WARNINGS = 30
 
 MAX_FILES = 20
 MAX_FILE_MB = 1
+MAX_YAML_CHARACTERS = 100_000
 
 Table = dict[str, object]
 
@@ -86,6 +87,20 @@ class NeedFiles:
             return tomli.loads(text)
         except (ValueError, RecursionError) as error:
             raise InputError(f"it is not valid TOML{_line_of(error)}.") from None
+
+    def yaml(self, name: str) -> Table:
+        import yaml  # It is slow to load, and seldom needed.
+
+        if len(text := self.text(name)) > MAX_YAML_CHARACTERS:
+            raise InputError(f"it is longer than the limit of {MAX_YAML_CHARACTERS:,} characters.")
+        try:
+            # This loader makes only texts, lists and tables, and expands no merge keys.
+            value = yaml.load(text, yaml.BaseLoader)
+        except (yaml.YAMLError, ValueError, OverflowError, RecursionError) as error:
+            mark = getattr(error, "problem_mark", None)
+            place = f" (line {mark.line + 1})" if mark else ""
+            raise InputError(f"it is not valid YAML{place}.") from None
+        return value if isinstance(value, dict) else {}
 
     def json(self, name: str) -> Table:
         return json_object(self.text(name))

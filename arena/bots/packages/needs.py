@@ -3,14 +3,16 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 from packaging.utils import canonicalize_name
 
+from arena.bots.packages import conda
 from arena.bots.packages.need_files import NeedFiles, Notes, Table
+from arena.bots.packages.rules import FOR_A_GPU
 from arena.bots.packages.specs import (
     ONLY_NAMES,
     NpmNeed,
@@ -20,7 +22,7 @@ from arena.bots.packages.specs import (
     python_need,
 )
 from arena.errors import InputError
-from arena.languages.bot_files import start_of_file
+from arena.languages.bot_files import BotFiles, start_of_file
 from arena.languages.language import Proposal
 from arena.languages.toolchains import shell_line
 from arena.records.packages import Registry
@@ -28,8 +30,8 @@ from arena.text import quoted
 from arena.toml_file import table_at
 
 _UNUSED_LISTS = {
-    r"pipfile|environment\.ya?ml|setup\.(py|cfg)|.*requirements?.*\.(txt|in)": (
-        "Python packages come from requirements.txt or pyproject.toml."
+    r"pipfile|(env.*|conda.*)\.ya?ml|setup\.(py|cfg)|.*requirements?.*\.(txt|in)": (
+        "Python packages come from requirements.txt, pyproject.toml or environment.yml."
     ),
     r"(poetry|uv|pdm)\.lock": "to fix versions, list them in requirements.txt.",
     r"yarn\.lock|pnpm-lock\.yaml|npm-shrinkwrap\.json": "to fix versions, use package.json.",
@@ -41,9 +43,12 @@ _EDITABLE = re.compile(r"-e|--editable")
 _HASH = re.compile(r"\s--hash[ =]\S+")
 _COMMENT = re.compile(r"(^|\s)#.*")
 
-_ELSEWHERE = {"git", "path", "url", "file", "source", "index", "workspace"}
+_ELSEWHERE = {"git", "path", "url", "file"}
 _POETRY_CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*([\w.*+!-]+)[\s,]*")
 _LONGEST_POETRY_VERSION = 200
+
+_Listed = tuple[PythonNeed, bool]
+"""A requirement, and whether it only limits a version, as those of `-c` do."""
 
 
 class Needs(msgspec.Struct, frozen=True):
@@ -73,7 +78,7 @@ class Needs(msgspec.Struct, frozen=True):
 
 def needs_of(folder: Path) -> Needs:
     files = NeedFiles(folder)
-    python: list[tuple[PythonNeed, bool]] = []
+    python: list[_Listed] = []
     npm: list[NpmNeed] = []
     if name := files.find("package.json"):
         with files.notes.leaving_out(name):
@@ -82,6 +87,11 @@ def needs_of(folder: Path) -> Needs:
         python += ((need, False) for need in _dependencies_in(files, name))
     if name := files.find("requirements.txt"):
         python += _requirements_in(files, name)
+    if name := files.find("environment.yml") or files.find("environment.yaml"):
+        python += _in_environment(files, name)
+    # `pip freeze` lists these beside PyTorch, whose CPU build does without them.
+    python = [(need, is_limit or _is_frozen_for_a_gpu(need)) for need, is_limit in python]
+    python = _without_spare_conda(python, folder, files.notes)
     for name in sorted(set(os.listdir(folder)) - set(files.read)):
         for pattern, advice in _UNUSED_LISTS.items():
             if re.fullmatch(pattern, name.lower()):
@@ -93,6 +103,31 @@ def needs_of(folder: Path) -> Needs:
         files=tuple(files.read),
         warnings=files.notes.warnings,
     )
+
+
+def _is_frozen_for_a_gpu(need: PythonNeed) -> bool:
+    return bool(need.versions and FOR_A_GPU.fullmatch(need.name))
+
+
+def _without_spare_conda(python: list[_Listed], folder: Path, notes: Notes) -> list[_Listed]:
+    """Let conda's lines give way to the author's, and only limit what a long list has unused."""
+    own = (need for need, is_limit in python if not (is_limit or need.is_from_conda))
+    pinned = {need.name for need in own if need.versions}
+    names = {need.name for need, is_limit in python if need.is_from_conda and not is_limit}
+    unused = set()
+    if len(names) > conda.MAX_TAKEN_WHOLE:
+        unused = names - conda.used_by(BotFiles(folder), names)
+    if unused:
+        notes.add(
+            f"{len(unused):,} of the {len(names):,} packages in its conda environment are not "
+            "imported, and are installed only if another needs them. To get one, put its name "
+            "alone on a line of requirements.txt."
+        )
+    return [
+        (need, is_limit or (need.is_from_conda and need.name in unused))
+        for need, is_limit in python
+        if not (need.is_from_conda and need.name in pinned)
+    ]
 
 
 def wanted_packages(snapshot: Path, folder: Path, needs: Needs, proposal: Proposal) -> Needs:
@@ -149,26 +184,52 @@ def _npm_needs(ranges: Mapping[str, object], notes: Notes, file: str) -> Iterato
                 yield npm_need(name, versions)
 
 
-def _requirements_in(
-    files: NeedFiles, name: str, only_limits: bool = False
-) -> Iterator[tuple[PythonNeed, bool]]:
-    """Yield each requirement, and whether it only limits a version, as those of `-c` do.
-
-    None of a requirements.txt's options is obeyed.
-    """
+def _requirements_in(files: NeedFiles, name: str, only_limits: bool = False) -> Iterator[_Listed]:
     with files.notes.leaving_out(name):
         text = files.text(name)
         if _HASH.search(text):
             files.notes.add(f"the hashes in {quoted(name)} are not used: the lock has its own.")
-        for line in _lines(text):
-            with files.notes.leaving_out(line, name):
-                if include := _INCLUDE.fullmatch(line):
-                    other = _included(files, name, include[2])
-                    is_limit = only_limits or include[1] in ("-c", "--constraint")
-                    if other not in files.read:
-                        yield from _requirements_in(files, other, is_limit)
-                elif need := _need(line):
-                    yield need, only_limits
+        lines = [line for line in _lines(text) if line != "@EXPLICIT"]
+        is_conda = any(map(conda.written_by_conda, lines))
+        yield from _in_lines(files, name, lines, only_limits, is_conda)
+
+
+def _in_lines(
+    files: NeedFiles, name: str, lines: Sequence[str], only_limits: bool, is_conda: bool
+) -> Iterator[_Listed]:
+    """Yield what the lines of a requirements.txt ask for. None of pip's options is obeyed."""
+    for line in lines:
+        with files.notes.leaving_out(line, name):
+            if include := _INCLUDE.fullmatch(line):
+                other = _included(files, name, include[2])
+                is_limit = only_limits or include[1] in ("-c", "--constraint")
+                if other not in files.read:
+                    yield from _requirements_in(files, other, is_limit)
+            elif need := _need_in_conda_list(line) if is_conda else _need(line):
+                yield need, only_limits
+
+
+def _need_in_conda_list(line: str) -> PythonNeed | None:
+    if conda.written_by_conda(line):
+        return conda.conda_need(line)
+    return (need := _need(line)) and conda.in_conda_list(need)
+
+
+def _in_environment(files: NeedFiles, name: str) -> Iterator[_Listed]:
+    """Yield the packages of conda's environment.yml, with those under `pip`. No channel is used."""
+    with files.notes.leaving_out(name):
+        listed = files.yaml(name).get("dependencies")
+        if not isinstance(listed, list):
+            raise InputError("it has no list of `dependencies`.")
+        for spec in dict.fromkeys(each for each in listed if isinstance(each, str)):
+            with files.notes.leaving_out(spec, name):
+                if need := conda.conda_need(spec):
+                    yield need, False
+        for_pip = next((each.get("pip") for each in listed if isinstance(each, dict)), None) or []
+        if not isinstance(for_pip, list) or not all(isinstance(each, str) for each in for_pip):
+            raise InputError("its `pip` should be a list of requirements.")
+        lines = [*_lines("\n".join(dict.fromkeys(for_pip)))]
+        yield from _in_lines(files, name, lines, only_limits=False, is_conda=True)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -203,20 +264,33 @@ def _dependencies_in(files: NeedFiles, name: str) -> Iterator[PythonNeed]:
         listed = table_at(top, "project").get("dependencies", [])
         if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
             raise InputError('`dependencies` should be a list of texts, such as ["numpy>=2"].')
-        sources = table_at(top, "tool", "uv", "sources")
-        elsewhere = set(map(canonicalize_name, sources))
+        given_sources = table_at(top, "tool", "uv", "sources").items()
+        sources = {str(canonicalize_name(package)): given for package, given in given_sources}
         for text in listed:
             with files.notes.leaving_out(text, name):
                 if need := python_need(text):
-                    if need.name in elsewhere:
-                        raise InputError(ONLY_NAMES)
+                    if need.name in sources:
+                        _pass_over_source(need.name, sources[need.name], files.notes)
                     yield need
         for package, given in table_at(top, "tool", "poetry", "dependencies").items():
             if package.lower() != "python" and not is_trick_arena(package):
                 with files.notes.leaving_out(package, name):
                     for each in given if isinstance(given, list) else [given]:
                         if need := _poetry_need(package, each):
+                            if isinstance(each, dict) and "source" in each:
+                                _pass_over_source(need.name, {"index": each["source"]}, files.notes)
                             yield need
+
+
+def _pass_over_source(package: str, given: object, notes: Notes) -> None:
+    """Warn that a package comes from the registry. Raise if it is a folder of its author's own."""
+    for source in given if isinstance(given, list) else [given]:
+        table = source if isinstance(source, dict) else {}
+        # The registry's package of that name would be a stranger's.
+        if table.get("workspace") or not str(table.get("path", ".whl")).endswith(".whl"):
+            raise InputError(f"{ONLY_NAMES} If it is your own, put its module beside the bot.")
+        if str(table.get("index")).lower() != "pypi":
+            notes.add(f"{quoted(package)} comes from the contest's registry, not from its source.")
 
 
 def _poetry_need(package: str, given: object) -> PythonNeed | None:
@@ -230,11 +304,21 @@ def _poetry_need(package: str, given: object) -> PythonNeed | None:
     if not isinstance(extras, list) or not all(isinstance(t, str) for t in (*texts, *extras)):
         raise InputError('its version should be a text, such as "^1.2".')
     version, python, platform, marker = map(str, texts)
-    markers = [f"python_full_version {sign} '{number}'" for sign, number in _clauses(python)]
+    pythons = " or ".join(filter(None, map(_python_marker, re.split(r"\|\|?", python))))
+    markers = [f"({pythons})"] * bool(pythons)
     markers += [f"sys_platform == '{platform}'"] * bool(platform) + [f"({marker})"] * bool(marker)
     versions = ",".join(sign + number for sign, number in _clauses(version))
     condition = f"; {' and '.join(markers)}" if markers else ""
     return python_need(f"{package}[{','.join(extras)}]{versions}{condition}")
+
+
+def _python_marker(constraint: str) -> str:
+    markers = []
+    for sign, number in _clauses(constraint):
+        # For Poetry, Python 3.11 is any 3.11.x.
+        is_series = sign in ("==", "!=") and re.fullmatch(r"[0-9]+(\.[0-9]+)?", number)
+        markers.append(f"python_full_version {sign} '{number}{'.*' if is_series else ''}'")
+    return " and ".join(markers)
 
 
 def _clauses(constraint: str) -> Iterator[tuple[str, str]]:

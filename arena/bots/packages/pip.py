@@ -107,7 +107,7 @@ class Pip:
             wheel.package.name: wheel for wheel in map(self._read, self._download(specs, folder))
         }
         if wheels or len(needs) == 1:
-            for name, versions, _ in needs:
+            for name, versions, *_ in needs:
                 wheel = wheels.get(name)
                 answer = wheel if wheel and _is_among(wheel, versions) else None
                 self._answers[name].append((versions, answer))
@@ -168,24 +168,22 @@ def lock_python(
 ) -> dict[Package, Path]:
     """Choose one version of each package so that all requirements hold, and return the downloads.
 
-    A need that cannot be met alone is left out.
+    A need that cannot be met alone is left out. Conda's versions give way if they cannot be met.
     """
     require_count(len(needs))
-    provider = _Provider(pip, limits)
-    pip.fetch_ahead(map(provider.limited, needs))
-    usable = []
-    for need in needs:
-        if pip.best(need.name, provider.limited(need).versions):
-            usable.append(need)
-        else:
-            reason = (
-                f"the registry has no wheel of it for {_this_host()}. Check its name and version."
-            )
-            notes.leave_out(str(provider.limited(need)), "", reason)
-    try:
+    firm = [limit for limit in limits if not limit.is_from_conda]
+    provider = _Provider(pip, firm)
+    pip.fetch_ahead(map(_Provider(pip, limits).limited, needs))
+    usable = [found for need in needs if (found := _available(need, provider, pip, notes))]
+    if firm != [*limits]:
+        with suppress(_NoSolutionError):
+            return _resolve(usable, _Provider(pip, limits), notes)
+    with suppress(_NoSolutionError):
         return _resolve(usable, provider, notes)
-    except _NoSolutionError:
-        usable = [need for need in usable if _resolves_alone(need, usable, pip, notes)]
+    if any(need.is_from_conda and need.versions for need in usable):
+        notes.add(f"the versions in its conda list are not used: no wheels for {_this_host()} fit.")
+        usable = [n._replace(versions=SpecifierSet()) if n.is_from_conda else n for n in usable]
+    usable = [need for need in usable if _resolves_alone(need, usable, pip, notes)]
     try:
         return _resolve(usable, provider, notes)
     except _NoSolutionError as error:
@@ -193,6 +191,24 @@ def lock_python(
             f"its packages conflict: no wheels for {_this_host()} meet {error}. Loosen a version, "
             "or leave a package out."
         ) from None
+
+
+def _available(
+    need: PythonNeed, provider: "_Provider", pip: Pip, notes: Notes
+) -> PythonNeed | None:
+    """Return the need, or the nearest to it that the registry has a wheel for."""
+    # A label such as +cu121 names a build that only its maker's own index has.
+    public = SpecifierSet(re.sub(r"\+[\w.-]+", "", str(need.versions)))
+    for versions in (need.versions, public, *[SpecifierSet()] * need.is_from_conda):
+        nearest = need._replace(versions=versions)
+        if wheel := pip.best(need.name, provider.limited(nearest).versions):
+            if nearest != need:
+                lacking = f"the registry has no wheel of {printable(str(need))} for {_this_host()}"
+                notes.add(f"{lacking}, so {wheel.package.label} is tried in its place.")
+            return nearest
+    reason = f"the registry has no wheel of it for {_this_host()}. Check its name and version."
+    notes.leave_out(str(provider.limited(need)), "", reason)
+    return None
 
 
 def _this_host() -> str:

@@ -1,6 +1,7 @@
 """A contest's rules on packages, and whether a lock fits this host."""
 
 import platform
+import re
 import sys
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -11,6 +12,8 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 from arena.errors import InputError
 from arena.records.packages import Package, PackageRules, Registry
 from arena.sandbox.program import MEGABYTE
+
+FOR_A_GPU = re.compile(r"nvidia-.*|cuda-.*|triton")
 
 _NODE_PROCESSORS = {"x86_64": "x64", "aarch64": "arm64", "i686": "ia32", "armv7l": "arm"}
 _LARGEST_SHOWN = 3
@@ -55,8 +58,19 @@ def require_size(packages: Collection[Package], rules: PackageRules) -> None:
         sizes = ", ".join(f"{each.name} {each.size / MEGABYTE:,.1f} MB" for each in largest)
         raise InputError(
             f"its packages unpack to {total / MEGABYTE:,.1f} MB, over the limit of "
-            f"{rules.max_mb:,} MB. The largest: {sizes}. List only what the bot imports in play."
+            f"{rules.max_mb:,} MB. The largest: {sizes}. "
+            + how_to_shrink(each.name for each in largest)
         )
+
+
+def how_to_shrink(names: Iterable[str]) -> str:
+    """Return the advice for a bot whose packages are too large, because of these."""
+    if any(name == "torch" or FOR_A_GPU.fullmatch(name) for name in names):
+        return (
+            "A build for GPUs takes gigabytes, and a bot has no GPU. Export the model to ONNX and "
+            "list onnxruntime in place of torch, or ask the organiser for PyTorch's CPU build."
+        )
+    return "List only what the bot imports in play."
 
 
 def require_fit(packages: Iterable[Package]) -> None:

@@ -24,6 +24,8 @@ class PythonNeed(NamedTuple):
     name: str
     versions: SpecifierSet
     extras: frozenset[str] = frozenset()
+    is_from_conda: bool = False
+    """Whether its versions were chosen for another Python and registry, and so may give way."""
 
     def __str__(self) -> str:
         return f"{self.name}{self.versions}"

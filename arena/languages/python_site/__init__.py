@@ -1,0 +1,1 @@
+"""The folder that ends a bot's PYTHONPATH."""
