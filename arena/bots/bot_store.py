@@ -13,11 +13,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots import rehearsal
 from arena.bots.frozen_recipe import recipe_before_schema_5
 from arena.bots.intake import copy_bot
 from arena.bots.manifest import Manifest, read_manifest
 from arena.bots.packages.package_store import FAR_FUTURE_NS, Installed, PackageStore
-from arena.bots.programs import bot_program, build_program, build_report, with_packages
+from arena.bots.programs import (
+    bot_program,
+    build_program,
+    build_report,
+    with_packages,
+    with_variables,
+)
 from arena.bots.recognition import project_folder
 from arena.bots.snapshots import (
     Listing,
@@ -30,6 +37,8 @@ from arena.bots.snapshots import (
     write_listing,
 )
 from arena.errors import CheckError, InputError, KilledError
+from arena.games import DEFAULT_GAMES, GAMES
+from arena.languages import fit_to_host
 from arena.languages.bot_files import is_compiled
 from arena.languages.python import PYTHONS, bytecode_build, compile_sdk
 from arena.languages.toolchains import Command
@@ -139,13 +148,15 @@ class BotStore:
         program = replace(
             program,
             argv=(*program.argv, *arguments_in(self.snapshots / version)),
-            environment=program.environment | dict(recipe.variables),
             runtime=program.runtime + (str(top),) * (folder != top),
             stamp=stamp_of(*stamped),
             stamped=stamped,
             is_trusted=version in self.trusted,
         )
-        return with_packages(program, installed)
+        program = with_variables(with_packages(program, installed), dict(recipe.variables))
+        if rehearsal.uses_numba(self.snapshots / version, recipe.packages):
+            return self._rehearsed(version, rehearsal.with_numba(program))
+        return program
 
     def ready_folder(self, version: str, recipe: Recipe, installed: Installed) -> Path:
         """Return the bot's build, or its snapshot if it needs none, fit to be played from."""
@@ -187,6 +198,21 @@ class BotStore:
             )
         return folder
 
+    def _rehearsed(self, version: str, program: Program) -> Program:
+        """Return the program with its cache, which is made unless it has an intact one."""
+        folder = self.builds / f"{version}_{rehearsal.key_of(program)}"
+        listing = read_listing(folder)
+        if not (listing and folder.is_dir() and holds(folder, listing.files)):
+            snapshot = self.snapshots / version
+            games: Sequence[str] = DEFAULT_GAMES
+            with suppress(InputError):  # A worker may lack one of its games.
+                games = read_manifest(snapshot / project_folder(snapshot)).games
+            with scratch.temporary(self.sandbox_config.workspace) as staged:
+                rehearsal.rehearse(program, [GAMES[g] for g in games], self.sandbox_config, staged)
+                self._publish(staged, folder, Listing(digests_of(staged), _NO_BUILD))
+        stamped = (*program.stamped, str(folder))
+        return replace(program, cache=str(folder), stamp=stamp_of(*stamped), stamped=stamped)
+
     def _built(self, version: str, build: Command | str, installed: Installed) -> Path:
         folder = self.builds / version
         listing = read_listing(folder)
@@ -217,6 +243,8 @@ class BotStore:
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
             for path in staged.rglob("*"):
                 path.chmod(0o700)
+                if path.is_file():
+                    fit_to_host(path)
                 # A snapshot has no times. These tell make to remake only what it compiles.
                 seconds = _HANDED_IN - (path.is_file() and is_compiled(path))
                 os.utime(path, (seconds, seconds))
@@ -225,7 +253,7 @@ class BotStore:
             program = replace(with_packages(program, installed), is_trusted=version in self.trusted)
             failure, output, _ = run_job(program, self.sandbox_config, JobLimits(), blames_kills)
             if failure:
-                raise CheckError(build_report(build, failure, output))
+                raise CheckError(build_report(build, failure, output, staged))
             for path in (staged, *staged.rglob("*")):
                 if path.is_symlink() and path.readlink() == installed.node_modules:
                     path.unlink()

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from arena.archives import SUFFIXES as ARCHIVE_SUFFIXES
 from arena.archives import ArchiveLimits, Member, Parts, is_archive, members_of
+from arena.bots.file_hints import is_lfs_pointer, on_lfs_pointers
 from arena.errors import InputError
 from arena.languages import languages, languages_by_suffix
 from arena.sandbox.program import MEGABYTE
@@ -52,6 +53,8 @@ def copy_bot(source: Path, destination: Path) -> list[str]:
             return copy_members(members_in_folder(source), destination)
         if not source.is_file():
             raise InputError("there is no such file or folder.")
+        if is_lfs_pointer(source):
+            raise InputError(on_lfs_pointers([source.name]))
         if is_archive(source.name):
             with members_of(source, ARCHIVE_LIMITS) as members:
                 return copy_members(members, destination)
@@ -166,6 +169,8 @@ def _copy_inner(archive: Member, destination: Path, nesting: int) -> list[str]:
         if archive.size > ARCHIVE_LIMITS.megabytes * MEGABYTE:
             raise InputError(f"it is larger than the limit of {ARCHIVE_LIMITS.megabytes} MB.")
         archive.copy_to(copy := Path(folder, unicodedata.normalize("NFC", name)))
+        if is_lfs_pointer(copy):
+            raise InputError(on_lfs_pointers([name]))
         with members_of(copy, ARCHIVE_LIMITS) as members:
             return [f"Unpacked {listed([name])}.", *copy_members(members, destination, nesting)]
 

@@ -5,12 +5,14 @@ import re
 import shlex
 import shutil
 import sys
+from collections.abc import Mapping
 from functools import cache
 from glob import glob
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from arena.bots.file_hints import miscased_file
 from arena.bots.packages.package_store import Installed
 from arena.errors import InputError, UnfitHostError
 from arena.languages import find_tool, installed_tools, known_tools, language_run_by, languages
@@ -106,11 +108,13 @@ def build_program(build: Command | str, folder: Path, confined: bool) -> Program
     return Program(argv, str(folder), environment, tuple(dict.fromkeys(readable)))
 
 
-def build_report(build: Command | str, failure: str, output: str) -> str:
+def build_report(build: Command | str, failure: str, output: str, folder: Path) -> str:
     """Return what to tell an author whose build failed."""
     lines = [f"$ {shell_line(build)}", *output.splitlines()]
     text = "\n".join(lines)
     advice = [sentence for pattern, sentence in _BUILD_HINTS if re.search(pattern, text)][:1]
+    if cause := miscased_file(output, folder):
+        advice = [f"Likely cause: {cause}"]
     if not advice and (missing := re.search(_NOT_FOUND, text, re.MULTILINE)):
         advice = [f"It {_lack_of(missing[1])}"]
     if len(lines) > _SHOWN_BUILD_LINES:
@@ -123,14 +127,21 @@ def build_report(build: Command | str, failure: str, output: str) -> str:
 def with_packages(program: Program, installed: Installed) -> Program:
     """Return the program with the right to read its packages, which come before the host's."""
     python, node = installed
-    environment = dict(program.environment)
-    if python:
-        own = environment.get("PYTHONPATH", "").split(":")
-        environment["PYTHONPATH"] = ":".join(filter(None, (*own, str(python))))
+    variables = {"PYTHONPATH": str(python)} if python else {}
     if node:
-        environment["PATH"] = f"{node / '.bin'}:{environment['PATH']}"
+        variables["PATH"] = f"{node / '.bin'}:{program.environment['PATH']}"
     readable = (*program.runtime, *(str(folder) for folder in installed if folder))
-    return replace(program, environment=environment, runtime=readable)
+    return with_variables(replace(program, runtime=readable), variables)
+
+
+def with_variables(program: Program, variables: Mapping[str, str]) -> Program:
+    """Return the program with these set. A PYTHONPATH goes before the one that it has."""
+    environment = {**program.environment, **variables}
+    if path := ":".join(
+        filter(None, (e.get("PYTHONPATH") for e in (variables, program.environment)))
+    ):
+        environment["PYTHONPATH"] = path
+    return replace(program, environment=environment)
 
 
 def _environment(search_path: str, confined: bool) -> dict[str, str]:

@@ -185,7 +185,8 @@ def _of_sources(files: BotFiles, entries: list[Path]) -> list[Proposal]:
 def _command_for(files: BotFiles, entry: Path) -> Command:
     """Return the `run` that chooses this file."""
     recipe = _source_proposals(files, entry)[0].recipe
-    return (as_argument(entry),) if recipe.build or recipe.variables else recipe.run
+    is_plain = not (recipe.build or recipe.variables or "-c" in recipe.run)
+    return recipe.run if is_plain else (as_argument(entry),)
 
 
 def _built_by(build: Command | str, files: BotFiles, start: Proposal | None) -> Proposal:

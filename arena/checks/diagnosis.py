@@ -6,9 +6,12 @@ import signal
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from arena.bots.file_hints import lfs_pointers, miscased_file, on_lfs_pointers
 from arena.bots.intake import is_code
 from arena.errors import CheckError, FaultError
 from arena.languages import languages
+from arena.languages.bot_files import BotFiles
+from arena.languages.python import UNCACHED, has_uncached_functions
 from arena.protocol.wire import Flaw, ReplyError
 from arena.sandbox.clock import LateError
 from arena.sandbox.limits import MAX_OPEN_FILES, ExitError
@@ -23,6 +26,7 @@ _NO_PROCESSES = (
     "it starts another process, which the sandbox forbids. Use threads. A start script may set "
     "variables and run one command: any other step belongs in bot.toml's `build`."
 )
+_NO_DATA = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".mp4", ".docx", ".pptx", ".ipynb")
 _NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
 _DENIED = "(?:not permitted|EPERM|not implemented|ENOSYS)"
 # The first whose patterns are all in the end of stderr.
@@ -53,7 +57,7 @@ _BY_LAST_WORDS = (
     ),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
-    (("multiprocessing|concurrent.futures.process",), _NO_PROCESSES),
+    ((r"multiprocessing/(?:connection|forkserver|managers)\.py", _DENIED), _NO_PROCESSES),
     (("name resolution|EAI_AGAIN|UnknownHost",), "it uses the network, which the sandbox forbids."),
     (
         ("Read-only file system|EROFS",),
@@ -105,8 +109,11 @@ def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
     reply = failure.reply.decode(errors="backslashreplace")
     log_lines = failure.log.rstrip().splitlines()[-_SHOWN_LOG_LINES:]
     argv = [word.replace(SCRATCH, "/tmp") for word in program.argv]
+    # The last of these folders is the same for every bot, and only helps in the sandbox.
+    if path := program.environment.get("PYTHONPATH", "").rpartition(":")[0]:
+        argv[:0] = ("env", f"PYTHONPATH={path}")
     by_hand = f"(cd {shlex.quote(program.folder)} && {shlex.join(argv)})"
-    likely = f"  Likely cause: {_likely_cause(failure, Path(program.folder))}"
+    likely = f"  Likely cause: {_likely_cause(failure, program)}"
     report = "\n".join(
         [
             f"failed its check in {failure.game} ({fault.kind}): it {fault.detail}",
@@ -125,16 +132,22 @@ def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
     )
 
 
-def _likely_cause(failure: Failure, folder: Path) -> str:
-    fault = failure.fault
+def _likely_cause(failure: Failure, program: Program) -> str:
+    fault, folder = failure.fault, Path(program.folder)
     if isinstance(fault, LateError):
-        return _why_late(failure, fault)
+        is_compiling = (
+            program.cache and not fault.mostly_idle and has_uncached_functions(BotFiles(folder))
+        )
+        return UNCACHED if is_compiling else _why_late(failure, fault)
     if fault.kind == "malformed":
         return _why_malformed(failure.reply, fault)
     if fault.kind == "crash":
         words = failure.log[-4096:]
         return (
-            _missing_module(words) or _misplaced_file(words, folder) or _why_crashed(words, fault)
+            _misplaced_file(words, folder)
+            or miscased_file(words, folder)
+            or _missing_module(words)
+            or _why_crashed(words, fault, lfs_pointers(BotFiles(folder)))
         )
     return _BY_KIND[fault.kind]
 
@@ -148,7 +161,11 @@ def _why_late(failure: Failure, fault: LateError) -> str:
         )
     if not fault.mostly_idle:
         if len(failure.sent) == 1:
-            return "it computes for too long before it says ready. Move that work into `build`."
+            return (
+                "it computes for too long before it says ready, and imports count. Import less, or "
+                "have a script save the result in a file for the bot to load, and name that "
+                'script in a bot.toml, as in: build = "python prepare.py"'
+            )
         return (
             "it computes for too long. All of its threads count against the `move_seconds` that "
             "hello gives: stop the search well before that."
@@ -197,10 +214,13 @@ def _misplaced_file(last_words: str, folder: Path) -> str | None:
     return None
 
 
-def _why_crashed(last_words: str, fault: FaultError) -> str:
-    for patterns, cause in _BY_LAST_WORDS:
+def _why_crashed(last_words: str, fault: FaultError, pointers: list[str]) -> str:
+    is_named = any(PurePosixPath(pointer).name in last_words for pointer in pointers)
+    for patterns, cause in () if is_named else _BY_LAST_WORDS:
         if all(re.search(pattern, last_words, re.IGNORECASE) for pattern in patterns):
             return cause
+    if is_named or any(PurePosixPath(each).suffix.lower() not in _NO_DATA for each in pointers):
+        return on_lfs_pointers(pointers)
     if isinstance(fault, ExitError) and fault.status == 0:
         return (
             "it ended too soon. A bot answers line after line until stdin closes; with the SDK, "

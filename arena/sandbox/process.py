@@ -7,6 +7,7 @@ slow reply brings the pauses back, and all are paused as soon as any of them kee
 
 import os
 import select
+import shutil
 import signal
 import subprocess
 import time
@@ -20,7 +21,7 @@ from arena.sandbox.confine import Launch, Pipe
 from arena.sandbox.kernel import LINUX
 from arena.sandbox.limits import Watch
 from arena.sandbox.log import CappedLog
-from arena.sandbox.program import Program, SandboxConfig
+from arena.sandbox.program import CACHE, Program, SandboxConfig
 from arena.text import quoted
 
 MAX_LINE = 64 * 1024
@@ -78,7 +79,10 @@ class Process:
         suspension.watch()
         self._resumptions = suspension.resumptions
         with ExitStack() as ours, ExitStack() as childs:
-            folder = str(ours.enter_context(scratch.temporary(sandbox_config.workspace)))
+            self.scratch = ours.enter_context(scratch.temporary(sandbox_config.workspace))
+            if program.cache:
+                shutil.copytree(program.cache, self.scratch / CACHE)
+            folder = str(self.scratch)
             self._watch = Watch(folder, memory_mb)
             stdin, stdout, stderr = (Pipe(*os.pipe()) for _ in range(3))
             self._stdin = ours.enter_context(open(stdin.write, "wb", buffering=0))

@@ -11,6 +11,8 @@ MEGABYTE = 2**20
 
 SCRATCH = "$TMPDIR"
 """In an argument or a variable, the stand-in for the scratch folder."""
+CACHE = ".compiled"
+"""The name, in a scratch folder, of the copy of a program's `cache`."""
 
 
 class Interpreter(msgspec.Struct, frozen=True):
@@ -35,6 +37,8 @@ class Program(msgspec.Struct, frozen=True):
     is_trusted: bool = False
     """Whether it runs no entrant's code, and so may start on a host that cannot confine."""
     interpreter: Interpreter | None = None
+    cache: str | None = None
+    """A folder of which each of its processes gets a copy of its own."""
 
     def is_unchanged(self) -> bool:
         return self.stamp in (None, stamp_of(*self.stamped))

@@ -58,7 +58,8 @@ def script_of(program: Program, argv: Sequence[str], environment: dict[str, str]
         return None
     paths = [] if is_alone else [os.path.dirname(os.path.realpath(file))]
     if added := environment.get("PYTHONPATH"):
-        paths += (os.path.normpath(os.path.join(folder, path)) for path in added.split(":"))
+        own = (path for path in added.split(":") if path != usual.get("PYTHONPATH"))
+        paths += (os.path.normpath(os.path.join(folder, path)) for path in own)
     with suppress(OSError):
         names = (name.partition(".")[0] for path in paths for name in os.listdir(path))
         if _LOADED_ALREADY.isdisjoint(names):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.explanation import lines_on, notes_on
+from arena.bots.file_hints import lfs_pointers, on_lfs_pointers
 from arena.bots.makefiles import changed_data, with_made_program
 from arena.bots.manifest import run_line
 from arena.bots.packages.needs import Needs, needs_of, wanted_packages
@@ -64,7 +65,12 @@ class Attempts:
         needs = needs_of(self._snapshot / self._folder)
         self._locks: dict[Needs, Locked | CheckError] = {}
         self._failures: list[_Failure] = []
-        proposals = proposals_for(self._snapshot)
+        pointers = lfs_pointers(self._files)
+        self._warnings = (on_lfs_pointers(pointers),) if pointers else ()
+        try:
+            proposals = proposals_for(self._snapshot)
+        except InputError as error:
+            raise InputError("\n  ".join((str(error), *self._warnings)), error.hint) from None
         unbuilt = [proposal for proposal in proposals if not proposal.recipe.build]
         self._plainest = (unbuilt or proposals)[-1]
         self._all = [
@@ -127,7 +133,9 @@ class Attempts:
         details = shown.attempt.needs.warnings
         if setup := shown.setup:
             details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
-        lines += (f"  {line}" for line in (*details, *notes))
+        lines += (
+            f"  {line}" for line in (*details, *notes) if line not in shown.error.likely_cause
+        )
         return type(first.error)("\n".join(lines), shown.error.hint, shown.error.likely_cause)
 
     def _locked(self, attempt: _Attempt) -> Setup:
@@ -136,7 +144,7 @@ class Attempts:
         return Setup(
             proposal.recipe._replace(packages=packages),
             notes_on(self._files, self._folder, proposal, needs.files),
-            (*proposal.warnings, *needs.warnings, *warnings),
+            (*self._warnings, *proposal.warnings, *needs.warnings, *warnings),
         )
 
     def _lock(self, needs: Needs) -> Locked:

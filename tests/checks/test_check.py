@@ -11,6 +11,7 @@ from arena.records.settings import Limits
 from arena.sandbox import host
 from tests.support.sources import PLAIN, bot
 
+THREADS = "from multiprocessing.pool import ThreadPool"
 SDK = "from arena.sdk import run\nrun(lambda view: {})"
 
 
@@ -39,6 +40,8 @@ def check(referee, source, games=DEFAULT_GAMES, name="bot.py"):
         (bot(start="from json import no_such_name"), "Check the version of its package"),
         (bot(start="import subprocess; subprocess.run('true')"), "starts another process"),
         (bot(start="import multiprocessing; multiprocessing.Pool(2)"), "starts another process"),
+        (bot(start="import multiprocessing as m; m.Value('i')"), "with ordinary variables"),
+        (bot(start=f"{THREADS}; ThreadPool(1).map(int, 'x')"), "an error in its own code"),
         (bot(start="import socket; socket.socket()"), "uses the network"),
         (bot(act="open('debug.log', 'w')"), "writes outside its scratch folder"),
         (bot(start="open('weights.bin')"), "a missing file"),
@@ -63,6 +66,23 @@ def test_a_fault_in_any_phase_is_found(referee, game, phase):
     source = bot(act=f"assert (hello['game'], message['phase']) != {game, phase}")
     with pytest.raises(CheckError, match=f'failed its check in {game}(?s:.*)"phase":"{phase}"'):
         check(referee, source, [game])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("where", ["start", "first move"])
+def test_a_slow_start_leaves_the_check_its_time(referee, monkeypatch, where):
+    def passed(delay, act=""):
+        start = delay if where == "start" else ""
+        first = "" if start else f"if message['id'] == 1: {delay}\n"
+        program = referee.program(bot(start, first + act))
+        config, limits = referee.bot_store.sandbox_config, Limits(move_seconds=5)
+        return check_bot(program, [GAMES["coch"]], limits, config, referee.folder / "sent")[0]
+
+    monkeypatch.setattr("arena.checks.bot_check._ENOUGH_SECONDS", 0.4)
+    monkeypatch.setattr("arena.checks.bot_check._CONTROLS", ((1, 1, 1.0),))
+    assert passed("compute(0.5)").decisions == passed("pass").decisions > 40
+    by_chance = "import random; reply(message, random.choice(message['legal'])); continue"
+    assert not passed("compute(0.5)", f"if message['id'] > 1: {by_chance}").repeats
 
 
 def test_a_fault_in_one_seat_is_found(referee):
