@@ -191,15 +191,16 @@ def check_bot(
 ) -> list[Passed]:
     """Return a result per game, or at a fault save the lines to `transcript` and raise."""
     played = [_play_game(game, program, limits, sandbox_config, transcript) for game in games]
-    # A bot that seeds itself from the time of day would repeat within the same second.
-    time.sleep(max(0.0, math.ceil(played[0][1][0].left_at) - time.time()))
-    passed = []
-    for game, (result, seats) in zip(games, played, strict=True):
+    passed: list[Passed] = []
+    for game, (result, seats) in reversed(list(zip(games, played, strict=True))):
+        if game is games[0]:
+            # A bot that seeds itself from the time of day would repeat within the same second.
+            time.sleep(max(0.0, math.ceil(seats[0].left_at) - time.time()))
         again = _Trial(game)
         asked = (seat for seat in seats if seat.chosen and not again.has_had_enough())
         repeats = all(seat.chooses_the_same_again(again) for seat in asked)
         obstacle = "" if repeats else seats[0].obstacle_to_audit(game)
-        passed.append(result._replace(repeats=repeats, obstacle_to_audit=obstacle))
+        passed.insert(0, result._replace(repeats=repeats, obstacle_to_audit=obstacle))
     return passed
 
 

@@ -44,13 +44,16 @@ class WorkerDiedError(HostError):
 class Pool(Generic[Key, Result]):
     """Up to `size` processes, which start as calls need them and die with the calling thread.
 
-    What they log goes to the file `log`, if there is one. In an `isolated` pool each call has a
-    new process in a session of its own, where Ctrl-C cannot reach a bot and pass for its crash.
+    What they log goes to the file `log`, if there is one. In an `isolated` pool each process
+    has a session of its own, where Ctrl-C cannot reach a bot and pass for its crash. In a `fresh`
+    one each call has a new process, which has cached nothing about the host.
     """
 
-    def __init__(self, size: int, log: Path | None = None, isolated: bool = False) -> None:
+    def __init__(
+        self, size: int, log: Path | None = None, isolated: bool = False, fresh: bool = False
+    ) -> None:
         _prepare_to_spawn(size)
-        self.size, self._log, self._isolated = size, log, isolated
+        self.size, self._log, self._isolated, self._fresh = size, log, isolated, fresh
         self._busy: dict[_Worker, Key] = {}
         self._idle: list[_Worker] = []
 
@@ -75,7 +78,7 @@ class Pool(Generic[Key, Result]):
         worker = next(each for each in self._busy if each.connection is ready[0])
         outcome: Result | ArenaError = worker.outcome()
         key = self._busy.pop(worker)
-        if self._isolated or isinstance(outcome, ArenaError):
+        if self._fresh or isinstance(outcome, ArenaError):
             worker.stop()
         else:
             self._idle.append(worker)

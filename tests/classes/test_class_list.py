@@ -21,6 +21,7 @@ TABS = "name\tid\tlogin\tteam\r\nMüster, Bo\t1002\tbo\tblue\r\n"
         TABS.replace("\r\n", "\r"),
         TABS.encode("utf-16"),
         TABS * 2,
+        TABS + "Total\t1002\t\t",
         TABS.encode("cp1252"),
         f"```csv\n{TABS}```\n",
         '"Vollständiger Name",Matrikelnummer,Anmeldename,Gruppe\n"Müster, Bo",1002,bo,blue',

@@ -10,6 +10,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,9 +53,7 @@ class PackageStore(NamedTuple):
 
         Raise a `CheckError` if the registry has none that fits, and a `RegistryError` if it fails.
         """
-        from arena.bots.packages import fetching  # It is slow to load, and seldom needed.
-
-        locked = Locked(*fetching.fetch_needs(self._stored, needs, rules))
+        locked = _fetched(self._stored, needs, rules)
         self.installed(locked.packages)
         return locked
 
@@ -160,3 +159,12 @@ def _seal(folder: Path) -> bytes:
         content = sha256_of(path) if is_file else target
         whole.update(ascii((path.removeprefix(str(folder)), content)).encode())
     return whole.hexdigest().encode()
+
+
+# A class's bots ask for the same packages. A store names its command's workspace, so the answer
+# holds only for that command.
+@lru_cache(maxsize=64)
+def _fetched(stored: ArchiveStore, needs: "Needs", rules: PackageRules) -> Locked:
+    from arena.bots.packages import fetching  # It is slow to load, and seldom needed.
+
+    return Locked(*fetching.fetch_needs(stored, needs, rules))

@@ -7,7 +7,6 @@ import click
 
 from arena.analysis.review import reviewing
 from arena.analysis.review.stretches import StoredBoards
-from arena.bots.names import name_from_file
 from arena.cli.authors.review import reference_for
 from arena.cli.common import sandbox_option, workers_option
 from arena.cli.contests.marked_class import Marked, MarkedClass, marked_class
@@ -24,6 +23,7 @@ from arena.store.home import Home
 from arena.store.new_folder import new_folder
 from arena.store.roster import Roster
 from arena.store.uploads import Uploads
+from arena.submission.submitter import names_after
 from arena.text import counted, printable
 from arena.web.pages.feedback import FeedbackPages, Reviewed
 
@@ -127,7 +127,7 @@ def _refusal(marked: Marked, runtime: Runtime) -> str:
         return ""
     if uploads := Uploads(runtime.database).latest_of(owner, 1):
         return uploads[0].report
-    bot = marked.team.bot if marked.team else name_from_file(owner)
+    bot = marked.team.bot if marked.team else names_after(owner)[0]
     report = runtime.home.reports / f"{bot}.txt"
     is_own = report.is_file() and not Roster(runtime.database).find(bot)
     return report.read_text(encoding="utf-8", errors="replace") if is_own else ""

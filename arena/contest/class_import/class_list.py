@@ -50,6 +50,7 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = "\t;,"
 _CANVAS_TEST_LOGIN = re.compile(r"[\da-f]{40}")
 CANVAS_MAXIMUM_ROW = "pointspossible"
+_SUMMARY_ROWS = {CANVAS_MAXIMUM_ROW, "total", "summe", "gesamt", "average", "mittelwert", "moyenne"}
 
 
 class ClassList(NamedTuple):
@@ -210,12 +211,10 @@ def _student(line: int, values: Mapping[str, list[str]]) -> Student | None:
         team=one["team"],
         groups=tuple(filter(None, values["groups"])),
     )
-    is_canvas_own = letters_of(student.name) == CANVAS_MAXIMUM_ROW or (
-        student.name == "Student, Test" or _CANVAS_TEST_LOGIN.fullmatch(student.login)
-    )
-    return (
-        student if (student.shown or student.team or student.groups) and not is_canvas_own else None
-    )
+    is_test_student = student.name == "Student, Test" or _CANVAS_TEST_LOGIN.fullmatch(student.login)
+    if is_test_student or letters_of(student.shown) in _SUMMARY_ROWS:
+        return None
+    return student if student.shown or student.team or student.groups else None
 
 
 def _add(student: Student, students: dict[object, Student]) -> object:

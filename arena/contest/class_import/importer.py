@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from arena.bots.bot_store import BotStore
 from arena.contest.class_import.hand_ins import HandIn
 from arena.contest.class_import.matching import hand_ins_by_owner
 from arena.contest.class_import.memberships import Memberships
@@ -16,17 +17,19 @@ from arena.contest.class_import.team_outcomes import (
     Outcome,
     Pass,
     State,
+    forget_team,
     record_absence,
     write_report,
 )
 from arena.contest.class_import.teams import Team
 from arena.errors import ArenaError, HostError
 from arena.execution.pool import Pool
-from arena.execution.runtime import Runtime, open_runtime
+from arena.execution.runtime import Runtime
 from arena.records.settings import Conditions
 from arena.sandbox import scratch
 from arena.sandbox.host import require_room_for_workers
-from arena.sandbox.program import Sandbox
+from arena.sandbox.program import SandboxConfig
+from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.roster import Roster
 from arena.submission.check_report import entry_report, warnings_of
@@ -86,7 +89,7 @@ class Importer:
                     folder = stack.enter_context(scratch.temporary(self._sandbox_config.workspace))
                     outcome, staged = self._examine(team, folder)
                     if outcome.state is State.TO_CHECK:
-                        terms = (self._home, self._sandbox_config.sandbox, self._conditions)
+                        terms = (self._home, self._sandbox_config, self._conditions)
                         check = partial(_enter, team, staged, *terms, is_for_contest)
                         checks.start((outcome, stack.pop_all()), check)
                         continue
@@ -168,18 +171,20 @@ class Importer:
 def remember(teams: Sequence[Team], memberships: Memberships, home: Home) -> None:
     """Store who is in which team. A team that all have left gets no row in the grades."""
     for owner in memberships.store((each, team.owner) for team in teams for each in team.students):
-        record_absence(Outcome(Team([], owner, owner), State.ENTERED), home)
+        forget_team(home, owner, ())
 
 
 def _enter(
     team: Team,
     folder: Path,
     home: Home,
-    sandbox: Sandbox,
+    sandbox_config: SandboxConfig,
     conditions: Conditions,
     is_for_contest: bool,
 ) -> Pass:
-    with open_runtime(home, sandbox) as runtime:
+    # The import has probed the host, and holds the workspace for all of its workers.
+    with open_database(home, create=True) as database:
+        runtime = Runtime(home, database, BotStore(home.snapshots, home.builds, sandbox_config))
         submitter = Submitter(runtime, conditions, [folder], is_for_contest)
         accepted = submitter.submit(folder, team.bot, team.owner)
     warnings = list(warnings_of(accepted.entry, accepted.checked, conditions))

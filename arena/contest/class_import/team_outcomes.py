@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from arena.contest.class_import.memberships import move_members
 from arena.contest.class_import.teams import Team
 from arena.errors import ArenaError, HostError
 from arena.store.home import Home
@@ -110,6 +111,7 @@ def absentees(home: Home) -> list[tuple[str, State]]:
 
 def rename_team(home: Home, old: str, new: str, bots: tuple[str, str] | None) -> None:
     """Move a team's record to its new name, and its report from one of the `bots` to the other."""
+    move_members(home, old, new)
     for owner, state in absentees(home):
         if owner_key(owner) == owner_key(old):
             content = msgspec.json.encode((new, state))
@@ -121,6 +123,7 @@ def rename_team(home: Home, old: str, new: str, bots: tuple[str, str] | None) ->
 
 def forget_team(home: Home, owner: str, bots: Iterable[str]) -> None:
     """Remove a team's record, and the reports under these names."""
+    move_members(home, owner, "")
     for file in (_absence_file(home, owner), *(_report_file(home, bot) for bot in bots)):
         file.unlink(missing_ok=True)
 

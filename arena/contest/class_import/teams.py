@@ -1,11 +1,9 @@
 """A class's teams, with public names that stay the same."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.bots.names import name_from_file
 from arena.contest.class_import import grouping
 from arena.contest.class_import.class_list import ClassList
 from arena.contest.class_import.hand_ins import HandIn
@@ -13,10 +11,8 @@ from arena.contest.class_import.memberships import NEUTRAL_PREFIX, Memberships
 from arena.contest.class_import.students import Student, words_of
 from arena.store.owners import is_same_owner, owner_key
 from arena.store.roster import Roster
-from arena.submission.submitter import is_reserved
+from arena.submission.submitter import is_reserved, names_after
 from arena.text import fold, plain_letters, quoted
-
-_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
 
 class Team(NamedTuple):
@@ -126,13 +122,12 @@ def _name_alone(student: Student, known: set[str], memberships: Memberships) -> 
 
 
 def _stem(team: str) -> str:
-    return name_from_file(team)[:_LONGEST_STEM]
+    return names_after(team)[0]
 
 
 def _bot_name(team: str, is_contested: bool, owners: dict[str, str]) -> str:
     """Return the name that the team already has, or else its own, with a suffix if need be."""
-    plain = _stem(team)
-    longer = f"{plain}-{hashlib.sha256(plain_letters(team).encode()).hexdigest()[:6]}"
+    plain, longer = names_after(team)
     for name in (longer, plain):
         if is_same_owner(owners.get(fold(name), ""), team) and not is_reserved(name):
             return name

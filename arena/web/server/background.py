@@ -92,7 +92,8 @@ class QueueChecker:
 
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._pool = Pool[Upload, None](max(_LEAST_SIDE_BY_SIDE, usable_cores()), isolated=True)
+        size = max(_LEAST_SIDE_BY_SIDE, usable_cores())
+        self._pool = Pool[Upload, None](size, isolated=True, fresh=True)
         self._retries: dict[int, _Retry] = {}
 
     def check_all(self) -> None:
