@@ -77,3 +77,15 @@ def test_mistakes_are_refused(term, first):
 
 def test_a_folder_of_that_name_is_still_a_path(term):
     assert term("submit", write_bot(term, "zoe@1", bot())).stdout.startswith("zoe-1: submitted")
+
+
+def test_importing_the_same_download_again_does_not_undo_it(arena):
+    words = ("import", "class", "--roster", arena.write("class.csv", "login,team\nada,red\n"))
+    versions = []
+    for mark in ("first", "second"):
+        write_bot(arena, "class/homework-ada", f"{bot()}# {mark}")
+        arena(*words)
+        versions.append(entry_of(arena, "red").version)
+    arena("submit", f"red@{versions[0][:8]}")
+    assert "superseded" in arena(*words).stdout
+    assert entry_of(arena, "red").version == versions[0]

@@ -239,6 +239,11 @@ def test_two_teams_can_swap_names_and_back(cup):
     assert b'"renamed":{}' in sql(cup, "SELECT pins FROM tournaments")[0][0]
 
 
+def test_a_redo_takes_the_new_name(cup):
+    cup("rename", OLD, NEW)
+    assert f"{NEW_BOT} has no fault" in run(cup, "cup.toml", "--redo", NEW_BOT).stderr
+
+
 def test_a_restart_plays_under_the_new_name(cup):
     cup("rename", OLD, NEW)
     run(cup, "cup.toml", "--restart")
