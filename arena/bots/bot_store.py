@@ -243,8 +243,7 @@ class BotStore:
             shutil.copytree(self.snapshots / version, staged, dirs_exist_ok=True)
             for path in staged.rglob("*"):
                 path.chmod(0o700)
-                if path.is_file():
-                    fit_to_host(path)
+                fit_to_host(path)
                 # A snapshot has no times. These tell make to remake only what it compiles.
                 seconds = _HANDED_IN - (path.is_file() and is_compiled(path))
                 os.utime(path, (seconds, seconds))
@@ -253,7 +252,7 @@ class BotStore:
             program = replace(with_packages(program, installed), is_trusted=version in self.trusted)
             failure, output, _ = run_job(program, self.sandbox_config, JobLimits(), blames_kills)
             if failure:
-                raise CheckError(build_report(build, failure, output, staged))
+                raise CheckError(build_report(build, failure, output, self.snapshots / version))
             for path in (staged, *staged.rglob("*")):
                 if path.is_symlink() and path.readlink() == installed.node_modules:
                     path.unlink()

@@ -1,4 +1,4 @@
-"""Causes of a failure that lie in a bot's files: a name in the wrong case, or a Git LFS pointer."""
+"""Causes of a failure that lie in a bot's files: a misspelled path, or a Git LFS pointer."""
 
 import re
 from collections import defaultdict
@@ -8,12 +8,16 @@ from arena.languages import language_of
 from arena.languages.bot_files import BotFiles
 from arena.text import listed, quoted
 
-NO_FILE = (
+# In the words of runtimes, compilers and build tools.
+_NO_FILE = (
     "No such file|ENOENT|NoSuchFile|FileNotFound|not found|does not exist|doesn't exist"
     "|Cannot find|No module named|No rule to make|couldn't read"
 )
-"""A pattern for the words in which runtimes, compilers and build tools miss a file."""
-
+_SPELLING = "letter case counts, and folders are separated by /. Spell it as the file does."
+_FROM_THE_TOP = (
+    "a bot runs in its top folder, and letter case counts. Use that path, or one from the code's "
+    "own place, as Python's Path(__file__).parent and Node's __dirname give."
+)
 _MOST_NAMES = 200
 _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\n.*oid sha256:", re.DOTALL
@@ -21,28 +25,30 @@ _LFS_POINTER = re.compile(
 _LONGEST_LFS_POINTER = 1024
 
 
-def miscased_file(output: str, folder: Path) -> str | None:
-    """Return the cause if the output asks for a file as only Windows or macOS would find it."""
-    lines = re.findall(f"(?im)^(?=.*(?:{NO_FILE})).*(?:\n\n +\\S+$)?", output)  # CMake's is below.
+def misplaced_file(output: str, folder: Path, *, is_build: bool) -> str | None:
+    """Return the cause if a bot or its build asked for a file that it has under another path."""
+    lines = re.findall(f"(?im)^(?=.*(?:{_NO_FILE})).*(?:\n\n +\\S+$)?", output)  # CMake's is below.
     words = re.findall(r"""[^\s'"`:(),]+""", " ".join(lines))[-_MOST_NAMES:]
     by_name = defaultdict(list)
     for file in BotFiles(folder).own:
         by_name[file.name.lower()].append(file)
-        if language_of(file):  # An import leaves out the suffix.
-            by_name[file.stem.lower()].append(file.with_suffix(""))
-    # Other words than names are told apart by their quotes or their dot.
-    for asked in (w for w in reversed(words) if "." in w.strip(".") or f"'{w}'" in output):
-        path = re.sub(r"^(?:\.\.?/)+", "", re.sub(r"\\+", "/", asked).removeprefix(f"{folder}/"))
-        alike = (file for file in by_name[PurePosixPath(path).name.lower()])
-        found = [file for file in alike if f"/{file}".lower().endswith(f"/{path.lower()}")]
-        is_exact = "\\" not in asked and any(f"/{file}".endswith(f"/{path}") for file in found)
-        if found and not is_exact:
-            return (
-                f"it asks for {quoted(asked.removeprefix(f'{folder}/'))}, but that file is at "
-                f"{quoted(str(found[0]))}: letter case counts here, and folders are separated by "
-                "/. Spell it as the file does."
-            )
+        if language_of(file) and f"{file.stem.lower()}'" in output.lower():
+            by_name[file.stem.lower()].append(file.with_suffix(""))  # As an import names it.
+    for asked in (word.removeprefix(f"{folder}/") for word in reversed(words)):
+        path = "/" + re.sub(r"^(?:\.\.?/)+", "", re.sub(r"\\+", "/", asked))
+        named = by_name[PurePosixPath(path).name.lower()]
+        alike = [file for file in named if f"/{file}".lower().endswith(path.lower())]
+        if alike and ("\\" in asked or not any(f"/{file}".endswith(path) for file in alike)):
+            return _found_at(asked, alike[0], _SPELLING)
+        data = [file for file in named if (folder / file).is_file() and not language_of(file)]
+        is_relative = not asked.startswith("/")
+        if data and is_relative and not is_build and Path(asked) not in data:
+            return _found_at(asked, data[0], _FROM_THE_TOP)
     return None
+
+
+def _found_at(asked: str, place: Path, cure: str) -> str:
+    return f"it opens {quoted(asked)}, but that file is at {quoted(str(place))}: {cure}"
 
 
 def is_lfs_pointer(file: Path) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.bots.manifest import refuse_ambiguity
 from arena.errors import CheckError
-from arena.languages import languages
+from arena.languages import fitting_of
 from arena.languages.bot_files import BUILD_FOLDER, BotFiles, as_argument, is_auxiliary, is_compiled
 from arena.languages.entry_file import narrowed, with_usual_name
 from arena.languages.language import Proposal
@@ -77,7 +77,7 @@ def changed_data(source: BotFiles, built: Path) -> list[str]:
         if not _is_same(source.folder / file, built / file)
         and not is_compiled(source.folder / file)
         and file.suffix != ".d"
-        and not any(file.name in language.fitted for language in languages())
+        and not fitting_of(built / file)
     ]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.bots.file_hints import miscased_file
+from arena.bots.file_hints import misplaced_file
 from arena.bots.packages.package_store import Installed
 from arena.errors import InputError, UnfitHostError
 from arena.languages import find_tool, installed_tools, known_tools, language_run_by, languages
@@ -113,7 +113,7 @@ def build_report(build: Command | str, failure: str, output: str, folder: Path) 
     lines = [f"$ {shell_line(build)}", *output.splitlines()]
     text = "\n".join(lines)
     advice = [sentence for pattern, sentence in _BUILD_HINTS if re.search(pattern, text)][:1]
-    if cause := miscased_file(output, folder):
+    if cause := misplaced_file(output, folder, is_build=True):
         advice = [f"Likely cause: {cause}"]
     if not advice and (missing := re.search(_NOT_FOUND, text, re.MULTILINE)):
         advice = [f"It {_lack_of(missing[1])}"]

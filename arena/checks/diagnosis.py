@@ -6,8 +6,7 @@ import signal
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from arena.bots.file_hints import lfs_pointers, miscased_file, on_lfs_pointers
-from arena.bots.intake import is_code
+from arena.bots.file_hints import lfs_pointers, misplaced_file, on_lfs_pointers
 from arena.errors import CheckError, FaultError
 from arena.languages import languages
 from arena.languages.bot_files import BotFiles
@@ -25,6 +24,10 @@ _SHOWN_COLUMNS = 600
 _NO_PROCESSES = (
     "it starts another process, which the sandbox forbids. Use threads. A start script may set "
     "variables and run one command: any other step belongs in bot.toml's `build`."
+)
+_UNCACHEABLE = (
+    "Or numba is compiling a function that it cannot cache: pass large arrays as arguments, and "
+    "do not read them from global variables."
 )
 _NO_DATA = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".mp4", ".docx", ".pptx", ".ipynb")
 _NO_FILE = "No such file|ENOENT|NoSuchFile|FileNotFound"
@@ -57,7 +60,6 @@ _BY_LAST_WORDS = (
     ),
     ((_DENIED, "socket|connect|getaddrinfo"), "it uses the network, which the sandbox forbids."),
     ((_DENIED, "subprocess|fork|spawn|popen|exec|Cannot run program"), _NO_PROCESSES),
-    ((r"multiprocessing/(?:connection|forkserver|managers)\.py", _DENIED), _NO_PROCESSES),
     (("name resolution|EAI_AGAIN|UnknownHost",), "it uses the network, which the sandbox forbids."),
     (
         ("Read-only file system|EROFS",),
@@ -135,17 +137,17 @@ def explain(failure: Failure, program: Program, transcript: Path) -> CheckError:
 def _likely_cause(failure: Failure, program: Program) -> str:
     fault, folder = failure.fault, Path(program.folder)
     if isinstance(fault, LateError):
-        is_compiling = (
-            program.cache and not fault.mostly_idle and has_uncached_functions(BotFiles(folder))
-        )
-        return UNCACHED if is_compiling else _why_late(failure, fault)
+        if not program.cache or fault.mostly_idle:
+            return _why_late(failure, fault)
+        if has_uncached_functions(BotFiles(folder)):
+            return UNCACHED
+        return f"{_why_late(failure, fault)} {_UNCACHEABLE}"
     if fault.kind == "malformed":
         return _why_malformed(failure.reply, fault)
     if fault.kind == "crash":
         words = failure.log[-4096:]
         return (
-            _misplaced_file(words, folder)
-            or miscased_file(words, folder)
+            misplaced_file(words, folder, is_build=False)
             or _missing_module(words)
             or _why_crashed(words, fault, lfs_pointers(BotFiles(folder)))
         )
@@ -193,24 +195,6 @@ def _missing_module(last_words: str) -> str | None:
     for pattern, cure in (hint for each in languages() for hint in each.import_hints):
         if found := re.search(pattern, last_words):
             return f"a missing import, {quoted(found[1])}. {cure}"
-    return None
-
-
-def _misplaced_file(last_words: str, folder: Path) -> str | None:
-    """Return the cause if the bot asked for a file that it has under another path."""
-    if not re.search(f"{_NO_FILE}|not found|does not exist|doesn't exist", last_words, re.I):
-        return None
-    data = (file for file in sorted(folder.rglob("*")) if not is_code(file.name))
-    by_name = {file.name.lower(): file.relative_to(folder) for file in data if file.is_file()}
-    for asked in reversed(re.findall(r"""[^\s'":()]+""", last_words)):
-        path = PurePosixPath(re.sub(r"\\+", "/", asked))
-        place = by_name.get(path.name.lower())
-        if place and not path.is_absolute() and asked.removeprefix("./") != str(place):
-            return (
-                f"it opens {quoted(asked)}, but that file is at {quoted(str(place))}: a bot runs "
-                "in its top folder, and letter case counts. Use that path, or one from the code's "
-                "own place, as Python's Path(__file__).parent and Node's __dirname give."
-            )
     return None
 
 

@@ -5,6 +5,7 @@ starter in `agents/starters/`. `rust.py` is a short example.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path, PurePath
@@ -63,10 +64,14 @@ def starting_in(entry: Path, *recipes: Recipe) -> list[Proposal]:
 
 def fit_to_host(file: Path) -> None:
     """Rewrite a file in a build's folder, if it asks for a newer toolchain than the host has."""
-    for fit in filter(None, (each.fitted.get(file.name) for each in languages())):
-        if file.stat().st_size <= MAX_READ_BYTES:
-            text = file.read_bytes().decode(errors="surrogateescape")
-            file.write_bytes(fit(text).encode(errors="surrogateescape"))
+    if (fit := fitting_of(file)) and file.is_file() and file.stat().st_size <= MAX_READ_BYTES:
+        text = file.read_bytes().decode(errors="surrogateescape")
+        file.write_bytes(fit(text).encode(errors="surrogateescape"))
+
+
+def fitting_of(file: PurePath) -> Callable[[str], str] | None:
+    fittings = (each for language in languages() for each in language.fitted.items())
+    return next((fit for end, fit in fittings if file.as_posix().endswith(f"/{end}")), None)
 
 
 @cache

@@ -99,7 +99,7 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     notes: Callable[[BotFiles, Proposal, Sequence[str]], Iterable[str]] = lambda *_: ()
     """Sentences on what a proposal leaves out, given the files that it does not use."""
     fitted: Mapping[str, Callable[[str], str]] = {}
-    """By a file's name, what makes its text acceptable to an older toolchain than its author's."""
+    """By the end of a file's path, what makes its text acceptable to an older toolchain."""
     project_samples: Mapping[str, Mapping[str, str]] = {}
     """The files of projects that print `ok`, by the title under which `doctor` tries each."""
 

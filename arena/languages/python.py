@@ -296,7 +296,7 @@ PYTHON = Language(
             'bot.toml beside it that says: run = "python -m PACKAGE.MODULE"',
         ),
         (
-            r"_posixshmem|multiprocessing/heap\.py|(?:os\.fork|fork_exec)\(",
+            r"_posixshmem|multiprocessing/(?:heap|popen_\w+)\.py",
             "it starts another process or shares memory with one, which the sandbox forbids. Use "
             "threads, as multiprocessing.pool.ThreadPool and concurrent.futures.ThreadPoolExecutor "
             "do, with ordinary variables.",

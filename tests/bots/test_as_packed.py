@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from arena.bots.file_hints import miscased_file
+from arena.bots.file_hints import misplaced_file
 from arena.languages import go
 from arena.languages.toolchains import Release
 from tests.bots.test_intake import folder_of, zipped
@@ -139,7 +139,7 @@ def test_a_modular_java_project_plays_with_its_jar_and_its_services(arena, submi
 @pytest.mark.parametrize("asked", ["Cards.h", "Lib/cards.h", "lib\\cards.h"])
 def test_the_hint_for_an_include_leads_to_a_bot_that_plays(submit, asked):
     refusal = submit({"a.c": f'#include "{asked}"\n{C}', "lib/cards.h": ""}, status=1)
-    hint = re.search("Likely cause: it asks for '(.*)', but that file is at '(.*)': let", refusal)
+    hint = re.search("Likely cause: it opens '(.*)', but that file is at '(.*)': let", refusal)
     assert hint.groups() == (asked, "lib/cards.h")
     submit({"a.c": f'#include "{hint[2]}"\n{C}'})
 
@@ -160,7 +160,7 @@ def test_the_hint_for_an_include_leads_to_a_bot_that_plays(submit, asked):
 )
 def test_each_tools_words_for_a_name_in_the_wrong_case(tmp_path, output, place):
     folder_of(tmp_path, dict.fromkeys(("src/deck.hpp", "main.cc", "helper.py", "util.js"), ""))
-    cause = miscased_file(output, tmp_path)
+    cause = misplaced_file(output, tmp_path, is_build=True)
     assert (cause and re.search("is at '(.*)':", cause)[1]) == place
 
 
