@@ -30,7 +30,6 @@ _MOODLE_CHANGED = (
     "Dernière modification (note)",
 )
 _MOODLE_COMMENT = ("Feedback comments", "Feedback als Kommentar", "Feedback par commentaires")
-_ASK_FOR_THE_COLUMN = 'Name it, as in --column mark="HEADING".'
 
 
 class Gradebook(NamedTuple):
@@ -89,7 +88,7 @@ def _assignment(class_list: ClassList, heading: str | None) -> int | None:
         raise InputError(
             "it is not clear which assignment the marks are for. The gradebook has "
             f"{listed([header[at] for at in fitting])}.",
-            hint=f"{_ASK_FOR_THE_COLUMN} A heading that it lacks makes a new assignment.",
+            hint='Name it, as in --column mark="Bot". A name that it lacks makes a new assignment.',
         )
     return next(iter(fitting), None)
 
@@ -111,7 +110,7 @@ def for_moodle(
             raise InputError(
                 f"the roster has no column for the mark, only {listed(header)}. Give the "
                 "assignment's grading worksheet as the roster.",
-                hint=f"If that is the one, the heading was not understood. {_ASK_FOR_THE_COLUMN}",
+                hint='If that is the one, name the column, as in --column mark="HEADING".',
             )
         how = "The roster is no grading worksheet. In Moodle, open Grades and choose Import."
         return Gradebook(

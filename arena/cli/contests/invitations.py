@@ -119,6 +119,6 @@ def _report(invitation: ClassInvitation) -> None:
     if invitation.not_on_roster:
         warn(
             f"invited before, and not on this roster: {listed(invitation.not_on_roster)}. If a "
-            "team has left, `arena revoke OWNER` stops its token. `arena rename OLD NEW` "
+            "team has left, `arena revoke OWNER --forget` removes it. `arena rename OLD NEW` "
             "renames one."
         )

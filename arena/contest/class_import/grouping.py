@@ -18,11 +18,6 @@ LARGEST_TEAM = 6
 """A larger group is taken for a team only if the download or the organiser says so."""
 NONE = "none"
 
-_HINT = (
-    'Say which groups are teams, as in --teams "Team *", or which column has the teams, as in '
-    f'--column team="HEADING". If each student is alone, add --teams {NONE}.'
-)
-
 
 def members_by_group(students: Sequence[Student]) -> dict[str, set[Student]]:
     members = defaultdict(set)
@@ -75,10 +70,9 @@ def plain_teams(students: Sequence[Student], settled: Collection[Student]) -> se
             found.add(group := plain_letters(student.groups[0]))
             is_doubtful = len(members[group]) > LARGEST_TEAM or is_called_a_lab(group)
             if is_doubtful or any(len(s.groups) > 1 or s in settled for s in members[group]):
-                raise InputError(
+                raise _question(
                     f"line {student.line} of the roster has {quoted(', '.join(student.groups))}, "
-                    "and it is not clear whether a team is meant.",
-                    hint=_HINT,
+                    "and it is not clear whether a team is meant."
                 )
     return found
 
@@ -87,7 +81,13 @@ def team_among(groups: Collection[str], student: Student) -> str:
     """Return the one of these groups that the student is in, or "" if there is none."""
     own = [group for group in student.possible_teams if plain_letters(group) in groups]
     if len(own) > 1:
-        raise InputError(
-            f"line {student.line} of the roster is in several teams: {listed(own)}.", hint=_HINT
-        )
+        raise _question(f"line {student.line} of the roster is in several teams: {listed(own)}.")
     return next(iter(own), "")
+
+
+def _question(doubt: str) -> InputError:
+    return InputError(
+        doubt,
+        hint='Say which groups are teams, as in --teams "Team *", or which column has the teams, '
+        f'as in --column team="HEADING". If each student is alone, add --teams {NONE}.',
+    )

@@ -36,6 +36,7 @@ from arena.submission.check_report import entry_report, warnings_of
 from arena.submission.setups import lacks_packages
 from arena.submission.submitter import Submitter
 from arena.text import fold, listed, printable
+from arena.tournament.deadline import time_in_words
 
 _Checks = Pool[tuple[Outcome, ExitStack], Pass]
 
@@ -145,7 +146,7 @@ class Importer:
         elif not is_latest and known.source != SOURCE:
             warnings.append(
                 f"Files that pass replace version {known.entry.version[:8]}, which came another "
-                f"way on {known.submitted_at[:10]}."
+                f"way at {time_in_words(known.submitted_at, seconds=False)}."
             )
         return outcome._replace(state=State.TO_CHECK, warnings=tuple(warnings))
 

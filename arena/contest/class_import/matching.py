@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.contest.class_import.hand_ins import HandIn
 from arena.contest.class_import.teams import Team
+from arena.errors import InputError
 from arena.text import listed, quoted
 
 _NAMED_STUDENTS = 6
@@ -36,7 +37,9 @@ def hand_ins_by_owner(
     return matched, unmatched
 
 
-def doubts_about_groups(teams: Sequence[Team], hand_ins: Sequence[HandIn]) -> Iterator[str]:
+def doubts_about_groups(
+    teams: Sequence[Team], hand_ins: Sequence[HandIn]
+) -> Iterator[str | InputError]:
     """Yield a warning if students who are taken to be alone may be in teams."""
     alone = {team.students[0] for team in teams if len(team.students) == 1 and not team.name}
     own = [each for each in hand_ins if each.senders.students and each.senders.students <= alone]
@@ -54,7 +57,8 @@ def doubts_about_groups(teams: Sequence[Team], hand_ins: Sequence[HandIn]) -> It
     if groups := [
         g for g, its in members.items() if len(its) > 1 and its & senders and its <= alone
     ]:
-        yield (
-            f"no hand-in is called after these groups, so their students count alone: "
-            f'{listed(groups)}. If some are teams, name them, as in --teams "Team *".'
+        yield InputError(
+            "no hand-in is called after these groups, so their students count alone: "
+            f"{listed(groups)}.",
+            hint='If some are teams, name them, as in --teams "Team *".',
         )

@@ -106,8 +106,8 @@ def _team_names(
     for hand_in in evidence.hand_ins:
         if hand_in.is_joint:
             together = sorted(hand_in.senders.students)
-            earlier = (names[each] for each in together if names[each])
-            name = next(earlier, "") or _name_alone(together[0], known, memberships)
+            given = (names[each] for each in together if names[each])
+            name = next(given, "") or _name_alone(together[0], known, memberships)
             names |= dict.fromkeys(together, name)
     if evidence.takes_plain_groups:
         groups = grouping.plain_teams(students, {each for each in students if names[each]})
