@@ -116,12 +116,14 @@ def for_moodle(
         return Gradebook(
             [*header, heading or title], [[*row, mark.text] for row, mark in rows], how
         )
-    most = _cell(rows[0][0], _place(header, _MOODLE_MAXIMUM))
+    # In a language whose headings we do not know, the maximum still follows the mark.
+    is_known = _place(header, _MOODLE_MARK) is not None
+    most = _cell(rows[0][0], _place(header, _MOODLE_MAXIMUM) if is_known else column + 1)
     if excess := _excess(marks, most):
         raise InputError(f"{excess} Moodle would skip such marks. Change [marks], or the maximum.")
     comments = _place(header, _MOODLE_COMMENT)
     for row, mark in rows:
-        row[column] = mark.text.replace(".", ",") if "," in most else mark.text
+        row[column] = mark.text.replace(".", ",") if re.fullmatch(r"\d+,\d+", most) else mark.text
         if comments is not None and mark.points == 0 and not row[comments]:
             row[comments] = html.escape(mark.reason, quote=False)
     warnings = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.contest.grades import Grade, Status
 from arena.errors import InputError
 from arena.records.settings import Tournament
-from arena.text import fold, listed, quoted
+from arena.text import counted, fold, listed, quoted
 from arena.tournament.marks import Marks
 
 _WHY_NONE = {
@@ -76,7 +76,8 @@ class Marker:
             bonus = round(self._marks.bonus * (1 - place / max(steps, 1)), 2)
             points += bonus
             sentences.append(
-                f"A bonus of {bonus:g} for the teams' group {place + 1} of {steps + 1}."
+                f"A bonus of {bonus:g}: the ranking has {counted(steps + 1, 'group')} of teams, "
+                f"and this team is in number {place + 1}."
             )
         elif grade.games and not grade.row:
             titles = ", ".join(self._tournament.game(game).title for game in grade.games)

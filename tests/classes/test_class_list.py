@@ -114,11 +114,13 @@ def test_utf_8_is_never_taken_for_cp1252(tmp_path, name):
         "Groupe par défaut",
         "Membre d'aucun groupe ; impossible donc de remettre un travail.",
         "No groups",
-        "-",
+        "Grupo por defecto",
+        *("-", "?", "#N/A", "TBD", "solo", "No team", "Unassigned"),
     ],
 )
-def test_moodles_placeholders_are_no_groups(tmp_path, cell):
+def test_placeholders_are_no_groups_or_teams(tmp_path, cell):
     assert students_in(tmp_path, f'name,Group\nBo,"{cell}"')[0].groups == ()
+    assert students_in(tmp_path, f'name,Team\nBo,"{cell}"')[0].team == ""
 
 
 def test_a_students_groups_come_from_one_cell_or_from_several_rows(tmp_path):

@@ -129,7 +129,7 @@ def test_a_second_run_changes_only_what_changed(arena):
     assert reports(arena)["green"].encode() == before[arena.home / "reports/green.txt"][1]
 
     arena.write("class.csv", ROSTER.replace("blue", "navy"))
-    assert "no team's on this roster: blue." in arena(*words, "--dry-run").stderr
+    assert "for teams not on this roster: blue." in arena(*words, "--dry-run").stderr
 
 
 @pytest.mark.slow

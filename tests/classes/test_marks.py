@@ -151,3 +151,7 @@ def test_moodles_other_sheets_get_a_new_column_or_the_one_that_is_named(tmp_path
     with pytest.raises(InputError, match="no column for the mark"):
         filled(tmp_path, for_moodle, worksheet)
     assert filled(tmp_path, for_moodle, worksheet, "valutazione")[0][1].endswith("org,72.5")
+    with pytest.raises(InputError, match="maximum is 10,00"):
+        filled(
+            tmp_path, for_moodle, worksheet.replace("\n", ",Massima\n") + ',"10,00"', "valutazione"
+        )

@@ -72,8 +72,9 @@ def test_namesakes_are_told_apart_by_id_or_else_named(tmp_path):
     ],
 )
 def test_moodle_goes_by_name_or_group_and_never_by_id(tmp_path, name, team):
-    found = matches(tmp_path, [name, "Di Testwell_9_assignsubmission_file/a.py"])
-    assert found.pop("Di Testwell_9") == "green"
+    beside = "Lab-1-Di Testwell_9" if name.startswith("Lab") else "Di Testwell_9"
+    found = matches(tmp_path, [name, f"{beside}_assignsubmission_file/a.py"])
+    assert found.pop(beside) == "green"
     assert list(found.values()) == [team]
 
 
@@ -169,10 +170,41 @@ def test_nobody_hands_in_for_another_by_the_names_of_their_own_files(tmp_path):
     assert matches(tmp_path, names) == {"cup-dtestwell": "green", "cup-sam": NOBODY}
 
 
-@pytest.mark.parametrize("stranger", ["Ada Stranger", "Sam Green"])
-def test_half_of_a_strangers_name_is_no_login_or_team(tmp_path, stranger):
-    found = matches(tmp_path, [f"{stranger}_7_assignsubmission_file/a.py", "Bo Müster/a.py"])
-    assert found[f"{stranger}_7"].endswith("only a part of its name fits")
+@pytest.mark.parametrize(
+    ("pattern", "stranger"),
+    [
+        ("{name}_7_assignsubmission_file/a.py", "Ada Stranger"),
+        ("{name}_7_assignsubmission_file/a.py", "Sam Green"),
+        ("{name}_7_assignsubmission_file/a.py", "Mary Ada Exampleton"),
+        ("{name}_7_assignsubmission_file/a.py", "Ada Exampleton López"),
+        (
+            "Bot_{login}_attempt_2031-05-02-10-00-00_a.py",
+            "Bot_mary-ada.exampleton_attempt_2031-05-03-10-00-00",
+        ),
+        ("Bot_{login}_attempt_2031-05-02-10-00-00_a.py", "Bot_ada.2_attempt_2031-05-03-10-00-00"),
+        ("{name}({login})/a.py", "Ada Exampleton(ada9)"),
+        ("{name}_{login}_77/a.py", "Smith_Ada_asmith_78"),
+    ],
+)
+def test_a_stranger_whose_name_holds_a_students_is_not_taken_for_them(tmp_path, pattern, stranger):
+    people = [("Cy Lee Van der Probe", "cyprobe"), ("Di Testwell", "dtestwell")]
+    names = [pattern.format(name=name, login=login) for name, login in people]
+    own = (
+        pattern.format(name=stranger, login="") if "assign" in pattern else stranger + pattern[-5:]
+    )
+    *students, last = matches(tmp_path, [*names, own]).values()
+    assert students == ["green", "green"]
+    assert last.endswith("only a part of its name fits")
+
+
+def test_a_strangers_one_subfolder_is_no_hand_in_but_a_folder_of_late_ones_is(tmp_path):
+    names = ["dtestwell/a.py", "zed/ada/a.py", "late/jo-ada/a.py", "cyprobe_final_v2.zip"]
+    assert matches(tmp_path, names) == {
+        "dtestwell": "green",
+        "zed": NOBODY,
+        "jo-ada": "blue",
+        "cyprobe_final_v2.zip": "green",
+    }
 
 
 def test_a_layout_that_fits_nobody_is_called_unknown(tmp_path):
@@ -203,16 +235,22 @@ submission_2:
 submission_3:
   :submitters:
   - :name: Sam Stranger
+submission_4:
+  :submitters:
+  - :name: Di Testwell
+    :sid: '7777'
 """
 
 
 def test_gradescopes_file_says_whose_each_folder_is_and_who_worked_together(tmp_path):
-    files = {f"export/submission_{number}/bot.py": "" for number in (1, 2, 3)}
+    files = {f"export/submission_{number}/bot.py": "" for number in (1, 2, 3, 4)}
     roster = "name,id\nAda Exampleton,1001\nBo Müster,1002\nDi Testwell,1004"
     assert matches(tmp_path, {**files, "export/submission_metadata.yml": GRADESCOPE}, roster) == {
         "submission_1 (Somebody Else, Bo Müster)": "line 2 and line 3",
         "submission_2 (Di Testwell)": "line 4",
         "submission_3 (Sam Stranger)": NOBODY,
+        "submission_4 (Di Testwell)": "it may be from 'Di Testwell' on line 4: its name fits, "
+        "but not its id",
     }
     for damaged in ("[" * 5000, "- a list", "a: {"):
         with pytest.raises(InputError, match=r"submission_metadata\.yml: it is damaged"):

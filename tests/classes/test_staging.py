@@ -133,6 +133,7 @@ def test_a_repositorys_history_and_environment_are_left_out(staged, tmp_path):
         ),
         ("20310509_2359_dtestwell/", "20310510_0001_dtestwell/"),
         ("dtestwell/Attempt 9/", "dtestwell/Attempt 10/"),
+        ("dtestwell/28.04.2031/", "dtestwell/03.05.2031/"),
         ("attempt-1/dtestwell/", "attempt-2/dtestwell/"),
         ("dtestwell_v9/", "dtestwell_v10/"),
     ],
@@ -163,3 +164,13 @@ def test_loose_files_of_an_unknown_system_are_joined(staged):
 def test_loose_files_that_their_author_named_keep_their_names(staged):
     sent = {"dtestwell_bot.py": "import dtestwell_lib", "dtestwell_lib.py": ""}
     assert set(staged(sent)[0]) == {"bot.py", "dtestwell_lib.py"}
+
+
+def test_the_teachers_files_in_a_sakai_folder_are_no_part_of_the_bot(staged):
+    sent = [
+        "Submission attachment(s)/mine.py",
+        "Feedback Attachment(s)/solution.py",
+        "comments.txt",
+    ]
+    files, _ = staged({f"Testwell, Di(dtestwell)/{name}": f"# {name}" for name in sent})
+    assert list(files.values()) == [f"# {sent[0]}"]

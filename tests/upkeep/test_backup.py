@@ -36,7 +36,7 @@ def test_a_backup_is_a_private_home_that_exports_the_same_and_plays_on(term):
     term.environment["ARENA_HOME"] = str(copy)
     assert term("export").stdout == export
     term("run", term.write("cup.toml", CUP + "rounds = 2"), "--workers", 1)
-    assert term.rankings()["matches_played"] == 6
+    assert term.rankings()["matches_played"] == 6 + 4  # Four are of the gauntlet.
 
 
 def test_a_folder_that_is_in_use_or_inside_the_home_is_refused(term):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -212,3 +214,28 @@ def test_a_sheet_of_students_needs_a_roster_that_fits_and_a_gradebook_needs_mark
     done = term(*words, "moodle", "moved/cup.toml")
     assert sheet_of(done) == [{"Email": "zoe@example.org", "Team": ZOE, "cup": "7"}]
     assert f"no student on the roster: {FORMULA}" in done.stderr
+
+
+def test_another_export_finds_each_students_team_and_no_lookalike_gets_it(term):
+    people = ["Ada Exampleton,1,ada", "Bo Müster,2,bo", "Cy Probe,3,cy", "Di Testwell,4,di"]
+
+    def owners(people, header="name,id,login"):
+        term.write("class.csv", "\n".join([header, *people]))
+        done = term("grades", "--roster", "class.csv", "--format", "students")
+        return [row["owner"][:6] for row in sheet_of(done)], done.stderr
+
+    roster = "\n".join(["name,id,login,team", *(f"{each},{ZOE}" for each in people)])
+    download = write_download(term.folder, {"cup-ada/bot.py": PLAIN, "cup-sam/bot.py": ""})
+    term("import", download, "--roster", term.write("class.csv", roster), status=1)
+    term("rename", ZOE, "Aces")
+    found, warnings = owners(["Ada Married,1,ada", *people[1:]])
+    assert found == ["Aces"] * 4
+    assert "1 hand-in matched nobody at the last import" in warnings
+    assert owners([re.sub(r"\d", r"9\g<0>", each) for each in people])[0] == ["Aces"] * 4
+    assert owners([f"{each},{ZOE}" for each in people], "name,id,login,Group")[0] == ["Aces"] * 4
+    for lookalike in ("Di Testwell,55,di9", "Zed Other,4,zed", "Eve Marsh,90,di"):
+        found, warnings = owners([*people[:3], lookalike])
+        assert found == [*["Aces"] * 3, "entry-"]
+        assert f"count as others, so check their marks: {lookalike.split(',')[0]}." in warnings
+    warnings = owners([f"{people[0]},Aces", f"{people[1]},Blue"], "name,id,login,team")[1]
+    assert "last import or invitation, so check their marks: Bo Müster." in warnings

@@ -15,9 +15,9 @@ def kilobytes(text):
 
 
 def test_each_tournament_has_its_state_bots_and_matches(term):
-    assert listed(term)["cup"][:3] == ["finished", "3", "3"]
+    assert listed(term)["cup"][:3] == ["finished", "3", "7"]
     sql(term, "DELETE FROM matches WHERE id = (SELECT max(id) FROM matches)")
-    assert listed(term)["cup"][:3] == ["unfinished", "3", "2 of 3"]
+    assert listed(term)["cup"][:3] == ["unfinished", "3", "6 of 7"]
     with Home(term.home).sole_run("cup"):
         assert listed(term)["cup"][0] == "running"
     for command in (["freeze"], ["publish"], ["close", "--force"]):

@@ -112,7 +112,7 @@ def import_class(
         warn(doubt)
     if left_over:
         warn(
-            f"imported before, and no team's on this roster: {listed(left_over)}. If a team has "
+            f"imported earlier, for teams not on this roster: {listed(left_over)}. If a team has "
             "left, `arena withdraw NAME` takes its bot out. `arena rename OLD NEW` renames one."
         )
     if dry_run:

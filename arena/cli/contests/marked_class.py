@@ -9,6 +9,7 @@ from arena.cli.findings import audit_notes, audit_warnings
 from arena.contest.class_import.class_list import ClassList
 from arena.contest.class_import.memberships import Memberships
 from arena.contest.class_import.students import Student
+from arena.contest.class_import.team_outcomes import unmatched_count
 from arena.contest.class_import.teams import Evidence, Team, teams_of
 from arena.contest.grades import Grade, Status, grades_of
 from arena.contest.marking import Mark, Marker
@@ -21,7 +22,7 @@ from arena.store.owners import holder_key, owner_key
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
-from arena.text import listed
+from arena.text import counted, listed
 from arena.tournament.file import NO_FILE, read_tournament
 from arena.tournament.formats import format_of
 from arena.tournament.keeper import current_standings
@@ -54,7 +55,9 @@ def marked_class(
 ) -> MarkedClass:
     results = _tournament_meant(given, Tournaments(database))
     class_list = roster and roster.read()
-    teams = _teams_on(class_list, roster.teams, database, home) if roster and class_list else []
+    teams, doubts = list[Team](), list[str]()
+    if roster and class_list:
+        teams, doubts = _teams_on(class_list, roster.teams, database, home)
     standings = current_standings(results)
     grades = grades_of(database, home, results, standings, [team.owner for team in teams])
     marks, why_no_marks = _marks_of(results, given)
@@ -65,8 +68,13 @@ def marked_class(
         found = noted.get(holder_key(grade.entry), ()) if grade.entry else ()
         grade = grade._replace(notes=(*grade.notes, *found))
         owners.append(Marked(grade, marker.mark(grade), by_owner.get(owner_key(grade.owner))))
-    doubts = [*_doubts(home, results, standings, grades), *audit_warnings(results, home)]
+    doubts += [*_doubts(home, results, standings, grades), *audit_warnings(results, home)]
     doubts += _doubts_about_marks(owners) if marks else ()
+    if count := unmatched_count(home):
+        doubts.append(
+            f"{counted(count, 'hand-in')} matched nobody at the last import, so a student may have "
+            "no mark for one. Fix that, and import again."
+        )
     strays = [e.grade.owner for e in owners if e.grade.games and e.grade.owner and not e.team]
     if roster and strays:
         doubts.append(f"these played, and have no student on the roster: {listed(strays)}.")
@@ -103,14 +111,26 @@ def _marks_of(results: Results, given: str | None) -> tuple[Marks | None, str]:
 
 def _teams_on(
     class_list: ClassList, patterns: Sequence[str], database: Database, home: Home
-) -> list[Team]:
-    def teams(create: bool) -> list[Team]:
+) -> tuple[list[Team], list[str]]:
+    """Return the teams, and warnings of the students whom the home had in another."""
+    for create in (False, True):
         memberships = Memberships(home, class_list.students, create=create)
-        return teams_of(class_list, Roster(database), memberships, Evidence(patterns))
-
-    found = teams(create=False)
-    # Such a name is private only under a secret.
-    return teams(create=True) if any(team.is_neutral for team in found) else found
+        teams = teams_of(class_list, Roster(database), memberships, Evidence(patterns))
+        if not any(team.is_neutral for team in teams):  # Such a name needs the home's secret.
+            break
+    owners = ((each, team.owner) for team in teams for each in team.students)
+    moved = [s for s, now in owners if owner_key(memberships.owner_of(s) or now) != owner_key(now)]
+    causes = {
+        "were in another team at the last import or invitation": moved,
+        "share only a name, id or login with an earlier student, and count as others": sorted(
+            memberships.lookalikes
+        ),
+    }
+    return teams, [
+        f"these {cause}, so check their marks: {listed([each.shown for each in students])}."
+        for cause, students in causes.items()
+        if students
+    ]
 
 
 def _doubts_about_marks(owners: Sequence[Marked]) -> Iterator[str]:
@@ -120,7 +140,7 @@ def _doubts_about_marks(owners: Sequence[Marked]) -> Iterator[str]:
     if partly := [
         each.grade.owner for each in owners if each.grade.status in absent and each.grade.owner
     ]:
-        yield f"these did not play every game, so check their marks: {listed(partly)}."
+        yield f"these have a bot and no overall rank, so check their marks: {listed(partly)}."
 
 
 def _doubts(

@@ -78,4 +78,4 @@ def rename(home: Home, old: str, new: str) -> None:
             "deals and the plan's hash depend on that. No match has to be played again."
         )
     if done.old_owner:
-        note("If you keep a roster, change the name there too, or it will count as another team.")
+        note("Imports and grades follow this, even if a roster or a download has the old name.")

@@ -39,11 +39,13 @@ HEADINGS = {
     "team": "team, team name, équipe",
     "groups": "group, group name, groups, gruppe, gruppen, groupe, groupes",
 }
-# What Moodle writes in place of a group.
+# What Moodle and people write in place of a group.
 _NO_GROUP = re.compile(
-    "(default|no)groups?$|notamemberofanygroup|memberofmorethanonegroup"
-    "|standardgruppe$|keinegruppen?$|nichtmitgliedeinergruppe|mitgliedinmehrerengruppen"
-    "|groupepardefaut$|aucungroupe$|pasdegroupe$|membredaucungroupe|membredeplusieursgroupes|$"
+    "(notamemberofanygroup|memberofmorethanonegroup|nichtmitgliedeinergruppe"
+    "|mitgliedinmehrerengruppen|membredaucungroupe|membredeplusieursgroupes).*"
+    "|(default|no|keine?|standard|aucune?|pasde?|sans)(groups?|team|gruppen?|groupe|equipe)"
+    "|groupepardefaut|grupo(pordefecto|predeterminado|padrao)|standaardgroep"
+    "|na|none|null|tb[acd]|unassigned|solo|alone|individual"
 )
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # The comma is last, so that a lone column of `Last, First` is not split.
@@ -176,13 +178,15 @@ def _values(
         for cell in filter(str.strip, (cells[at] for at in places if at < len(cells))):
             if len(cell.strip().splitlines()) > 1:
                 raise InputError(f"{quoted(cell)} has several lines. Is a closing quote missing?")
-            parts = _groups_in(cell) if column == "groups" else [cell]
-            values[column] += map(_value, parts)
+            if not (column in ("team", "groups") and _is_no_group(cell)):
+                values[column] += map(
+                    _value, re.split("[,;]", cell) if column == "groups" else [cell]
+                )
     return values
 
 
-def _groups_in(cell: str) -> list[str]:
-    return [] if _NO_GROUP.match(letters_of(cell)) else re.split(r"[,;]", cell.strip(" ,;"))
+def _is_no_group(cell: str) -> bool:
+    return not cell.strip(" \t-\u2013\u2014_?./*") or bool(_NO_GROUP.fullmatch(letters_of(cell)))
 
 
 def _value(cell: str) -> str:

@@ -26,6 +26,12 @@ class Submitter(msgspec.Struct, rename=lambda field: f":{field}"):
         sets = list(filter(None, found)) or [frozenset()]
         return frozenset.intersection(*sets) or frozenset.union(*sets)
 
+    def has_other_id(self, directory: Directory) -> bool:
+        """Return whether they only share a name with students who have other ids."""
+        named = directory.known_as(self.name)
+        is_known = directory.known_as(self.sid) or directory.known_as(self.email.split("@")[0])
+        return bool(self.sid and named) and not is_known and all(each.id for each in named)
+
 
 class _Submission(msgspec.Struct, rename=lambda field: f":{field}"):
     submitters: list[Submitter] = []

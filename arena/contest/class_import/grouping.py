@@ -57,7 +57,8 @@ def groups_in(hand_ins: Sequence[HandIn], students: Sequence[Student]) -> set[st
             return True
         senders = {student for each in own for student in each.senders.students}
         are_all = len(senders) > 1 and senders == members[group]
-        return (are_all or is_called_a_team(group)) and are_copies(own)
+        is_likely = is_called_a_team(group) or (are_all and not is_called_a_lab(group))
+        return is_likely and are_copies(own)
 
     return {group for group, own in by_group.items() if is_team(group, own)}
 

@@ -14,14 +14,19 @@ from arena.contest.class_import.download import Item
 from arena.contest.class_import.labels import Labelled, When, labelled, when_in
 from arena.contest.class_import.mentions import Mentions
 from arena.contest.class_import.resent_files import with_first_names
-from arena.contest.class_import.senders import TEAM_WORDS, Directory, Senders
+from arena.contest.class_import.senders import ONLY_A_PART, OTHER_ID, TEAM_WORDS, Directory, Senders
 from arena.contest.class_import.students import letters_of, words_of
 from arena.errors import InputError
 from arena.text import listed
 
 MAX_DEPTH = 8
 
-_LAB = re.compile(r"(lab|labor|practical|praktikum|section|seminar|tutor\w*|ubung\w*|td|tp)\d*")
+_LAB = re.compile(
+    r"(lab|labor|practical|praktikum|section|seminar|tutor\w*|ubung\w*|td|tp)\d*"
+    r"|(mon|tues|wednes|thurs|fri)day|(mon|diens|donners|frei)tag|mittwoch"
+    r"|(lun|mar|mercre|jeu|vendre)di"
+)
+_TEACHERS_FOLDER = "Feedback Attachment(s)"  # Sakai has it beside the student's own files.
 _INDEX = re.compile(r".*\.(html?|csv|xlsx?|ods|txt|md|log|xml|json|ya?ml)", re.I | re.S)
 
 
@@ -62,7 +67,8 @@ class HandIn(NamedTuple):
         for part in self.parts:
             for member in part.item.members():
                 below = member.parts if part.item.is_folder else ()
-                members.append(member._replace(parts=(*filter(None, [part.file]), *below)))
+                if below[:1] != (_TEACHERS_FOLDER,):
+                    members.append(member._replace(parts=(*filter(None, [part.file]), *below)))
         if self.parts[0].layout == "canvas":
             return with_first_names(members)
         if self.parts[0].layout == "plain" and not self.parts[0].item.is_folder:
@@ -89,16 +95,17 @@ def hand_ins_in(items: Sequence[Item], class_list: ClassList) -> list[HandIn]:
             f"its layout is unknown: no path holds a student's or a team's name, login or id. It "
             f"has {examples}. Call each hand-in's folder or file after its sender."
         )
-    missing = (
-        "name" if not has_names else "" if {"team", "groups"} & {*class_list.columns} else "team"
-    )
+    has_groups = not class_list.columns.keys().isdisjoint(("team", "groups"))
+    lack, cure = "", ""
+    if not (has_names and has_groups):
+        missing = "team" if has_names else "name"
+        lack = f" The roster has no column for the {missing}."
+        cure = f"{missing}=HEADING"
     raise InputError(
         f"it is from {layouts.pop().title()}, and nobody on the roster fits its hand-ins, such as "
-        f"{examples}." + f" The roster has no column for the {missing}." * bool(missing),
-        hint="For groups, export a roster that has them, and for Moodle's blind marking use the "
-        "grading worksheet."
-        + f' If a heading was not understood, add --column {missing}="HEADING".'
-        * bool(missing),
+        f"{examples}.{lack}",
+        hint=f"If it has one by another heading, add --column {cure}. " * bool(cure)
+        + "Teams need a roster with their groups, and Moodle's blind marking needs its worksheet.",
     )
 
 
@@ -149,7 +156,7 @@ def _search(
             and (is_alone or not is_a_sender)
         ):
             inner = _search(children, directory, depth - 1, is_wrapper and is_alone)
-            if inner := _taken_from(hand_in, inner, is_alone):
+            if inner := _taken_from(hand_in, inner, is_alone, is_among_senders=bool(starts)):
                 found += inner
                 continue
         found += _attempts_in(hand_in, children)
@@ -161,7 +168,9 @@ def _start_of(hand_in: HandIn) -> tuple[str, str]:
     return part.layout, "".join(words_of(part.label)[:1]) if part.layout == "plain" else ""
 
 
-def _taken_from(folder: HandIn, inner: list[HandIn], is_alone: bool) -> list[HandIn]:
+def _taken_from(
+    folder: HandIn, inner: list[HandIn], is_alone: bool, is_among_senders: bool
+) -> list[HandIn]:
     """Return the hand-ins inside a folder, or none if it is one hand-in itself."""
     outer = folder.senders
     inner = [each._replace(when=each.when or folder.when) for each in inner]
@@ -174,7 +183,8 @@ def _taken_from(folder: HandIn, inner: list[HandIn], is_alone: bool) -> list[Han
             return [
                 matched[0]._replace(senders=Senders(students, names_a_student=True), is_joint=True)
             ]
-        return inner if is_alone or len(matched) > stray else []
+        is_sorted = has_several or not is_among_senders or "late" in words_of(folder.label)
+        return inner if is_alone or (is_sorted and len(matched) > stray) else []
     if not outer.names_a_student and all(e.senders.students & outer.students for e in matched):
         are_whole = all(
             e.parts[0].item.is_folder or is_archive(e.parts[0].item.name) for e in inner
@@ -246,17 +256,24 @@ def _by_participant(part: Labelled, senders: Senders, directory: Directory) -> S
         for text in (student.id, *student.identifiers)
         if senders.names_a_student and re.fullmatch(rf"\D+{part.number}", text)
     )
-    return senders._replace(students=numbered or senders.students)
+    if numbered:
+        return senders._replace(students=numbered, doubt="")
+    # The label is a name and nothing else, except that older Moodles write `Group-First Last`.
+    is_whole = "-" in part.label or directory.known_as(part.label)
+    return senders if is_whole else senders._replace(doubt=ONLY_A_PART)
 
 
 def _from_gradescope(items: Sequence[Item], index: Item, directory: Directory) -> Iterator[HandIn]:
     submitters = gradescope.submitters_in(index)
+    ids_agree = any(directory.known_as(each.sid) for own in submitters.values() for each in own)
     for item in items:
         if item.is_folder or item.name in submitters:
             own = submitters.get(item.name, [])
             found = list(filter(None, (each.on_roster(directory) for each in own)))
+            is_namesake = ids_agree and any(each.has_other_id(directory) for each in own)
+            doubt = OTHER_ID * is_namesake
             title = f"{item.name} ({listed([each.name for each in own])})" if own else item.name
             part = Labelled(item, "", title, file="" if item.is_folder else item.name)
-            senders = Senders(frozenset().union(*found), names_a_student=True)
-            is_joint = len(found) > 1 and all(len(each) == 1 for each in found)
+            senders = Senders(frozenset().union(*found), names_a_student=True, doubt=doubt)
+            is_joint = len(found) > 1 and all(len(each) == 1 for each in found) and not doubt
             yield HandIn([part], senders, is_joint=is_joint)

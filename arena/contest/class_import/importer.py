@@ -19,6 +19,7 @@ from arena.contest.class_import.team_outcomes import (
     State,
     forget_team,
     record_absence,
+    record_unmatched,
     write_report,
 )
 from arena.contest.class_import.teams import Team
@@ -75,6 +76,7 @@ class Importer:
     def enter(self, workers: int, is_for_contest: bool) -> Generator[Outcome, None, None]:
         """Yield each team's outcome, once its report is written. Closing it ends the checks."""
         require_room_for_workers(min(workers, len(self._teams)))
+        record_unmatched(len(self.unmatched), self._home)
         with closing(self._outcomes(workers, is_for_contest)) as outcomes:
             for outcome in map(self._with_warnings, outcomes):
                 write_report(outcome, self._home)
@@ -123,7 +125,10 @@ class Importer:
             return outcome._replace(result=error), folder
         except OSError as error:
             return outcome._replace(result=HostError(f"{error.strerror or error}.")), folder
-        outcome = outcome._replace(version=staged.version, notes=tuple(staged.notes))
+        shown = tuple("(earlier) " * (label in staged.earlier) + label for label in labels)
+        outcome = outcome._replace(
+            hand_ins=shown, version=staged.version, notes=tuple(staged.notes)
+        )
         return self._against_the_home(outcome), staged.folder
 
     def _against_the_home(self, outcome: Outcome) -> Outcome:

@@ -39,6 +39,7 @@ _WHENS = [
     for pattern in (
         rf"{_YEAR}[-_.]{_MONTH}[-_.]{_DAY}(?:{_TIME})?",
         rf"{_YEAR}{_MONTH}(?P<day>[0-3]\d){_TIME}",
+        rf"{_DAY}\.{_MONTH}\.{_YEAR}(?:{_TIME})?",
         rf"{_NAMED_MONTH} {_DAY},? {_YEAR}{_TIME}",
         rf"{_DAY}\.? {_NAMED_MONTH},? {_YEAR}{_TIME}",
         r"(?:attempt|versuch|tentative|revision|version|v)[ _-]?(?P<attempt>\d{1,3})",
@@ -73,7 +74,7 @@ def labelled(items: Sequence[Item], directory: Directory) -> list[Labelled]:
         fitting = [each for each in read if each]
         others = sum(known for each, known in zip(read, has_sender, strict=True) if not each)
         names_any = any(directory.knows(each.label) for each in fitting)
-        if len(fitting) >= max(1, others) and (names_any or not any(has_sender)):
+        if len(fitting) > others and (names_any or not any(has_sender)):
             return found + [each or same for each, same in zip(read, plain, strict=True)]
     return found + plain
 

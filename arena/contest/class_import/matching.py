@@ -58,7 +58,8 @@ def doubts_about_groups(
         g for g, its in members.items() if len(its) > 1 and its & senders and its <= alone
     ]:
         yield InputError(
-            "no hand-in is called after these groups, so their students count alone: "
+            "the download does not show that these groups are teams, so their students count "
+            "alone: "
             f"{listed(groups)}.",
             hint='If some are teams, name them, as in --teams "Team *".',
         )

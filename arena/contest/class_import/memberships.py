@@ -6,7 +6,7 @@ The home keeps no student's name or id. It knows them by hashes, keyed with a se
 import hmac
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -32,6 +32,13 @@ class Memberships:
         self.secret = home.naming_key.read_bytes() if home.naming_key.is_file() else b""
         self._uses = Counter(each for student in students for each in _identities(student))
         self._owners = _stored(home)
+        found = {student: self._found(student) for student in students}
+        known = [own for own in found.values() if any(own.values())]
+        # Another export may have other ids or logins for everybody, and then those say nothing.
+        hits = Counter(kind for own in known for kind in own if own[kind])
+        telling = {kind for kind in hits if 2 * hits[kind] > len(known)}
+        self.lookalikes = {each for each, own in found.items() if _is_another(own, telling)}
+        """The students who share a name, an id or a login with an earlier one, and no more."""
 
     def neutral_name(self, text: str) -> str:
         return NEUTRAL_PREFIX + self._hash(text)[:8]
@@ -61,10 +68,31 @@ class Memberships:
         return {*before.values()} - {*self._owners.values()}
 
     def _own(self, student: Student) -> list[str]:
-        return [each for each in _identities(student) if self._uses[each] == 1]
+        """Return what tells a student from the others, on the roster and in the home."""
+        own = [each for each in _identities(student) if self._uses[each] == 1]
+        if student in self.lookalikes:
+            return [each for each in own if self._hash(each) not in self._owners]
+        return own
+
+    def _found(self, student: Student) -> dict[str, bool]:
+        """Return whether the home knows a student's id, login and so on, of those they have."""
+        found: dict[str, bool] = {}
+        for each in _identities(student):
+            if self._uses[each] == 1:
+                kind = each.partition(" ")[0]
+                found[kind] = found.get(kind, False) or self._hash(each) in self._owners
+        return found
 
     def _hash(self, text: str) -> str:
         return hmac.digest(self.secret, text.encode(), "sha256").hex()[:32]
+
+
+def _is_another(found: Mapping[str, bool], telling: set[str]) -> bool:
+    """Return whether more of a student differs than fits. In a tie, the id decides."""
+    balance = sum(
+        (1 if found[kind] else -1) * (1.5 if kind == "id" else 1) for kind in telling & {*found}
+    )
+    return any(found.values()) and balance < 0
 
 
 def move_members(home: Home, old: str, new: str) -> None:

@@ -13,12 +13,16 @@ from arena.contest.class_import.download import LONGEST_NAME
 from arena.contest.class_import.students import Student, letters_of, plain_id, spellings_of
 
 TEAM_WORDS = {"team", "equipe", "binome", "trinome"}
+OTHER_ID, ONLY_A_PART = "its name fits, but not its id", "only a part of its name fits"
 
 _MOST_WORDS = 16
 _SHORTEST_NAME = 3
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
-# People put the first ones before a group's name, and GitHub adds a branch to a repository's zip.
-_NO_PART_OF_A_NAME = {*TEAM_WORDS, "group", "gruppe", "groupe", "main", "master"}
+# People add these to a name, and GitHub adds a branch to a repository's zip.
+_NO_PART_OF_A_NAME = {
+    *(*TEAM_WORDS, "group", "gruppe", "groupe", "main", "master", "bot", "final", "late", "new"),
+    *("copy", "submission", "abgabe", "rendu", "attempt", "versuch", "tentative", "version", "v"),
+}
 
 
 class Senders(NamedTuple):
@@ -34,7 +38,6 @@ class Senders(NamedTuple):
 
 
 class _Word(NamedTuple):
-    text: str
     letters: str
     gap: str
     """What stands between it and the word before."""
@@ -86,23 +89,21 @@ class Directory:
         names = self._likeliest(finds)
         numbers = {label: _by_place(finds[label], words[label]) for label in labels}
         place, is_borne_out = _place_of_ids(names, numbers)
-        shapes = {
-            label: (own[0].before, 0 if label in files else _joined_after(own[0], words[label]))
-            for label, own in names.items()
-            if len(own) == 1
-        }
-        uses = Counter(shapes.values())
-        usual = min(uses, key=lambda shape: (-uses[shape], shape), default=("", 0))
+        too_long = _with_more_words(
+            {
+                label: _other_words(own, words[label], label in files)
+                for label, own in names.items()
+                if own
+            }
+        )
         senders = {}
         for label in labels:
             own, number, doubt = names[label], numbers[label].get(place), ""
             if own and not number:
                 if is_borne_out and _has_other_id(own, words[label], place):
-                    doubt = "its name fits, but not its id"
-                elif label in shapes and own[0].key not in self._names:
-                    is_part = _is_longer(shapes[label], usual, words[label][own[0].start].gap)
-                    if is_part or _is_in_a_name(own[0], words[label], uses):
-                        doubt = "only a part of its name fits"
+                    doubt = OTHER_ID
+                elif len(own) == 1 and label in too_long:
+                    doubt = ONLY_A_PART
             found = [*own, *filter(None, [number])]
             senders[label] = self._joined(found, words[label])._replace(doubt=doubt)
         return senders
@@ -160,7 +161,7 @@ def _spellings_in_files(student: Student) -> Iterator[str]:
 
 def _words_in(label: str) -> list[_Word]:
     found = re.finditer(r"([\W_]*+)([^\W_]+)", label[:LONGEST_NAME])
-    return [_Word(word[2], letters_of(word[2]), word[1], word.end()) for word in found]
+    return [_Word(letters_of(word[2]), word[1], word.end()) for word in found]
 
 
 def _without_shared(finds: Mapping[str, list[_Find]]) -> dict[str, list[_Find]]:
@@ -193,12 +194,8 @@ def _place_of_ids(
 
     Systems write numbers of their own too, and one of those may equal an id by chance.
     """
-    fitted, agreed, differed, tried = (
-        defaultdict(set),
-        Counter[int](),
-        Counter[int](),
-        Counter[int](),
-    )
+    fitted = defaultdict(set)
+    agreed, differed, tried = Counter[int](), Counter[int](), Counter[int]()
     for label, own in numbers.items():
         named = frozenset[Student]().union(*(find.students for find in names[label]))
         for place, find in own.items():
@@ -218,28 +215,28 @@ def _has_other_id(finds: Sequence[_Find], words: Sequence[_Word], place: int) ->
     return has_number and all(len(f.students) == 1 and min(f.students).id for f in finds)
 
 
-def _joined_after(find: _Find, words: Sequence[_Word]) -> int:
-    """Count the words that hyphens join to a find, as they would in a longer login."""
-    after = [*words[find.stop :], _Word("", "", "", 0)]
-    count = next(at for at, word in enumerate(after) if word.gap != "-")
-    return sum(word.letters not in _NO_PART_OF_A_NAME for word in after[:count])
+def _other_words(finds: Sequence[_Find], words: Sequence[_Word], is_a_file: bool) -> list[str]:
+    """Return a label's words that nobody fits. A number counts only if a login could hold it."""
+    used = {at for find in finds for at in range(find.start, find.stop)}
+    joined = {
+        find.stop for find in finds if find.stop < len(words) and words[find.stop].gap in "-."
+    }
+    return [
+        word.letters
+        for at, word in enumerate(words[: max(used) + 1] if is_a_file else words)
+        if at not in used and word.letters.rstrip("0123456789") not in _NO_PART_OF_A_NAME
+        if at in joined or not word.letters.isdigit()
+    ]
 
 
-def _is_longer(shape: tuple[str, int], usual: tuple[str, int], gap: str) -> bool:
-    """Return whether a label is `cup-al-ann` or `cup-ann-1`, where the others are `cup-ann`."""
-    if shape[0] == usual[0]:
-        return bool(usual[0]) and shape[1] > usual[1]
-    return gap == "-" and shape[0].startswith(f"{usual[0]} ")
+def _with_more_words(others: Mapping[str, list[str]]) -> set[str]:
+    """Return the labels that may be strangers', as `cup-mary-ann` is beside `cup-bo` and `cup-cy`.
 
-
-def _is_in_a_name(find: _Find, words: Sequence[_Word], uses: Counter[tuple[str, int]]) -> bool:
-    """Return whether a login or a group is half of a stranger's name, as in `Sam Green`."""
-    first, last = words[find.start], words[find.stop - 1]
-    is_prefix = sum(count for (before, _), count in uses.items() if before == find.before) > 1
-    beside = [(first.gap, words[find.start - 1])] if find.start and not is_prefix else []
-    beside += [(word.gap, word) for word in words[find.stop : find.stop + 1]]
-    return last.text.istitle() and any(
-        gap in (" ", ", ") and word.text.istitle() and word.letters.isalpha()
-        for gap, word in beside
-        if word.letters not in _NO_PART_OF_A_NAME
-    )
+    That can be told only if most labels have no words of their own.
+    """
+    uses = Counter(word for own in others.values() for word in set(own))
+    bare = [own for own in others.values() if all(2 * uses[word] > len(others) for word in own)]
+    if 2 * len(bare) < len(others):
+        return set()
+    most = max(map(len, bare), default=0)
+    return {label for label, own in others.items() if len(own) > most}

@@ -23,14 +23,8 @@ _FOR_PEOPLE = (
 )
 _MOSTLY_FOR_PEOPLE = (".md", ".rst", ".tex", ".html", ".htm", ".png", ".jpg", ".jpeg", ".gif")
 _REPORT_WORDS = {
-    "report",
-    "readme",
-    "writeup",
-    "bericht",
-    "rapport",
-    "informe",
-    "receipt",
-    "timestamp",
+    *("report", "readme", "writeup", "bericht", "rapport", "informe"),
+    *("receipt", "timestamp", "comments"),
 }
 # A package's own files are its maker's business, and may be opened by a computed name.
 _PACKAGE_FOLDERS = {"node_modules", "vendor"}
@@ -43,6 +37,8 @@ class Staged(NamedTuple):
     folder: Path
     version: str
     notes: list[str]
+    earlier: tuple[str, ...] = ()
+    """The labels of the attempts that a later one has replaced."""
 
 
 def stage(
@@ -50,10 +46,11 @@ def stage(
 ) -> Staged:
     """Copy a team's files below `scratch`. Its last hand-ins must come to the same bot."""
     first: tuple[HandIn, Staged] | None = None
-    notes = []
+    notes, earlier = [], []
     for number, hand_in in enumerate(sorted(hand_ins, key=lambda each: each.when, reverse=True)):
         if first and hand_in.is_before(first[0]):
             notes.append(f"{quoted(hand_in.label)} is left out, since a later attempt counts.")
+            earlier.append(hand_in.label)
             continue
         folder = scratch / str(number) / SOURCE
         folder.mkdir(parents=True)
@@ -73,7 +70,7 @@ def stage(
             )
     if first is None:
         raise InputError(" ".join(["it holds no program.", *notes]))
-    return first[1]._replace(notes=first[1].notes + notes)
+    return first[1]._replace(notes=first[1].notes + notes, earlier=tuple(earlier))
 
 
 def _copy(hand_in: HandIn, students: Sequence[Student], folder: Path) -> list[str]:

@@ -18,6 +18,7 @@ from arena.store.uploads import with_new_name
 from arena.submission.redaction import for_entrant, without_host_folders
 
 _ABSENTEES_FOLDER = "teams"
+_UNMATCHED_FILE = "unmatched"
 
 
 class State(Enum):
@@ -107,6 +108,19 @@ def absentees(home: Home) -> list[tuple[str, State]]:
         with suppress(msgspec.DecodeError):  # An import was killed, and its next run writes it.
             found.append(msgspec.json.decode(file.read_bytes(), type=tuple[str, State]))
     return found
+
+
+def record_unmatched(count: int, home: Home) -> None:
+    """Record how many hand-ins matched nobody. Their labels may be names, and are not kept."""
+    if count != unmatched_count(home):
+        (home.path / _ABSENTEES_FOLDER).mkdir(0o700, exist_ok=True)
+        (home.path / _ABSENTEES_FOLDER / _UNMATCHED_FILE).write_text(str(count))
+
+
+def unmatched_count(home: Home) -> int:
+    with suppress(FileNotFoundError, ValueError):
+        return int((home.path / _ABSENTEES_FOLDER / _UNMATCHED_FILE).read_text())
+    return 0
 
 
 def rename_team(home: Home, old: str, new: str, bots: tuple[str, str] | None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec.structs import replace
 
 from arena.rating.beats import beats, meetings_in
-from arena.rating.totals import Totals
+from arena.rating.totals import Against, Totals
 from arena.records.export import Header
 from arena.records.match import MatchResult
 from arena.records.settings import Fixture
@@ -106,12 +106,16 @@ class WithGauntlet(SharedDeals):
             spent, undecided = 0.0, []
             for baseline, games in meetings.items():
                 is_decided = beats([*games.values()]) is not None
+                least = {game: _LEAST_MATCHES * tournament.settings.boards[game] for game in games}
+                # With very short matches, even winning every board would decide nothing.
+                could_decide = (
+                    games and not is_decided and beats([Against(won=n) for n in least.values()])
+                )
                 for game, met in games.items():
                     seated = with_house(tournament, game, (bot, baseline))
                     spent += (own := pace.seconds(game, seated, met.boards, met.matches))
                     if not is_decided or beats([met]) is None:
-                        least = _LEAST_MATCHES * tournament.settings.boards[game]
-                        is_due = not (is_timed or is_decided) and met.boards < least
+                        is_due = could_decide and not is_timed and met.boards < least[game]
                         undecided.append((not is_due, is_decided, own, baseline, game, met.matches))
             if undecided:  # The verdict on all games comes first, and the games get equal time.
                 may_wait, *_, baseline, game, number = min(undecided)
