@@ -28,6 +28,8 @@ from arena.text import listed, printable, quoted
 MAX_SECONDS = 600
 """The time after which only the plainest proposal is still tried."""
 
+_NO_PACKAGES = "  Likely cause: it has none of its packages, for the reason in the first line."
+
 
 class Checked(NamedTuple):
     setup: Setup
@@ -127,16 +129,18 @@ class Attempts:
         first = self._failures[0]
         checked = (e for e in self._failures if e.is_built and isinstance(e.error, CheckError))
         shown = next(checked, first)
-        lines = [str(first.error)]
+        lines, cause = [str(first.error)], shown.error.likely_cause
         if shown is not first:
-            lines.append(f"Tried without that, it {shown.error}")
+            report = str(shown.error)
+            if cause and first.setup is None:  # Advice to list a package would lead nowhere.
+                cause = f"  Likely cause: it has no packages. {first.error}"
+                report = report.replace(shown.error.likely_cause, _NO_PACKAGES)
+            lines.append(f"Tried without that, it {report}")
         details = shown.attempt.needs.warnings
         if setup := shown.setup:
             details = (*(lines_on(setup) if shown.is_built else setup.notes), *setup.warnings)
-        lines += (
-            f"  {line}" for line in (*details, *notes) if line not in shown.error.likely_cause
-        )
-        return type(first.error)("\n".join(lines), shown.error.hint, shown.error.likely_cause)
+        lines += (f"  {line}" for line in (*details, *notes) if line not in cause)
+        return type(first.error)("\n".join(lines), shown.error.hint, cause)
 
     def _locked(self, attempt: _Attempt) -> Setup:
         proposal, needs, with_packages = attempt

@@ -150,3 +150,13 @@ def test_a_package_lost_during_play_stops_the_run_and_is_then_mended(registry, a
     assert (run.returncode, arena.stored_matches()) == (1, 0)
     arena("run", "t.toml")
     assert faults_in(arena) == []
+
+
+def test_a_bot_whose_packages_are_refused_is_not_told_to_list_them(registry, arena):
+    registry.wheel("big", "1.0", {"big.py": "#" * 2_000_000})
+    arena.write("ace/requirements.txt", "big")
+    arena.write("ace/bot.py", bot("import big"))
+    arena.write("t.toml", 'games = "coch"\npackages.max_mb = 1')
+    refusal = arena("submit", "ace", "--tournament", "t.toml", status=1).stderr
+    assert "Likely cause: it has none of its packages" in refusal
+    assert "List its package" not in refusal
