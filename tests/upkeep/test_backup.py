@@ -86,5 +86,6 @@ def test_a_home_of_an_earlier_release_can_be_pruned_copied_and_graded(arena, old
     arena("backup", "copy")
     assert arena("--home", "copy", "export").stdout == export
     has_entrants = old.parent.name != "6-settle"  # Only bundled bots play there.
-    assert (",ranked," in arena("--home", "copy", "grades").stdout) == has_entrants
+    last = arena.rankings()["tournament"]
+    assert (",ranked," in arena("--home", "copy", "grades", last).stdout) == has_entrants
     assert re.search(r"finished|closed", arena("tournaments").stdout)
