@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 import click
@@ -62,6 +63,11 @@ def format_option(*styles: str, help: str | None = None) -> Callable[[_Command],
     """Return the option --format, whose default is the first of the styles."""
     choice = click.Choice(styles, case_sensitive=False)
     return click.option("--format", "style", type=choice, default=styles[0], help=help)
+
+
+def out_option(help: str = "A new or empty folder.") -> Callable[[_Command], _Command]:
+    folder = click.Path(path_type=Path)
+    return click.option("--out", "folder", required=True, metavar="DIR", type=folder, help=help)
 
 
 @contextmanager

@@ -230,7 +230,7 @@ def test_another_export_finds_each_students_team_and_no_lookalike_gets_it(term):
     term("rename", ZOE, "Aces")
     found, warnings = owners(["Ada Married,1,ada", *people[1:]])
     assert found == ["Aces"] * 4
-    assert "1 hand-in matched nobody at the last import" in warnings
+    assert "at the last import, 1 hand-in matched nobody" in warnings
     assert owners([re.sub(r"\d", r"9\g<0>", each) for each in people])[0] == ["Aces"] * 4
     assert owners([f"{each},{ZOE}" for each in people], "name,id,login,Group")[0] == ["Aces"] * 4
     for lookalike in ("Di Testwell,55,di9", "Zed Other,4,zed", "Eve Marsh,90,di"):
@@ -239,3 +239,15 @@ def test_another_export_finds_each_students_team_and_no_lookalike_gets_it(term):
         assert f"count as others, so check their marks: {lookalike.split(',')[0]}." in warnings
     warnings = owners([f"{people[0]},Aces", f"{people[1]},Blue"], "name,id,login,team")[1]
     assert "last import or invitation, so check their marks: Bo Müster." in warnings
+
+
+def test_the_grades_warn_again_of_a_teams_file_that_counts_for_one_member(term):
+    gradebook = 'Student,ID,Section\n"Exampleton, Ada",1001,A\n"Müster, Bo",1002,A'
+    download = write_download(term.folder, {"teamred_1001_5_bot.py": PLAIN})
+    term("import", download, "--roster", term.write("class.csv", gradebook))
+    assert "only one member of a team" in term("grades").stderr
+    groups = "name,canvas_user_id,group_name\nAda Exampleton,1001,Team Red\nBo Müster,1002,Team Red"
+    term("import", download, "--roster", term.write("groups.csv", groups))
+    done = term("grades", "--roster", "class.csv", "--format", "students")
+    assert [row["owner"] for row in sheet_of(done)] == ["Team Red"] * 2
+    assert "only one member of a team" not in done.stderr

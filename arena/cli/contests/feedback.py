@@ -8,7 +8,7 @@ import click
 from arena.analysis.review import reviewing
 from arena.analysis.review.stretches import StoredBoards
 from arena.cli.authors.review import reference_for
-from arena.cli.common import sandbox_option, workers_option
+from arena.cli.common import out_option, sandbox_option, workers_option
 from arena.cli.contests.marked_class import Marked, MarkedClass, marked_class
 from arena.cli.contests.rosters import TEAM_COLUMNS, RosterOptions, roster_options, team_cells
 from arena.cli.sheets import print_sheet
@@ -32,14 +32,7 @@ _MAX_SECONDS = 3600
 
 @click.command()
 @click.argument("tournament", required=False)
-@click.option(
-    "--out",
-    "folder",
-    required=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="A new or empty folder.",
-)
+@out_option()
 @roster_options("The class. Each of its teams gets a page, and the sheet gets their addresses.")
 @click.option(
     "--seconds",

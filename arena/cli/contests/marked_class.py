@@ -72,8 +72,8 @@ def marked_class(
     doubts += _doubts_about_marks(owners) if marks else ()
     if count := unmatched_count(home):
         doubts.append(
-            f"{counted(count, 'hand-in')} matched nobody at the last import, so a student may have "
-            "no mark for one. Fix that, and import again."
+            f"at the last import, {counted(count, 'hand-in')} matched nobody or only one member of "
+            "a team, so a student may have a 0 by mistake. Fix that, and import again."
         )
     strays = [e.grade.owner for e in owners if e.grade.games and e.grade.owner and not e.team]
     if roster and strays:

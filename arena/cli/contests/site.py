@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from arena.cli.common import warn_of_unavailable_games, workers_option
+from arena.cli.common import out_option, warn_of_unavailable_games, workers_option
 from arena.cli.terminal import HintFormatter, note, warn
 from arena.errors import InputError
 from arena.store.database import Database, open_database, read_database
@@ -29,14 +29,7 @@ _MAX_REPLAYS = 1000
 
 @click.command()
 @click.argument("tournament", required=False)
-@click.option(
-    "--out",
-    "folder",
-    required=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="A new or empty folder, or an earlier report.",
-)
+@out_option("A new or empty folder, or an earlier report.")
 @click.option(
     "--replays",
     type=click.IntRange(0, _MAX_REPLAYS),

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli.common import out_option
 from arena.cli.terminal import note, table
 from arena.contest.entrants import bots_by_owner
 from arena.contest.sources import write_sources
@@ -17,14 +18,7 @@ from arena.text import counted, listed, printable
 
 @click.command()
 @click.argument("tournament", required=False)
-@click.option(
-    "--out",
-    "folder",
-    required=True,
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="A new or empty folder.",
-)
+@out_option()
 @click.pass_obj
 def sources(home: Home, tournament: str | None, folder: Path) -> None:
     """Write each owner's source for a plagiarism checker, and flag identical entries.

@@ -10,7 +10,7 @@ import msgspec
 
 from arena.bots.bot_store import BotStore
 from arena.contest.class_import.hand_ins import HandIn
-from arena.contest.class_import.matching import hand_ins_by_owner
+from arena.contest.class_import.matching import files_of_unknown_groups, hand_ins_by_owner
 from arena.contest.class_import.memberships import Memberships
 from arena.contest.class_import.staging import SOURCE, stage
 from arena.contest.class_import.team_outcomes import (
@@ -59,6 +59,7 @@ class Importer:
         self._sandbox_config = runtime.sandbox_config
         self._teams = teams
         self._hand_ins, self.unmatched = hand_ins_by_owner(teams, hand_ins)
+        self._of_unknown_groups = files_of_unknown_groups(teams, hand_ins)
 
     def left_over(self) -> list[str]:
         """Return the bots that an earlier import entered for none of the teams."""
@@ -76,7 +77,7 @@ class Importer:
     def enter(self, workers: int, is_for_contest: bool) -> Generator[Outcome, None, None]:
         """Yield each team's outcome, once its report is written. Closing it ends the checks."""
         require_room_for_workers(min(workers, len(self._teams)))
-        record_unmatched(len(self.unmatched), self._home)
+        record_unmatched(len(self.unmatched) + len(self._of_unknown_groups), self._home)
         with closing(self._outcomes(workers, is_for_contest)) as outcomes:
             for outcome in map(self._with_warnings, outcomes):
                 write_report(outcome, self._home)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.contest.class_import.hand_ins import HandIn
+from arena.contest.class_import.students import Student
 from arena.contest.class_import.teams import Team
 from arena.errors import InputError
 from arena.text import listed, quoted
@@ -37,19 +38,24 @@ def hand_ins_by_owner(
     return matched, unmatched
 
 
+def files_of_unknown_groups(teams: Sequence[Team], hand_ins: Sequence[HandIn]) -> list[str]:
+    """Return the labels of the hand-ins that count for one student, and seem to be a team's."""
+    alone = _loners(teams)
+    return [h.label for h in hand_ins if h.is_of_an_unknown_group and h.senders.students <= alone]
+
+
 def doubts_about_groups(
     teams: Sequence[Team], hand_ins: Sequence[HandIn]
 ) -> Iterator[str | InputError]:
     """Yield a warning if students who are taken to be alone may be in teams."""
-    alone = {team.students[0] for team in teams if len(team.students) == 1 and not team.name}
-    own = [each for each in hand_ins if each.senders.students and each.senders.students <= alone]
-    if labels := [each.label for each in own if each.is_of_an_unknown_group]:
+    if labels := files_of_unknown_groups(teams, hand_ins):
         yield (
             f"these seem to be a team's files, but the roster has no such group: {listed(labels)}. "
             "Each counts only for the student whose id it bears. In Canvas, open People and the "
             "group set, choose Download Group Category Roster CSV, and give that as the roster."
         )
-    senders = {student for each in own for student in each.senders.students}
+    alone = _loners(teams)
+    senders = {student for each in hand_ins for student in each.senders.students}
     members = defaultdict(set)
     for student in (student for team in teams for student in team.students):
         for group in student.groups:
@@ -63,3 +69,7 @@ def doubts_about_groups(
             f"{listed(groups)}.",
             hint='If some are teams, name them, as in --teams "Team *".',
         )
+
+
+def _loners(teams: Sequence[Team]) -> set[Student]:
+    return {team.students[0] for team in teams if len(team.students) == 1 and not team.name}
