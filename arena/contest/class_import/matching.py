@@ -65,8 +65,7 @@ def doubts_about_groups(
     ]:
         yield InputError(
             "the download does not show that these groups are teams, so their students count "
-            "alone: "
-            f"{listed(groups)}.",
+            f"alone: {listed(groups)}.",
             hint='If some are teams, name them, as in --teams "Team *".',
         )
 

@@ -111,7 +111,7 @@ def absentees(home: Home) -> list[tuple[str, State]]:
 
 
 def record_unmatched(count: int, home: Home) -> None:
-    """Record how many hand-ins fitted no whole team. Their labels may be names, and are not kept."""
+    """Record how many hand-ins fit no whole team. Their labels may be names, so none is kept."""
     if count != unmatched_count(home):
         (home.path / _ABSENTEES_FOLDER).mkdir(0o700, exist_ok=True)
         (home.path / _ABSENTEES_FOLDER / _UNMATCHED_FILE).write_text(str(count))
