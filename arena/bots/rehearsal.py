@@ -21,11 +21,11 @@ from msgspec.structs import replace
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError
-from arena.games.registry import plug_in
 from arena.languages.bot_files import BotFiles
 from arena.languages.python import imported_modules
 from arena.protocol import wire
 from arena.protocol.requests import RequestBuilder
+from arena.records.games import with_access_to
 from arena.records.packages import Package
 from arena.records.settings import Limits
 from arena.sandbox import scratch
@@ -70,7 +70,7 @@ def rehearse(program: Program, games: Sequence[Game], config: SandboxConfig, kep
     seconds = MAX_SECONDS
     for game in games:
         with scratch.temporary(config.workspace) as taken:
-            started = _with_access_to(game, program)
+            started = with_access_to(game, program)
             with closing(Process(started, config, JobLimits().memory_mb, CappedLog())) as process:
                 seconds -= _play(process, game, seconds)
                 with suppress(OSError):  # The bot may have removed it.
@@ -80,13 +80,6 @@ def rehearse(program: Program, games: Sequence[Game], config: SandboxConfig, kep
                 _replace_files(kept, taken / CACHE)
         if seconds <= 0:
             return
-
-
-def _with_access_to(game: Game, program: Program) -> Program:
-    if (source := plug_in(game.name)) is None:
-        return program
-    readable = (*program.runtime, str(source.code))
-    return replace(program, environment=program.environment | source.environment, runtime=readable)
 
 
 def _play(process: Process, game: Game, seconds: float) -> float:

@@ -13,8 +13,8 @@ from arena.languages import find_tool, known_tools
 from arena.languages.toolchains import Command
 from arena.protocol.requests import RequestBuilder
 from arena.protocol.wire import line_of
+from arena.records.games import with_access_to
 from arena.records.settings import Limits
-from arena.referee.seat import with_access_to
 from arena.sandbox import scratch
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Process

@@ -1,4 +1,4 @@
-"""The record of which game was played, so that results outlive the game's code."""
+"""Which game was played, so that results outlive its code, and how a bot reaches that code."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from arena.engine.options import house_rules_of, spelled_rules
 from arena.errors import InputError, UnavailableGameError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.games.registry import OWN_PACKAGE, plug_in
+from arena.sandbox.program import Program
 from arena.text import printable
 
 
@@ -74,3 +75,11 @@ class GameInfo(msgspec.Struct, frozen=True):
             f"though both call their rules {self.rules}. It needs the release of the package "
             f"{package} that it was played with."
         )
+
+
+def with_access_to(game: Game, program: Program) -> Program:
+    """Return the program with the right to read a plug-in's code, and the means to find it."""
+    if (source := plug_in(game.name)) is None:
+        return program
+    readable = tuple(dict.fromkeys((*program.runtime, str(source.code))))
+    return replace(program, environment=program.environment | source.environment, runtime=readable)

@@ -3,14 +3,13 @@
 import math
 
 from msgspec import UNSET, UnsetType
-from msgspec.structs import replace
 
 from arena.engine.board import Board
 from arena.engine.game import Game
 from arena.errors import FaultError, KilledError, OverrunError
-from arena.games.registry import plug_in
 from arena.protocol import wire
 from arena.protocol.requests import RequestBuilder
+from arena.records.games import with_access_to
 from arena.records.match import Fault, SeatReport
 from arena.records.settings import Limits
 from arena.referee.bank import Bank
@@ -21,14 +20,6 @@ from arena.sandbox.limits import MAX_THREADS
 from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Awake, Process
 from arena.sandbox.program import Program, SandboxConfig
-
-
-def with_access_to(game: Game, program: Program) -> Program:
-    """Return the program with the right to read a plug-in's code, and the means to find it."""
-    if (source := plug_in(game.name)) is None:
-        return program
-    readable = tuple(dict.fromkeys((*program.runtime, str(source.code))))
-    return replace(program, environment=program.environment | source.environment, runtime=readable)
 
 
 class Seat:
