@@ -9,6 +9,8 @@ from arena.text import quoted
 MAX_NAME = 64
 MAX_OWNER = 200
 
+_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
+
 
 def valid_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
@@ -24,6 +26,11 @@ def name_from_file(file_name: str) -> str:
     """Return a bot's name made from a file's: `Ana Silva (2)` becomes `Ana-Silva-2`."""
     words = re.findall(r"[\w.-]+", unicodedata.normalize("NFC", file_name))
     return "-".join(words).lstrip("._-")[:MAX_NAME] or "bot"
+
+
+def short_name_from(text: str) -> str:
+    """Return such a name, with room for a suffix."""
+    return name_from_file(text)[:_LONGEST_STEM]
 
 
 def valid_owner(owner: str) -> str:

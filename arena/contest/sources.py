@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.names import name_from_file
+from arena.bots.names import short_name_from
 from arena.bots.snapshots import intact_files
 from arena.contest.entrants import EntrantsBot, identical_entries
 from arena.records.settings import Entry
@@ -16,7 +16,6 @@ from arena.store.home import Home
 from arena.store.new_folder import copy_privately, new_folder
 from arena.text import fold
 
-_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 # Windows keeps these for devices, and the others would make the folder look like a home.
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)|arena\.db", re.IGNORECASE)
 
@@ -57,7 +56,7 @@ def _worth_checking(bots: Sequence[EntrantsBot]) -> list[Entry]:
 
 def folder_names(names: Mapping[str, str]) -> dict[str, str]:
     """Return a name under each key that is safe on any system, and distinct in any letter case."""
-    stems = {key: name_from_file(name)[:_LONGEST_STEM].rstrip(".") for key, name in names.items()}
+    stems = {key: short_name_from(name).rstrip(".") for key, name in names.items()}
     uses = Counter(map(fold, stems.values()))
     for key, stem in stems.items():
         if uses[fold(stem)] > 1 or _RESERVED.match(stem):

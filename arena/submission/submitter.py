@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.bot_ref import BotRef, default_name, with_version
-from arena.bots.names import name_from_file, valid_name
+from arena.bots.names import short_name_from, valid_name
 from arena.bundled import bundled_bots
 from arena.errors import BotNameError, InputError
 from arena.execution.runtime import Runtime
@@ -18,8 +18,6 @@ from arena.submission.attempts import Checked
 from arena.submission.lookup import submitted_bot, version_meant
 from arena.submission.setups import check_entry, keep_setup, lacks_packages, repaired
 from arena.text import fold, plain_letters, quoted
-
-_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
 
 class Accepted(NamedTuple):
@@ -163,5 +161,5 @@ def is_reserved(name: str) -> bool:
 
 def names_after(team: str) -> tuple[str, str]:
     """Return the name for a team's bot, and a longer one for when that is reserved or taken."""
-    plain = name_from_file(team)[:_LONGEST_STEM]
+    plain = short_name_from(team)
     return plain, f"{plain}-{hashlib.sha256(plain_letters(team).encode()).hexdigest()[:6]}"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from arena.bots.bot_ref import default_name
 from arena.bots.intake import SUFFIXES
-from arena.bots.names import MAX_NAME, name_from_file
+from arena.bots.names import MAX_NAME, name_from_file, short_name_from
 from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR, Contest
 from arena.errors import InputError
 from arena.languages import languages
@@ -35,8 +35,6 @@ NO_UPLOADS = (
     "This server takes no uploads: its host cannot run bots safely, or another server takes them. "
     "Ask the organiser how to send your bot."
 )
-
-_LONGEST_STEM = 48  # Even of the widest letters, this fits a file's name.
 
 _GENERAL_WORDS = (
     "agent|app|archive|assignment|bot|code|copy|entry|file|final|fixed|homework|index|latest|main|"
@@ -154,7 +152,7 @@ def _safe_file_name(given: str) -> str:
     suffix = next((each for each in SUFFIXES if name.lower().endswith(each)), None)
     if suffix is None:
         raise InputError(f"{quoted(given)} is no bot. Send a file ending in {', '.join(SUFFIXES)}.")
-    return name_from_file(name[: -len(suffix)])[:_LONGEST_STEM] + suffix
+    return short_name_from(name[: -len(suffix)]) + suffix
 
 
 def _require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
