@@ -18,7 +18,10 @@ from arena.tournament.formats import format_of
 from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
 
-GAUNTLET = "Each bot's gauntlet against the baselines comes on top, in up to a fifth of the time."
+GAUNTLET = (
+    "Each bot's gauntlet against the baselines comes on top, in up to a fifth of the time, "
+    "or more in a small field."
+)
 
 _LONG_SECONDS = 3600
 _LONG_TO_WAIT_SECONDS = 300
