@@ -22,11 +22,11 @@ from arena.cli.sheets import print_csv
 from arena.cli.terminal import note, progress_bar, table, warn
 from arena.contest.class_import.download import open_download
 from arena.contest.class_import.hand_ins import hand_ins_in
-from arena.contest.class_import.importer import Importer, remember
+from arena.contest.class_import.importer import Importer
 from arena.contest.class_import.matching import Unmatched, doubts_about_groups
 from arena.contest.class_import.memberships import NEUTRAL_PREFIX, Memberships
 from arena.contest.class_import.students import Student
-from arena.contest.class_import.team_outcomes import Outcome, Pass, State
+from arena.contest.class_import.team_outcomes import Outcome, Pass, State, remember
 from arena.contest.class_import.teams import Evidence, teams_of
 from arena.errors import ArenaError, HostError, with_hint
 from arena.execution.pool import MAX_WORKERS

@@ -13,6 +13,7 @@ from arena.cli.contests.marked_class import Marked, MarkedClass, marked_class
 from arena.cli.contests.rosters import TEAM_COLUMNS, RosterOptions, roster_options, team_cells
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, progress_bar, warn
+from arena.contest.class_import.team_outcomes import report_file
 from arena.contest.grades import Grade, Status
 from arena.contest.sources import folder_names
 from arena.errors import UnavailableGameError
@@ -121,6 +122,6 @@ def _refusal(marked: Marked, runtime: Runtime) -> str:
     if uploads := Uploads(runtime.database).latest_of(owner, 1):
         return uploads[0].report
     bot = marked.team.bot if marked.team else names_after(owner)[0]
-    report = runtime.home.reports / f"{bot}.txt"
+    report = report_file(runtime.home, bot)
     is_own = report.is_file() and not Roster(runtime.database).find(bot)
     return report.read_text(encoding="utf-8", errors="replace") if is_own else ""

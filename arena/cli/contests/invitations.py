@@ -8,8 +8,8 @@ from arena.bots.names import valid_owner
 from arena.cli.contests.rosters import RosterOptions, roster_options
 from arena.cli.sheets import print_sheet
 from arena.cli.terminal import note, warn
-from arena.contest.class_import.importer import remember
 from arena.contest.class_import.memberships import Memberships
+from arena.contest.class_import.team_outcomes import remember
 from arena.contest.class_import.teams import Evidence, teams_of
 from arena.contest.tokens import ClassInvitation, Invitee
 from arena.errors import HostError, InputError

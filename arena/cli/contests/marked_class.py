@@ -85,11 +85,8 @@ def _tournament_meant(given: str | None, tournaments: Tournaments) -> Results:
     """Return the named tournament, or the only one in which owners' bots have played."""
     if given is None:
         # A restart sets the old results aside, as `final@1`.
-        names = [
-            name
-            for name in tournaments.names()
-            if name.rpartition("@")[0] not in tournaments.names()
-        ]
+        stored = tournaments.names()
+        names = [name for name in stored if name.rpartition("@")[0] not in stored]
         owned = [n for n in names if any(e.owner for e in tournaments.named(n).tournament.entries)]
         if len(meant := owned or names) > 1:
             raise InputError(f"this home has several tournaments. Name one of: {listed(meant)}.")
@@ -116,7 +113,8 @@ def _teams_on(
     for create in (False, True):
         memberships = Memberships(home, class_list.students, create=create)
         teams = teams_of(class_list, Roster(database), memberships, Evidence(patterns))
-        if not any(team.is_neutral for team in teams):  # Such a name needs the home's secret.
+        # Only a neutral name needs the home's secret.
+        if memberships.secret or not any(team.is_neutral for team in teams):
             break
     owners = ((each, team.owner) for team in teams for each in team.students)
     moved = [s for s, now in owners if owner_key(memberships.owner_of(s) or now) != owner_key(now)]

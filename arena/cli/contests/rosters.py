@@ -81,5 +81,5 @@ def student_cells(student: Student) -> list[str]:
 
 
 def team_cells(students: Sequence[Student]) -> list[str]:
-    cells = [[student_cells(each)[at] for each in students] for at in range(len(TEAM_COLUMNS))]
-    return ["; ".join(filter(None, column)) for column in cells]
+    columns = ([getattr(each, column) for each in students] for column in STUDENT_COLUMNS)
+    return ["; ".join(filter(None, cells)) for cells in columns]

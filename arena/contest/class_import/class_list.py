@@ -23,7 +23,6 @@ MAX_STUDENTS = 5000
 MAX_CELL = MAX_OWNER
 MAX_TITLE_LINES = 50
 
-_EMAIL = "email, email address, e-mail-adresse, adresse de courriel, courriel, adresse e-mail"
 # Each column's headings in English, German and French, the preferred one first.
 HEADINGS = {
     "name": "name, full name, student, student name, sortable name, vollständiger name, "
@@ -35,7 +34,7 @@ HEADINGS = {
     "identifier": "identifier, identifiant, roster identifier, sis user id",
     "login": "github username, github login, github, login, username, login id, sis login id, "
     "anmeldename, benutzername, nom d'utilisateur",
-    "email": _EMAIL,
+    "email": "email, email address, e-mail-adresse, adresse de courriel, courriel, adresse e-mail",
     "team": "team, team name, équipe",
     "groups": "group, group name, groups, gruppe, gruppen, groupe, groupes",
 }

@@ -4,7 +4,7 @@ import msgspec
 import yaml
 
 from arena.contest.class_import.download import Item
-from arena.contest.class_import.senders import Directory
+from arena.contest.class_import.senders import Directory, best_fitting
 from arena.contest.class_import.students import Student
 from arena.errors import InputError
 from arena.sandbox.program import MEGABYTE
@@ -20,11 +20,8 @@ class Submitter(msgspec.Struct, rename=lambda field: f":{field}"):
     email: str = ""
 
     def on_roster(self, directory: Directory) -> frozenset[Student]:
-        """Return those whom all that is known of them fits, or else all whom any of it fits."""
         by_email = directory.known_as(self.email) or directory.known_as(self.email.split("@")[0])
-        found = [directory.known_as(self.name), directory.known_as(self.sid), by_email]
-        sets = list(filter(None, found)) or [frozenset()]
-        return frozenset.intersection(*sets) or frozenset.union(*sets)
+        return best_fitting([directory.known_as(self.name), directory.known_as(self.sid), by_email])
 
     def has_other_id(self, directory: Directory) -> bool:
         """Return whether they only share a name with students who have other ids."""

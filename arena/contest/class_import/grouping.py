@@ -30,11 +30,11 @@ def members_by_group(students: Sequence[Student]) -> dict[str, set[Student]]:
 def groups_like(patterns: Sequence[str], students: Sequence[Student]) -> set[str]:
     """Return the groups that the organiser names, where `*` stands for anything."""
     single = {group: None for student in students for group in student.groups}
-    found: set[str] = set()
+    members, found = members_by_group(students), set[str]()
     for pattern in map(plain_letters, patterns):
         wild = pattern.replace("[", "[[]")
         fitting = {key for key in map(plain_letters, single) if fnmatchcase(key, wild)}
-        fitting |= {pattern} & members_by_group(students).keys()
+        fitting |= {pattern} & members.keys()
         if not fitting and pattern != NONE:
             others = (
                 f"It has {listed(list(single))}." if single else "It has no groups, or has teams."

@@ -11,13 +11,11 @@ import msgspec
 from arena.bots.bot_store import BotStore
 from arena.contest.class_import.hand_ins import HandIn
 from arena.contest.class_import.matching import files_of_unknown_groups, hand_ins_by_owner
-from arena.contest.class_import.memberships import Memberships
 from arena.contest.class_import.staging import SOURCE, stage
 from arena.contest.class_import.team_outcomes import (
     Outcome,
     Pass,
     State,
-    forget_team,
     record_absence,
     record_unmatched,
     write_report,
@@ -173,12 +171,6 @@ class Importer:
         terms = msgspec.json.encode((outcome.team.bot, self._conditions), order="deterministic")
         digest = hashlib.sha256(terms).hexdigest()[:16]
         return self._home.checks / f"{outcome.version}-{digest}.json"
-
-
-def remember(teams: Sequence[Team], memberships: Memberships, home: Home) -> None:
-    """Store who is in which team. A team that all have left gets no row in the grades."""
-    for owner in memberships.store((each, team.owner) for team in teams for each in team.students):
-        forget_team(home, owner, ())
 
 
 def _enter(

@@ -24,8 +24,9 @@ _CANVAS = re.compile(
     r"_(?:(?P<upload>\d{1,20})_(?P<file>.+)|(?P<page>(?:link|text)\.html))",
     re.I | re.S,
 )
-_MONTHS = re.split(
-    " ", "jan fe[bv] mar a[pv]r ma[yi] jun|juin jul|juil aug|aou sep o[ck]t nov de[cz]"
+_MONTHS = (
+    *("jan", "fe[bv]", "mar", "a[pv]r", "ma[yi]", "jun|juin"),
+    *("jul|juil", "aug|aou", "sep", "o[ck]t", "nov", "de[cz]"),
 )
 _YEAR, _MONTH, _DAY = r"(?P<year>20\d\d)", r"(?P<month>0[1-9]|1[0-2])", r"(?P<day>[0-3]?\d)"
 _NAMED_MONTH = r"(?P<month>[^\W\d_]{3,9})\.?"
@@ -121,7 +122,8 @@ def _dated(item: Item, _: Directory) -> Labelled | None:
     if not when:
         return None
     file = item.name[span.stop :].lstrip(" _-")
-    if not item.is_folder and not Path(f"x{file}").stem.removesuffix(".tar")[1:]:
+    is_only_a_suffix = Path(f"x{file}").stem in ("x", "x.tar")  # Alone, `.txt` is a stem.
+    if is_only_a_suffix and not item.is_folder:
         file = f"receipt{file}" if file.lower() == ".txt" else item.name
     return Labelled(item, item.name[: span.start], item.name[: span.stop], "dated", file, when)
 

@@ -69,7 +69,7 @@ class Memberships:
 
     def _own(self, student: Student) -> list[str]:
         """Return what tells a student from the others, on the roster and in the home."""
-        own = [each for each in _identities(student) if self._uses[each] == 1]
+        own = self._unshared(student)
         if student in self.lookalikes:
             return [each for each in own if self._hash(each) not in self._owners]
         return own
@@ -77,11 +77,13 @@ class Memberships:
     def _found(self, student: Student) -> dict[str, bool]:
         """Return whether the home knows a student's id, login and so on, of those they have."""
         found: dict[str, bool] = {}
-        for each in _identities(student):
-            if self._uses[each] == 1:
-                kind = each.partition(" ")[0]
-                found[kind] = found.get(kind, False) or self._hash(each) in self._owners
+        for each in self._unshared(student):
+            kind = each.partition(" ")[0]
+            found[kind] = found.get(kind, False) or self._hash(each) in self._owners
         return found
+
+    def _unshared(self, student: Student) -> list[str]:
+        return [each for each in _identities(student) if self._uses[each] == 1]
 
     def _hash(self, text: str) -> str:
         return hmac.digest(self.secret, text.encode(), "sha256").hex()[:32]

@@ -138,17 +138,21 @@ class Directory:
         return {label: kept(own) for label, own in finds.items()}
 
     def _joined(self, finds: Sequence[_Find], words: Sequence[_Word]) -> Senders:
-        """Return those whom all the finds fit, or if there is nobody, all whom any fits."""
         if not finds:
             return Senders()
-        sets = [find.students for find in finds]
-        students = frozenset.intersection(*sets) or frozenset.union(*sets)
+        students = best_fitting([find.students for find in finds])
         groups = frozenset(group for find in finds for group in self._groups.get(find.key, ()))
         # Canvas puts the id of one member after a group's name.
         others = [find.key for find in finds if find.key not in self._groups]
         names_a_student = any(not (groups and key.isdigit()) for key in others)
         end = words[max(find.stop for find in finds) - 1].end
         return Senders(students, groups, names_a_student, end=end)
+
+
+def best_fitting(clues: Sequence[frozenset[Student]]) -> frozenset[Student]:
+    """Return those whom all the clues fit, or if there is nobody, all whom any fits."""
+    sets = list(filter(None, clues)) or [frozenset()]
+    return frozenset.intersection(*sets) or frozenset.union(*sets)
 
 
 def _spellings_in_files(student: Student) -> Iterator[str]:

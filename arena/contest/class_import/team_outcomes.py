@@ -1,7 +1,7 @@
 """What came of a team's hand-in: the report that it is sent, and the record that it has no bot."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.contest.class_import.memberships import move_members
+from arena.contest.class_import.memberships import Memberships, move_members
 from arena.contest.class_import.teams import Team
 from arena.errors import ArenaError, HostError
 from arena.store.home import Home
@@ -65,7 +65,7 @@ class Outcome(NamedTuple):
 def write_report(outcome: Outcome, home: Home) -> None:
     """Write the team's report into the home, unless the same is there already."""
     text = _report(outcome, home).encode(errors="backslashreplace")
-    file = _report_file(home, outcome.team.bot)
+    file = report_file(home, outcome.team.bot)
     if not file.is_file() or file.read_bytes() != text:
         file.parent.mkdir(0o700, exist_ok=True)
         file.write_bytes(text)
@@ -123,6 +123,12 @@ def unmatched_count(home: Home) -> int:
     return 0
 
 
+def remember(teams: Sequence[Team], memberships: Memberships, home: Home) -> None:
+    """Store who is in which team. A team that all have left gets no row in the grades."""
+    for owner in memberships.store((each, team.owner) for team in teams for each in team.students):
+        forget_team(home, owner, ())
+
+
 def rename_team(home: Home, old: str, new: str, bots: tuple[str, str] | None) -> None:
     """Move a team's record to its new name, and its report from one of the `bots` to the other."""
     move_members(home, old, new)
@@ -130,15 +136,15 @@ def rename_team(home: Home, old: str, new: str, bots: tuple[str, str] | None) ->
         if owner_key(owner) == owner_key(old):
             content = msgspec.json.encode((new, state))
             _move(_absence_file(home, old), _absence_file(home, new), content)
-    if bots and (report := _report_file(home, bots[0])).is_file():
+    if bots and (report := report_file(home, bots[0])).is_file():
         text = with_new_name(report.read_text("utf-8", "replace"), *bots)
-        _move(report, _report_file(home, bots[1]), text.encode())
+        _move(report, report_file(home, bots[1]), text.encode())
 
 
 def forget_team(home: Home, owner: str, bots: Iterable[str]) -> None:
     """Remove a team's record, and the reports under these names."""
     move_members(home, owner, "")
-    for file in (_absence_file(home, owner), *(_report_file(home, bot) for bot in bots)):
+    for file in (_absence_file(home, owner), *(report_file(home, bot) for bot in bots)):
         file.unlink(missing_ok=True)
 
 
@@ -148,7 +154,7 @@ def _move(old: Path, new: Path, content: bytes) -> None:
         old.unlink()
 
 
-def _report_file(home: Home, bot: str) -> Path:
+def report_file(home: Home, bot: str) -> Path:
     return home.reports / f"{bot}.txt"
 
 

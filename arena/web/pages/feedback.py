@@ -79,8 +79,7 @@ class FeedbackPages:
             logs = logs_in(self._results, match, bot, self._redacted) if match else ()
             lines = next((log.lines for log in logs if (board, fault) in log.faults), [])
             last = [line[:_LINE_WIDTH] for line in lines[-_LOG_LINES:]]
-            if (
-                cause := (fault.kind, last[-1] if last and fault.kind == "crash" else "")
-            ) not in seen:
+            cause = fault.kind, last[-1] if last and fault.kind == "crash" else ""
+            if cause not in seen:
                 seen.add(cause)
                 yield _Cause(game, board, replace(fault, detail=self._redacted(fault.detail)), last)
