@@ -10,7 +10,7 @@ import click
 import numpy as np
 from tabulate import tabulate
 
-from arena.analysis.comparison import A, Duel, Measure, duel_seatings
+from arena.analysis.comparison.duel import A, Duel, Measure, duel_seatings
 from arena.engine.keyed_random import KeyedRandom
 from arena.engine.scale import scale_of
 from arena.games import DEFAULT_GAMES, GAMES

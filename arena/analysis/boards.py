@@ -1,14 +1,15 @@
-"""Stored boards and logs: finding them, and showing those whose game is not installed."""
+"""Stored boards: finding them, and showing those whose game is not installed."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from arena.errors import InputError, UnavailableGameError
 from arena.records.games import GameInfo
-from arena.records.match import BoardRecord, Fault, MatchResult, Number, board_id
+from arena.records.match import BoardRecord, Fault, MatchResult, Number, SeatReport, board_id
 from arena.records.settings import Tournament
+from arena.referee.replay import Sent, requests_sent
 from arena.store.results import Results
 from arena.store.tournaments import Tournaments
 from arena.text import printable, quoted
@@ -43,6 +44,22 @@ class StoredBoard(NamedTuple):
     def record(self) -> BoardRecord:
         records = self.results.boards(self.match.fixture.id, self.table)
         return next(islice(records, self.number, None))
+
+    def reports(self) -> list[SeatReport]:
+        return self.results.seats(self.match.fixture.id, self.table)
+
+    def sent_to(self, seat: int) -> Iterator[Sent]:
+        """Yield all that the seat's process was sent, from its hello to the end of this board."""
+        results, match = self.results, self.match.fixture.id
+        return requests_sent(
+            self.game.load(),
+            results.match_random(match),
+            results.tournament.settings.limits,
+            seat,
+            lambda: islice(results.boards(match, self.table), self.number + 1),
+            is_last=self.number + 1 == len(self.match.tables[self.table].scores),
+            report=self.reports()[seat],
+        )
 
     def at_every_table(self) -> list["StoredBoard"]:
         return [self._replace(table=table) for table in range(len(self.match.tables))]
@@ -104,48 +121,6 @@ def boards_of(
                 if fault is None or fault in kinds or (fault == "any" and kinds):
                     seat = min(seats, key=scores.__getitem__)
                     yield Listed(StoredBoard(results, match, index, number), seat, faults)
-
-
-class SeatLog(NamedTuple):
-    game: str
-    match: str
-    table: int
-    seat: int
-    faults: list[tuple[str, Fault]]
-    """Each fault, with the id of its board."""
-    lines: list[str]
-
-    def as_text(self) -> str:
-        heading = f"== {self.game}, match {self.match}, table {self.table}, seat {self.seat}"
-        faults = (
-            f"{fault.kind} on board {board}, deal {fault.deal}, move {fault.move}: "
-            f"it {printable(fault.detail)}"
-            for board, fault in self.faults
-        )
-        # Set off, so that a bot cannot pass its own words off as the referee's.
-        return "\n".join([heading, *faults, *(f"  | {line}" for line in self.lines)])
-
-
-def logs_in(
-    results: Results, match: MatchResult, bot: str, redact: Callable[[str], str] = str
-) -> Iterator[SeatLog]:
-    """Yield a log for each seat at which the bot had a fault or wrote to stderr."""
-    fixture = match.fixture
-    with results.skipping_damage():
-        for number, table in enumerate(match.tables if bot in fixture.bots else ()):
-            for seat, report in enumerate(results.seats(fixture.id, number)):
-                is_own = fixture.bots[table.seating[seat]] == bot
-                if is_own and (report.log or report.first_faults):
-                    faults = [
-                        (board_id(fixture.id, number, board), fault)
-                        for board, fault in report.first_faults
-                    ]
-                    lines = [_shown(line.expandtabs()) for line in redact(report.log).splitlines()]
-                    yield SeatLog(fixture.game, fixture.id, number, seat, faults, lines)
-
-
-def _shown(line: str) -> str:
-    return line if line.isprintable() else printable(line)  # The test is far quicker.
 
 
 def unavailable_games(tournament: Tournament) -> dict[str, str]:

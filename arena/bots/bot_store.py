@@ -66,6 +66,14 @@ class Snapshot(NamedTuple):
     """Sentences on what was unpacked or left out."""
 
 
+def _manifest_in(top: Path) -> Manifest:
+    manifest = read_manifest(top)
+    if (folder := project_folder(top)).parts:
+        with suppress(InputError):  # One further down is reported with the bot's recipe.
+            manifest = read_manifest(top / folder)
+    return manifest
+
+
 class BotStore:
     def __init__(self, snapshots: Path, builds: Path, sandbox_config: SandboxConfig) -> None:
         self.snapshots, self.builds, self.sandbox_config = snapshots, builds, sandbox_config
@@ -86,13 +94,12 @@ class BotStore:
         with scratch.temporary(self.sandbox_config.workspace) as staged:
             notes = tuple(copy_bot(source, staged))
             files = digests_of(staged)
-            manifest = read_manifest(staged)
-            if (folder := project_folder(staged)).parts:
-                with suppress(InputError):  # One further down is reported with the bot's recipe.
-                    manifest = read_manifest(staged / folder)
-            snapshot = Snapshot(version_of(files), manifest, notes)
+            snapshot = Snapshot(version_of(files), _manifest_in(staged), notes)
             self._publish(staged, self.snapshots / snapshot.version, Listing(files))
         return snapshot
+
+    def stored(self, version: str) -> Snapshot:
+        return Snapshot(version, _manifest_in(self.snapshot(version)), ())
 
     def with_arguments(self, version: str, arguments: Sequence[str]) -> str:
         """Store the variant of a snapshot that has these arguments, and return its version."""

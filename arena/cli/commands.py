@@ -28,6 +28,7 @@ _COMMANDS = {
         ("explain", "tournaments.rankings", "Say why one bot is ranked above another."),
         ("boards", "authors.boards", "Find boards to replay."),
         ("replay", "authors.replay", "Show a board, move by move."),
+        ("debug", "authors.debug", "Bring a bot to one decision, and stop in its code."),
         ("logs", "authors.boards", "Print a bot's faults and stderr."),
         ("play", "authors.play", "Play a board yourself."),
         ("games", "authors.games", "List the installed games."),

@@ -9,13 +9,12 @@ import click
 
 from arena.analysis.boards import unavailable_games
 from arena.cli.terminal import note, warn
-from arena.engine.game import Game
 from arena.engine.options import spelled_rules
 from arena.errors import InputError
 from arena.execution.pool import MAX_WORKERS
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
-from arena.records.settings import Conditions, Limits
+from arena.records.settings import Conditions
 from arena.sandbox.cores import usable_cores
 from arena.sandbox.program import Sandbox, SandboxConfig
 from arena.store.database import Database, read_database
@@ -23,7 +22,7 @@ from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments, is_comparison
-from arena.text import listed, one_of
+from arena.text import listed, one_of, printable
 from arena.tournament.finding import contest_conditions
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
@@ -100,24 +99,32 @@ def warn_of_frozen(database: Database) -> None:
         warn(f"no new bot or version enters what is frozen: {listed(list(frozen))}.")
 
 
-def announced_conditions(tournament: str | None, runtime: Runtime) -> Conditions:
+def announced_conditions(tournament: str | None, runtime: Runtime, *games: str) -> Conditions:
+    """Say first whose rules and limits apply: in these games, or else in all of its own."""
     conditions, source = contest_conditions(tournament, runtime)
-    if (limits := conditions.limits) != Limits():
-        average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""
-        note(
-            f"Checking under the limits of {source}: {limits.move_seconds:g} s per move, "
-            f"{average}{limits.start_seconds:g} s to start, {limits.memory_mb} MB."
-        )
+    if source is None:
+        return conditions
+    limits, shown = conditions.limits, games or conditions.games
+    average = f"{limits.average_seconds:g} s on average, " if limits.average_seconds else ""
+    rules = [
+        f"{game} has {', '.join(spelled_rules(conditions.rules[game]))}"
+        for game in shown
+        if conditions.rules.get(game)
+    ]
+    lines = [
+        f"Under the rules and limits of {printable(source)}"
+        + (
+            ":"
+            if tournament
+            else ", the tournament run last (for the defaults: --tournament open):"
+        ),
+        f"  {limits.move_seconds:g} s per move, {average}{limits.start_seconds:g} s to start, "
+        f"{limits.memory_mb} MB.",
+        f"  House rules: {'; '.join(rules) or 'none'}."
+        + ("" if games else f" Games: {', '.join(shown)}."),
+    ]
+    note("\n".join(lines))
     return conditions
-
-
-def announce_house_rules(game: Game, tournament: str | None = None) -> None:
-    if game.house_rules:
-        rules = ", ".join(spelled_rules(game.house_rules))
-        other = (
-            f" They are those of {tournament}; --tournament names another." if tournament else ""
-        )
-        note(f"The tournament's house rules for {game.name} apply: {rules}.{other}")
 
 
 def announce_source(results: Results, database: Database) -> None:

@@ -73,6 +73,20 @@ def complain(message: str | ArenaError) -> None:
     note(f"Error: {with_hint(message)}")
 
 
+class LeftError(Exception):
+    """The person at the terminal has gone."""
+
+
+def typed_line(prompt: str) -> str:
+    """Return what the person types, or raise `LeftError` at the end of their input."""
+    try:
+        return str(click.prompt(prompt, default="", show_default=False, prompt_suffix=""))
+    except click.Abort as ended:
+        if isinstance(ended.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise LeftError from None
+
+
 class HintFormatter(logging.Formatter):
     """A formatter that adds the hint of each error among a log record's arguments."""
 

@@ -22,6 +22,9 @@ logger = logging.getLogger(__name__)
 
 MAX_UPLOAD_MB = 32
 MAX_UPLOADS_PER_HOUR = 20
+MAX_TRIALS_PER_HOUR = 10
+TRIAL_SECONDS = 120
+MAX_NOTE = 200
 
 
 class Contest(msgspec.Struct, frozen=True):

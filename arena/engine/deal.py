@@ -24,9 +24,15 @@ class Declaration(NamedTuple):
     kind: str
     """The heading under which a bot's page counts the contract."""
     words: str
+    """Any part after a comma follows the declarer's name, as in "80 H by North, doubled"."""
     is_made: bool = False
     has_declarer: bool = True
     """False if all play for themselves, and `seat` only chose the contract."""
+
+    def role_of(self, side: Collection[int]) -> str:
+        if not self.has_declarer:
+            return "with no declarer"
+        return "declaring" if self.seat in side else "defending"
 
 
 class Pile(NamedTuple):
@@ -122,6 +128,11 @@ class Deal(ABC):
     def move_notes(self, seat: int, action: str) -> Iterable[str]:
         """Return sentences for every seat about the move just made, with `{0}` for seat 0."""
         return ()
+
+    def running_count(self) -> Points:
+        """Return what the tricks of each seat's side count so far, for a replay."""
+        piles = (self.pile(*self.game.side_of(seat)) for seat in self.game.seats)
+        return tuple(sum(self.order.value[card] for card in pile) for pile in piles)
 
     def smoothed_points(self) -> Points:
         """Return a finished deal's points, averaged over near misses if a few cards swing many.

@@ -33,6 +33,8 @@ class Scale(NamedTuple):
     decisions: int
     """The decisions that the bots at one table are asked for."""
     stored_bytes: int
+    margin: float | None = None
+    """A lead that no author would care about, where the scores are the sums of the points."""
 
 
 class Emblem(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from arena.engine.deal import Deal
+from arena.engine.deal import Deal, Declaration
 from arena.engine.descriptions import Emblem, Faces
 from arena.engine.game import Game
 
@@ -102,9 +102,13 @@ class CardText:
         """Return a deal's facts, and then any contract with the name of the seat that chose it."""
         facts = self.facts(deal.public_state())
         if declared := deal.declaration():
-            by = f"{'by' if declared.has_declarer else 'chosen by'} {names[declared.seat]}"
-            facts.append(("Contract", f"{self.readable(declared.words)}, {by}"))
+            facts.append(("Contract", self.contract(declared, names[declared.seat])))
         return facts
+
+    def contract(self, declared: Declaration, name: str) -> str:
+        """Return a contract with the name of the seat that chose it."""
+        what, comma, remark = self.readable(declared.words).partition(",")
+        return f"{what}{' by' if declared.has_declarer else ', chosen by'} {name}{comma}{remark}"
 
 
 def _as_text(value: object) -> str:

@@ -233,6 +233,7 @@ def _variables(_heap_mb: int) -> dict[str, str]:
     return {
         "PYTHONHASHSEED": "0",  # The order of a set of cards would otherwise vary between runs.
         "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONBREAKPOINT": "0",  # One that is left in would take the requests for its commands.
         "PYTHONPATH": str(_SITE),
         "JOBLIB_MULTIPROCESSING": "0",  # It takes locks that work as a sign that it can fork.
         **_user_base(),

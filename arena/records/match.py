@@ -4,6 +4,7 @@ import gzip
 import io
 import math
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,6 +19,28 @@ Seating = tuple[int, ...]
 """For each seat, the index of its bot in the fixture."""
 Allowance = tuple[int, int, int]
 """A board's number, a request's id, and the milliseconds that the request allowed."""
+
+STARTING = -1
+"""The move of a place at which a process was not ready yet."""
+
+
+class Place(NamedTuple):
+    """A moment at a table. Once a board is over, `deal` is past its last."""
+
+    board: int
+    deal: int
+    move: int
+
+
+class LogMark(NamedTuple):
+    """Where the part of a log starts that was written at one place."""
+
+    start: int
+    board: int
+    deal: int
+    move: int
+    is_gap: bool
+    """Whether the part only says that all from this place to the next mark's is left out."""
 
 
 class MatchSpec(msgspec.Struct, frozen=True):
@@ -80,6 +103,8 @@ class SeatReport(msgspec.Struct, frozen=True):
     """Under a bank, each process's first allowance and every change to it."""
     unstarted_from: int | msgspec.UnsetType = msgspec.UNSET
     """The board from which on it was sent nothing, having used up `start_seconds`."""
+    log_marks: list[LogMark] | msgspec.UnsetType = msgspec.UNSET
+    """A log from before schema 10 has none."""
 
 
 class TableResult(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -24,6 +24,7 @@ from arena.records.match import (
     TableRecord,
     pack_boards,
 )
+from arena.records.settings import Fixture
 from arena.referee.board import play_board
 from arena.referee.seat import Seat
 from arena.referee.summary import TableTally
@@ -78,14 +79,24 @@ def play_match(spec: MatchSpec) -> MatchRecord:
             again_if_suspended(partial(_play_table, spec, deals, each)) for each in spec.seatings
         ]
     _require_unchanged(spec)
+    return record_of(fixture, game, spec.key, tables, spec.sandbox_config.confined)
+
+
+def record_of(
+    fixture: Fixture,
+    game: Game,
+    key: bytes,
+    tables: Sequence[tuple[TableTally, TableRecord]],
+    confined: bool,
+) -> MatchRecord:
     summaries = {bot: Summary() for bot in fixture.bots}
+    results = tuple(tally.result() for tally, _ in tables)
     for number, (tally, record) in enumerate(tables):
         tally.add_reports(number, record.seats)
-        for bot, summary in zip(spec.seatings[number], tally.summaries, strict=True):
+        for bot, summary in zip(results[number].seating, tally.summaries, strict=True):
             summaries[fixture.bots[bot]].add(summary)
-    results = tuple(tally.result() for tally, _ in tables)
-    result = MatchResult(fixture, game.rules, results, spec.sandbox_config.confined)
-    return MatchRecord(result, tuple(record for _, record in tables), spec.key, summaries)
+    result = MatchResult(fixture, game.rules, results, confined)
+    return MatchRecord(result, tuple(record for _, record in tables), key, summaries)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import UNSET
 
@@ -12,7 +13,7 @@ from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError, UnavailableGameError
 from arena.protocol.requests import Message, RequestBuilder
-from arena.records.match import BoardRecord, Fault, SeatReport
+from arena.records.match import BoardRecord, Fault, Place, SeatReport
 from arena.records.settings import Limits
 from arena.referee.bank import Bank, recorded_bank
 from arena.referee.board import MAX_FAULTS, play_board
@@ -56,6 +57,12 @@ class RecordedPlayer:
             raise FaultError(fault.kind, fault.detail)
 
 
+class Sent(NamedTuple):
+    message: Message
+    place: Place | None = None
+    """The decision that it asks for, if any."""
+
+
 class _Listener(RecordedPlayer):
     """A recorded player that also keeps the requests that the seat was sent."""
 
@@ -68,7 +75,7 @@ class _Listener(RecordedPlayer):
         has_started: bool,
     ) -> None:
         super().__init__(builder.seat, record, has_started)
-        self.requests: list[Message] = []
+        self.requests: list[Sent] = []
         self._number = number
         self._builder = builder
         self._bank = bank
@@ -81,7 +88,8 @@ class _Listener(RecordedPlayer):
         told = None
         if self._bank:
             told, _ = self._bank.open_decision(self._number, self._builder.requests + 1)
-        self.requests.append(self._builder.act(told))
+        place = Place(self._number, len(board.finished), len(board.moves))
+        self.requests.append(Sent(self._builder.act(told), place))
         return super().choose(board)
 
 
@@ -122,7 +130,7 @@ def requests_sent(
     records: Callable[[], Iterable[BoardRecord]],
     is_last: bool,
     report: SeatReport,
-) -> Iterator[Message]:
+) -> Iterator[Sent]:
     """Yield all that one process was sent, from its hello to the end of the last of these boards.
 
     `records` gives the table's boards from the first, and `is_last` says that it had no more.
@@ -133,7 +141,8 @@ def requests_sent(
     if len(faulted) >= MAX_FAULTS or is_unstarted:
         return
     builder, bank = RequestBuilder(seat), recorded_bank(limits, report)
-    yield builder.hello(game, limits.move_seconds, limits.memory_mb, limits.average_seconds or None)
+    average = limits.average_seconds or None
+    yield Sent(builder.hello(game, limits.move_seconds, limits.memory_mb, average))
     for number, record in islice(enumerate(records()), max(faulted, default=-1) + 1, None):
         listener = _Listener(record, number, builder, bank, number not in report.failed_starts)
         players = [
@@ -142,4 +151,4 @@ def requests_sent(
         play_board(keyed.board(game, number), players)
         yield from listener.requests
     if is_last and not ends_in_fault:
-        yield builder.bye()
+        yield Sent(builder.bye())

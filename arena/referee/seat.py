@@ -10,14 +10,14 @@ from arena.errors import FaultError, KilledError, OverrunError
 from arena.protocol import wire
 from arena.protocol.requests import RequestBuilder
 from arena.records.games import with_access_to
-from arena.records.match import Fault, SeatReport
+from arena.records.match import STARTING, Fault, Place, SeatReport
 from arena.records.settings import Limits
 from arena.referee.bank import Bank
 from arena.referee.board import MAX_FAULTS
+from arena.referee.prints import Prints
 from arena.sandbox import host
 from arena.sandbox.clock import LateError
 from arena.sandbox.limits import MAX_THREADS
-from arena.sandbox.log import CappedLog
 from arena.sandbox.process import Awake, Process
 from arena.sandbox.program import Program, SandboxConfig
 
@@ -35,7 +35,7 @@ class Seat:
         """Give a `bank` only to replace the new one that `average_seconds` calls for."""
         self.number = number
         self.bot = ""
-        self.log = CappedLog()
+        self.log = Prints(self._place)
         self.decisions = 0
         self.slowest_seconds = 0.0
         self.is_blamed_for_kills = False
@@ -50,11 +50,13 @@ class Seat:
         self._builder = RequestBuilder(number)
         self._faults: list[tuple[int, Fault]] = []
         self._failed_starts: list[int] = []
+        self._board: Board | None = None
         self._board_number = -1
         self._seconds = self._start_seconds = 0.0
 
     def join(self, board: Board) -> None:
         """Be ready to play the board, in a fresh process if there is none. Raises `FaultError`."""
+        self._board = board
         self._board_number += 1
         if len(self._faults) >= MAX_FAULTS:
             raise FaultError(
@@ -104,7 +106,8 @@ class Seat:
         pace = (self.decisions, self._seconds, self.slowest_seconds)
         starts = (self._failed_starts, self._start_seconds)
         banked = (self._bank.allowances if self._bank else UNSET, self._unstarted_from)
-        return SeatReport(self.log.text(), self._faults, *pace, *starts, *banked)
+        log, marks = self.log.marked_text()
+        return SeatReport(log, self._faults, *pace, *starts, *banked, marks or UNSET)
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -116,6 +119,13 @@ class Seat:
         if self._process is not None:
             self.close()
             host.require_room_for_threads(MAX_THREADS)
+
+    def _place(self) -> Place:
+        board = self._board
+        assert board is not None
+        if not self._builder.requests and board.scores is None:
+            return Place(self._board_number, 0, STARTING)
+        return Place(self._board_number, len(board.finished), len(board.moves))
 
     def _choose_from_bank(self, board: Board, process: Process, bank: Bank) -> str:
         """Ask for a decision, which is counted and paid for even if it ends in a fault."""

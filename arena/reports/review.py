@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from arena.analysis.review.judging import Topic
+from arena.analysis.review.costs import Choice
 from arena.analysis.review.reviewing import Costly, Findings, Loss
+from arena.analysis.review.topics import Topic
 from arena.engine.faces import CardText
 from arena.engine.game import Game
 
@@ -30,7 +31,7 @@ def lines_on(costly: Costly, game: Game) -> Iterator[str]:
     (decision, cost), cards = costly, CardText(game)
     position = decision.table()
     view, contract = position.view(), position.deal.declaration()
-    chosen, better = map(cards.readable, (decision.chosen, decision.better))
+    chosen, better = (in_words(each, cards) for each in (decision.chosen, decision.better))
     has_bounds = math.isfinite(cost.interval[0])
     bounds = " ({} to {})".format(*map(_points, cost.interval)) if has_bounds else ""
     was = "was" if cost.interval[0] > 0 else "may have been"
@@ -39,14 +40,21 @@ def lines_on(costly: Costly, game: Game) -> Iterator[str]:
         f"seat {view.seat} chose {chosen}, and {better} {was} better."
     )
     yield f"Hand: {cards.hand(view.hand)}"
-    actions = (decision.chosen, *(action for _, action in view.moves))
+    actions = (*decision.chosen, *(action for _, action in view.moves))
     if view.moves and not any(action in game.pack.positions for action in actions):
         calls = (f"seat {seat} {cards.readable(action)}" for seat, action in view.moves)
         yield f"So far: {', '.join(calls)}"
     elif contract:
-        yield f"Contract: {cards.readable(contract.words)}, named by seat {contract.seat}"
+        yield f"Contract: {cards.contract(contract, f'seat {contract.seat}')}"
     if view.trick:
         yield f"Trick so far: {' '.join(cards.readable(card) for _, card in view.trick)}"
+
+
+def in_words(choice: Choice, cards: CardText) -> str:
+    """Return `keep K♠ and Q♠` for the actions `keep KS` and `keep QS`."""
+    first, *later = choice
+    *others, last = (first, *(action.split()[-1] for action in later))
+    return cards.readable(f"{', '.join(others)} and {last}" if others else last)
 
 
 def _points(points: float) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from msgspec import UNSET
 from msgspec.json import decode, encode
 from msgspec.structs import replace
 
@@ -95,7 +96,8 @@ def _changes(database: Database, logs: OldLogs) -> list[_Change]:
     with database.skipping_damage(), decoding_match(logs.match):
         for (number, old), seats in zip(sorted(tables), logs.seats, strict=False):
             reports = decode(zlib.decompress(old), type=list[SeatReport])
-            reports = [replace(r, log="") if at in seats else r for at, r in enumerate(reports)]
+            for seat in seats:
+                reports[seat] = replace(reports[seat], log="", log_marks=UNSET)
             statement = "UPDATE tables SET seats = ? WHERE seats = ? AND match = ? AND number = ?"
             changes.append(
                 _Change(statement, zlib.compress(encode(reports)), old, logs.row, number)

@@ -15,6 +15,10 @@ from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
 from arena.store.versions import Setups
 
+_QUEUED_SNAPSHOTS = """
+    SELECT snapshot FROM upload_queue JOIN uploads ON upload = id WHERE snapshot IS NOT NULL
+"""
+
 
 class References(NamedTuple):
     versions: set[str]
@@ -53,13 +57,15 @@ def references_of(database: Database) -> References:
             playing = {e.version for e in (*results.tournament.entries, *pins.bundled.values())}
             (current if name in listed else versions).update(playing)
             versions.update(pins.recipes)
-            versions.update(each for match in results.played_fixtures() for each in match.versions)
+            played = (each for match in results.played_fixtures() for each in match.versions)
+            versions.update(filter(None, played))  # A person has no version.
             recipes.extend(pins.recipes.items())
 
     listed = Tournaments(database).names()
     readers: dict[str, Callable[[Any], None]] = {
         "SELECT version FROM setups": read_setup,
         "SELECT entry FROM submissions": read_submission,
+        _QUEUED_SNAPSHOTS: versions.add,
         "SELECT tournament FROM terms": read_terms,
         "SELECT name FROM tournaments": read_tournament,
     }

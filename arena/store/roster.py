@@ -98,7 +98,7 @@ class Roster:
                 history.append((_entry_in(fold(name), entry, Entry), at))
         return history
 
-    def add(self, entry: Entry, source: str, admit: Callable[[], None]) -> bool:
+    def add(self, entry: Entry, source: str, admit: Callable[[], None], note: str = "") -> bool:
         """Enter the bot, even if it was withdrawn, and return whether the version is new to it.
 
         `admit` is called inside the transaction, and may refuse the bot by raising.
@@ -112,14 +112,33 @@ class Roster:
                 "INSERT INTO bots VALUES (?, 0) ON CONFLICT (key) DO UPDATE SET withdrawn = 0",
                 (key,),
             )
-            if known is not None and known.entry.version == entry.version:
-                return False
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            self._database.execute(
-                "INSERT INTO submissions (key, entry, source, submitted_at) VALUES (?, ?, ?, ?)",
-                (key, msgspec.json.encode(entry), source, now),
-            )
-        return True
+            if is_new := known is None or known.entry.version != entry.version:
+                now = datetime.now(UTC).isoformat(timespec="seconds")
+                self._database.execute(
+                    "INSERT INTO submissions (key, entry, source, submitted_at) "
+                    "VALUES (?, ?, ?, ?)",
+                    (key, msgspec.json.encode(entry), source, now),
+                )
+            if note:
+                self.set_note(entry, note)
+        return is_new
+
+    def notes(self, name: str) -> dict[str, str]:
+        """Return what a bot's owner has noted, by version."""
+        rows = self._database.execute(
+            "SELECT entry, note FROM submissions WHERE key = ? AND note != ''", (fold(name),)
+        )
+        notes = {}
+        for entry, note in rows:
+            with self._database.skipping_damage():
+                notes[_entry_in(fold(name), entry, Entry).version] = note
+        return notes
+
+    def set_note(self, entry: Entry, note: str) -> None:
+        self._database.execute(
+            "UPDATE submissions SET note = ? WHERE key = ? AND instr(entry, ?)",
+            (note, fold(entry.name), entry.version.encode()),
+        )
 
     def withdraw(self, name: str) -> None:
         self._database.execute("UPDATE bots SET withdrawn = 1 WHERE key = ?", (fold(name),))

@@ -187,6 +187,15 @@ CREATE TABLE audits (
     PRIMARY KEY (tournament, bot, version)
 )
 """
+_TENTH = """
+ALTER TABLE submissions ADD COLUMN note TEXT NOT NULL DEFAULT '';
+ALTER TABLE uploads ADD COLUMN note TEXT NOT NULL DEFAULT '';
+ALTER TABLE uploads ADD COLUMN snapshot TEXT;  -- the stored version that it brings, with no file
+ALTER TABLE uploads ADD COLUMN trial BLOB;  -- null for an upload that is to be entered
+ALTER TABLE uploads ADD COLUMN seconds REAL;  -- what a trial took
+ALTER TABLE uploads ADD COLUMN ended_at TEXT;  -- of a trial
+CREATE INDEX trials_by_end ON uploads (ended_at) WHERE ended_at IS NOT NULL
+"""
 _BUNDLED_WITH_SCHEMA_1 = ("greedy", "heuristic", "passive", "random", "search")
 
 
@@ -293,9 +302,14 @@ def _to_schema_9(connection: sqlite3.Connection) -> None:
     _execute(connection, _NINTH)
 
 
+def _to_schema_10(connection: sqlite3.Connection) -> None:
+    """Add notes and trials. From this schema on, a seat's log may have marks."""
+    _execute(connection, _TENTH)
+
+
 STEPS = (
     *(_to_schema_1, _to_schema_2, _to_schema_3, _to_schema_4),
-    *(_to_schema_5, _to_schema_6, _to_schema_7, _to_schema_8, _to_schema_9),
+    *(_to_schema_5, _to_schema_6, _to_schema_7, _to_schema_8, _to_schema_9, _to_schema_10),
 )
 SCHEMA_VERSION = len(STEPS)
 

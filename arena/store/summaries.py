@@ -6,6 +6,7 @@ from msgspec.json import decode, encode
 
 from arena.records.match import Summary
 from arena.records.names import Names
+from arena.records.settings import Fixture
 from arena.store.damage import decoding_match
 from arena.store.database import Database
 
@@ -49,6 +50,21 @@ class Summaries:
         for match, game, summary in rows:
             with self._database.skipping_damage():
                 yield match, game, _summary_in(match, summary)
+
+    def of_version(self, bot: str, version: str) -> Iterator[tuple[str, Summary]]:
+        """Yield each match of one version with its summary, whether or not it still counts."""
+        rows = self._database.execute(
+            "SELECT matches.match, fixture, summary FROM matches JOIN summaries "
+            "ON summaries.match = matches.id WHERE tournament = ? AND bot = ? "
+            "AND instr(fixture, ?) ORDER BY matches.id",
+            (self._tournament, bot := self._recorded.bot(bot), version.encode()),
+        )
+        for match, content, summary in rows:
+            with self._database.skipping_damage():
+                with decoding_match(match):
+                    fixture = decode(content, type=Fixture)
+                if (bot, version) in zip(fixture.bots, fixture.versions, strict=False):
+                    yield match, _summary_in(match, summary)
 
     def in_match(self, match: str) -> dict[str, Summary]:
         """Return a match's summaries by bot, or raise `DamageError` if one cannot be read."""

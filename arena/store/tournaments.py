@@ -68,7 +68,7 @@ class Tournaments:
             "SELECT name FROM tournaments WHERE run_order IS NULL "
             "AND EXISTS (SELECT 1 FROM schedule WHERE tournament = tournaments.id)"
         )
-        return [name for (name,) in rows]
+        return [name for (name,) in rows if is_comparison(name)]
 
     def named_or_comparison(self, name: str) -> Results:
         return (self.find(name) if is_comparison(name) else None) or self.named(name)
@@ -185,7 +185,7 @@ class Tournaments:
         self._update(replace(tournament, pins=pins))
 
     def keep_unlisted(self, tournament: Tournament, record: MatchRecord, position: int) -> None:
-        """Store a comparison's match. The one at position 0 starts its schedule afresh."""
+        """Store a match that no list shows. The one at position 0 starts its schedule afresh."""
         fixture = record.result.fixture
         with self._database.writing():
             for statement in _FORGET:
@@ -201,6 +201,18 @@ class Tournaments:
             self._database.execute(
                 "UPDATE tournaments SET run_order = NULL WHERE name = ?", (tournament.name,)
             )
+
+    def remove_unlisted(self, prefix: str) -> None:
+        """Remove the unlisted tournaments whose names start so. Call it while writing."""
+        its_own = "SELECT id FROM tournaments WHERE run_order IS NULL AND instr(name, ?) = 1"
+        its_matches = f"SELECT id FROM matches WHERE tournament IN ({its_own})"
+        for tables, column, rows in (
+            (("tables", "summaries"), "match", its_matches),
+            (("matches", "schedule", "totals", "totals_heads"), "tournament", its_own),
+            (("tournaments",), "id", its_own),
+        ):
+            for table in tables:
+                self._database.execute(f"DELETE FROM {table} WHERE {column} IN ({rows})", (prefix,))
 
     def _update(self, tournament: Tournament) -> None:
         checked = _checked(tournament)

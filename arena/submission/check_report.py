@@ -1,6 +1,6 @@
 """The words of the report on a bot that passed its check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arena.bots.explanation import lines_on
 from arena.checks.bot_check import gaps_in, pace_of, summary_of
@@ -10,13 +10,18 @@ from arena.submission.submitter import Accepted
 
 
 def entry_report(accepted: Accepted, conditions: Conditions) -> str:
-    """Return all that an entrant should be told, as lines of text."""
-    entry, checked = accepted.entry, accepted.checked
     state = "entered" if accepted.is_new_version else "unchanged"
+    return passed_report(accepted.entry, state, accepted.checked, accepted.notes, conditions)
+
+
+def passed_report(
+    entry: Entry, state: str, checked: Checked, notes: Sequence[str], conditions: Conditions
+) -> str:
+    """Return all that an entrant should be told, as lines of text."""
     verdict = f"{entry.name}: {state}, version {entry.version[:8]}, {summary_of(checked.checks)}."
     details = details_of(entry, checked, conditions)
     warnings = (f"Warning: {warning}" for warning in warnings_of(entry, checked, conditions))
-    return "\n".join([verdict, *details, *accepted.notes, *warnings])
+    return "\n".join([verdict, *details, *notes, *warnings])
 
 
 def details_of(entry: Entry, checked: Checked, conditions: Conditions) -> Iterator[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.bot_ref import BotRef, default_name, with_version
+from arena.bots.bot_store import Snapshot
 from arena.bots.names import short_name_from, valid_name
 from arena.bundled import bundled_bots
 from arena.errors import BotNameError, InputError
@@ -31,6 +32,9 @@ class Accepted(NamedTuple):
 
 class EntryHooks:
     """A caller's say in one bot's entry. By default, any bot enters under the name it suggests."""
+
+    note = ""
+    """What the owner says of the version."""
 
     def name(self, suggested: str, source: str) -> str:
         """Return the name of a bot that was given none. `source` is made from its file's."""
@@ -58,11 +62,16 @@ class Submitter:
         self._accepted: dict[str, Path] = {}
 
     def submit(
-        self, path: Path, name: str | None, owner: str, hooks: EntryHooks | None = None
+        self,
+        path: Path,
+        name: str | None,
+        owner: str,
+        hooks: EntryHooks | None = None,
+        snapshot: Snapshot | None = None,
     ) -> Accepted:
-        """Snapshot, build and check a bot, and enter it in the roster."""
+        """Snapshot, build and check a bot, and enter it. Beside a `snapshot`, `path` is a name."""
         hooks = hooks or EntryHooks()
-        version, manifest, notes = self._runtime.bot_store.take(path)
+        version, manifest, notes = snapshot or self._runtime.bot_store.take(path)
         source = default_name(path)
         suggested = self._roster.present_name(manifest.name or source, owner)
         name = valid_name(name or hooks.name(suggested, source))
@@ -127,7 +136,7 @@ class Submitter:
             keep_check_times(self._runtime.database, entry.version, _times_in(checked))
             hooks.record(Accepted(entry, is_new_version, known, checked, notes))
 
-        is_new_version = self._roster.add(entry, source, as_it_is_entered)
+        is_new_version = self._roster.add(entry, source, as_it_is_entered, hooks.note)
         return Accepted(entry, is_new_version, known, checked, notes)
 
     def _checked(self, entry: Entry, notes: Sequence[str]) -> tuple[Entry, Checked]:

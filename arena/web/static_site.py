@@ -20,6 +20,7 @@ from arena.web.pages import addresses
 from arena.web.pages.bot_page import interleaved, profile_of
 from arena.web.pages.manual import rule_sheet_page
 from arena.web.pages.rendering import STATIC_FOLDER, Masthead
+from arena.web.pages.replay_view import last_fault
 from arena.web.pages.site import Site
 from arena.web.pages.start import start_page, starter_files
 
@@ -27,7 +28,7 @@ MAX_FAULT_BOARDS = 200
 MAX_PAIRS = 2000
 LIST_NAME = ".arena-report"
 
-_LIVE_SCRIPTS = ("live.js", "uploads.js")
+_UNUSED_SCRIPTS = ("live.js", "uploads.js", "lone.js")
 _BRACKET_FILES = ("bracket.css", "bracket.js")
 
 
@@ -46,6 +47,7 @@ def write_report(
     ]
     sampled = {each.id: each for board in chosen for each in board.at_every_table()}
     faulted = _fault_boards(results) if replays else []
+    faulted += _earlier_faults(sampled.values())
     deciding = deciding_boards(results, standings.bracket) if standings.bracket else {}
     for_faults = {board.id: board for board in faulted if board.id not in sampled}
     boards = sampled | for_faults | {board.id: board for board in deciding.values()}
@@ -62,7 +64,7 @@ def write_report(
     }
     if standings.bracket:
         files["bracket.html"] = site.bracket
-    unused = _LIVE_SCRIPTS if standings.bracket else (*_LIVE_SCRIPTS, *_BRACKET_FILES)
+    unused = _UNUSED_SCRIPTS if standings.bracket else (*_UNUSED_SCRIPTS, *_BRACKET_FILES)
     for file in STATIC_FOLDER.iterdir():
         if file.name not in unused:
             files[f"static/{file.name}"] = file.read_bytes
@@ -120,6 +122,19 @@ def _fault_boards(results: Results) -> list[StoredBoard]:
         if is_intact(given.partition("-")[0]) and (board := board_in(results, given)):
             boards.append(board)
     return boards
+
+
+def _earlier_faults(boards: Iterable[StoredBoard]) -> Iterator[StoredBoard]:
+    """Yield the boards to which these link, where a seat was not started again."""
+    for board in boards:
+        for seat, faults in enumerate(board.match.tables[board.table].faults):
+            earlier = (
+                faults
+                and seat in (f.seat for f in board.record().faults)
+                and last_fault(board, seat)
+            )
+            if earlier and (found := board_in(board.results, earlier)):
+                yield found
 
 
 def explained_pairs(standings: Standings) -> set[tuple[str, str]]:

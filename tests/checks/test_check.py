@@ -118,7 +118,11 @@ def test_the_check_uses_the_contests_limits(arena):
     arena("check", "slow")
     assert "within 0.05 s" in arena("check", "slow", "--tournament", "t.toml", status=1).stderr
     arena("run", "t.toml")
-    assert "under the limits of t" in arena("submit", "slow", status=1).stderr
+    for command in ("check", "submit"):
+        first, second, *_ = arena(command, "slow", status=1).stderr.splitlines()
+        assert first.startswith("Under the rules and limits of t, the tournament run last")
+        assert second.startswith("  0.05 s per move")
+    arena("check", "slow", "--tournament", "open")
 
 
 @pytest.mark.needs("cc")

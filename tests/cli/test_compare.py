@@ -5,7 +5,8 @@ import shlex
 
 import pytest
 
-from arena.analysis.comparison import Duel, duel_seatings
+from arena.analysis.comparison.comparing import default_margin
+from arena.analysis.comparison.duel import Duel, duel_seatings
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.rating.sequential import FixedTest
 from arena.records.match import BoardRecord, DealRecord, Fault
@@ -43,10 +44,64 @@ def test_a_costly_board_shows_where_they_parted_and_can_be_replayed(arena, game)
     answer = compared(arena, *question)
     assert (answer["verdict"], answer["boards"]) == ("undecided", 3)
     costly = answer["costliest"][0]
-    lines = arena("replay", costly["id"], "--seat", costly["seat"], "--lines").stdout
-    asked = json.loads(next(line for line in reversed(lines.splitlines()) if '"board"' in line))
-    assert costly["parting"]["hand"] == asked["hand"]
-    assert costly["parting"]["choices"] == [asked["legal"][-1], asked["legal"][0]]
+    parting, made = costly["parting"], {}
+    place = ("--seat", costly["seat"], "--deal", parting["deal"], "--move", parting["move"])
+    exec(arena("replay", costly["id"], *place, "--python").stdout, made)
+    assert parting["hand"] == made["view"].hand
+    assert parting["choices"] == [made["view"].legal[-1], made["view"].legal[0]]
+
+
+def points_by_deal(arena, board):
+    told = arena("replay", board).stdout
+    return [[*map(float, row.split())] for row in re.findall(r"^  points +(.*)", told, re.M)]
+
+
+def test_a_costly_board_of_coinche_names_the_deal_where_the_points_went(arena):
+    question = ("heuristic", "greedy", "--game", "coinche", "--boards", 6)
+    costliest = compared(arena, *question)["costliest"]
+    assert len({each["deal"] for each in costliest}) > 1
+    for each in costliest[:2]:
+        match, _, number = each["id"].split("-")
+        first, second = (points_by_deal(arena, f"{match}-{table}-{number}") for table in (0, 1))
+        leads = [(a[0] - a[1] + b[1] - b[0]) / 2 for a, b in zip(first, second, strict=False)]
+        assert each["deal_cost"] == max(leads) == leads[each["deal"]]
+        assert each["parting"]["deal"] == each["deal"]
+
+
+@pytest.mark.parametrize("game", ["coinche", "cego"])
+def test_the_difference_per_deal_is_split_into_parts_that_add_up(arena, game):
+    arena.write("four.toml", f"rules.{game}.deals = 4")
+    terms = ("--game", game, "--by", "points", "--boards", 6, "--tournament", "four.toml")
+    answer = compared(arena, "heuristic", "passive", *terms)
+    whole = answer["per_deal"]
+    assert whole["difference"] == pytest.approx(answer["difference"] / 4)
+    assert whole["interval"][0] < whole["difference"] < whole["interval"][1]
+    for parts in (answer["by_role"].values(), answer["by_contract"].values()):
+        assert sum(part["difference"] for part in parts) == pytest.approx(whole["difference"])
+        assert sum(part["deals"]["b"] for part in parts) == whole["deals"]["b"]
+    declaring = answer["by_role"]["declaring"]
+    assert declaring["deals"]["a"] > 0
+    assert game == "cego" or declaring["deals"]["b"] == 0  # In Cego, one seat is forced to bid.
+    told = arena("compare", "heuristic", "passive", *terms, "--seed", 1).stdout
+    assert re.search(rf"declaring +\{declaring['difference']:+.2f} ", told)
+
+
+def test_in_cego_a_lead_that_training_earns_is_not_even():
+    for by in ("score", "points"):
+        assert default_margin(GAMES["cego"], by) == 1
+        assert default_margin(GAMES["cego"].with_house_rules({"deals": 16}), by) == 4
+
+
+def test_it_says_first_whose_rules_and_limits_it_has_taken(arena):
+    question = ("compare", "passive", "random", "--game", "coinche", "--boards", 1)
+    assert arena(*question).stderr == ""
+    other = 'games = "coinche"\nboards = 1\nbots = ["random", "passive"]\nrules.coinche.deals = 2'
+    arena("run", arena.write("other.toml", other))
+    whose, limits, rules = arena(*question).stderr.splitlines()
+    assert whose.startswith("Under the rules and limits of other, the tournament run last")
+    assert limits == "  1 s per move, 10 s to start, 512 MB."
+    assert rules == "  House rules: coinche has deals = 2."
+    assert "House rules: none." in arena(*question, "--tournament", "open").stderr
 
 
 def test_a_fault_is_reported_and_its_command_shows_it(arena):

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -14,48 +15,59 @@ def patch(file, diff):
     source = file.read_text()
     for hunk in diff.split("@@\n"):
         lines = hunk.splitlines(keepends=True)
-        before = "".join(line[1:] for line in lines if line[0] == " ")
+        before, after = ("".join(line[1:] for line in lines if line[0] != s) for s in "+-")
         assert before in source
-        source = source.replace(before, "".join(line[1:] for line in lines), 1)
+        source = source.replace(before, after, 1)
     file.write_text(source)
 
 
 @pytest.mark.slow
-def test_from_arena_new_through_a_review_to_a_tuned_bot(arena):
+def test_from_arena_new_through_the_debugger_and_a_review_to_a_tuned_bot(arena):
     environment = {**arena.environment}
     environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
     board, printed = "", []
     blocks = re.findall(r"(.*?)```(\w+)\n(.*?)```", (DOCS / "tutorial.md").read_text(), re.S)
-    for prose, language, text in blocks:
-        if language != "sh":
+    for (prose, language, text), (*_, following) in pairwise([*blocks, ("",)]):
+        if language == "text":
+            assert text in printed[-1]
+        elif language == "pdb":
+            assert all(
+                f"{line}\n" in printed[-1] for line in re.findall(r"^(?!\(Pdb).+", text, re.M)
+            )
+        elif language != "sh":
             name = re.findall(r"`(\S+\.(?:py|toml))`", prose)[-1]
             if language == "diff":
                 patch(arena.folder / name, text)
             else:
                 arena.write(name, text)
-            continue
-        for command in text.replace("ID", "$BOARD").splitlines():
+        for command in text.replace("ID", "$BOARD").splitlines() if language == "sh" else ():
             # With time for every board, a busy host gives the same review.
-            command += " --seconds 600" * command.startswith("arena review")
+            command += " --seconds 3600" * command.startswith("arena review")
             done = subprocess.run(
                 command,
                 shell=True,
                 cwd=arena.folder,
                 env={**environment, "BOARD": board},
+                input="".join(re.findall(r"^\(Pdb\) (.*\n)", following, re.M)),
                 capture_output=True,
                 text=True,
             )
             assert done.returncode == 0, command + done.stderr
             printed.append(done.stdout)
-            if command.startswith("arena boards"):
-                board = done.stdout.splitlines()[2].split()[0]
+            if command.startswith(("arena boards", "arena compare mybot heuristic")):
+                board = re.search(r"\w{16}-\d-\d+", done.stdout)[0]
 
-    _, _, first_run, _, replay, old, greedy, _, second_run, *later = printed
-    _, review, confirmed, tuned, two_values, replies, position = later
+    _, _, first_run, _, replay, old, _, _, _, stopped, asked_again, fixed, _, *later = printed
+    second_run, _, review, confirmed, tuned, two_values = later
     assert re.match(r" +1  greedy +[\d.]+ ± [\d.]+ +1 ", first_run.splitlines()[3])
     assert "trick 10" in replay
     assert old.startswith("./mybot is stronger than mybot")
-    assert greedy.startswith("./mybot is stronger than greedy")
+    assert (stopped.count("(Pdb)"), stopped.endswith("It now chose 4J, as recorded.\n")) == (
+        2,
+        True,
+    )
+    assert "It now chose 9J, where the record has 4J" in asked_again
+    assert fixed.startswith("./mybot is stronger than mybot")
     assert re.match(r" +1  mybot +[\d.]+ ± [\d.]+ +1 ", second_run.splitlines()[3])
     assert "Its largest clear loss is in the auction" in review
     auction = float(re.search(r"^auction +(\S+)", review, re.M)[1])
@@ -63,5 +75,3 @@ def test_from_arena_new_through_a_review_to_a_tuned_bot(arena):
     assert confirmed.startswith("./mybot is stronger than mybot")
     assert "The first place, baselines aside, is settled:\n1. mybot-need-50\n" in tuned
     assert two_values.startswith("./mybot --need 50 is stronger than ./mybot --need 80, after 20")
-    assert replies.startswith('{"type":"ready"}\n{"id": 1, "action": ')
-    assert "from arena.sdk import" in position

@@ -191,3 +191,18 @@ def test_a_board_is_four_deals_and_scores_their_sum():
         play_out(play(board, auction).deal, through=board)
     assert [deal.dealer for deal in board.finished] == [2, 3, 0, 1]
     assert board.scores == (30 + 90 - 70 + 30, -90 - 30 + 210 - 90, -40, -40)
+
+
+@pytest.mark.parametrize(
+    ("hands", "why"),
+    [
+        ((f"1T {TEN_PIPS}", TOP_ELEVEN), "since its Pagat was forced out in trick 2"),
+        (
+            (f"1T {TOP_TEN}", "2T 3T 4T 5T 6T 7T 8T 9T 10T 11T 12T"),
+            "since its Pagat was beaten in the last trick",
+        ),
+    ],
+)
+def test_a_lost_ultimo_says_what_became_of_the_pagat(hands, why):
+    deal = play_out(play(full_deal(CEGO, *hands), "ultimo"))
+    assert deal.breakdown[0].text == f"{{0}} lost its ultimo, {why}"

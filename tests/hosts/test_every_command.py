@@ -30,6 +30,7 @@ STARTS_BOTS = [
     "compare ./listed entered --game coch --boards 1",
     "review entered --game coch --reference ./listed --seconds 1",
     "play coch --bot ./listed",
+    "debug {board} ./listed --seat 0",
     "audit cup --tables 1",
 ]
 STARTS_NONE = [
@@ -45,6 +46,7 @@ STARTS_NONE = [
     "doctor",
     "boards",
     "replay {board}",
+    "replay {board} --logs --html board.html",
     "logs entered",
     "export cup",
     "verify cup.jsonl",
@@ -112,8 +114,8 @@ def test_the_commands_that_need_no_bot_start_none(prepared, arena, canary):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("line", STARTS_BOTS)
-def test_only_sandbox_off_lets_a_bot_out(arena, canary, simulate, line):
-    words = shlex.split(line)
+def test_only_sandbox_off_lets_a_bot_out(prepared, arena, canary, simulate, line):
+    words = shlex.split(line.format(board=prepared.board))
     shutil.copytree(arena.home, arena.folder / "second")
     arena("--home", "second", *words, input="")
     assert not canary.exists()

@@ -58,19 +58,19 @@ def test_the_plot_has_the_first_rank_on_top_and_a_mark_per_version(history):
     submitted = [(version, "2031-02-01T00:00:00+00:00") for version in "abcd"]
     (plot,), versions = past_at(history, 100, submitted)
     assert plot.path == "M2.0 100.0H26.0V50.0H50.0V10.0H50.96V0.0H98"
-    marks = [(mark.number, mark.x, mark.has_label) for mark in plot.marks]
-    assert marks == [(1, 2, True), (3, 50, False), (4, 50.96, True)]
+    marks = [(mark.point.version, mark.x, mark.has_label) for mark in plot.marks]
+    assert marks == [("a", 2, True), ("c", 50, False), ("d", 50.96, True)]
     results = [(each.number, each.last and each.last.tables["overall"].rank) for each in versions]
     assert results == [(4, 1), (3, 2), (2, None), (1, 6)]
 
 
-def test_going_back_to_an_old_version_gives_it_a_new_number(history):
+def test_going_back_to_an_old_version_gives_it_a_new_mark_and_row(history):
     submitted = []
     for seconds, (version, rank) in enumerate((("a", 5), ("b", 9), ("a", 4))):
         submitted.append((version, (START + timedelta(seconds=seconds)).isoformat()))
         add(history, version, seconds, rank)
     (plot,), versions = past_at(history, 0, submitted)
-    assert [mark.number for mark in plot.marks] == [1, 2, 3]
+    assert [mark.point.version for mark in plot.marks] == ["a", "b", "a"]
     results = [(each.version, each.last.tables["overall"].rank) for each in versions]
     assert results == [("a", 4), ("b", 9), ("a", 5)]
 
@@ -83,7 +83,7 @@ def test_a_version_that_drops_a_game_has_its_mark_and_ends_that_games_lines(hist
     assert (coch.path, coch.has_ended) == ("M2.0 50.0H50.0V0.0H98", False)
     for plot in (overall, cego):
         assert (plot.path, plot.has_ended) == ("M2.0 50.0H50.0", True)
-        assert [mark[:3] for mark in plot.marks] == [(2, 50, 1), (50, None, 2)]
+        assert [(m.x, m.y, m.point.version) for m in plot.marks] == [(2, 50, "a"), (50, None, "b")]
 
 
 def test_a_version_with_no_rank_yet_ends_the_line_where_it_was_submitted(history):
@@ -91,7 +91,7 @@ def test_a_version_with_no_rank_yet_ends_the_line_where_it_was_submitted(history
     submitted = [("a", START.isoformat()), ("b", (START + timedelta(seconds=25)).isoformat())]
     (plot,), versions = past_of(history.of("ana"), submitted, point("b", 100, 0, tables=()))
     assert (plot.path, plot.has_ended) == ("M2.0 50.0H26.0", True)
-    assert [mark[:3] for mark in plot.marks] == [(2, 50, 1), (26, None, 2)]
+    assert [(m.x, m.y, m.point.version) for m in plot.marks] == [(2, 50, "a"), (26, None, "b")]
     assert [each.last is None for each in versions] == [True, False]
 
 

@@ -29,7 +29,7 @@ def test_without_a_bank_no_line_and_no_report_speaks_of_one(referee):
     table = referee.table(bot(act="say(json.dumps(hello), line)"))
     assert "average_seconds" not in table.log
     assert "allowed_seconds" not in table.log
-    assert list(json.loads(encode(table.seats[0])))[-1] == "start_seconds"
+    assert list(json.loads(encode(table.seats[0])))[-2:] == ["start_seconds", "log_marks"]
 
 
 def test_a_bot_is_told_the_average_and_what_it_may_spend(referee):

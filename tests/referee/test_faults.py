@@ -170,7 +170,7 @@ def test_a_flood_on_stderr_keeps_its_head_and_tail(referee):
     assert table.faults == []
     assert table.log.startswith("HEAD\n")
     assert table.log.endswith("TAIL\n")
-    assert "[... 9,934,474 bytes left out ...]" in table.log
+    assert f"[... {10_000_010 - 512 * 1024:,} bytes left out ...]" in table.log
 
 
 def test_closing_stderr_is_no_fault(referee):

@@ -116,11 +116,43 @@ def test_faults_are_told_and_the_referees_moves_are_not_the_bots(arena):
 
 
 @pytest.mark.slow
-def test_with_too_little_time_it_still_reviews_the_deals_that_it_needs(arena):
+def test_with_too_little_time_it_refuses_and_says_what_it_needs(arena):
     play(arena, "coinche", ["passive", "greedy"], 1, "[rules.coinche]\ndeals = 12")
-    arena.write("slow.py", bot(act="compute(0.01)"))
-    question = ("passive", "--game", "coinche", "--reference", "slow.py", "--seconds", 1)
-    assert json.loads(arena("review", *question, "--format", "json").stdout)["deals"] >= 10
+    arena.write("slow.py", bot(act="compute(0.05)"))
+    question = ("review", "passive", "--game", "coinche", "--reference", "slow.py", "--workers", 2)
+    told = arena.refusal(*question, "--seconds", 1)
+    assert "too little time. A review needs 10 different deals" in told
+    assert int(re.search(r"Give --seconds (\d+)", told)[1]) >= 6  # The reference alone takes that.
+
+
+KEEPS = """
+legal = message["legal"]
+keeps = [action for action in legal if action.startswith("keep")]
+first = not message["events"][-1].get("action", "").startswith("keep")
+stay = "stay" if "stay" in legal else None
+reply(message, keeps[{first} if first else {second}] if keeps else stay)
+continue
+"""
+
+
+@pytest.mark.slow
+def test_cards_that_are_kept_in_a_row_are_judged_as_one_choice(arena):
+    for name, first, second in (("mine", 0, 0), ("reversed", 1, 0), ("other", -1, -1)):
+        arena.write(f"{name}.py", bot(act=KEEPS.format(first=first, second=second)))
+    play(arena, "cego", ["mine.py", "passive"], 4)
+    question = ("mine.py", "--game", "cego", "--reference")
+    same = reviewed(arena, *question, "reversed.py")["phases"]["exchange"]
+    assert (same["decisions"] > 3, same["differing"]) == (True, 0)
+    review = reviewed(arena, *question, "other.py")
+    assert review["phases"]["exchange"]["decisions"] == same["decisions"]
+    assert review["costliest"]
+    for each in review["costliest"]:
+        assert each["all_chosen"] == [f"keep {card}" for card in each["hand"][:2]]
+        assert each["all_better"] == [f"keep {card}" for card in each["hand"][:-3:-1]]
+    told = arena("review", *question, "other.py", *AMPLE_TIME).stdout
+    assert re.search(
+        r"chose keep \S+ and \S+, and keep \S+ and \S+ (was|may have been) better", told
+    )
 
 
 @pytest.mark.slow

@@ -1,26 +1,31 @@
+import math
 from itertools import islice
 from random import Random
 from statistics import fmean
 
 import pytest
 
-from arena.analysis.review.costs import cost_of, estimate_of
+from arena.analysis.review import judging
+from arena.analysis.review.costs import Cost, cost_of
 from arena.analysis.review.guesses import Table, guesses, model_of
-from arena.analysis.review.judging import (
+from arena.analysis.review.judging import Decision, Pace, Reference, priced_again
+from arena.analysis.review.reviewing import costliest_of
+from arena.analysis.review.stretches import Stretch
+from arena.analysis.review.topics import (
     OTHER_BID,
     OTHER_CALL,
     PASSED,
     TOO_HIGH,
-    Decision,
     Topic,
-    priced_again,
     topics_of,
 )
-from arena.analysis.review.reviewing import costliest_of
 from arena.engine.deal import begin_deal
 from arena.engine.keyed_random import KeyedRandom
 from arena.games import GAMES
+from arena.rating.group_mean import estimate_of
 from arena.records.games import GameInfo
+from arena.records.settings import Limits
+from arena.referee.board import play_board
 
 COINCHE = GAMES["coinche"]
 
@@ -36,15 +41,17 @@ def table_after(game, *actions, board=0):
 def decision_at(table, chosen, better, board="board"):
     deal = table.deal
     start = (deal.number, deal.dealer, deal.layout, deal.totals)
-    return Decision(GameInfo.of(deal.game), board, *start, tuple(deal.moves()), chosen, better)
+    return Decision(
+        GameInfo.of(deal.game), board, *start, tuple(deal.moves()), (chosen,), (better,)
+    )
 
 
 def test_a_cost_does_not_depend_on_how_the_hidden_cards_lay():
     decision = decision_at(table_after(COINCHE, "bid 90 H", "decline"), "coinche", "pass")
     bidder, own, partners, last = decision.layout.hands
     other = decision._replace(layout=decision.layout._replace(hands=(last, own, bidder, partners)))
-    assert priced_again(decision, 2, "seed") == priced_again(other, 2, "seed")
-    assert priced_again(decision, 2, "seed") != priced_again(decision, 2, "another seed")
+    assert priced_again(decision, "seed") == priced_again(other, "seed")
+    assert priced_again(decision, "seed") != priced_again(decision, "another seed")
 
 
 def test_guesses_give_a_bidder_the_cards_that_explain_its_bid():
@@ -76,10 +83,12 @@ def test_picking_the_costliest_does_not_inflate_their_cost():
 
     # All are one position, so whatever sets the largest estimates apart is noise.
     table, rng = table_after(COINCHE), Random(1)
-    truth = cost_of(table.history(), "bid 110 S", "pass", 60, rng).points.mean
+    truth = fmean(
+        cost_of(table.history(), ("bid 110 S",), ("pass",), 12, rng).points for _ in range(60)
+    )
     alike = [decision_at(table, "bid 110 S", "pass", f"board {n}") for n in range(20)]
-    rough = sorted(priced_again(each, 1, "rough").mean for each in alike)[-5:]
-    reported = [each.cost.mean for each in costliest_of(alike, InProcess())]
+    rough = sorted(priced_again(each, "rough") for each in alike)[-5:]
+    reported = [each.cost.mean for each in costliest_of(alike, InProcess(), math.inf)]
     assert abs(fmean(reported) - truth) < (fmean(rough) - truth) / 3
 
 
@@ -117,3 +126,34 @@ def test_smoothing_changes_only_a_coinche_deal_that_was_close():
         gaps[taken] = abs(table.deal.smoothed_points()[0] - table.deal.points[0])
     assert all(gap > 20 for taken, gap in gaps.items() if 70 <= taken <= 75)
     assert {gap for taken, gap in gaps.items() if taken < 28} == {0}
+
+
+@pytest.mark.slow
+def test_a_hurried_review_judges_every_call_and_scales_the_cards_up(monkeypatch):
+    """The reference always differs, and each difference costs one point."""
+    monkeypatch.setattr(judging, "best_by_playouts", lambda history, legal, rng: legal[-1])
+    monkeypatch.setattr(judging, "cost_of", lambda *arguments: Cost(1, 1))
+    game, keyed = COINCHE.with_house_rules({"deals": 4}), KeyedRandom(b"hurry")
+    records = {n: play_board(keyed.board(game, n), [Opener()] * 4) for n in range(40)}
+    stretch = Stretch(GameInfo.of(game), "match", 0, (0, 2), keyed.key, Limits(), records)
+
+    def totals(is_hurried):
+        judged = judging.judge(stretch, Reference(None, None), Pace(math.inf, is_hurried))
+        return [
+            sum(getattr(deal, what).get(Topic(phase), 0) for deal in judged.deals)
+            for phase in game.phases
+            for what in ("decisions", "lost")
+        ]
+
+    (*calls, cards, lost), (*same_calls, fewer, scaled) = totals(False), totals(True)
+    assert calls == same_calls
+    assert fewer == pytest.approx(cards / 2, rel=0.1)
+    assert scaled == pytest.approx(lost, rel=0.1)
+
+
+class Opener:
+    def join(self, board):
+        pass
+
+    def choose(self, board):
+        return "bid 80 S" if "bid 80 S" in board.deal.legal else board.deal.legal[0]

@@ -13,6 +13,7 @@ import pytest
 
 from arena.store.database import open_database
 from arena.store.home import Home
+from arena.store.roster import Roster
 from arena.store.rulings import Disqualifications, StoredTerms
 from arena.store.schema import SCHEMA_VERSION
 from arena.store.tournaments import Tournaments
@@ -149,3 +150,20 @@ def test_a_stored_variant_stays_disqualified_and_a_stored_upload_stays_queued(ar
         assert (rulings.find(deep).reason, rulings.find(north)) == ("It copied east.", None)
         uploads = Uploads(database).latest_of("team-late", 5)
         assert [upload.state for upload in uploads] == ["waiting", "replaced"]
+
+
+def test_an_earlier_releases_log_is_whole_though_it_has_no_moves(arena):
+    shutil.copytree(HOMES / "9/home", arena.home)
+    board = arena("boards", "--bot", "north").stdout.splitlines()[2].split()[0]
+    assert "An earlier release stored the log of north" in arena("replay", board, "--logs").stderr
+
+
+def test_stored_prints_notes_and_trials_are_still_there(arena):
+    shutil.copytree(HOMES / "10/home", arena.home)
+    with open_database(Home(arena.home), create=False) as database:
+        assert list(Roster(database).notes("north").values()) == ["The first legal action."]
+        (tried,) = Uploads(database, are_trials=True).latest_of("team-n", 5)
+    (result,) = tried.trial.results
+    assert result.verdict == "Undecided after 3 boards of Cöch."
+    board = result.costliest[0].id.rpartition("-")[0] + "-0"
+    assert "printed as it started:\n  | started" in arena("replay", board, "--logs").stdout

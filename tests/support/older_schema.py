@@ -1,6 +1,13 @@
 """A way to make a home of today look like one of an earlier schema."""
 
 SINCE_SCHEMA_4 = """
+DROP INDEX trials_by_end;
+ALTER TABLE submissions DROP COLUMN note;
+ALTER TABLE uploads DROP COLUMN note;
+ALTER TABLE uploads DROP COLUMN snapshot;
+ALTER TABLE uploads DROP COLUMN trial;
+ALTER TABLE uploads DROP COLUMN seconds;
+ALTER TABLE uploads DROP COLUMN ended_at;
 DROP INDEX schedule_by_match;
 DROP TABLE audits;
 DROP TABLE totals;

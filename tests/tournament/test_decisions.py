@@ -14,7 +14,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.owners import Invitation, Invitations
 from arena.store.tournaments import Tournaments
-from arena.store.uploads import Uploads
+from arena.store.uploads import Sending, Uploads
 from arena.tournament.file import read_tournament
 from arena.web.pages.bot_page import profile_of
 from tests.support.command import Arena, wait_until
@@ -195,7 +195,7 @@ def test_a_frozen_bot_given_by_path_keeps_its_version_when_its_file_changes_or_g
 def test_freezing_does_not_pass_over_an_upload_that_came_in_time(cup):
     with open_database(Home(cup.home), create=True) as database, database.writing():
         Invitations(database).issue("Ana")
-        Uploads(database).add(Invitation("Ana", "hash"), "ana.py", None, PLAIN.encode())
+        Uploads(database).add(Invitation("Ana", "hash"), Sending("ana.py", None, PLAIN.encode()))
     assert "the queue holds 1 upload" in cup.refusal("freeze", cup.write("final.toml", CUP))
     assert "the queue holds 1 upload" in cup.refusal("freeze", "cup")
     assert "the latest of Ana (still queued)" in cup.refusal("close", "cup")

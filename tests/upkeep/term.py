@@ -12,7 +12,7 @@ from arena.store.database import open_database
 from arena.store.home import Home
 from arena.store.owners import Invitation, Invitations, hash_of
 from arena.store.roster import Roster
-from arena.store.uploads import Uploads
+from arena.store.uploads import Sending, Uploads
 from tests.support.sources import bot
 
 ZOE, FORMULA = "Zoë Équipe", "=1+1"
@@ -51,7 +51,7 @@ def upload(arena, owner, outcome, at=None):
     with open_database(Home(arena.home), create=True) as database:
         uploads = Uploads(database)
         sender = Invitation(owner, hash_of(Invitations(database).issue(owner)))
-        number = uploads.add(sender, "bot.py", None, b"")
+        number = uploads.add(sender, Sending("bot.py", None))
         if isinstance(outcome, Entry):
             uploads.accept(number, outcome, "accepted", 1)
         elif outcome:

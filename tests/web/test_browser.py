@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from arena.engine.faces import faces_of
 from arena.games import GAMES
-from arena.web.pages.replay_viewer import face_of
+from arena.web.pages.replay_frames import face_of
 from tests.support.sources import bot
 from tests.web.homes import MARKUP, coch_zip, serving
 
@@ -139,7 +139,8 @@ def test_a_seats_view_shows_only_what_that_seat_saw(page, open_replay):
     page.reload()
     face_up = [card for card in cards(page, ".felt") if card != "face down"]
     assert face_up == named(deal["hands"][other])
-    assert page.locator("#moves a").all_inner_texts()[-2:] == ["keep", "keep"]
+    assert page.locator("#moves a:not(.later)").all_inner_texts()[-2:] == ["keep", "keep"]
+    assert set(page.locator("#moves a.later").all_inner_texts()) == {"···"}
 
 
 def test_the_controls_and_links_move_about_the_board(page, open_replay):

@@ -4,7 +4,7 @@ from arena.engine.conformance.seeded_play import KEYED
 from arena.games import GAMES
 from arena.games.coch.deal import CochDeal
 from arena.referee.board import play_board
-from arena.web.pages.replay_viewer import Narrator, frames_of
+from arena.web.pages.replay_frames import Narrator, frames_of
 
 
 class Passive:

@@ -67,19 +67,28 @@ def test_one_press_leads_to_where_the_tables_first_differ(page, cup, game):
     others = [b for b in cup.boards if b["match"] == board["match"] and b is not board]
     found = [(*pair, other) for other in others if (pair := first_difference(board, other))]
     cup.open(page, board)
-    page.get_by_role("button", name="First difference").click()
+    page.get_by_role("button", name="Next difference").click()
     earliest = min(ours for ours, _, _ in found)
     assert text(page, "#place").startswith(earliest.place)
     page.keyboard.press("End")
     page.keyboard.press("d")
     assert text(page, "#place").startswith(earliest.place)
-    assert page.locator(".mark.difference").count() == len({ours for ours, _, _ in found})
+    in_each_deal = {
+        (number, pair[0].number)
+        for other in others
+        for number, deals in enumerate(zip(board["deals"], other["deals"], strict=False))
+        if (pair := first_difference(*({"deals": [deal]} for deal in deals)))
+    }
+    assert page.locator(".mark.difference").count() == len(in_each_deal)
+    for deal, move in [*sorted(in_each_deal)[1:], min(in_each_deal)]:
+        page.keyboard.press("d")
+        assert text(page, "#place").startswith(f"Deal {deal}, move {move} ·")
     for ours, theirs, other in found:
         page.locator("#tables tbody tr").nth(other["table"]).locator(".quiet a").click()
         expect(page.locator("#place")).to_contain_text(ours.place)
         expect(page.locator("#felt")).to_be_in_viewport()
         name = re.escape(player(other, theirs.seat))
-        chose = f"Table {other['table']} first differs here: (the referee, for )?{name},? chose "
+        chose = f"table {other['table']} first differs here: (the referee, for )?{name},? chose "
         assert re.search(chose + theirs.action, text(page, "#caption"))
         page.keyboard.press(str((theirs.seat + 1) % len(board["seats"])))
         assert re.search(chose + "another move", text(page, "#caption"))
@@ -179,7 +188,8 @@ def test_the_end_says_what_a_forfeit_did_to_the_score(page, static):
 def calls_by_heading(page):
     """Returns the sheet's calls in the order played, under each heading."""
     rows = page.locator("#moves tr:not(.note)").evaluate_all(
-        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+        """rows => rows.filter(row => row.querySelector("a:not(.later)")).map(row =>
+            [...row.cells].map(cell => cell.querySelector(".later") ? "" : cell.textContent))"""
     )
     calls = {}
     for heading, *cells in rows:

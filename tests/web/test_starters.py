@@ -3,7 +3,6 @@
 import html
 import io
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -93,7 +92,13 @@ def test_the_page_of_a_plug_ins_game_says_what_else_it_takes(arena):
     install_schnapsen(packages_of(arena))
     page = downloaded(arena, SCHNAPSEN)
     assert "The file alone would not enter" in page
-    assert "pip install ./trick-arena ./trick-arena-schnapsen<" in page
+    assert re.search(
+        r"pip install ./trick_arena-\S+.whl ./trick_arena_schnapsen-1.0-\S+.whl<", page
+    )
+    (wheel,) = (arena.folder / "site/starters").glob("*schnapsen*.whl")
+    assert {"arena_schnapsen/__init__.py", "arena_schnapsen/rules.md"} < {
+        *zipfile.ZipFile(wheel).namelist()
+    }
     assert '"game":"schnapsen"' in html.unescape(page)
     assert str(arena.folder) not in page
     printed = typed(arena, page, "commands")
@@ -107,20 +112,19 @@ def test_the_page_of_a_plug_ins_game_says_what_else_it_takes(arena):
 @pytest.mark.slow
 def test_the_commands_for_home_install_and_test_a_starter(arena):
     page = downloaded(arena, COCH + "start_seconds = 12.5\n")
-    copy = arena.folder / "trick-arena"
-    shutil.copytree(ROOT, copy, symlinks=True, ignore=shutil.ignore_patterns(".*", "build"))
     arena.environment["PIP_CONSTRAINT"] = str(ROOT / "constraints.txt")
     printed = typed(arena, page, "install", "commands")
     assert "mybot: passed, plays coch (" in printed
     assert "of 12.5 s." in printed
     assert "greedy" in printed
 
-    # What was installed has the page's parts of the docs, and the starters, without the copy.
-    shutil.rmtree(copy)
+    # What was installed has the page's parts of the docs, and the starters, and makes the same kit.
     arena.write("pair.toml", 'bots = ["./mybot", "passive"]\n' + COCH)
     for command in (["run", "pair.toml"], ["report", "--out", "site", "--replays", "0"]):
         subprocess.run(["venv/bin/arena", *command], cwd=arena.folder, check=True)
     installed = (arena.folder / "site/start.html").read_text()
+    (wheel,) = arena.folder.glob("*.whl")
+    assert (arena.folder / "site/starters" / wheel.name).read_bytes() == wheel.read_bytes()
     assert 'id="faults"' in installed
     assert "beats(card, best)" in installed
     for language in STARTERS:

@@ -4,19 +4,21 @@ The reference names the better choice, and fresh playouts price it. Neither sees
 samples, so luck in the one cannot inflate the other.
 """
 
+import math
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from random import Random
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from arena.analysis.review.costs import Estimate, best_by_playouts, cost_of
+from arena.analysis.review.costs import Choice, best_by_playouts, cost_of
 from arena.analysis.review.guesses import Table
 from arena.analysis.review.stretches import Stretch
+from arena.analysis.review.topics import Topic, topics_of
 from arena.engine.board import Board
 from arena.engine.cards import Layout, Play, Points
-from arena.engine.deal import Deal, Declaration, begin_deal, restarted
+from arena.engine.deal import Deal, begin_deal, restarted
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
 from arena.errors import FaultError, FaultKind
@@ -30,22 +32,12 @@ from arena.sandbox.process import Awake
 from arena.sandbox.program import Program, SandboxConfig
 from arena.sandbox.suspension import again_if_suspended
 
-Aspect = Literal["mistake", "role", "place", "contract"]
-
-TOO_HIGH, PASSED = "bid too high", "passed a hand worth a bid"
-OTHER_BID, OTHER_CALL = "another bid was better", "doubles and other calls"
-
-_WALKS = 1
+_GUESSES = 12
 """Few, since the noise of each decision's guesses averages out over all the decisions."""
+# Cards take most of the time, and calls cause much of the loss.
+_GUESSES_IN_A_HURRY, _SHARE_OF_CARDS_IN_A_HURRY = 6, 0.5
+_SECONDS_TO_SHOW_A_PACE = 1
 _LOG_BYTES = 1000
-
-
-class Topic(NamedTuple):
-    """A part of a phase, in terms that fit every game. One aspect's topics add up to the phase."""
-
-    phase: str
-    aspect: Aspect | None = None
-    name: str = ""
 
 
 class Reference(NamedTuple):
@@ -64,9 +56,15 @@ class Decision(NamedTuple):
     layout: Layout
     totals: Points
     moves: tuple[Play, ...]
-    chosen: str
-    better: str
+    chosen: Choice
+    better: Choice
     cost: float = 0.0
+
+    @property
+    def differing(self) -> tuple[str, str]:
+        """Return the first action of each choice that the other lacks."""
+        own, other = Counter(self.chosen), Counter(self.better)
+        return next(iter(own - other), self.chosen[-1]), next(iter(other - own), self.better[-1])
 
     def table(self) -> Table:
         deal = begin_deal(self.game.load(), self.dealer, self.layout, self.deal, self.totals)
@@ -87,96 +85,196 @@ class ReferenceFault(NamedTuple):
     """The last lines of its stderr."""
 
 
-class Judged(NamedTuple):
-    deals: list[JudgedDeal]
-    decisions: list[Decision]
-    boards: set[str]
-    cut_short: set[str]
-    """Boards reviewed only up to a recorded fault, since the referee made the later moves."""
-    faults: list[ReferenceFault]
+class Pace(NamedTuple):
+    deadline: float
+    is_hurried: bool = False
+    """Whether to judge only a random share of the cards, since the boards outlast the time."""
+    hopeless_seconds: float = math.inf
+    """While the review has too few deals, the time per deal at which it may as well give up."""
 
 
-def judge(stretch: Stretch, reference: Reference, deadline: float, least: int) -> Judged:
-    """Review a stretch's deals, and stop at the deadline if the `least` number is done."""
+class Judged:
+    def __init__(self) -> None:
+        self.deals: list[JudgedDeal] = []
+        self.decisions: list[Decision] = []
+        self.boards: set[str] = set()
+        self.cut_short: set[str] = set()
+        """Boards reviewed only up to a recorded fault, since the referee made the later moves."""
+        self.faults: list[ReferenceFault] = []
+        self.seconds = self.progress = 0.0
+        """The time taken, and the deals gone through in it, with the share of any last one."""
+        self.is_out_of_time = False
+
+
+def judge(stretch: Stretch, reference: Reference, pace: Pace) -> Judged:
+    """Review a stretch's deals, or as many as the time allows."""
     with own_core():
-        return again_if_suspended(lambda: _Judge(stretch, reference).run(deadline, least))
+        return again_if_suspended(lambda: _Judge(stretch, reference, pace).run())
 
 
-def priced_again(decision: Decision, walks: int, seed: str) -> Estimate:
-    """Return a decision's cost from guesses that no earlier estimate has used."""
+def priced_again(decision: Decision, seed: str) -> float:
+    """Return a decision's cost from guesses that no estimate with another seed has used."""
     rng = Random(repr((seed, decision.board, decision.deal, len(decision.moves))))
-    return cost_of(decision.table().history(), decision.chosen, decision.better, walks, rng).points
+    history = decision.table().history()
+    return cost_of(history, decision.chosen, decision.better, _GUESSES, rng).points
+
+
+def goes_on(deal: Deal, seat: int, action: str) -> bool:
+    """Return whether the seat is to name one more card as it just has, with nothing learnt."""
+    verb, _, card = action.rpartition(" ")
+    return (
+        bool(verb)
+        and card in deal.game.pack.positions
+        and deal.turn == seat
+        and any(each.startswith(f"{verb} ") for each in deal.legal)
+        and all(event.body["type"] == "move" for event in deal.news)
+    )
+
+
+class _OutOfTimeError(Exception):
+    pass
 
 
 class _Judge:
-    def __init__(self, stretch: Stretch, reference: Reference) -> None:
-        self._stretch = stretch
+    def __init__(self, stretch: Stretch, reference: Reference, pace: Pace) -> None:
+        self._stretch, self._reference, self._pace = stretch, reference, pace
         self._game: Game = stretch.game.load()
-        self._judged = Judged([], [], set(), set(), [])
-        self._seats: dict[int, Seat] = {}
-        if program := reference.program:
-            limits = _at_least_default(stretch.limits)
-            awake: Awake = set()
-            for seat in stretch.seats:
-                self._seats[seat] = Seat(seat, program, limits, reference.sandbox_config, awake)
+        self._judged = Judged()
+        self._processes = ExitStack()
+        self._started: list[Seat] = []
+        self._awake: Awake = set()
+        self._seats = {seat: self._new_seat(seat) for seat in stretch.seats}
 
-    def run(self, deadline: float, least: int) -> Judged:
-        with ExitStack() as stack:
-            for seat in self._seats.values():
-                stack.enter_context(closing(seat))
-            try:
+    def run(self) -> Judged:
+        self._began = time.monotonic()
+        try:
+            with self._processes, suppress(_OutOfTimeError):
                 for number, record in self._stretch.records.items():
-                    for deal in self._deals(number, record):
+                    self._number = number
+                    for deal in self._deals(record):
                         self._judged.deals.append(deal)
-                        if time.monotonic() > deadline and len(self._judged.deals) >= least:
-                            return self._judged
-            except FaultError as fault:
-                stack.close()  # The last of stderr is read as a process ends.
-                logs = [seat.log.last(_LOG_BYTES) for seat in self._seats.values()]
-                lines = max(logs, key=len).decode(errors="backslashreplace").splitlines()
-                self._judged.faults.append(ReferenceFault(fault.kind, fault.detail, lines))
+        except FaultError as fault:
+            logs = [seat.log.last(_LOG_BYTES) for seat in self._started]
+            lines = max(logs, key=len).decode(errors="backslashreplace").splitlines()
+            self._judged.faults.append(ReferenceFault(fault.kind, fault.detail, lines))
         return self._judged
 
-    def _deals(self, number: int, record: BoardRecord) -> Iterator[JudgedDeal]:
+    def _new_seat(self, number: int) -> Seat | None:
+        program, config = self._reference
+        if program is None:
+            return None
+        seat = Seat(number, program, _at_least_default(self._stretch.limits), config, self._awake)
+        self._started.append(self._processes.enter_context(closing(seat)))
+        return seat
+
+    def _deals(self, record: BoardRecord) -> Iterator[JudgedDeal]:
         stretch, judged = self._stretch, self._judged
         replayed_as_recorded(self._game, record)
-        identity = board_id(stretch.match, stretch.table, number)
+        identity = board_id(stretch.match, stretch.table, self._number)
         if record.faults:
             judged.cut_short.add(identity)
         whole = record.deals[: min((fault.deal for fault in record.faults), default=None)]
-        board = KeyedRandom(stretch.key).board(self._game, number)
-        for seat in self._seats.values() if whole else ():
+        board = KeyedRandom(stretch.key).board(self._game, self._number)
+        for seat in filter(None, self._seats.values() if whole else ()):
             seat.join(board)
         for each in whole:
-            deal = self._judge_deal(board, each.moves, identity)
+            deal = self._judge_deal(board, [action for _, action in each.moves], identity)
             judged.boards.add(identity)
             yield deal
 
-    def _judge_deal(self, board: Board, moves: list[Play], identity: str) -> JudgedDeal:
-        deal = board.deal
+    def _judge_deal(self, board: Board, actions: Sequence[str], identity: str) -> JudgedDeal:
+        deal, made = board.deal, board.moves
         start = (deal.number, deal.dealer, deal.layout, deal.totals)
         table = Table(restarted(deal))
         rng = Random(f"{identity} {deal.number} {self._stretch.seats}")
+        count = _GUESSES_IN_A_HURRY if self._pace.is_hurried else _GUESSES
         lost: dict[Topic, float] = {}
         result, found = JudgedDeal(deal.layout, lost, Counter(), Counter()), []
-        for move, (seat, chosen) in enumerate(moves):
-            if seat in self._stretch.seats and len(deal.legal) > 1:
-                if self._seats:
-                    better = self._seats[seat].choose(board)
-                else:
-                    better = best_by_playouts(table.history(), deal.legal, rng)
-                topics = topics_of(deal, chosen, better)
+        while len(made) < len(actions):
+            earlier, chosen = tuple(made), _choice_in(deal, actions[len(made) :])
+            if weight := self._weight(deal, rng):
+                self._keep_time(len(made) / len(actions))
+                better = self._references_choice(board, table, chosen, rng)
+                decision = Decision(self._stretch.game, identity, *start, earlier, chosen, better)
+                topics = topics_of(table.deal, *decision.differing)
                 result.decisions.update(topics)
                 if better != chosen:
-                    cost = cost_of(table.history(), chosen, better, _WALKS, rng)
+                    cost = cost_of(table.history(), chosen, better, count, rng)
                     result.differing.update(topics)
-                    lost |= {topic: lost.get(topic, 0) + cost.smoothed for topic in topics}
-                    choice = (tuple(moves[:move]), chosen, better, cost.points.mean)
-                    found.append(Decision(self._stretch.game, identity, *start, *choice))
-            board.apply(chosen)
-            table.apply(chosen)
+                    lost |= {each: lost.get(each, 0) + weight * cost.smoothed for each in topics}
+                    found.append(decision._replace(cost=cost.points))
+            for action in chosen[len(made) - len(earlier) :]:
+                board.apply(action)
+            for action in chosen:
+                table.apply(action)
         self._judged.decisions.extend(found)
         return result
+
+    def _weight(self, deal: Deal, rng: Random) -> float:
+        """Return for how many decisions the one at hand stands, or 0 if it is not to be judged."""
+        if deal.turn not in self._seats or len(deal.legal) == 1:
+            return 0
+        if self._pace.is_hurried and all(each in deal.game.pack.positions for each in deal.legal):
+            return (rng.random() < _SHARE_OF_CARDS_IN_A_HURRY) / _SHARE_OF_CARDS_IN_A_HURRY
+        return 1
+
+    def _keep_time(self, share_of_deal: float) -> None:
+        judged, (deadline, _, hopeless), now = self._judged, self._pace, time.monotonic()
+        judged.seconds, judged.progress = now - self._began, len(judged.deals) + share_of_deal
+        if hopeless < math.inf and (
+            judged.seconds < _SECONDS_TO_SHOW_A_PACE or not judged.progress
+        ):
+            return
+        if now > deadline or judged.seconds > hopeless * (judged.progress + 0.5):
+            judged.is_out_of_time = True
+            raise _OutOfTimeError
+
+    def _references_choice(self, board: Board, table: Table, chosen: Choice, rng: Random) -> Choice:
+        """Return what the reference does in its place. The board moves on while the two agree."""
+        seat, table = board.deal.turn, table.copy()
+        for agreed, action in enumerate(chosen):
+            if (other := _ask(self._seats[seat], board, table, rng)) != action:
+                table.apply(other)
+                better = (*chosen[:agreed], other, *self._rest(board, table, seat, other, rng))
+                return chosen if sorted(better) == sorted(chosen) else better
+            board.apply(action)
+            table.apply(action)
+        return chosen
+
+    def _rest(self, left: Board, table: Table, seat: int, last: str, rng: Random) -> Iterator[str]:
+        """Yield the cards that the reference names after `last`, with which it left the record.
+
+        That takes another process, since the first must go on with what really happened.
+        """
+        if not goes_on(table.deal, seat, last):
+            return
+        board = KeyedRandom(self._stretch.key).board(self._game, self._number)
+        for action in (*(action for moves in left.moves_by_deal for _, action in moves), last):
+            board.apply(action)
+        if process := self._new_seat(seat):
+            process.join(board)
+        while goes_on(table.deal, seat, last):
+            yield (last := _ask(process, board, table, rng))
+            board.apply(last)
+            table.apply(last)
+        if process:
+            process.close()
+
+
+def _ask(seat: Seat | None, board: Board, table: Table, rng: Random) -> str:
+    if len(legal := table.deal.legal) == 1:
+        return legal[0]
+    return seat.choose(board) if seat else best_by_playouts(table.history(), legal, rng)
+
+
+def _choice_in(deal: Deal, actions: Sequence[str]) -> Choice:
+    """Return the first of these recorded actions, with those that belong to it."""
+    seat, later = deal.turn, deal.copy()
+    for count, action in enumerate(actions, start=1):
+        later.apply(action)
+        if not goes_on(later, seat, action):
+            return tuple(actions[:count])
+    raise AssertionError("a finished deal does not go on")
 
 
 def _at_least_default(limits: Limits) -> Limits:
@@ -187,51 +285,3 @@ def _at_least_default(limits: Limits) -> Limits:
         start_seconds=max(limits.start_seconds, usual.start_seconds),
         memory_mb=max(limits.memory_mb, usual.memory_mb),
     )
-
-
-def topics_of(deal: Deal, chosen: str, better: str) -> list[Topic]:
-    """Return the decision's phase, and its part of that phase under each aspect that applies."""
-    contract = deal.declaration()
-    names: dict[Aspect, str] = {}
-    if any(action in deal.game.pack.positions for action in deal.legal):
-        names["place"] = "following" if deal.trick else "leading"
-    if names or deal.phase != deal.game.phases[0]:
-        if contract:
-            names |= {"role": _role(deal, contract), "contract": contract.kind}
-    elif chosen != better:
-        own, other = _bid(deal, chosen), _bid(deal, better)
-        names["mistake"] = _mistake(deal, chosen, better, own, other)
-        names["contract"] = at_stake.kind if (at_stake := own or other or contract) else "none"
-    return [Topic(deal.phase), *(Topic(deal.phase, *each) for each in names.items())]
-
-
-def _role(deal: Deal, contract: Declaration) -> str:
-    if not contract.has_declarer:
-        return "with no declarer"
-    return "declaring" if contract.seat in deal.game.side_of(deal.turn) else "defending"
-
-
-def _bid(deal: Deal, action: str) -> Declaration | None:
-    """Return the contract that an action bids for the seat on turn, or None if it is no bid."""
-    before, after = deal.declaration(), deal.copy()
-    after.apply(action)
-    contract = after.declaration()
-    if contract is None or contract.seat != deal.turn:
-        return None
-    return (
-        None
-        if before and (before.seat, before.kind) == (contract.seat, contract.kind)
-        else contract
-    )
-
-
-def _mistake(
-    deal: Deal, chosen: str, better: str, own: Declaration | None, other: Declaration | None
-) -> str:
-    if own and other:
-        # Legal actions rise, but of two one-word bids the later may just be another contract.
-        is_higher = deal.legal.index(chosen) > deal.legal.index(better)
-        return TOO_HIGH if is_higher and own.kind != other.kind and " " in chosen else OTHER_BID
-    if own:
-        return TOO_HIGH
-    return PASSED if other and chosen == deal.legal[0] else OTHER_CALL

@@ -1,5 +1,6 @@
 """A whole review: deals judged on every core, and added up into points lost per topic."""
 
+import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,20 +9,21 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
-from arena.analysis.review.costs import Estimate, estimate_of
 from arena.analysis.review.judging import (
     Decision,
     Judged,
+    Pace,
     Reference,
     ReferenceFault,
-    Topic,
     judge,
     priced_again,
 )
-from arena.analysis.review.stretches import StoredBoards, Stretch
+from arena.analysis.review.stretches import StoredBoards
+from arena.analysis.review.topics import Topic
 from arena.engine.cards import Layout
-from arena.errors import ArenaError, HostError
+from arena.errors import ArenaError, HostError, InputError
 from arena.execution.pool import Pool, WorkerDiedError
+from arena.rating.group_mean import Estimate, estimate_of
 from arena.sandbox.host import require_room_for_workers
 
 LEAST_DEALS = 10
@@ -29,12 +31,21 @@ LEAST_DEALS = 10
 
 _SHORTLIST = 20
 _COSTLIEST = 5
-_SHARE_FOR_DEALS = 0.85
 _WALKS_TO_RANK = 3
-_WALKS_TO_PRICE = 14
+_WALKS_TO_PRICE, _LEAST_WALKS_TO_PRICE = 14, 2
+# All those walks take about this long on one core, but they get only a share of a short review.
+_SECONDS_TO_PRICE, _MOST_SHARE_TO_PRICE = 10, 0.2
+_SECONDS_TO_START = 2
 _FAULTS_TO_GIVE_UP = 4
 
 _Result = TypeVar("_Result")
+
+
+class TooLittleTimeError(InputError):
+    """The time ran out before the review had its least number of deals."""
+
+    seconds = 0
+    """The time that it needs."""
 
 
 class Loss(NamedTuple):
@@ -50,6 +61,8 @@ class Findings:
         self.boards: set[str] = set()
         self.cut_short: set[str] = set()
         self.faults: list[ReferenceFault] = []
+        self.seconds = self.progress = 0.0
+        self.is_out_of_time = self.was_hurried = False
         self.shortlist: list[Decision] = []
         """The decisions that seem the costliest, on their first and rough estimates."""
         self._decisions: Counter[Topic] = Counter()
@@ -67,6 +80,9 @@ class Findings:
         self.boards |= judged.boards
         self.cut_short |= judged.cut_short
         self.faults += judged.faults
+        self.seconds += judged.seconds
+        self.progress += judged.progress
+        self.is_out_of_time |= judged.is_out_of_time
         for deal in judged.deals:
             self._decisions += deal.decisions
             self._differing += deal.differing
@@ -102,8 +118,6 @@ class Costly(NamedTuple):
 class Review(NamedTuple):
     findings: Findings
     costliest: list[Costly]
-    is_complete: bool
-    """Whether every stored board was read before the time was up."""
 
 
 def review(
@@ -111,47 +125,80 @@ def review(
     reference: Reference,
     seconds: float,
     workers: int,
-    on_progress: Callable[[Findings], None],
+    on_progress: Callable[[Findings], None] = lambda findings: None,
 ) -> Review:
-    findings, deadline = Findings(), time.monotonic() + _SHARE_FOR_DEALS * seconds
+    """Review the boards within the time, or raise `TooLittleTimeError`."""
+    findings, began = Findings(), time.monotonic()
+    for_deals = seconds - min(_SECONDS_TO_PRICE / workers, _MOST_SHARE_TO_PRICE * seconds)
 
-    def should_continue(_: Stretch) -> bool:
-        if len(findings.faults) >= max(_FAULTS_TO_GIVE_UP, findings.deals):
-            return False
-        return time.monotonic() < deadline or findings.distinct_deals < LEAST_DEALS
-
-    def least() -> int:
-        return LEAST_DEALS if findings.distinct_deals < LEAST_DEALS else 1
+    def calls() -> Iterator[Callable[[], Judged]]:
+        handed_out, total = 0, len(boards)
+        for stretch in boards.stretches():
+            used = time.monotonic() - began
+            findings.is_out_of_time |= used > for_deals and handed_out > 0
+            is_broken = len(findings.faults) >= max(_FAULTS_TO_GIVE_UP, findings.deals)
+            if findings.is_out_of_time or is_broken:
+                return
+            handed_out += len(stretch.records)
+            is_behind = handed_out / total * for_deals < used + _SECONDS_TO_START
+            pace = Pace(began + for_deals, is_hurried=is_behind)
+            if findings.distinct_deals < LEAST_DEALS:
+                pace = pace._replace(hopeless_seconds=2 * for_deals * workers / LEAST_DEALS)
+            findings.was_hurried |= pace.is_hurried
+            yield partial(judge, stretch, reference, pace)
 
     require_room_for_workers(workers)
     with closing(Pool[int, Any](workers)) as pool:
-        stretches = takewhile(should_continue, boards.stretches())
-        calls: Iterator[Callable[[], Judged]] = (
-            partial(judge, stretch, reference, deadline, least()) for stretch in stretches
-        )
-        for _, judged in _results(calls, pool):
+        for _, judged in _results(calls(), pool):
             findings.add(judged)
             on_progress(findings)
-        is_complete = time.monotonic() < deadline
-        has_enough = findings.distinct_deals >= LEAST_DEALS
-        return Review(
-            findings, costliest_of(findings.shortlist, pool) if has_enough else [], is_complete
-        )
+        if findings.distinct_deals >= LEAST_DEALS:
+            return Review(findings, costliest_of(findings.shortlist, pool, began + seconds))
+    if findings.is_out_of_time and not findings.faults:
+        raise _too_little_time(findings, seconds, workers)
+    return Review(findings, [])
 
 
-def costliest_of(shortlist: Sequence[Decision], pool: Pool[int, Any]) -> list[Costly]:
-    """Pick the costliest on one set of guesses, and price them on another.
+def _too_little_time(findings: Findings, seconds: float, workers: int) -> TooLittleTimeError:
+    per_deal = findings.seconds / (findings.progress or 1)
+    # Twice the deals, since the same cards come up at each table.
+    for_deals = _SECONDS_TO_START + per_deal * math.ceil(2 * LEAST_DEALS / workers)
+    needed = for_deals / (1 - _MOST_SHARE_TO_PRICE)
+    error = TooLittleTimeError(
+        f"that is too little time. A review needs {LEAST_DEALS} different deals, and here one "
+        f"takes {per_deal:.1f} s on one core.",
+        hint=f"Give --seconds {(enough := math.ceil(max(needed, 2 * seconds)))}.",
+    )
+    error.seconds = enough
+    return error
+
+
+def costliest_of(shortlist: Sequence[Decision], pool: Pool[int, Any], end: float) -> list[Costly]:
+    """Pick the costliest on one set of guesses, and price them on another, by the time `end`.
 
     The largest of many noisy estimates is too high, so none that was used to pick is reported.
     """
 
-    def priced(decisions: Sequence[Decision], walks: int, seed: str) -> list[Costly]:
-        calls = (partial(priced_again, each, walks, seed) for each in decisions)
-        costs = [Costly(decisions[index], cost) for index, cost in _results(calls, pool)]
+    def priced(
+        decisions: Sequence[Decision], seed: str, walks: range, until: float
+    ) -> list[Costly]:
+        """Give each decision a walk in turn: at least `walks.start`, and at most `walks.stop`."""
+        turns = [(walk, each) for walk in range(walks.stop) for each in decisions]
+        calls = (
+            partial(priced_again, each, f"{seed} {walk}")
+            for walk, each in takewhile(
+                lambda turn: turn[0] < walks.start or time.monotonic() < until, turns
+            )
+        )
+        prices = [price for _, price in sorted(_results(calls, pool))]
+        own = [(each, prices[at :: len(decisions)]) for at, each in enumerate(decisions)]
+        costs = (Costly(each, estimate_of(its, [1] * len(its))) for each, its in own if its)
         return sorted((each for each in costs if each.cost.mean > 0), key=lambda c: -c.cost.mean)
 
-    picked = priced(shortlist, _WALKS_TO_RANK, "rank")[:_COSTLIEST]
-    return priced([each.decision for each in picked], _WALKS_TO_PRICE, "price")
+    halfway, likeliest = (time.monotonic() + end) / 2, shortlist[::-1]
+    ranked = [each.decision for each in priced(likeliest, "rank", range(_WALKS_TO_RANK), halfway)]
+    picked = (ranked or likeliest)[:_COSTLIEST]
+    return priced(picked, "price", range(_LEAST_WALKS_TO_PRICE, _WALKS_TO_PRICE), end)
 
 
 def _results(

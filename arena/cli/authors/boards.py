@@ -7,7 +7,8 @@ from typing import get_args
 
 import click
 
-from arena.analysis.boards import Listed, boards_of, logs_in
+from arena.analysis.boards import Listed, boards_of
+from arena.analysis.logs import logs_in
 from arena.analysis.selection import entry_name, select
 from arena.cli.common import announce_source, game_option, played_games
 from arena.cli.terminal import note, table
@@ -96,17 +97,21 @@ def _row(listed: Listed, of_one_seat: bool) -> list[str]:
     metavar="TOURNAMENT",
     help="Default: the tournament or comparison that last had the bot.",
 )
+@click.option("--faults", is_flag=True, help="Only its faults, and what it wrote at those moves.")
 @click.pass_obj
-def logs(home: Home, bot: str, game: str | None, tournament: str | None) -> None:
-    """Print a bot's faults and stderr, table by table."""
+def logs(home: Home, bot: str, game: str | None, tournament: str | None, faults: bool) -> None:
+    """Print a bot's faults and stderr, table by table.
+
+    To see what it wrote beside each move, use `arena replay ID --logs`.
+    """
     is_silent = True
     with read_database(home) as database:
         chosen = select(database, bot, tournament, game, latest=True)
         results = chosen.results
         announce_source(results, database)
         for match in (m for each in played_games(results, game) for m in chosen.matches(each)):
-            for log in logs_in(results, match, chosen.bot):
+            for log in logs_in(results, match, chosen.bot, only_faults=faults):
                 click.echo(log.as_text())
                 is_silent = False
     if is_silent:
-        note(f"{chosen.bot} had no fault, and wrote nothing to stderr.")
+        note(f"{chosen.bot} had no fault{'' if faults else ', and wrote nothing to stderr'}.")

@@ -35,7 +35,7 @@ class TerminalCards(CardText):
         )
         return (
             f"Type an action in any case, with a suit as its letter or name ({suits}). The start "
-            "of a word will do. `quit` leaves."
+            "of a word will do."
         )
 
     def meant(self, typed: str, legal: Sequence[str]) -> list[str]:

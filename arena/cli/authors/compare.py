@@ -1,17 +1,19 @@
 """The command `compare`."""
 
 import json
+import math
 import secrets
 from collections.abc import Iterator
 
 import click
 
-from arena.analysis import comparison
-from arena.analysis.comparison import Answer, Costly, Measure, Question
-from arena.cli.authors.cards import TerminalCards
+from arena.analysis.comparison import comparing
+from arena.analysis.comparison.breakdown import Part
+from arena.analysis.comparison.comparing import Answer, Question
+from arena.analysis.comparison.duel import Measure
 from arena.cli.common import (
     SEED,
-    announce_house_rules,
+    announced_conditions,
     contest_option,
     format_option,
     required_game_option,
@@ -19,18 +21,23 @@ from arena.cli.common import (
     warn_if_unconfined,
     workers_option,
 )
-from arena.cli.terminal import progress_bar, warn
+from arena.cli.terminal import progress_bar, table, warn
 from arena.errors import InputError
 from arena.execution.runtime import open_runtime
 from arena.games import GAMES
 from arena.rating.sequential import SequentialTest
-from arena.records.match import Summary
+from arena.reports.comparison import (
+    breakdown_of,
+    cause_of,
+    conduct_of,
+    difference_of,
+    mean_ms,
+    per_deal_of,
+    verdict_of,
+)
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.text import counted, one_of
-from arena.tournament.finding import contest_conditions
-
-_BUDGET_IN_MATCHES = 100
+from arena.text import one_of
 
 
 @click.command()
@@ -45,12 +52,12 @@ _BUDGET_IN_MATCHES = 100
 )
 @click.option(
     "--max-boards",
-    type=click.IntRange(1, comparison.MAX_BOARDS),
+    type=click.IntRange(1, comparing.MAX_BOARDS),
     help="Default: 100 times the game's usual boards per match.",
 )
 @click.option(
     "--boards",
-    type=click.IntRange(1, comparison.MAX_BOARDS),
+    type=click.IntRange(1, comparing.MAX_BOARDS),
     help="Play exactly this many, in place of stopping at a verdict.",
 )
 @click.option("--margin", type=float, help="The difference per board within which they are even.")
@@ -89,18 +96,18 @@ def compare(
         )
     with open_runtime(home, sandbox) as runtime:
         warn_if_unconfined(runtime.sandbox_config)
-        conditions, source = contest_conditions(tournament, runtime)
-        announce_house_rules(rules := conditions.game(game), None if tournament else source)
+        conditions = announced_conditions(tournament, runtime, game)
+        rules = conditions.game(game)
         question = Question(
-            bots=(a, b),
             game=rules,
             by=by,
             seed=secrets.randbits(63) if seed is None else seed,
-            max_boards=boards or max_boards or _BUDGET_IN_MATCHES * rules.default_boards,
-            margin=comparison.default_margin(rules, by) if margin is None else margin,
+            max_boards=boards or max_boards or comparing.default_max_boards(rules),
+            margin=comparing.default_margin(rules, by) if margin is None else margin,
             limits=conditions.limits,
             is_exact=boards is not None,
         )
+        bots = comparing.named_bots((a, b), question, runtime, warn)
         layout = f"{{n_fmt}} of {'' if boards else 'at most '}{{total_fmt}} boards{{postfix}}"
         with progress_bar(total=question.max_boards, bar_format=layout, leave=False) as bar:
 
@@ -109,7 +116,8 @@ def compare(
                     bar.set_postfix_str("{:+.3f} to {:+.3f}".format(*test.interval), refresh=False)
                 bar.update()
 
-            answer = comparison.compare(question, runtime, workers, show, warn)
+            answer = comparing.compare(question, bots, runtime, workers, warn, show)
+    assert answer is not None
     if style == "json":
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:
@@ -130,9 +138,14 @@ def _as_data(question: Question, answer: Answer) -> dict[str, object]:
         "difference": answer.difference,
         "interval": answer.interval,
         "faults": dict(zip("ab", answer.faults, strict=True)),
-        "ms_per_move": dict(zip("ab", map(_mean_ms, answer.summaries), strict=True)),
+        "ms_per_move": dict(zip("ab", map(mean_ms, answer.summaries), strict=True)),
         "slowest_ms": {
             k: 1000 * s.slowest_seconds for k, s in zip("ab", answer.summaries, strict=True)
+        },
+        "per_deal": _part_data(answer.parts[0]) if answer.parts else None,
+        **{
+            f"by_{aspect}": {p.name: _part_data(p) for p in answer.parts if p.aspect == aspect}
+            for aspect in ("role", "contract")
         },
         "costliest": [
             {
@@ -140,6 +153,8 @@ def _as_data(question: Question, answer: Answer) -> dict[str, object]:
                 "id": each.id,
                 "seat": each.seat,
                 "cost": each.cost,
+                "deal": each.deal,
+                "deal_cost": each.points,
                 "fault": each.loser_faulted,
                 "parting": each.divergence and each.divergence._asdict(),
             }
@@ -148,57 +163,36 @@ def _as_data(question: Question, answer: Answer) -> dict[str, object]:
     }
 
 
+def _part_data(part: Part) -> dict[str, object]:
+    mean, interval = part.difference
+    return {
+        "difference": mean,
+        "interval": interval if math.isfinite(interval[0]) else None,
+        "deals": dict(zip("ab", part.deals, strict=True)),
+    }
+
+
 def _as_text(question: Question, answer: Answer, home: Home) -> Iterator[str]:
-    a, b = answer.names
-    low, high = answer.interval
-    boards = f"{counted(answer.boards, 'board')} of {question.game.title}"
-    yield {
-        "a": f"{a} is stronger than {b}, after {boards}.",
-        "b": f"{b} is stronger than {a}, after {boards}.",
-        "even": f"{a} and {b} are even to within {question.margin:g} per board, after {boards}.",
-        "undecided": f"Undecided after {boards}. Raise "
-        + ("--boards" if question.is_exact else "--max-boards")
-        + (
-            ", or try --by points."
-            if question.by == "score" and len(question.game.sides) == 2
-            else "."
-        ),
-    }[answer.verdict]
-    yield (
-        f"{question.by.capitalize()} per board, {a} less {b}: {answer.difference:+z.3f} "
-        f"(95% interval {low:+z.3f} to {high:+z.3f}). To repeat it: --seed {question.seed}"
-    )
+    advice = ""
+    if answer.verdict == "undecided":
+        has_points = question.by == "score" and len(question.game.sides) == 2
+        option = "--boards" if question.is_exact else "--max-boards"
+        advice = f" Raise {option}{', or try --by points' * has_points}."
+    yield verdict_of(question, answer) + advice
+    yield f"{difference_of(question, answer)} To repeat it: --seed {question.seed}"
+    yield from per_deal_of(answer)
     for name, faults, summary in zip(answer.names, answer.faults, answer.summaries, strict=True):
-        yield (
-            f"{name} took {_mean_ms(summary):.2f} ms per move, and "
-            f"{1000 * summary.slowest_seconds:.2f} ms at most."
-            if summary.decisions
-            else f"{name} made no move."
-        )
-        if faults:
-            yield f"{name} had {counted(faults, 'fault')}, and forfeited those boards."
+        yield from conduct_of(name, faults, summary)
         if faults or summary.has_log:
             words = ("logs", name, "--tournament", answer.stored_as)
             yield f"  Its {'faults and ' * bool(faults)}stderr: {home.command_line(*words)}"
+    headings, rows = breakdown_of(answer)
+    if rows:
+        yield f"\n{table(headings, rows, headings[2:])}"
     if answer.costliest:
         yield f"\nThe boards that cost {answer.names[answer.trailing]} most:"
     for each in answer.costliest:
-        yield from _costly(each, answer, TerminalCards(question.game))
-        yield f"        {home.command_line('replay', each.id, '--seat', str(each.seat))}"
-
-
-def _costly(costly: Costly, answer: Answer, cards: TerminalCards) -> Iterator[str]:
-    cost, divergence = f"{-costly.cost:>6g}  ", costly.divergence
-    if divergence is None:
-        yield cost + ("A fault." if costly.loser_faulted else "Another seat's play made the gap.")
-        return
-    choices = zip(answer.names, divergence.choices, strict=True)
-    chose = ", and ".join(f"{name} chose {cards.readable(action)}" for name, action in choices)
-    trick = f", after {' '.join(map(cards.readable, divergence.trick))}" if divergence.trick else ""
-    place = f"Deal {divergence.deal}, move {divergence.move} ({divergence.phase})"
-    yield f"{cost}{place}{trick}: {chose}."
-    yield f"        Hand: {cards.hand(divergence.hand)}"
-
-
-def _mean_ms(summary: Summary) -> float:
-    return 1000 * summary.seconds / max(summary.decisions, 1)
+        first, *others = cause_of(each, answer, question.game)
+        replay = ("replay", each.id, "--seat", str(each.seat), "--deal", str(each.deal))
+        yield f"{-each.cost:>6g}  {first}"
+        yield from (f"        {line}" for line in (*others, home.command_line(*replay)))

@@ -1,15 +1,19 @@
 """The command `replay`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
 import click
 from msgspec import UNSET
 
 from arena.analysis.boards import StoredBoard, as_recorded, find_board
-from arena.cli.authors.replay_move import RecordedMove, messages_to, seat_report
+from arena.analysis.logs import BoardPrints, Printed, prints_on
+from arena.cli.authors.page_file import page_options, write_page
+from arena.cli.authors.replay_move import RecordedMove, checked_deal, checked_seat
 from arena.cli.authors.transcript import LEGEND, NUMBERS_LEGEND, Transcript
-from arena.cli.terminal import warn
+from arena.cli.terminal import note, warn
 from arena.engine.cards import MAX_SEATS
 from arena.errors import InputError, UnavailableGameError
 from arena.protocol.wire import line_of
@@ -18,6 +22,7 @@ from arena.referee.replay import replayed_as_recorded
 from arena.store.database import read_database
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
+from arena.submission.redaction import without_host_folders
 
 
 @click.command()
@@ -41,6 +46,8 @@ from arena.store.tournaments import Tournaments
     help="Print the exact lines sent to --seat, from its hello to this board's end, to pipe into "
     "a bot.",
 )
+@click.option("--logs", is_flag=True, help="Show what the bots printed beside each move.")
+@page_options("Write the board as one page that needs no server, with its other tables.")
 @click.option("--tournament", metavar="TOURNAMENT", help="Default: the latest that has the board.")
 @click.pass_obj
 def replay(
@@ -51,52 +58,66 @@ def replay(
     seat: int | None,
     python: bool,
     lines: bool,
+    logs: bool,
+    html: Path | None,
+    opens: bool,
     tournament: str | None,
 ) -> None:
-    """Show a board: hands, auction, tricks, and how the points came about."""
+    """Show a board: hands, auction, tricks, and how the points came about.
+
+    ID is one that `boards`, `compare`, `review` or `play` printed.
+    """
     if lines and seat is None:
         raise InputError("--lines needs --seat, to say whose lines.")
     if lines and (python or deal is not None or move is not None):
         raise InputError("--lines gives the whole board, so leave out --deal, --move and --python.")
     if python and move is None:
         raise InputError("--python needs --deal and --move, to say which decision.")
+    if (lines or python) and (logs or html or opens):
+        raise InputError("--lines and --python print nothing else, so leave out --logs and --html.")
     with read_database(home) as database:
         found = find_board(Tournaments(database), board, tournament)
-        if seat is not None and seat >= len(found.seats):
-            raise InputError(f"--seat: this board has the seats 0 to {len(found.seats) - 1}.")
+        checked_seat(found, seat)
         if lines and seat is not None:
             _print_lines(found, seat)
             return
         record = found.record()
-        deal = _checked_deal(record, deal, move)
+        deal = checked_deal(record, deal, move)
+
+        def prints_of(board: StoredBoard) -> BoardPrints | None:
+            seats = range(len(board.seats)) if seat is None else [seat]
+            return (
+                prints_on(board, seats, partial(without_host_folders, home=home)) if logs else None
+            )
+
+        if html or opens:
+            from arena.web.pages.lone_page import page_of_board
+
+            write_page(
+                page_of_board(found, prints_of, seat=seat, deal=deal, move=move), html, opens
+            )
+            return
+        prints = prints_of(found)
         if python and deal is not None and move is not None:
             played = replayed_as_recorded(found.game.load(), record)
             text = RecordedMove(played, record.faults, deal, move).in_python(found, seat)
         else:
-            text = _as_text(found, record, seat, deal, move)
+            text = _as_text(found, record, seat, deal, move, prints.printed if prints else [])
         click.echo("\n".join(text))
-
-
-def _checked_deal(record: BoardRecord, deal: int | None, move: int | None) -> int | None:
-    """Return the deal that is meant, or refuse a number that the board does not have."""
-    last = len(record.deals) - 1
-    deals = f"the deals 0 to {last}" if last else "only deal 0"
-    if deal is None:
-        if move is None:
-            return None
-        if last:
-            raise InputError(f"--move needs --deal, since this board has {deals}.")
-        deal = 0
-    if not 0 <= deal <= last:
-        raise InputError(f"--deal: this board has {deals}.")
-    moves = len(record.deals[deal].moves)
-    if move is not None and not 0 <= move < moves:
-        raise InputError(f"--move: deal {deal} has the moves 0 to {moves - 1}.")
-    return deal
+    if prints:
+        for sentence in prints.lacks or ["No prints are stored for this board."] * (
+            not prints.printed
+        ):
+            note(sentence)
 
 
 def _as_text(
-    found: StoredBoard, record: BoardRecord, seat: int | None, deal: int | None, move: int | None
+    found: StoredBoard,
+    record: BoardRecord,
+    seat: int | None,
+    deal: int | None,
+    move: int | None,
+    printed: Sequence[Printed],
 ) -> Iterator[str]:
     heading = f"{found.game.heading}, board {found.id} of {found.results.tournament.name}."
     names = found.seat_labels
@@ -109,21 +130,22 @@ def _as_text(
         yield from (heading, *as_recorded(record, names))
     else:
         yield f"{heading} {LEGEND} {NUMBERS_LEGEND}"
-        transcript = Transcript(board, names, seat, record.faults, is_numbered=True)
+        transcript = Transcript(board, names, seat, record.faults, printed, is_numbered=True)
         yield from transcript.news() if deal is None else transcript.one_deal(deal, move)
         if deal is not None and move is not None:
             yield from RecordedMove(board, record.faults, deal, move).in_words(names, seat)
-    others = found.at_every_table()
-    yield ""
-    yield f"The same cards: {', '.join(each.id for each in others if each.table != found.table)}"
+            yield from transcript.prints_at(deal, move)
+    if others := [each.id for each in found.at_every_table() if each.table != found.table]:
+        yield ""
+        yield f"The same cards: {', '.join(others)}"
 
 
 def _print_lines(found: StoredBoard, seat: int) -> None:
-    game = replayed_as_recorded(found.game.load(), found.record()).game
-    requests = messages_to(found, game, seat)
+    replayed_as_recorded(found.game.load(), found.record())
+    requests = (sent.message for sent in found.sent_to(seat))
     hello = next(requests, None)
     if hello is None:
-        is_out_of_time = seat_report(found, seat).unstarted_from is not UNSET
+        is_out_of_time = found.reports()[seat].unstarted_from is not UNSET
         spent = "`start_seconds`" if is_out_of_time else "its faults"
         raise InputError(f"nothing was sent: that seat had used up {spent} on earlier boards.")
     sys.stdout.buffer.write(line_of(hello))

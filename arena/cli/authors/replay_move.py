@@ -2,18 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
 from arena.analysis.boards import StoredBoard
 from arena.cli.authors.cards import TerminalCards
 from arena.engine.board import Board
 from arena.engine.cards import Play
 from arena.engine.deal import Deal, restarted
-from arena.engine.game import Game
 from arena.errors import InputError
-from arena.protocol.requests import Message
-from arena.records.match import Fault, SeatReport
-from arena.referee.replay import requests_sent
+from arena.records.match import BoardRecord, Fault
 from arena.sdk.testing import MOVE_SECONDS
 
 _MOVES_PER_LINE = 8
@@ -33,21 +29,23 @@ class RecordedMove:
             (f for f in faults if f.seat == self._seat and (f.deal, f.move) <= (deal, move)), None
         )
 
-    def in_words(self, names: Sequence[str], viewer: int | None) -> Iterator[str]:
+    def in_words(
+        self, names: Sequence[str], viewer: int | None, verb: str = "Chose"
+    ) -> Iterator[str]:
         """Yield the position and the choice, as far as the viewer, if there is one, saw them."""
         deal, action, cards = self._deal, self._action, TerminalCards(self._board.game)
         facts = cards.table(deal, names)
         if viewer in (None, self._seat):
             facts.append(("Hand", cards.hand(deal.hands[self._seat])))
             facts.append(("Choices", cards.choices(deal.legal)))
-            remark = self._remark()
+            remark = self.remark()
         else:
             assert viewer is not None
             facts.append(("Own hand", cards.hand(deal.hands[viewer])))
             action = action if action in deal.game.pack.positions else deal.public_action(action)
             # That a move was forced would tell of the other's cards.
-            remark = self._remark() if self._fault else ""
-        facts.append(("Chose", cards.readable(action) + (remark and f" ({remark})")))
+            remark = self.remark() if self._fault else ""
+        facts.append((verb, cards.readable(action) + (remark and f" ({remark})")))
         yield ""
         yield f"Move {self._number} ({deal.phase}): {names[self._seat]} is to move."
         yield from (f"  {label + ':':<9} {value}" for label, value in facts)
@@ -72,10 +70,11 @@ class RecordedMove:
         }
         yield f"# Board {found.id}, deal {deal.number}, move {self._number}."
         yield from _position_source(deal, self._earlier, keywords)
-        remark = self._remark()
+        remark = self.remark()
         yield f"# Seat {seat} chose {_literal(self._action)}{remark and f' ({remark})'}."
 
-    def _remark(self) -> str:
+    def remark(self) -> str:
+        """Return why the move was not the bot's own choice, if it was not."""
         if fault := self._fault:
             place = f"deal {fault.deal}, move {fault.move}"
             return f"made by the referee, after a fault ({fault.kind}) at {place}"
@@ -83,45 +82,9 @@ class RecordedMove:
 
     def _allowed_seconds(self, found: StoredBoard) -> float | None:
         """Return what the bank allowed for this move, or None if the bot was not asked."""
-        fault, place = self._fault, (self._deal.number, self._number)
-        if len(self._deal.legal) == 1 or (fault and (fault.deal, fault.move) < place):
-            return None
-        if found.number in seat_report(found, self._seat).failed_starts:
-            return None
-        requests: list[Message] = []
-        for message in messages_to(found, self._board.game, self._seat):
-            if message["type"] == "act":
-                is_first = any(event["type"] == "board" for event in message["events"])
-                requests = [message] if is_first else [*requests, message]
-        request = dict(zip(self._decisions(), requests, strict=False)).get(place, {})
-        return request.get("allowed_seconds")
-
-    def _decisions(self) -> Iterator[tuple[int, int]]:
-        """Yield the deal's and the move's number for each of the seat's choices on the board."""
-        for deal_number, moves in enumerate(self._board.moves_by_deal):
-            deal = restarted(self._board.finished[deal_number])
-            for number, (seat, action) in enumerate(moves):
-                if seat == self._seat and len(deal.legal) > 1:
-                    yield deal_number, number
-                deal.apply(action)
-
-
-def messages_to(found: StoredBoard, game: Game, seat: int) -> Iterator[Message]:
-    """Yield all that the seat's process was sent, from its hello to the end of this board."""
-    results, match = found.results, found.match.fixture.id
-    return requests_sent(
-        game,
-        results.match_random(match),
-        results.tournament.settings.limits,
-        seat,
-        lambda: islice(results.boards(match, found.table), found.number + 1),
-        is_last=found.number + 1 == len(found.match.tables[found.table].scores),
-        report=seat_report(found, seat),
-    )
-
-
-def seat_report(found: StoredBoard, seat: int) -> SeatReport:
-    return found.results.seats(found.match.fixture.id, found.table)[seat]
+        place = (found.number, self._deal.number, self._number)
+        asked = (sent.message for sent in found.sent_to(self._seat) if sent.place == place)
+        return next(asked, {}).get("allowed_seconds")
 
 
 def _position_source(
@@ -177,3 +140,26 @@ def _rows(deal: Deal, moves: Sequence[Play]) -> Iterator[str]:
             row.append(action)
     if row:
         yield _literal(", ".join(row))
+
+
+def checked_deal(record: BoardRecord, deal: int | None, move: int | None) -> int | None:
+    """Return the deal that is meant, or refuse a number that the board does not have."""
+    last = len(record.deals) - 1
+    deals = f"the deals 0 to {last}" if last else "only deal 0"
+    if deal is None:
+        if move is None:
+            return None
+        if last:
+            raise InputError(f"--move needs --deal, since this board has {deals}.")
+        deal = 0
+    if not 0 <= deal <= last:
+        raise InputError(f"--deal: this board has {deals}.")
+    moves = len(record.deals[deal].moves)
+    if move is not None and not 0 <= move < moves:
+        raise InputError(f"--move: deal {deal} has the moves 0 to {moves - 1}.")
+    return deal
+
+
+def checked_seat(found: StoredBoard, seat: int | None) -> None:
+    if seat is not None and seat >= len(found.seats):
+        raise InputError(f"--seat: this board has the seats 0 to {len(found.seats) - 1}.")

@@ -5,16 +5,19 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 import click
 
+from arena.analysis.boards import find_board
 from arena.analysis.review import reviewing
-from arena.analysis.review.costs import Estimate
-from arena.analysis.review.judging import Aspect, Reference, Topic
+from arena.analysis.review.judging import Reference
 from arena.analysis.review.reviewing import Costly, Findings, Loss, Review
 from arena.analysis.review.stretches import StoredBoards
+from arena.analysis.review.topics import Aspect, Topic
 from arena.bots.bot_ref import with_version
+from arena.cli.authors.page_file import page_options, write_page
 from arena.cli.common import (
     format_option,
     required_game_option,
@@ -27,10 +30,13 @@ from arena.engine.game import Game
 from arena.errors import CheckError, InputError
 from arena.execution.runtime import Runtime, open_runtime
 from arena.games import DEFAULT_GAMES, GAMES
+from arena.rating.group_mean import Estimate
 from arena.records.settings import Entry, Limits
 from arena.reports.review import lines_on, total_loss, verdict_on
 from arena.sandbox.program import Sandbox
+from arena.store.database import read_database
 from arena.store.home import Home
+from arena.store.tournaments import Tournaments
 from arena.submission.lookup import known_versions, ready_bot, typed_bot
 from arena.text import about, counted, one_of, printable
 
@@ -40,6 +46,7 @@ _AMPLE_DEALS = 200
 _MATCHES_TO_SUGGEST = 10
 _SECONDS_PER_LINE = 15
 _PARTS_SHOWN = 4
+_HEADINGS = ("phase", "by", "", "lost per deal", "95% interval", "decisions", "differing")
 
 
 class _Subject(NamedTuple):
@@ -63,12 +70,13 @@ class _Subject(NamedTuple):
     "--seconds",
     type=click.IntRange(1, _MAX_SECONDS),
     default=60,
-    help="About how long to take, if there are boards enough. Default: 60.",
+    help="How long to take in all, if there are boards enough. Default: 60.",
 )
 @click.option(
     "--tournament", metavar="TOURNAMENT", help="Default: every tournament and comparison."
 )
 @format_option("table", "json")
+@page_options("Also write one page that shows each finding on the table.")
 @workers_option
 @sandbox_option
 @click.pass_obj
@@ -80,6 +88,8 @@ def review(
     seconds: int,
     tournament: str | None,
     style: str,
+    html: Path | None,
+    opens: bool,
     workers: int,
     sandbox: Sandbox,
 ) -> None:
@@ -88,7 +98,7 @@ def review(
     BOT is a name, NAME@VERSION or a path. A reference bot is asked at each of its decisions, and
     where they differ, both choices are played out on guesses of the hidden cards.
     """
-    rules = GAMES[one_of(game, GAMES, "game")]
+    end, rules = time.monotonic() + seconds, GAMES[one_of(game, GAMES, "game")]
     if rules.sampler is None:
         raise InputError(f"{rules.name} has no sampler, so a choice cannot be judged in it.")
     with open_runtime(home, sandbox) as runtime:
@@ -107,7 +117,7 @@ def review(
             f"{rules.title}, for up to about {seconds} s."
         )
         with _progress(seconds) as show:
-            result = reviewing.review(boards, second_opinion, seconds, workers, show)
+            result = reviewing.review(boards, second_opinion, end - time.monotonic(), workers, show)
     findings = result.findings
     _report_faults(findings, name)
     if findings.distinct_deals < reviewing.LEAST_DEALS:
@@ -120,7 +130,14 @@ def review(
         click.echo(json.dumps(_as_data(subject, result), indent=2))
     else:
         click.echo("\n".join(_as_text(subject, result, home)))
-    if not result.is_complete:
+    if html or opens:
+        write_page(_as_page(subject, result, home), html, opens)
+    if findings.was_hurried:
+        note(
+            "\nTo cover more deals, it judged every call and a random share of the cards, and "
+            "scaled their loss up. For narrower intervals, raise --seconds."
+        )
+    elif findings.is_out_of_time:
         note("\nThere are more boards. For narrower intervals, raise --seconds.")
     elif findings.deals < _AMPLE_DEALS:
         note(f"\nThose are few boards, so the intervals are wide. {more}")
@@ -213,19 +230,48 @@ def _as_data(subject: _Subject, review: Review) -> dict[str, object]:
 
 def _as_text(subject: _Subject, review: Review, home: Home) -> Iterator[str]:
     findings = review.findings
-    yield (
-        f"{subject.bot} in {subject.game.title}, with {subject.reference} as the reference, on "
-        f"{counted(findings.deals, 'deal')} from {counted(len(findings.boards), 'board')}."
-    )
+    yield _heading(subject, findings)
     yield verdict_on(subject.game, findings)
     yield ""
-    headers = ("phase", "by", "", "lost per deal", "95% interval", "decisions", "differing")
-    yield table(headers, _rows(subject, findings), headers[3:])
+    yield table(_HEADINGS, _rows(subject, findings), _HEADINGS[3:])
     if review.costliest:
         yield "\nThe costliest decisions, by what the seat could know:"
     for each in review.costliest:
         yield ""
         yield from _costly_text(each, subject, home)
+
+
+def _as_page(subject: _Subject, review: Review, home: Home) -> str:
+    from arena.web.pages.lone_page import lone_page
+    from arena.web.pages.replay_view import view_of
+
+    findings = []
+    for costly in review.costliest:
+        board, deal, made = costly.decision.board, costly.decision.deal, len(costly.decision.moves)
+        address = f"#board={board}&deal={deal}{f'&move={made - 1}' * bool(made)}"
+        findings.append((address, next(lines_on(costly, subject.game))))
+    with read_database(home) as database:
+        boards = (
+            find_board(Tournaments(database), c.decision.board, None) for c in review.costliest
+        )
+        return lone_page(
+            (view_of(board, advice=review.costliest) for board in boards),
+            findings[0][0] if findings else "",
+            "lone_review.html",
+            bot=subject.bot,
+            heading=_heading(subject, review.findings),
+            verdict=verdict_on(subject.game, review.findings),
+            findings=findings,
+            headings=_HEADINGS,
+            rows=list(_rows(subject, review.findings)),
+        )
+
+
+def _heading(subject: _Subject, findings: Findings) -> str:
+    return (
+        f"{subject.bot} in {subject.game.title}, with {subject.reference} as the reference, on "
+        f"{counted(findings.deals, 'deal')} from {counted(len(findings.boards), 'board')}."
+    )
 
 
 def _rows(subject: _Subject, findings: Findings) -> Iterator[list[str]]:
@@ -271,8 +317,10 @@ def _costly_data(costly: Costly) -> dict[str, Any]:
         "moves": view.moves,
         "trick": [card for _, card in view.trick],
         "contract": contract and {"seat": contract.seat, "name": contract.words},
-        "chosen": decision.chosen,
-        "better": decision.better,
+        "chosen": decision.differing[0],
+        "better": decision.differing[1],
+        "all_chosen": decision.chosen,
+        "all_better": decision.better,
         "cost": costly.cost.mean,
         "interval": _interval(costly.cost),
         "replay": ["replay", decision.board, *flags],

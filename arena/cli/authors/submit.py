@@ -11,7 +11,6 @@ from arena.bots.bot_ref import BotRef, with_version
 from arena.bots.names import valid_name, valid_owner
 from arena.checks.bot_check import summary_of
 from arena.cli.common import (
-    announce_house_rules,
     announced_conditions,
     contest_option,
     sandbox_option,
@@ -187,7 +186,5 @@ def _offering_recheck(
 def _report(entry: Entry, checked: Checked, notes: Sequence[str], conditions: Conditions) -> None:
     for line in (*details_of(entry, checked, conditions), *notes):
         click.echo(f"  {line}")
-    for each in checked.checks:
-        announce_house_rules(conditions.game(each.game))
     for warning in warnings_of(entry, checked, conditions):
         warn(warning)

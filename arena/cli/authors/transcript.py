@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.analysis.logs import Printed, set_off
 from arena.cli.authors.cards import TerminalCards
 from arena.engine.board import Board
 from arena.engine.deal import restarted
 from arena.engine.events import Event, deal_ended
 from arena.engine.scoring import in_words
-from arena.records.match import Fault
+from arena.records.match import STARTING, Fault
 
 LEGEND = "In a trick, > marks the lead and * the winner."
 NUMBERS_LEGEND = "Each move follows its number."
@@ -25,6 +26,7 @@ class Transcript:
         names: Sequence[str],
         seat: int | None,
         faults: Sequence[Fault],
+        printed: Sequence[Printed] = (),
         is_numbered: bool = False,
     ) -> None:
         self._board = board
@@ -33,6 +35,7 @@ class Transcript:
         self._names = names
         self._seat = seat
         self._faults = faults
+        self._printed = printed
         self._is_numbered = is_numbered
         self._number = ""
         """What comes before the move that is being told."""
@@ -65,6 +68,16 @@ class Transcript:
         self._deal = number
         yield from self._tell_all(events)
         yield from self._end_row()
+
+    def prints_at(self, deal: int, move: int | None) -> Iterator[str]:
+        """Yield what was printed at a move, or with None at any moment of the deal."""
+        for each in self._printed:
+            if each.deal == deal and move in (each.move, None):
+                when = {STARTING: "as it started", None: "after the board"}.get(
+                    move, f"at move {move}"
+                )
+                yield f"  {self._names[each.seat]} printed {when}:"
+                yield from map(set_off, each.lines)
 
     def _tell_all(self, events: Sequence[Event]) -> Iterator[str]:
         if self._seat is None:
@@ -112,6 +125,7 @@ class Transcript:
 
     def _moved(self, seat: int, action: str, following: Event | None) -> Iterator[str]:
         if not self._move:
+            yield from self.prints_at(self._deal, STARTING)
             yield ""
             yield self._line("", self._names)
         words = self._cards.readable(action)
@@ -129,6 +143,7 @@ class Transcript:
             if seat <= max(self._row, default=-1):
                 yield from self._end_row()
             self._row[seat] = self._number + words
+        self._lines_due += self.prints_at(self._deal, self._move)
         for fault in self._faults:
             if (fault.deal, fault.move) == (self._deal, self._move):
                 # The detail of an illegal action lists the legal ones, and so shows cards.
@@ -176,6 +191,7 @@ class Transcript:
         yield from (f"  {line}" for line in in_words(reasons, self._game.sides, self._names))
         yield self._line("", self._names)
         yield self._line("score", [f"{score:+g}" if score else "0" for score in scores])
+        yield from self.prints_at(self._deal, None)
 
     def _line(self, label: str, cells: Sequence[str]) -> str:
         columns = "".join(f"{cell} ".ljust(self._width) for cell in cells)

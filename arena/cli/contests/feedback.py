@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from arena.analysis.review import reviewing
+from arena.analysis.review.judging import Reference
 from arena.analysis.review.stretches import StoredBoards
 from arena.cli.authors.review import reference_for
 from arena.cli.common import out_option, sandbox_option, workers_option
@@ -107,11 +108,22 @@ def _review(
                 runtime.database, grade.entry.version, name, tournament.name, warn
             )
             title, reference = reference_for(None, game, runtime)
-            review = reviewing.review(boards, reference, seconds, workers, lambda findings: None)
+            review = _however_long(boards, reference, seconds, workers)
             if review.findings.distinct_deals >= reviewing.LEAST_DEALS:
                 return Reviewed(game, title, review)
             why_not = "It played too few deals without a fault for a review."
     return why_not
+
+
+def _however_long(
+    boards: StoredBoards, reference: Reference, seconds: int, workers: int
+) -> reviewing.Review:
+    """Review for longer where that is needed, since one team's page must not stop the rest."""
+    while True:
+        try:
+            return reviewing.review(boards, reference, seconds, workers)
+        except reviewing.TooLittleTimeError as error:
+            seconds = error.seconds
 
 
 def _refusal(marked: Marked, runtime: Runtime) -> str:

@@ -8,7 +8,17 @@ from arena.engine.deal import Pile
 from arena.engine.game import DealContext
 from arena.engine.scoring import ends_after
 from arena.games.cego.auction import Auction, Contract
-from arena.games.cego.cards import FOOL, HAND_SIZE, MOND, PACK, PAGAT, PIPS, SEATS, TRUMP
+from arena.games.cego.cards import (
+    FOOL,
+    HAND_SIZE,
+    MOND,
+    PACK,
+    PAGAT,
+    PIPS,
+    SEATS,
+    TRUMP,
+    pile_worth,
+)
 from arena.games.cego.contracts import CONTRACTS, Exchange, Terms
 from arena.games.cego.payments import Outcome
 
@@ -81,6 +91,9 @@ class CegoDeal(Deal):
         is_made = self.points is not None and self.points[contract.seat] > 0
         has_declarer = CONTRACTS[contract.name].has_declarer
         return Declaration(contract.seat, contract.name, _in_words(contract), is_made, has_declarer)
+
+    def running_count(self) -> Points:
+        return tuple(pile_worth(self.pile(seat)) for seat in SEATS)
 
     def phase_title(self) -> str:
         if self.phase != "auction":

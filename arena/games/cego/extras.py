@@ -13,7 +13,9 @@ from arena.games.cego.contracts import CONTRACTS
 def scale(options: Options) -> Scale:
     deals = options["deals"]
     typical = round(20 * math.sqrt(deals))
-    return Scale(typical, typical, 60 * deals, decisions=40 * deals, stored_bytes=325 * deals)
+    sizes = {"decisions": 40 * deals, "stored_bytes": 325 * deals}
+    # Luck is far larger than skill here: a trained network leads `heuristic` by under 1 per deal.
+    return Scale(typical, typical, 60 * deals, **sizes, margin=deals / 4)
 
 
 def encoding() -> Encoding:

@@ -31,7 +31,11 @@ def solo(outcome: Outcome) -> list[ScoreLine]:
 
 def ultimo(outcome: Outcome) -> list[ScoreLine]:
     plays, winner = outcome.tricks[-1]
-    return _wager(outcome, len(outcome.tricks) == TRICKS and (winner, PAGAT) in plays)
+    if (tricks := len(outcome.tricks)) < TRICKS:
+        return _wager(outcome, False, f"since its Pagat was forced out in trick {tricks}")
+    if (winner, PAGAT) in plays:
+        return _wager(outcome, True, "taking the last trick with the Pagat")
+    return _wager(outcome, False, "since its Pagat was beaten in the last trick")
 
 
 def one_trick(outcome: Outcome) -> list[ScoreLine]:
@@ -91,13 +95,11 @@ def _by_margin(outcome: Outcome, other_cards: str, stake_if_lost: int) -> list[S
     ]
 
 
-def _wager(outcome: Outcome, won: bool) -> list[ScoreLine]:
+def _wager(outcome: Outcome, won: bool, how: str = "") -> list[ScoreLine]:
     seat, tricks = outcome.seat, outcome.tricks
+    how = how or f"taking {_tricks_won(seat, tricks)} of {len(tricks)} tricks"
     return [
-        ScoreLine(
-            f"{{{seat}}} {'won' if won else 'lost'} its {outcome.contract}, taking "
-            f"{_tricks_won(seat, tricks)} of {len(tricks)} tricks"
-        ),
+        ScoreLine(f"{{{seat}}} {'won' if won else 'lost'} its {outcome.contract}, {how}"),
         _collects(seat, outcome.stake if won else -outcome.stake),
     ]
 

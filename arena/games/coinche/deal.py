@@ -55,6 +55,11 @@ class CoincheDeal(Deal):
         self.winning_team = contract.seat % 2 if made else 1 - contract.seat % 2
         return lines
 
+    def running_count(self) -> Points:
+        last = self.game.side_of(self.tricks[-1].winner) if not any(self.hands) else ()
+        counts = enumerate(super().running_count())
+        return tuple(count + LAST_TRICK * (seat in last) for seat, count in counts)
+
     def smoothed_points(self) -> Points:
         if (contract := self.auction.contract) is None:
             return super().smoothed_points()

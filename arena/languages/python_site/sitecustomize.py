@@ -82,6 +82,9 @@ class SemLock:
 
 _multiprocessing.SemLock = SemLock
 
+if "ARENA_DEBUG" in os.environ:
+    __import__("arena_debugger").install()  # The file is beside this one.
+
 # The host's Python may have a module of this name, which this one hides.
 _later = sys.path[sys.path.index(os.path.dirname(__file__)) + 1 :]
 if (_hidden := PathFinder.find_spec(__name__, _later)) and _hidden.loader:

@@ -7,6 +7,7 @@ time fairly.
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ _URGENT_STANDINGS_SHARE = 3
 _MOST_FAILURES = 3
 _PASSED_OVER_SECONDS = 600
 HALF_LIFE_SECONDS = 600
+_FORGOTTEN_SECONDS = 10 * HALF_LIFE_SECONDS
 # An owner goes first only while it has lately had less than this much of a worker's time.
 SECONDS_FOR_FIRST_BOARDS = 300
 SECONDS_WHILE_PROVISIONAL = 120
@@ -60,6 +62,7 @@ class Usage:
 
     def __init__(self) -> None:
         self._seconds: dict[str, tuple[float, float]] = {}
+        self._trials: set[tuple[int, str]] = set()
 
     def of(self, account: str, now: float) -> float:
         seconds, then = self._seconds.get(account, (0, now))
@@ -68,10 +71,24 @@ class Usage:
     def add(self, account: str, seconds: float, now: float) -> None:
         self._seconds[account] = (self.of(account, now) + seconds, now)
 
+    def add_trials(self, uploads: Uploads, now: float) -> None:
+        """Add the time of each trial that has ended since the last call."""
+        today = datetime.now(UTC)
+        trials = uploads.trials_ended_since(today - timedelta(seconds=_FORGOTTEN_SECONDS))
+        for number, owner, seconds, ended_at in trials:
+            if (number, ended_at) not in self._trials:
+                age = (today - datetime.fromisoformat(ended_at)).total_seconds()
+                self.add(_owners_account(owner), seconds * 0.5 ** (age / HALF_LIFE_SECONDS), now)
+        self._trials = {(number, ended_at) for number, *_, ended_at in trials}
+
+
+def _owners_account(owner: str) -> str:
+    return f"owner {plain_letters(owner)}"
+
 
 def account_of(entry: Entry) -> str:
     """Return who pays for a bot's matches: its owner, or the bot itself if it has none."""
-    return f"owner {plain_letters(entry.owner)}" if entry.owner else f"bot {entry.name}"
+    return _owners_account(entry.owner) if entry.owner else f"bot {entry.name}"
 
 
 def next_turn(
@@ -289,6 +306,7 @@ class Ladder(Format):
 
     def _next_turn(self) -> Turn | None:
         now = self.run.clock()
+        self._usage.add_trials(Uploads(self.run.database, are_trials=True), now)
         used = {account: self._usage.of(account, now) for account in self._accounts.values()}
         for match in self._in_hand.values():
             # The extra second makes the next free worker look to another owner.
@@ -296,8 +314,9 @@ class Ladder(Format):
         return next_turn(self._fields.values(), self._accounts, used)
 
     def _has_room(self) -> bool:
-        """Return whether a worker is free. The check of an upload takes the place of one."""
-        workers = self.run.executor.workers
+        """Return whether a worker is free. Each trial takes the place of one, as do the checks."""
+        trials = Uploads(self.run.database, are_trials=True).queued()
+        workers = max(self.run.executor.workers - sum(t.state == "checking" for t in trials), 1)
         queued = Uploads(self.run.database).queued() if workers > 1 else []
         is_checking = any(upload.state == "checking" for upload in queued)
         since = self._waiting_since

@@ -20,7 +20,7 @@ _MOST_STEPS = 400
 _MOST_TICKS = 5
 # Percentages of the plot's width.
 _MARGIN = 2
-_LABEL_WIDTH = 8
+_LABEL_WIDTH = 22
 
 _Item = TypeVar("_Item")
 
@@ -44,7 +44,6 @@ class Mark(NamedTuple):
 
     x: float
     y: float | None
-    number: int
     point: Point
     has_label: bool
 
@@ -154,10 +153,10 @@ def _plot(table: str, numbered: Sequence[tuple[int, Point]], now: datetime) -> P
         return x, height(standing.rank) if standing else None
 
     marks = []
-    for number, run in groupby(numbered, key=lambda each: each[0]):
+    for _, run in groupby(numbered, key=lambda each: each[0]):
         own = [point for _, point in run]
         first = next((point for point in own if table in point.tables), own[0])
-        marks.append(Mark(*place(first), number, first, has_label=False))
+        marks.append(Mark(*place(first), first, has_label=False))
     gap = math.ceil((lowest - 1) / (_MOST_TICKS - 1))
     return Plot(
         table,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from arena.analysis.boards import logs_in
+from arena.analysis.logs import logs_in
 from arena.analysis.review.reviewing import Review
 from arena.contest.grades import Grade
 from arena.contest.marking import Mark
@@ -77,7 +77,12 @@ class FeedbackPages:
         for game, board, fault in profile.faults:
             match = self._results.match(board.partition("-")[0])
             logs = logs_in(self._results, match, bot, self._redacted) if match else ()
-            lines = next((log.lines for log in logs if (board, fault) in log.faults), [])
+            passages = (
+                each for log in logs if (board, fault) in log.faults for each in log.passages
+            )
+            lines = [
+                line for each in passages if each.board in (board, None) for line in each.lines
+            ]
             last = [line[:_LINE_WIDTH] for line in lines[-_LOG_LINES:]]
             cause = fault.kind, last[-1] if last and fault.kind == "crash" else ""
             if cause not in seen:

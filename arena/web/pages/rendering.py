@@ -8,7 +8,13 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR
+from arena.contest.terms import (
+    MAX_NOTE,
+    MAX_TRIALS_PER_HOUR,
+    MAX_UPLOAD_MB,
+    MAX_UPLOADS_PER_HOUR,
+    TRIAL_SECONDS,
+)
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.records.games import GameInfo
 from arena.records.settings import Settings
@@ -24,6 +30,11 @@ STATIC_FOLDER = Path(__file__).with_name("static")
 CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'"
+)
+REPLAY_STYLES = ("replay.css", "replay-phone.css")
+REPLAY_SCRIPTS = tuple(
+    f"replay-{name}.js"
+    for name in ("board", "address", "table", "sheet", "captions", "timeline", "controls", "keys")
 )
 
 
@@ -89,8 +100,13 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals.update(
     default_games=DEFAULT_GAMES,
     CONTENT_POLICY=CONTENT_POLICY,
+    MAX_NOTE=MAX_NOTE,
+    MAX_TRIALS_PER_HOUR=MAX_TRIALS_PER_HOUR,
+    TRIAL_SECONDS=TRIAL_SECONDS,
     MAX_UPLOAD_MB=MAX_UPLOAD_MB,
     MAX_UPLOADS_PER_HOUR=MAX_UPLOADS_PER_HOUR,
+    REPLAY_SCRIPTS=REPLAY_SCRIPTS,
+    REPLAY_STYLES=REPLAY_STYLES,
     addresses=addresses,
     how_decided=how_decided,
     marks_of=marks_of,

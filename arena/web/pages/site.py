@@ -1,6 +1,7 @@
 """A tournament's public pages.
 
-They show nothing private: no code, log, detail of a fault, seed or unrevealed secret.
+They show nothing private: no code, detail of a fault, seed or unrevealed secret, and no log but
+the prints that an owner is given on a replay.
 """
 
 from collections.abc import Container, Sequence
@@ -11,15 +12,14 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from arena.analysis.boards import Listed, StoredBoard, as_recorded
+from arena.analysis.boards import Listed, StoredBoard
 from arena.analysis.deciding_board import deciding_boards
-from arena.engine.faces import faces_of
-from arena.errors import InputError, UnavailableGameError
+from arena.analysis.logs import BoardPrints
+from arena.errors import InputError
 from arena.rating.totals import Totals
 from arena.records.rank_history import Point, standings_by_bot
 from arena.records.settings import Entry
 from arena.records.standings import Standings
-from arena.referee.replay import replayed_as_recorded
 from arena.reports.explanation import Explanation, explanation_of
 from arena.reports.rankings import as_json, report_of
 from arena.reports.sentences import verdict
@@ -38,13 +38,7 @@ from arena.web.pages.leaderboard import (
     tables_of,
 )
 from arena.web.pages.rendering import Masthead, render
-from arena.web.pages.replay_viewer import (
-    Narrator,
-    face_of,
-    fault_marks,
-    first_differences,
-    frames_of,
-)
+from arena.web.pages.replay_view import view_of
 from arena.web.pages.status import Activity, Status, other_caveats, status_of
 
 
@@ -196,35 +190,21 @@ class Site:
     def boards(self, listed: Sequence[Listed], **search: object) -> str:
         return self._render("boards.html", "boards.html", listed=listed, **search)
 
-    def replay(self, board: StoredBoard) -> str:
-        record, address = board.record(), addresses.replay_page(board.id)
-        names = board.seat_labels
-        try:
-            played = replayed_as_recorded(board.game.load(), record)
-        except UnavailableGameError as error:
-            lines = as_recorded(record, names, is_public=True)
-            stored = {"lines": lines, "unavailable": str(error), "differences": {}}
-            return self._render("stored_board.html", address, board=board, **stored)
-        game, narrator = played.game, Narrator(played.game, names)
-        differences = first_differences(board, record, played, narrator)
-        emblems = faces_of(game)
-        faces = {card: face_of(card, emblems) for card in game.pack.cards}
+    def replay(
+        self, board: StoredBoard, prints: BoardPrints | None = None, offers_sign_in: bool = False
+    ) -> str:
+        """Return a board's page. Only a bot's owner may be given its `prints`."""
+
+        def link(other: str) -> str | None:
+            return f"{other}.html" if self._replays is None or other in self._replays else None
+
+        address = addresses.replay_page(board.id)
         return self._render(
             "replay.html",
             address,
-            board=board,
-            game=game,
-            deals=len(record.deals),
-            emblems=emblems,
-            faces=faces,
-            differences=differences,
-            data={
-                "names": names,
-                "cards": {card: face.name for card, face in faces.items()},
-                "frames": frames_of(played, record, narrator),
-                "faults": fault_marks(record, names),
-                "differences": [each for each in differences.values() if each],
-            },
+            view=view_of(board, prints),
+            link=link,
+            offers_sign_in=offers_sign_in,
         )
 
     def _past(self, entry: Entry) -> Past:

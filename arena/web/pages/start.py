@@ -1,8 +1,6 @@
 """The page that takes an entrant from nothing to a ranked bot, and the files that it offers."""
 
-import io
 import json
-import zipfile
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -15,7 +13,6 @@ from arena.engine.keyed_random import KeyedRandom
 from arena.engine.options import spelled_rules
 from arena.errors import UnavailableGameError
 from arena.games import DEFAULT_GAMES
-from arena.games.registry import OWN_PACKAGE
 from arena.languages import missing_tool
 from arena.languages.javascript import TYPESCRIPT, typescript_works
 from arena.languages.language import Language
@@ -25,13 +22,12 @@ from arena.records.games import GameInfo
 from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_MB
-from arena.web.pages import manual
+from arena.web.pages import kit, manual
 from arena.web.pages.rendering import Masthead, render
 
 _CONTEST_FILE = "starters/contest.toml"
 
 _EXAMPLE_DEALS = KeyedRandom(b"example")
-_PLAIN_FILE_MODE = 0o100644
 
 
 class _ListedGame(NamedTuple):
@@ -42,9 +38,10 @@ class _ListedGame(NamedTuple):
     """The start of a bot's conversation, or nothing if the game is no longer installed."""
 
 
-def start_page(masthead: Masthead, settings: Settings) -> str:
+def start_page(masthead: Masthead, settings: Settings, takes_uploads: bool = True) -> str:
     """Return start.html, which needs no results and shows neither the seed nor the bots."""
     conditions = _conditions(masthead, settings)
+    is_over = masthead.is_closed or masthead.terms.frozen_at
     starters = [each for each in STARTERS.values() if not missing_tool(each)]
     working = [*starters, TYPESCRIPT] if typescript_works(settings.packages) else starters
     return render(
@@ -64,7 +61,8 @@ def start_page(masthead: Masthead, settings: Settings) -> str:
         games_to_name=_games_to_name(conditions),
         contest_address=_CONTEST_FILE,
         contest_file=_contest_file(conditions),
-        own_package=OWN_PACKAGE,
+        takes_uploads=takes_uploads and masthead.is_live and not is_over,
+        wheels=[kit.wheel_name(each) for each in kit.packages_for(masthead.games)],
         max_unpacked_mb=intake.MAX_MB,
         max_files=intake.MAX_FILES,
         max_threads=MAX_THREADS,
@@ -79,9 +77,14 @@ def starter_files(masthead: Masthead, settings: Settings) -> Mapping[str, bytes]
     conditions = _conditions(masthead, settings)
     games = _games_to_name(conditions)
     zips = {
-        _starter_address(each): _zipped(files_of_starter(each, games)) for each in STARTERS.values()
+        _starter_address(each): kit.zipped(files_of_starter(each, games))
+        for each in STARTERS.values()
     }
-    return {**zips, _CONTEST_FILE: _contest_file(conditions).encode()}
+    wheels = {
+        f"starters/{kit.wheel_name(package)}": kit.wheel_of(package, conditions.games)
+        for package in kit.packages_for(conditions.games)
+    }
+    return {**zips, **wheels, _CONTEST_FILE: _contest_file(conditions).encode()}
 
 
 def _conditions(masthead: Masthead, settings: Settings) -> Conditions:
@@ -142,14 +145,3 @@ def _contest_file(conditions: Conditions) -> str:
 def _assignments(table: Mapping[str, object]) -> str:
     # TOML spells these numbers, words and lists as JSON does.
     return "".join(f"{key} = {json.dumps(table[key], ensure_ascii=False)}\n" for key in table)
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """Return a zip that holds no time of making, so the same files give the same bytes."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = _PLAIN_FILE_MODE << 16
-            archive.writestr(member, content)
-    return packed.getvalue()

@@ -14,7 +14,13 @@ from typing import NamedTuple
 from arena.bots.bot_ref import default_name
 from arena.bots.intake import SUFFIXES
 from arena.bots.names import MAX_NAME, name_from_file, short_name_from
-from arena.contest.terms import MAX_UPLOAD_MB, MAX_UPLOADS_PER_HOUR, Contest
+from arena.contest.terms import (
+    MAX_NOTE,
+    MAX_TRIALS_PER_HOUR,
+    MAX_UPLOAD_MB,
+    MAX_UPLOADS_PER_HOUR,
+    Contest,
+)
 from arena.errors import InputError
 from arena.languages import languages
 from arena.sandbox.program import MEGABYTE
@@ -22,7 +28,7 @@ from arena.store.database import Database
 from arena.store.owners import Invitation, Invitations, is_same_owner
 from arena.store.roster import Roster, Submitted
 from arena.store.rulings import Disqualifications
-from arena.store.uploads import Uploads
+from arena.store.uploads import Sending, Uploads
 from arena.submission.submitter import is_reserved
 from arena.text import counted, fold, plain_letters, printable, quoted
 from arena.tournament.deadline import time_in_words
@@ -112,33 +118,35 @@ def require_not_withdrawn(database: Database, owner: str, version: str) -> None:
             )
 
 
-def enqueue(
-    contest: Contest,
-    database: Database,
-    sender: Invitation,
-    file_name: str,
-    name: str | None,
-    content: bytes,
-) -> int:
+def is_open_to(contest: Contest, database: Database, owner: str) -> bool:
+    """Return whether an upload or a trial of this owner's would be taken now."""
+    try:
+        require_qualified(database, owner)
+        _require_open(contest, database, owner, datetime.now(UTC))
+    except RefusalError:
+        return False
+    return True
+
+
+def enqueue(contest: Contest, database: Database, sender: Invitation, sent: Sending) -> int:
     """Queue an upload and return its number, or that of the same one if it is queued already."""
-    if len(content) > MAX_UPLOAD_MB * MEGABYTE:
+    if len(sent.content) > MAX_UPLOAD_MB * MEGABYTE:
         raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
-    file_name = _safe_file_name(file_name)
-    uploads, arrived_at = Uploads(database), datetime.now(UTC)  # The database may be busy.
+    is_trial, arrived_at = sent.trial is not None, datetime.now(UTC)  # The database may be busy.
+    uploads = Uploads(database, are_trials=is_trial)
     with database.writing():
         sender = Invitations(database).find(sender.token_hash) or sender  # It may be renamed.
-        name = name and Roster(database).present_name(name, sender.owner)
+        sent = sent._replace(bot=sent.bot and Roster(database).present_name(sent.bot, sender.owner))
         for last in uploads.latest_of(sender.owner, 1):
-            if last.is_queued and last.is_same_as(sender, file_name, name, content):
+            if last.is_queued and last.is_same_as(sender, sent):
                 return last.id
-        if closure := contest.why_closed(database):
-            raise RefusalError(HTTPStatus.FORBIDDEN, closure)
-        _require_in_time(contest.deadline_for(database, sender.owner), arrived_at)
-        if name:
-            require_admissible(contest, database, sender, name)
-        _require_within_rate(uploads, sender.owner)
-        number = uploads.add(sender, file_name, name, content)
-        uploads.drop_waiting_before(number, contest.terms(database).bots_per_owner)
+        _require_open(contest, database, sender.owner, arrived_at)
+        if sent.bot:
+            require_admissible(contest, database, sender, sent.bot)
+        _require_within_rate(uploads, sender.owner, is_trial)
+        number = uploads.add(sender, sent)
+        if not is_trial:
+            uploads.drop_waiting_before(number, contest.terms(database).bots_per_owner)
         if len(uploads.queue()) > MAX_QUEUED:
             raise RefusalError(
                 HTTPStatus.SERVICE_UNAVAILABLE,
@@ -147,7 +155,14 @@ def enqueue(
         return number
 
 
-def _safe_file_name(given: str) -> str:
+def valid_note(given: str) -> str:
+    note = " ".join(given.split())
+    if len(note) > MAX_NOTE:
+        raise InputError(f"a note has at most {MAX_NOTE} characters.")
+    return printable(note)
+
+
+def safe_file_name(given: str) -> str:
     name = re.split(r"[/\\]", given)[-1]
     suffix = next((each for each in SUFFIXES if name.lower().endswith(each)), None)
     if suffix is None:
@@ -155,23 +170,26 @@ def _safe_file_name(given: str) -> str:
     return short_name_from(name[: -len(suffix)]) + suffix
 
 
-def _require_in_time(deadline: datetime | None, arrived_at: datetime) -> None:
-    if deadline and arrived_at > deadline:
+def _require_open(contest: Contest, database: Database, owner: str, arrived_at: datetime) -> None:
+    if closure := contest.why_closed(database):
+        raise RefusalError(HTTPStatus.FORBIDDEN, closure)
+    if (deadline := contest.deadline_for(database, owner)) and arrived_at > deadline:
         raise RefusalError(
             HTTPStatus.FORBIDDEN,
             f"the deadline was {time_in_words(deadline)}, and no upload is taken after it.",
         )
 
 
-def _require_within_rate(uploads: Uploads, owner: str) -> None:
-    latest = uploads.latest_of(owner, MAX_UPLOADS_PER_HOUR)
-    if len(latest) == MAX_UPLOADS_PER_HOUR:
+def _require_within_rate(uploads: Uploads, owner: str, are_trials: bool) -> None:
+    most, kind = (
+        (MAX_TRIALS_PER_HOUR, "trials") if are_trials else (MAX_UPLOADS_PER_HOUR, "uploads")
+    )
+    if len(latest := uploads.latest_of(owner, most)) == most:
         age = datetime.now(UTC) - datetime.fromisoformat(latest[-1].received_at)
         if (minutes := math.ceil(60 - age / timedelta(minutes=1))) > 0:
             raise RefusalError(
                 HTTPStatus.TOO_MANY_REQUESTS,
-                f"the limit is {MAX_UPLOADS_PER_HOUR} uploads per hour. Try again in "
-                f"{counted(minutes, 'minute')}.",
+                f"the limit is {most} {kind} per hour. Try again in {counted(minutes, 'minute')}.",
             )
 
 

@@ -21,6 +21,7 @@ from arena.web.server.entrant_routes import Entrants
 from arena.web.server.public_routes import add_public_routes
 from arena.web.server.replies import REFUSED_UNREAD, add_error_pages
 from arena.web.server.sign_in import SignIn, refuse_other_sites
+from arena.web.server.trial_routes import Trials
 
 _HEADERS = {
     "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
@@ -47,13 +48,22 @@ def create_app(contest: Contest, check_uploads: Callable[[], None] | None) -> Fl
     # These headers need no trust: they shape only the reply to whoever sent them.
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1, x_host=1, x_prefix=1)  # type: ignore[method-assign]
     add_error_pages(app, contest)
-    add_public_routes(app, contest)
     sign_in = SignIn(contest.home)
+    add_public_routes(app, contest, sign_in, takes_uploads=check_uploads is not None)
     entrants = Entrants(contest, sign_in, check_uploads)
+    trials = Trials(contest, sign_in, entrants)
     app.post("/sign-in")(sign_in.sign_in)
     app.post("/sign-out")(sign_in.sign_out)
     app.get("/upload")(entrants.overview)
     app.post("/upload")(entrants.upload)
+    app.get("/versions/<bot>/<version>.zip")(entrants.download)
+    app.post("/versions/<bot>/<version>/enter")(entrants.enter_again)
+    app.post("/versions/<bot>/<version>/note")(entrants.note)
+    app.post("/trials")(trials.send_trial)
+    app.get("/trials/<int:number>")(trials.trial)
+    app.post("/trials/<int:number>/enter")(trials.enter_trial)
+    app.get("/trials/<int:number>/logs")(trials.trial_logs)
+    app.get("/trials/<int:number>/boards/<board>.html")(trials.trial_replay)
     for rule in ("/logs/<bot>", "/t/<folder>/logs/<bot>"):
         app.get(rule, endpoint=rule)(entrants.logs)
     app.before_request(refuse_other_sites)

@@ -1,4 +1,4 @@
-"""The server's background work: the checks of uploads, and the ladder.
+"""The server's background work: the checks of uploads, trials, and the ladder.
 
 Each runs in a process of the pool, since a thread that computes would hold up the pages.
 """
@@ -21,6 +21,7 @@ from arena.store.owners import owner_key
 from arena.store.uploads import Upload, Uploads
 from arena.text import quoted
 from arena.tournament.live import LiveLadder
+from arena.web.server.trials import run_trial
 from arena.web.server.upload_check import check_upload
 
 _LEAST_SIDE_BY_SIDE = 8
@@ -31,9 +32,21 @@ _HOST_FAILED = (
 )
 _LOOK_SECONDS = 0.2
 _PAUSE_AFTER_FAILURE_SECONDS = 5
-_LADDER_NICENESS = 5  # Pages and the checks of uploads go ahead of play.
+_NICENESS_OF_PLAY = 5  # Pages and the checks of uploads go ahead of play.
 
 logger = logging.getLogger(__name__)
+
+
+def start_checking(contest: Contest) -> Callable[[], None]:
+    """Work off what the last server left, and return a function to call when more is queued."""
+    queues = [in_background(QueueChecker(contest, kind).check_all) for kind in (False, True)]
+
+    def check_uploads() -> None:
+        for wake in queues:
+            wake()
+
+    check_uploads()
+    return check_uploads
 
 
 def in_background(job: Callable[[], object]) -> Callable[[], None]:
@@ -74,11 +87,16 @@ def _is_ending() -> bool:
 
 
 def _play(contest: Contest, workers: int) -> NoReturn:
-    os.nice(_LADDER_NICENESS)
+    os.nice(_NICENESS_OF_PLAY)
     logging.basicConfig(format="Warning: %(message)s")
     file = contest.file or contest.tournament
     assert file is not None
     LiveLadder(contest.home, file, workers, partial(logging.warning, "%s")).keep_playing()
+
+
+def _try(contest: Contest, number: int) -> None:
+    os.nice(_NICENESS_OF_PLAY)
+    run_trial(contest, number)
 
 
 class _Retry(NamedTuple):
@@ -88,11 +106,12 @@ class _Retry(NamedTuple):
 
 
 class QueueChecker:
-    """The checks of queued uploads: side by side, and again if the host fails one."""
+    """The work on queued uploads or trials: side by side, and again if the host fails one."""
 
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
-        size = max(_LEAST_SIDE_BY_SIDE, usable_cores())
+    def __init__(self, contest: Contest, are_trials: bool = False) -> None:
+        self._contest, self._are_trials = contest, are_trials
+        cores = usable_cores()
+        size = max(1, cores // 2) if are_trials else max(_LEAST_SIDE_BY_SIDE, cores)
         self._pool = Pool[Upload, None](size, isolated=True, fresh=True)
         self._retries: dict[int, _Retry] = {}
 
@@ -101,7 +120,7 @@ class QueueChecker:
         with open_database(self._contest.home, create=False) as database:
             while True:
                 allowed = self._contest.terms(database).bots_per_owner
-                uploads = Uploads(database).next_to_check(allowed)
+                uploads = Uploads(database, self._are_trials).next_to_check(allowed)
                 if not uploads and not self._pool.in_hand:
                     return
                 self._start_due(uploads)
@@ -122,7 +141,8 @@ class QueueChecker:
             )
             if is_free and self._pool.has_room and self._retry_of(upload).at <= time.monotonic():
                 try:
-                    self._pool.start(upload, partial(check_upload, self._contest, upload.id))
+                    work = _try if self._are_trials else check_upload
+                    self._pool.start(upload, partial(work, self._contest, upload.id))
                 except OSError as error:
                     self._postpone(upload, str(error))
 

@@ -14,7 +14,7 @@ from arena.store.tournaments import Tournaments
 from arena.text import quoted
 from arena.tournament.entries import keep_terms
 from arena.web.server.app import create_app, server_for
-from arena.web.server.background import QueueChecker, in_background, start_playing
+from arena.web.server.background import start_checking, start_playing
 
 
 def serve(
@@ -41,8 +41,7 @@ def serve(
                     keep_terms(file, database)
             if closure := contest.why_closed(database):
                 warn(f"taking no uploads: {closure}")
-            check_uploads = in_background(QueueChecker(contest).check_all)
-            check_uploads()  # Those that the last server left.
+            check_uploads = start_checking(contest)
             if contest.plays:
                 start_playing(contest, workers, warn)
         app = create_app(contest, check_uploads)

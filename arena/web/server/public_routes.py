@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from http import HTTPStatus
 from itertools import dropwhile, islice
 from typing import NamedTuple, get_args
@@ -11,6 +12,7 @@ from flask import Flask, Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
 from arena.analysis.boards import Listed, StoredBoard, board_in, boards_of
+from arena.analysis.logs import prints_on
 from arena.contest.terms import Contest
 from arena.errors import FaultKind
 from arena.games import GAMES
@@ -22,6 +24,7 @@ from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments
+from arena.submission.redaction import without_host_folders
 from arena.text import one_of, quoted
 from arena.tournament.keeper import StandingsKeeper
 from arena.web.pages import addresses
@@ -31,13 +34,15 @@ from arena.web.pages.site import Site
 from arena.web.pages.start import start_page, starter_files
 from arena.web.pages.status import Activity
 from arena.web.server.admission import RefusalError
+from arena.web.server.sign_in import SignIn
+from arena.web.server.versions import own_seats
 
 PAGE_SIZE = 50
 FAULTS = ("any", *get_args(FaultKind))
 
 
-def add_public_routes(app: Flask, contest: Contest) -> None:
-    public = _Public(contest)
+def add_public_routes(app: Flask, contest: Contest, sign_in: SignIn, takes_uploads: bool) -> None:
+    public = _Public(contest, sign_in, takes_uploads)
     views: dict[str, Callable[..., str | BaseResponse]] = {
         "/": public.leaderboard,
         "/index.html": public.leaderboard,
@@ -104,8 +109,8 @@ def _add_slash(folder: str) -> BaseResponse:
 
 
 class _Public:
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
+    def __init__(self, contest: Contest, sign_in: SignIn, takes_uploads: bool) -> None:
+        self._contest, self._sign_in, self._takes_uploads = contest, sign_in, takes_uploads
         self._standings = StandingsKeeper(contest.home)
 
     def leaderboard(self, folder: str | None = None) -> str:
@@ -152,8 +157,12 @@ class _Public:
             return site.boards(listed, search=search, fault_kinds=FAULTS, more=more)
 
     def replay(self, board: str, folder: str | None = None) -> str:
-        with self._site(folder) as site:
-            return site.replay(_board(site, board))
+        with read_database(home := self._contest.home) as database:
+            site = self._site_in(database, folder)
+            found, sender = _board(site, board), self._sign_in.sender(database)
+            seats = own_seats(found, database, sender.owner) if sender else []
+            prints = prints_on(found, seats, partial(without_host_folders, home=home))
+            return site.replay(found, prints if seats else None, offers_sign_in=sender is None)
 
     def rules(self, game: str, folder: str | None = None) -> str:
         with read_database(self._contest.home) as database:
@@ -165,13 +174,14 @@ class _Public:
     def start(self) -> str:
         with read_database(self._contest.home) as database:
             masthead = masthead_of(self._contest, database)
-            return start_page(masthead, self._contest.settings(database))
+            is_open = self._takes_uploads and not self._contest.why_closed(database)
+            return start_page(masthead, self._contest.settings(database), takes_uploads=is_open)
 
     def starter(self, name: str) -> Response:
         with read_database(self._contest.home) as database:
             masthead = masthead_of(self._contest, database)
             files = starter_files(masthead, self._contest.settings(database))
-        kind = "application/zip" if name.endswith(".zip") else "text/plain"
+        kind = "application/zip" if name.endswith((".zip", ".whl")) else "text/plain"
         return Response(files.get(f"starters/{name}") or abort(404), mimetype=kind)
 
     @contextmanager

@@ -6,7 +6,7 @@ An error page has the site's own header, the cause, and a way on.
 import re
 from contextlib import suppress
 from http import HTTPStatus
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
@@ -89,7 +89,14 @@ def _error_page(contest: Contest, status: HTTPStatus, cause: str) -> Response:
         message=cause[0].upper() + cause[1:],
         site_root=_site_root(),
         asks_for_token=status == HTTPStatus.UNAUTHORIZED,
+        returns_to=_page_asked_for() if status == HTTPStatus.UNAUTHORIZED else None,
     )
+
+
+def _page_asked_for() -> str | None:
+    if request.method == "GET":
+        return f"{quote(request.path[1:])}?{urlencode(request.args)}".removesuffix("?")
+    return request.form.get("next") if request.path == "/sign-in" else None
 
 
 def _masthead(contest: Contest) -> Masthead:

@@ -5,6 +5,7 @@ import os
 import secrets
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import quote, unquote
 
 from flask import redirect, request
 from werkzeug.wrappers import Response
@@ -14,6 +15,7 @@ from arena.store.home import Home
 from arena.store.owners import Invitation, Invitations, Sessions, hash_of
 from arena.web.server.admission import RefusalError
 
+_LONGEST_ADDRESS = 2000
 _NO_TOKEN = (
     "this needs your token. Sign in on the upload page, or send: Authorization: Bearer TOKEN"
 )
@@ -34,6 +36,13 @@ def refuse_other_sites() -> None:
         is_own = request.origin is None or request.origin.partition("://")[2] == request.host
     if not is_own:
         raise RefusalError(HTTPStatus.FORBIDDEN, "a form from another site is not accepted.")
+
+
+def page_to_return_to(given: str) -> str:
+    """Return an address below the site's root, whatever is given."""
+    path, mark, query = given[:_LONGEST_ADDRESS].partition("?")
+    parts = [quote(part, safe="") for part in unquote(path).split("/") if part.strip(".")]
+    return f"{'/'.join(parts) or 'upload'}{mark}{quote(query, safe='=&%+')}"
 
 
 class SignIn:
@@ -59,7 +68,7 @@ class SignIn:
             with database.writing():
                 self._end_session(database)
                 Sessions(database).start(self._id_hash(session_id), token_hash)
-        response = redirect("upload", HTTPStatus.SEE_OTHER)
+        response = redirect(page_to_return_to(request.form.get("next", "")), HTTPStatus.SEE_OTHER)
         response.set_cookie(self._cookie, session_id, **_cookie_attributes())
         return response
 

@@ -35,14 +35,15 @@ def _is_checked(contest: Contest, number: int) -> bool:
         if (begun := uploads.begin(number)) is None:
             return True
         upload, content = begun
-        conditions = _conditions(contest, runtime)
+        conditions = conditions_of(contest, runtime)
         hooks = _UploadHooks(contest, runtime.database, upload, conditions)
         with scratch.temporary(runtime.sandbox_config.workspace) as folder:
             path = folder / upload.file_name
             path.write_bytes(content)
             try:
+                snapshot = runtime.bot_store.stored(upload.snapshot) if upload.snapshot else None
                 submitter = Submitter(runtime, conditions, [path], is_for_contest=True)
-                submitter.submit(path, upload.bot, upload.owner, hooks)
+                submitter.submit(path, upload.bot, upload.owner, hooks, snapshot)
             except (InputError, CheckError) as error:
                 if hooks.is_owner_renamed():
                     return False
@@ -51,7 +52,7 @@ def _is_checked(contest: Contest, number: int) -> bool:
     return True
 
 
-def _conditions(contest: Contest, runtime: Runtime) -> Conditions:
+def conditions_of(contest: Contest, runtime: Runtime) -> Conditions:
     try:
         return contest_conditions(contest.file or contest.name(runtime.database), runtime)[0]
     except InputError:
@@ -71,7 +72,7 @@ class _UploadHooks(EntryHooks):
         self, contest: Contest, database: Database, upload: Upload, conditions: Conditions
     ) -> None:
         self._contest, self._database, self._upload = contest, database, upload
-        self._conditions = conditions
+        self._conditions, self.note = conditions, upload.note
         self._notes: tuple[str, ...] = ()
 
     def name(self, suggested: str, source: str) -> str:

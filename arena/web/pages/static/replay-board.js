@@ -1,4 +1,4 @@
-// The board that arena/web/pages/replay_viewer.py made, and what the replay's other scripts share.
+// The board that arena/web/pages/replay_view.py made, and what the replay's other scripts share.
 // A position is an index into the frames. A viewer is a seat, or null for all hands.
 "use strict";
 
@@ -6,9 +6,12 @@ const byId = (id) => document.getElementById(id);
 const {
   names: NAMES,
   cards: CARD_NAMES,
+  reds: RED_SUITS,
   frames: FRAMES,
   faults: FAULTS,
   differences: DIFFERENCES,
+  prints: PRINTS,
+  advice: ADVICE,
 } = JSON.parse(byId("replay").textContent);
 const SEATS = [...NAMES.keys()];
 const LAST = FRAMES.length - 1;
@@ -29,4 +32,12 @@ function element(tag, className, ...children) {
   return made;
 }
 
-const paragraphs = (lines) => lines.map((line) => element("p", "", line));
+// Returns a text as nodes, with the cards of red suits in red.
+function inColour(text) {
+  const parts = RED_SUITS ? text.split(new RegExp(`(\\w*[${RED_SUITS}])`, "u")) : [text];
+  return parts.map((part, index) => (index % 2 ? element("span", "red", part) : part));
+}
+
+const paragraphs = (lines) => lines.map((line) => element("p", "", ...inColour(line)));
+
+for (const each of document.querySelectorAll(".with-cards")) each.replaceChildren(...inColour(each.textContent));

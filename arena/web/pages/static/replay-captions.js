@@ -12,7 +12,7 @@ function moveInWords({ deal, dealer, move }, viewer) {
 }
 
 function differenceInWords({ table, player, move }, viewer) {
-  return `Table ${table} first differs here: ${player} chose ${wordsOf(viewer, move)}.`;
+  return `In this deal, table ${table} first differs here: ${player} chose ${wordsOf(viewer, move)}.`;
 }
 
 function drawCaptions(position, viewer) {
@@ -22,11 +22,21 @@ function drawCaptions(position, viewer) {
     ...FAULTS.filter(isHere).map((fault) => fault.words),
     ...(frame.winner === undefined ? [] : [`The trick goes to ${NAMES[frame.winner]}.`]),
     ...frame.notes.map((note) => wordsOf(viewer, note)),
+    ...(frame.outcome ?? []),
     ...DIFFERENCES.filter(isHere).map((difference) => differenceInWords(difference, viewer)),
     ...(frame.ending ? ["The board is over."] : []),
   ];
   byId("place").textContent = placeInWords(position);
-  byId("caption").replaceChildren(element("strong", "", moveInWords(frame, viewer)), ...happenings.map((each) => ` ${each}`));
+  byId("caption").replaceChildren(element("strong", "", ...inColour(moveInWords(frame, viewer))), ...happenings.flatMap((each) => inColour(` ${each}`)));
   byId("ending").hidden = !frame.ending;
   byId("ending").replaceChildren(...paragraphs(frame.ending ?? []));
+}
+
+const printsAt = (position, viewer) => PRINTS.filter((each) => each.position === position && sees(viewer, each.seat));
+
+function drawPrints(position, viewer) {
+  const drawn = ({ seat, when, text }) => [element("small", "", `${NAMES[seat]} printed${when && ` ${when}`}:`), element("pre", "", text)];
+  const here = printsAt(position, viewer).flatMap(drawn);
+  const none = PRINTS.length ? "Nothing was printed here. In the list, a dot marks each move that has prints." : "No prints are stored for this board.";
+  byId("prints")?.replaceChildren(...(here.length ? here : [element("small", "", none)]));
 }

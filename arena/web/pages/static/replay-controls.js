@@ -11,7 +11,7 @@ let addressTimer = null;
 function show(wanted) {
   position = Math.max(0, Math.min(wanted, LAST));
   if (position === LAST) setPlaying(false);
-  for (const draw of [drawTable, drawSheet, drawCaptions, updateLinks]) draw(position, viewer);
+  for (const draw of [drawTable, drawSheet, drawCaptions, drawPrints, updateLinks]) draw(position, viewer);
   byId("scrub").value = position;
   byId("scrub").setAttribute("aria-valuetext", placeInWords(position));
   byId("deal").value = FRAMES[position].deal;
@@ -50,6 +50,12 @@ function followAddress(address) {
   if (asked.plays) setPlaying(true);
 }
 
+// After the last comes the first again.
+function nextDifference() {
+  const positions = DIFFERENCES.map((each) => each.position).sort((one, other) => one - other);
+  return positions.find((each) => each > position) ?? positions[0];
+}
+
 // Each of these is the id of its button, if it has one.
 const COMMANDS = {
   first: () => stopAt(0),
@@ -57,7 +63,7 @@ const COMMANDS = {
   play: () => setPlaying(timer === null),
   forward: () => stopAt(position + 1),
   last: () => stopAt(LAST),
-  difference: () => DIFFERENCES.length && stopAt(Math.min(...DIFFERENCES.map((each) => each.position))),
+  difference: () => DIFFERENCES.length && stopAt(nextDifference()),
   dealBack: () => stopAt(positionIn(FRAMES[Math.max(position - 1, 0)].deal)),
   dealForward: () => stopAt(positionIn(FRAMES[position].deal + 1)),
 };
@@ -69,7 +75,7 @@ byId("view").addEventListener("change", ({ target }) => changeView(target.value)
 // On a small screen, a link to a move or a button may be far from the table that it changes.
 document.addEventListener("click", ({ target }) => {
   // The address lags behind the replay, and a link to the place that it still names changes no hash.
-  const link = target.closest("#moves a, a[data-position]");
+  const link = target.closest("#moves a, a[data-position], a[data-deal], a.finding");
   if (link?.href === location.href) followAddress(link.href);
   if (link || target.closest("#difference")) byId("felt").scrollIntoView({ block: "nearest" });
 });

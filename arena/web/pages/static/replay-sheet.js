@@ -1,4 +1,4 @@
-// Draws the sheet beside the table: the deal's moves so far, and the scores.
+// Draws the sheet beside the table: the deal's moves, and the scores.
 "use strict";
 
 const signed = (score) => (score > 0 ? `+${score}` : `${score}`);
@@ -8,7 +8,7 @@ function sheetRow(label, cells, className = "") {
 }
 
 function noteRow(notes, viewer) {
-  const cell = element("td", "", notes.map((note) => wordsOf(viewer, note)).join(" "));
+  const cell = element("td", "", ...inColour(notes.map((note) => wordsOf(viewer, note)).join(" ")));
   cell.colSpan = SEATS.length + 1;
   return element("tr", "note", cell);
 }
@@ -22,10 +22,12 @@ function labelOfNewRow({ move, trick }, before) {
   return before.move.playsCard || before.notes.length || move.seat <= before.move.seat ? "" : null;
 }
 
-function moveLink(position, viewer) {
+function moveLink(position, viewer, isHidden) {
   const { move, trick } = FRAMES[position];
   const leads = move.playsCard && trick.length === 1;
-  const link = element("a", move.byReferee ? "by-referee" : "", (leads ? "›" : "") + wordsOf(viewer, move));
+  const words = isHidden ? "···" : (leads ? "›" : "") + wordsOf(viewer, move);
+  const link = element("a", move.byReferee ? "by-referee" : "", ...inColour(words));
+  link.classList.toggle("printed", printsAt(position, viewer).length > 0);
   link.href = linkTo(position, viewer);
   link.title = `Move ${moveNumberAt(position)}${move.byReferee ? ", by the referee" : ""}`;
   return link;
@@ -33,20 +35,27 @@ function moveLink(position, viewer) {
 
 function drawMoves(position, viewer) {
   const rows = [];
-  let row, link;
-  for (let each = startOf(FRAMES[position].deal) + 1; each <= position; each++) {
+  const { deal } = FRAMES[position];
+  // A hall that is watching is not to know what comes next.
+  const end = BRACKET_STEP ? position : endOf(deal);
+  let row, current;
+  for (let each = startOf(deal) + 1; each <= end; each++) {
     const { move, winner, notes } = FRAMES[each];
+    const isHidden = viewer !== null && each > position;
     const label = labelOfNewRow(FRAMES[each], FRAMES[each - 1]);
     if (label !== null) rows.push((row = sheetRow(label, SEATS.map(() => ""))));
-    row.cells[move.seat + 1].append((link = moveLink(each, viewer)));
+    const link = row.cells[move.seat + 1].appendChild(moveLink(each, viewer, isHidden));
+    link.classList.toggle("later", each > position);
+    if (each === position) current = link;
+    if (isHidden) continue;
     if (winner !== undefined) row.cells[winner + 1].lastElementChild?.classList.add("won");
     // What follows a card is left to the caption, or each trick's draws would fill the sheet.
     if (notes.length && !move.playsCard) rows.push(noteRow(notes, viewer));
   }
-  link?.setAttribute("aria-current", "step");
+  current?.setAttribute("aria-current", "step");
   const hadFocus = byId("moves").contains(document.activeElement);
   byId("moves").replaceChildren(...rows);
-  if (hadFocus) link?.focus({ preventScroll: true });
+  if (hadFocus) current?.focus({ preventScroll: true });
 }
 
 function drawScoring(position) {

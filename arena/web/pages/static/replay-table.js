@@ -27,6 +27,23 @@ function drawnPile(cards, shown, isSeen) {
   });
 }
 
+const adviceAt = (position) => ADVICE.find((each) => each.position === position);
+
+function markChoices(hand, cards, position) {
+  const legal = cardsOf(FRAMES[position].legal);
+  const { chosen = [], better = [] } = adviceAt(position) ?? {};
+  cards.forEach((card, index) => {
+    if (legal.length) hand[index].classList.add(legal.includes(card) ? "legal" : "not-legal");
+    if (better.includes(card)) hand[index].classList.add("better");
+    else if (chosen.includes(card)) hand[index].classList.add("chosen");
+  });
+}
+
+function drawAdvice(position, viewer) {
+  const advice = adviceAt(position);
+  byId("advice")?.replaceChildren(...(advice && sees(viewer, advice.seat) ? inColour(advice.words) : []));
+}
+
 function drawSeat(seat, position, viewer) {
   const frame = FRAMES[position];
   const place = byId(`seat-${seat}`);
@@ -35,8 +52,12 @@ function drawSeat(seat, position, viewer) {
   place.classList.toggle("on-turn", frame.turn === seat);
   place.querySelector(".by-referee").hidden = !hasFaulted;
   const tricks = `${frame.tricks[seat]} trick${frame.tricks[seat] === 1 ? "" : "s"}`;
-  place.querySelector(".standing").textContent = frame.dealer === seat ? `dealer, ${tricks}` : tricks;
-  place.querySelector(".hand").replaceChildren(...drawnPile(cardsOf(frame.hands[seat]), frame.shown, sees(viewer, seat)));
+  place.querySelector(".tricks").textContent = frame.dealer === seat ? `dealer, ${tricks}` : tricks;
+  place.querySelector(".count").textContent = frame.counts ? `count ${frame.counts[seat]}` : "";
+  const cards = cardsOf(frame.hands[seat]);
+  const hand = drawnPile(cards, frame.shown, sees(viewer, seat));
+  if (frame.turn === seat && sees(viewer, seat)) markChoices(hand, cards, position);
+  place.querySelector(".hand").replaceChildren(...hand);
 }
 
 function drawMiddle(dealSoFar, viewer) {
@@ -49,16 +70,16 @@ function drawMiddle(dealSoFar, viewer) {
   // Calls stay on the table until a card is played, or until the next phase has its first.
   const cleared = dealSoFar.findLastIndex(({ move }) => !move || move.playsCard || move.phase !== frame.move.phase);
   for (const { move } of frame.trick.length ? [] : dealSoFar.slice(cleared + 1)) {
-    bySeat.set(move.seat, element("span", move === frame.move ? "call latest" : "call", wordsOf(viewer, move)));
+    bySeat.set(move.seat, element("span", move === frame.move ? "call latest" : "call", ...inColour(wordsOf(viewer, move))));
   }
   bySeat.forEach((drawn, seat) => (drawn.dataset.place = placeOf(viewer, seat)));
   byId("trick").replaceChildren(...bySeat.values());
 }
 
 function drawCorners({ contract, facts, aside, shown }, viewer) {
-  const declarer = ({ seat }) => (seat === null ? "no declarer" : `by ${NAMES[seat]}`);
-  const told = contract ? [element("strong", "", contract.words), element("span", "declarer", declarer(contract))] : [];
-  byId("contract").replaceChildren(...told, ...facts.map(([label, text]) => element("span", "fact", `${label}: ${text}`)));
+  const declarer = ({ seat, remark }) => [element("span", "", seat === null ? "no declarer" : `by ${NAMES[seat]}`), remark && `,${remark}`];
+  const told = contract ? [element("strong", "", ...inColour(contract.words)), " ", element("span", contract.remark ? "declarer remarked" : "declarer", ...declarer(contract))] : [];
+  byId("contract").replaceChildren(...told, ...facts.map(([label, text]) => element("span", "fact", ...inColour(`${label}: ${text}`))));
   byId("aside").hidden = !aside;
   if (aside) {
     const [title, pile] = byId("aside").children;
@@ -71,6 +92,7 @@ function drawTable(position, viewer) {
   SEATS.forEach((seat) => drawSeat(seat, position, viewer));
   drawMiddle(dealUpTo(position), viewer);
   drawCorners(FRAMES[position], viewer);
+  drawAdvice(position, viewer);
 }
 
 // A phone keeps room for the most that the board ever shows, so the controls stay under the thumb.

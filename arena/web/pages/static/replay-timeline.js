@@ -1,21 +1,30 @@
-// Marks the faults, and the first differences from other tables, along the slider.
+// Marks the faults, a review's findings, and the differences from other tables along the slider.
 "use strict";
 
-function drawnMarks(marks, kind, inWords, onChoice) {
-  // Marks at one position would hide each other, so they share a button.
-  return [...new Set(marks.map(({ position }) => position))].map((position) => {
-    const words = marks.filter((mark) => mark.position === position).map((mark) => `${mark.when}: ${inWords(mark)}`);
-    const button = element("button", `mark ${kind}`);
-    button.title = words.join("\n");
-    button.style.left = `${(100 * position) / LAST}%`;
-    button.addEventListener("click", () => onChoice(position));
+// Returns where a row's marks go: each at its position, or beside its neighbour if they would overlap.
+function spacedOut(positions) {
+  const gap = `min(var(--mark), ${100 / Math.max(positions.length - 1, 1)}%)`;
+  return positions.map((_, index) => {
+    const afterEarlier = positions.slice(0, index + 1).map((each, at) => `${(100 * each) / LAST}% + ${index - at} * ${gap}`);
+    return `min(max(${afterEarlier}), 100% - ${positions.length - 1 - index} * ${gap})`;
+  });
+}
+
+function drawnRow(marks, onChoice) {
+  // Marks at one position share a button.
+  const positions = [...new Set(marks.map(({ position }) => position))].sort((one, other) => one - other);
+  return spacedOut(positions).map((left, index) => {
+    const here = marks.filter((mark) => mark.position === positions[index]);
+    const button = element("button", `mark ${here[0].kind}`);
+    button.title = here.map(({ when, words }) => `${when}: ${words}`).join("\n");
+    button.style.left = left;
+    button.addEventListener("click", () => onChoice(positions[index]));
     return button;
   });
 }
 
 function drawMarks(onChoice) {
-  byId("marks").replaceChildren(
-    ...drawnMarks(FAULTS, "fault", ({ words }) => words, onChoice),
-    ...drawnMarks(DIFFERENCES, "difference", ({ table }) => `Table ${table} first differs.`, onChoice),
-  );
+  const above = [...FAULTS.map((each) => ({ ...each, kind: "fault" })), ...ADVICE.map((each) => ({ ...each, kind: "finding" }))];
+  const below = DIFFERENCES.map((each) => ({ ...each, kind: "difference", words: `Table ${each.table} first differs.` }));
+  byId("marks").replaceChildren(...drawnRow(above, onChoice), ...drawnRow(below, onChoice));
 }

@@ -40,7 +40,7 @@ function enhance(page) {
   }
   // Behind a proxy, only the browser knows the address by which the site is reached.
   for (const place of page.querySelectorAll(".this-address")) {
-    place.textContent = location.origin + location.pathname;
+    place.textContent = place.dataset.page ? new URL(place.dataset.page, location.href).href : location.origin + location.pathname;
   }
   enhancers.forEach((enhancer) => enhancer(page));
 }
@@ -72,6 +72,10 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keyup", ({ key, target }) => {
   if (key === "Tab" && target.matches(".scroll button, .frame thead button")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
+
+// The server never sees the part of an address that names a move, so the browser carries it through a sign-in.
+document.addEventListener("click", ({ target }) => target.matches("a.to-sign-in") && (target.hash = location.hash));
+document.addEventListener("submit", ({ target }) => target.matches(".to-sign-in") && (target.action += location.hash));
 
 document.addEventListener("change", ({ target }) => {
   const most = target.dataset.mostMb;

@@ -4,18 +4,19 @@
 // The user may stop the request, and no event tells of that. The server drops a repeat anyway.
 const HOLD_SECONDS = 10;
 
-function setSending(isSending) {
-  const button = document.querySelector("[data-sent-once] button");
-  if (!button) return;
-  button.disabled = isSending;
-  button.textContent = isSending ? "Uploading…" : "Upload";
+function setSending(pressed) {
+  for (const button of document.querySelectorAll("[data-sent-once] button")) {
+    button.dataset.words ??= button.textContent;
+    button.disabled = Boolean(pressed);
+    button.textContent = button === pressed ? "Uploading…" : button.dataset.words;
+  }
 }
 
-document.addEventListener("submit", ({ target }) => {
+document.addEventListener("submit", ({ target, submitter }) => {
   if (!target.matches("[data-sent-once]")) return;
-  setSending(true);
-  setTimeout(() => setSending(false), 1000 * HOLD_SECONDS);
+  setSending(submitter ?? target.querySelector("button"));
+  setTimeout(() => setSending(null), 1000 * HOLD_SECONDS);
 });
 
 // The Back button may bring the page back as it was left.
-addEventListener("pageshow", () => setSending(false));
+addEventListener("pageshow", () => setSending(null));

@@ -1,12 +1,11 @@
-"""The replay viewer's data: frames, captions, faults, other tables' moves and card faces.
+"""A replay's frames, with their captions and the cards' faces.
 
 A frame holds the whole table after a move, so the viewer needs no rules.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypedDict
 
-from arena.analysis.boards import StoredBoard
 from arena.engine.board import Board
 from arena.engine.deal import Deal, restarted
 from arena.engine.descriptions import Emblem, Faces
@@ -14,20 +13,10 @@ from arena.engine.events import Events, seen_by
 from arena.engine.faces import CardText
 from arena.engine.game import Game
 from arena.engine.scoring import ScoreLine, in_words
-from arena.errors import FaultKind
 from arena.records.match import BoardRecord, DealRecord
 from arena.text import counted
 
 Frame = dict[str, Any]
-
-_CAUSES: Mapping[FaultKind, str] = {
-    "crash": "Its program stopped running.",
-    "timeout": "It ran out of time.",
-    "malformed": "Its reply did not follow the protocol.",
-    "illegal": "It chose an action that was not legal.",
-    "memory": "It went over its limit of memory.",
-    "limit": "It went over its limit of disk space or threads.",
-}
 
 # A card's face is laid out in a box 60 wide and 84 high.
 _LEFT, _MIDDLE, _RIGHT = 28, 38.5, 49
@@ -79,6 +68,15 @@ class Narrator:
     def sentences(self, lines: Iterable[ScoreLine]) -> list[str]:
         return in_words(lines, self._game.sides, self._names)
 
+    def outcome(self, deal: Deal, totals: Sequence[float]) -> list[str]:
+        """Return how a finished deal ended, and the totals after it."""
+        assert deal.points is not None
+        sentences = self.sentences([ScoreLine("This deal", deal.points)])
+        if (declared := deal.declaration()) and declared.has_declarer:
+            contract = self.text.contract(declared, self._names[declared.seat])
+            sentences.insert(0, f"{'Made' if declared.is_made else 'Failed'}: {contract}.")
+        return sentences + self.sentences([ScoreLine("Totals", totals)] * bool(deal.number))
+
     def _news(self, deal: Deal, mover: int | None) -> Iterator[Told | str]:
         for event in deal.news:
             match event.body:
@@ -104,17 +102,18 @@ def frames_of(board: Board, record: BoardRecord, narrator: Narrator) -> list[Fra
         totals = [total + won for total, won in zip(played.totals, recorded.points, strict=True)]
         breakdown = narrator.sentences(played.breakdown)
         frames[-1] |= {"points": played.points, "breakdown": breakdown, "totals": totals}
+        frames[-1]["outcome"] = narrator.outcome(played, totals)
     ending = board.deal.explain_end(record.scores, [fault.seat for fault in record.faults])
     frames[-1] |= {"scores": record.scores, "ending": narrator.sentences(ending)}
     return frames
 
 
-def _position_of(record: BoardRecord, deal: int, move: int) -> int:
+def position_of(record: BoardRecord, deal: int, move: int) -> int:
     """Return the index of the frame in which a deal's move has just been made."""
     return sum(len(earlier.moves) + 1 for earlier in record.deals[:deal]) + move + 1
 
 
-def _is_by_referee(record: BoardRecord, deal: int, move: int) -> bool:
+def is_by_referee(record: BoardRecord, deal: int, move: int) -> bool:
     seat, _ = record.deals[deal].moves[move]
     return any(f.seat == seat and (f.deal, f.move) <= (deal, move) for f in record.faults)
 
@@ -128,13 +127,18 @@ def _deal_frames(
         told = narrator.move(seat, deal.apply(action))
         plays_card = (len(deal.tricks), len(deal.trick)) != before
         move = {**told, "phase": phase, "playsCard": plays_card}
-        if _is_by_referee(record, deal.number, number):
+        if is_by_referee(record, deal.number, number):
             move["byReferee"] = True
         notes = narrator.notes(deal, (seat, action))
         frame = {**_frame(deal, narrator.text), "move": move, "notes": notes}
         if len(deal.tricks) > before[0]:
             frame["trick"], frame["winner"] = deal.tricks[-1]
         yield frame
+
+
+def cards_named(actions: Iterable[str], game: Game) -> list[str]:
+    """Return the cards that these actions play, give or keep."""
+    return [card for action in actions if (card := action.split()[-1]) in game.pack.positions]
 
 
 def _face_up(deal: Deal, aside: Sequence[str]) -> list[str]:
@@ -150,91 +154,21 @@ def _face_up(deal: Deal, aside: Sequence[str]) -> list[str]:
 def _frame(deal: Deal, text: CardText) -> Frame:
     declared, aside = deal.declaration(), deal.aside()
     declarer = declared.seat if declared and declared.has_declarer else None
+    words, _, remark = text.readable(declared.words if declared else "").partition(",")
     return {
         "deal": deal.number,
         "dealer": deal.dealer,
         "turn": deal.turn if deal.points is None else None,
         "hands": [" ".join(hand) for hand in deal.hands],
         "shown": _face_up(deal, aside.cards if aside else ()),
+        "legal": " ".join(cards_named(deal.legal, deal.game)),
+        "counts": deal.running_count() if deal.tricks and any(deal.order.value.values()) else None,
         "trick": deal.trick,
         "tricks": [sum(trick.winner == seat for trick in deal.tricks) for seat in deal.game.seats],
-        "contract": declared and {"seat": declarer, "words": text.readable(declared.words)},
+        "contract": declared and {"seat": declarer, "words": words, "remark": remark},
         "facts": text.facts(deal.public_state()),
         "aside": aside and {"title": aside.title, "cards": aside.cards, "seenBy": aside.seen_by},
     }
-
-
-class FaultMark(TypedDict):
-    seat: int
-    position: int
-    when: str
-    words: str
-
-
-def fault_marks(record: BoardRecord, names: Sequence[str]) -> list[FaultMark]:
-    """Return who faulted, when and why, with none of a fault's private text."""
-    marks = []
-    for fault in record.faults:
-        position = _position_of(record, fault.deal, fault.move)
-        when = f"Deal {fault.deal}, move {fault.move}"
-        mover, _ = record.deals[fault.deal].moves[fault.move]
-        if mover != fault.seat:  # A seat faults out of turn only as the board begins.
-            position, when = position - 1, "Before the first move"
-        words = f"Fault ({fault.kind}) by {names[fault.seat]}. {_CAUSES[fault.kind]}"
-        marks.append(FaultMark(seat=fault.seat, position=position, when=when, words=words))
-    return marks
-
-
-class Difference(TypedDict):
-    table: int
-    position: int
-    when: str
-    player: str
-    """Who made the move at the other table."""
-    move: Told
-    """The move, hidden from the other seats, since it gives away a card that is held here too."""
-
-
-def first_differences(
-    stored: StoredBoard, record: BoardRecord, board: Board, narrator: Narrator
-) -> dict[int, Difference | None]:
-    """Return each other table's first difference, or None if it made the same moves.
-
-    A table is left out if it is damaged, or if the game's code no longer allows its move.
-    """
-    found: dict[int, Difference | None] = {}
-    for other in stored.at_every_table():
-        if other.table == stored.table:
-            continue
-        with stored.results.skipping_damage():
-            theirs = other.record()
-            if (place := _first_other_move(record, theirs)) is None:
-                found[other.table] = None
-                continue
-            number, move = place
-            *earlier, (seat, action) = theirs.deals[number].moves[: move + 1]
-            deal = restarted(board.finished[number])
-            for _, each in earlier:
-                deal.apply(each)
-            if action in deal.legal:
-                name = other.seat_labels[seat]
-                words = narrator.move(seat, deal.apply(action))["own"]
-                found[other.table] = Difference(
-                    table=other.table,
-                    position=_position_of(record, *place),
-                    when=f"Deal {number}, move {move}",
-                    player=f"the referee, for {name}," if _is_by_referee(theirs, *place) else name,
-                    move=Told(seat=seat, own=words, public="another move"),
-                )
-    return found
-
-
-def _first_other_move(ours: BoardRecord, theirs: BoardRecord) -> tuple[int, int] | None:
-    for number, (our, their) in enumerate(zip(ours.deals, theirs.deals, strict=False)):
-        for move, (one, other) in enumerate(zip(our.moves, their.moves, strict=False)):
-            if one != other:
-                return number, move
-    return None
 
 
 class Face(NamedTuple):
