@@ -30,10 +30,14 @@ def difference_of(question: Question, answer: Answer) -> str:
     )
 
 
-def per_deal_of(answer: Answer) -> Iterator[str]:
+def per_deal_of(question: Question, answer: Answer) -> Iterator[str]:
     """Yield the difference per deal, in a game with no contracts by which to split it."""
-    if len(answer.parts) == 1:
-        mean, interval, *_ = _cells(answer.parts[0])
+    if len(answer.parts) != 1:
+        return
+    (whole,) = answer.parts
+    # Where a board is one deal, its points have been given already.
+    if question.by != "points" or not math.isclose(whole.difference.mean, answer.difference):
+        mean, interval, *_ = _cells(whole)
         yield f"Points per deal: {mean}{interval and f' (95% interval {interval})'}."
 
 

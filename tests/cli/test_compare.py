@@ -86,6 +86,12 @@ def test_the_difference_per_deal_is_split_into_parts_that_add_up(arena, game):
     assert re.search(rf"declaring +\{declaring['difference']:+.2f} ", told)
 
 
+def test_a_game_of_one_deal_gives_its_points_once(arena):
+    for by in ("score", "points"):
+        told = arena("compare", "greedy", "passive", "--game", "coch", "--boards", 4, "--by", by)
+        assert told.stdout.count("Points per") == 1
+
+
 def test_in_cego_a_lead_that_training_earns_is_not_even():
     for by in ("score", "points"):
         assert default_margin(GAMES["cego"], by) == 1

@@ -180,7 +180,7 @@ def _as_text(question: Question, answer: Answer, home: Home) -> Iterator[str]:
         advice = f" Raise {option}{', or try --by points' * has_points}."
     yield verdict_of(question, answer) + advice
     yield f"{difference_of(question, answer)} To repeat it: --seed {question.seed}"
-    yield from per_deal_of(answer)
+    yield from per_deal_of(question, answer)
     for name, faults, summary in zip(answer.names, answer.faults, answer.summaries, strict=True):
         yield from conduct_of(name, faults, summary)
         if faults or summary.has_log:

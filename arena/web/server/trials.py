@@ -151,7 +151,7 @@ def _result_of(question: Question, answer: Answer | None, is_only_game: bool) ->
         verdict_of(question, answer) + advice * (answer.verdict == "undecided"),
         [
             difference_of(question, answer),
-            *per_deal_of(answer),
+            *per_deal_of(question, answer),
             *(line for lines in conduct for line in lines),
         ],
         *breakdown_of(answer),
