@@ -73,7 +73,7 @@ class StoredBoard(NamedTuple):
 class Listed(NamedTuple):
     board: StoredBoard
     seat: int
-    """The seat that scored least, among the bot's if a bot was asked for."""
+    """The seat that faulted or else scored least, among the bot's if a bot was asked for."""
     faults: list[Fault]
 
     def badness(self) -> tuple[float, float]:
@@ -90,7 +90,10 @@ def find_board(tournaments: Tournaments, given: str, tournament: str | None) -> 
     for results in [tournaments.named(tournament)] if tournament else tournaments.holding(match):
         if found := board_in(results, given):
             return found
-    raise InputError(f"there is no board {quoted(given)} here. `arena boards` lists their ids.")
+    raise InputError(
+        f"there is no board {quoted(given)} here. `arena boards` lists their ids. For a board "
+        "that a site played, its replay page offers a file for `arena debug`."
+    )
 
 
 def board_in(results: Results, given: str) -> StoredBoard | None:
@@ -119,7 +122,8 @@ def boards_of(
                 faults = next(records).faults if records else []
                 kinds = [each.kind for each in faults if each.seat in seats]
                 if fault is None or fault in kinds or (fault == "any" and kinds):
-                    seat = min(seats, key=scores.__getitem__)
+                    faulted = [each.seat for each in faults if each.seat in seats]
+                    seat = min(faulted or seats, key=scores.__getitem__)
                     yield Listed(StoredBoard(results, match, index, number), seat, faults)
 
 

@@ -102,7 +102,7 @@ def test_an_exception_opens_the_debugger_there_and_is_reported_on_the_way(arena)
     done = debug(arena, "late.py", input="p zero + 4711\nc\n", status=1)
     assert ("4711" in done.stdout, "exited with status 1" in done.stderr) == (True, True)
     early = debug(arena, arena.write("early.py", bot(act="1 / 0")), status=1).stderr
-    assert re.search(r"on the way, on the table's board 0.*\| ZeroDivisionError", early, re.S)
+    assert re.search(rf"on the way, on board {arena.board['id'][:-1]}0, .*\| ZeroDiv", early, re.S)
 
 
 def test_ctrl_c_opens_the_debugger_in_a_long_move(arena):
@@ -136,3 +136,27 @@ def test_a_place_that_is_no_decision_is_refused_with_those_that_are(arena):
     other = debug(arena, "mine.py", *arena.place, "--seat", 1, status=2).stderr
     assert f"that move is seat {arena.seat}'s" in other
     assert "did not play this board" in debug(arena, "greedy", "--deal", 0, status=2).stderr
+
+
+def test_an_opponents_move_takes_its_seat_only_when_asked_to(arena):
+    moves = arena.board["deals"][0]["moves"]
+    move, seat = next((n, seat) for n, (seat, _) in enumerate(moves) if seat % 2)
+    told = debug(arena, "mine.py", "--move", move, status=2).stderr
+    assert re.search(rf"made by passive \({seat}\)\. Seat 0 was asked.*--seat {seat}", told, re.S)
+
+
+def test_the_seat_that_faulted_is_the_default(arena):
+    arena.write("odd.py", bot(act="assert hello['seat'] != 2"))
+    arena("compare", "odd.py", "passive", "--game", "coch", "--boards", 1, "--seed", 1)
+    listed = arena("boards", "--bot", "odd", "--fault").stdout
+    board, seat = re.search(r"^([0-9a-f]{16}-\d-0) .*passive +(\d) ", listed, re.M).groups()
+    done = arena("debug", board, "odd.py", input="c\n", status=1)
+    assert (seat, "place of odd (2)" in done.stderr) == ("2", True)
+    assert "AssertionError" in done.stdout
+
+
+def test_set_trace_is_a_breakpoint_and_interact_is_refused(arena):
+    arena.write("old/code.py", "ANSWER = 4711")
+    arena.write("old/bot.py", bot(act="import code, pdb; pdb.set_trace(); after = 1"))
+    told = debug(arena, "./old", input="interact\np code.ANSWER\nc\n").stdout
+    assert re.search(r"interact needs the bot's stdin.*4711.*as recorded", told, re.S)

@@ -88,7 +88,7 @@ def test_an_entrant_goes_from_a_token_to_the_leaderboard(arena, page):
     expect(row).to_contain_text(MARKUP)
 
     page.get_by_role("link", name="Upload").click()
-    page.get_by_role("link", name="logs").click()
+    page.get_by_role("link", name="logs", exact=True).click()
     expect(page.locator("pre").first).to_contain_text(MARKUP)
     page.get_by_role("link", name="Boards").click()
     page.get_by_label("Bot").select_option("mine")

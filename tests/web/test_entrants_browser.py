@@ -74,7 +74,7 @@ def test_clicking_upload_twice_sends_one_upload(site, arena, page):
     sent = []
     page.route("**/upload", lambda route: (sent.append(route.request), route.fulfill(status=204)))
     choose(page, "mine.zip", coch_zip())
-    button = page.locator("#send button")
+    button = page.locator("#send button").first
     with page.expect_response("**/upload"):
         button.evaluate("button => button.click()")
     assert button.evaluate("button => (button.click(), button.disabled)")
@@ -134,7 +134,7 @@ def test_logs_name_their_version_and_lead_to_a_faults_move(site, arena, records,
     with site.database() as database:
         version = Roster(database).find("ana").entry.version[:8]
     sign_in(page, address, site.invite(ANA))
-    page.get_by_role("link", name="logs").click()
+    page.get_by_role("link", name="logs", exact=True).click()
     expect(page.locator("#version")).to_contain_text(f"{version}, which is your latest")
     site.enter("ana", like="ana", version="f" * 24)
     page.reload()
@@ -159,7 +159,7 @@ def test_an_error_page_has_the_header_its_styles_and_a_way_on(site, arena, open_
         page.get_by_role("link", name="Boards").click()
         expect(page).to_have_url(f"{address}boards.html")
     assert page.goto(f"{address}logs/ben").status == 401
-    for token, words in (("wrong", "token is wrong"), (site.invite("Ben"), "Signed in as Ben")):
+    for token, words in (("wrong", "token is wrong"), (site.invite("Ben"), "Logs of ben")):
         page.get_by_label("Token").fill(token)
         page.get_by_role("button", name="Sign in").click()
         expect(page.locator("main")).to_contain_text(re.compile(words))

@@ -20,7 +20,7 @@ from tests.web.homes import LiveSite, contents, crawled, serving
 
 pytestmark = pytest.mark.slow
 
-CANARY = "canary"
+CANARY = "own-words"
 TOURNAMENT = """
 bots = ["printer.py", "cheat.py"]
 boards = { coch = 4, coinche = 1, cego = 1 }

@@ -99,7 +99,7 @@ def test_a_browser_uses_two_homes_behind_nginx(site, arena, nginx, tmp_path, req
     assert cookies == {("/contest", True, True), ("/other", True, True)}
     expect(page.locator("details pre")).to_contain_text(f"file=@bot.py {address}upload")
     expect(send(page, "v2.zip", coch_zip())).to_contain_text("ben: entered")
-    page.get_by_role("link", name="logs").click()
+    page.get_by_role("link", name="logs", exact=True).click()
     expect(page.locator("pre").first).to_contain_text("ben-private-log")
 
     for path in ("a/b/c", "a//b%2Fc/"):

@@ -82,8 +82,8 @@ def test_a_bots_page_plots_its_rank_and_keeps_each_versions_results(open_page, a
 
     arena("submit", arena.write("ana.zip", coch_zip(LAST_LEGAL)), "--owner", "Ana")
     expect(page.locator(".history circle")).to_have_count(2)
-    expect(page.locator(".history .label").last).to_have_text("v2")
     newer, older = page.locator("#versions .past").all()
+    expect(page.locator(".history .label").last).to_have_text(newer.locator(".id").inner_text())
     expect(newer).to_contain_text("rated here")
     kept = rows["ana"]
     expect(older).to_contain_text(f"{kept.rank} of 3")

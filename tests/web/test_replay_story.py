@@ -125,7 +125,7 @@ def test_a_fault_is_marked_and_later_moves_are_the_referees(page, cup, game):
     assert text(page, "#place").startswith(f"{when} ·")
     assert why in text(page, "#caption")
     assert "referee for faulty" in text(page, "#seat-0 .who")
-    expect(page.locator("#moves .by-referee")).to_have_attribute("aria-current", "step")
+    expect(page.locator("#moves .by-referee").first).to_have_attribute("aria-current", "step")
     slider, box = page.locator("#scrub").bounding_box(), mark.bounding_box()
     share = int(page.locator("#scrub").input_value()) / (len(steps) - 1)
     knob = slider["x"] + share * slider["width"]

@@ -95,7 +95,7 @@ def test_the_page_of_a_plug_ins_game_says_what_else_it_takes(arena):
     assert re.search(
         r"pip install ./trick_arena-\S+.whl ./trick_arena_schnapsen-1.0-\S+.whl<", page
     )
-    (wheel,) = (arena.folder / "site/starters").glob("*schnapsen*.whl")
+    (wheel,) = arena.folder.glob("*schnapsen*.whl")
     assert {"arena_schnapsen/__init__.py", "arena_schnapsen/rules.md"} < {
         *zipfile.ZipFile(wheel).namelist()
     }

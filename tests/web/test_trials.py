@@ -1,6 +1,7 @@
 """An owner's versions and trials, as curl reaches them."""
 
 import io
+import json
 import re
 import zipfile
 from datetime import UTC, datetime
@@ -98,6 +99,7 @@ def test_each_version_has_its_note_results_logs_and_files(ana, ben):
     assert ana.post(f"/versions/mine/{second}/note", note=" worse\n?").status_code == 200
     assert versions_of(ana)[0][1].endswith("Note: worse ?")
     assert ana.post(f"/versions/mine/{second}/note", note="x" * 201).status_code == 400
+    assert "No note came" in ana.post(f"/versions/mine/{second}/note").text
     assert ana.get("/versions/mine/0000.zip").status_code == 404
     for address in (f"/versions/mine/{first}.zip", f"/logs/mine?version={first}"):
         assert (ben.get(address).status_code, ben.site.get(address).status_code) == (403, 401)
@@ -143,7 +145,9 @@ def test_a_trial_plays_the_entered_version_and_enters_nothing(arena, ana, ben):
         assert ("trial-private" in page, "second-private" in page) == (True, True)
     assert "trial-private" in ana.get(f"{address}/logs").text
     assert "mine.zip against mine" in ana.get(address, **BROWSER).text
-    for private in (address, board, f"{address}/logs"):
+    seat_file, _ = seat_file_of(ana, board)
+    assert ana.get(seat_file).json["format"] == 1
+    for private in (address, board, seat_file, f"{address}/logs"):
         assert (ben.get(private).status_code, ben.site.get(private).status_code) == (404, 401)
     assert ana.get(f"/boards/{board.rpartition('/')[2]}").status_code == 404
     assert ben.post(f"{address}/enter").status_code == 404
@@ -152,6 +156,44 @@ def test_a_trial_plays_the_entered_version_and_enters_nothing(arena, ana, ben):
     ana.site.reports(ana.token)
     assert f"passed, version {ana.latest()}" in told
     assert versions_of(ana)[0][1].endswith("Note: an idea")
+    assert ana.get(address).text.endswith("These files are your latest version.\n")
+
+
+def seat_file_of(owner, replay):
+    page = owner.get(replay, **BROWSER).text
+    name, seat = re.search(r'href="(\S+\.seat(\d)\.json)"', page).groups()
+    return f"{replay.rpartition('/')[0]}/{name}", int(seat)
+
+
+def test_a_board_of_the_site_is_debugged_in_another_home(arena, ana, ben, tmp_path):
+    board = next(each for each in reversed(arena.export()[1]) if each["board"])
+    address, seat = seat_file_of(ana, f"/boards/{board['id']}.html")
+    assert ".seat" not in ben.get(f"/boards/{board['id']}.html", **BROWSER).text
+    others = address.replace(f"seat{seat}", f"seat{seat + 1}")
+    refusals = (ana.get(others), ben.get(address), ben.site.get(address))
+    assert [each.status_code for each in refusals] == [403, 403, 401]
+
+    saved, laptop = ana.get(address).text, ("--home", tmp_path / "laptop", "debug")
+    arena.write("mine.py", SECOND)
+    here = arena("debug", board["id"], "mine.py").stdout
+    assert here.count("as recorded") == here.count("It now chose") > 0
+    as_a_browser_saves = "\ufeff" + json.dumps(json.loads(saved), indent=2, ensure_ascii=False)
+    for text in (saved, as_a_browser_saves.replace("\n", "\r\n")):
+        assert arena(*laptop, arena.write("seat.json", text), "mine.py").stdout == here
+    for text in (saved[:-9], saved.replace('"seat":', '"seat":9'), "[" * 10**5, ""):
+        told = arena(*laptop, arena.write("seat.json", text), "mine.py", status=2).stderr
+        assert "is not a seat's file" in told
+
+
+def test_a_seats_file_holds_no_text_of_anothers_fault(arena, ana):
+    arena.write(
+        "keeper.py", bot(act="if hello['seat'] == 3: reply(message, 'their-words'); continue")
+    )
+    arena("run", "cup.toml", "--workers", 1)
+    board = next(each for each in arena.export("cup", "--private")[1] if each["faults"])
+    assert "their-words" in board["faults"][0]["detail"]
+    saved = ana.get(seat_file_of(ana, f"/boards/{board['id']}.html")[0]).text
+    assert ('"illegal"' in saved, "their-words" in saved) == (True, False)
 
 
 def test_a_baseline_can_be_the_opponent_and_keeps_its_prints(ana, ben):

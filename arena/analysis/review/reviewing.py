@@ -198,7 +198,8 @@ def costliest_of(shortlist: Sequence[Decision], pool: Pool[int, Any], end: float
     halfway, likeliest = (time.monotonic() + end) / 2, shortlist[::-1]
     ranked = [each.decision for each in priced(likeliest, "rank", range(_WALKS_TO_RANK), halfway)]
     picked = (ranked or likeliest)[:_COSTLIEST]
-    return priced(picked, "price", range(_LEAST_WALKS_TO_PRICE, _WALKS_TO_PRICE), end)
+    found = priced(picked, "price", range(_LEAST_WALKS_TO_PRICE, _WALKS_TO_PRICE), end)
+    return sorted(found, key=lambda each: not each.cost.interval[0] > 0)  # The sure ones first.
 
 
 def _results(

@@ -1,8 +1,9 @@
 """The command `debug`."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, takewhile
+from math import inf
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ import click
 from arena.analysis.boards import StoredBoard, find_board
 from arena.analysis.debugging import Function, Session
 from arena.analysis.logs import lines_of, set_off
+from arena.analysis.seat_history import SeatHistory, history_of, read_history
 from arena.bots.bot_ref import BotRef, default_name
 from arena.cli.authors.cards import TerminalCards
 from arena.cli.authors.replay_move import RecordedMove, checked_deal, checked_seat
@@ -20,7 +22,7 @@ from arena.errors import CheckError, FaultError, InputError
 from arena.execution.runtime import open_runtime
 from arena.records.match import Place
 from arena.records.settings import Entry
-from arena.referee.replay import Sent, replayed_as_recorded
+from arena.referee.replay import replayed_as_recorded
 from arena.sandbox.log import as_text
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
@@ -45,7 +47,7 @@ _LAST_WORDS_BYTES = 2000
 @click.option(
     "--seat",
     type=click.IntRange(0, MAX_SEATS - 1),
-    help="Default: the seat that made --move, or else the first that a bot of this name had.",
+    help="Default: the seat that made --move, or else one that a bot of this name had.",
 )
 @click.option("--profile", is_flag=True, help="Say where a Python bot's time goes there.")
 @click.option("--tournament", metavar="TOURNAMENT", help="Default: the latest that has the board.")
@@ -64,104 +66,109 @@ def debug(
 ) -> None:
     """Bring a bot to a decision of a stored board, and ask it there with no clock.
 
-    BOT is a path, a name or NAME@VERSION, and may have changed since. It is first sent all that the
-    seat was sent before. At the decision, its prints are shown, and in Python a `breakpoint()`, an
-    exception or Ctrl-C opens pdb.
+    ID may also be the file that a site's replay page offers. BOT is a path, a name or NAME@VERSION,
+    and may have changed since. It is first sent all that the seat was sent before. At the decision,
+    its prints are shown, and in Python a `breakpoint()`, an exception or Ctrl-C opens pdb.
     """
     with open_runtime(home, sandbox) as runtime:
         warn_if_unconfined(config := runtime.sandbox_config)
-        found = find_board(Tournaments(runtime.database), board, tournament)
-        wanted = _Wanted(found, deal, move)
-        checked_seat(found, seat)
-        limits = found.results.tournament.settings.limits
-        entry, program = ready_bot(bot, found.game.name, limits, runtime, warn)
-        seat = wanted.seat(seat, entry)
-        earlier, asked = wanted.count(seat)
-        note(
-            f"{entry.name} takes the place of {found.seat_labels[seat]}"
-            + (
-                f", and first goes through {counted(earlier, 'earlier decision')}."
-                if earlier
-                else "."
+        source: SeatHistory | StoredBoard
+        if os.path.isfile(board):
+            source = read_history(Path(board))
+            limits = source.limits
+        else:
+            source = find_board(Tournaments(runtime.database), board, tournament)
+            limits = source.results.tournament.settings.limits
+            checked_seat(source, seat)
+            deal = checked_deal(source.record(), deal, move)
+        source.game.load()
+        entry, program = ready_bot(bot, source.game.name, limits, runtime, warn)
+        if isinstance(source, StoredBoard):
+            source = history_of(
+                source, _seat_of(entry, source, deal, move) if seat is None else seat
             )
-        )
+        elif seat not in (None, source.seat):
+            raise InputError(f"--seat: that file is seat {source.seat}'s.")
+        wanted = _Wanted(source, deal, move)
+        earlier, asked = wanted.count()
+        way = f", and first goes through {counted(earlier, 'earlier decision')}" * bool(earlier)
+        note(f"{entry.name} takes the place of {wanted.labels[source.seat]}{way}.")
         session = Session(terminal := _Terminal(home))
         with suppress(LeftError):
             try:
                 with session.running(program, wanted.game, config, limits.memory_mb, profile):
-                    _go_through(wanted, seat, session, terminal, profile)
+                    _go_through(wanted, session, terminal, profile)
                     if profile:
                         click.echo(_profile_text(session.profile(), asked, home))
             except FaultError as fault:
-                raise _failure(entry.name, fault, terminal, session) from None
+                raise _failure(entry.name, fault, source, terminal, session) from None
+
+
+def _seat_of(entry: Entry, found: StoredBoard, deal: int | None, move: int | None) -> int:
+    """Return the mover's seat, or else the bot's own: the first to fault, if any did."""
+    record, seating = found.record(), found.match.tables[found.table].seating
+    own = [s for s, at in enumerate(seating) if found.match.fixture.versions[at] == entry.version]
+    own = own or [s for s, name in enumerate(found.seats) if _stem(name) == _stem(entry.name)]
+    if deal is not None and move is not None:
+        mover, _ = record.deals[deal].moves[move]
+        if own and mover not in own:
+            raise InputError(
+                f"that move was made by {found.seat_labels[mover]}. "
+                + " ".join(_decisions_in(history_of(found, seat), deal) for seat in own),
+                hint=f"To put {entry.name} in that seat, add --seat {mover}.",
+            )
+        return mover
+    if not own:
+        raise InputError(
+            f"{entry.name} did not play this board. Give --move, or else --seat, one of: "
+            f"{', '.join(found.seat_labels)}."
+        )
+    return next((fault.seat for fault in record.faults if fault.seat in own), own[0])
+
+
+def _decisions_in(history: SeatHistory, deal: int) -> str:
+    places = (each.place for each in history.asked)
+    moves = ", ".join(str(place.move) for place in places if place[:2] == (history.number, deal))
+    return f"Seat {history.seat} was asked at these moves of deal {deal}: {moves or 'none'}."
 
 
 class _Wanted:
     """The decisions of a board that the user wants to see."""
 
-    def __init__(self, found: StoredBoard, deal: int | None, move: int | None) -> None:
-        self.found, self.record = found, found.record()
-        self._deal, self._move = checked_deal(self.record, deal, move), move
-        self._played = replayed_as_recorded(found.game.load(), self.record)
+    def __init__(self, history: SeatHistory, deal: int | None, move: int | None) -> None:
+        self.history, self.labels = history, list(map(printable, history.seat_labels))
+        self._deal, self._move = checked_deal(history.record, deal, move), move
+        self._played = replayed_as_recorded(history.game.load(), history.record)
         self.game = self._played.game
+        last = (history.number, *(inf if each is None else each for each in (self._deal, move)))
+        self.way = [each for each in history.asked if each.place <= last]
+        """The seat's decisions, up to the last that is wanted."""
 
     def includes(self, place: Place) -> bool:
-        is_in_deal = place.board == self.found.number and self._deal in (None, place.deal)
+        is_in_deal = place.board == self.history.number and self._deal in (None, place.deal)
         return is_in_deal and self._move in (None, place.move)
 
-    def seat(self, given: int | None, entry: Entry) -> int:
-        if self._deal is not None and self._move is not None:
-            mover, _ = self.record.deals[self._deal].moves[self._move]
-            if given not in (None, mover):
-                raise InputError(f"that move is seat {mover}'s. {self._decisions_of(given or 0)}")
-            return mover
-        if given is not None:
-            return given
-        fixture, seating = (
-            self.found.match.fixture,
-            self.found.match.tables[self.found.table].seating,
-        )
-        same = (s for s, at in enumerate(seating) if fixture.versions[at] == entry.version)
-        alike = (s for s, name in enumerate(self.found.seats) if _stem(name) == _stem(entry.name))
-        if (seat := next(chain(same, alike), None)) is None:
-            raise InputError(
-                f"{entry.name} did not play this board. Give --move, or else --seat, one of: "
-                f"{', '.join(self.found.seat_labels)}."
-            )
-        return seat
-
-    def requests(self, seat: int) -> Iterator[Sent]:
-        """Yield what the seat was sent, up to the last decision that is wanted."""
-        limits = (self._deal, self._move)
-        last = (self.found.number, *(float("inf") if each is None else each for each in limits))
-        sent = (each for each in self.found.sent_to(seat) if each.message["type"] != "bye")
-        return takewhile(lambda each: each.place is None or each.place <= last, sent)
-
-    def count(self, seat: int) -> tuple[int, int]:
+    def count(self) -> tuple[int, int]:
         """Return how many decisions come before those that are wanted, and how many those are."""
-        places = [self.includes(each.place) for each in self.requests(seat) if each.place]
-        if not any(places):
-            what = "the seat was asked nothing there"
-            if self._deal is not None and self._move is not None:
+        if wanted := sum(self.includes(each.place) for each in self.way):
+            return len(self.way) - wanted, wanted
+        what = "the seat was asked nothing there"
+        if self._deal is not None and self._move is not None:
+            mover, _ = self.history.record.deals[self._deal].moves[self._move]
+            what = f"that move is seat {mover}'s"
+            if mover == self.history.seat:
                 what = f"that move was {self._recorded_move(self._deal, self._move).remark()}"
-            raise InputError(f"{what}. {self._decisions_of(seat)}")
-        return places.count(False), places.count(True)
+        raise InputError(f"{what}. {_decisions_in(self.history, self._deal or 0)}")
 
     def heading(self, place: Place) -> Iterator[str]:
         if self._move is None:
             yield f"Deal {place.deal}, move {place.move}"
         else:
             recorded = self._recorded_move(place.deal, place.move)
-            yield from recorded.in_words(self.found.seat_labels, None, "Recorded")
+            yield from recorded.in_words(self.labels, None, "Recorded")
 
     def _recorded_move(self, deal: int, move: int) -> RecordedMove:
-        return RecordedMove(self._played, self.record.faults, deal, move)
-
-    def _decisions_of(self, seat: int) -> str:
-        places = (each.place for each in self.found.sent_to(seat) if each.place)
-        here = (self.found.number, self._deal or 0)
-        moves = ", ".join(str(place.move) for place in places if place[:2] == here)
-        return f"Seat {seat} was asked at these moves of deal {here[1]}: {moves or 'none'}."
+        return RecordedMove(self._played, self.history.record.faults, deal, move)
 
 
 def _stem(name: str) -> str:
@@ -192,23 +199,14 @@ class _Terminal:
         return typed
 
 
-def _go_through(
-    wanted: _Wanted, seat: int, session: Session, terminal: _Terminal, profiles: bool
-) -> None:
-    cards, otherwise = TerminalCards(wanted.game), 0
-    boards = enumerate(
-        wanted.found.results.boards(wanted.found.match.fixture.id, wanted.found.table)
-    )
-    number, record = next(boards)
-    for message, place in wanted.requests(seat):
-        if place is None:
-            session.greet(message)
-            if profiles and not session.is_python:
-                raise InputError("--profile works only for a bot in Python.")
-            continue
-        while number < place.board:
-            number, record = next(boards)
-        terminal.place, (_, recorded) = place, record.deals[place.deal].moves[place.move]
+def _go_through(wanted: _Wanted, session: Session, terminal: _Terminal, profiles: bool) -> None:
+    cards, otherwise, history = TerminalCards(wanted.game), 0, wanted.history
+    assert history.hello is not None
+    session.greet(history.hello)
+    if profiles and not session.is_python:
+        raise InputError("--profile works only for a bot in Python.")
+    for place, message, recorded in wanted.way:
+        terminal.place = place
         if not wanted.includes(place):
             otherwise += session.ask(message) != recorded
             continue
@@ -219,7 +217,7 @@ def _go_through(
             session.watch()
         click.echo("\n".join(wanted.heading(place)))
         chosen = session.ask(message)
-        if any(f.seat == seat and (f.deal, f.move) == place[1:] for f in record.faults):
+        if (history.seat, *place[1:]) in ((f.seat, f.deal, f.move) for f in history.record.faults):
             beside = "where it had a fault"
         else:
             beside = (
@@ -230,13 +228,16 @@ def _go_through(
         click.echo(f"  It now chose {cards.readable(chosen)}, {beside}.")
 
 
-def _failure(name: str, fault: FaultError, terminal: _Terminal, session: Session) -> CheckError:
+def _failure(
+    name: str, fault: FaultError, history: SeatHistory, terminal: _Terminal, session: Session
+) -> CheckError:
     place, told = terminal.place, f"{name} {printable(fault.detail)}"
     if terminal.is_live:
         return CheckError(f"{told}.")
     where = "as it started"
     if place:
-        where = "on the way, on the table's board {}, at deal {}, move {}".format(*place)
+        board = f"{printable(history.match_and_table)}-{place.board}"
+        where = f"on the way, on board {board}, at deal {place.deal}, move {place.move}"
     last_words = terminal.lines(as_text(session.last(_LAST_WORDS_BYTES)))
     return CheckError("\n".join([f"{told}, {where}.", *last_words]))
 

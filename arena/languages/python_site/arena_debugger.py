@@ -28,12 +28,22 @@ def install() -> None:
         _prepare_to_profile()
     else:
         signal.signal(BEGIN, _take_breakpoints)
+    _take_over_pdb()
     with open(_in_scratch(INSTALLED_FILE), "w"):
         pass
 
 
 def _in_scratch(name: str) -> str:
     return os.path.join(os.environ["TMPDIR"], name)
+
+
+def _take_over_pdb() -> None:
+    """Make `pdb.set_trace()` a `breakpoint()`, or it would wait for commands on stdin."""
+    import pdb
+
+    for name in ("cmd", "code"):  # A bot may have modules of these names.
+        sys.modules.pop(name, None)
+    pdb.set_trace = breakpoint
 
 
 def _take_breakpoints(number: int, frame: FrameType | None) -> None:
@@ -54,8 +64,14 @@ def _post_mortem(
 def _debugger() -> Any:
     from pdb import Pdb
 
+    class Debugger(Pdb):
+        def do_interact(self, arg: str) -> None:
+            self.error("interact needs the bot's stdin. Type your Python at this prompt.")
+
     commands: Any = _Commands()
-    return Pdb(stdin=commands, stdout=sys.stderr, skip=["arena.*"], nosigint=True, readrc=False)
+    return Debugger(
+        stdin=commands, stdout=sys.stderr, skip=["arena.*"], nosigint=True, readrc=False
+    )
 
 
 class _Commands:

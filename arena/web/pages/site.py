@@ -191,7 +191,11 @@ class Site:
         return self._render("boards.html", "boards.html", listed=listed, **search)
 
     def replay(
-        self, board: StoredBoard, prints: BoardPrints | None = None, offers_sign_in: bool = False
+        self,
+        board: StoredBoard,
+        prints: BoardPrints | None = None,
+        own_seats: Sequence[int] = (),
+        offers_sign_in: bool = False,
     ) -> str:
         """Return a board's page. Only a bot's owner may be given its `prints`."""
 
@@ -204,6 +208,7 @@ class Site:
             address,
             view=view_of(board, prints),
             link=link,
+            own_seats=own_seats,
             offers_sign_in=offers_sign_in,
         )
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from typing import Any
 from wsgiref.types import WSGIApplication
 
-from flask import Flask, Response
+from flask import Flask, Response, redirect
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask, Task, WSGITask
@@ -59,6 +59,7 @@ def create_app(contest: Contest, check_uploads: Callable[[], None] | None) -> Fl
     app.get("/versions/<bot>/<version>.zip")(entrants.download)
     app.post("/versions/<bot>/<version>/enter")(entrants.enter_again)
     app.post("/versions/<bot>/<version>/note")(entrants.note)
+    app.get("/trials", endpoint="to trials")(lambda: redirect("upload"))
     app.post("/trials")(trials.send_trial)
     app.get("/trials/<int:number>")(trials.trial)
     app.post("/trials/<int:number>/enter")(trials.enter_trial)
@@ -66,6 +67,10 @@ def create_app(contest: Contest, check_uploads: Callable[[], None] | None) -> Fl
     app.get("/trials/<int:number>/boards/<board>.html")(trials.trial_replay)
     for rule in ("/logs/<bot>", "/t/<folder>/logs/<bot>"):
         app.get(rule, endpoint=rule)(entrants.logs)
+    app.get("/trials/<int:number>/boards/<board>.seat<int:seat>.json")(trials.trial_seat_history)
+    for folder in ("", "/t/<folder>"):
+        rule = f"{folder}/boards/<board>.seat<int:seat>.json"
+        app.get(rule, endpoint=rule)(entrants.seat_history)
     app.before_request(refuse_other_sites)
     app.after_request(_with_headers)
     return app

@@ -10,7 +10,9 @@ from urllib.parse import urlencode
 from flask import Response, redirect, request, send_file
 from werkzeug.wrappers import Response as BaseResponse
 
+from arena.analysis.boards import StoredBoard, board_in
 from arena.analysis.logs import SeatLog, logs_in
+from arena.analysis.seat_history import as_file, history_of
 from arena.bots.bot_ref import with_version
 from arena.bots.intake import SUFFIXES
 from arena.bots.names import valid_name
@@ -20,6 +22,7 @@ from arena.records.match import Summary
 from arena.store.database import Database, open_database, read_database
 from arena.store.home import Home
 from arena.store.owners import Invitation, is_same_owner
+from arena.store.renamed_results import as_ranked
 from arena.store.results import Results
 from arena.store.roster import Roster
 from arena.store.rulings import Disqualifications
@@ -34,7 +37,7 @@ from arena.web.server.public_routes import masthead_of, name_at, shown_results
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn, page_to_return_to
 from arena.web.server.trials import opponents_of
-from arena.web.server.versions import own_version, versions_of, zip_of
+from arena.web.server.versions import own_seats, own_version, versions_of, zip_of
 
 _LISTED_UPLOADS = 20
 _LISTED_TRIALS = 10
@@ -113,6 +116,8 @@ class Entrants:
             entry = own_version(
                 database, self._sign_in.require_sender(database).owner, bot, version
             )
+            if "note" not in request.form:
+                raise InputError("no note came. Give curl: -F note='What changed'")
             Roster(database).set_note(entry, admission.valid_note(request.form["note"]))
         return _to_upload_page() if is_browser() else Response("Noted.\n", mimetype="text/plain")
 
@@ -143,6 +148,14 @@ class Entrants:
                 latest=(submitted.entry if submitted else entry).version,
                 boards_at="",
             )
+
+    def seat_history(self, board: str, seat: int, folder: str | None = None) -> Response:
+        with read_database(self._contest.home) as database:
+            owner = self._sign_in.require_sender(database).owner
+            results = shown_results(self._contest, database, name_at(folder, database))
+            if (found := board_in(as_ranked(results), board) if results else None) is None:
+                raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(board)} here.")
+            return seat_history_reply(found, seat, own_seats(found, database, owner))
 
     def may_upload(self, database: Database, owner: str) -> bool:
         return bool(self._check_uploads) and admission.is_open_to(self._contest, database, owner)
@@ -198,6 +211,13 @@ def name_in_form() -> str | None:
 
 def _to_upload_page() -> BaseResponse:
     return redirect("../" * (request.path.count("/") - 1) + "upload", HTTPStatus.SEE_OTHER)
+
+
+def seat_history_reply(board: StoredBoard, seat: int, own: Sequence[int]) -> Response:
+    if seat not in own:
+        raise RefusalError(HTTPStatus.FORBIDDEN, f"no bot of yours had seat {seat} there.")
+    saved = {"Content-Disposition": "attachment"}
+    return Response(as_file(history_of(board, seat)), headers=saved, mimetype="application/json")
 
 
 def logs_reply(

@@ -162,7 +162,7 @@ class _Public:
             found, sender = _board(site, board), self._sign_in.sender(database)
             seats = own_seats(found, database, sender.owner) if sender else []
             prints = prints_on(found, seats, partial(without_host_folders, home=home))
-            return site.replay(found, prints if seats else None, offers_sign_in=sender is None)
+            return site.replay(found, prints if seats else None, seats, sender is None)
 
     def rules(self, game: str, folder: str | None = None) -> str:
         with read_database(self._contest.home) as database:

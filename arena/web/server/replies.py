@@ -85,7 +85,7 @@ def _error_page(contest: Contest, status: HTTPStatus, cause: str) -> Response:
         "error",
         _masthead(contest),
         status,
-        title=status.phrase,
+        title="Sign in" if status == HTTPStatus.UNAUTHORIZED else status.phrase,
         message=cause[0].upper() + cause[1:],
         site_root=_site_root(),
         asks_for_token=status == HTTPStatus.UNAUTHORIZED,

@@ -16,9 +16,7 @@ from arena.store.owners import Invitation, Invitations, Sessions, hash_of
 from arena.web.server.admission import RefusalError
 
 _LONGEST_ADDRESS = 2000
-_NO_TOKEN = (
-    "this needs your token. Sign in on the upload page, or send: Authorization: Bearer TOKEN"
-)
+_NO_TOKEN = "this needs your token. Sign in, or give curl: -H 'Authorization: Bearer TOKEN'"
 _WRONG_TOKEN = "that token is wrong, or has been revoked. The organiser can give you a new one."
 
 

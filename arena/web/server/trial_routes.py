@@ -15,6 +15,7 @@ from arena.records.trial import Trial
 from arena.store.database import Database, open_database, read_database
 from arena.store.owners import is_same_owner
 from arena.store.results import Results
+from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import TRIALS_WITH_BOARDS, Sending, Upload, Uploads, trial_name
 from arena.submission.redaction import without_host_folders
@@ -22,7 +23,13 @@ from arena.text import one_of, quoted
 from arena.web.pages.lone_page import page_of_board
 from arena.web.pages.replay_view import view_of
 from arena.web.server.admission import RefusalError
-from arena.web.server.entrant_routes import Entrants, logs_reply, name_in_form, sent_file
+from arena.web.server.entrant_routes import (
+    Entrants,
+    logs_reply,
+    name_in_form,
+    seat_history_reply,
+    sent_file,
+)
 from arena.web.server.public_routes import masthead_of
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn
@@ -55,6 +62,11 @@ class Trials:
         with read_database(contest.home) as database:
             upload = self._own(database, number)
             stored = dict(_stored(database, upload))
+            may_upload = self._entrants.may_upload(database, upload.owner)
+            is_entered = any(
+                bot.entry.version == upload.version and is_same_owner(bot.entry.owner, upload.owner)
+                for bot in Roster(database).all()
+            )
             return reply(
                 "trial",
                 masthead_of(contest, database),
@@ -62,7 +74,8 @@ class Trials:
                 queue=Uploads(database, are_trials=True).queue(),
                 worst={game: _worst_boards(results) for game, results in stored.items()},
                 with_boards=TRIALS_WITH_BOARDS,
-                may_enter=bool(stored) and self._entrants.may_upload(database, upload.owner),
+                is_entered=is_entered,
+                may_enter=bool(stored) and may_upload and not is_entered,
                 address=request.base_url,
             )
 
@@ -96,16 +109,10 @@ class Trials:
     def trial_replay(self, number: int, board: str) -> Response:
         """Return a replay with the owner's prints. For curl, it is one page that needs no site."""
         with read_database(home := self._contest.home) as database:
-            upload = self._own(database, number)
-            boards = (board_in(results, board) for _, results in _stored(database, upload))
-            if (found := next(filter(None, boards), None)) is None:
-                raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(board)} here.")
+            found = self._board(database, number, board)
 
             def prints_of(each: StoredBoard) -> BoardPrints:
-                tried, *others = each.results.tournament.entries
-                own = {e.name for e in (tried, *others) if is_same_owner(e.owner, tried.owner)}
-                seats = [seat for seat, name in enumerate(each.seats) if name in own]
-                return prints_on(each, seats, partial(without_host_folders, home=home))
+                return prints_on(each, _own_seats(each), partial(without_host_folders, home=home))
 
             if not is_browser():
                 return Response(page_of_board(found, prints_of))
@@ -117,7 +124,19 @@ class Trials:
                 entries={},
                 bracket=None,
                 offers_sign_in=False,
+                own_seats=_own_seats(found),
             )
+
+    def trial_seat_history(self, number: int, board: str, seat: int) -> Response:
+        with read_database(self._contest.home) as database:
+            found = self._board(database, number, board)
+            return seat_history_reply(found, seat, _own_seats(found))
+
+    def _board(self, database: Database, number: int, board: str) -> StoredBoard:
+        for _, results in _stored(database, self._own(database, number)):
+            if found := board_in(results, board):
+                return found
+        raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(board)} here.")
 
     def _own(self, database: Database, number: int) -> Upload:
         owner = self._sign_in.require_sender(database).owner
@@ -130,6 +149,12 @@ def _stored(database: Database, upload: Upload) -> Iterator[tuple[str, Results]]
     for each in upload.trial.results:
         if results := Tournaments(database).find(trial_name(upload.id, each.game)):
             yield each.game, results
+
+
+def _own_seats(board: StoredBoard) -> list[int]:
+    tried, *_ = entries = board.results.tournament.entries
+    own = {entry.name for entry in entries if is_same_owner(entry.owner, tried.owner)}
+    return [seat for seat, name in enumerate(board.seats) if name in own]
 
 
 def _worst_boards(results: Results) -> list[Listed]:

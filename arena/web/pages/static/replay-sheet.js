@@ -60,10 +60,10 @@ function drawMoves(position, viewer) {
 
 function drawScoring(position) {
   const frame = FRAMES[position];
-  const totals = FRAMES.findLast((each, index) => each.totals && index <= position)?.totals ?? SEATS.map(() => 0);
+  const totals = FRAMES.findLast((each, index) => each.totals && index <= position)?.totals;
   byId("scoring").replaceChildren(
     ...(frame.points ? [sheetRow("points", frame.points)] : []),
-    sheetRow("totals", totals),
+    ...(totals ? [sheetRow(frame.points ? "totals" : "earlier deals", totals)] : []),
     ...(frame.scores ? [sheetRow("score", frame.scores.map(signed), "final")] : []),
   );
   byId("breakdown").replaceChildren(...paragraphs(frame.breakdown ?? []));
