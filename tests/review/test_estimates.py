@@ -1,11 +1,11 @@
 import math
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 from statistics import fmean
 
 import pytest
 
-from arena.analysis.review import judging
+from arena.analysis.review import judging, reviewing
 from arena.analysis.review.costs import Cost, cost_of
 from arena.analysis.review.guesses import Table, guesses, model_of
 from arena.analysis.review.judging import Decision, Pace, Reference, priced_again
@@ -76,11 +76,23 @@ def test_every_guess_shows_the_seat_what_it_saw(name):
 
 
 @pytest.mark.slow
-def test_picking_the_costliest_does_not_inflate_their_cost():
-    class InProcess:
-        def as_finished(self, calls):
-            return ((key, call()) for key, call in calls)
+class InProcess:
+    def as_finished(self, calls):
+        return ((key, call()) for key, call in calls)
 
+
+def test_a_sure_cost_is_listed_before_a_larger_one_that_may_be_luck(monkeypatch):
+    prices = {"lucky": cycle([2000, -1000]), "sure": cycle([99, 101])}
+    monkeypatch.setattr(reviewing, "priced_again", lambda each, seed: next(prices[each.board]))
+    both = [decision_at(table_after(COINCHE), "bid 110 S", "pass", board) for board in prices]
+    found = costliest_of(both, InProcess(), math.inf)
+    assert [(each.decision.board, each.cost.mean) for each in found] == [
+        ("sure", 100),
+        ("lucky", 500),
+    ]
+
+
+def test_picking_the_costliest_does_not_inflate_their_cost():
     # All are one position, so whatever sets the largest estimates apart is noise.
     table, rng = table_after(COINCHE), Random(1)
     truth = fmean(
