@@ -28,7 +28,7 @@ STARTS_BOTS = [
     "import class --roster class.csv",
     "check ./listed",
     "compare ./listed entered --game coch --boards 1",
-    "review entered --game coch --reference ./listed --seconds 1",
+    "review entered --game coch --reference ./listed --seconds 3600",
     "play coch --bot ./listed",
     "debug {board} ./listed --seat 0",
     "audit cup --tables 1",
