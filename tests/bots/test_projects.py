@@ -325,6 +325,12 @@ def test_the_outside_entries_pass_as_they_are(arena):
     if not ENTRIES.is_dir():
         pytest.skip("the outside entries are not here")
     arena.write("cup.toml", 'games = "coch"')
+    whose_rules = [
+        "Under the rules and limits of cup:",
+        "  1 s per move, 10 s to start, 512 MB.",
+        "  House rules: none. Games: coch.",
+    ]
     for entry in sorted(ENTRIES.iterdir()):
         if not any(entry.glob("requirements.txt")) and not any(entry.glob("package.json")):
-            assert arena("check", entry, "--tournament", "cup.toml").stderr == "", entry.name
+            told = arena("check", entry, "--tournament", "cup.toml").stderr
+            assert told.splitlines() == whose_rules, entry.name
