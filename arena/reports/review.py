@@ -15,13 +15,15 @@ def total_loss(game: Game, findings: Findings) -> Loss:
 
 
 def verdict_on(game: Game, findings: Findings) -> str:
-    if not total_loss(game, findings).differing:
+    total = total_loss(game, findings)
+    if not total.differing:
         return "It chose as the reference does at every decision."
     losses = {phase: findings.loss([Topic(phase)]).lost for phase in game.phases}
     if not (clear := [phase for phase, lost in losses.items() if lost.interval[0] > 0]):
-        total = total_loss(game, findings).lost
-        if total.interval[0] > 0:
-            return f"It loses {_points(total.mean)} points per deal, but no one phase is clear."
+        if total.lost.interval[0] > 0:
+            return (
+                f"It loses {_points(total.lost.mean)} points per deal, but no one phase is clear."
+            )
         return "No phase shows a clear loss."
     worst = max(clear, key=lambda phase: losses[phase].mean)
     return (

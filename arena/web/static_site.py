@@ -127,12 +127,11 @@ def _fault_boards(results: Results) -> list[StoredBoard]:
 def _earlier_faults(boards: Iterable[StoredBoard]) -> Iterator[StoredBoard]:
     """Yield the boards to which these link, where a seat was not started again."""
     for board in boards:
-        for seat, faults in enumerate(board.match.tables[board.table].faults):
-            earlier = (
-                faults
-                and seat in (f.seat for f in board.record().faults)
-                and last_fault(board, seat)
-            )
+        if not any(board.match.tables[board.table].faults):
+            continue
+        reports = board.reports()
+        for seat in sorted({fault.seat for fault in board.record().faults}):
+            earlier = last_fault(board, reports[seat])
             if earlier and (found := board_in(board.results, earlier)):
                 yield found
 

@@ -28,6 +28,7 @@ from arena.records.settings import Limits
 from arena.referee.replay import replayed_as_recorded
 from arena.referee.seat import Seat
 from arena.sandbox.cores import own_core
+from arena.sandbox.log import as_text
 from arena.sandbox.process import Awake
 from arena.sandbox.program import Program, SandboxConfig
 from arena.sandbox.suspension import again_if_suspended
@@ -155,7 +156,7 @@ class _Judge:
                         self._judged.deals.append(deal)
         except FaultError as fault:
             logs = [seat.log.last(_LOG_BYTES) for seat in self._started]
-            lines = max(logs, key=len).decode(errors="backslashreplace").splitlines()
+            lines = as_text(max(logs, key=len)).splitlines()
             self._judged.faults.append(ReferenceFault(fault.kind, fault.detail, lines))
         return self._judged
 

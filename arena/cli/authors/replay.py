@@ -105,10 +105,10 @@ def replay(
             text = _as_text(found, record, seat, deal, move, prints.printed if prints else [])
         click.echo("\n".join(text))
     if prints:
-        for sentence in prints.lacks or ["No prints are stored for this board."] * (
-            not prints.printed
-        ):
+        for sentence in prints.lacks:
             note(sentence)
+        if not prints.lacks and not prints.printed:
+            note("No prints are stored for this board.")
 
 
 def _as_text(

@@ -11,7 +11,7 @@ from arena.engine.board import Board
 from arena.engine.deal import restarted
 from arena.engine.faces import RED, CardText, faces_of
 from arena.errors import FaultKind, UnavailableGameError
-from arena.records.match import STARTING, BoardRecord, Fault, board_id
+from arena.records.match import STARTING, BoardRecord, Fault, SeatReport, board_id
 from arena.referee.replay import replayed_as_recorded
 from arena.reports.review import lines_on
 from arena.web.pages.replay_frames import (
@@ -120,11 +120,8 @@ class _FaultMark(TypedDict):
 def _fault_mark(table: _Table, fault: Fault) -> _FaultMark:
     """Return who faulted, when and why, with none of a fault's private text."""
     stored, seat = table.stored, fault.seat
-    report, name, earlier = (
-        stored.reports()[seat],
-        stored.seat_labels[seat],
-        last_fault(stored, seat),
-    )
+    report, name = stored.reports()[seat], stored.seat_labels[seat]
+    earlier = last_fault(stored, report)
     words = f"Fault ({fault.kind}) by {name}. {_CAUSES[fault.kind]}"
     if earlier:
         words = f"{name} was not started again, after its faults on earlier boards of this table."
@@ -135,9 +132,9 @@ def _fault_mark(table: _Table, fault: Fault) -> _FaultMark:
     return _FaultMark(seat=seat, position=position, when=when, words=words, earlier=earlier)
 
 
-def last_fault(board: StoredBoard, seat: int) -> str | None:
+def last_fault(board: StoredBoard, report: SeatReport) -> str | None:
     """Return the board of a forfeiting seat's last real fault, unless that is this one."""
-    numbers = [number for number, _ in board.reports()[seat].first_faults]
+    numbers = [number for number, _ in report.first_faults]
     if not numbers or numbers[-1] >= board.number:
         return None
     return board_id(board.match.fixture.id, board.table, numbers[-1])

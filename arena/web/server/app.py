@@ -65,12 +65,11 @@ def create_app(contest: Contest, check_uploads: Callable[[], None] | None) -> Fl
     app.post("/trials/<int:number>/enter")(trials.enter_trial)
     app.get("/trials/<int:number>/logs")(trials.trial_logs)
     app.get("/trials/<int:number>/boards/<board>.html")(trials.trial_replay)
-    for rule in ("/logs/<bot>", "/t/<folder>/logs/<bot>"):
-        app.get(rule, endpoint=rule)(entrants.logs)
     app.get("/trials/<int:number>/boards/<board>.seat<int:seat>.json")(trials.trial_seat_history)
     for folder in ("", "/t/<folder>"):
-        rule = f"{folder}/boards/<board>.seat<int:seat>.json"
-        app.get(rule, endpoint=rule)(entrants.seat_history)
+        logs, history = f"{folder}/logs/<bot>", f"{folder}/boards/<board>.seat<int:seat>.json"
+        app.get(logs, endpoint=logs)(entrants.logs)
+        app.get(history, endpoint=history)(entrants.seat_history)
     app.before_request(refuse_other_sites)
     app.after_request(_with_headers)
     return app

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from flask import Response, redirect, request, send_file
 from werkzeug.wrappers import Response as BaseResponse
 
-from arena.analysis.boards import StoredBoard, board_in
+from arena.analysis.boards import StoredBoard
 from arena.analysis.logs import SeatLog, logs_in
 from arena.analysis.seat_history import as_file, history_of
 from arena.bots.bot_ref import with_version
@@ -33,7 +33,7 @@ from arena.web.pages.rendering import Masthead
 from arena.web.server import admission
 from arena.web.server.admission import RefusalError
 from arena.web.server.bot_states import OwnerStates, entries_elsewhere
-from arena.web.server.public_routes import masthead_of, name_at, shown_results
+from arena.web.server.public_routes import board_among, masthead_of, name_at, shown_results
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn, page_to_return_to
 from arena.web.server.trials import opponents_of
@@ -153,8 +153,7 @@ class Entrants:
         with read_database(self._contest.home) as database:
             owner = self._sign_in.require_sender(database).owner
             results = shown_results(self._contest, database, name_at(folder, database))
-            if (found := board_in(as_ranked(results), board) if results else None) is None:
-                raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(board)} here.")
+            found = board_among([as_ranked(results)] if results else [], board)
             return seat_history_reply(found, seat, own_seats(found, database, owner))
 
     def may_upload(self, database: Database, owner: str) -> bool:

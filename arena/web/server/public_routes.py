@@ -1,6 +1,6 @@
 """The routes that need no token, for each tournament that the site shows."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from http import HTTPStatus
@@ -148,9 +148,13 @@ class _Public:
     def boards(self, folder: str | None = None) -> str | BaseResponse:
         with self._site(folder) as site:
             if given := request.args.get("id"):
-                return redirect(addresses.replay_page(_board(site, given).id))
+                return redirect(addresses.replay_page(board_among([site.results], given).id))
             search = _Search.parse(request.args, site.results)
-            start = _board(site, request.args["from"]) if "from" in request.args else None
+            start = (
+                board_among([site.results], request.args["from"])
+                if "from" in request.args
+                else None
+            )
             listed, following = search.page(site.results, start)
             terms = {term: value for term, value in search._asdict().items() if value}
             more = following and f"boards.html?{urlencode({**terms, 'from': following})}"
@@ -159,7 +163,7 @@ class _Public:
     def replay(self, board: str, folder: str | None = None) -> str:
         with read_database(home := self._contest.home) as database:
             site = self._site_in(database, folder)
-            found, sender = _board(site, board), self._sign_in.sender(database)
+            found, sender = board_among([site.results], board), self._sign_in.sender(database)
             seats = own_seats(found, database, sender.owner) if sender else []
             prints = prints_on(found, seats, partial(without_host_folders, home=home))
             return site.replay(found, prints if seats else None, seats, sender is None)
@@ -217,11 +221,11 @@ def _entry(site: Site, name: str) -> Entry:
     )
 
 
-def _board(site: Site, given: str) -> StoredBoard:
-    found = board_in(site.results, given)
-    if found is None:
-        raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(given)} here.")
-    return found
+def board_among(tournaments: Iterable[Results], given: str) -> StoredBoard:
+    for results in tournaments:
+        if found := board_in(results, given):
+            return found
+    raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(given)} here.")
 
 
 class _Search(NamedTuple):

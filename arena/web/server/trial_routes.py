@@ -8,7 +8,7 @@ from http import HTTPStatus
 from flask import Response, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from arena.analysis.boards import Listed, StoredBoard, board_in, boards_of
+from arena.analysis.boards import Listed, StoredBoard, boards_of
 from arena.analysis.logs import BoardPrints, prints_on
 from arena.contest.terms import Contest
 from arena.records.trial import Trial
@@ -19,7 +19,7 @@ from arena.store.roster import Roster
 from arena.store.tournaments import Tournaments
 from arena.store.uploads import TRIALS_WITH_BOARDS, Sending, Upload, Uploads, trial_name
 from arena.submission.redaction import without_host_folders
-from arena.text import one_of, quoted
+from arena.text import one_of
 from arena.web.pages.lone_page import page_of_board
 from arena.web.pages.replay_view import view_of
 from arena.web.server.admission import RefusalError
@@ -30,7 +30,7 @@ from arena.web.server.entrant_routes import (
     seat_history_reply,
     sent_file,
 )
-from arena.web.server.public_routes import masthead_of
+from arena.web.server.public_routes import board_among, masthead_of
 from arena.web.server.replies import is_browser, reply
 from arena.web.server.sign_in import SignIn
 from arena.web.server.trials import TRIED_BOT, opponents_of
@@ -133,10 +133,8 @@ class Trials:
             return seat_history_reply(found, seat, _own_seats(found))
 
     def _board(self, database: Database, number: int, board: str) -> StoredBoard:
-        for _, results in _stored(database, self._own(database, number)):
-            if found := board_in(results, board):
-                return found
-        raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no board {quoted(board)} here.")
+        stored = _stored(database, self._own(database, number))
+        return board_among((results for _, results in stored), board)
 
     def _own(self, database: Database, number: int) -> Upload:
         owner = self._sign_in.require_sender(database).owner

@@ -44,10 +44,10 @@ _KEPT_MATCHES = 10
 
 def opponents_of(contest: Contest, database: Database, owner: str) -> list[str]:
     """Return the bots that an owner may have a trial against, with their own first."""
-    results, games = contest.results(database), contest.settings(database).games
+    results, settings = contest.results(database), contest.settings(database)
     entered = results.tournament.bots_in() if results else []
-    baselines = [name for name in contest.settings(database).baselines if name in entered]
-    bundled = "heuristic" if set(games) <= set(DEFAULT_GAMES) else "random"
+    baselines = [name for name in settings.baselines if name in entered]
+    bundled = "heuristic" if set(settings.games) <= set(DEFAULT_GAMES) else "random"
     return list(dict.fromkeys((*Roster(database).bots_of(owner), *(baselines or [bundled]))))
 
 
