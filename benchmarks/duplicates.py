@@ -3,6 +3,7 @@
 import random
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 
 from arena.bundled import bundled_bots
@@ -22,8 +23,10 @@ Act = Callable[[View], str]
 def bundled_act(name: str) -> Act:
     if name == "passive":  # It has no function to import.
         return lambda view: view.legal[0]
+    name, _, argument = name.partition(" ")
     sys.path.append(str(bundled_bots()[name]))
-    act: Act = import_module(f"agents.{name}.bot").act
+    bot = import_module(f"agents.{name}.bot")
+    act: Act = partial(bot.act, share=bot.SHARE_IF_QUICK) if argument == "--quick" else bot.act
     return act
 
 

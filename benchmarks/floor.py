@@ -52,7 +52,7 @@ def _requests(game: str) -> list[tuple[int, bytes]]:
         for builder in builders:
             builder.follow(board)
         while board.scores is None:
-            seat, legal = board.deal.turn, board.deal.legal
+            seat, legal = board.deal.asked_seat, board.deal.legal
             if len(legal) > 1:
                 requests.append((seat, line_of(builders[seat].act())))
             board.apply(legal[0])

@@ -35,7 +35,7 @@ class Table:
     def play(self, bots: Sequence[Act], auction_only: bool = False) -> None:
         board = self.board
         while board.next_decision() and (board.deal.phase == "auction" or not auction_only):
-            seat = board.deal.turn
+            seat = board.deal.asked_seat
             board.apply(bots[seat](view_of(self._requests[seat].act(), self._views[seat])))
 
 

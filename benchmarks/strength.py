@@ -12,7 +12,15 @@ from arena.sdk import View, play_table
 from benchmarks.duplicates import Act, bundled_act
 
 PAIRS = (("search", "heuristic"), ("heuristic", "greedy"), ("greedy", "random"))
-SEARCH_BOARDS = {"coch": 100, "coinche": 30, "cego": 180}
+PLUG_IN_PAIRS = (("search", "random"), ("search --quick", "random"))
+SEARCH_BOARDS = {
+    "coch": 100,
+    "coinche": 30,
+    "cego": 180,
+    "hearts": 12,
+    "oh-hell": 8,
+    "schnapsen": 300,
+}
 OTHERS_PLAY_MORE = 5
 """How many times as many boards are played by the bots that do not search, which are quick."""
 
@@ -34,16 +42,23 @@ class Timed:
 def margins(
     game: str, first: Act, second: Act, boards: int, seed: int, average: float | None
 ) -> list[float]:
-    """Return `first`'s mean score per board, over the four seats. `second` has the opposite."""
-    even = play_table(game, [first, second] * 2, boards=boards, seed=seed, average_seconds=average)
-    odd = play_table(game, [second, first] * 2, boards=boards, seed=seed, average_seconds=average)
-    return [fmean(one[0::2] + other[1::2]) for one, other in zip(even, odd, strict=True)]
+    """Return `first`'s mean score on each board, less the mean of all the seats.
+
+    In the bundled games each has every other seat. Elsewhere `first` takes each side in turn.
+    """
+    sides = ((0, 2), (1, 3)) if game in DEFAULT_GAMES else GAMES[game].sides
+    leads = []
+    for side in sides:
+        bots = [first if seat in side else second for seat in GAMES[game].seats]
+        table = play_table(game, bots, boards=boards, seed=seed, average_seconds=average)
+        leads.append([fmean(scores[seat] for seat in side) - fmean(scores) for scores in table])
+    return [*map(fmean, zip(*leads, strict=True))]
 
 
 def measure(
     game: str, stronger: str, weaker: str, scale: float, seed: int, average: float | None
 ) -> list[str]:
-    usual = SEARCH_BOARDS[game] * (1 if stronger == "search" else OTHERS_PLAY_MORE)
+    usual = SEARCH_BOARDS.get(game, 40) * (1 if "search" in stronger else OTHERS_PLAY_MORE)
     boards = max(2, round(usual * scale))
     bot = Timed(bundled_act(stronger))
     results = margins(game, bot, bundled_act(weaker), boards, seed, average)
@@ -61,15 +76,16 @@ def measure(
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--game", "games", multiple=True, default=DEFAULT_GAMES, type=click.Choice(DEFAULT_GAMES)
-)
+@click.option("--game", "games", multiple=True, default=DEFAULT_GAMES, type=click.Choice([*GAMES]))
 @click.option("--scale", default=1.0, help="Multiplies the number of boards.")
 @click.option("--seed", default=0, help="Chooses the boards. Tune on another.")
 @click.option("--average", type=float, help="Measures `search` alone, at this average_seconds.")
 def main(games: list[str], scale: float, seed: int, average: float | None) -> None:
-    pairs = PAIRS[:1] if average else PAIRS
-    rows = [measure(game, *pair, scale, seed, average) for game in games for pair in pairs]
+    rows = [
+        measure(game, *pair, scale, seed, average)
+        for game in games
+        for pair in (PAIRS if game in DEFAULT_GAMES else PLUG_IN_PAIRS)[: 1 if average else None]
+    ]
     headers = [
         "game",
         "bot",

@@ -2,12 +2,17 @@
 
 It bids by fitted networks, in coinche_auction.py and cego_auction.py. For a card, beliefs.py makes
 the guesses, playouts.py finishes each one, and race.py finds the action that does best. Coinche has
-faster guesses and playouts of its own: start at coinche_search.py.
+faster guesses and playouts of its own: start at coinche_search.py. Any other game goes to
+any_game.py, which with the argument `--quick` makes a fraction of its usual effort.
 
-Effort is counted in playouts and never in time, so the bot's play can be repeated. Under
-`average_seconds`, budget.py limits it further, and rules of thumb choose when it allows none.
+Effort is counted in playouts and never in time, so the bot's play can be repeated. When time is
+short, budget.py limits it further, and rules of thumb choose when it allows none.
 """
 
+import sys
+from functools import partial
+
+import any_game
 import cego_auction
 import coinche_auction
 import coinche_quick
@@ -20,15 +25,21 @@ from rules_of_thumb import WITH_NO_DECLARER, quick_action
 
 from arena.sdk import Sample, View, run
 
+OWN_GAMES = ("coch", "coinche", "cego")
 AUCTIONS = {"coinche": coinche_auction.bid, "cego": cego_auction.bid}
 
 TRICKS_PER_DECISION = 1500
 """The budget is counted in tricks, so that there are more playouts as they get shorter."""
 MOST_PLAYOUTS = 400
 EXCHANGES_TRIED = 4
+HEAD_START = 12
+"""In Cöch a short search is worse than the rule of thumb, and must beat it by this many points."""
+SHARE_IF_QUICK = 0.1
 
 
-def act(view: View) -> str:
+def act(view: View, share: float = 1) -> str:
+    if view.game not in OWN_GAMES:
+        return any_game.choose(view, share)
     if view.game == "coinche" and is_bank_nearly_empty(view):
         return coinche_quick.choose(view)
     if view.phase == "auction":
@@ -45,7 +56,12 @@ def act(view: View) -> str:
 
     playouts = min(MOST_PLAYOUTS, TRICKS_PER_DECISION // len(view.hand))
     effort = Effort(playouts, samples=90, first_lap=10, lap=5, standard_errors=1.8)
-    return best_action(candidates(view), likely_samples(view), judge, effort, budget)
+    actions, starts = candidates(view), None
+    if view.game == "coch" and budget.is_limited:
+        favourite = quick_action(view)
+        actions.sort(key=favourite.__ne__)
+        starts = {action: HEAD_START * (action == favourite) for action in actions}
+    return best_action(actions, likely_samples(view), judge, effort, budget, starts)
 
 
 def candidates(view: View) -> list[str]:
@@ -65,4 +81,4 @@ def merit(view: View, sample: Sample, action: str) -> float:
 
 
 if __name__ == "__main__":
-    run(act)
+    run(partial(act, share=SHARE_IF_QUICK) if "--quick" in sys.argv else act)

@@ -47,6 +47,8 @@ def best_action(
         for sample in islice(samples, lap):
             for action, result in zip(running, judge(sample, running), strict=True):
                 results[action].append(result)
+        if len(results[leader]) < 2:  # The samples have run out.
+            break
         playouts -= lap * len(running)
         lap = effort.lap
         leader = max(running, key=lambda action: sum(results[action], starts[action]))

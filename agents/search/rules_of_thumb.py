@@ -1,5 +1,6 @@
 """Choose without sampling, for the decisions at which the budget allows no search."""
 
+import coch_quick
 from playouts import cards_in, exchanges
 
 from arena.sdk import View
@@ -9,6 +10,8 @@ LOSING_GAMES = {"beggar", "one-trick", *WITH_NO_DECLARER}
 
 
 def quick_action(view: View) -> str:
+    if view.game == "coch":
+        return coch_quick.choose(view)
     if view.phase == "exchange":
         return exchanges(cards_in(view), view.legal)[0]
     contract = view.contract
@@ -42,6 +45,4 @@ def win_points(view: View) -> str:
 
 
 def is_friend(view: View, seat: int) -> bool:
-    if view.partner is not None:
-        return seat == view.partner
     return view.contract is not None and view.contract.seat not in (seat, view.seat)

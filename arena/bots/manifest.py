@@ -1,20 +1,26 @@
-"""A bot's bot.toml: what it says, and the line to suggest for it."""
+"""What a bot says of itself, in its bot.toml or in a comment, and the lines to suggest for that."""
 
 import json
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple, NoReturn
 
+from arena.bots.intake import is_code
 from arena.bots.names import valid_name
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES, GAMES
 from arena.languages.toolchains import Command
-from arena.text import listed, printable
+from arena.text import about, decoded, listed, one_of, printable
 from arena.toml_file import Section
 
 FILE_NAME = "bot.toml"
+GAMES_COMMENT = re.compile(
+    rb"^[^\w\r\n]*trick[ -]?arena +games?[ \t]*[:=]([^\r\n]*)", re.IGNORECASE | re.MULTILINE
+)
 
+_BYTES_SEARCHED_FOR_THE_COMMENT = 16_384
 _KEYS = ("name", "games", "build", "run")
 _SHELL_WORDS = {"&&", "||", "|", ";", "&", ">", ">>", "<", "2>", "2>&1"}
 
@@ -35,8 +41,18 @@ def read_manifest(folder: Path) -> Manifest:
     if name is not None:
         with settings.about("name"):
             name = valid_name(name)
-    games = settings.choices("games", GAMES, "game") or DEFAULT_GAMES
-    return Manifest(name, games)
+    games = settings.choices("games", GAMES, "game") or _games_in_comments(folder)
+    return Manifest(name, games or DEFAULT_GAMES)
+
+
+def games_line(games: Sequence[str]) -> str:
+    """Return the text of the comment by which a source file names its games."""
+    return f"Trick Arena games: {', '.join(games)}"
+
+
+def how_to_name(games: Sequence[str]) -> str:
+    """Return a sentence that tells an author how to enter these games."""
+    return f"Name its games in a comment at the top of its source, as in: # {games_line(games)}"
 
 
 def read_commands(folder: Path) -> Commands:
@@ -58,6 +74,18 @@ def refuse_ambiguity(candidates: Sequence[PurePath], run: Command) -> NoReturn:
         f"{listed([str(candidates[0])])}, put this line in a {FILE_NAME} beside your files:\n"
         f"    {line}"
     )
+
+
+def _games_in_comments(folder: Path) -> tuple[str, ...]:
+    """Return all the games that the source files name, so that a lone file needs no bot.toml."""
+    games = []
+    for file in sorted(each for each in folder.rglob("*") if is_code(each.name) and each.is_file()):
+        with file.open("rb") as source:
+            found = GAMES_COMMENT.search(source.read(_BYTES_SEARCHED_FOR_THE_COMMENT))
+        with about(f"the games at the top of {printable(file.name)}"):
+            words = re.findall(r"\w[\w-]*", decoded(found[1], "replace")) if found else ()
+            games += [one_of(word, GAMES, "game") for word in words if word != "and"]
+    return tuple(dict.fromkeys(games))
 
 
 def _settings_in(folder: Path) -> Section:

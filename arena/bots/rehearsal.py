@@ -104,7 +104,7 @@ def _play(process: Process, game: Game, seconds: float) -> float:
             builder.follow(board := KeyedRandom(b"rehearsal").board(game, number))
             while quiet < _QUIET_SECONDS and board.next_decision():
                 legal = board.deal.legal
-                if board.deal.turn:
+                if board.deal.asked_seat:
                     # Passive opponents leave it the contracts, as in a check.
                     board.apply(legal[0] if number % 2 else chance.choice(legal))
                     continue

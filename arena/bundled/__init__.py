@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-ANY_GAME_BOTS = ("passive", "random")
+ANY_GAME_BOTS = ("passive", "random", "search")
 """The bundled bots that need to know nothing of a game, and so play every installed one."""
 
 # An organiser may add to these folders what entrants must not see, such as a final's seed.

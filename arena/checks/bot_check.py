@@ -1,6 +1,5 @@
 """A bot's check: it plays each of its games from every seat, against stand-ins."""
 
-import json
 import math
 import random
 import time
@@ -11,6 +10,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.bots.manifest import how_to_name
 from arena.checks.diagnosis import Failure, explain
 from arena.engine.board import Board
 from arena.engine.game import Game
@@ -169,7 +169,7 @@ class _Trial:
         seat.join(board)
         while board.next_decision():
             deal = board.deal
-            if deal.turn == seat.number:
+            if deal.asked_seat == seat.number:
                 if seat.decisions and self.is_over():
                     return
                 action = seat.choose(board)
@@ -265,8 +265,8 @@ def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iter
     limits = conditions.limits
     if conditions.games and not any(each.game in conditions.games for each in checks):
         yield (
-            f"{name} plays none of the tournament's games, so it would be left out. Put it in a "
-            f"folder or zip with a bot.toml that says: games = {json.dumps(conditions.games)}"
+            f"{name} plays none of the tournament's games, so it would be left out. "
+            + how_to_name(conditions.games)
         )
     for each in checks:
         for phase in each.unreached:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.manifest import FILE_NAME
+from arena.bots.manifest import FILE_NAME, GAMES_COMMENT
 from arena.bots.snapshots import intact_files
 from arena.bundled import bundled_bots, starters_folder
 from arena.languages.bot_files import ARGUMENTS_FILE
@@ -119,7 +119,9 @@ def _is_beside_the_source(file: Path) -> bool:
 
 
 def _plain(content: bytes) -> bytes:
-    """Return the content without what an editor or another system changes by itself."""
+    """Return the content without what an editor or another system changes, or the games named."""
+    if comment := GAMES_COMMENT.match(content):
+        content = content[comment.end() :]
     return (
         content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n").strip()
     )

@@ -1,9 +1,10 @@
-"""Cards and tricks. A card is its name, and its suit is the last letter."""
+"""Cards and tricks. A card is its name, and its printed suit is the last letter."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import NamedTuple
 
-MAX_SEATS = 4
+MAX_SEATS = 6
 
 Play = tuple[int, str]
 """A seat, and its card or other action."""
@@ -41,23 +42,24 @@ class Pack:
 
 
 class CardOrder(NamedTuple):
-    """How cards compare in a trick, and what they count."""
+    """How cards compare in a trick, and what they count. A game may override `beats`."""
 
     trump: str | None
     strength: Mapping[str, int]
     """Each card's place in its suit, where the higher wins."""
     value: Mapping[str, float]
+    suits: Mapping[str, str] = MappingProxyType({})
+    """The suit in play of each card that leaves its printed one, as a jack joins the trumps."""
+
+    def suit(self, card: str) -> str:
+        return self.suits.get(card) or card[-1]
 
     def beats(self, card: str, best: str) -> bool:
         """Return whether `card` takes a trick that `best` was winning."""
-        if card[-1] == best[-1]:
+        suit, winning = (self.suit(card), self.suit(best)) if self.suits else (card[-1], best[-1])
+        if suit == winning:
             return self.strength[card] > self.strength[best]
-        return card[-1] == self.trump
-
-
-def trump_in(request: Mapping[str, Any]) -> Any:
-    """Return the trump from which a bot works out the card order."""
-    return request.get("trump", (request["contract"] or {}).get("trump"))
+        return suit == self.trump
 
 
 def of_suit(cards: Iterable[str], suit: str | None) -> list[str]:

@@ -7,10 +7,13 @@ from operator import add
 from typing import Any, NamedTuple, Self
 
 from arena.engine import events
-from arena.engine.cards import Layout, Play, Points, Trick
+from arena.engine.cards import MAX_SEATS, Layout, Play, Points, Trick
 from arena.engine.events import Events, moved, trick_won
 from arena.engine.game import DealContext, Game
 from arena.engine.scoring import ScoreLine, ends_after, forfeit_lines, points_of
+from arena.errors import GameError
+
+_OWN_CHOOSERS = tuple(range(MAX_SEATS))
 
 
 class IllegalActionError(ValueError):
@@ -44,10 +47,14 @@ class Pile(NamedTuple):
 
 
 class Deal(ABC):
-    """A deal in play: the seat `turn` must choose from `legal`, until `points` is set.
+    """A deal in play: `asked_seat` chooses from `legal` for the seat `turn`, until `points` is set.
 
     Only `hands` is changed in place. All other state is immutable, which makes `copy` cheap.
     """
+
+    has_handed_over = False
+    _mode: str | None = None
+    _sitting_out: tuple[int, ...] = ()
 
     def __init__(self, context: DealContext) -> None:
         self.game = game = context.game
@@ -57,7 +64,9 @@ class Deal(ABC):
         self.hands = [*map(list, context.layout.hands)]
         self.stock = context.layout.stock
         self._next_seat = (*range(1, len(self.hands)), 0)
-        self.turn = self.eldest = self._next_seat[self.dealer]
+        self._choosers = _OWN_CHOOSERS
+        self._trick_size = len(self.hands)
+        self.turn = self.asked_seat = self.eldest = self._next_seat[self.dealer]
         self.phase = game.phases[0]
         self.order = game.card_order(None)
         self.legal: Sequence[str] = ()
@@ -81,7 +90,11 @@ class Deal(ABC):
 
     def legal_actions(self, hand: list[str]) -> Sequence[str]:
         """Return the actions open to `turn` with this hand. By default it must follow suit."""
-        if self.trick:
+        if self.trick and self.order.suits:
+            suit = self.order.suit
+            led = suit(self.trick[0][1])
+            hand = [card for card in hand if suit(card) == led] or hand
+        elif self.trick:
             led, followers = self.trick[0][1][-1], []
             for card in hand:
                 if card[-1] == led and card not in followers:  # Twin cards are one action.
@@ -97,6 +110,9 @@ class Deal(ABC):
     def public_action(self, action: str) -> str:
         """Return what the other seats are told of an action that is no card, before it is made."""
         return action
+
+    def after_card(self) -> None:  # noqa: B027
+        """Do whatever follows a card, before a trick is awarded. `turn` is the seat that played."""
 
     def after_trick(self) -> None:  # noqa: B027
         """Do whatever follows a trick, such as drawing. `turn` is the seat that won it."""
@@ -152,7 +168,30 @@ class Deal(ABC):
     # A game calls these.
 
     def set_trump(self, suit: str | None) -> None:
-        self.order = self.game.card_order(suit)
+        self.order, self._mode = self.game.card_order(suit), None
+
+    def set_mode(self, mode: str) -> None:
+        """Order the cards by one of the game's `modes`, in place of a trump suit."""
+        if mode not in self.game.modes:
+            raise GameError(f"`set_mode` is given {mode!r}, which is not in the game's `modes`.")
+        self.order, self._mode = self.game.card_order(mode), mode
+
+    def sit_out(self, seat: int) -> None:
+        """Leave a seat out of the rest of the deal. The turn passes over it."""
+        out = tuple(sorted({*self._sitting_out, seat}))
+        playing = [each for each in self.game.seats if each not in out]
+        if self.trick or len(playing) < 2:
+            raise GameError("`sit_out` must be called between tricks, and leave two seats in.")
+        self._sitting_out, self._trick_size = out, len(playing)
+        self._next_seat = tuple(
+            next((later for later in playing if later > each), playing[0])
+            for each in self.game.seats
+        )
+
+    def hand_over(self, seat: int, chooser: int) -> None:
+        """Have another seat choose this one's moves from now on, as a declarer does dummy's."""
+        self._choosers = (*self._choosers[:seat], chooser, *self._choosers[seat + 1 :])
+        self.has_handed_over = True
 
     def play_card(self, card: str) -> None:
         """Play a card for `turn`, as part of an action that is no card."""
@@ -220,22 +259,42 @@ class Deal(ABC):
                 self._act(action)
 
     def update_legal(self) -> None:
+        """Settle who moves next, who is asked, and what they may choose."""
         if self.points is None:
+            if self.turn in self._sitting_out:
+                self.turn = self._next_seat[self.turn]
+            self.asked_seat = self._choosers[self.turn]
             self.legal = self.legal_actions(self.hands[self.turn])
+
+    def yet_to_play(self) -> list[int]:
+        """Return the seats that play to this trick after `turn`."""
+        seats = [self.turn]
+        while len(seats) + len(self.trick) < self._trick_size:
+            seats.append(self._next_seat[seats[-1]])
+        return seats[1:]
 
     def public_state(self) -> Mapping[str, Any]:
         """Return what every seat knows beyond the trick, under the protocol's keys."""
         table = {"trump": self.order.trump, "shown": self.shown, "stock": len(self.stock)}
-        return {"contract": None, **table, **self.face_up()}
+        return {"contract": None, **table, **self.arrangements(), **self.face_up()}
+
+    def arrangements(self) -> dict[str, Any]:
+        """Return the keys of a request that only some games have."""
+        keys: dict[str, Any] = {"mode": self._mode} if self.game.modes else {}
+        if self._sitting_out:
+            keys["sitting_out"] = self._sitting_out
+        if self.legal and self.asked_seat != self.turn:
+            keys["hand_of"] = self.turn
+        return keys
 
     def request(self, seat: int, number: int = 0) -> dict[str, Any]:
-        """Return an `act` message without its events. Only the seat on turn has legal actions."""
+        """Return an `act` message without its events. Only the asked seat has legal actions."""
         return {
             "type": "act",
             "id": number,
             "phase": self.phase,
             "hand": self.hands[seat][:],
-            "legal": self.legal if seat == self.turn else (),
+            "legal": self.legal if seat == self.asked_seat else (),
             "trick": self.trick,
             "dealer": self.dealer,
             "totals": self.totals,
@@ -279,7 +338,9 @@ class Deal(ABC):
         self.update_legal()
 
     def _cards_played(self) -> int:
-        return len(self.tricks) * len(self.hands) + len(self.trick)
+        if self._sitting_out:  # The tricks may differ in size.
+            return sum(len(trick.plays) for trick in self.tricks) + len(self.trick)
+        return len(self.tricks) * self._trick_size + len(self.trick)
 
     def _play(self, card: str) -> None:
         seat, trick, hands = self.turn, self.trick, self.hands
@@ -290,8 +351,12 @@ class Deal(ABC):
         if not trick or self.order.beats(card, self._winning[1]):
             self._winning = play
         self.trick = trick = trick + (play,)  # noqa: RUF005 (unpacking builds a list first)
-        if len(trick) < len(hands):
+        self.after_card()
+        if self.points is not None:
+            return
+        if len(trick) < self._trick_size:
             self.turn = follower = self._next_seat[seat]
+            self.asked_seat = self._choosers[follower]
             self.legal = self.legal_actions(hands[follower])
             return
 
@@ -300,8 +365,11 @@ class Deal(ABC):
         self.trick = ()
         self.news += trick_won(winner)
         self.after_trick()
+        if self.turn in self._sitting_out:
+            self.turn = self._next_seat[self.turn]
         if self.points is None:
             if hand := self.hands[self.turn]:
+                self.asked_seat = self._choosers[self.turn]
                 self.legal = self.legal_actions(hand)
             else:
                 self.finish()
@@ -320,6 +388,18 @@ def begin_deal(
 def restarted(deal: Deal) -> Deal:
     """Return the same deal at its first move."""
     return begin_deal(deal.game, deal.dealer, deal.layout, deal.number, deal.totals)
+
+
+def choosers_in(played: Deal) -> list[int]:
+    """Return the seat that chose each of a deal's moves, or would have if it was not forced."""
+    moves = played.moves()
+    if not played.has_handed_over:
+        return [seat for seat, _ in moves]
+    deal, seats = restarted(played), []
+    for _, action in moves:
+        seats.append(deal.asked_seat)
+        deal.force(action)
+    return seats
 
 
 def _unexplained(deals: int, totals: Points, scores: Points) -> list[ScoreLine]:

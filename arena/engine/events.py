@@ -79,6 +79,11 @@ def trick_won(winner: int) -> Events:
     return (Event(_EVERYONE, {"type": "trick", "winner": winner}),)
 
 
+def sighted(seat: int, shown: Sequence[str]) -> Event:
+    """Return what stands for a request's `shown` in a deal that is followed with no requests."""
+    return Event((seat,), {"type": "shown", "cards": shown})
+
+
 def deal_ended(points: Points) -> Event:
     return Event(_EVERYONE, {"type": "points", "points": points})
 

@@ -94,7 +94,7 @@ class CardText:
                 self.readable(_as_text(value)),
             )
             for key, value in public_state.items()
-            if key not in ("contract", "shown") and value is not None
+            if key not in ("contract", "shown", "hand_of") and value is not None
             if value or key != "stock"
         ]
 

@@ -50,11 +50,11 @@ class Game(NamedTuple):
     phases: tuple[str, ...] = ("play",)
     options: Mapping[str, Option] = MappingProxyType({})
     default_boards: int = 50
-    house_bot: str = "random"
+    house_bot: str | None = None
     scores_below_forfeit: bool = False
     stock_name: str = "stock"
     sampler: Callable[[Any], Any] | None = None
-    """The game's subclass of `Sampler`."""
+    """The game's subclass of `Sampler`, if the one that is derived from its rules will not do."""
     scale: Callable[[Options], "Scale"] | None = None
     encoding: Callable[[], "Encoding"] | None = None
     faces: Callable[[], "Faces"] | None = None
@@ -64,6 +64,9 @@ class Game(NamedTuple):
     """The options that differ from their defaults where this record is in use."""
     options_for_points: Options = MappingProxyType({})
     """The house rules of a tournament that is rated by points and gives none of its own."""
+    modes: tuple[str, ...] = ()
+    """The names that `card_order` takes besides the trump suits."""
+    is_clockwise: bool = False
 
     @property
     def seats(self) -> range:
@@ -92,6 +95,12 @@ class Game(NamedTuple):
     def side_of(self, seat: int) -> tuple[int, ...]:
         return next(side for side in self.sides if seat in side)
 
+    def order_in(self, request: Mapping[str, Any]) -> CardOrder:
+        """Return the card order as a bot works it out from a request."""
+        if self.modes and request["mode"]:
+            return self.card_order(request["mode"])
+        return self.card_order(request.get("trump", (request["contract"] or {}).get("trump")))
+
     def lay_out(self, shuffled: Sequence[str], deal_number: int = 0) -> Layout:
         """Give seat 0 the first cards, then each other seat its own, and leave the rest."""
         size, sort, seats = self.hand_size, self.pack.sort, self.seats
@@ -103,7 +112,7 @@ class Game(NamedTuple):
 
     def load_sampling(self) -> None:
         """Import now what sampling needs, so that the first sample does not wait for it."""
-        for part in (self.new_deal, self.sampler):
+        for part in (self.new_deal, self.sampler or DERIVED_SAMPLER):
             if isinstance(part, ImportedOnUse):
                 part.load()
 
@@ -130,6 +139,9 @@ class ImportedOnUse:
 
     def _import(self) -> Any:
         return getattr(import_module(self._module), self._name)
+
+
+DERIVED_SAMPLER = ImportedOnUse("arena.engine.derived.sampler:DerivedSampler")
 
 
 def rule_sheet_beside(module_file: str) -> str:

@@ -1,13 +1,14 @@
-"""Sampling for games in which only cards are played, and none is drawn.
+"""Quick and exact sampling for the bundled games, in which no card is drawn during play.
 
 The engine itself says which cards each play denies, so no duty is written down twice.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from arena.engine.cards import Layout
 from arena.engine.deal import Deal
+from arena.engine.probing import denied_by
 from arena.engine.sampling import History, Origin, Random, Sampler
 from arena.engine.shares import Lot, Shares, Split
 
@@ -105,22 +106,9 @@ class HandSampler(Sampler):
             deal.force(action)
         for seat, card in self.plays:
             if seat != self.history.seat:
-                self.deny(seat, _denied_by(deal, card, self.hidden))
+                self.deny(seat, denied_by(deal, card, self.hidden))
             deal.force(card)
         return deal
-
-
-def _denied_by(deal: Deal, card: str, others: Sequence[str]) -> set[str]:
-    """Return those of `others` that the seat on turn cannot hold if it may play `card`.
-
-    Every duty in play ranks the cards in groups, and allows the first group that is held.
-    """
-    denied: set[str] = set()
-    hand = [card, *others]
-    while card not in (owed := deal.legal_actions(hand)):
-        denied.update(owed)
-        hand = [held for held in hand if held not in denied]
-    return denied
 
 
 def _always_zero() -> float:

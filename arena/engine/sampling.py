@@ -1,18 +1,24 @@
 """The interface by which a game guesses whole deals that fit what one seat has seen."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from arena.engine.cards import Layout, Play, Points, Trick
 from arena.engine.deal import Deal, begin_deal
-from arena.engine.game import Game, Options
+from arena.engine.events import Events, seen_by, sighted
+from arena.engine.game import DERIVED_SAMPLER, Game, Options
+from arena.engine.memory import Note, SeatMemory
 
 Random = Callable[[], float]
 """A source of numbers that are uniform on [0, 1)."""
 
 
+class NoSampleError(ValueError):
+    """No deal was found that fits what a seat has seen."""
+
+
 class History(NamedTuple):
-    """All that one seat has seen of one deal. Its fields are those of a view."""
+    """All that one seat has seen of one deal. Its fields up to `trump` are those of a view."""
 
     game: Game
     seat: int
@@ -26,6 +32,10 @@ class History(NamedTuple):
     announcements: tuple[tuple[int, str], ...]
     shown: tuple[str, ...]
     trump: str | None
+    notes: tuple[tuple[int, Note], ...] = ()
+    shown_before: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    position: Mapping[str, Any] = {}
+    """The request's phase and legal actions, and its keys that depend on the game."""
 
     @property
     def options(self) -> Options:
@@ -35,10 +45,31 @@ class History(NamedTuple):
         return begin_deal(self.game, self.dealer, layout, self.deal_number, self.totals)
 
     def sampler(self) -> "Sampler":
-        """Return a new sampler for this decision. The game must have one."""
-        assert self.game.sampler is not None
-        sampler: Sampler = self.game.sampler(self)
+        """Return a new sampler for this decision."""
+        sampler: Sampler = (self.game.sampler or DERIVED_SAMPLER)(self)
         return sampler
+
+
+def position_of(deal: Deal, seat: int) -> dict[str, Any]:
+    """Return the `position` of a seat's history."""
+    legal = deal.legal if seat == deal.asked_seat else ()
+    return {"phase": deal.phase, "legal": legal, **deal.public_state()}
+
+
+def sighting(deal: Deal) -> Events:
+    """Return what a seat learns from being asked now, besides its events."""
+    return (sighted(deal.asked_seat, deal.shown),) if deal.shown and len(deal.legal) > 1 else ()
+
+
+def memory_after(deal: Deal, actions: Iterable[str], seed: int) -> SeatMemory:
+    """Make the moves in a new deal, and return the memory of the seat that is then asked."""
+    events = [*deal.opening_events(), *sighting(deal)]
+    for action in actions:
+        events += deal.apply(action) + sighting(deal)
+    memory = SeatMemory(deal.game, deal.asked_seat)
+    memory.note(seen_by(deal.asked_seat, events))
+    memory.seed, memory.deal_number = seed, deal.number
+    return memory
 
 
 class Origin(NamedTuple):

@@ -42,9 +42,12 @@ def _requirements(game: Game) -> Iterator[tuple[object, str, str]]:
     card = "cards named by a rank of up to 3 letters or digits and a capital for the suit, as 10H"
     yield all(isinstance(each, str) and _CARD.fullmatch(each) for each in cards), "pack", card
     yield callable(game.card_order), "card_order", "a function from the trump to a CardOrder"
-    order = game.card_order(None)
-    is_whole = isinstance(order, CardOrder) and {*cards} <= {*order.strength} & {*order.value}
-    yield is_whole, "card_order", "a function whose CardOrder has each card's strength and value"
+    are_words = isinstance(game.modes, tuple) and all(_WORD.fullmatch(m) for m in game.modes)
+    yield are_words, "modes", f"a tuple of names, each of {word}"
+    whole = "a function whose CardOrder has each card's strength and value"
+    for order in map(game.card_order, (None, *game.modes)):
+        is_whole = isinstance(order, CardOrder) and {*cards} <= {*order.strength} & {*order.value}
+        yield is_whole, "card_order", whole
     yield callable(game.new_deal), "new_deal", "a subclass of Deal"
     yield isinstance(game.phases, tuple) and "play" in game.phases, "phases", 'a tuple with "play"'
 

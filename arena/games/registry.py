@@ -121,11 +121,11 @@ def _loaded(point: EntryPoint) -> Game:
     if game.name != point.name:
         raise GameError(f"its entry point must have the game's own name, {game.name!r}.")
     require_valid(game)
-    if game.name not in DEFAULT_GAMES and game.house_bot not in ANY_GAME_BOTS:
+    if game.name not in DEFAULT_GAMES and game.house_bot and game.house_bot not in ANY_GAME_BOTS:
         house = Path(game.house_bot)
         if not (house.is_absolute() and house.exists()):
             raise GameError(
-                f"its `house_bot` must be {' or '.join(ANY_GAME_BOTS)}, or the absolute path of "
+                f"its `house_bot` must be {', '.join(ANY_GAME_BOTS)}, or the absolute path of "
                 f"a bot, and {house} is not."
             )
     return game

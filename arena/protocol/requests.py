@@ -44,7 +44,7 @@ class RequestBuilder:
     def act(self, allowed_seconds: float | None = None) -> Message:
         assert self._board is not None
         deal = self._board.deal
-        assert deal.turn == self.seat, "it is the turn of another seat"
+        assert deal.asked_seat == self.seat, "it is the turn of another seat"
         self.requests += 1
         request = deal.request(self.seat, self.requests)
         if allowed_seconds is not None:

@@ -41,12 +41,12 @@ def play_board(
             charge(seat, error)
 
     while board.next_decision():
-        turn, action = board.deal.turn, board.deal.legal[0]
-        if turn not in faults:
+        seat, action = board.deal.asked_seat, board.deal.legal[0]
+        if seat not in faults:
             try:
-                action = players[turn].choose(board)
+                action = players[seat].choose(board)
             except FaultError as error:
-                charge(turn, error)
+                charge(seat, error)
         board.apply(action)
 
     assert board.scores is not None

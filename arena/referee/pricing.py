@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from arena.engine.cards import Points, of_suit
+from arena.engine.cards import Points
 from arena.engine.deal import Deal
 from arena.engine.game import Game
 
@@ -13,11 +13,20 @@ _FOR_TRICKS, _AT_RANDOM = 8, 4
 _RANKS_PER_MEAN_VALUE = 8
 
 
-class _Order(dict[str, float]):
+class PlayOrder(dict[str, float]):
     """Each card's place in a random order. All other actions come after them, and tie."""
+
+    def __init__(self, game: Game, random: Callable[[], float]) -> None:
+        super().__init__((card, random()) for card in game.pack.positions)
 
     def __missing__(self, action: str) -> float:
         return 1.0
+
+    def finished(self, deal: Deal) -> Deal:
+        """Finish a deal in which each seat plays its first card by this order, or is passive."""
+        while legal := deal.legal:
+            deal.force(min(legal, key=self.__getitem__))
+        return deal
 
 
 def worth(game: Game, points: Points, seat: int) -> float:
@@ -33,13 +42,13 @@ def price_of(deal: Deal, action: str, over: str, random: Callable[[], float]) ->
     """
     total = 0.0
     for for_tricks in [True] * _FOR_TRICKS + [False] * _AT_RANDOM:
-        order = _Order((card, random()) for card in deal.game.pack.positions)
+        order = PlayOrder(deal.game, random)
         total += _played_out(deal, action, order, for_tricks)
         total -= _played_out(deal, over, order, for_tricks)
     return total / (_FOR_TRICKS + _AT_RANDOM)
 
 
-def _played_out(start: Deal, action: str, order: _Order, for_tricks: bool) -> float:
+def _played_out(start: Deal, action: str, order: PlayOrder, for_tricks: bool) -> float:
     deal = start.copy()
     deal.force(action)
     point_per_rank = fmean(deal.order.value.values()) / _RANKS_PER_MEAN_VALUE
@@ -48,19 +57,19 @@ def _played_out(start: Deal, action: str, order: _Order, for_tricks: bool) -> fl
             deal.force(_best_for_trick(deal, [*filter(order.__contains__, legal)], point_per_rank))
         else:
             deal.force(min(legal, key=order.__getitem__))
-    return worth(deal.game, deal.smoothed_points(), start.turn)
+    return worth(deal.game, deal.smoothed_points(), start.asked_seat)
 
 
 def _best_for_trick(deal: Deal, cards: Sequence[str], point_per_rank: float) -> str:
     """Return the card that holds the trick for its side with most points, or else loses least."""
-    order, side, seats = deal.order, deal.game.side_of(deal.turn), len(deal.hands)
+    order, side = deal.order, deal.game.side_of(deal.turn)
     (winner, best), *others = deal.trick
-    led = best[-1]
+    led = order.suit(best)
     for seat, card in others:
         if order.beats(card, best):
             winner, best = seat, card
-    later = ((deal.turn + step) % seats for step in range(1, seats - len(deal.trick)))
-    replies = [(seat in side, of_suit(deal.hands[seat], led) or deal.hands[seat]) for seat in later]
+    later = ((seat in side, deal.hands[seat]) for seat in deal.yet_to_play())
+    replies = [(ally, [c for c in hand if order.suit(c) == led] or hand) for ally, hand in later]
 
     def merit(card: str) -> tuple[bool, float]:
         is_ours, top = (True, card) if order.beats(card, best) else (winner in side, best)
@@ -68,7 +77,9 @@ def _best_for_trick(deal: Deal, cards: Sequence[str], point_per_rank: float) -> 
             for reply in hand if is_ally != is_ours else ():
                 if order.beats(reply, top):
                     is_ours, top = is_ally, reply
-        spent = point_per_rank * order.strength[card] * (2 if card[-1] == order.trump else 1)
+        spent = (
+            point_per_rank * order.strength[card] * (2 if order.suit(card) == order.trump else 1)
+        )
         return is_ours, (order.value[card] if is_ours else -order.value[card]) - spent
 
     return max(cards, key=merit)

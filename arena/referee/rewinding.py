@@ -14,7 +14,7 @@ class Step(NamedTuple):
 
     def fits(self, board: Board) -> bool:
         is_legal = isinstance(self.outcome, FaultError) or self.outcome in board.deal.legal
-        return self.seat == board.deal.turn and is_legal
+        return self.seat == board.deal.asked_seat and is_legal
 
 
 class Script:
@@ -40,12 +40,12 @@ class Script:
         if self.is_repeating and not self.steps[self._done].fits(board):
             del self.steps[self._done :]  # A bot has failed to start in only one of the passes.
         if not self.is_repeating:
-            self.steps.append(Step(board.deal.turn, _outcome(player, board)))
+            self.steps.append(Step(board.deal.asked_seat, _outcome(player, board)))
         elif is_asked_again:
             # A bot is asked for the sake of its state. Only a new fault changes what happened.
             again = _outcome(player, board)
             if isinstance(again, FaultError) and isinstance(self.steps[self._done].outcome, str):
-                self.steps[self._done :] = [Step(board.deal.turn, again)]
+                self.steps[self._done :] = [Step(board.deal.asked_seat, again)]
         _, outcome = self.steps[self._done]
         self._done += 1
         if isinstance(outcome, FaultError):

@@ -45,6 +45,8 @@ def lines_on(costly: Costly, game: Game) -> Iterator[str]:
         f"seat {view.seat} chose {chosen}, and {better} {was} better."
     )
     yield f"Hand: {cards.hand(view.hand)}"
+    if view.hand_of != view.seat:
+        yield f"It chose for seat {view.hand_of}: {cards.hand(position.deal.hands[view.hand_of])}"
     actions = (*decision.chosen, *(action for _, action in view.moves))
     if view.moves and not any(action in game.pack.positions for action in actions):
         calls = (f"seat {seat} {cards.readable(action)}" for seat, action in view.moves)

@@ -1,7 +1,7 @@
 """A view as the numbers that docs/learning.md specifies for policies."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import Any
@@ -51,6 +51,7 @@ class Encoder:
         self._calls = frozenset(encoding.calls)
         self.copies = Counter(game.pack.cards)
         self.seats = len(game.seats)
+        self._printed_suits = {card[-1] for card in game.pack.cards}
         self._no_actions = np.zeros(len(self.actions), np.int8)
         self._remembered_mask = lru_cache(maxsize=256)(self._new_mask)
 
@@ -67,7 +68,7 @@ class Encoder:
         offset = [(seat - view.seat) % self.seats for seat in range(self.seats)]
         marks = [
             *_cards(view, offset),
-            *_table(view, offset),
+            *_table(view, offset, self._printed_suits),
             *self._marks_of_the_game(view, offset),
         ]
         positions = [self._position[mark] for mark in marks]
@@ -152,12 +153,12 @@ def _cards(view: View, offset: Sequence[int]) -> Iterator[Mark]:
             yield "taken", offset[winner], card
 
 
-def _table(view: View, offset: Sequence[int]) -> Iterator[Mark]:
+def _table(view: View, offset: Sequence[int], printed_suits: Collection[str]) -> Iterator[Mark]:
     yield from {
-        ("renounced", offset[seat], plays[0][1][-1])
+        ("renounced", offset[seat], led)
         for plays in (*(trick.plays for trick in view.tricks), view.trick)
         for seat, card in plays
-        if card[-1] != plays[0][1][-1]
+        if view.suit(card) != (led := view.suit(plays[0][1])) and led in printed_suits
     }
     if winning := view.winning:
         yield "leader", offset[view.trick[0][0]]

@@ -200,7 +200,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
         """As the referee does, make each forced move without asking."""
         board = self._board
         board.next_decision()
-        self.agent_selection = self._agents[board.deal.turn]
+        self.agent_selection = self._agents[board.deal.asked_seat]
         if board.scores is not None:
             self.rewards = dict(zip(self._agents, map(float, board.scores), strict=True))
             self._accumulate_rewards()
@@ -213,7 +213,7 @@ def _state_of(board: Board, encoder: Encoder, observations: Sequence[Numbers]) -
     """Return each seat's observation, and after them the blocks `turn`, `undealt` and `next`."""
     deal, numbers = board.deal, encoder.action_numbers
     turn = np.zeros(encoder.seats, np.float32)
-    turn[deal.turn] = board.scores is None
+    turn[deal.asked_seat] = board.scores is None
     undealt, nearness = np.zeros((2, len(board.game.pack.positions)), np.float32)
     for card in (*deal.layout.blind, *deal.stock):
         undealt[numbers[card]] += 1
@@ -260,7 +260,7 @@ def _rendered(board: Board, agents: Sequence[str]) -> str:
         ("Totals", numbers(board.totals)),
         ("Rewards", numbers(board.scores)),
     ]
-    turn = deal.turn if board.scores is None else None
+    turn = deal.asked_seat if board.scores is None else None
     stage = "over" if turn is None else f"{deal.phase}, {agents[turn]} to move"
     return "\n".join(
         [

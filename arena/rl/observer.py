@@ -118,7 +118,7 @@ class Observer:
         observation = self._array.take(self._picks[seat])
         if deal.shown or self._card_blocks:
             self._add_unstored_marks(observation.data, seat, deal)
-        mask = self._encoder.mask(deal.legal if seat == deal.turn else ())
+        mask = self._encoder.mask(deal.legal if seat == deal.asked_seat else ())
         return {"observation": observation, "action_mask": mask}
 
     def _add_unstored_marks(self, numbers: Any, seat: int, deal: Deal) -> None:
@@ -210,8 +210,11 @@ class Observer:
                 values[cell] -= 1.0
         if not trick:
             values[self._cells["leader"][seat]] = 1.0
-        elif card[-1] != (led := trick[0][1][-1]):
-            values[self._cells["renounced"][led][seat]] = 1.0
+        else:
+            order, first = self._board.deal.order, trick[0][1]
+            own, led = map(order.suit, (card, first)) if order.suits else (card[-1], first[-1])
+            if own != led and led in self._cells["renounced"]:
+                values[self._cells["renounced"][led][seat]] = 1.0
         if not trick or self._order.beats(card, self._winning[1]):
             self._mark_winning(seat, card)
         trick.append((seat, card))

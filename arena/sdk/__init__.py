@@ -8,18 +8,29 @@ from arena.sdk.contract import Contract
 from arena.sdk.loop import run
 from arena.sdk.view import View
 
-__all__ = ["Contract", "Sample", "Trick", "View", "make_view", "play_table", "read_views", "run"]
+__all__ = [
+    "Contract",
+    "Sample",
+    "Trick",
+    "View",
+    "make_view",
+    "play_deal",
+    "play_table",
+    "read_views",
+    "run",
+]
 
 # Every bot pays for this import at every table, so what only some of them use is loaded later.
 _MODULE_OF = {
     "Sample": "sample",
     "make_view": "positions",
+    "play_deal": "positions",
     "play_table": "testing",
     "read_views": "testing",
 }
 
 if TYPE_CHECKING:
-    from arena.sdk.positions import make_view
+    from arena.sdk.positions import make_view, play_deal
     from arena.sdk.sample import Sample
     from arena.sdk.testing import play_table, read_views
 else:

@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
     deal: Deal
     actions: list[str]
     is_whole: bool
-    """Whether every move was made, and a seat is to move."""
+    """Whether every move was made, and a seat is to move if one must be."""
 
 
 class Filler:
@@ -36,10 +36,11 @@ class Filler:
         moves: Sequence[TypedMove],
         deal_from: Callable[[Sequence[str]], Deal],
         notation: Notation,
+        may_end: bool,
     ) -> None:
         """`given` is the pack as it is dealt, with None where one of the `spare` cards goes."""
         self._given, self._spare, self._moves = given, spare, moves
-        self._deal_from, self._notation = deal_from, notation
+        self._deal_from, self._notation, self._may_end = deal_from, notation, may_end
         self._free = [place for place, card in enumerate(given) if card is None]
         self._swaps = 0
         self.conflicts: Counter[tuple[int, int]] = Counter()
@@ -84,7 +85,7 @@ class Filler:
     def _places_to_swap(self, attempt: Attempt) -> tuple[list[int], list[int]]:
         """Return the places of the cards that the seat on turn might give up, and might get."""
         cards, deal, actions, _ = attempt
-        if not deal.legal or (move := self._moves[len(actions)]).seat not in (None, deal.turn):
+        if not deal.legal or not (move := self._moves[len(actions)]).is_due_in(deal):
             return [], []
         hand = deal.hands[deal.turn]
         unplayed = Counter(cards)
@@ -108,11 +109,11 @@ class Filler:
         for move in self._moves:
             action = self._notation.meant(move.text, deal.legal)
             action = action or self._face_down(move, deal, cards, places)
-            if action is None or move.seat not in (None, deal.turn):
+            if action is None or not move.is_due_in(deal):
                 return Attempt(cards, deal, actions, False)
             deal.force(action)
             actions.append(action)
-        return Attempt(cards, deal, actions, bool(deal.legal))
+        return Attempt(cards, deal, actions, self._may_end or bool(deal.legal))
 
     def _face_down(
         self, move: TypedMove, deal: Deal, cards: Sequence[str], places: Sequence[int]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from arena.engine.deal import Deal
 from arena.engine.faces import faces_of
 from arena.engine.game import Game
 from arena.text import fold, quoted
@@ -21,6 +22,10 @@ class TypedMove(NamedTuple):
     """The seat that is said to make the move, if one is."""
     cards: tuple[str, ...]
     """The cards that the text names."""
+
+    def is_due_in(self, deal: Deal) -> bool:
+        """Return whether any seat that is named has the turn, or chooses for the one that has."""
+        return self.seat in (None, deal.turn, deal.asked_seat)
 
 
 class Notation:

@@ -1,4 +1,4 @@
-"""A view built from hands and moves, to test one decision, or why there can be none."""
+"""A view or a deal built from hands and moves, for tests, or why there can be none."""
 
 import json
 from collections import Counter
@@ -9,9 +9,9 @@ from typing import SupportsIndex
 
 from arena.engine.deal import Deal, begin_deal
 from arena.engine.game import Game
+from arena.engine.sampling import memory_after
 from arena.sdk.filling import Attempt, Filler
 from arena.sdk.notation import OTHERS, Cards, Moves, Notation, TypedMove
-from arena.sdk.sample import memory_after
 from arena.sdk.testing import MOVE_SECONDS, rules_of
 from arena.sdk.view import View
 from arena.text import counted, quoted
@@ -39,35 +39,70 @@ def make_view(
     `hands` are as dealt, and `moves` include the forced ones. Cards that are left out are filled
     in, from `seed`, so that the moves are legal. An impossible position raises ValueError.
     """
-    rules = rules_of(game, options)
-    seats = rules.seats
-    dealt_by = seats[-1] if dealer is None else _seat(dealer, rules, "dealer")
-    before = _totals(totals, rules)
-    if not isinstance(deal_number, int) or deal_number < 0:
-        raise ValueError(f"deal_number must be a whole number from 0, and not {deal_number!r}.")
-
-    def deal_from(cards: Sequence[str]) -> Deal:
-        return begin_deal(rules, dealt_by, rules.lay_out(cards, deal_number), deal_number, before)
-
-    notation = Notation(rules)
-    piles = {f"seat {seat}'s hand": cards for seat, cards in enumerate(_by_seat(hands, rules))}
-    piles[f"the {rules.stock_name}"] = blind
-    given = {
-        owner: [OTHERS] if cards is None else notation.cards(cards, owner)
-        for owner, cards in piles.items()
-    }
-    spare, typed = _spare(given, rules), notation.moves(moves)
-    filler = Filler(_in_dealing_order(given, rules, deal_number), spare, typed, deal_from, notation)
-    attempt = filler.search(Random(seed))
-    if not attempt.is_whole:
-        raise ValueError(_refusal(attempt, typed, given, filler.conflicts))
-
-    deal = deal_from(attempt.cards)
+    start = _Start(rules_of(game, options), dealer, totals, deal_number)
+    attempt = start.played(hands, blind, moves, seed, may_end=False)
+    deal = start.deal_from(attempt.cards)
     memory = memory_after(deal, attempt.actions, seed)
-    request = json.loads(json.dumps(deal.request(deal.turn)))  # A bot gets lists for tuples.
+    request = json.loads(json.dumps(deal.request(deal.asked_seat)))  # A bot gets lists for tuples.
     if allowed_seconds is not None:
         request["allowed_seconds"] = allowed_seconds
     return View(request, memory, move_seconds, average_seconds)
+
+
+def play_deal(
+    game: Game | str,
+    hands: Hands = (),
+    moves: Moves = (),
+    *,
+    dealer: int | None = None,
+    blind: Cards | None = None,
+    totals: Sequence[float] | None = None,
+    deal_number: int = 0,
+    options: Mapping[str, object] | None = None,
+    seed: int = 0,
+) -> Deal:
+    """Return the game's own deal once these moves are made with these cards, even to its end.
+
+    The arguments are those of `make_view`.
+    """
+    start = _Start(rules_of(game, options), dealer, totals, deal_number)
+    return start.played(hands, blind, moves, seed, may_end=True).deal
+
+
+class _Start:
+    """All that is known when a deal begins, but for its cards."""
+
+    def __init__(
+        self, game: Game, dealer: int | None, totals: Sequence[float] | None, number: int
+    ) -> None:
+        self._game, self._number = game, number
+        self._dealer = game.seats[-1] if dealer is None else _seat(dealer, game, "dealer")
+        self._totals = _totals(totals, game)
+        if not isinstance(number, int) or number < 0:
+            raise ValueError(f"deal_number must be a whole number from 0, and not {number!r}.")
+
+    def deal_from(self, cards: Sequence[str]) -> Deal:
+        layout = self._game.lay_out(cards, self._number)
+        return begin_deal(self._game, self._dealer, layout, self._number, self._totals)
+
+    def played(
+        self, hands: Hands, blind: Cards | None, moves: Moves, seed: int, may_end: bool
+    ) -> Attempt:
+        """Fill in the cards and make the moves, or raise ValueError."""
+        game, notation = self._game, Notation(self._game)
+        piles = {f"seat {seat}'s hand": cards for seat, cards in enumerate(_by_seat(hands, game))}
+        piles[f"the {game.stock_name}"] = blind
+        given = {
+            owner: [OTHERS] if cards is None else notation.cards(cards, owner)
+            for owner, cards in piles.items()
+        }
+        spare, typed = _spare(given, game), notation.moves(moves)
+        in_order = _in_dealing_order(given, game, self._number)
+        filler = Filler(in_order, spare, typed, self.deal_from, notation, may_end)
+        attempt = filler.search(Random(seed))
+        if not attempt.is_whole:
+            raise ValueError(_refusal(attempt, typed, given, filler.conflicts))
+        return attempt
 
 
 def _seat(seat: object, game: Game, what: str) -> int:
@@ -168,7 +203,7 @@ def _reason(attempt: Attempt, move: TypedMove, given: Mapping[str, Sequence[str]
     seat, hand = f"seat {deal.turn}", deal.hands[deal.turn]
     if not deal.legal:
         return "the deal is over by then."
-    if move.seat not in (None, deal.turn):
+    if not move.is_due_in(deal):
         return f"it is the turn of {seat}, and not of seat {move.seat}."
     choices = f"Its choices are: {', '.join(deal.legal)}."
     if move.text in move.cards and deal.phase != "play":

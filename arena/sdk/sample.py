@@ -1,16 +1,15 @@
 """Whole deals that fit what a seat knows, to play on the referee's engine."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from arena.engine.cards import Play, Points, Trick
 from arena.engine.deal import Deal, IllegalActionError
-from arena.engine.events import seen_by
 from arena.engine.memory import SeatMemory
-from arena.engine.sampling import History, Origin, Sampler
+from arena.engine.sampling import History, Origin, Sampler, memory_after
 from arena.sdk.contract import Contract, contract_of
 
 if TYPE_CHECKING:
@@ -26,8 +25,6 @@ class SampleSource:
         seed: int,
         make_view: Callable[[Mapping[str, Any], SeatMemory], "View"],
     ) -> None:
-        if history.game.sampler is None:
-            raise NotImplementedError(f"the game {history.game.name} has no sampler")
         self.history, self.seed, self.make_view = history, seed, make_view
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -139,24 +136,13 @@ class Sample:
         return deal.points
 
     def view(self) -> "View":
-        """Return what `turn` would see, for an `act` function. It is slow: it replays the deal."""
+        """Return the view of the seat that is to choose. It is slow: it replays the deal."""
         if self.points is not None:
             raise ValueError("the deal is over, so no seat is on turn")
         source = self._source
         deal = source.history.begin_deal(self._origin.layout)
         memory = memory_after(deal, (action for _, action in self.moves), source.seed)
-        return source.make_view(deal.request(deal.turn), memory)
-
-
-def memory_after(deal: Deal, actions: Iterable[str], seed: int) -> SeatMemory:
-    """Make the moves in a new deal, and return the memory of the seat that is then on turn."""
-    events = [*deal.opening_events()]
-    for action in actions:
-        events += deal.apply(action)
-    memory = SeatMemory(deal.game, deal.turn)
-    memory.note(seen_by(deal.turn, events))
-    memory.seed, memory.deal_number = seed, deal.number
-    return memory
+        return source.make_view(deal.request(deal.asked_seat), memory)
 
 
 def _replayed(source: SampleSource, origin: Origin) -> Sample:

@@ -35,7 +35,7 @@ def play_table(
     """
     rules = rules_of(game, options)
     if len(bots) != len(rules.seats):
-        needed = ("two", "three", "four")[len(rules.seats) - 2]
+        needed = ("two", "three", "four", "five", "six")[len(rules.seats) - 2]
         raise ValueError(f"a table needs {needed} bots, one for each seat, not {len(bots)}")
     keyed = KeyedRandom(b"play_table").derive(game, seed)
     seats = [_Seat(rules, number, act, average_seconds) for number, act in enumerate(bots)]
@@ -58,12 +58,14 @@ def read_views(lines: Iterable[str | bytes]) -> Iterator[View]:
             yield view_of(message, views)
 
 
-def rules_of(game: str, options: Mapping[str, object] | None) -> Game:
-    """Return the named game under these house rules, or raise ValueError."""
-    if game not in GAMES:
-        raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
+def rules_of(game: Game | str, options: Mapping[str, object] | None) -> Game:
+    """Return a game, or the one of that name, under these house rules, or raise ValueError."""
+    if not isinstance(game, Game):
+        if game not in GAMES:
+            raise ValueError(f"there is no game {game!r}. Choose from: {', '.join(GAMES)}")
+        game = GAMES[game]
     try:
-        return GAMES[game].with_house_rules(house_rules_of(GAMES[game], options or {}))
+        return game.with_house_rules(house_rules_of(game, options or {}))
     except InputError as error:
         raise ValueError(str(error)) from None
 
@@ -93,6 +95,6 @@ def _play_board(board: Board, seats: Sequence[_Seat]) -> Points:
     for seat in seats:
         seat.builder.follow(board)
     while board.next_decision():
-        board.apply(seats[board.deal.turn].choose(board.deal.legal))
+        board.apply(seats[board.deal.asked_seat].choose(board.deal.legal))
     assert board.scores is not None
     return board.scores

@@ -6,12 +6,13 @@ from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from arena.engine.cards import Play, Trick, trump_in
+from arena.engine.cards import Play, Trick
 from arena.engine.memory import SeatMemory
 from arena.games import GAMES
 from arena.sdk.contract import Contract, contract_of
 
 if TYPE_CHECKING:
+    from arena.engine.sampling import History
     from arena.sdk.sample import Sample, SampleSource
 
 _COMMON_KEYS = (
@@ -34,11 +35,14 @@ class ViewBuilder:
 
     def view(self, request: Mapping[str, Any]) -> "View":
         self._memory.note(request["events"])
+        self._memory.note_shown(request.get("shown", ()))
         return View(request, self._memory, self._move_seconds, self._average_seconds)
 
 
 class View:
     """One request, with what the seat has seen of the deal. The SDK makes one per decision."""
+
+    _for_sampling: tuple[object, ...] = ((), ())
 
     def __init__(
         self,
@@ -69,18 +73,19 @@ class View:
         self.pickup: tuple[str, ...] = memory.pickup
         self.announcements: tuple[tuple[int, str], ...] = memory.announcements
 
+        self._for_sampling = memory.notes, memory.shown_before
         self._request = request
         self._rules = memory.game
-        self._order = self._rules.card_order(trump_in(request))
+        self._order = self._rules.order_in(request)
         self._source: SampleSource | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what can be made again, and what the attributes already say of the request."""
-        return {**vars(self), "_request": self.face_up, "_order": None, "_source": None}
+        return {**vars(self), "_request": _position_in(self), "_order": None, "_source": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._order = self._rules.card_order(trump_in(self._request))
+        self._order = self._rules.order_in(self._request)
 
     def __repr__(self) -> str:
         return (
@@ -118,6 +123,16 @@ class View:
         return self._order.trump
 
     @property
+    def mode(self) -> str | None:
+        """Return the name of the mode of play, if one takes the place of a trump suit."""
+        return self._request["mode"] if self._rules.modes else None
+
+    @property
+    def hand_of(self) -> int:
+        """Return the seat whose move is to be chosen: this one, unless it plays for a dummy."""
+        return int(self._request.get("hand_of", self.seat))
+
+    @property
     def winning(self) -> Play | None:
         """Return the seat and card that are winning the trick so far, or None when leading."""
         best = None
@@ -140,13 +155,16 @@ class View:
     def sample(self, rng: Random | None = None) -> "Sample":
         """Return a whole deal, at this decision, drawn from those that fit what this seat knows."""
         if self._source is None:
-            from arena.engine.sampling import History
             from arena.sdk.sample import SampleSource
 
-            history = History(self._rules, *(getattr(self, field) for field in History._fields[1:]))
+            history = history_of(self)
             times = (self.move_seconds, self.average_seconds, self.allowed_seconds)
             self._source = SampleSource(history, self.seed, partial(_view_in_sample, *times))
         return self._source.draw(rng)
+
+    def suit(self, card: str) -> str:
+        """Return the suit that the card follows and wins as, which is usually its last letter."""
+        return self._order.suit(card)
 
     def strength(self, card: str) -> int:
         """Return the card's place in its suit under the current trump, from 1 for the weakest."""
@@ -159,6 +177,18 @@ class View:
     def beats(self, card: str, best: str) -> bool:
         """Return whether `card` takes a trick that `best` was winning."""
         return self._order.beats(card, best)
+
+
+def history_of(view: View) -> "History":
+    from arena.engine.sampling import History
+
+    seen = (getattr(view, field) for field in History._fields[1:-3])
+    return History._make((view._rules, *seen, *view._for_sampling, _position_in(view)))
+
+
+def _position_in(view: View) -> dict[str, Any]:
+    """Return what a sample must agree with. A bot may have changed the view's own lists."""
+    return {"phase": view.phase, "legal": view._request.get("legal", view.legal), **view.face_up}
 
 
 def _view_in_sample(

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.bots.bot_ref import BotRef, default_name, local_name, twin_names, with_version
+from arena.bots.manifest import how_to_name
 from arena.bots.snapshots import without_arguments
 from arena.bundled import ANY_GAME_BOTS, bundled_bots
 from arena.engine.game import Game
+from arena.engine.scale import scale_of
 from arena.errors import DamageError, InputError, Warn
 from arena.execution.runtime import Runtime
 from arena.games import GAMES
@@ -26,6 +28,9 @@ from arena.store.roster import Roster, Submitted
 from arena.store.tournaments import Tournaments
 from arena.submission.setups import keep_setup, setup_for_play, stored_setup
 from arena.text import about, fold, listed, one_of, printable, quoted, suggestion
+
+_MOST_DECISIONS_TO_SEARCH = 500
+"""A board with this many takes a quick search about three seconds."""
 
 
 class Found(NamedTuple):
@@ -84,10 +89,20 @@ def bundled_bot(name: str, runtime: Runtime) -> Found:
 
 def house_bot(game: Game, runtime: Runtime) -> Entry:
     """Return the bot that fills a game's spare sides, which is trusted as the game is."""
-    with about(f"the house bot of {game.name}, {game.house_bot}"):
-        snapshot = runtime.bot_store.take(bundled_bots().get(game.house_bot, Path(game.house_bot)))
-    runtime.bot_store.trusted.add(snapshot.version)
-    return Entry(HOUSE, "", snapshot.version, (game.name,))
+    bot, store = house_bot_of(game), runtime.bot_store
+    with about(f"the house bot of {game.name}, {bot}"):
+        version = store.take(bundled_bots().get(bot, Path(bot))).version
+    store.trusted.add(version)
+    if bot == "search" and not game.house_bot:
+        version = store.with_arguments(version, ["--quick"])
+    return Entry(HOUSE, "", version, (game.name,))
+
+
+def house_bot_of(game: Game) -> str:
+    """Return the name or path of the game's own house bot, or else of the best that it affords."""
+    return game.house_bot or (
+        "search" if scale_of(game).decisions <= _MOST_DECISIONS_TO_SEARCH else "random"
+    )
 
 
 # In a command
@@ -129,9 +144,9 @@ def ready_bot(
     with about(given):
         if game not in entry.games:
             cure = (
-                f"{' and '.join(ANY_GAME_BOTS)} play every game."
+                f"These play every game: {', '.join(ANY_GAME_BOTS)}."
                 if found.is_bundled
-                else f'A bot names its games in a bot.toml in its folder: games = ["{game}"]'
+                else how_to_name([game])
             )
             raise InputError(f"it does not play {game}, only {', '.join(entry.games)}. {cure}")
         setup = setup_for_play(entry, runtime, Conditions(limits, {}, (game,)), warn)

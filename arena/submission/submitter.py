@@ -1,13 +1,13 @@
 """Entering a bot in a home: snapshot, build, check, and only then the roster."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.bot_ref import BotRef, default_name, with_version
 from arena.bots.bot_store import Snapshot
+from arena.bots.manifest import how_to_name
 from arena.bots.names import short_name_from, valid_name
 from arena.bundled import bundled_bots
 from arena.errors import BotNameError, InputError
@@ -159,8 +159,8 @@ def plays_any(entry: Entry, conditions: Conditions) -> bool:
 def require_a_game(entry: Entry, conditions: Conditions) -> None:
     if not plays_any(entry, conditions):
         raise InputError(
-            f"it plays {', '.join(entry.games)}, and so none of this tournament's games. Put this "
-            f"line in a bot.toml beside its source: games = {json.dumps(conditions.games)}"
+            f"it plays {', '.join(entry.games)}, and so none of this tournament's games. "
+            + how_to_name(conditions.games)
         )
 
 

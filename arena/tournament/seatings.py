@@ -1,18 +1,24 @@
 """Which bot plays which side at each table of a match."""
 
 from collections.abc import Sequence
-from itertools import permutations
 
 from arena.engine.game import Sides
 from arena.engine.keyed_random import KeyedRandom
 from arena.records.match import Seating
 
+
+def _rotations(*row: int) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple((bot + step) % len(row) for bot in row) for step in range(len(row)))
+
+
 # By the number of sides, a row per table. Each bot takes each side, and follows each other bot,
-# equally often. Three sides need all six orders for that.
+# equally often: they are Williams's balanced Latin squares, of which an odd number needs two.
 _TABLES = {
-    2: ((0, 1), (1, 0)),
-    3: ((0, 1, 2), (1, 2, 0), (2, 0, 1), (0, 2, 1), (2, 1, 0), (1, 0, 2)),
-    4: ((0, 1, 3, 2), (1, 2, 0, 3), (2, 3, 1, 0), (3, 0, 2, 1)),
+    2: _rotations(0, 1),
+    3: (*_rotations(0, 1, 2), (0, 2, 1), (2, 1, 0), (1, 0, 2)),
+    4: _rotations(0, 1, 3, 2),
+    5: (*_rotations(0, 1, 4, 2, 3), *_rotations(3, 2, 4, 1, 0)),
+    6: _rotations(0, 1, 5, 2, 4, 3),
 }
 
 
@@ -37,8 +43,12 @@ def is_fair(sides: Sides, bots: Sequence[str], seatings: Sequence[Seating]) -> b
     def named(tables: Sequence[Seating]) -> list[list[str]]:
         return [[bots[bot] for bot in seating] for seating in tables[: len(seatings)]]
 
-    orders = [(0, 1)] if len(sides) == 2 else permutations(range(len(sides)))
-    return any(named(_seatings(sides, order)) == named(seatings) for order in orders)
+    order: Sequence[int] = range(len(sides))
+    if seatings and len(sides) > 2:  # The first table says which order the secret gave.
+        first = sorted(zip(_TABLES[len(sides)][0], sides, strict=True))
+        order = [seatings[0][side[0]] for _, side in first]
+    has_each_bot = sorted(bots[bot] for bot in order) == sorted(bots)
+    return has_each_bot and named(_seatings(sides, order)) == named(seatings)
 
 
 def _seatings(sides: Sides, bots: Sequence[int]) -> tuple[Seating, ...]:

@@ -117,7 +117,7 @@ def outcomes(cheat: Cheat, deals: int) -> list[tuple[float, float]]:
         for player in players:
             player.join(board)
         while board.next_decision() and not board.finished:
-            board.apply(players[board.deal.turn].choose(board))
+            board.apply(players[board.deal.asked_seat].choose(board))
         points = board.finished[0].points or ()
         won = sum(max(points[side[0]], 0) for side in game.sides)
         found.append((worth(game, points, seating.index(0)), won))

@@ -108,9 +108,9 @@ def _cards_compared(
 ) -> Iterator[tuple[int, bool]]:
     """Go through two records of one deal for as long as they are the same."""
     deal = begin_deal(game, first.dealer, first.layout, number)
-    for (seat, action), (_, other) in zip(first.moves, second.moves, strict=False):
+    for (_, action), (_, other) in zip(first.moves, second.moves, strict=False):
         if len(deal.legal) > 1 and action in game.pack.positions:
-            yield seat, action == other
+            yield deal.asked_seat, action == other
         if action != other:
             return
         try:

@@ -74,7 +74,7 @@ class Duel(NamedTuple):
                 tables = (0, 1) if self.seatings[0][seat] == A else (1, 0)
                 choices = (first, second) if tables == (0, 1) else (second, first)
                 position = deal.phase, deal.hands[seat], [card for _, card in deal.trick]
-                return Divergence(number, move, seat, *position, choices, tables)
+                return Divergence(number, move, deal.asked_seat, *position, choices, tables)
             deal.apply(first)
         return None
 

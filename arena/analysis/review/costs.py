@@ -9,9 +9,9 @@ from typing import NamedTuple
 from arena.analysis.review.guesses import Table, guesses, model_of
 from arena.engine.cards import Points
 from arena.engine.sampling import History
+from arena.referee.pricing import PlayOrder
 
 _RANDOM_PLAYOUTS = 4
-_GUESSES_TO_CHOOSE = 30
 
 Choice = tuple[str, ...]
 """One action, or all those by which a seat gives or keeps several cards in a row."""
@@ -33,16 +33,9 @@ def cost_of(history: History, chosen: Choice, better: Choice, count: int, rng: R
     return Cost(points / count, smoothed / count)
 
 
-def best_by_playouts(history: History, legal: Sequence[str], rng: Random) -> str:
-    """Return the action that does best on a few guesses. It is the reference of last resort."""
-    tables, choices = islice(guesses(history, rng), _GUESSES_TO_CHOOSE), [(a,) for a in legal]
-    rows = [_results(history, table, choices, rng) for table in tables]
-    totals = [sum(each.smoothed for each in column) for column in zip(*rows, strict=True)]
-    return legal[totals.index(max(totals))]
-
-
 def _results(history: History, start: Table, choices: Sequence[Choice], rng: Random) -> list[Cost]:
-    model, seed, results = model_of(history.game), rng.random(), []
+    model, results = model_of(history.game), []
+    orders = [] if model else [PlayOrder(history.game, rng.random) for _ in range(_RANDOM_PLAYOUTS)]
     for choice in choices:
         table = start.copy()
         for action in choice:
@@ -51,9 +44,7 @@ def _results(history: History, start: Table, choices: Sequence[Choice], rng: Ran
             table.finish(model)
             deals = [table.deal]
         else:
-            deals, alike = [table.deal.copy() for _ in range(_RANDOM_PLAYOUTS)], Random(seed)
-            for deal in deals:
-                deal.play_out(alike.random)
+            deals = [order.finished(table.deal.copy()) for order in orders]
         points = fmean(_worth(history, deal.points or ()) for deal in deals)
         results.append(Cost(points, fmean(_worth(history, d.smoothed_points()) for d in deals)))
     return results

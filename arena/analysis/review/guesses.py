@@ -19,9 +19,9 @@ from arena.engine.deal import Deal, IllegalActionError
 from arena.engine.events import seen_by
 from arena.engine.game import Game
 from arena.engine.memory import SeatMemory
-from arena.engine.sampling import History, Origin
+from arena.engine.sampling import History, Origin, sighting
 from arena.games import DEFAULT_GAMES
-from arena.sdk.view import View
+from arena.sdk.view import View, history_of
 
 _SWAPS_TO_SETTLE = 70
 _SWAPS_PER_GUESS = 6
@@ -39,24 +39,23 @@ class Table:
     def __init__(self, deal: Deal, moves: Iterable[Play] = ()) -> None:
         """Take a deal that has just begun, and make these moves."""
         self.deal = deal
-        self._events = list(deal.opening_events())
+        self._events = [*deal.opening_events(), *sighting(deal)]
         self._memories = [SeatMemory(deal.game, seat) for seat in deal.game.seats]
         self._told = [0] * len(self._memories)
         for _, action in moves:
             self.apply(action)
 
     def apply(self, action: str) -> None:
-        self._events += self.deal.apply(action)
+        self._events += self.deal.apply(action) + sighting(self.deal)
 
     def view(self) -> View:
         """Return what the seat on turn knows."""
-        seat = self.deal.turn
+        seat = self.deal.asked_seat
         return View(self.deal.request(seat), self._memory_of(seat), move_seconds=1.0)
 
     def history(self) -> History:
         """Return what the seat on turn knows, for a sampler."""
-        view = self.view()
-        return History(self.deal.game, *(getattr(view, name) for name in History._fields[1:]))
+        return history_of(self.view())
 
     def copy(self) -> "Table":
         twin = copy(self)
@@ -145,7 +144,7 @@ class _Walk:
         """Make the moves after the calls, and return whether the seat has then seen the same."""
         for _, action in origin.moves[self._calls :]:
             table.apply(action)
-        return table.deal.turn == self._history.seat and table.history() == self._history
+        return table.deal.asked_seat == self._history.seat and table.history() == self._history
 
 
 def _calls(history: History) -> list[tuple[int, str]]:

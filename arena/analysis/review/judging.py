@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing, suppress
 from random import Random
 from typing import NamedTuple
 
-from arena.analysis.review.costs import Choice, best_by_playouts, cost_of
+from arena.analysis.review.costs import Choice, cost_of
 from arena.analysis.review.guesses import Table
 from arena.analysis.review.stretches import Stretch
 from arena.analysis.review.topics import Topic, topics_of
@@ -42,8 +42,7 @@ _LOG_BYTES = 1000
 
 
 class Reference(NamedTuple):
-    program: Program | None
-    """The bot that chooses, or None if random playouts do."""
+    program: Program
     sandbox_config: SandboxConfig
 
 
@@ -126,7 +125,7 @@ def goes_on(deal: Deal, seat: int, action: str) -> bool:
     return (
         bool(verb)
         and card in deal.game.pack.positions
-        and deal.turn == seat
+        and deal.asked_seat == seat
         and any(each.startswith(f"{verb} ") for each in deal.legal)
         and all(event.body["type"] == "move" for event in deal.news)
     )
@@ -160,10 +159,8 @@ class _Judge:
             self._judged.faults.append(ReferenceFault(fault.kind, fault.detail, lines))
         return self._judged
 
-    def _new_seat(self, number: int) -> Seat | None:
+    def _new_seat(self, number: int) -> Seat:
         program, config = self._reference
-        if program is None:
-            return None
         seat = Seat(number, program, _at_least_default(self._stretch.limits), config, self._awake)
         self._started.append(self._processes.enter_context(closing(seat)))
         return seat
@@ -176,7 +173,7 @@ class _Judge:
             judged.cut_short.add(identity)
         whole = record.deals[: min((fault.deal for fault in record.faults), default=None)]
         board = KeyedRandom(stretch.key).board(self._game, self._number)
-        for seat in filter(None, self._seats.values() if whole else ()):
+        for seat in self._seats.values() if whole else ():
             seat.join(board)
         for each in whole:
             deal = self._judge_deal(board, [action for _, action in each.moves], identity)
@@ -195,7 +192,7 @@ class _Judge:
             earlier, chosen = tuple(made), _choice_in(deal, actions[len(made) :])
             if weight := self._weight(deal, rng):
                 self._keep_time(len(made) / len(actions))
-                better = self._references_choice(board, table, chosen, rng)
+                better = self._references_choice(board, table, chosen)
                 decision = Decision(self._stretch.game, identity, *start, earlier, chosen, better)
                 topics = topics_of(table.deal, *decision.differing)
                 result.decisions.update(topics)
@@ -213,7 +210,7 @@ class _Judge:
 
     def _weight(self, deal: Deal, rng: Random) -> float:
         """Return for how many decisions the one at hand stands, or 0 if it is not to be judged."""
-        if deal.turn not in self._seats or len(deal.legal) == 1:
+        if deal.asked_seat not in self._seats or len(deal.legal) == 1:
             return 0
         if self._pace.is_hurried and all(each in deal.game.pack.positions for each in deal.legal):
             return (rng.random() < _SHARE_OF_CARDS_IN_A_HURRY) / _SHARE_OF_CARDS_IN_A_HURRY
@@ -230,19 +227,19 @@ class _Judge:
             judged.is_out_of_time = True
             raise _OutOfTimeError
 
-    def _references_choice(self, board: Board, table: Table, chosen: Choice, rng: Random) -> Choice:
+    def _references_choice(self, board: Board, table: Table, chosen: Choice) -> Choice:
         """Return what the reference does in its place. The board moves on while the two agree."""
-        seat, table = board.deal.turn, table.copy()
+        seat, table = board.deal.asked_seat, table.copy()
         for agreed, action in enumerate(chosen):
-            if (other := _ask(self._seats[seat], board, table, rng)) != action:
+            if (other := _ask(self._seats[seat], board)) != action:
                 table.apply(other)
-                better = (*chosen[:agreed], other, *self._rest(board, table, seat, other, rng))
+                better = (*chosen[:agreed], other, *self._rest(board, table, seat, other))
                 return chosen if sorted(better) == sorted(chosen) else better
             board.apply(action)
             table.apply(action)
         return chosen
 
-    def _rest(self, left: Board, table: Table, seat: int, last: str, rng: Random) -> Iterator[str]:
+    def _rest(self, left: Board, table: Table, seat: int, last: str) -> Iterator[str]:
         """Yield the cards that the reference names after `last`, with which it left the record.
 
         That takes another process, since the first must go on with what really happened.
@@ -252,25 +249,22 @@ class _Judge:
         board = KeyedRandom(self._stretch.key).board(self._game, self._number)
         for action in (*(action for moves in left.moves_by_deal for _, action in moves), last):
             board.apply(action)
-        if process := self._new_seat(seat):
-            process.join(board)
+        process = self._new_seat(seat)
+        process.join(board)
         while goes_on(table.deal, seat, last):
-            yield (last := _ask(process, board, table, rng))
+            yield (last := _ask(process, board))
             board.apply(last)
             table.apply(last)
-        if process:
-            process.close()
+        process.close()
 
 
-def _ask(seat: Seat | None, board: Board, table: Table, rng: Random) -> str:
-    if len(legal := table.deal.legal) == 1:
-        return legal[0]
-    return seat.choose(board) if seat else best_by_playouts(table.history(), legal, rng)
+def _ask(seat: Seat, board: Board) -> str:
+    return seat.choose(board) if len(board.deal.legal) > 1 else board.deal.legal[0]
 
 
 def _choice_in(deal: Deal, actions: Sequence[str]) -> Choice:
     """Return the first of these recorded actions, with those that belong to it."""
-    seat, later = deal.turn, deal.copy()
+    seat, later = deal.asked_seat, deal.copy()
     for count, action in enumerate(actions, start=1):
         later.apply(action)
         if not goes_on(later, seat, action):

@@ -28,6 +28,12 @@ class TerminalCards(CardText):
             facts.append(("Shown", self.hand(deal.shown)))
         return facts
 
+    def choice(self, deal: Deal, names: Sequence[str]) -> list[tuple[str, str]]:
+        """Return the same for what only the asked seat knows: its hand, and what it may do."""
+        whose = "" if deal.asked_seat == deal.turn else f"for {names[deal.turn]}: "
+        hand = self.hand(deal.hands[deal.asked_seat])
+        return [("Hand", hand), ("Choices", whose + self.choices(deal.legal))]
+
     def typing_help(self) -> str:
         suits = ", ".join(
             f"{letter.lower()} for {f'{suit.symbol} {suit.name}'.strip()}"

@@ -18,6 +18,7 @@ from arena.cli.authors.replay_move import RecordedMove, checked_deal, checked_se
 from arena.cli.common import sandbox_option, warn_if_unconfined
 from arena.cli.terminal import LeftError, note, table, typed_line, warn
 from arena.engine.cards import MAX_SEATS
+from arena.engine.deal import choosers_in
 from arena.errors import CheckError, FaultError, InputError
 from arena.execution.runtime import open_runtime
 from arena.records.match import Place
@@ -110,7 +111,7 @@ def _seat_of(entry: Entry, found: StoredBoard, deal: int | None, move: int | Non
     own = [s for s, at in enumerate(seating) if found.match.fixture.versions[at] == entry.version]
     own = own or [s for s, name in enumerate(found.seats) if _stem(name) == _stem(entry.name)]
     if deal is not None and move is not None:
-        mover, _ = record.deals[deal].moves[move]
+        mover = choosers_in(replayed_as_recorded(found.game.load(), record).finished[deal])[move]
         if own and mover not in own:
             raise InputError(
                 f"that move was made by {found.seat_labels[mover]}. "
@@ -154,7 +155,7 @@ class _Wanted:
             return len(self.way) - wanted, wanted
         what = "the seat was asked nothing there"
         if self._deal is not None and self._move is not None:
-            mover, _ = self.history.record.deals[self._deal].moves[self._move]
+            mover = choosers_in(self._played.finished[self._deal])[self._move]
             what = f"that move is seat {mover}'s"
             if mover == self.history.seat:
                 what = f"that move was {self._recorded_move(self._deal, self._move).remark()}"

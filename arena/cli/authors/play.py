@@ -21,7 +21,7 @@ from arena.engine.keyed_random import KeyedRandom
 from arena.engine.options import spelled_rules
 from arena.errors import CheckError, FaultError, InputError
 from arena.execution.runtime import Runtime, open_runtime
-from arena.games import DEFAULT_GAMES, GAMES
+from arena.games import GAMES
 from arena.records.match import Fault, MatchRecord, SeatReport, TableRecord, board_id, pack_boards
 from arena.records.settings import Entry, Fixture, Limits
 from arena.referee.board import play_board
@@ -32,7 +32,7 @@ from arena.referee.summary import TableTally
 from arena.sandbox.program import Program, Sandbox
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
-from arena.submission.lookup import ready_bot, ready_house_bot
+from arena.submission.lookup import house_bot_of, ready_bot, ready_house_bot
 from arena.submission.redaction import without_host_folders
 from arena.text import one_of, printable, quoted
 from arena.tournament.finding import contest_conditions
@@ -84,7 +84,7 @@ class _Person:
         if typed.lower() in ("quit", "exit"):
             raise LeftError
         if typed.lower() == "undo":
-            if self._script.rewind(deal.turn):
+            if self._script.rewind(deal.asked_seat):
                 raise _UndoError
             answer = "You have made no move yet."
         elif word.lower() in ("hint", "ask"):
@@ -105,13 +105,10 @@ class _Person:
         """Return what a bot does in the person's seat, once it is told all that they have seen."""
         game, runtime = board.game, self._runtime
         try:
-            if bot or game.name in DEFAULT_GAMES:
-                entry, program = ready_bot(bot or "search", game.name, _LIMITS, runtime, warn)
-            else:
-                entry, program = _house(game, runtime)
+            entry, program = ready_bot(bot or "search", game.name, _LIMITS, runtime, warn)
         except (InputError, CheckError) as error:
             return str(error)
-        with closing(Seat(board.deal.turn, program, _LIMITS, runtime.sandbox_config)) as seat:
+        with closing(Seat(board.deal.asked_seat, program, _LIMITS, runtime.sandbox_config)) as seat:
             try:
                 seat.join(board)
                 answer = f"{entry.name} would choose {self._cards.readable(seat.choose(board))}."
@@ -126,8 +123,7 @@ class _Person:
         if deal.phase == "play":
             plays = (f"{self._names[seat]} {cards.readable(card)}" for seat, card in deal.trick)
             position.append(("Trick", ", ".join(plays) or "your lead"))
-        hand = deal.hands[deal.turn]
-        return [*position, ("Hand", cards.hand(hand)), ("Choices", cards.choices(deal.legal))]
+        return [*position, *cards.choice(deal, self._names)]
 
 
 @click.command()
@@ -162,7 +158,7 @@ def play(
     if seat > others:
         raise InputError(f"--seat: {rules.title} has the seats 0 to {others}.")
     if len(bots) not in (0, 1, others):
-        each = ("", ", or twice, once for each", ", or three times, once for each")[others - 1]
+        each = f", or once for each of the {others}" if others > 1 else ""
         raise InputError(f"give --bot once for all other seats{each}.")
     with open_runtime(home, sandbox) as runtime:
         warn_if_unconfined(runtime.sandbox_config)
@@ -193,7 +189,7 @@ def play(
 
 def _house(game: Game, runtime: Runtime) -> tuple[Entry, Program]:
     house, program = ready_house_bot(game, _LIMITS, runtime, warn)
-    return replace(house, name=Path(game.house_bot).stem), program
+    return replace(house, name=Path(house_bot_of(game)).stem), program
 
 
 class _Table:

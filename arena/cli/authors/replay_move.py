@@ -7,7 +7,7 @@ from arena.analysis.boards import StoredBoard
 from arena.cli.authors.cards import TerminalCards
 from arena.engine.board import Board
 from arena.engine.cards import Play
-from arena.engine.deal import Deal, restarted
+from arena.engine.deal import Deal, choosers_in, restarted
 from arena.errors import InputError
 from arena.records.match import BoardRecord, Fault
 from arena.sdk.testing import MOVE_SECONDS
@@ -21,10 +21,11 @@ class RecordedMove:
     def __init__(self, board: Board, faults: Sequence[Fault], deal: int, move: int) -> None:
         self._board, self._number = board, move
         self._earlier = board.moves_by_deal[deal][:move]
-        self._seat, self._action = board.moves_by_deal[deal][move]
+        _, self._action = board.moves_by_deal[deal][move]
         self._deal = restarted(board.finished[deal])
         for _, action in self._earlier:
             self._deal.apply(action)
+        self._seat = self._deal.asked_seat
         self._fault = next(
             (f for f in faults if f.seat == self._seat and (f.deal, f.move) <= (deal, move)), None
         )
@@ -36,8 +37,7 @@ class RecordedMove:
         deal, action, cards = self._deal, self._action, TerminalCards(self._board.game)
         facts = cards.table(deal, names)
         if viewer in (None, self._seat):
-            facts.append(("Hand", cards.hand(deal.hands[self._seat])))
-            facts.append(("Choices", cards.choices(deal.legal)))
+            facts += cards.choice(deal, names)
             remark = self.remark()
         else:
             assert viewer is not None
@@ -54,8 +54,8 @@ class RecordedMove:
         """Yield the Python that builds the view of the seat that made the move."""
         deal, seat, results = self._deal, self._seat, found.results
         if viewer not in (None, seat):
-            moves = self._board.moves_by_deal[deal.number]
-            own = ", ".join(str(number) for number, move in enumerate(moves) if move[0] == viewer)
+            seats = choosers_in(self._board.finished[deal.number])
+            own = ", ".join(str(number) for number, each in enumerate(seats) if each == viewer)
             raise InputError(
                 f"--python gives the view of the seat that is to move, which is {seat} at move "
                 f"{self._number}. Seat {viewer}'s moves in this deal are: {own or 'none'}."

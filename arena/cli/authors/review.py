@@ -41,7 +41,6 @@ from arena.submission.lookup import known_versions, ready_bot, typed_bot
 from arena.text import about, counted, one_of, printable
 
 _MAX_SECONDS = 24 * 3600
-_PLAYOUTS = "random playouts"
 _AMPLE_DEALS = 200
 _MATCHES_TO_SUGGEST = 10
 _SECONDS_PER_LINE = 15
@@ -63,8 +62,7 @@ class _Subject(NamedTuple):
     "--reference",
     "--against",
     metavar="BOT",
-    help="The bot that gives a second opinion. Default: search, or random playouts in a game "
-    "that it does not play.",
+    help="The bot that gives a second opinion. Default: search.",
 )
 @click.option(
     "--seconds",
@@ -99,8 +97,6 @@ def review(
     where they differ, both choices are played out on guesses of the hidden cards.
     """
     end, rules = time.monotonic() + seconds, GAMES[one_of(game, GAMES, "game")]
-    if rules.sampler is None:
-        raise InputError(f"{rules.name} has no sampler, so a choice cannot be judged in it.")
     with open_runtime(home, sandbox) as runtime:
         found, label = typed_bot(bot, runtime)
         boards = StoredBoards(runtime.database, found.entry.version, rules.name, tournament, warn)
@@ -145,8 +141,6 @@ def review(
 
 def reference_for(given: str | None, game: Game, runtime: Runtime) -> tuple[str, Reference]:
     sandbox_config = runtime.sandbox_config
-    if given is None and game.name not in DEFAULT_GAMES:
-        return _PLAYOUTS, Reference(None, sandbox_config)
     warn_if_unconfined(sandbox_config)
     with about("--reference"):
         entry, program = ready_bot(given or "search", game.name, Limits(), runtime, warn)

@@ -102,8 +102,7 @@ def _review(
     tournament, why_not = found.results.tournament, "Its play cannot be judged in these games."
     for name in sorted(grade.games, key=lambda game: -grade.games[game].rank):
         with suppress(UnavailableGameError):
-            if (game := tournament.game(name).load()).sampler is None:
-                continue
+            game = tournament.game(name).load()
             boards = StoredBoards(
                 runtime.database, grade.entry.version, name, tournament.name, warn
             )

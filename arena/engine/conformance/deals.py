@@ -3,15 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from itertools import count, zip_longest
+from itertools import zip_longest
+from random import Random
 
-from arena.engine.cards import trump_in
 from arena.engine.conformance.leaks import LeakWatch
-from arena.engine.conformance.seeded_play import KEYED
 from arena.engine.deal import Deal, restarted
 from arena.engine.events import Event, seen_by
-from arena.engine.memory import SeatMemory
-from arena.engine.sampling import History
+from arena.engine.sampling import History, NoSampleError, memory_after, position_of
 from arena.errors import GameError
 
 _MOVES_PER_SAMPLE = 7
@@ -31,7 +29,7 @@ def check_deal(played: Deal) -> None:
     for number, (seat, action) in enumerate(played.moves()):
         _check_actions(deal)
         _check_copy(deal, action)
-        if deal.game.sampler and (number + deal.dealer) % _MOVES_PER_SAMPLE == 0:
+        if (number + deal.dealer) % _MOVES_PER_SAMPLE == 0:
             _check_sample(deal, events)
         events += (news := deal.apply(action))
         _check_table(deal)
@@ -65,6 +63,8 @@ def _check_actions(deal: Deal) -> None:
             )
         if action in game.pack.positions and action not in deal.hands[deal.turn]:
             raise GameError(f"seat {deal.turn} may play {action}, which it does not hold.")
+    if deal.asked_seat not in game.side_of(deal.turn):
+        raise GameError(f"`hand_over` lets seat {deal.asked_seat} choose for another side's seat.")
     if game.encoding:
         encoding = game.encoding()
         for action in {*legal} - {*game.pack.cards, *encoding.calls, *encoding.other_actions}:
@@ -73,7 +73,7 @@ def _check_actions(deal: Deal) -> None:
 
 def _check_table(deal: Deal) -> None:
     game, trump = deal.game, deal.order.trump
-    if trump is not None and trump not in {card[-1] for card in game.pack.cards}:
+    if trump is not None and trump not in map(deal.order.suit, game.pack.cards):
         raise GameError(f"the trump is {trump!r}, and must be a suit's letter or None.")
     if not isinstance(deal.shown, tuple) or not {*deal.shown} <= {*game.pack.cards}:
         raise GameError(f"`shown` is {deal.shown!r}, and must be a tuple of cards.")
@@ -82,12 +82,12 @@ def _check_table(deal: Deal) -> None:
         contract is None or (isinstance(contract, dict) and contract.get("seat") in game.seats)
     ):
         raise GameError("the key 'contract' of `face_up` must be None, or a dict with a 'seat'.")
-    bots_order = game.card_order(trump_in(deal.public_state()))
+    bots_order = game.order_in(deal.public_state())
     is_same_order = deal.order == bots_order and type(deal.order) is type(bots_order)
     if deal.phase == "play" and not is_same_order:
         raise GameError(
             "its `order` is not what `card_order` gives for the trump, so a bot's `view.beats` "
-            "would contradict the referee. Change it only with `set_trump`."
+            "would contradict the referee. Change it only with `set_trump` or `set_mode`."
         )
     if declared := deal.declaration():
         texts = (declared.kind, declared.words)
@@ -97,10 +97,10 @@ def _check_table(deal: Deal) -> None:
     placed = Counter((*in_tricks, *deal.stock, *(card for hand in deal.hands for card in hand)))
     if extra := placed - Counter(game.pack.cards):
         raise GameError(f"the card {next(iter(extra))} is in two places, or is not in the pack.")
-    if taken := sorted(deal.face_up().keys() & _PROTOCOL_KEYS):
+    if taken := sorted(deal.face_up().keys() & {*_PROTOCOL_KEYS, *deal.arrangements()}):
         raise GameError(f"`face_up` uses the key {taken[0]!r}, which is the protocol's own.")
     try:
-        json.dumps(deal.request(deal.turn), allow_nan=False)
+        json.dumps(deal.request(deal.asked_seat), allow_nan=False)
     except (TypeError, ValueError) as error:
         raise GameError(f"a request cannot be sent as JSON: {error}.") from None
 
@@ -142,15 +142,21 @@ def _state_of(deal: Deal) -> dict[str, str]:
 
 
 def _check_sample(deal: Deal, events: list[Event]) -> None:
-    game, seat = deal.game, deal.turn
-    memory = SeatMemory(game, seat)
-    memory.note(seen_by(seat, events))
+    game, seat = deal.game, deal.asked_seat
+    memory = memory_after(restarted(deal), (action for _, action in deal.moves()), seed=0)
     history = History(
         *(game, seat, deal.dealer, deal.number, deal.totals, memory.dealt, memory.pickup),
         *(memory.moves, memory.tricks, memory.announcements, deal.shown, deal.order.trump),
+        *(memory.notes, memory.shown_before, position_of(deal, seat)),
     )
-    draws = count()
-    _, origin = history.sampler().draw(lambda: KEYED.number(next(draws)) % 2**53 / 2**53)
+    try:
+        _, origin = history.sampler().draw(Random(len(events)).random)
+    except NoSampleError:
+        raise GameError(
+            f"no sample was found for seat {seat} after the moves "
+            f"{', '.join(action for _, action in memory.moves) or '(none)'}. `announce` any card "
+            "that is turned up, or give the game a `sampler`."
+        ) from None
     twin = history.begin_deal(origin.layout)
     twins_events = list(twin.opening_events())
     for _, action in origin.moves:

@@ -27,7 +27,9 @@ class _Told(NamedTuple):
 
 
 def _told_by_the_rules(deal: Deal, news: Sequence[Event]) -> _Told:
-    return _Told(tuple(news), (deal.turn, deal.phase, deal.order.trump, deal.shown))
+    return _Told(
+        tuple(news), (deal.turn, deal.phase, deal.order.trump, deal.shown, deal.arrangements())
+    )
 
 
 class LeakWatch:
@@ -64,7 +66,7 @@ class LeakWatch:
 
         The deal is replayed from its start, since the game may have noted the fact at any time.
         """
-        deal, seat = self._deal, self._deal.turn
+        deal, seat = self._deal, self._deal.asked_seat
         request = deal.request(seat)
         for twin in filter(None, map(self._replayed, self._exchanges(self._unseen[seat]))):
             other = twin.request(seat)
@@ -93,7 +95,7 @@ class LeakWatch:
 
     def _replayed(self, exchanges: dict[str, str]) -> Deal | None:
         """Return the position with these cards exchanged, unless the rules tell the two apart."""
-        deal, seat, sort = self._deal, self._deal.turn, self._deal.game.pack.sort
+        deal, seat, sort = self._deal, self._deal.asked_seat, self._deal.game.pack.sort
 
         def exchanged(cards: Iterable[str]) -> tuple[str, ...]:
             return tuple(exchanges.get(card, card) for card in cards)

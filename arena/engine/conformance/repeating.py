@@ -70,7 +70,7 @@ def _all_that_is_told(board: Board) -> str:
     for played in board.finished:
         deal = restarted(played)
         for _, action in played.moves():
-            requests.append(deal.request(deal.turn))
+            requests.append(deal.request(deal.asked_seat))
             if action not in deal.legal:
                 break
             deal.apply(action)

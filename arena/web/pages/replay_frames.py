@@ -113,8 +113,7 @@ def position_of(record: BoardRecord, deal: int, move: int) -> int:
     return sum(len(earlier.moves) + 1 for earlier in record.deals[:deal]) + move + 1
 
 
-def is_by_referee(record: BoardRecord, deal: int, move: int) -> bool:
-    seat, _ = record.deals[deal].moves[move]
+def is_by_referee(record: BoardRecord, seat: int, deal: int, move: int) -> bool:
     return any(f.seat == seat and (f.deal, f.move) <= (deal, move) for f in record.faults)
 
 
@@ -124,10 +123,13 @@ def _deal_frames(
     yield {**_frame(deal, narrator.text), "notes": narrator.notes(deal)}
     for number, (seat, action) in enumerate(recorded.moves):
         phase, before = deal.phase_title(), (len(deal.tricks), len(deal.trick))
+        chooser = deal.asked_seat
         told = narrator.move(seat, deal.apply(action))
         plays_card = (len(deal.tricks), len(deal.trick)) != before
         move = {**told, "phase": phase, "playsCard": plays_card}
-        if is_by_referee(record, deal.number, number):
+        if chooser != seat:
+            move["chooser"] = chooser
+        if is_by_referee(record, chooser, deal.number, number):
             move["byReferee"] = True
         notes = narrator.notes(deal, (seat, action))
         frame = {**_frame(deal, narrator.text), "move": move, "notes": notes}
@@ -159,6 +161,8 @@ def _frame(deal: Deal, text: CardText) -> Frame:
         "deal": deal.number,
         "dealer": deal.dealer,
         "turn": deal.turn if deal.points is None else None,
+        "asked": deal.asked_seat,
+        "out": deal.arrangements().get("sitting_out", ()),
         "hands": [" ".join(hand) for hand in deal.hands],
         "shown": _face_up(deal, aside.cards if aside else ()),
         "legal": " ".join(cards_named(deal.legal, deal.game)),

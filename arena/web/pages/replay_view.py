@@ -8,7 +8,7 @@ from arena.analysis.boards import StoredBoard, as_recorded
 from arena.analysis.logs import BoardPrints, Printed
 from arena.analysis.review.reviewing import Costly
 from arena.engine.board import Board
-from arena.engine.deal import restarted
+from arena.engine.deal import choosers_in, restarted
 from arena.engine.faces import RED, CardText, faces_of
 from arena.errors import FaultKind, UnavailableGameError
 from arena.records.match import STARTING, BoardRecord, Fault, SeatReport, board_id
@@ -68,6 +68,7 @@ def view_of(
         "prints": prints,
         "data": {
             "names": names,
+            "clockwise": game.is_clockwise,
             "cards": {card: face.name for card, face in faces.items()},
             "reds": "".join(suit.symbol for suit in emblems.suits.values() if suit.colour == RED),
             "frames": frames_of(own.played, record, narrator),
@@ -160,11 +161,11 @@ def _differences(own: _Table, other: _Table, narrator: Narrator) -> Iterator[_Di
                 deal.apply(action)
                 continue
             if action in deal.legal:  # The rules may depend on the totals, which differ.
+                is_forfeit = is_by_referee(other.record, deal.asked_seat, number, move)
                 name, words = (
-                    other.stored.seat_labels[seat],
+                    other.stored.seat_labels[deal.asked_seat],
                     narrator.move(seat, deal.apply(action)),
                 )
-                is_forfeit = is_by_referee(other.record, number, move)
                 yield _Difference(
                     table=other.stored.table,
                     position=position_of(own.record, number, move),
@@ -189,7 +190,7 @@ def _advice_mark(table: _Table, costly: Costly) -> dict[str, object]:
     decision, game = costly.decision, table.played.game
     move = len(decision.moves)
     return {
-        "seat": table.record.deals[decision.deal].moves[move][0],
+        "seat": choosers_in(table.played.finished[decision.deal])[move],
         "position": position_of(table.record, decision.deal, move - 1),
         "when": f"Deal {decision.deal}, move {move}",
         "words": next(lines_on(costly, game)),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from arena.bots import intake
+from arena.bots.manifest import games_line
 from arena.bots.starters import STARTERS, files_of_starter
 from arena.engine.game import Game
 from arena.engine.keyed_random import KeyedRandom
@@ -59,6 +60,7 @@ def start_page(masthead: Masthead, settings: Settings, takes_uploads: bool = Tru
         absent=[each.title for each in STARTERS.values() if each not in starters],
         working=[each.title for each in working],
         games_to_name=_games_to_name(conditions),
+        games_line=games_line(conditions.games),
         contest_address=_CONTEST_FILE,
         contest_file=_contest_file(conditions),
         takes_uploads=takes_uploads and masthead.is_live and not is_over,
@@ -108,7 +110,7 @@ def _first_lines(game: Game, limits: Limits) -> str:
     board = _EXAMPLE_DEALS.board(game, 0)
     if not board.next_decision():
         return ""
-    builder = RequestBuilder(board.deal.turn)
+    builder = RequestBuilder(board.deal.asked_seat)
     average = limits.average_seconds or None
     hello = builder.hello(game, limits.move_seconds, limits.memory_mb, average)
     builder.follow(board)
@@ -123,7 +125,7 @@ def _starter_address(language: Language) -> str:
 
 
 def _games_to_name(conditions: Conditions) -> tuple[str, ...]:
-    """Return the games that a bot.toml must name, or none if a bot enters them all without one."""
+    """Return the games that a bot must name, or none if it enters them all by default."""
     return () if set(conditions.games) <= set(DEFAULT_GAMES) else conditions.games
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from arena.engine import CardOrder, Encoding, Game, Option
 from arena_schnapsen.cards import HAND_SIZE, PACK, SUITS, VALUES
 from arena_schnapsen.deal import MOST_GAME_POINTS, SchnapsenDeal
-from arena_schnapsen.sampling import SchnapsenSampler
 
 GAME = Game(
     name="schnapsen",
@@ -20,7 +19,6 @@ GAME = Game(
     forfeit_score=lambda options: -(options["target"] - 1 + MOST_GAME_POINTS),
     options={"target": Option("the game points that end a board", range(1, 22), default=1)},
     default_boards=100,
-    sampler=SchnapsenSampler,
     encoding=lambda: Encoding(
         calls=("exchange", *(f"marriage {suit}" for suit in SUITS)),
         card_blocks={

@@ -5,6 +5,7 @@
 const byId = (id) => document.getElementById(id);
 const {
   names: NAMES,
+  clockwise: IS_CLOCKWISE,
   cards: CARD_NAMES,
   reds: RED_SUITS,
   frames: FRAMES,

@@ -8,7 +8,8 @@ function placeInWords(position) {
 
 function moveInWords({ deal, dealer, move }, viewer) {
   if (!move) return `Deal ${deal}, dealt by ${NAMES[dealer]}.`;
-  return `${NAMES[move.seat]}: ${wordsOf(viewer, move)}${move.byReferee ? ", played by the referee" : ""}.`;
+  const chosen = move.chooser === undefined ? "" : `, chosen by ${NAMES[move.chooser]}`;
+  return `${NAMES[move.seat]}: ${wordsOf(viewer, move)}${move.byReferee ? ", played by the referee" : chosen}.`;
 }
 
 function differenceInWords({ table, player, move }, viewer) {

@@ -2,8 +2,9 @@
 "use strict";
 
 // The places round the table, from the bottom by the right to the left, for each number of seats.
-const PLACES = { 2: [0, 2], 3: [0, 1, 3], 4: [0, 1, 2, 3] }[SEATS.length];
-const placeOf = (viewer, seat) => PLACES[(seat - (viewer ?? 0) + SEATS.length) % SEATS.length];
+// Places 4 and 5 lie above 1 and 3, where each side of the table has two seats.
+const PLACES = { 2: [0, 2], 3: [0, 1, 3], 4: [0, 1, 2, 3], 5: [0, 1, 4, 5, 3], 6: [0, 1, 4, 2, 5, 3] }[SEATS.length];
+const placeOf = (viewer, seat) => PLACES.at((seat - (viewer ?? 0)) * (IS_CLOCKWISE ? -1 : 1));
 const cardsOf = (hand) => hand.split(" ").filter(Boolean);
 
 function drawnCard(card, isFaceUp) {
@@ -51,12 +52,13 @@ function drawSeat(seat, position, viewer) {
   place.dataset.place = placeOf(viewer, seat);
   place.classList.toggle("on-turn", frame.turn === seat);
   place.querySelector(".by-referee").hidden = !hasFaulted;
-  const tricks = `${frame.tricks[seat]} trick${frame.tricks[seat] === 1 ? "" : "s"}`;
+  place.classList.toggle("out", frame.out.includes(seat));
+  const tricks = frame.out.includes(seat) ? "sits out" : `${frame.tricks[seat]} trick${frame.tricks[seat] === 1 ? "" : "s"}`;
   place.querySelector(".tricks").textContent = frame.dealer === seat ? `dealer, ${tricks}` : tricks;
   place.querySelector(".count").textContent = frame.counts ? `count ${frame.counts[seat]}` : "";
   const cards = cardsOf(frame.hands[seat]);
   const hand = drawnPile(cards, frame.shown, sees(viewer, seat));
-  if (frame.turn === seat && sees(viewer, seat)) markChoices(hand, cards, position);
+  if (frame.turn === seat && sees(viewer, frame.asked)) markChoices(hand, cards, position);
   place.querySelector(".hand").replaceChildren(...hand);
 }
 

@@ -1,0 +1,1 @@
+"""The sampler of a game that has none of its own, derived from the game's rules."""
