@@ -1,7 +1,6 @@
 """The starter bots, which `arena new` writes and the site hands out."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from arena.bots.manifest import games_line
 from arena.bundled import ANY_GAME_BOTS, bundled_bots, starters_folder
@@ -17,7 +16,7 @@ STARTERS = {language.name: language for language in languages() if language.star
 def files_of_starter(language: Language, games: Sequence[str] = ()) -> dict[str, bytes]:
     """Return each file's content by its name, with a first line that names any games."""
     source = starters_folder() / language.name / language.starter
-    return {language.starter: _naming(games, source)}
+    return {language.starter: _naming(games, language.comment) + source.read_bytes()}
 
 
 def files_of_bundled(bot: str, games: Sequence[str]) -> dict[str, bytes]:
@@ -27,9 +26,9 @@ def files_of_bundled(bot: str, games: Sequence[str]) -> dict[str, bytes]:
             f"{bot} does not play {others[0]}. These play every game: {', '.join(ANY_GAME_BOTS)}."
         )
     sources = sorted(bundled_bots()[bot].glob("*.py"))
-    return {file.name: _naming(games if file.stem == "bot" else (), file) for file in sources}
+    files = {file.name: file.read_bytes() for file in sources}
+    return files | {"bot.py": _naming(games, "#") + files["bot.py"]}
 
 
-def _naming(games: Sequence[str], source: Path) -> bytes:
-    comment = f"{'#' if source.suffix == '.py' else '//'} {games_line(games)}\n" if games else ""
-    return comment.encode() + source.read_bytes()
+def _naming(games: Sequence[str], comment: str) -> bytes:
+    return f"{comment} {games_line(games)}\n".encode() if games else b""

@@ -76,6 +76,7 @@ GO = Language(
     suffixes=(".go",),
     proposals=_proposals,
     starter="bot.go",
+    comment="//",
     sample='package main\nimport "os"\nfunc main() { os.Stdout.WriteString("ok\\n") }',
     compiler=Tool("go", "Install Go", by_asking(("go", "env", "GOROOT"), "bin/go", _IN_ITS_ROOT)),
     starts_a_program=containing(r"^func main\("),

@@ -165,6 +165,7 @@ JAVA = Language(
     suffixes=(".java", ".jar"),
     proposals=_proposals,
     starter="Bot.java",
+    comment="//",
     sample='class Bot { public static void main(String[] a) { System.out.println("ok"); } }',
     compiler=Tool("javac", _CURE),
     runtime=Tool("java", _CURE, options=_jvm_options, probe=("--version",)),

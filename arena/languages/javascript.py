@@ -183,6 +183,7 @@ JAVASCRIPT = Language(
     suffixes=(".js", ".mjs", ".cjs"),
     proposals=_javascript_proposals,
     starter="bot.js",
+    comment="//",
     sample='console.log("ok")',
     runtime=_NODE,
     imports=_IMPORTS,

@@ -55,6 +55,8 @@ class Language(Struct, frozen=True, kw_only=True, eq=False):
     """The ways to make a program of a source file and those that go with it, the best first."""
     starter: str = ""
     """The name of its starter's one file."""
+    comment: str = "#"
+    """What begins a comment, for the line in which a starter names its games."""
     sample: str = ""
     """A program that prints `ok`, which `doctor` builds and runs under the starter's name."""
     compiler: Tool | None = None

@@ -51,6 +51,7 @@ RUST = Language(
     suffixes=(".rs",),
     proposals=_proposals,
     starter="main.rs",
+    comment="//",
     sample=_SAMPLE,
     compiler=Tool("rustc", "Install Rust", by_asking(_WHERE, "bin/rustc")),
     other_tools=(Tool("cargo", "Install Rust", by_asking(_WHERE, "bin/cargo")),),

@@ -200,7 +200,8 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
         """As the referee does, make each forced move without asking."""
         board = self._board
         board.next_decision()
-        self.agent_selection = self._agents[board.deal.asked_seat]
+        deal = board.deal
+        self.agent_selection = self._agents[deal.asked_seat if deal.legal else deal.turn]
         if board.scores is not None:
             self.rewards = dict(zip(self._agents, map(float, board.scores), strict=True))
             self._accumulate_rewards()

@@ -20,7 +20,7 @@ Hands = Mapping[int, Cards | None] | Sequence[Cards | None]
 
 
 def make_view(
-    game: str,
+    game: Game | str,
     hands: Hands = (),
     moves: Moves = (),
     *,

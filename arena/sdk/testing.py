@@ -20,7 +20,7 @@ MOVE_SECONDS = 1.0
 
 
 def play_table(
-    game: str,
+    game: Game | str,
     bots: Sequence[Callable[[View], str]],
     *,
     boards: int = 1,
@@ -37,7 +37,7 @@ def play_table(
     if len(bots) != len(rules.seats):
         needed = ("two", "three", "four", "five", "six")[len(rules.seats) - 2]
         raise ValueError(f"a table needs {needed} bots, one for each seat, not {len(bots)}")
-    keyed = KeyedRandom(b"play_table").derive(game, seed)
+    keyed = KeyedRandom(b"play_table").derive(rules.name, seed)
     seats = [_Seat(rules, number, act, average_seconds) for number, act in enumerate(bots)]
     callers_state = random.getstate()
     try:
@@ -77,7 +77,7 @@ class _Seat:
         self, game: Game, number: int, act: Callable[[View], str], average_seconds: float | None
     ) -> None:
         self.builder = RequestBuilder(number)
-        self._views = ViewBuilder(self.builder.hello(game, MOVE_SECONDS, 0, average_seconds))
+        self._views = ViewBuilder(self.builder.hello(game, MOVE_SECONDS, 0, average_seconds), game)
         self._act = act
         self._random_state = random.getstate()
 

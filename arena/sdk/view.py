@@ -7,6 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from arena.engine.cards import Play, Trick
+from arena.engine.game import Game
 from arena.engine.memory import SeatMemory
 from arena.games import GAMES
 from arena.sdk.contract import Contract, contract_of
@@ -24,9 +25,9 @@ _COMMON_KEYS = (
 class ViewBuilder:
     """The maker of one seat's views, from the requests that follow its `hello`."""
 
-    def __init__(self, hello: Mapping[str, Any]) -> None:
+    def __init__(self, hello: Mapping[str, Any], game: Game | None = None) -> None:
         # Load the game now, on the start-up clock.
-        game = GAMES[hello["game"]].with_house_rules(hello.get("options", {}))
+        game = game or GAMES[hello["game"]].with_house_rules(hello.get("options", {}))
         if "arena.sdk.sample" in sys.modules:  # The bot has imported `Sample`, and means to use it.
             game.load_sampling()
         self._memory = SeatMemory(game, hello["seat"])

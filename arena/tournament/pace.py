@@ -18,12 +18,14 @@ from arena.referee.board import MAX_FAULTS
 from arena.store.database import Database
 from arena.store.tournaments import Tournaments
 from arena.store.versions import CheckTime, check_times
+from arena.submission.lookup import house_bot_of
 from arena.tournament.seatings import tables_per_match
 
 # With SDK bots that answer at once, on the machine of docs/speed.md.
 SECONDS_PER_START = 0.008
 _SECONDS_PER_SEAT = 0.004
 _SECONDS_PER_DECISION = 0.00007
+_SECONDS_PER_QUICK_SEARCH = 0.007
 _BYTES_PER_TABLE = 3000
 _SECONDS_TO_EXIT = 0.25
 
@@ -154,6 +156,8 @@ class Pace:
         if checked := self._checked.get(bot):
             times = [checked[game]] if game in checked else checked.values()
             return min(fmean(each.move_seconds for each in times), average or math.inf)
+        if bot == HOUSE and house_bot_of(self.tournament.game(game).load()) == "search":
+            return min(_SECONDS_PER_QUICK_SEARCH, average or math.inf)
         return average if average and bot != HOUSE else self._typical[0]
 
     def per_start(self, bot: str) -> float:

@@ -160,3 +160,13 @@ run(slowed)
     boards = GAMES[game].default_boards
     table = referee.table(source, game=game, boards=boards, average_seconds=0.002)
     assert table.faults == []
+
+
+def test_with_no_time_to_search_it_plays_coch_as_heuristic_does():
+    def both(view):
+        view.allowed_seconds = 0.2
+        action = BOTS["heuristic"](view)
+        assert act(view) == action
+        return action
+
+    assert len(play_table("coch", [both] * 4, boards=30, average_seconds=0.002)) == 30

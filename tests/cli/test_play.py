@@ -67,7 +67,9 @@ def test_a_long_run_of_bids_is_given_as_a_range():
 def test_leaving_and_bad_choices_of_bots(arena):
     told = arena("play", "Cöch", "--seed", 1, input="quit\n").stdout
     assert told.endswith("You left the table.\n")
-    assert "three times" in arena.refusal("play", "coch", "--bot", "random", "--bot", "greedy")
+    assert "once for each of the 3" in arena.refusal(
+        "play", "coch", "--bot", "random", "--bot", "greedy"
+    )
     # With this seed a bot leads, so the seats' names are shown before the person is asked.
     broken = arena.write("broken.py", "1/0")
     told = arena("play", "coch", "--seed", 2, "--bot", broken, input="").stdout

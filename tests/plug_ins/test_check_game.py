@@ -5,9 +5,18 @@ import random
 
 import pytest
 
-from arena.engine import Declaration, Encoding, GameError, Option, Pack, ScoreLine, check_game
+from arena.engine import (
+    Declaration,
+    Encoding,
+    GameError,
+    Option,
+    Pack,
+    Sampler,
+    ScoreLine,
+    check_game,
+)
 from arena.games import DEFAULT_GAMES, GAMES
-from arena_schnapsen import GAME, SchnapsenDeal, SchnapsenSampler
+from arena_schnapsen import GAME, SchnapsenDeal
 
 
 @pytest.mark.parametrize("name", DEFAULT_GAMES)
@@ -161,10 +170,9 @@ class Raises(SchnapsenDeal):
         return {}["winner"]
 
 
-class ForgetsItsOwnHand(SchnapsenSampler):
+class ForgetsItsOwnHand(Sampler):
     def guess(self, random):
-        cards, moves = super().guess(random)
-        return ([*cards[5:10], *cards[:5], *cards[10:]], moves) if not moves else (cards, moves)
+        return sorted(GAME.pack.cards, key=lambda card: random()), ()
 
 
 @pytest.mark.parametrize(
@@ -198,7 +206,7 @@ class ForgetsItsOwnHand(SchnapsenSampler):
 )
 def test_a_mistake_in_the_deal_is_named(deal, complaint):
     with pytest.raises(GameError, match=f"^schnapsen fails its check on board .*{complaint}"):
-        check_game(GAME._replace(new_deal=deal, sampler=None, encoding=None))
+        check_game(GAME._replace(new_deal=deal, encoding=None))
 
 
 @pytest.mark.parametrize(
@@ -215,7 +223,7 @@ def test_a_mistake_in_the_deal_is_named(deal, complaint):
         ({"name": "overall"}, "`name` must be"),
         ({"sides": ((0, 1),)}, "`sides` must be"),
         ({"sides": ((0,), (2,))}, "`sides` must be"),
-        ({"sides": ((0, 1, 2), (3, 4))}, "`sides` must be"),
+        ({"sides": ((0, 1, 2), (3, 4, 5, 6))}, "`sides` must be"),
         ({"pack": Pack(["ace of spades"])}, "`pack` must be"),
         ({"hand_size": 11}, "`hand_size` must be"),
         ({"options": {"target": Option("", range(1, 3), default=5)}}, "as its default"),
@@ -227,7 +235,7 @@ def test_a_mistake_in_the_record_is_named(fields, complaint):
 
 
 def test_what_a_game_announces_is_no_leak():
-    check_game(GAME._replace(new_deal=AnnouncesWhoHoldsAQueen, sampler=None, encoding=None))
+    check_game(GAME._replace(new_deal=AnnouncesWhoHoldsAQueen, encoding=None))
 
 
 def test_partners_must_score_alike():

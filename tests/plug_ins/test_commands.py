@@ -99,9 +99,9 @@ def test_spare_sides_go_to_each_games_own_house_bot(cup):
     cup("run", cup.write("few.toml", text))
     header, _ = cup.export()
     cego, ladder = header["matches"]
-    random_version = header["bots"][1]["version"]
     assert (cego["bots"][2:], ladder["bots"][2:]) == (["house", "house"], ["house"])
-    assert cego["versions"][2] != ladder["versions"][2] == random_version
+    assert cego["versions"][2] != ladder["versions"][2]
+    assert (cup.home / "bots" / ladder["versions"][2] / "any_game.py").exists()
     assert cup("audit", "--bot", "house", "--tables", 1).stdout.count("house  repeats") == 2
 
 
@@ -112,7 +112,7 @@ def test_a_starter_plays_a_plug_ins_game(cup):
 
 def test_a_bot_for_none_of_the_contests_games_is_told_what_to_write(cup):
     told = cup("submit", cup.write("lone.py", PLAIN)).stderr
-    assert 'a bot.toml that says: games = ["ladder", "schnapsen"]' in told
+    assert "# Trick Arena games: ladder, schnapsen" in told
     assert "house rules" not in told
 
 
@@ -167,11 +167,10 @@ def test_on_a_cluster_whose_workers_must_have_the_same_game(arena, tmp_path_fact
     assert arena("export").stdout == arena("--home", "here", "export").stdout
 
 
-def test_a_game_with_a_sampler_is_reviewed_against_playouts(cup):
+def test_a_game_is_reviewed_against_search(cup):
     cup("compare", "passive", "sampler", "--game", "schnapsen", "--boards", 20, "--seed", 1)
     question = ("passive", "--game", "schnapsen", "--seconds", 3600, "--format", "json")
     review = json.loads(cup("review", *question).stdout)
-    assert review["reference"] == "random playouts"
+    assert review["reference"] == "search"
     assert review["phases"]["play"]["interval"][0] > 0
     assert review["costliest"]
-    assert "has no sampler" in cup.refusal("review", "random", "--game", "ladder")

@@ -33,14 +33,16 @@ def test_broken_plug_ins_give_one_warning_each_and_change_no_default(arena):
     install(folder, "cego", ladder_source().replace('"ladder"', '"cego"'), package="a-usurper")
     install(folder, "other", ladder_source())
     install(
-        folder, "five", ladder_source().replace("(2,))", "(2, 3, 4))").replace("ladder", "five")
+        folder,
+        "seven",
+        ladder_source().replace("(2,))", "(2, 3, 4, 5, 6))").replace("ladder", "seven"),
     )
     register(folder, "z-copy", schnapsen="arena_schnapsen:GAME", number="math:pi")
     warnings = re.findall(
         r"Warning: the game (\w+) of the package (\S+)", arena("run", "cup.toml").stderr
     )
     assert sorted(name for name, _ in warnings) == [
-        *("broken", "cego", "five", "number", "other", "quits", "schnapsen")
+        *("broken", "cego", "number", "other", "quits", "schnapsen", "seven")
     ]
     assert {("cego", "a-usurper"), ("schnapsen", "z-copy")} < set(warnings)
     exported = arena("export").stdout
@@ -175,10 +177,7 @@ def test_a_bundled_game_under_new_rules_is_refused_by_name(arena):
     assert arena.patched(newer, "export").stdout == export
 
 
-def test_a_game_gives_its_own_reason_when_it_has_no_sampler_or_encoding(cup):
-    cup.write("guess/bot.toml", 'games = "ladder"')
-    cup.write("guess/bot.py", "from arena.sdk import run\nrun(lambda view: view.sample())")
-    assert "the game ladder has no sampler" in cup("check", "./guess", status=1).stderr
+def test_a_game_gives_its_own_reason_when_it_has_no_encoding(cup):
     script = """
         from pettingzoo.test import api_test
         from arena.rl import make_env

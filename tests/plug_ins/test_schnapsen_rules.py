@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from arena.engine import History, check_game
+from arena.engine import check_game
 from arena.engine.deal import begin_deal
 from arena.engine.events import seen_by
-from arena.engine.memory import SeatMemory
+from arena.sdk import make_view
 from arena_schnapsen import GAME
 from tests.games.positions import asked, play
 from tests.games.test_cases import cases
@@ -76,14 +76,8 @@ def test_with_no_stock_the_second_seat_must_follow_and_win_or_else_trump():
 
 
 def test_the_sampler_gives_each_unseen_card_the_same_chances():
-    deal = deal_of("QS KS JH QH AH", "10S AS KH 10H JD", "AC")
-    memory = SeatMemory(GAME, 0)
-    memory.note(seen_by(0, [*deal.opening_events(), *deal.apply("AH"), *deal.apply("KH")]))
-    seen = (memory.dealt, memory.pickup, memory.moves, memory.tricks, memory.announcements)
-    sampler, chance = (
-        GAME.sampler(History(GAME, 0, 1, 0, (0, 0), *seen, deal.shown, "C")),
-        Random(1),
-    )
-    held = Counter(card for _ in range(2400) for card in sampler.draw(chance.random)[0].hands[1])
+    view = make_view(GAME, {0: "QS KS JH QH AH", 1: "KH ..."}, "AH KH", blind="... AC")
+    chance = Random(1)
+    held = Counter(card for _ in range(2400) for card in view.sample(chance).hands[1])
     assert len(held) == 12
     assert all(900 < count < 1100 for count in held.values())

@@ -2,10 +2,12 @@
 
 import re
 import shutil
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SCHNAPSEN_BOT = ROOT / "examples" / "schnapsen-bot"
+CLASSICS = ROOT / "examples" / "classics"
 PAGE = ROOT / "docs" / "new-game.md"
 
 
@@ -42,6 +44,12 @@ def install(folder, name, source, package=None):
 def install_schnapsen(folder):
     register(folder, "trick-arena-schnapsen", schnapsen="arena_schnapsen:GAME")
     shutil.copytree(ROOT / "examples/schnapsen/arena_schnapsen", folder / "arena_schnapsen")
+
+
+def install_classics(folder):
+    project = tomllib.loads((CLASSICS / "pyproject.toml").read_text())["project"]
+    register(folder, project["name"], **project["entry-points"]["trick_arena.games"])
+    shutil.copytree(CLASSICS / "arena_classics", folder / "arena_classics")
 
 
 def packages_of(arena):

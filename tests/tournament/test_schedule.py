@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 import pytest
 
@@ -83,7 +83,15 @@ def test_planning_again_after_late_entries_changes_nothing():
         assert planned == before
 
 
-@pytest.mark.parametrize("sides", [((0,), (1, 2)), ((0,), (1,), (2,)), ((0, 2), (1,), (3,))])
+@pytest.mark.parametrize(
+    "sides",
+    [
+        ((0,), (1, 2)),
+        ((0, 2), (1,), (3,)),
+        ((0, 3), (1, 4), (2, 5)),
+        *(tuple((seat,) for seat in range(seats)) for seats in (3, 5, 6)),
+    ],
+)
 def test_each_bot_takes_each_side_equally_often_and_verify_knows_the_seatings(sides):
     seatings = seatings_of(sides, KeyedRandom(b"key"))
     for side in sides:
@@ -91,8 +99,18 @@ def test_each_bot_takes_each_side_equally_often_and_verify_knows_the_seatings(si
         counts = Counter(seating[side[0]] for seating in seatings)
         assert counts == dict.fromkeys(range(len(sides)), len(seatings) // len(sides))
     assert len(set(seatings)) == len(seatings)
-    assert is_fair(sides, "abc", seatings)
-    assert not is_fair(sides, "abc", [seatings[0], seatings[0]])
+    bots = "abcdef"[: len(sides)]
+    assert is_fair(sides, bots, seatings)
+    assert not is_fair(sides, bots, [seatings[0], seatings[0]])
+    assert not is_fair(sides, bots, [(0,) * len(seatings[0])])
+
+
+@pytest.mark.parametrize(("seats", "tables"), [(3, 6), (4, 4), (5, 10), (6, 6)])
+def test_each_bot_sits_after_each_other_equally_often(seats, tables):
+    seatings = seatings_of(tuple((seat,) for seat in range(seats)), KeyedRandom(b"key"))
+    neighbours = Counter(pair for seating in seatings for pair in pairwise(seating))
+    assert len(seatings) == tables
+    assert neighbours == dict.fromkeys(permutations(range(seats), 2), tables // seats)
 
 
 @pytest.mark.parametrize("bots", [4, 7, 12, 60])

@@ -5,6 +5,7 @@ import io
 import re
 import subprocess
 import sys
+import time
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,8 @@ from arena.bots.starters import STARTERS
 from arena.execution.pool import call_in_process
 from arena.store.roster import Roster
 from arena.web.server.upload_check import check_upload
-from tests.support.plug_ins import ROOT, install_schnapsen, packages_of
+from tests.support.plug_ins import ROOT, install_classics, install_schnapsen, packages_of
+from tests.support.sources import PLAIN
 from tests.web.homes import LiveSite, serving
 
 LANGUAGES = [
@@ -79,19 +81,29 @@ def test_a_starter_is_ranked_whether_it_is_uploaded_as_a_zip_or_alone(arena, lan
 
 
 @pytest.mark.slow
+@pytest.mark.needs("curl")
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_zip_plays_a_plug_ins_game(arena, language):
-    install_schnapsen(packages_of(arena))
-    downloaded(arena, SCHNAPSEN)
-    checked = arena("check", f"{language}.zip", "--tournament", "contest.toml")
-    assert "passed, plays schnapsen (" in checked.stdout
+def test_a_starters_one_file_enters_the_games_of_plug_ins(arena, language):
+    install_classics(packages_of(arena))
+    _, address = serving(arena, arena.write("cup.toml", 'games = ["bridge", "coch", "oh-hell"]'))
+    with urlopen(f"{address}starters/{language}.zip") as response:
+        archive = zipfile.ZipFile(io.BytesIO(response.read()))
+    (source,) = archive.namelist()
+    token = LiveSite(arena.home, tournament="cup").invite("ana")
+    curl = ["curl", "-sSf", "-H", f"Authorization: Bearer {token}", f"{address}upload"]
+    arena.write(source, archive.read(source))
+    subprocess.run([*curl, "-F", f"file=@{source}"], cwd=arena.folder, check=True)
+    while "entered" not in (report := subprocess.check_output(curl, text=True)):
+        assert "refused" not in report
+        time.sleep(0.2)
+    assert "plays bridge, coch, oh-hell (" in report
 
 
 @pytest.mark.slow
 def test_the_page_of_a_plug_ins_game_says_what_else_it_takes(arena):
     install_schnapsen(packages_of(arena))
     page = downloaded(arena, SCHNAPSEN)
-    assert "The file alone would not enter" in page
+    assert "<code>Trick Arena games: schnapsen</code>" in page
     assert re.search(
         r"pip install ./trick_arena-\S+.whl ./trick_arena_schnapsen-1.0-\S+.whl<", page
     )
@@ -105,8 +117,8 @@ def test_the_page_of_a_plug_ins_game_says_what_else_it_takes(arena):
     assert "mybot: passed, plays schnapsen (" in printed
     assert "random" in printed
 
-    alone = arena("check", "mybot/bot.py", "--tournament", "contest.toml")
-    assert 'with a bot.toml that says: games = ["schnapsen"]' in alone.stderr
+    unnamed = arena("check", arena.write("own.py", PLAIN), "--tournament", "contest.toml")
+    assert "# Trick Arena games: schnapsen" in unnamed.stderr
 
 
 @pytest.mark.slow

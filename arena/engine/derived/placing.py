@@ -12,7 +12,7 @@ from arena.engine.sampling import Random
 Order = list[int]
 """The card at each place."""
 
-_STEPS_PER_CARD = 3
+_STEPS_PER_CARD = 5
 
 
 def places_in(mask: int) -> list[int]:

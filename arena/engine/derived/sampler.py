@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from operator import eq
+from random import Random as Seeded
 from typing import NamedTuple
 
 from arena.engine.deal import Deal
@@ -11,11 +12,12 @@ from arena.engine.derived.placing import Order, Placing, places_of, shuffled
 from arena.engine.derived.survey import Survey, begun, cards_in, heard_as, notes_by_move, notes_in
 from arena.engine.sampling import History, NoSampleError, Origin, Random, Sampler, position_of
 
+_QUICK_TRIES = 8
 _MOST_SURVEYS = 40
 _SURVEYS_PER_SHUFFLE = 8
 _CHANCE_OF_A_NEW_SECRET = 0.25
 # Where a survey has missed a rule, a few exchanges are likelier to keep to it than many are.
-_SHARES_TO_STIR = (1, 1, 1, 1 / 8, 1 / 8, 1 / 32, 1 / 32)
+_SHARES_TO_STIR = (1, 1, 1 / 16, 1 / 16, 1 / 64)
 
 
 class _Attempt(NamedTuple):
@@ -27,45 +29,40 @@ class _Attempt(NamedTuple):
     fits: bool = False
 
 
-class _Fit(NamedTuple):
-    """A deal that fits, and what a survey of it says of the others."""
-
-    attempt: _Attempt
-    survey: Survey
-    placing: Placing
-
-
 class DerivedSampler(Sampler):
     def __init__(self, history: History) -> None:
         super().__init__(history)
         self._notes = notes_by_move(history)
         self._shown_at = dict(history.shown_before)
         self._position = json.dumps(history.position)
-        self._fit: _Fit | None = None
+        # Its own seed, so that a draw depends on nothing but the numbers that it is given.
+        own = Seeded(repr((history.dealt, history.moves))).random
+        if (first := self._search(own)) is None:
+            raise NoSampleError(
+                f"no deal of {history.game.name} was found that fits what this seat has seen."
+            )
+        self._first = first
+        # The survey that led to that deal may have been misled on the way.
+        self._survey = survey = Survey(history, first.order, first.actions, own)
+        places = zip(survey.open_to, places_of(first.order), strict=True)
+        self._placing = Placing([each | 1 << at for each, at in places], survey.played)
 
     def draw(self, random: Random) -> tuple[Deal, Origin]:
-        # A survey fixes which places each face-down move takes, so that may need choosing again.
-        if self._fit and not self._fit.survey.has_chosen:
-            self._fit = self._moved_on(self._fit, random)
-        else:
-            self._fit = self._search(random) or self._fit
-        if self._fit is None:
-            raise NoSampleError(
-                f"no deal of {self.history.game.name} was found that fits what this seat has seen."
-            )
-        deal, actions = self._fit.attempt.deal, self._fit.attempt.actions
+        _, deal, actions, *_ = self._stirred(random) or self._search(random) or self._first
         seats = (seat for seat, _ in self.history.moves)
         return deal.copy(), Origin(deal.layout, tuple(zip(seats, actions, strict=True)))
 
-    def _moved_on(self, fit: _Fit, random: Random) -> _Fit:
-        for number, share in enumerate(_SHARES_TO_STIR):
-            order = fit.placing.stirred(fit.attempt.order, random, share)
-            secrets = fit.attempt.actions if number else ()
-            if (attempt := self._replayed(order, secrets, fit.survey, random)).fits:
-                return fit._replace(attempt=attempt)
-        return fit
+    def _stirred(self, random: Random) -> _Attempt | None:
+        """Return a deal that fits, if one comes quickly from the first one's survey."""
+        # A survey fixes the places that each face-down move takes, which may need choosing again.
+        for number in range(0 if self._survey.has_chosen else _QUICK_TRIES):
+            order = self._placing.stirred(self._first.order, random)
+            secrets = self._first.actions if number > _QUICK_TRIES // 2 else ()
+            if (attempt := self._replayed(order, secrets, self._survey, random)).fits:
+                return attempt
+        return None
 
-    def _search(self, random: Random) -> _Fit | None:
+    def _search(self, random: Random) -> _Attempt | None:
         """Survey better and better guesses. Most histories need only the first."""
         unwanted, actions, surveys_left = set[str](), list[str](), 0
         for number in range(_MOST_SURVEYS):
@@ -75,7 +72,7 @@ class DerivedSampler(Sampler):
             surveys_left -= 1
             if best := self._furthest(survey, random, tries=number):
                 if best.fits:
-                    return self._fit_of(best, random)
+                    return best
                 order, actions = best.order, best.actions
             elif survey.order == order and unwanted.issuperset(survey.stranded()):
                 unwanted, surveys_left = set(), 0  # Another survey would meet the same dead end.
@@ -101,7 +98,7 @@ class DerivedSampler(Sampler):
         placing = Placing(survey.open_to, survey.played)
         if (order := placing.repaired(survey.order, random)) is None:
             return None
-        best = self._replayed(placing.stirred(order, random, 2), survey.actions, survey, random)
+        best = self._replayed(placing.stirred(order, random), survey.actions, survey, random)
         for number in range(tries):
             if best.fits:
                 break
@@ -113,13 +110,6 @@ class DerivedSampler(Sampler):
             if other.progress >= best.progress:
                 best = other
         return best
-
-    def _fit_of(self, attempt: _Attempt, random: Random) -> _Fit:
-        """Survey a deal that fits, since the survey that led to it may have been misled."""
-        survey = Survey(self.history, attempt.order, attempt.actions, random)
-        own = places_of(attempt.order)
-        open_to = [places | 1 << place for places, place in zip(survey.open_to, own, strict=True)]
-        return _Fit(attempt, survey, Placing(open_to, survey.played))
 
     def _replayed(
         self, order: Order, secrets: Sequence[str], survey: Survey, random: Random

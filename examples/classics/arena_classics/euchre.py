@@ -75,7 +75,7 @@ class EuchreDeal(Deal):
         if not self.order.trump:
             return None
         kind = "alone" if self.is_alone else "ordered" if self.passes < 4 else "called"
-        words = self.order.trump + ", alone" * self.is_alone
+        words = f"{self.order.trump} as trump" + ", alone" * self.is_alone
         return Declaration(self.maker, kind, words, is_made=self.makers_tricks() >= 3)
 
     def score(self) -> list[ScoreLine]:
