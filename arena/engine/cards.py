@@ -1,7 +1,6 @@
 """Cards and tricks. A card is its name, and its printed suit is the last letter."""
 
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 MAX_SEATS = 6
@@ -48,7 +47,7 @@ class CardOrder(NamedTuple):
     strength: Mapping[str, int]
     """Each card's place in its suit, where the higher wins."""
     value: Mapping[str, float]
-    suits: Mapping[str, str] = MappingProxyType({})
+    suits: Mapping[str, str] = {}
     """The suit in play of each card that leaves its printed one, as a jack joins the trumps."""
 
     def suit(self, card: str) -> str:
@@ -56,7 +55,10 @@ class CardOrder(NamedTuple):
 
     def beats(self, card: str, best: str) -> bool:
         """Return whether `card` takes a trick that `best` was winning."""
-        suit, winning = (self.suit(card), self.suit(best)) if self.suits else (card[-1], best[-1])
+        if self.suits:
+            suit, winning = self.suit(card), self.suit(best)
+        else:
+            suit, winning = card[-1], best[-1]
         if suit == winning:
             return self.strength[card] > self.strength[best]
         return suit == self.trump

@@ -7,13 +7,12 @@ from operator import add
 from typing import Any, NamedTuple, Self
 
 from arena.engine import events
-from arena.engine.cards import MAX_SEATS, Layout, Play, Points, Trick
+from arena.engine.cards import Layout, Play, Points, Trick
 from arena.engine.events import Events, moved, trick_won
 from arena.engine.game import DealContext, Game
 from arena.engine.scoring import ScoreLine, ends_after, forfeit_lines, points_of
+from arena.engine.turns import usual_turns
 from arena.errors import GameError
-
-_OWN_CHOOSERS = tuple(range(MAX_SEATS))
 
 
 class IllegalActionError(ValueError):
@@ -52,9 +51,8 @@ class Deal(ABC):
     Only `hands` is changed in place. All other state is immutable, which makes `copy` cheap.
     """
 
-    has_handed_over = False
+    # Python reads attributes faster while an object has under 30, as the bundled games' do.
     _mode: str | None = None
-    _sitting_out: tuple[int, ...] = ()
 
     def __init__(self, context: DealContext) -> None:
         self.game = game = context.game
@@ -63,10 +61,8 @@ class Deal(ABC):
         self.dealer, self.layout = context.dealer, context.layout
         self.hands = [*map(list, context.layout.hands)]
         self.stock = context.layout.stock
-        self._next_seat = (*range(1, len(self.hands)), 0)
-        self._choosers = _OWN_CHOOSERS
-        self._trick_size = len(self.hands)
-        self.turn = self.asked_seat = self.eldest = self._next_seat[self.dealer]
+        self._turns = usual_turns(len(self.hands))
+        self.turn = self.asked_seat = self.eldest = self._turns.following[self.dealer]
         self.phase = game.phases[0]
         self.order = game.card_order(None)
         self.legal: Sequence[str] = ()
@@ -77,7 +73,6 @@ class Deal(ABC):
         self.breakdown: tuple[ScoreLine, ...] = ()
         self.news: Events = ()
         """The events since the last `apply` began, or else since the deal did."""
-        self._announced_cards: tuple[str, ...] = ()
         self._cards = game.pack.positions
         self._winning: Play = (self.eldest, "")
         self._other_moves: tuple[tuple[slice, Play], ...] = ()
@@ -178,20 +173,13 @@ class Deal(ABC):
 
     def sit_out(self, seat: int) -> None:
         """Leave a seat out of the rest of the deal. The turn passes over it."""
-        out = tuple(sorted({*self._sitting_out, seat}))
-        playing = [each for each in self.game.seats if each not in out]
-        if self.trick or len(playing) < 2:
-            raise GameError("`sit_out` must be called between tricks, and leave two seats in.")
-        self._sitting_out, self._trick_size = out, len(playing)
-        self._next_seat = tuple(
-            next((later for later in playing if later > each), playing[0])
-            for each in self.game.seats
-        )
+        if self.trick:
+            raise GameError("`sit_out` must be called between tricks.")
+        self._turns = self._turns.without(seat)
 
     def hand_over(self, seat: int, chooser: int) -> None:
         """Have another seat choose this one's moves from now on, as a declarer does dummy's."""
-        self._choosers = (*self._choosers[:seat], chooser, *self._choosers[seat + 1 :])
-        self.has_handed_over = True
+        self._turns = self._turns.handed_over(seat, chooser)
 
     def play_card(self, card: str) -> None:
         """Play a card for `turn`, as part of an action that is no card."""
@@ -231,8 +219,6 @@ class Deal(ABC):
         seat = self.turn
         if action in self._cards:
             self.news = moved(seat, action)
-            if action in self._announced_cards:
-                self._announce_card(action)
             self._play(action)
             return self.news
         told = self.public_action(action)
@@ -261,16 +247,17 @@ class Deal(ABC):
     def update_legal(self) -> None:
         """Settle who moves next, who is asked, and what they may choose."""
         if self.points is None:
-            if self.turn in self._sitting_out:
-                self.turn = self._next_seat[self.turn]
-            self.asked_seat = self._choosers[self.turn]
+            turns = self._turns
+            if self.turn in turns.out:
+                self.turn = turns.following[self.turn]
+            self.asked_seat = turns.choosers[self.turn]
             self.legal = self.legal_actions(self.hands[self.turn])
 
     def yet_to_play(self) -> list[int]:
         """Return the seats that play to this trick after `turn`."""
         seats = [self.turn]
-        while len(seats) + len(self.trick) < self._trick_size:
-            seats.append(self._next_seat[seats[-1]])
+        while len(seats) + len(self.trick) < self._turns.trick_size:
+            seats.append(self._turns.following[seats[-1]])
         return seats[1:]
 
     def public_state(self) -> Mapping[str, Any]:
@@ -281,8 +268,8 @@ class Deal(ABC):
     def arrangements(self) -> dict[str, Any]:
         """Return the keys of a request that only some games have."""
         keys: dict[str, Any] = {"mode": self._mode} if self.game.modes else {}
-        if self._sitting_out:
-            keys["sitting_out"] = self._sitting_out
+        if self._turns.out:
+            keys["sitting_out"] = self._turns.out
         if self.legal and self.asked_seat != self.turn:
             keys["hand_of"] = self.turn
         return keys
@@ -328,9 +315,6 @@ class Deal(ABC):
         cards = (*self.stock, *(card for card in self.shown if card not in placed))
         return Pile(f"The {self.game.stock_name}", cards) if cards else None
 
-    def _announce_card(self, card: str) -> None:  # noqa: B027
-        """Say what there is to say of one of `_announced_cards`, just before it is played."""
-
     def _act(self, action: str) -> None:
         move, before = (self.turn, action), self._cards_played()
         self.act(action)
@@ -338,9 +322,9 @@ class Deal(ABC):
         self.update_legal()
 
     def _cards_played(self) -> int:
-        if self._sitting_out:  # The tricks may differ in size.
+        if self._turns.out:  # The tricks may differ in size.
             return sum(len(trick.plays) for trick in self.tricks) + len(self.trick)
-        return len(self.tricks) * self._trick_size + len(self.trick)
+        return len(self.tricks) * len(self.hands) + len(self.trick)
 
     def _play(self, card: str) -> None:
         seat, trick, hands = self.turn, self.trick, self.hands
@@ -354,9 +338,10 @@ class Deal(ABC):
         self.after_card()
         if self.points is not None:
             return
-        if len(trick) < self._trick_size:
-            self.turn = follower = self._next_seat[seat]
-            self.asked_seat = self._choosers[follower]
+        turns = self._turns
+        if len(trick) < turns.trick_size:
+            self.turn = follower = turns.following[seat]
+            self.asked_seat = turns.choosers[follower]
             self.legal = self.legal_actions(hands[follower])
             return
 
@@ -365,11 +350,12 @@ class Deal(ABC):
         self.trick = ()
         self.news += trick_won(winner)
         self.after_trick()
-        if self.turn in self._sitting_out:
-            self.turn = self._next_seat[self.turn]
+        turns = self._turns
+        if self.turn in turns.out:
+            self.turn = turns.following[self.turn]
         if self.points is None:
             if hand := self.hands[self.turn]:
-                self.asked_seat = self._choosers[self.turn]
+                self.asked_seat = turns.choosers[self.turn]
                 self.legal = self.legal_actions(hand)
             else:
                 self.finish()
@@ -392,11 +378,8 @@ def restarted(deal: Deal) -> Deal:
 
 def choosers_in(played: Deal) -> list[int]:
     """Return the seat that chose each of a deal's moves, or would have if it was not forced."""
-    moves = played.moves()
-    if not played.has_handed_over:
-        return [seat for seat, _ in moves]
     deal, seats = restarted(played), []
-    for _, action in moves:
+    for _, action in played.moves():
         seats.append(deal.asked_seat)
         deal.force(action)
     return seats

@@ -29,8 +29,8 @@ from arena.store.tournaments import Tournaments
 from arena.submission.setups import keep_setup, setup_for_play, stored_setup
 from arena.text import about, fold, listed, one_of, printable, quoted, suggestion
 
-_MOST_DECISIONS_TO_SEARCH = 500
-"""A board with this many takes a quick search about three seconds."""
+MOST_DECISIONS_TO_SEARCH = 30_000
+"""A quick search makes this many in about three minutes."""
 
 
 class Found(NamedTuple):
@@ -87,22 +87,25 @@ def bundled_bot(name: str, runtime: Runtime) -> Found:
     return Found(Entry(name, "", version, games), is_bundled=True)
 
 
-def house_bot(game: Game, runtime: Runtime) -> Entry:
+def house_bot(game: Game, boards: float, runtime: Runtime) -> Entry:
     """Return the bot that fills a game's spare sides, which is trusted as the game is."""
-    bot, store = house_bot_of(game), runtime.bot_store
+    bot, store = house_bot_for(game, boards), runtime.bot_store
     with about(f"the house bot of {game.name}, {bot}"):
         version = store.take(bundled_bots().get(bot, Path(bot))).version
     store.trusted.add(version)
-    if bot == "search" and not game.house_bot:
+    if bot == "search":
         version = store.with_arguments(version, ["--quick"])
     return Entry(HOUSE, "", version, (game.name,))
 
 
-def house_bot_of(game: Game) -> str:
-    """Return the name or path of the game's own house bot, or else of the best that it affords."""
-    return game.house_bot or (
-        "search" if scale_of(game).decisions <= _MOST_DECISIONS_TO_SEARCH else "random"
-    )
+def house_bot_for(game: Game, boards: float) -> str:
+    """Return the game's own house bot, or else the best that can play so many boards at a stretch.
+
+    Each table's boards count. A job that goes on until it is told to stop has `math.inf`.
+    """
+    if game.house_bot:
+        return game.house_bot
+    return "search" if boards * scale_of(game).decisions <= MOST_DECISIONS_TO_SEARCH else "random"
 
 
 # In a command
@@ -154,10 +157,10 @@ def ready_bot(
 
 
 def ready_house_bot(
-    game: Game, limits: Limits, runtime: Runtime, warn: Warn
+    game: Game, boards: float, limits: Limits, runtime: Runtime, warn: Warn
 ) -> tuple[Entry, Program]:
     """Build a game's house bot, to play outside a tournament."""
-    house = house_bot(game, runtime)
+    house = house_bot(game, boards, runtime)
     setup = setup_for_play(house, runtime, Conditions(limits, {}, (game.name,)), warn)
     return house, runtime.program(house.version, limits, setup.recipe)
 

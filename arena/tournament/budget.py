@@ -12,6 +12,7 @@ from arena.records.settings import Fixture
 from arena.text import counted, quoted
 from arena.tournament.pace import Pace
 from arena.tournament.plan import Plan
+from arena.tournament.schedule import with_house
 from arena.tournament.sharing import slow_in
 
 MAX_DAYS = 20
@@ -138,9 +139,9 @@ def _boards_to_suit(pace: Pace, plan: Plan, seconds: float, workers: int) -> dic
 
 
 def _quick_bots(pace: Pace, game: str) -> list[str]:
-    """Return the bots for which the time is planned. A slow one has to fit in."""
-    slow = slow_in(game, pace).bots
-    return [bot for bot in pace.tournament.bots_in(game) if bot not in slow]
+    """Return the bots and house bots for which the time is planned. A slow one has to fit in."""
+    slow, entered = slow_in(game, pace).bots, pace.tournament.bots_in(game)
+    return [bot for bot in with_house(pace.tournament, game, entered) if bot not in slow]
 
 
 def least_seconds(

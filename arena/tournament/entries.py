@@ -144,7 +144,9 @@ def _as_pinned(
                 hint="With --restart, the new one plays.",
             )
         )
-    if entry.name in ANY_GAME_BOTS:  # So that what else is installed changes no plan.
+    # An earlier `search` may know only the bundled games, so it keeps those that it began with.
+    is_earlier_search = entry.name == "search" and entry.version != installed.version
+    if entry.name in ANY_GAME_BOTS and not is_earlier_search:  # What else is installed is ignored.
         return replace(entry, games=tuple(dict.fromkeys((*DEFAULT_GAMES, *file.settings.games))))
     return entry
 

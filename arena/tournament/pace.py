@@ -9,16 +9,17 @@ from functools import cached_property
 from statistics import fmean, median_low
 from typing import NamedTuple
 
+from arena.engine.game import Game
 from arena.engine.scale import scale_of
 from arena.errors import DamageError, OverrunError
 from arena.rating.totals import Own, Totals
 from arena.records.match import MatchRecord
-from arena.records.settings import HOUSE, Fixture, Limits, Tournament
+from arena.records.settings import HOUSE, Fixture, Limits, Pins, Settings, Tournament
 from arena.referee.board import MAX_FAULTS
 from arena.store.database import Database
 from arena.store.tournaments import Tournaments
 from arena.store.versions import CheckTime, check_times
-from arena.submission.lookup import house_bot_of
+from arena.submission.lookup import house_bot_for
 from arena.tournament.seatings import tables_per_match
 
 # With SDK bots that answer at once, on the machine of docs/speed.md.
@@ -71,6 +72,13 @@ def workload_of(
         decisions=tables * boards * scale.decisions,
         disk_bytes=tables * (_BYTES_PER_TABLE + boards * scale.stored_bytes),
     )
+
+
+def house_boards(game: Game, settings: Settings, pins: Pins) -> float:
+    """Return the boards that the house bot must get through, in all the rounds of one group."""
+    if pins.has_chosen_boards:  # Play goes on until the time is up, or a result is clear.
+        return math.inf
+    return settings.rounds * tables_per_match(game.sides) * settings.boards[game.name]
 
 
 @dataclass
@@ -156,9 +164,13 @@ class Pace:
         if checked := self._checked.get(bot):
             times = [checked[game]] if game in checked else checked.values()
             return min(fmean(each.move_seconds for each in times), average or math.inf)
-        if bot == HOUSE and house_bot_of(self.tournament.game(game).load()) == "search":
-            return min(_SECONDS_PER_QUICK_SEARCH, average or math.inf)
-        return average if average and bot != HOUSE else self._typical[0]
+        if bot != HOUSE:
+            return average or self._typical[0]
+        tournament, rules = self.tournament, self.tournament.game(game).load()
+        house = house_bot_for(rules, house_boards(rules, tournament.settings, tournament.pins))
+        return (
+            min(_SECONDS_PER_QUICK_SEARCH, average or 1) if house == "search" else self._typical[0]
+        )
 
     def per_start(self, bot: str) -> float:
         if (own := self._starts[bot]).count:

@@ -36,6 +36,7 @@ from arena.tournament.entries import entries_of, playable_games, recipes_of
 from arena.tournament.file import TournamentFile
 from arena.tournament.formats import continued, format_of, under_current_rules
 from arena.tournament.formats.base import Format
+from arena.tournament.pace import house_boards
 from arena.tournament.plan_hash import change_of_plan, hash_of
 from arena.tournament.renames import names_for
 from arena.tournament.schedule import new_secret
@@ -196,7 +197,7 @@ def tournament_of(
     games = pins.games | {name: _game_info(name, file, earlier) for name in file.settings.games}
     has_chosen_boards = pins.has_chosen_boards or format_of(settings).is_open_ended
     pins = Pins(bundled | pins.bundled, pins.recipes, games, has_chosen_boards, left_out)
-    pins = _with_house_bots(pins, settings.games, runtime)
+    pins = _with_house_bots(pins, settings, runtime)
     recipes, _ = recipes_of(pins.house_bots(), recipes, settings, runtime, warn)
     pins = replace(pins, recipes=recipes, renamed=dict(names.renamed))
     tournament = _under_current_rules(
@@ -280,12 +281,13 @@ def _require_same_refereeing(game: Game, earlier: Results | None) -> None:
                     replayed_as_recorded(game, record)
 
 
-def _with_house_bots(pins: Pins, games: Iterable[str], runtime: Runtime) -> Pins:
-    houses = {
-        f"{HOUSE} {game}": house_bot(GAMES[game], runtime)
-        for game in games
-        if len(pins.games[game].sides) > 2 and not pins.house_bot(game)
-    }
+def _with_house_bots(pins: Pins, settings: Settings, runtime: Runtime) -> Pins:
+    houses = {}
+    for name in settings.games:
+        if len(pins.games[name].sides) > 2 and not pins.house_bot(name):
+            game = GAMES[name].with_house_rules(pins.games[name].house_rules)
+            boards = house_boards(game, settings, pins)
+            houses[f"{HOUSE} {name}"] = house_bot(game, boards, runtime)
     return replace(pins, bundled=pins.bundled | houses)
 
 

@@ -105,6 +105,18 @@ def test_spare_sides_go_to_each_games_own_house_bot(cup):
     assert cup("audit", "--bot", "house", "--tables", 1).stdout.count("house  repeats") == 2
 
 
+def test_search_is_the_house_bot_only_where_the_job_can_afford_it(cup):
+    def house_searches(*options, boards=1):
+        text = f'games = "ladder"\nbots = ["passive", "random"]\nboards = {boards}'
+        cup("run", cup.write("few.toml", text), "--restart", *options)
+        header, _ = cup.export()
+        return header["matches"][0]["versions"][2] != header["bots"][1]["version"]
+
+    assert house_searches()
+    assert not house_searches(boards=200)
+    assert not house_searches("--for", "5s")
+
+
 def test_a_starter_plays_a_plug_ins_game(cup):
     assert "compare ./mine random --game ladder" in cup("new", "mine", "--game", "Ladder").stdout
     assert "plays ladder (" in cup("check", "./mine").stdout

@@ -133,7 +133,7 @@ def compare(
     """Play A against B, and return None if the time allowed no board."""
     game, seated = question.game, [*bots]
     if len(game.sides) > 2:
-        seated.append(ready_house_bot(game, question.limits, runtime, warn))
+        seated.append(ready_house_bot(game, math.inf, question.limits, runtime, warn))
     entries = tuple(entry for entry, _ in seated)
     kind = FixedTest if question.is_exact else SequentialTest
     test = kind(_typical(game, question.by), question.margin)

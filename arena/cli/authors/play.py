@@ -32,7 +32,7 @@ from arena.referee.summary import TableTally
 from arena.sandbox.program import Program, Sandbox
 from arena.store.home import Home
 from arena.store.tournaments import Tournaments
-from arena.submission.lookup import house_bot_of, ready_bot, ready_house_bot
+from arena.submission.lookup import house_bot_for, ready_bot, ready_house_bot
 from arena.submission.redaction import without_host_folders
 from arena.text import one_of, printable, quoted
 from arena.tournament.finding import contest_conditions
@@ -188,8 +188,8 @@ def play(
 
 
 def _house(game: Game, runtime: Runtime) -> tuple[Entry, Program]:
-    house, program = ready_house_bot(game, _LIMITS, runtime, warn)
-    return replace(house, name=Path(house_bot_of(game)).stem), program
+    house, program = ready_house_bot(game, 1, _LIMITS, runtime, warn)
+    return replace(house, name=Path(house_bot_for(game, 1)).stem), program
 
 
 class _Table:

@@ -22,6 +22,7 @@ class CoincheDeal(Deal):
     def __init__(self, context: DealContext) -> None:
         super().__init__(context)
         self.auction = Auction(self.eldest)
+        self._belote_cards: tuple[str, ...] = ()
 
     def legal_actions(self, hand: list[str]) -> Sequence[str]:
         if not self.trick:
@@ -46,6 +47,11 @@ class CoincheDeal(Deal):
             self.set_trump(auction.contract.trump)
             self.find_belote(self.hands)
             self.phase, self.turn = "play", self.eldest
+
+    def after_card(self) -> None:
+        if self.trick[-1][1] in self._belote_cards:
+            holds_other = any(card in self.hands[self.turn] for card in self._belote_cards)
+            self.announce(self.turn, "belote" if holds_other else "rebelote")
 
     def score(self) -> list[ScoreLine]:
         contract = self.auction.contract
@@ -101,11 +107,11 @@ class CoincheDeal(Deal):
 
     def find_belote(self, dealt: Sequence[Sequence[str]]) -> None:
         """Note who was dealt the king and queen of trumps, if trumps are known."""
-        self._belote_team, self._announced_cards = None, ()
+        self._belote_team, self._belote_cards = None, ()
         king, queen = f"K{self.order.trump}", f"Q{self.order.trump}"
         for seat, hand in enumerate(dealt):
             if king in hand and queen in hand:
-                self._belote_team, self._announced_cards = seat % 2, (king, queen)
+                self._belote_team, self._belote_cards = seat % 2, (king, queen)
 
     def _taken(self, contract: Contract) -> tuple[int, int]:
         """Return the takers' trick points, and their number of tricks."""
@@ -113,7 +119,3 @@ class CoincheDeal(Deal):
         pile = self.pile(*takers)
         trick_points = int(sum(map(self.order.value.__getitem__, pile)))
         return trick_points + LAST_TRICK * (self.tricks[-1].winner in takers), len(pile) // 4
-
-    def _announce_card(self, card: str) -> None:
-        holds_both = all(each in self.hands[self.turn] for each in self._announced_cards)
-        self.announce(self.turn, "belote" if holds_both else "rebelote")
