@@ -32,6 +32,24 @@ def test_the_reference_names_all_that_is_public():
         assert f"`{name}`" in reference
 
 
+def test_the_references_examples_work():
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/games.md").read_text(), re.S | re.M)
+    strength = {"JD": 1, "JH": 1, "AC": 8, "0E": 0}
+    names = {
+        "CardOrder": api.CardOrder,
+        "STRENGTH": strength,
+        "NULL_STRENGTH": strength,
+        "VALUE": {},
+    }
+    exec("\n".join(blocks), names)
+    assert [names["card_order"](mode).beats("JD", "AC") for mode in ("grand", "null")] == [
+        True,
+        False,
+    ]
+    assert names["TarotOrder"](None, strength, {}).beats("AC", "0E")
+    names["test_a_deal_that_all_pass_scores_nothing"]()
+
+
 @pytest.mark.slow
 def test_from_nothing_to_a_tournament(arena):
     files, printed = iter(FILES), []

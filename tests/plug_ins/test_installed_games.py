@@ -188,3 +188,20 @@ def test_a_game_gives_its_own_reason_when_it_has_no_encoding(cup):
             print(error)
     """
     assert "the game ladder has no encoding" in cup.patched(script, "games").stdout
+
+
+@pytest.mark.slow
+def test_a_search_that_knew_only_the_bundled_games_is_not_entered_in_more(arena):
+    install_schnapsen(packages_of(arena))
+    earlier = """
+        from arena import bundled
+        bots = bundled.bundled_bots()
+        bundled.bundled_bots = lambda: bots | {"search": bots["greedy"]}
+        bundled.ANY_GAME_BOTS = ("passive", "random")
+    """
+    text = 'games = ["coch", "schnapsen"]\nbots = ["search", "random", "passive"]\nboards = 1'
+    arena.patched(earlier, "run", arena.write("cup.toml", text))
+    before = arena("export").stdout
+    assert "search has changed since this tournament began" in arena("run", "cup.toml").stderr
+    assert arena("export").stdout == before
+    assert {row["bot"] for row in arena.rankings()["games"]["schnapsen"]} == {"random", "passive"}
