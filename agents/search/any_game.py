@@ -65,13 +65,14 @@ def guesses(view: View, cards: set[str]) -> Iterator[Guess]:
 
 
 def played_out(start: Sample, order: Order, action: str) -> tuple[float, ...]:
-    """Return the points after an action, if each seat then keeps to the order or else is passive.
+    """Return the points after an action, if each seat then follows the order, or calls plainly.
 
     Random calls would make any auction absurd. One order for all actions lets most luck cancel.
     """
     sample, rank = start.copy(), order.__getitem__
     sample.apply(action)
     while legal := sample.legal:
-        sample.apply(min(legal, key=rank))
+        action = min(legal, key=rank)
+        sample.apply(action if order[action] < 1 else sample.playout_call())
     assert sample.points is not None
     return sample.points

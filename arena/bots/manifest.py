@@ -17,7 +17,8 @@ from arena.toml_file import Section
 
 FILE_NAME = "bot.toml"
 GAMES_COMMENT = re.compile(
-    rb"^[^\w\r\n]*trick[ -]?arena +games?[ \t]*[:=]([^\r\n]*)", re.IGNORECASE | re.MULTILINE
+    rb"^[^\w\r\n]*trick\W{0,4}arena\W{1,4}games?\W{0,4}?[:=]([^\r\n]*)",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 _BYTES_SEARCHED_FOR_THE_COMMENT = 16_384
@@ -81,11 +82,19 @@ def _games_in_comments(folder: Path) -> tuple[str, ...]:
     games = []
     for file in sorted(each for each in folder.rglob("*") if is_code(each.name) and each.is_file()):
         with file.open("rb") as source:
-            found = GAMES_COMMENT.search(source.read(_BYTES_SEARCHED_FOR_THE_COMMENT))
+            comments = GAMES_COMMENT.findall(source.read(_BYTES_SEARCHED_FOR_THE_COMMENT))
         with about(f"the games at the top of {printable(file.name)}"):
-            words = re.findall(r"\w[\w-]*", decoded(found[1], "replace")) if found else ()
-            games += [one_of(word, GAMES, "game") for word in words if word != "and"]
+            games += [game for text in comments for game in _games_in(decoded(text, "replace"))]
     return tuple(dict.fromkeys(games))
+
+
+def _games_in(text: str) -> list[str]:
+    text = re.split(r"#|//", text)[0]
+    for name in (name for name in GAMES if "-" in name):  # As its title may be, as in "Oh Hell".
+        text = re.sub(name.replace("-", r"\s+"), name, text, flags=re.IGNORECASE)
+    if not (words := [word for word in re.findall(r"\w[\w-]*", text) if word != "and"]):
+        raise InputError(f"none is named. Choose from: {', '.join(GAMES)}.")
+    return [one_of(word, GAMES, "game") for word in words]
 
 
 def _settings_in(folder: Path) -> Section:

@@ -151,6 +151,8 @@ def _likely_cause(failure: Failure, program: Program) -> str:
             or _missing_module(words)
             or _why_crashed(words, fault, lfs_pointers(BotFiles(folder)))
         )
+    if fault.kind == "illegal" and b'"hand_of":' in failure.sent[-1]:
+        return "it was to choose for the seat `hand_of`, whose cards are in `legal`, not in `hand`."
     return _BY_KIND[fault.kind]
 
 

@@ -31,7 +31,7 @@ _COMMANDS = {
         ("debug", "authors.debug", "Bring a bot to one decision, and stop in its code."),
         ("logs", "authors.boards", "Print a bot's faults and stderr."),
         ("play", "authors.play", "Play a board yourself."),
-        ("games", "authors.games", "List the installed games."),
+        ("games", "authors.games", "List the installed games, or print the rules of one."),
     ],
     "For a tournament's organiser": [
         ("bots", "tournaments.bots", "List the bots, or the versions of one."),

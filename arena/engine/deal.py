@@ -145,6 +145,19 @@ class Deal(ABC):
         piles = (self.pile(*self.game.side_of(seat)) for seat in self.game.seats)
         return tuple(sum(self.order.value[card] for card in pile) for pile in piles)
 
+    def playout_call(self) -> str:
+        """Return what a playout should do for `turn` where it has no card to play.
+
+        That is the most passive action. If it must name a suit, it names the hand's longest.
+        """
+        first, hand = self.legal[0], self.hands[self.turn]
+        verb, _, suit = first.rpartition(" ")
+        if len(suit) != 1 or not suit.isupper():
+            return first
+        suits = [card[-1] for card in hand]
+        alike = (action for action in self.legal if action.rpartition(" ")[0] == verb)
+        return max(alike, key=lambda action: suits.count(action.rpartition(" ")[2]))
+
     def smoothed_points(self) -> Points:
         """Return a finished deal's points, averaged over near misses if a few cards swing many.
 

@@ -23,9 +23,10 @@ class PlayOrder(dict[str, float]):
         return 1.0
 
     def finished(self, deal: Deal) -> Deal:
-        """Finish a deal in which each seat plays its first card by this order, or is passive."""
+        """Finish a deal in which each seat plays its first card by this order, or a plain call."""
         while legal := deal.legal:
-            deal.force(min(legal, key=self.__getitem__))
+            action = min(legal, key=self.__getitem__)
+            deal.force(action if action in self else deal.playout_call())
         return deal
 
 

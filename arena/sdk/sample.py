@@ -126,6 +126,10 @@ class Sample:
             raise IllegalActionError(f"{action!r} is not one of {list(deal.legal)}")
         deal.force(action)
 
+    def playout_call(self) -> str:
+        """Return a plain choice among the legal calls, such as a pass, for a playout."""
+        return self._deal.playout_call()
+
     def playout(self, rng: Random | None = None) -> Points:
         """Finish this deal with random actions, and return its points."""
         deal, chooser = self._deal, rng or random

@@ -99,7 +99,9 @@ def entries_of(
         elif found.is_withdrawn:
             warn(f"{entry.name} was withdrawn, and is left out. Submit it again to bring it back.")
         elif set(entry.games).isdisjoint(file.settings.games):
-            warn(f"{entry.name} plays none of this tournament's games, and is left out.")
+            cure = f' A tournament file can name its game: games = ["{entry.games[0]}"]'
+            told = f"{entry.name} plays none of this tournament's games, and is left out."
+            warn(told if file.names_games else told + cure)
         else:
             entries.append(entry)
             baselines += [entry.name] * is_baseline

@@ -19,6 +19,8 @@ def games_of(folder, **files):
         b"# Trick Arena games: cego, coch\n",
         b"\xef\xbb\xbf# trick arena GAMES : Cego and C\xc3\xb6ch\r\nprint()",
         b'#!/usr/bin/python\nimport sys\n\n"""Trick-Arena games = ["cego"; "coch"]"""\n',
+        "# Trick Arena games: cego, coch".replace(" ", "\N{NO-BREAK SPACE}").encode(),
+        b"# Trick Arena games: cego  # my best\n# Trick Arena games: coch",
         b"  /* Trick Arena games: cego coch cego */",
     ],
 )
@@ -33,6 +35,19 @@ def test_bot_toml_comes_first_and_other_files_do_not_count(tmp_path):
     )
     assert games_of(tmp_path, bot_py=comment, bot_toml=b'name = "mine"') == ("cego",)
     assert games_of(tmp_path, bot_toml=b'games = "coch"') == ("coch",)
+
+
+def test_a_name_may_have_a_space_for_its_hyphen(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.bots.manifest.GAMES", ["hearts", "oh-hell"])
+    assert games_of(tmp_path, bot_py=b"# Trick Arena games: Hearts, Oh Hell") == (
+        "hearts",
+        "oh-hell",
+    )
+
+
+def test_a_comment_with_no_game_is_refused(tmp_path):
+    with pytest.raises(InputError, match="none is named"):
+        games_of(tmp_path, bot_py=b"# Trick Arena games:\nimport sys")
 
 
 def test_an_unknown_game_is_refused_with_the_files_name(tmp_path):

@@ -46,7 +46,7 @@ class Soloist(ForTricks):
         if self.phase == "exchange":
             return [f"drop {one} {other}" for one, other in combinations(hand, 2)]
         if self.phase == "naming":
-            return ["null", "grand", "suit H", "suit C"]
+            return ["suit H", "suit C", "null", "grand"]
         return super().legal_actions(hand)
 
     def public_action(self, action):

@@ -61,6 +61,18 @@ class AnnouncesWhoHoldsAQueen(NotesWhoHoldsAQueen):
             self.announce(seat, "holds the queen of clubs")
 
 
+class DeclaresItsQueens(NotesWhoHoldsAQueen):
+    face_up = SchnapsenDeal.face_up
+
+    def declaration(self):
+        return Declaration(0, "game", f"with {self.holders}")
+
+
+class NotesWhatTheStockHolds(SchnapsenDeal):
+    def move_notes(self, seat, action):
+        return [f"The stock begins with {sum(card[0] == 'A' for card in self.stock[:3])} aces"]
+
+
 class TurnsTheOrderRound(SchnapsenDeal):
     def after_trick(self):
         upside_down = {card: -strength for card, strength in self.order.strength.items()}
@@ -183,6 +195,8 @@ class ForgetsItsOwnHand(Sampler):
         (CountsTheOthersTrumps, "a card is leaked: the key 'trumps' .* changes"),
         (NotesWhoHoldsAQueen, "a card is leaked: the key 'holders' .* dealt otherwise"),
         (TellsItsNoteLate, "a card is leaked: the key 'holders' .* dealt otherwise"),
+        (DeclaresItsQueens, "a card is leaked: what `declaration` shows"),
+        (NotesWhatTheStockHolds, "a card is leaked: what `move_notes` shows"),
         (TurnsTheOrderRound, "`view.beats` would contradict the referee"),
         (KeepsAList, "a copy shares state: .* changed `winners`"),
         (KeepsADictOnItsClass, "a copy shares state: .* changed `calls`"),

@@ -73,6 +73,7 @@ def test_pip_installs_the_four_games_with_their_sheets(arena):
         sorted(NAMES),
         "",
     )
+    assert arena("games", "Oh_Hell").stdout.startswith("# Oh Hell\n\nFive seats")
     assert arena("games", "--check", "euchre").stdout == "euchre: passed.\n"
 
 
@@ -138,6 +139,14 @@ def test_a_declarers_fault_leaves_dummys_cards_to_the_referee(classics):
         (fault, *_) = board["faults"]
         seat, _ = board["deals"][fault["deal"]]["moves"][fault["move"]]
         assert (fault["seat"], board["scores"][seat]) == ((seat + 2) % 4, -30400)
+
+
+def test_a_bot_that_forgets_dummy_is_told_so(classics):
+    source = MINE.replace(", ".join(NAMES), "bridge").replace(
+        "    return", "    if view.hand_of != view.seat:\n        return view.hand[0]\n    return"
+    )
+    told = classics("check", classics.write("naive.py", source), status=1).stderr
+    assert "it was to choose for the seat `hand_of`" in told
 
 
 def test_a_person_plays_dummys_cards_against_search(classics):

@@ -115,6 +115,9 @@ def test_search_is_the_house_bot_only_where_the_job_can_afford_it(cup):
     assert house_searches()
     assert not house_searches(boards=200)
     assert not house_searches("--for", "5s")
+    question = ("compare", "random", "passive", "--game", "ladder")
+    assert "other seats is search.\n" in cup(*question, "--boards", 2).stderr
+    assert "is random. For search, which is slower, give --max" in cup(*question).stderr
 
 
 def test_a_starter_plays_a_plug_ins_game(cup):
@@ -157,6 +160,7 @@ def test_a_game_that_bots_cannot_load_is_no_fault_of_theirs(cup):
     failed = cup("run", cup.write("few.toml", text), status=1).stderr
     assert "a bot cannot load the game ladder" in failed
     assert "No module named 'beside'" in failed
+    assert "a bot cannot load the game ladder" in cup("play", "ladder", status=1).stderr
 
 
 def test_on_a_cluster_whose_workers_must_have_the_same_game(arena, tmp_path_factory):

@@ -27,6 +27,14 @@ def test_a_bot_is_told_the_mode_and_works_out_its_order():
     assert [view.beats("JD", "AC") for view in (grand, null, clubs)] == [True, False, True]
 
 
+def test_a_playout_names_the_longest_suit_and_otherwise_passes():
+    for suit in "HC":
+        hand = [rank + suit for rank in ("7", "8", "9", "Q", "K", "10", "A")]
+        view = make_view(SOLOIST, {0: ["7D", "8D", *hand, "..."]}, "drop 7D 8D")
+        assert view.sample().playout_call() == f"suit {suit}"
+    assert make_view(bridge.GAME).sample().playout_call() == "pass"
+
+
 def test_a_game_with_no_modes_keeps_its_own_key_of_that_name():
     class Moody(ForTricks):
         mode = chooser = "its own"
@@ -94,9 +102,15 @@ class NamesAnUnknownMode(bridge.BridgeDeal):
         self.set_mode("misere")
 
 
+class AlwaysDoublesInPlayouts(bridge.BridgeDeal):
+    def playout_call(self):
+        return "double"
+
+
 @pytest.mark.parametrize(
     ("deal", "complaint"),
     [
+        (AlwaysDoublesInPlayouts, "`playout_call` gives 'double', which is not legal"),
         (HidesDummy, "a card is leaked: the key 'legal'"),
         (HandsOverToAnOpponent, "choose for another side's seat"),
         (SitsOutInATrick, "must be called between tricks"),

@@ -1,6 +1,7 @@
 """The environment's step-by-step encoding gives the numbers of `encode`, and of the release."""
 
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from gymnasium.spaces import Discrete
 import arena_schnapsen
 from arena.engine import Encoding
 from arena.rl import encode, make_env
+from arena_classics import bridge, euchre
 from tests.rl.boards import same
 from tests.rl.episodes import digest_of, steps
 from tests.sdk.any_game import HOUSE_RULES, all_of, every_game, schnapsen_in_reach  # noqa: F401
@@ -110,3 +112,18 @@ def test_the_action_space_draws_what_gymnasiums_draws():
     for bad in (np.ones(76), np.ones(75, np.int8), np.full(76, 2, np.int8), [1] * 76):
         with pytest.raises(AssertionError):
             ours.sample(bad)
+
+
+@pytest.mark.parametrize(
+    ("rules", "calls"),
+    [
+        (bridge.GAME, ("pass", "double", "redouble", *bridge.BIDS)),
+        (euchre.GAME, ("pass", "order", "partner", "alone", *(f"call {s}" for s in "CDHS"))),
+    ],
+    ids=["bridge", "euchre"],
+)
+def test_a_dummy_a_seat_that_sits_out_and_a_bower_are_encoded_alike(monkeypatch, rules, calls):
+    discards = tuple(f"discard {card}" for card in rules.pack.cards)
+    game = rules._replace(encoding=lambda: Encoding(calls, discards))
+    monkeypatch.setattr("arena.games._load", cache(lambda name: game))
+    assert_agrees_with_encode(make_env(game.name), 4)

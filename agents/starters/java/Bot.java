@@ -3,7 +3,7 @@
 //
 // The rules and the messages are on the contest's site, at start.html. In Trick Arena's
 // repository, they are in arena/games/coch/rules.md, arena/games/coinche/rules.md,
-// arena/games/cego/rules.md and docs/protocol.md. Another game has its own sheet.
+// arena/games/cego/rules.md and docs/protocol.md. `arena games GAME` prints any game's.
 
 import java.io.BufferedReader;
 import java.io.IOException;

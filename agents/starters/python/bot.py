@@ -3,7 +3,7 @@ To make it stronger, improve `choose`. Whatever you print goes to the bot's log.
 
 The rules, and all that a view holds, are on the contest's site, at start.html. In Trick Arena's
 repository, they are in arena/games/coch/rules.md, arena/games/coinche/rules.md,
-arena/games/cego/rules.md and docs/bots.md. Another game has its own sheet.
+arena/games/cego/rules.md and docs/bots.md. `arena games GAME` prints any game's.
 """
 
 import random
@@ -20,6 +20,7 @@ def choose(view: View) -> str:
     view.legal     the actions open to you; in an auction, the most passive comes first
     view.trick     the (seat, card) pairs in this trick so far
     view.contract  the standing bid, or None
+    view.hand_of   the seat whose card you choose: yours, or in bridge perhaps dummy's
     view.face_up   whatever else the game tells every seat
 
     This move may take `view.allowed_seconds`. If `view.average_seconds` is not None, keep the

@@ -62,6 +62,11 @@ class Question(NamedTuple):
     stored_as: str = ""
     """The name for its stored matches, if it is not to be listed among the comparisons."""
 
+    @property
+    def house_boards(self) -> float:
+        """Return the boards that a house bot may have to play. With a time, speed comes first."""
+        return 2 * self.max_boards if self.seconds == math.inf else math.inf
+
 
 class Costly(NamedTuple):
     cost: float
@@ -133,7 +138,7 @@ def compare(
     """Play A against B, and return None if the time allowed no board."""
     game, seated = question.game, [*bots]
     if len(game.sides) > 2:
-        seated.append(ready_house_bot(game, math.inf, question.limits, runtime, warn))
+        seated.append(ready_house_bot(game, question.house_boards, question.limits, runtime, warn))
     entries = tuple(entry for entry, _ in seated)
     kind = FixedTest if question.is_exact else SequentialTest
     test = kind(_typical(game, question.by), question.margin)

@@ -38,11 +38,11 @@ def topics_of(deal: Deal, chosen: str, better: str) -> list[Topic]:
 
 
 def _bid(deal: Deal, action: str) -> Declaration | None:
-    """Return the contract that an action bids for the seat on turn, or None if it is no bid."""
+    """Return the contract that an action bids for the side on turn, or None if it is no bid."""
     before, after = deal.declaration(), deal.copy()
     after.apply(action)
     contract = after.declaration()
-    if contract is None or contract.seat != deal.turn:
+    if contract is None or contract.seat not in deal.game.side_of(deal.turn):
         return None
     return (
         None

@@ -4,6 +4,7 @@ import json
 import math
 import secrets
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -21,7 +22,8 @@ from arena.cli.common import (
     warn_if_unconfined,
     workers_option,
 )
-from arena.cli.terminal import progress_bar, table, warn
+from arena.cli.terminal import note, progress_bar, table, warn
+from arena.engine.scale import scale_of
 from arena.errors import InputError
 from arena.execution.runtime import open_runtime
 from arena.games import GAMES
@@ -37,7 +39,8 @@ from arena.reports.comparison import (
 )
 from arena.sandbox.program import Sandbox
 from arena.store.home import Home
-from arena.text import one_of
+from arena.submission.lookup import MOST_DECISIONS_TO_SEARCH, house_bot_for
+from arena.text import one_of, printable
 
 
 @click.command()
@@ -108,6 +111,8 @@ def compare(
             is_exact=boards is not None,
         )
         bots = comparing.named_bots((a, b), question, runtime, warn)
+        if len(rules.sides) > 2:
+            note(_about_the_house(question))
         layout = f"{{n_fmt}} of {'' if boards else 'at most '}{{total_fmt}} boards{{postfix}}"
         with progress_bar(total=question.max_boards, bar_format=layout, leave=False) as bar:
 
@@ -122,6 +127,15 @@ def compare(
         click.echo(json.dumps(_as_data(question, answer), indent=2))
     else:
         click.echo("\n".join(_as_text(question, answer, home)))
+
+
+def _about_the_house(question: Question) -> str:
+    game = question.game
+    house = printable(Path(house_bot_for(game, question.house_boards)).stem)
+    most = MOST_DECISIONS_TO_SEARCH // (2 * max(scale_of(game).decisions, 1))
+    is_stand_in = house == "random" and not game.house_bot and most
+    advice = f" For search, which is slower, give --max-boards {most}." if is_stand_in else ""
+    return f"The house bot in the other seats is {house}.{advice}"
 
 
 def _as_data(question: Question, answer: Answer) -> dict[str, object]:

@@ -14,9 +14,10 @@ from arena.text import one_of, printable
 
 
 @click.command()
+@click.argument("shown", metavar="[GAME]", required=False)
 @click.option("--check", "checked", metavar="GAME", help="Run the conformance suite on this game.")
-def games(checked: str | None) -> None:
-    """List the installed games, with their seats, options and origin."""
+def games(shown: str | None, checked: str | None) -> None:
+    """List the installed games, with their seats, options and origin, or print GAME's rules."""
     if checked is not None:
         from arena.engine.conformance import check_game
 
@@ -24,6 +25,9 @@ def games(checked: str | None) -> None:
             raise GameError(f"{printable(checked)} fails its check, as the warning above says.")
         check_game(game := GAMES[one_of(checked, GAMES, "game")])
         click.echo(f"{game.name}: passed.")
+        return
+    if shown is not None:
+        click.echo(printable(GAMES[one_of(shown, GAMES, "game")].rule_sheet.strip(), keep="\n"))
         return
     rows = (
         [

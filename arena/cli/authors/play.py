@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from arena.analysis.logs import lines_of, set_off
 from arena.analysis.unlisted import unlisted_tournament
+from arena.checks.preflight import require_loadable
 from arena.cli.authors.cards import TerminalCards
 from arena.cli.authors.transcript import LEGEND, Transcript
 from arena.cli.common import SEED, sandbox_option, warn_if_unconfined
@@ -162,6 +163,7 @@ def play(
         raise InputError(f"give --bot once for all other seats{each}.")
     with open_runtime(home, sandbox) as runtime:
         warn_if_unconfined(runtime.sandbox_config)
+        require_loadable(rules.name, runtime.sandbox_config)
         if tournament is not None:
             rules = contest_conditions(tournament, runtime)[0].game(rules.name)
             note(f"House rules: {', '.join(spelled_rules(rules.house_rules)) or 'none'}.")

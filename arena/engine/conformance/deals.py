@@ -63,6 +63,8 @@ def _check_actions(deal: Deal) -> None:
             )
         if action in game.pack.positions and action not in deal.hands[deal.turn]:
             raise GameError(f"seat {deal.turn} may play {action}, which it does not hold.")
+    if game.pack.positions.keys().isdisjoint(legal) and (call := deal.playout_call()) not in legal:
+        raise GameError(f"`playout_call` gives {call!r}, which is not legal.")
     if deal.asked_seat not in game.side_of(deal.turn):
         raise GameError(f"`hand_over` lets seat {deal.asked_seat} choose for another side's seat.")
     if game.encoding:

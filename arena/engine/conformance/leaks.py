@@ -32,6 +32,17 @@ def _told_by_the_rules(deal: Deal, news: Sequence[Event]) -> _Told:
     )
 
 
+def _words_for_people(deal: Deal) -> dict[str, object]:
+    """Return what a replay or a person's table shows to every seat, by the method that gives it."""
+    declared, moves = deal.declaration(), deal.moves()
+    return {
+        "declaration": declared and (declared.seat, declared.words),
+        "phase_title": deal.phase_title(),
+        "move_notes": [*deal.move_notes(*moves[-1])] if moves else [],
+        "running_count": deal.running_count() if deal.tricks else None,
+    }
+
+
 class LeakWatch:
     """A watch for leaks. A card is seen once the seat has held it, or it was played or `shown`."""
 
@@ -67,7 +78,7 @@ class LeakWatch:
         The deal is replayed from its start, since the game may have noted the fact at any time.
         """
         deal, seat = self._deal, self._deal.asked_seat
-        request = deal.request(seat)
+        request, words = deal.request(seat), _words_for_people(deal)
         for twin in filter(None, map(self._replayed, self._exchanges(self._unseen[seat]))):
             other = twin.request(seat)
             for key in (key for key in request | other if request.get(key) != other.get(key)):
@@ -75,6 +86,11 @@ class LeakWatch:
                     f"a card is leaked: the key {key!r} that seat {seat} is sent changes when the "
                     "cards that it has not seen are dealt otherwise. If the rules make that "
                     "public, `announce` it."
+                )
+            for method in (m for m, said in _words_for_people(twin).items() if said != words[m]):
+                raise GameError(
+                    f"a card is leaked: what `{method}` shows to seat {seat} changes when the "
+                    "cards that it has not seen are dealt otherwise. Leave that to the deal's end."
                 )
 
     def _exchanges(self, unseen: set[str]) -> Iterator[dict[str, str]]:

@@ -1,8 +1,19 @@
 """Contract bridge, which shows a dummy: one seat's cards, face up, that another seat chooses."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from arena.engine import CardOrder, Deal, DealContext, Declaration, Game, Option, Pack, ScoreLine
+from arena.engine import (
+    CardOrder,
+    Deal,
+    DealContext,
+    Declaration,
+    Game,
+    Option,
+    Pack,
+    Scale,
+    ScoreLine,
+)
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 STRENGTH = {rank + suit: place for suit in "CDSH" for place, rank in enumerate(RANKS, 1)}
@@ -104,6 +115,13 @@ class BridgeDeal(Deal):
         return totals if self.number + 1 == self.options["deals"] else None
 
 
+def scale(options: Mapping[str, int]) -> Scale:
+    """Give the size of sensible results, since random bidding loses thousands on every deal."""
+    deals = options["deals"]
+    typical = round(300 * deals**0.5)
+    return Scale(typical, typical, 2000 * deals, decisions=50 * deals, stored_bytes=450 * deals)
+
+
 GAME = Game(
     name="bridge",
     title="Bridge",
@@ -118,5 +136,6 @@ GAME = Game(
     phases=("auction", "play"),
     options={"deals": Option("the number of deals per board", range(1, 17), default=4)},
     default_boards=20,
+    scale=scale,
     is_clockwise=True,
 )
