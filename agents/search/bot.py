@@ -5,7 +5,7 @@ the guesses, playouts.py finishes each one, and race.py finds the action that do
 faster guesses and playouts of its own: start at coinche_search.py. Any other game goes to
 any_game.py, which with the argument `--quick` makes a fraction of its usual effort.
 
-Effort is counted in playouts and never in time, so the bot's play can be repeated. When time is
+Effort is counted in playouts and not in time, so the bot's play can be repeated. When time is
 short, budget.py limits it further, and rules of thumb choose when it allows none.
 """
 

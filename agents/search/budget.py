@@ -97,7 +97,7 @@ class Budget:
     def take_samples(self, wanted: int, actions: int) -> int:
         """Pay for up to `wanted` samples on which to try so many actions, and return how many."""
         cost = self._cost_of_sample(actions)
-        taken = int(min(wanted, self._seconds / cost + 0.5))
+        taken = max(0, int(min(wanted, self._seconds / cost + 0.5)))
         self._seconds -= taken * cost
         return taken
 

@@ -8,12 +8,13 @@ from arena.engine.deal import Deal, begin_deal
 from arena.engine.events import Events, seen_by, sighted
 from arena.engine.game import DERIVED_SAMPLER, Game, Options
 from arena.engine.memory import Note, SeatMemory
+from arena.errors import GameError
 
 Random = Callable[[], float]
 """A source of numbers that are uniform on [0, 1)."""
 
 
-class NoSampleError(ValueError):
+class NoSampleError(GameError, ValueError):
     """No deal was found that fits what a seat has seen."""
 
 

@@ -11,7 +11,8 @@ import pytest
 from agents.search import budget
 from arena.bundled import bundled_bots
 from arena.games import DEFAULT_GAMES, GAMES
-from arena.sdk import View, play_table
+from arena.sdk import View, make_view, play_table
+from arena_classics import bridge
 from tests.agents.tables import BOTS, position
 from tests.games.random_play import played_deals
 from tests.sdk.replays import board_of, view_on
@@ -170,3 +171,10 @@ def test_with_no_time_to_search_it_plays_coch_as_heuristic_does():
         return action
 
     assert len(play_table("coch", [both] * 4, boards=30, average_seconds=0.002)) == 30
+
+
+def test_a_budget_that_one_lap_has_overdrawn_allows_no_more_samples():
+    for milliseconds in range(30, 60):
+        spent = budget.Budget(make_view(bridge.GAME, move_seconds=4 * milliseconds / 1000), 36)
+        assert spent.take_samples(100, actions=36) >= 2
+        assert spent.take_samples(100, actions=1) >= 0

@@ -279,7 +279,7 @@ class Survey:
                 return self._place[card]
         movable = [at for at in places_in(among & free) if open_to[self.order[at]] & ~among]
         if not (copies and movable):
-            raise NoSampleError
+            raise NoSampleError(f"this guess has no place for {name}.")
         card = copies[int(self._random() * len(copies))]
         places = [place for place in movable if open_to[card] >> place & 1] or movable
         self._exchange(self._place[card], place := places[int(self._random() * len(places))])
