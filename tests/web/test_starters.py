@@ -96,7 +96,7 @@ def test_a_starters_one_file_enters_the_games_of_plug_ins(arena, language):
     while "entered" not in (report := subprocess.check_output(curl, text=True)):
         assert "refused" not in report
         time.sleep(0.2)
-    assert "plays bridge, coch, oh-hell (" in report
+    assert "plays coch, bridge, oh-hell (" in report
 
 
 @pytest.mark.slow
