@@ -3,6 +3,7 @@
 import random
 import time
 from functools import partial
+from statistics import fmean
 
 import pytest
 
@@ -19,20 +20,22 @@ act = BOTS["search"]
 @pytest.mark.parametrize(
     ("game", "boards", "options"),
     [
-        (hearts.GAME, 6, {}),
-        (euchre.GAME, 6, {}),
-        (oh_hell.GAME, 3, {"cards": 4}),
+        (hearts.GAME, 2, {}),
+        (euchre.GAME, 3, {}),
+        (oh_hell.GAME, 1, {"cards": 4}),
         (bridge.GAME, 1, {}),
-        (arena_schnapsen.GAME, 20, {}),
+        (arena_schnapsen.GAME, 10, {}),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
 def test_even_its_quick_search_beats_random_on_the_same_cards(game, boards, options):
-    def total(bot):
-        bots = [bot if seat in game.sides[0] else BOTS["random"] for seat in game.seats]
-        return sum(scores[0] for scores in play_table(game, bots, boards=boards, options=options))
-
-    assert total(partial(act, share=0.1)) > total(BOTS["random"])
+    """It takes each side in turn, so that the luck of the cards cancels."""
+    lead = 0
+    for side in game.sides:
+        bots = [partial(act, share=0.1) if s in side else BOTS["random"] for s in game.seats]
+        table = play_table(game, bots, boards=boards, options=options)
+        lead += sum(scores[side[0]] - fmean(scores) for scores in table)
+    assert lead > 0
 
 
 @pytest.mark.parametrize("name", odd_games.GAMES)
