@@ -52,8 +52,11 @@ def games_line(games: Sequence[str]) -> str:
 
 
 def how_to_name(games: Sequence[str]) -> str:
-    """Return a sentence that tells an author how to enter these games."""
-    return f"Name its games in a comment at the top of its source, as in: # {games_line(games)}"
+    """Tell an author how to enter these games. A bot.toml that names games overrules a comment."""
+    return (
+        f"If it has a {FILE_NAME}, put this line there: games = {json.dumps(games)}\n"
+        f"Otherwise put this comment at the top of its source: # {games_line(games)}"
+    )
 
 
 def read_commands(folder: Path) -> Commands:

@@ -143,7 +143,7 @@ def test_smoothing_changes_only_a_coinche_deal_that_was_close():
 @pytest.mark.slow
 def test_a_hurried_review_judges_every_call_and_scales_the_cards_up(monkeypatch):
     """The reference always differs, and each difference costs one point."""
-    monkeypatch.setattr(judging, "best_by_playouts", lambda history, legal, rng: legal[-1])
+    monkeypatch.setattr(judging, "Seat", lambda *arguments: LastLegal())
     monkeypatch.setattr(judging, "cost_of", lambda *arguments: Cost(1, 1))
     game, keyed = COINCHE.with_house_rules({"deals": 4}), KeyedRandom(b"hurry")
     records = {n: play_board(keyed.board(game, n), [Opener()] * 4) for n in range(40)}
@@ -161,6 +161,17 @@ def test_a_hurried_review_judges_every_call_and_scales_the_cards_up(monkeypatch)
     assert calls == same_calls
     assert fewer == pytest.approx(cards / 2, rel=0.1)
     assert scaled == pytest.approx(lost, rel=0.1)
+
+
+class LastLegal:
+    def join(self, board):
+        pass
+
+    def choose(self, board):
+        return board.deal.legal[-1]
+
+    def close(self):
+        pass
 
 
 class Opener:
