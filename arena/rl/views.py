@@ -15,16 +15,8 @@ _MOVE_SECONDS = Limits().move_seconds
 
 _READ_FROM_A_WHOLE_VIEW = (
     *("game", "move_seconds", "average_seconds", "allowed_seconds", "seed", "deal_number"),
-    *(
-        "legal",
-        "dealer",
-        "totals",
-        "announcements",
-        "_for_sampling",
-        "_request",
-        "_rules",
-        "sample",
-    ),
+    *("legal", "dealer", "totals", "announcements", "sample"),
+    *("_for_sampling", "_request", "_rules"),
 )
 
 

@@ -100,6 +100,7 @@ class Pace:
         self._checked: dict[str, dict[str, CheckTime]] = {}
         """What `submit` measured, by bot and game. It stands in until a bot has played."""
         self._loads: dict[str, Workload] = {}
+        self._houses: dict[str, str] = {}
         self._at_least: dict[tuple[str, str], tuple[float, float]] = {}
         """By game and bot, the seconds per move and per start for which a match was given up."""
 
@@ -166,11 +167,9 @@ class Pace:
             return min(fmean(each.move_seconds for each in times), average or math.inf)
         if bot != HOUSE:
             return average or self._typical[0]
-        tournament, rules = self.tournament, self.tournament.game(game).load()
-        house = house_bot_for(rules, house_boards(rules, tournament.settings, tournament.pins))
-        return (
-            min(_SECONDS_PER_QUICK_SEARCH, average or 1) if house == "search" else self._typical[0]
-        )
+        if self._house_searches(game):
+            return min(_SECONDS_PER_QUICK_SEARCH, average or math.inf)
+        return self._typical[0]
 
     def per_start(self, bot: str) -> float:
         if (own := self._starts[bot]).count:
@@ -222,6 +221,13 @@ class Pace:
         if game not in self._loads:
             self._loads[game] = workload_of(game, 1, self.tournament, boards=1)
         return self._loads[game]
+
+    def _house_searches(self, game: str) -> bool:
+        if game not in self._houses:
+            rules, tournament = self.tournament.game(game).load(), self.tournament
+            boards = house_boards(rules, tournament.settings, tournament.pins)
+            self._houses[game] = house_bot_for(rules, boards)
+        return self._houses[game] == "search"
 
     @cached_property
     def _typical(self) -> tuple[float, float]:
