@@ -52,8 +52,8 @@ class Section:
             raise InputError(f"{file} is larger than the limit of {MAX_BYTES // 1024} KiB.")
         if content.count(b".") > MAX_DOTS:
             raise InputError(
-                f"{file} has more than the limit of {MAX_DOTS:,} dots, with which it could nest "
-                "its keys too deeply."
+                f"{file} has more than the limit of {MAX_DOTS:,} dots, so its keys may be nested "
+                "too deeply."
             )
         try:
             return cls(tomli.loads(content.decode("utf-8-sig")), keys, file, places)
@@ -112,7 +112,7 @@ class Section:
             return None
         items = value if isinstance(value, list) else [value]
         if not items or not all(isinstance(item, str) and "\0" not in item for item in items):
-            self.refuse(key, 'a list of one or more texts in quotes, such as ["a", "b"]')
+            self.refuse(key, 'a list of one or more strings in quotes, such as ["a", "b"]')
         return list(map(str, items))
 
     def choices(self, key: str, known: Collection[str], what: str) -> tuple[str, ...] | None:

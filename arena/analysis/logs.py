@@ -33,12 +33,17 @@ def prints_on(board: StoredBoard, seats: Sequence[int], redact: Redact = str) ->
     for seat in seats:
         report, name = reports[seat], board.seat_labels[seat]
         if report.log and not report.log_marks:
-            found.lacks.append(f"An earlier release stored the log of {name}, and not by move.")
+            found.lacks.append(
+                f"The log of {name} is from an earlier release, which did not record the move of "
+                "each line."
+            )
         for mark, text, following in _parts(report):
             if not mark.is_gap and mark.board == board.number:
                 found.printed.append(Printed(seat, mark.deal, mark.move, lines_of(text, redact)))
             elif mark.is_gap and mark.board <= board.number <= following.board:
-                found.lacks.append(f"{name} wrote too much at this table for all to be kept.")
+                found.lacks.append(
+                    f"{name} printed too much at this table, so only part of it was kept."
+                )
     return found
 
 

@@ -98,7 +98,10 @@ def verify(file: IO[bytes], secret: bytes | None, plan: str | None = None) -> Ve
         checked, results = its_format.check(header, refereed), refereed()
         short = (match.fixture for match in header.matches if match.boards)
         if cut := sum(map(header.settings.is_rated, short)):
-            note = f"{counted(cut, 'match')} had fewer boards than usual, as a slow bot's do."
+            note = (
+                f"{counted(cut, 'match')} had fewer boards than usual, which happens when a bot "
+                "is slow."
+            )
             checked = checked._replace(notes=[*checked.notes, note])
         tally = Tally(tournament, [each.bot for each in header.disqualified])
         for result in results:
@@ -130,7 +133,7 @@ def _header(line: bytes) -> Header:
     require(len(set(names) - {HOUSE}) == len(names) <= MAX_BOTS, "its bots are not distinct")
     try:
         parts = [part for name in names for part in name.split("@", 1)]
-        require(parts == list(map(valid_name, parts)), "a bot's name is not as it was submitted")
+        require(parts == list(map(valid_name, parts)), "a bot's name is not valid")
     except InputError as error:
         raise RecordError(str(error).removesuffix(".")) from None
     known = {*DEFAULT_GAMES, *(game.name for game in header.games)}
@@ -152,7 +155,10 @@ def _game(name: str, header: Header) -> GameInfo:
         except InputError as error:
             raise RecordError(f"its rules for {name}: {str(error).removesuffix('.')}") from None
     game = stated.load()
-    require(game.house_rules == house_rules, f"its rules for {name} are not as `export` has them")
+    require(
+        game.house_rules == house_rules,
+        f"its house rules for {name} are not in the form that `export` writes",
+    )
     return GameInfo.of(game)
 
 
@@ -237,7 +243,7 @@ def _check_play(line: BoardLine, game: Game) -> tuple[Board, BoardRecord]:
         require(deal.dealer == truth.dealer, f"deal {number} has the wrong dealer")
         for move, (made, due) in enumerate(zip(deal.moves, truth.moves, strict=False)):
             require(made == due, f"deal {number}, move {move}: the referee has {list(due)} there")
-        require(len(deal.moves) == len(truth.moves), f"deal {number} has too many or few moves")
+        require(len(deal.moves) == len(truth.moves), f"deal {number} has too many or too few moves")
         require(deal.points == truth.points, f"deal {number} is worth {list(truth.points)}")
     # A record does not say whether a fault at the very first move came on starting or after it.
     stated, due_faults = (sorted(each.faults, key=astuple) for each in (line, true))

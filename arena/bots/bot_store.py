@@ -199,9 +199,9 @@ class BotStore:
                 write_listing(folder, listing)
         if version_of(listing.files) != version or not holds(folder, listing.files):
             raise InputError(
-                f"its snapshot {folder} is damaged: a file is missing or has changed. Submit the "
-                "same files again to repair it, run a tournament that gives their path, or restore "
-                "that folder from a copy."
+                f"its snapshot {folder} is damaged: a file is missing or has changed. To repair "
+                "it, submit the same files again, run a tournament that lists their path, or "
+                "restore that folder from a backup."
             )
         return folder
 

@@ -15,8 +15,8 @@ _NO_FILE = (
 )
 _SPELLING = "letter case counts, and folders are separated by /. Spell it as the file does."
 _FROM_THE_TOP = (
-    "a bot runs in its top folder, and letter case counts. Use that path, or one from the code's "
-    "own place, as Python's Path(__file__).parent and Node's __dirname give."
+    "a bot runs in its top folder, and letter case counts. Use that path, or build one from "
+    "Path(__file__).parent in Python or __dirname in Node."
 )
 _MOST_NAMES = 200
 _LFS_POINTER = re.compile(

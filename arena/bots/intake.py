@@ -49,7 +49,10 @@ def copy_bot(source: Path, destination: Path) -> list[str]:
     try:
         if source.is_dir():
             if (source / _HOME_MARK).exists():
-                raise InputError("it is a home, not a bot. Put the bot in a folder of its own.")
+                raise InputError(
+                    "it is Trick Arena's home folder, not a bot. Put the bot in a folder of its "
+                    "own."
+                )
             return copy_members(members_in_folder(source), destination)
         if not source.is_file():
             raise InputError("there is no such file or folder.")
@@ -192,7 +195,7 @@ def advice_on(file_name: str) -> str:
     """Return what to do about a kind of file that people hand in and that cannot be used."""
     suffix = Path(file_name).suffix.lower()
     if suffix in (".rar", ".7z", ".xz", ".bz2"):
-        return "That kind of archive is not read: make a .zip."
+        return "That kind of archive is not supported: make a .zip."
     return "Export the notebook as a .py file." if suffix == ".ipynb" else ""
 
 

@@ -41,8 +41,8 @@ _BUILD_HINTS = (
     *(hint for language in languages() for hint in language.build_hints),
     (
         r"\bpip3? install|\bnpm (?:install|ci|i)\b",
-        "A build has no network, and needs no step that installs: the packages in "
-        "requirements.txt, pyproject.toml and package.json are there before it starts.",
+        "A build has no network. Remove the install step: the packages in requirements.txt, "
+        "pyproject.toml and package.json are installed before the build starts.",
     ),
     (
         "FetchContent|ExternalProject|Could not resolve host|git clone",
@@ -202,6 +202,6 @@ def _lack_of(name: str) -> str:
     if name in known_tools() or not shutil.which(name, path=everywhere):
         return f"needs {quoted(name)}, which this host does not have. {cure}."
     return (
-        f"needs {quoted(name)}, which this host has only where no bot can read it, such as in a "
+        f"needs {quoted(name)}, which is installed in a place that bots cannot read, such as a "
         f"virtual environment. {cure}."
     )

@@ -270,19 +270,23 @@ def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iter
         )
     for each in checks:
         for phase in each.unreached:
-            yield f"{name} never bid its way into the {phase} of {each.game}, so that is unchecked."
+            yield (
+                f"{name} was not checked in the {phase} of {each.game}, because its bids never "
+                "took it there."
+            )
     if varied := [each.game for each in checks if not each.repeats]:
         yield (
-            f"{name} does not repeat in {', '.join(varied)}: sent the same lines again, it chose "
-            "otherwise. Draw all randomness from each board's `seed`, and stop a search by a count "
-            "and not by a clock. A contest may require that."
+            f"{name} does not repeat in {', '.join(varied)}: it chose differently when it was "
+            "sent the same lines again. Take all randomness from each board's `seed`, and end a "
+            "search after a fixed number of steps, not after a fixed time. Some contests require "
+            "this."
         )
     if upset := [each for each in checks if each.obstacle_to_audit]:
         yield (
-            f"{name} cannot be audited in {', '.join(each.game for each in upset)}. An audit asks "
-            "for each move again, and goes on with the recorded one. If it had chosen another, it "
-            f"then {upset[0].obstacle_to_audit}. Learn your own moves from `events` or `hand`, and "
-            "not from your replies, or make the bot repeat."
+            f"{name} cannot be audited in {', '.join(each.game for each in upset)}. An audit "
+            "asks for each move again, and then plays the recorded move even if the bot chose "
+            f"another. When that happened, it {upset[0].obstacle_to_audit}. Read your own moves "
+            "from `events` or `hand` instead of remembering your replies, or make the bot repeat."
         )
     if max(each.slowest_seconds for each in checks) > _CLOSE * limits.move_seconds:
         yield f"{name} came close to the limit of {limits.move_seconds:g} s per move."
@@ -290,8 +294,8 @@ def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iter
         yield from _gaps_under_a_bank(checks, name, conditions, limits.average_seconds)
     elif max(each.slowest_start_seconds for each in checks) > _CLOSE * limits.start_seconds:
         yield (
-            f"{name} came close to the limit of {limits.start_seconds:g} s to start, in which its "
-            "imports count."
+            f"{name} came close to the limit of {limits.start_seconds:g} s to start, which "
+            "includes its imports."
         )
 
 
@@ -317,15 +321,16 @@ def _gaps_under_a_bank(
             usual = game.default_boards * scale_of(game).decisions // len(game.seats)
             yield (
                 f"{name} is too slow for {each.game}, and passed only because the check is short: "
-                f"after its first move it takes {mean:.4f} s each, and `average_seconds` is "
-                f"{average:g}. It would time out and forfeit after about {lasts} at a table, where "
-                f"{counted(game.default_boards, 'board')} take about {usual:,}."
+                f"it takes {mean:.4f} s for each move after the first, and `average_seconds` is "
+                f"{average:g}. It would time out and forfeit after about {lasts} at a table, "
+                f"where {counted(game.default_boards, 'board')} take about {usual:,}."
             )
         elif _CLOSE * average < mean <= average:
             yield f"{name} came close to the average of {average:g} s per move in {each.game}."
     start = max(each.slowest_start_seconds for each in checks)
     if start > limits.start_seconds / 2:
         yield (
-            f"{name} took {start:.2f} s to start, of the {limits.start_seconds:g} s that all its "
-            "starts at a table share. After one fault it would forfeit the rest of that table."
+            f"{name} took {start:.2f} s to start, and has only {limits.start_seconds:g} s for all "
+            "its starts at a table. After one fault it could not start again, and would forfeit "
+            "the remaining boards there."
         )

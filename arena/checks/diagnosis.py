@@ -152,7 +152,10 @@ def _likely_cause(failure: Failure, program: Program) -> str:
             or _why_crashed(words, fault, lfs_pointers(BotFiles(folder)))
         )
     if fault.kind == "illegal" and b'"hand_of":' in failure.sent[-1]:
-        return "it was to choose for the seat `hand_of`, whose cards are in `legal`, not in `hand`."
+        return (
+            "it was asked to play for another seat, given in `hand_of`. Choose from `legal`, not "
+            "from `hand`."
+        )
     return _BY_KIND[fault.kind]
 
 
@@ -177,15 +180,15 @@ def _why_late(failure: Failure, fault: LateError) -> str:
     if failure.reply:
         return "the reply has no newline at its end."
     return (
-        "unflushed output, since it was waiting and not computing. Flush after each reply: "
-        "print(..., flush=True), fflush(stdout), std::endl or out.flush(). Or else it sleeps, "
-        "or reads more than one line before it answers."
+        "it did not flush its reply. Flush after each one: print(..., flush=True), "
+        "fflush(stdout), std::endl or out.flush(). If it does flush, check that it does not "
+        "sleep, or read a second line before it answers."
     )
 
 
 def _why_malformed(reply: bytes, fault: FaultError) -> str:
     if reply.startswith(b"{'"):
-        return "a Python dict printed as it is. Use json.dumps, since JSON needs double quotes."
+        return "it printed a Python dict. Use json.dumps, since JSON needs double quotes."
     if not reply.startswith(b"{"):
         return "a debug print on stdout, which is for replies alone. Print to stderr instead."
     if isinstance(fault, ReplyError) and fault.flaw in _BY_FLAW:

@@ -33,11 +33,11 @@ _MEMORY_MB = 64
 _PATIENCE = 10.0
 _VARIABLE = "ARENA_CANARY"
 _NO_NAMESPACES = (
-    "this is open, since bots cannot have a mount namespace here. {}. Run as root outside a "
+    "not protected, because this host gives bots no mount namespace. {}. Run as root outside a "
     "container, or allow unprivileged user namespaces"
 )
 _ACCESS_TIMES = (
-    "One could pass cards to a later table that way, unless the system's disk is mounted noatime"
+    "A bot could pass cards to a later table that way, unless the system's disk is mounted noatime"
 )
 _DESCRIPTORS = "Partners could spell out their hands by the descriptors that they open"
 
@@ -59,7 +59,9 @@ class _Prober(NamedTuple):
         script = ("-P", str(Path(__file__).with_name("canary.py")))
         command = ("python", *(script if self.is_warm else ("-m", "arena.checks.canary")))
         program = bot_program(command, self.folder, _MEMORY_MB, confined)
-        obstacle = None if confined else "the canary first shows what it can reach outside"
+        obstacle = (
+            None if confined else ("the test program reaches its targets outside the sandbox")
+        )
         config = replace(self.sandbox_config, obstacle=obstacle)
         return Process(replace(program, is_trusted=True), config, _MEMORY_MB, CappedLog())
 
@@ -94,13 +96,17 @@ def guard_findings(sandbox_config: SandboxConfig) -> Iterator[Finding]:
     usual, warm = (_guards(sandbox_config, is_warm) for is_warm in (False, True))
     for one, other in zip(usual, warm, strict=True):
         if other.problem and not (one.problem and one.essential >= other.essential):
-            yield other._replace(problem=f"{other.problem}, in a child of the warm interpreter")
+            yield other._replace(
+                problem=f"{other.problem}, when it is forked from a running Python"
+            )
         else:
             yield one
     with scratch.temporary(sandbox_config.workspace) as folder:
         is_warm = _Prober(sandbox_config, folder, True).outcome("find_warm_interpreter") == "done"
     problem = None if is_warm else "this host cannot fork it, so Python bots start more slowly"
-    yield Finding("has all these guards when the warm interpreter starts it", problem, False)
+    yield Finding(
+        "has all these protections when it is forked from a running Python", problem, False
+    )
 
 
 def _guards(sandbox_config: SandboxConfig, is_warm: bool) -> Iterator[Finding]:

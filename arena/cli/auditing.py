@@ -41,7 +41,7 @@ def audit_with_progress(auditor: Auditor) -> None:
             auditor.run(lambda: bar.update(sum(each.is_finished for each in audits) - bar.n))
         except KeyboardInterrupt:
             raise KeyboardInterrupt(
-                "The audit so far is stored. `arena audit` and `arena close` go on from it."
+                "The audit so far is stored. `arena audit` or `arena close` will continue it."
             ) from None
 
 
@@ -57,7 +57,7 @@ def audit_unasked(home: Home, tournament: str, sandbox: Sandbox, scope: Scope) -
             scope = scope._replace(seconds=scope.seconds - (time.monotonic() - began))
             audit_with_progress(Auditor(results, runtime, entries, scope))
     except ArenaError as error:
-        warn(f"the audit could not go on: {error}")
+        warn(f"the audit could not continue: {error}")
 
 
 def tell_of_audit(results: Results, home: Home) -> None:

@@ -11,6 +11,7 @@ import click
 
 from arena.cli.terminal import HintFormatter, complain, warn
 from arena.errors import INTERRUPTED, ArenaError
+from arena.reports.glossary import GLOSSARY
 from arena.text import printable
 
 # Under each heading: a command's name, its module in arena.cli, and its line in the help.
@@ -18,7 +19,7 @@ _COMMANDS = {
     "Start here": [
         ("submit", "authors.submit", "Check bots, and enter those that pass."),
         ("run", "tournaments.run", "Play a tournament, and print its rankings."),
-        ("rankings", "tournaments.rankings", "Print a table for each game, and one overall."),
+        ("rankings", "tournaments.rankings", "Print the rankings for each game, and overall."),
     ],
     "For a bot's author": [
         ("new", "authors.new", "Write a starter bot."),
@@ -28,7 +29,7 @@ _COMMANDS = {
         ("explain", "tournaments.rankings", "Say why one bot is ranked above another."),
         ("boards", "authors.boards", "Find boards to replay."),
         ("replay", "authors.replay", "Show a board, move by move."),
-        ("debug", "authors.debug", "Bring a bot to one decision, and stop in its code."),
+        ("debug", "authors.debug", "Run a bot in the debugger at one decision."),
         ("logs", "authors.boards", "Print a bot's faults and stderr."),
         ("play", "authors.play", "Play a board yourself."),
         ("games", "authors.games", "List the installed games, or print the rules of one."),
@@ -40,16 +41,16 @@ _COMMANDS = {
         ("report", "contests.site", "Write the results as a static site."),
         ("close", "contests.ending", "End a tournament for good, and print its secret."),
         ("export", "tournaments.records", "Print every board as JSON lines."),
-        ("verify", "tournaments.records", "Referee an export again, and print its rankings."),
+        ("verify", "tournaments.records", "Check every move and score in an export."),
     ],
     "For a contest or a course": [
         ("import", "contests.class_import", "Enter a whole class, with a bot for each team."),
         ("serve", "contests.site", "Serve the live site, and take uploads."),
-        ("invite", "contests.invitations", "Print a token with which an owner can upload."),
+        ("invite", "contests.invitations", "Print a token that lets an owner upload."),
         ("revoke", "contests.owners", "Stop an owner's token from working."),
         ("rename", "contests.owners", "Give a team and its bot another name."),
-        ("extend", "contests.rulings", "Give an owner more time."),
-        ("freeze", "contests.ending", "Fix a tournament's entries at their versions."),
+        ("extend", "contests.rulings", "Extend one owner's deadline."),
+        ("freeze", "contests.ending", "Stop new bots and versions from entering a tournament."),
         ("disqualify", "contests.rulings", "Take a bot out of all rankings."),
         ("publish", "contests.rulings", "Add a tournament, such as a final, to the live site."),
         ("grades", "contests.grading", "Print the marks as CSV, or fill in a gradebook."),
@@ -64,6 +65,12 @@ _COMMANDS = {
     ],
 }
 _MODULES = {name: module for rows in _COMMANDS.values() for name, module, _ in rows}
+_EXIT_STATUSES = {
+    "0": "Done.",
+    "1": "A bot, an export or a game failed its check, a record is damaged, or the host failed.",
+    "2": "Bad input.",
+    str(INTERRUPTED): "Interrupted.",
+}
 
 
 class _LoadedWhenCalled(UserDict[str, Any]):
@@ -80,6 +87,11 @@ class _Group(click.Group):
         for heading, rows in _COMMANDS.items():
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), summary) for name, _, summary in rows])
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, terms in ("Glossary", GLOSSARY), ("Exit status", _EXIT_STATUSES):
+            with formatter.section(heading):
+                formatter.write_dl([*terms.items()])
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -123,8 +135,8 @@ def arena(context: click.Context, home: Path) -> None:
       arena run
       arena rankings
 
-    With no bot yet, begin with `arena new mybot`. To choose the games, bots and limits, give `run`
-    a tournament file in TOML.
+    If you have no bot yet, begin with `arena new mybot`. To choose the games, bots and limits, give
+    `run` a tournament file. `arena COMMAND --help` has the details of each command.
     """
     from arena.games.registry import installed  # `arena --help` needs neither.
     from arena.store.home import Home

@@ -36,19 +36,20 @@ def default_workers() -> int:
 
 game_option = click.option("--game", metavar="GAME", help="Only this game.")
 required_game_option = click.option(
-    "--game", required=True, metavar="GAME", help="One of those in `arena games`."
+    "--game", required=True, metavar="GAME", help="The game. `arena games` lists them."
 )
 contest_option = click.option(
     "--tournament",
     metavar="TOURNAMENT",
-    help="Use this tournament's limits and house rules. Default: those of the one run last.",
+    help="Use this tournament's limits and house rules. Default: the most recently run "
+    "tournament's.",
 )
 sandbox_option = click.option(
     "--sandbox",
     type=click.Choice(["on", "off"], case_sensitive=False),
     default="on",
     callback=lambda context, option, value: Sandbox.OFF if value == "off" else Sandbox.ON,
-    help="off runs bots with all of your rights: only for code that you trust.",
+    help="With off, bots run with all of your rights, so use it only for code that you trust.",
 )
 workers_option = click.option(
     "--workers",
@@ -96,7 +97,7 @@ def warn_of_unavailable_games(results: Results, consequence: str) -> None:
 
 def warn_of_frozen(database: Database) -> None:
     if frozen := StoredTerms(database).frozen():
-        warn(f"no new bot or version enters what is frozen: {listed(list(frozen))}.")
+        warn(f"no new bot or version can enter a frozen tournament: {listed(list(frozen))}.")
 
 
 def announced_conditions(tournament: str | None, runtime: Runtime, *games: str) -> Conditions:
@@ -113,11 +114,7 @@ def announced_conditions(tournament: str | None, runtime: Runtime, *games: str) 
     ]
     lines = [
         f"Under the rules and limits of {printable(source)}"
-        + (
-            ":"
-            if tournament
-            else ", the tournament run last (for the defaults: --tournament open):"
-        ),
+        + (":" if tournament else ", the latest run (for the defaults, add --tournament open):"),
         f"  {limits.move_seconds:g} s per move, {average}{limits.start_seconds:g} s to start, "
         f"{limits.memory_mb} MB.",
         f"  House rules: {'; '.join(rules) or 'none'}."

@@ -13,12 +13,12 @@ from arena.store.results import Results
 _MOST_NAMES_FOR_ALL = 10
 
 _REASONS: dict[Reason, str] = {
-    "gains": "it chose clearly better at the table than it does alone, judged on the real cards",
-    "differs": "its lone runs agree with each other, and differ from the record",
-    "faults": "it keeps having faults alone that it did not have at the table",
+    "gains": "it chose clearly better moves in the tournament than it does alone",
+    "differs": "it always makes the same choices alone, but made different ones in the tournament",
+    "faults": "it keeps having faults alone that it did not have in the tournament",
     "fails": "it often has a fault when it is asked again",
-    "upset": "it plays worse once the record has gone on with a move that it did not choose",
-    "better alone": "it plays clearly better alone than it did at the table, which can hide a gain",
+    "upset": "it plays worse after the audit replaces its choice with the recorded move",
+    "better alone": "it plays clearly better alone than in the tournament, which can hide a gain",
 }
 
 
@@ -105,8 +105,9 @@ def pair_in_words(found: Alike | Thrown) -> str:
     loser, winner = found.bots
     return (
         f"{loser} does far worse against {winner} in {found.game} than their ratings predict: its "
-        f"share of wins is {found.share:.0%} over {found.boards:,} boards, and not about "
-        f"{found.predicted:.0%}. It may be throwing boards, or have a weakness that {winner} finds."
+        f"share of wins is {found.share:.0%} over {found.boards:,} boards, where about "
+        f"{found.predicted:.0%} was expected. It may be losing on purpose, or have a weakness "
+        f"that {winner} exploits."
     )
 
 

@@ -17,11 +17,14 @@ _GAP = "  "
 _PLAIN = TableFormat(None, None, None, None, DataRow("", _GAP, ""), DataRow("", _GAP, ""), 0, None)
 _SHORTEST_NAME, _NAME_IN_MATRIX = 12, 16
 _SHORTEST_BAR, _LONGEST_BAR = 10, 30
-_SMALL_SAMPLE = "* Too few boards, or too lopsided for their number, to trust the interval."
+_SMALL_SAMPLE = (
+    "* This interval is unreliable: there are too few boards, or a few extreme scores dominate."
+)
 _MATRIX = "Head to head: how often the row outscored the column, in percent, with ties as half."
 _KEY = (
-    "± is the 95% interval, and range gives the ranks that luck allows. Lines separate the groups. "
-    "`arena explain A B` says why A is above B, and `arena rankings --wide` has more columns."
+    "± is the 95% interval. Range gives the ranks that a bot could hold, allowing for luck. Lines "
+    "separate the groups. `arena explain A B` says why A is above B, and `arena rankings --wide` "
+    "has more columns."
 )
 
 

@@ -88,7 +88,8 @@ def _assignment(class_list: ClassList, heading: str | None) -> int | None:
         raise InputError(
             "it is not clear which assignment the marks are for. The gradebook has "
             f"{listed([header[at] for at in fitting])}.",
-            hint='Name it, as in --column mark="Bot". A name that it lacks makes a new assignment.',
+            hint='Name it, as in --column mark="Bot". A name that is not in the gradebook '
+            "creates a new assignment.",
         )
     return next(iter(fitting), None)
 
@@ -112,7 +113,7 @@ def for_moodle(
                 "assignment's grading worksheet as the roster.",
                 hint='If that is the one, name the column, as in --column mark="HEADING".',
             )
-        how = "The roster is no grading worksheet. In Moodle, open Grades and choose Import."
+        how = "The roster is not a grading worksheet. In Moodle, open Grades and choose Import."
         return Gradebook(
             [*header, heading or title], [[*row, mark.text] for row, mark in rows], how
         )

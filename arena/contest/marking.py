@@ -46,7 +46,7 @@ class Marker:
         for baseline, points in marks.beats.items() if marks else ():
             if fold(baseline) not in played:
                 raise InputError(
-                    f"[marks] names {quoted(baseline)}, which was no baseline when "
+                    f"[marks] names {quoted(baseline)}, which was not a baseline when "
                     f"{tournament.name} was run. It had {listed([*played.values()]) or 'none'}."
                 )
             self._beats[played[fold(baseline)]] = points

@@ -218,7 +218,7 @@ def _require_no_part_in_play(database: Database, home: Home, owner: str) -> None
         return InputError(f"{quoted(owner)} is not removed, since {cause}. {cure}")
 
     if bots := Roster(database).bots_of(owner):
-        cure = "Take that out first with `arena withdraw`, or use `arena rename` to fix a name."
+        cure = "Withdraw the bot first with `arena withdraw`, or use `arena rename` to fix a name."
         raise refusal(f"they have entered {listed(bots)}", cure)
     if ruling := Disqualifications(database).of_owner(owner):
         raise refusal(f"{ruling.bot} is disqualified", "Undo that first.")

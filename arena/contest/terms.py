@@ -78,7 +78,7 @@ class Contest(msgspec.Struct, frozen=True):
         settings = [each.settings for each in (results and results.tournament, file) if each]
         if any(each.seed is not None for each in settings):
             return (
-                "the tournament has a seed, from which a new bot could know its deals, so no "
+                "the tournament has a seed, from which a new bot could work out its deals, so no "
                 "upload is taken."
             )
         return None
@@ -91,6 +91,4 @@ class Contest(msgspec.Struct, frozen=True):
 
 @lru_cache(maxsize=1)  # Every request reads the file, and one warning is enough.
 def _warn_of_file(error: str) -> None:
-    logger.warning(
-        "Warning: %s Until the file is fixed, the deadline that was stored holds.", error
-    )
+    logger.warning("Warning: %s Until the file is fixed, the previous deadline applies.", error)

@@ -1,4 +1,4 @@
-"""Every chance event, derived from a key as docs/records.md specifies for checkers."""
+"""Every chance event, derived from a key as docs/storage.md specifies for checkers."""
 
 import hmac
 import json

@@ -89,7 +89,7 @@ def records_of(source: MatchSource, executor: Executor) -> Generator[MatchRecord
 def given_up(fixture: Fixture, cause: ArenaError, log: Path) -> HostError:
     return HostError(
         f"the {fixture.game} match of {', '.join(fixture.bots)} failed {MAX_TRIES} times, through "
-        f"no fault of theirs: {cause}\nFinished matches are stored, and the same command goes on "
-        f"from them. The log is {log}.",
+        f"no fault of theirs: {cause}\nFinished matches are stored. Run the same command again to "
+        f"continue. The log is {log}.",
         cause.hint,
     )

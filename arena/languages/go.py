@@ -37,11 +37,14 @@ def _module(files: BotFiles) -> Proposal | None:
     host, asked = _hosts_release(), _GO_LINE.search(files.text(file))
     if host and asked and Release.of(asked[2])[:2] > host[:2]:
         notes.append(
-            f"{file} asks for Go {asked[2]}, but it is built with this host's Go {host}, "
-            "and so can use nothing that came later."
+            f"{file} asks for Go {asked[2]}, but it is built with this host's Go {host}, and so "
+            "cannot use newer features."
         )
         if host < _FIRST_WITH_FRESH_VARIABLES <= Release.of(asked[2]):
-            notes.append("There, a closure sees a loop's variable change. Copy it first: i := i")
+            notes.append(
+                "In that version, all the closures of a loop share its variable. Copy it first: i "
+                ":= i"
+            )
     recipe = Recipe(build, ())
     return Proposal(recipe, "a Go module", (file,), runs_what_is_made=True, notes=tuple(notes))
 

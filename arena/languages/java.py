@@ -51,8 +51,8 @@ def _recipe(files: BotFiles, entry: Path) -> Recipe:
     if _is_jar(entry):
         if (main := _main_class_of_jar(files.folder / entry)) is None:
             raise InputError(
-                f"{quoted(str(entry))} is no runnable jar, since its manifest has no Main-Class. "
-                "Make it with `jar cfe bot.jar MAIN_CLASS ...`, or submit the sources."
+                f"{quoted(str(entry))} is not a runnable jar, since its manifest has no "
+                "Main-Class. Make it with `jar cfe bot.jar MAIN_CLASS ...`, or submit the sources."
             )
         path = ":".join((as_argument(entry), *jars))
         return Recipe(None, ("java", "-cp", path, main) if jars else ("java", "-jar", path))
@@ -201,7 +201,7 @@ JAVA = Language(
         (
             "UnsupportedClassVersionError",
             "it was compiled for a newer Java than this host's. Submit the sources, or compile "
-            "with `javac --release N`, where N is the last class file version above, less 44.",
+            "with `javac --release N`, where N is the last class file version above, minus 44.",
         ),
     ),
     import_hints=((r"NoClassDefFoundError: ([\w/$]+)", "Bring its library's jar in lib/."),),

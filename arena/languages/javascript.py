@@ -86,7 +86,9 @@ def _before_node(files: BotFiles, start: Proposal) -> Iterator[Proposal]:
             for each in (bundled, compiled) if "tsx" in run[:at] else (compiled, bundled):
                 whole = (*each.recipe.run, *run[at + 1 :])
                 recipe = each.recipe._replace(run=whole, variables=variables)
-                note = f"It is compiled ahead, in place of {quoted(' '.join(run))}."
+                note = (
+                    f"It is compiled before play, instead of being run by {quoted(' '.join(run))}."
+                )
                 yield each._replace(recipe=recipe, uses=(*start.uses, *each.uses), notes=(note,))
             return
     typed = entry_files(files, TYPESCRIPT)

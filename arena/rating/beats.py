@@ -1,4 +1,8 @@
-"""Whether a bot beats a baseline, by their own matches alone. docs/formats.md has the method."""
+"""Whether a bot beats a baseline, by their own matches alone.
+
+The test is Robbins's normal mixture on wins and losses. It says "beats" of at most 2.5% of the bots
+that are no better. No other entrant's results enter it, so disqualifying one changes nobody's mark.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean

@@ -1,4 +1,9 @@
-"""A test of whether differences average zero, which holds however often it is looked at."""
+"""A test of whether differences average zero, which holds however often it is looked at.
+
+After n differences x, the interval is mean(x) ± sqrt(V ln(V / (P 0.05²))) / n, where V = P + Σx²
+and P is ten times the square of a typical difference. Between unequal bots it is approximate, and a
+test that stops early tends to overstate the gap.
+"""
 
 import math
 from typing import Literal

@@ -1,6 +1,11 @@
 """Whether the first places are settled, and which bots must play on if not.
 
-docs/budget.md states the rule. It uses no clock and no chance, so anyone can apply it again.
+A place is settled when its holder is clearly ahead of, or shown to be even with, each bot below it.
+The contenders are the bots of the pairs that are neither, and that include the holder of a place.
+
+A lead is clear beyond sqrt((1 + 1 / r) ln((1 + r) / alpha²)) standard errors. Here r is the most
+observations of any bot over `_PRIOR_OBSERVATIONS`, and alpha is 5% divided by the number of pairs
+with a holder. The rule uses no clock and no chance, so anyone can apply it again.
 """
 
 import math

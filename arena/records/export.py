@@ -1,4 +1,4 @@
-"""The lines of an export. docs/records.md describes them."""
+"""The lines of an export. docs/storage.md describes them."""
 
 from typing import Literal
 

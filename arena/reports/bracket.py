@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from arena.records.games import GameInfo
 from arena.records.standings import Tie
 
-SHOW = "A knockout is a show, in which luck plays a large part. A round robin is the measure."
+SHOW = "Luck plays a large part in a knockout. A round robin gives more reliable rankings."
 
 _DECIDED_BY = {
     "further boards": "after further boards",

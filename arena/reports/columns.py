@@ -71,11 +71,11 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
         time = times.get(row.bot)
         return " / ".join(map(_ms, (time.mean_seconds, time.slowest_seconds))) if time else ""
 
-    yield Column("rank", "rank", "Its place in this table.", lambda r: str(r.rank), Need.ALWAYS)
+    yield Column("rank", "rank", "Its place in these rankings.", lambda r: str(r.rank), Need.ALWAYS)
     yield Column(
         "bot",
         "bot",
-        "Its name. A baseline is entered as a yardstick, and wins nothing."
+        "Its name. A baseline is entered for the others to be measured against, and wins no medal."
         + f" {PROVISIONAL}" * standings.has_newcomers,
         lambda row: row.bot,
         Need.ALWAYS,

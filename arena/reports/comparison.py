@@ -25,8 +25,8 @@ def verdict_of(question: Question, answer: Answer) -> str:
 def difference_of(question: Question, answer: Answer) -> str:
     (a, b), (low, high) = answer.names, answer.interval
     return (
-        f"{question.by.capitalize()} per board, {a} less {b}: {answer.difference:+z.3f} "
-        f"(95% interval {low:+z.3f} to {high:+z.3f})."
+        f"{question.by.capitalize()} per board, {a} minus {b}: {answer.difference:+z.3f} (95% "
+        f"interval {low:+z.3f} to {high:+z.3f})."
     )
 
 

@@ -140,7 +140,9 @@ class _Pair:
     def direct_result(self) -> str:
         upper, lower = self._names
         if not self.direct:
-            return "They have not met, so only their results against others compare them."
+            return (
+                "They have not met, so they can be compared only by their results against others."
+            )
         unit = self._report.standings.observation
         parts: list[str] = []
         for game, met in self.direct.items():
@@ -182,7 +184,10 @@ class _Pair:
         upper, lower = self.rows
         met = len({other for met in self._met[1].values() for other in met})
         if self._direct_share() < 0.5 and met > 1 and upper.rank < lower.rank:
-            yield f"Beating {upper.bot} counts, but as only one of {lower.bot}'s {met} opponents."
+            yield (
+                f"Beating {upper.bot} counts, but that is only one of {lower.bot}'s {met} "
+                "opponents."
+            )
 
     def cost_of_faults(self) -> Iterator[str]:
         if not any(each.boards for each in self.faults):
@@ -248,7 +253,7 @@ class _Pair:
             return "The gap comes mainly from their results against each other."
         opponents = max(higher, others, key=_gain)
         bots = "the bot" if len(opponents) == 1 else f"the {len(opponents)} bots"
-        whom = f"ranked above {lower.bot}" if opponents is higher else "further down the table"
+        whom = f"ranked above {lower.bot}" if opponents is higher else "further down the rankings"
         return f"The gap comes mainly from {bots} {whom}: {self._side_by_side(opponents)}."
 
     def _allowing_for_opponents(self, met_the_same: bool) -> Iterator[str]:

@@ -42,7 +42,7 @@ def progress_caveat(standings: Standings) -> str | None:
     when = time_in_words(standings.computed_at, seconds=False)
     if standings.timed_rounds is not None:
         part = rounds_in_words(standings.timed_rounds)
-        return f"Played against the clock: {counted(played, 'match')}, or {part}."
+        return f"Played within a time limit: {counted(played, 'match')}, or {part}."
     if played < scheduled and (standings.settlement or standings.bracket):
         return f"Unfinished: {counted(played, 'match')} at {when}, partway into a round."
     if played < scheduled:
@@ -55,7 +55,8 @@ def fairness_caveats(standings: Standings, redo_option: str | None = None) -> It
     played = standings.matches_played
     for each in standings.disqualified:
         yield printable(
-            f"Disqualified: {each.bot}, whose matches count for nobody. Reason: {each.reason}"
+            f"Disqualified: {each.bot}, whose matches are left out of every rating. Reason: "
+            f"{each.reason}"
         )
     if standings.matches_unconfined:
         yield (
@@ -84,7 +85,10 @@ def notes_on(report: Report, table: str) -> Iterator[str]:
     if report.ranking(table).undecided and table == [*report.titles][-1]:
         yield "A ? after a baseline means that the bot has played it too little to tell."
     if table == "overall" and report.by_score and not report.bracket:
-        yield "This table goes by rating, since the scores of different games do not add up."
+        yield (
+            "The overall rankings are ordered by rating, since the scores of different games do "
+            "not add up."
+        )
 
 
 def remarks_on(report: Report, table: str) -> Iterator[str]:
@@ -106,7 +110,7 @@ def weights_of_games(report: Report) -> Iterator[str]:
             for game, say in says.items()
         ]
         yield (
-            f"Each game's part in this rating: {', '.join(shares)}. A game counts less while it "
+            f"Each game's weight in this rating: {', '.join(shares)}. A game counts less while it "
             f"has few {report.standings.observation}s."
         )
 
@@ -117,11 +121,11 @@ def too_little_play(standings: Standings) -> str | None:
     if standings.bracket:
         return None
     if len(overall.rows) < 2:
-        return "the play was too little to rank two bots overall."
+        return "too few boards were played to rank two bots overall."
     if overall.share_in_doubt <= _MOST_IN_DOUBT:
         return None
     found = (
-        f"the play was too little to tell the field apart: {overall.share_in_doubt:.0%} of the "
+        f"too few boards were played to tell the bots apart: {overall.share_in_doubt:.0%} of the "
         "pairs of bots are not yet separated."
     )
     times = overall.times_the_play
@@ -130,9 +134,15 @@ def too_little_play(standings: Standings) -> str | None:
     if times is None or times > _MOST_TIMES:
         if 0 < rounds < 1:
             return f"{found} It would take at least the rest of the round."
-        return f"{found} The gaps are too small to say how much more would: some bots may be equal."
+        return (
+            f"{found} The gaps are too small to say how many more are needed: some bots may be "
+            "equal."
+        )
     more = f", or {rounds_in_words(_rounded_up(rounds * (times - 1)))} more," if rounds else ""
-    return f"{found} About {_rounded_up(times):g} times the play{more} would separate most of them."
+    return (
+        f"{found} About {_rounded_up(times):g} times as many boards{more} would separate most of "
+        "them."
+    )
 
 
 def who_is_level(ranking: Ranking) -> Iterator[str]:

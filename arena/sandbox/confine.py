@@ -70,9 +70,9 @@ class Launch(NamedTuple):
 def _failure(cause: str) -> HostError:
     if cause.startswith(OUT_OF_REACH):
         return UnfitHostError(
-            f"bots cannot reach {cause.removeprefix(OUT_OF_REACH).strip()}. A bot has none of "
-            "root's rights, so its user needs permission for that path and each folder above it. "
-            "Run as their owner, or use another place."
+            f"bots cannot reach {cause.removeprefix(OUT_OF_REACH).strip()}. Bots never have "
+            "root's rights, so they need ordinary permission for that path and each folder above "
+            "it. Run the command as the owner of those folders, or use another place."
         )
     return HostError(f"the sandbox failed: {cause.strip()}.")
 

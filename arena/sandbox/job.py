@@ -75,7 +75,7 @@ def run_job(
             watch.require_sound_host(log.text())
             if not blames_kills and watch.saw_a_kill(log.text()):
                 raise KilledError(
-                    "a build or a fetch was killed, by `kill -9` or for want of memory."
+                    "a build or a download was killed, by `kill -9` or because memory ran out."
                 )
     return JobResult(watch.failure, log.text(), was_stopped=not watch.has_exited)
 

@@ -68,8 +68,8 @@ class Watch:
             if peak_memory > max(self._memory_mb * MEGABYTE, ours + _FORK_MB * MEGABYTE):
                 return self._out_of_memory()
             raise KilledError(
-                "a bot was killed from outside, by `kill -9` or for want of memory. Allow four "
-                "times `memory_mb` per worker.",
+                "a bot was killed from outside, by `kill -9` or because memory ran out. Allow "
+                "four times `memory_mb` per worker.",
                 hint="It may help to use fewer --workers.",
             )
         scratch.require_room(self._scratch)

@@ -72,6 +72,6 @@ class SandboxConfig(msgspec.Struct, frozen=True):
             raise NoSandboxError("this command starts no program.")
         if self.obstacle and not is_trusted:
             raise NoSandboxError(
-                f"this host cannot confine bots: {self.obstacle}.",
+                f"the sandbox does not work on this host: {self.obstacle}.",
                 hint="Only if you trust their code, add --sandbox off.",
             )

@@ -120,7 +120,9 @@ class WarmInterpreter:
                 self._process.kill()  # Or its answer could be taken for the next one.
                 self._process.wait()
                 if isinstance(error, OSError | ValueError):
-                    raise HostError("the warm interpreter was killed, or could not fork.") from None
+                    raise HostError(
+                        "the Python process that starts bots was killed, or could not fork."
+                    ) from None
                 raise
             with suppress(ConnectionError):  # It was killed, as the caller will find.
                 ours.sendall(marshal.dumps(((*guards,), calls, (*script,))))

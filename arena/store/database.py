@@ -116,8 +116,8 @@ def _migrate_alone(home: Home) -> None:
         elif home.is_held() or not _lock_out_others(connection):
             raise InputError(
                 f"{home.path} is from an earlier Trick Arena, and cannot be upgraded while an "
-                "earlier `arena run` or `arena serve` is still running in it. Stop that, and "
-                "give this command again."
+                "earlier `arena run` or `arena serve` is still running in it. Stop that, and run "
+                "this command again."
             )
         migrate(connection)
 

@@ -60,8 +60,8 @@ def require_no_near_spelling(owner: str, invited: Iterable[str]) -> None:
     """Refuse what looks like a slip in an invited owner's name, whose token would go on working."""
     if alike := next((other for other in invited if fold(other) == fold(owner)), None):
         raise InputError(
-            f"{quoted(alike)} is already invited. Spell it the same to replace that "
-            "token, or choose a name that differs by more."
+            f"{quoted(alike)} is already invited. Use that exact spelling to replace their token, "
+            "or choose a clearly different name."
         )
 
 

@@ -186,7 +186,7 @@ class Attempts:
         is_plain = setup.recipe == Recipe(None, setup.recipe.run, setup.recipe.packages)
         cure = f" If you do, put {run_line(setup.recipe.run)} in a bot.toml." if is_plain else ""
         return (
-            f"the likeliest way to build and run it failed, so it plays as "
+            "the first attempt to build and run it failed, so it plays as "
             f"{quoted(shell_line(setup.recipe.run))}{unbuilt}. Make sure that you mean that "
             f"program.{cure} Tried first: {printable(tried.recognised)}: {cause}"
         )

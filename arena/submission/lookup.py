@@ -180,8 +180,8 @@ def submitted_bot(given: str, roster: Roster) -> Submitted:
         versions = dict.fromkeys(entry.version for entry, _ in roster.history(ref.name))
         if version_meant(found.entry.name, ref.prefix, versions) != found.entry.version:
             raise InputError(
-                f"that is an earlier version, and this applies to all of them. Name the bot "
-                f"alone: {found.entry.name}"
+                "that names one version, but this command applies to all of them. Give only the "
+                f"bot's name: {found.entry.name}"
             )
     return found
 

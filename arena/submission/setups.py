@@ -14,7 +14,10 @@ from arena.store.tournaments import Tournaments
 from arena.store.versions import Setups
 from arena.submission.attempts import Attempts, Checked, check
 
-_KEEPS_ITS_RECIPE = "An earlier release stored this version, and it keeps that release's recipe."
+_KEEPS_ITS_RECIPE = (
+    "An earlier release stored this version, so it is still built and started in that release's "
+    "way."
+)
 
 
 def stored_setup(version: str, runtime: Runtime) -> Setup | None:

@@ -86,7 +86,7 @@ def fitted_to(budget: Budget, plan: Plan, pace: Pace, workers: int, warn: Warn) 
         warn(
             InputError(
                 f"{told} Longer matches suit {budget.as_given}: {better}.",
-                hint="Add --restart to set the results aside and start afresh.",
+                hint="Add --restart to set the results aside and start again.",
             )
         )
     return plan

@@ -141,8 +141,8 @@ def _as_pinned(
     if entry.version != installed.version:
         warn(
             InputError(
-                f"{entry.name} has changed since this tournament began, which keeps the "
-                "version that it began with.",
+                f"{entry.name} has changed since this tournament began. The tournament keeps the "
+                "earlier version.",
                 hint="With --restart, the new one plays.",
             )
         )
@@ -364,7 +364,7 @@ def _frozen_bots(
             found = pin(bundled_bot(key, runtime))
             bots[key] = Listed(found.entry, found)
         elif key not in bots:
-            cause = f"{quoted(given)} was no entry when {file.name} was frozen, and is left out."
+            cause = f"{quoted(given)} was not entered when {file.name} was frozen, and is left out."
             warn(_refusal(cause, file, runtime))
     baselines = {wanted[ref.text] for ref in file.baselines}
     return [bot._replace(is_baseline=key in baselines) for key, bot in bots.items()]
@@ -406,6 +406,7 @@ def _refusal(cause: str, file: TournamentFile, runtime: Runtime) -> InputError:
     freeze = runtime.home.command_line("freeze", given)
     return InputError(
         cause,
-        hint="Change the file back, or freeze it afresh, which also takes the latest of each bot "
-        f"that it gives no version:\n  {freeze} --undo\n  {freeze} --latest",
+        hint="Change the file back, or freeze it again. That also enters the latest version "
+        f"of each bot for which the file names none:\n  {freeze} --undo\n  {freeze} "
+        "--latest",
     )

@@ -22,7 +22,7 @@ from arena.store.versions import CheckTime, check_times
 from arena.submission.lookup import house_bot_for
 from arena.tournament.seatings import tables_per_match
 
-# With SDK bots that answer at once, on the machine of docs/speed.md.
+# With SDK bots that answer at once, on the machine of benchmarks/README.md.
 SECONDS_PER_START = 0.008
 _SECONDS_PER_SEAT = 0.004
 _SECONDS_PER_DECISION = 0.00007

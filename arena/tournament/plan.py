@@ -104,12 +104,13 @@ def plan_of(
     settings = tournament.settings
     if earlier and format_of(earlier.tournament.settings).is_live:
         warn(
-            f"{file.name} has been a ladder, whose matches count in a run only if its rounds have "
-            "them. For a final on new deals, run a copy of the file under another name."
+            f"{file.name} has been played as a ladder. A run counts only those of its matches "
+            "that fit the run's rounds. For a final on new deals, run a copy of the file under "
+            "another name."
         )
     queued = sorted({upload.owner for upload in Uploads(runtime.database).queued()})
     if queued and not StoredTerms(runtime.database).of(file.name).frozen_at:
-        warn(f"this run is without the uploads that are still queued, of {listed(queued)}.")
+        warn(f"this run leaves out the uploads that are still queued, from {listed(queued)}.")
     # The ids take most of the time, so a forecast does without.
     its_format = format_of(settings)(tournament, with_ids=bool(earlier) or not is_dry_run)
     with about(file.label):
@@ -239,7 +240,7 @@ def require_same_games(
         except UnavailableGameError as error:
             raise InputError(
                 f"{file.label}: {error}",
-                hint="Add --restart to set the results aside and start afresh.",
+                hint="Add --restart to set the results aside and start again.",
             ) from None
 
 
@@ -259,9 +260,9 @@ def _require_no_new_upload(
                     new.pop(version, None)
     if new and is_played:
         raise InputError(
-            f"{file.label}: seed: it has been played in this home, so a new upload could know its "
-            f"deals: {listed(list(new.values()))}. Leave that out of `bots`, or run a copy of the "
-            "file with no seed."
+            f"{file.label}: seed: it has been played in this home, so a new upload could have "
+            f"learned its deals: {listed(list(new.values()))}. Leave that out of `bots`, or run a "
+            "copy of the file with no seed."
         )
 
 
@@ -296,7 +297,7 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
         raise InputError(
             f"the tournament {quoted(file.name)} is closed: its secret is known, so no more "
             "can be played.",
-            hint="Add --restart to set the results aside and start afresh.",
+            hint="Add --restart to set the results aside and start again.",
         )
     # Results under other settings could not share a table with the stored ones.
     old = earlier.tournament.settings
@@ -311,12 +312,12 @@ def _continued(earlier: Results, file: TournamentFile, warn: Warn) -> Settings:
             raise InputError(
                 f"{file.label}: {key}: it was {before[key]} when this tournament began, and "
                 f"is now {value}. Change it back to keep the results.",
-                hint="Add --restart to set the results aside and start afresh.",
+                hint="Add --restart to set the results aside and start again.",
             )
     if earlier.file() != file.location:
         warn(
-            f"this goes on with the tournament {quoted(file.name)}, last run from "
-            f"{earlier.file()}. For a separate one, give the file another name."
+            f"this continues the tournament {quoted(file.name)}, last run from {earlier.file()}. "
+            "For a separate one, give the file another name."
         )
     return continued(replace(new, boards=old.boards | new.boards, rules=old.rules | new.rules), old)
 

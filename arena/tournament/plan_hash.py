@@ -1,4 +1,4 @@
-"""The hash of the plan that an organiser publishes, as docs/records.md defines it."""
+"""The hash of the plan that an organiser publishes, as docs/storage.md defines it."""
 
 import hashlib
 import json

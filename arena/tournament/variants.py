@@ -38,7 +38,7 @@ def bots_under(key: str, top: Section, folder: Path) -> tuple[list[BotRef] | Non
         elif isinstance(item, str) and "\0" not in item:
             bots.append(BotRef(item, folder))
         else:
-            top.refuse(key, f"a list of texts in quotes, or of tables such as {VARIANT_EXAMPLE}")
+            top.refuse(key, f"a list of strings in quotes, or of tables such as {VARIANT_EXAMPLE}")
     return bots, variants
 
 
@@ -71,7 +71,7 @@ def _arguments(table: Section) -> Arguments:
             given = words_of(given)
     words = given if isinstance(given, list) else [] if given is None else [given]
     if not all(map(_is_word, words)):
-        table.refuse("args", "a list of texts or numbers", '["--depth", "3"]')
+        table.refuse("args", "a list of strings or numbers", '["--depth", "3"]')
     return tuple(map(str, words))
 
 
@@ -94,7 +94,7 @@ def _choices(option: str, given: object) -> list[Arguments]:
     values = given if isinstance(given, list) else [given]
     if not values or not all(type(v) is bool or _is_word(v) for v in (option, *values)):
         raise InputError(
-            f"{quoted(option)} needs a list of texts or numbers, as in grid = {_GRID_EXAMPLE}"
+            f"{quoted(option)} needs a list of strings or numbers, as in grid = {_GRID_EXAMPLE}"
         )
     choices = ((option,) * v if type(v) is bool else (option, str(v)) for v in values)
     return list(dict.fromkeys(choices))

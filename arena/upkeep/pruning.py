@@ -67,9 +67,9 @@ class Pruning:
             uploads
             and Item("refused uploads", counted(len(uploads), "report"), sum(uploads.values())),
             _item("snapshots that were never entered", files.snapshots, "snapshot"),
-            _item("packages that only those wanted", files.archives, "archive"),
-            _item("builds that nothing current needs", files.builds, "build"),
-            _item("unpacked packages that nothing current needs", files.unpacked, "folder"),
+            _item("packages that only those snapshots used", files.archives, "archive"),
+            _item("builds that are no longer used", files.builds, "build"),
+            _item("unpacked packages that are no longer used", files.unpacked, "folder"),
             _item("what an interrupted prune left", files.half_removed, "folder"),
             can_compact and Item("unused space in the database", "", unused),
         ]

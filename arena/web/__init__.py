@@ -1,1 +1,1 @@
-"""The website, written to a folder or served live, as docs/web.md describes."""
+"""The website, written to a folder or served live. `arena serve --help` lists its routes."""

@@ -291,7 +291,9 @@ def test_the_hint_for_a_program_in_a_virtual_environment_says_that_it_is_there(a
     arena.write("venv/bin/runner", "#!/bin/sh")
     (arena.folder / "venv/bin/runner").chmod(0o755)
     arena.environment["PATH"] += f"{os.pathsep}{arena.folder}/venv/bin"
-    assert "has only where no bot can read it" in submit({"bot.toml": 'run = "runner"'}, status=2)
+    assert "is installed in a place that bots cannot read" in submit(
+        {"bot.toml": 'run = "runner"'}, status=2
+    )
     files = {"bot.toml": f'run = "{sys.executable} a.py"', "a.py": PLAIN}
     assert "Run with: " in submit(files)
 
@@ -302,7 +304,7 @@ def test_a_version_that_an_earlier_release_stored_keeps_its_recipe(arena, submit
     with closing(sqlite3.connect(arena.home / "arena.db")) as database:
         turn_back(database, 4)
     report = submit({})
-    assert "keeps that release's recipe" in report
+    assert "started in that release's way" in report
     assert "Built with" not in report
 
 

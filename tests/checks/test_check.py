@@ -30,7 +30,7 @@ def check(referee, source, games=DEFAULT_GAMES, name="bot.py"):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (PLAIN.replace(", flush=True", ""), "unflushed output"),
+        (PLAIN.replace(", flush=True", ""), "did not flush its reply"),
         (PLAIN.replace(", flush=True", ", end='', flush=True"), "no newline"),
         (bot(act="print('my hand', flush=True)"), "a debug print on stdout"),
         (PLAIN.replace("json.dumps", "str"), "Use json.dumps"),
@@ -120,7 +120,7 @@ def test_the_check_uses_the_contests_limits(arena):
     arena("run", "t.toml")
     for command in ("check", "submit"):
         first, second, *_ = arena(command, "slow", status=1).stderr.splitlines()
-        assert first.startswith("Under the rules and limits of t, the tournament run last")
+        assert first.startswith("Under the rules and limits of t, the latest run")
         assert second.startswith("  0.05 s per move")
     arena("check", "slow", "--tournament", "open")
 

@@ -125,7 +125,7 @@ def test_a_second_run_changes_only_what_changed(arena):
     write_download(arena.folder, {ADA: LAST_LEGAL, BO: f"{PLAIN}# more", DI: PLAIN})
     assert outcomes(arena, *words) == {"red": "entered", "blue": "entered", "green": "unchanged"}
     assert "withdrawn" not in arena("bots").stdout
-    assert "came another way" in reports(arena)["blue"]
+    assert "was uploaded or submitted" in reports(arena)["blue"]
     assert reports(arena)["green"].encode() == before[arena.home / "reports/green.txt"][1]
 
     arena.write("class.csv", ROSTER.replace("blue", "navy"))
@@ -182,7 +182,7 @@ def test_a_worker_that_dies_fails_only_its_entry(arena):
     output = process.communicate(timeout=PATIENCE)[0]
     assert "blue: its worker died" in output
     assert "2 entered, 1 failed" in output
-    assert "no fault of the bot's" in reports(arena)["blue"]
+    assert "The bot is not to blame" in reports(arena)["blue"]
 
 
 @pytest.mark.slow

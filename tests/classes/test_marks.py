@@ -71,7 +71,7 @@ def test_each_owner_with_no_rank_has_a_mark_or_a_reason_for_none(tmp_path):
 
 
 def test_a_mark_for_a_baseline_that_did_not_play_is_refused(tmp_path):
-    with pytest.raises(InputError, match="'heuristic', which was no baseline"):
+    with pytest.raises(InputError, match="'heuristic', which was not a baseline"):
         marks_for(tmp_path, [], played=("random",))
 
 

@@ -118,7 +118,7 @@ def test_submit_warns_of_what_only_a_real_table_would_show(arena):
         r"after about (\d+) moves at a table, where 100 boards take about 800", warnings
     )
     assert 50 < int(lasts[1]) <= 100
-    assert "of the 0.5 s that all its starts at a table share" in warnings
+    assert "only 0.5 s for all its starts at a table" in warnings
 
 
 def test_check_does_not_call_a_bot_slow_that_takes_a_share_of_what_it_is_allowed(arena):

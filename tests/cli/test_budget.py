@@ -29,7 +29,7 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     before, _ = arena.export()
     assert before["settings"]["boards"] == {"coch": chosen}
     assert chosen < 100
-    assert "Played against the clock" in first.stdout
+    assert "Played within a time limit" in first.stdout
 
     # On a slow host, a short run ends before its first match does.
     budgets = (f"{4 * 2**attempt}s" for attempt in itertools.count())
@@ -48,7 +48,9 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     assert after["settings"]["rounds"] == len(after["matches"]) >= stored
     assert {row["boards"] for row in arena.rankings()["overall"]} == {chosen * after["scheduled"]}
     done = arena("verify", "-", "--plan", plan_hash(first), input=arena("export").stdout)
-    assert f"by the clock after {after['scheduled']} whole rounds, with 0 matches" in done.stderr
+    assert (
+        f"by its time limit after {after['scheduled']} whole rounds, with 0 matches" in done.stderr
+    )
 
 
 @pytest.mark.slow
@@ -65,7 +67,7 @@ def test_after_ctrl_c_in_the_first_round_the_bots_have_played_alike(arena):
         assert max(boards) - min(boards) <= 2
     assert min(row["boards"] for row in arena.rankings()["games"]["coch"]) > 0
     done = arena("verify", "-", "--plan", hashed, input=arena("export").stdout)
-    assert "stopped by the clock after 0 whole rounds" in done.stderr
+    assert "stopped by its time limit after 0 whole rounds" in done.stderr
 
 
 def test_a_budget_that_cannot_seat_every_bot_is_refused_with_one_that_can(arena):
@@ -80,7 +82,7 @@ def test_a_budget_that_cannot_seat_every_bot_is_refused_with_one_that_can(arena)
 def test_a_guess_at_the_bots_pace_refuses_nothing(arena):
     arena.write("t.toml", f"{TWO}boards = 2\n[limits]\naverage_seconds = 1")
     told = arena("run", "t.toml", "--for", "1m", "--dry-run")
-    assert "by a guess at the new bots' pace, 1m is too short" in told.stderr
+    assert "Warning: 1m is too short" in told.stderr
     run = arena.start("run", "t.toml", "--for", "1m")
     wait_until(arena.stored_matches)
     run.send_signal(signal.SIGINT)

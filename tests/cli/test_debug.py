@@ -86,7 +86,7 @@ def test_the_bot_is_confined_and_has_no_clock(arena, tmp_path):
 def test_a_changed_bot_shows_its_choice_beside_the_recorded_one(arena):
     done = debug(arena, arena.write("changed.py", LAST_LEGAL))
     assert re.search(rf"It now chose \w+, where the record has {arena.recorded}\.", done.stdout)
-    assert "It chose otherwise at" in done.stderr
+    assert "It chose differently at" in done.stderr
 
 
 def test_without_a_move_it_goes_through_the_seats_decisions(arena):

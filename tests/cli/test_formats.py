@@ -99,7 +99,7 @@ def test_a_knockout_takes_the_versions_that_were_ranked_and_prints_its_bracket(a
     arena("submit", arena.write("mine.py", LAST_LEGAL))
     done = arena("run", arena.write("cup.toml", f'{KNOCKOUT}{games}seeding = "final"'))
     assert re.search(r"(?s)Semi-finals\n.* beat .*Third place\n.*Final\n.*Places\n", done.stdout)
-    assert "A knockout is a show" in done.stdout
+    assert "Luck plays a large part in a knockout" in done.stdout
     assert "no match is missing" in arena("run", "cup.toml").stderr
     header, *_ = lines = verified(arena, "cup")
     assert header["settings"]["seeds"] == order

@@ -16,9 +16,8 @@ def test_the_help_loads_no_command():
     script = "from arena.cli import main\ntry: main()\nfinally: import sys; print(*sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", script, "--help"], text=True)
     loaded = {name for name in printed.splitlines()[-1].split() if name.startswith("arena.")}
-    assert loaded == {
-        f"arena.{name}" for name in ("cli", "cli.commands", "cli.terminal", "errors", "text")
-    }
+    needed = "cli cli.commands cli.terminal errors reports reports.glossary text"
+    assert loaded == {f"arena.{name}" for name in needed.split()}
 
 
 def test_the_help_has_every_command_on_one_line_and_the_main_three_first():
@@ -26,7 +25,8 @@ def test_the_help_has_every_command_on_one_line_and_the_main_three_first():
     values = (value for name in modules for value in vars(import_module(name)).values())
     defined = {each.name for each in values if type(each) is click.Command}
     lines = CliRunner().invoke(group, ["--help"], terminal_width=78).stdout.splitlines()
-    listed = [line.split()[0] for line in lines[lines.index("Start here:") :] if line[:1] == " "]
+    lines = lines[lines.index("Start here:") : lines.index("Glossary:")]
+    listed = [line.split()[0] for line in lines if line[:1] == " "]
     assert listed[:3] == ["submit", "run", "rankings"]
     assert sorted(listed) == sorted(defined)
     assert [group.commands[name].name for name in listed] == listed

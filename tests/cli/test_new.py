@@ -62,7 +62,7 @@ def test_a_starter_passes_the_check_and_takes_its_luck_from_the_board(arena, lan
 
     checked = arena("check", "./mine")
     assert "mine: passed, plays coch, coinche, cego" in checked.stdout
-    assert "never bid its way" not in checked.stderr
+    assert "its bids never took it there" not in checked.stderr
 
     largest = 2**31 - (2 if language == "go" else 1)  # Go's generator takes 2**31 - 1 for 0.
     first, other, again = replies_to_boards(arena, arena.folder / "mine", (largest, 0, largest))

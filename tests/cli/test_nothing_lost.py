@@ -46,7 +46,7 @@ def test_ctrl_c_stops_everything_and_says_how_to_go_on(arena):
     os.killpg(run.pid, signal.SIGINT)
     _, stderr = run.communicate(timeout=PATIENCE)
     assert run.returncode == 130
-    assert stderr.endswith("To go on: arena run t.toml --workers 1\n")
+    assert stderr.endswith("To continue: arena run t.toml --workers 1\n")
     assert "Traceback" not in stderr
     wait_until(lambda: not any(map(is_alive, family)))
     assert list((arena.home / "scratch").iterdir()) == []

@@ -68,7 +68,7 @@ def test_a_board_whose_prints_were_not_kept_says_so(arena):
     first, *_, middle, _, _, last = played(arena, bot(act="say('x' * 12_000)"), boards=12)
     shown = [arena("replay", each["id"], "--logs") for each in (first, middle, last)]
     assert [bool(printed_in(each.stdout)) for each in shown] == [True, False, True]
-    assert ["wrote too much" in each.stderr for each in shown] == [False, True, True]
+    assert ["printed too much" in each.stderr for each in shown] == [False, True, True]
 
 
 def test_a_silent_seat_stores_no_marks(referee):

@@ -56,7 +56,7 @@ def test_close_shows_the_groups_and_asks(cup):
 
 def test_with_no_terminal_close_and_grades_warn_of_too_little_play(cup):
     for command in ("grades", "close"):
-        assert "the play was too little to tell the field apart" in cup(command, "cup").stderr
+        assert "too few boards were played to tell the bots apart" in cup(command, "cup").stderr
     assert cup.rankings()["secret"]
 
 

@@ -92,7 +92,7 @@ def test_a_variant_as_people_write_it(tmp_path, text):
     [
         ('{ name = "deep" }', "no. 2: bot: say which bot"),
         ('{ bot = "x", arg = [] }', "Did you mean 'args'"),
-        ('{ bot = "x", args = [true] }', "args: expected a list of texts or numbers"),
+        ('{ bot = "x", args = [true] }', "args: expected a list of strings or numbers"),
         ('{ bot = "x", args = "\'open" }', "a quote is not closed"),
         ('{ bot = "x", name = "a/b" }', "cannot be a bot's name"),
         ('{ bot = "x" }, 3', "or of tables such as"),

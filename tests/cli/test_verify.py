@@ -72,7 +72,7 @@ CHANGES = {
     "two hands": (swap_cards, "other cards"),
     "a move": (other_move, "move 0: '"),
     "a move's seat": (lambda board: board["deals"][0]["moves"][1].__setitem__(0, 9), "move 1"),
-    "a forced move": (lambda board: board["deals"][0]["moves"].pop(), "too many or few"),
+    "a forced move": (lambda board: board["deals"][0]["moves"].pop(), "too many or too few"),
     "points": (lambda board: board["deals"][0]["points"].__setitem__(0, 20), "is worth"),
     "a score": (lambda board: board["scores"].__setitem__(0, 5), "scores should be"),
     "the seats": (lambda board: board["seats"].reverse(), "seats"),

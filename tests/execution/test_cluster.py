@@ -136,7 +136,7 @@ def test_after_a_lost_scheduler_the_run_goes_on_but_never_beside_its_old_match(
         assert stderr.partition("It should take")[2].splitlines()[1:] == [
             "",
             "Interrupted. Finished matches are stored. "
-            f"To go on: arena run t.toml --scheduler {second.address}",
+            f"To continue: arena run t.toml --scheduler {second.address}",
         ]
         assert run.returncode == 130
 

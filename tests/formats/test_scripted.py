@@ -92,7 +92,7 @@ def test_a_ladder_passes_over_the_bot_whose_matches_the_host_fails(cup):
     executor = ScriptedExecutor(1, STRENGTHS, fails=lambda fixture: "greedy" in fixture.bots)
     run = cup.ladder(cup.file(), executor)
     list(run.play())
-    assert [*map(str, cup.warnings)] == ["the ladder goes on without greedy: the disk failed."]
+    assert [*map(str, cup.warnings)] == ["the ladder continues without greedy: the disk failed."]
     assert {row.bot for row in run.standings().overall.rows} == STRENGTHS.keys() - {"greedy"}
 
 

@@ -184,7 +184,7 @@ def test_it_gives_way_to_a_run_an_audit_and_close_and_leaves_a_frozen_final_alon
 
     arena("freeze", "cup")
     told = arena("run", "cup.toml").stderr
-    assert ("no match is missing" in told, "has been a ladder" in told) == (True, True)
+    assert ("no match is missing" in told, "has been played as a ladder" in told) == (True, True)
     assert "cup is frozen, and left to `arena run`" in server.stderr.readline()
     assert arena.rankings("cup")["matches_played"] == 1
     arena("close", "cup")
@@ -199,7 +199,7 @@ def test_a_ladder_is_not_closed_on_a_hand_in_that_it_has_not_taken_up(arena):
     server.send_signal(signal.SIGINT)
     assert "Warning" not in server.communicate()[1]
     submit(arena, "ana", LAST_LEGAL)
-    assert "the latest of ana. Serve it with --play" in arena.refusal("close", "cup")
+    assert "the latest version of ana. Serve it with --play" in arena.refusal("close", "cup")
 
 
 def test_decisions_reach_a_live_ladder(arena):
@@ -234,7 +234,7 @@ def test_a_damaged_bot_or_a_slip_in_the_file_does_not_stop_the_ladder_for_good(a
     submit(arena, "ana", PLAIN)
     shutil.rmtree(next((arena.home / "bots").iterdir()), onerror=lambda *_: None)
     server, address = serving(arena, arena.write("cup.toml", CUP), "--play")
-    assert "the ladder goes on without ana" in server.stderr.readline()
+    assert "the ladder continues without ana" in server.stderr.readline()
     at_rest(arena, lambda _, rows: set(rows) == {"heuristic", "random"})
     assert [each["bot"] for each in arena.rankings()["unranked"]] == ["ana"]
 
@@ -279,6 +279,6 @@ def test_a_bot_whose_matches_the_host_fails_takes_no_opponent_out_with_it(arena)
     arena.write("patch/sitecustomize.py", FAILING_WITH_ANA)
     arena.environment["PYTHONPATH"] = str(arena.folder / "patch")
     server, _ = serving(arena, "cup.toml", "--play")
-    assert "goes on without ana: the disk" in server.stderr.readline()
+    assert "continues without ana: the disk" in server.stderr.readline()
     _, rows = at_rest(arena)
     assert {bot: row.provisional for bot, row in rows.items()} == {"heuristic": 0, "random": 0}

@@ -77,7 +77,7 @@ def test_one_that_has_played_starts_afresh_and_one_that_is_frozen_stays(
     arena("freeze", arena.write("final.toml", CUP))
     done = arena("submit", "ace")
     assert "Package: extra 1.0" in done.stdout
-    assert "no new bot or version enters what is frozen: final" in done.stderr
+    assert "no new bot or version can enter a frozen tournament: final" in done.stderr
     registry.close()
     assert "ace: unchanged" in arena("submit", "ace").stdout
     assert how_it_plays(arena) == {"with its package"}

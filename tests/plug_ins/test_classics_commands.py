@@ -146,7 +146,7 @@ def test_a_bot_that_forgets_dummy_is_told_so(classics):
         "    return", "    if view.hand_of != view.seat:\n        return view.hand[0]\n    return"
     )
     told = classics("check", classics.write("naive.py", source), status=1).stderr
-    assert "it was to choose for the seat `hand_of`" in told
+    assert "to play for another seat, given in `hand_of`" in told
 
 
 def test_a_person_plays_dummys_cards_against_search(classics):

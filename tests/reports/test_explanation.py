@@ -32,8 +32,8 @@ def test_why_they_are_above_us_although_we_beat_them():
         "Against us, them won 30 boards, drew 10 and lost 60. So us did better when they met, with "
         "65% of the wins. A draw counts as half a win.",
         "Against the 3 bots that both met, them took 90% of the wins and us 60%.",
-        "The gap comes mainly from the 3 bots further down the table: them took 90% of the wins "
-        "and us 60%. Beating them counts, but as only one of us's 4 opponents.",
+        "The gap comes mainly from the 3 bots further down the rankings: them took 90% of the wins "
+        "and us 60%. Beating them counts, but that is only one of us's 4 opponents.",
         "us had a fault on 75 of its 400 boards, and took 61% of the wins. On its boards with no "
         "fault, it took 75%.",
     ]

@@ -112,7 +112,7 @@ def test_too_little_play_is_said_with_how_much_more_would_do():
         results = [match(*pair, 6 * times, 0, 4 * times) for pair in combinations("abcd", 2)]
         return too_little_play(report_on(results)[0].standings)
 
-    times = int(re.search(r"About (\d+) times the play, or \d+ rounds more,", said(1))[1])
+    times = int(re.search(r"About (\d+) times as many boards, or \d+ rounds more,", said(1))[1])
     assert said(times) is None
     assert said(times // 4)
     equal = report_on([match("a", "b", 0, 50, 0)])[0].standings

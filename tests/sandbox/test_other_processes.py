@@ -73,4 +73,4 @@ def forbid_namespaces():
 def test_the_doctor_says_so_where_proc_is_open(arena):
     no_toolchains = "from arena.checks import self_tests; self_tests._samples = dict"
     report = arena.patched(no_toolchains, "doctor", preexec_fn=forbid_namespaces).stdout
-    assert "missing  sees no other process in /proc: this is open" in report
+    assert "missing  sees no other process in /proc: not protected" in report

@@ -182,7 +182,7 @@ def test_a_home_that_cannot_be_written_can_be_read(played, copy, disk, state):
     done = subprocess.run(command, cwd=copy.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     # The bots of the old home have owners, so it is said that they were not audited.
-    of_audit = ("Warning: not audited: ", "Warning: the audit could not go on: ")
+    of_audit = ("Warning: not audited: ", "Warning: the audit could not continue: ")
     errors = [line for line in done.stderr.splitlines() if not line.startswith(of_audit)]
     assert [disk in line.lower() and line.startswith("Error: ") for line in errors] == [True] * 2, (
         errors

@@ -78,7 +78,8 @@ def test_freezing_asks_whether_a_version_that_came_after_the_last_run_counts(cup
     submit(cup, "cy", PLAIN)
     question, take, leave = cup.refusal("freeze", "CUP").splitlines()
     assert (
-        "nothing is frozen, since the tournament has not played the latest of ana, cy" in question
+        "nothing is frozen, since the tournament has not played the latest version of ana, cy"
+        in question
     )
     cup(*shlex.split(leave, comments=True)[1:])
     assert "no match is missing" in cup("run", "cup.toml").stderr
@@ -86,7 +87,7 @@ def test_freezing_asks_whether_a_version_that_came_after_the_last_run_counts(cup
 
     cup("freeze", "cup", "--undo")
     assert "Run it again" in cup(*shlex.split(take, comments=True)[1:]).stdout
-    assert "has not played the latest of ana, cy" in cup.refusal("close", "cup")
+    assert "has not played the latest version of ana, cy" in cup.refusal("close", "cup")
     cup("run", "cup.toml")
     assert versions(cup)["ana"] == later
     cup("close", "cup")
@@ -102,7 +103,7 @@ def test_only_a_bot_that_is_listed_with_no_version_is_awaited(cup, listed, is_aw
     cup("run", cup.write("cup.toml", f"{CUP}bots = [{listed}]"))
     submit(cup, "ana", LAST_LEGAL)
     if is_awaited:
-        assert "the latest of ana." in cup.refusal("close", "cup")
+        assert "the latest version of ana." in cup.refusal("close", "cup")
         cup("run", "cup.toml")
     cup("close", "cup")
 
@@ -110,7 +111,7 @@ def test_only_a_bot_that_is_listed_with_no_version_is_awaited(cup, listed, is_aw
 def test_freezing_asks_about_a_bot_that_the_file_has_gained(cup):
     submit(cup, "cy", PLAIN)
     cup.write("cup.toml", CUP + 'bots = ["ana", "ben", "cy"]')
-    assert "has not played the latest of cy." in cup.refusal("freeze", "cup")
+    assert "has not played the latest version of cy." in cup.refusal("freeze", "cup")
     cup("freeze", "cup", "--last-run")
     assert "cup.toml --latest" in cup("run", "cup.toml").stderr
     cup("close", "cup")
@@ -123,7 +124,7 @@ def test_freezing_in_the_wrong_home_is_refused(arena):
 
 def test_closing_loses_no_hand_in_unless_it_is_forced(cup):
     submit(cup, "ana", LAST_LEGAL)
-    assert "has not played the latest of ana" in cup.refusal("close", "cup")
+    assert "has not played the latest version of ana" in cup.refusal("close", "cup")
     assert cup.rankings()["secret"] is None
     secret = cup("close", "cup", "--force").stdout
     assert cup("close", "cup").stdout == secret
@@ -137,7 +138,7 @@ def test_closing_loses_no_hand_in_unless_it_is_forced(cup):
 @pytest.mark.parametrize("is_frozen", [False, True])
 def test_a_bot_that_was_taken_out_is_not_graded_for_want_of_a_run(cup, is_frozen):
     cup("withdraw", "ben")
-    lag = "still ranks what was taken out: ben."
+    lag = "still ranks bots that were withdrawn or disqualified: ben."
     assert lag in cup.refusal("freeze", "cup")
     if is_frozen:
         assert lag in cup("freeze", "cup", "--latest").stdout
@@ -198,8 +199,8 @@ def test_freezing_does_not_pass_over_an_upload_that_came_in_time(cup):
         Uploads(database).add(Invitation("Ana", "hash"), Sending("ana.py", None, PLAIN.encode()))
     assert "the queue holds 1 upload" in cup.refusal("freeze", cup.write("final.toml", CUP))
     assert "the queue holds 1 upload" in cup.refusal("freeze", "cup")
-    assert "the latest of Ana (still queued)" in cup.refusal("close", "cup")
-    assert "uploads that are still queued, of Ana" in cup("run", "cup.toml").stderr
+    assert "the latest version of Ana (still queued)" in cup.refusal("close", "cup")
+    assert "uploads that are still queued, from Ana" in cup("run", "cup.toml").stderr
     assert cup("grades").stdout.count("an upload has not been checked yet") == 1
 
 
@@ -311,7 +312,7 @@ def test_a_slip_in_the_deadline_is_told_once_and_the_stored_one_holds(cup, caplo
     with open_database(Home(cup.home), create=False) as database:
         contest = Contest(str(cup.home), "cup", str(file))
         assert {contest.terms(database).deadline.month for _ in range(3)} == {5}
-    assert caplog.text.count("the deadline that was stored holds") == 1
+    assert caplog.text.count("the previous deadline applies") == 1
 
 
 def test_a_deadline_and_an_extension_hold_for_a_server_that_is_given_only_the_name(cup):

@@ -36,7 +36,7 @@ def test_after_a_freeze_the_steps_that_it_prints_make_it_count(term, first):
     term("submit", write_bot(term, "late", bot()), "--owner", "Late")
     said = term("submit", first).stderr
     assert "cup is frozen with zoe@" in said
-    assert "that also takes the latest of late," in said
+    assert "that also enters the latest version of late," in said
     assert graded_version(term) != first
     steps = re.findall(r"^  arena (.*)", said, re.MULTILINE)
     assert [step.split()[0] for step in steps] == ["freeze", "freeze", "run"]

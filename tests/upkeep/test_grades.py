@@ -138,7 +138,7 @@ def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert "neither frozen nor closed" in term("grades").stderr
     term("close", "cup")
     warning, undecided, finding = term("grades", "cup").stderr.splitlines()
-    assert "the play was too little" in warning
+    assert "too few boards were played" in warning
     assert "it is undecided whether these beat a baseline: " in undecided
     assert "ben and zoe play alike" in finding
     change_rows(term, zoe={"provisional": True})
@@ -236,7 +236,10 @@ def test_another_export_finds_each_students_team_and_no_lookalike_gets_it(term):
     for lookalike in ("Di Testwell,55,di9", "Zed Other,4,zed", "Eve Marsh,90,di"):
         found, warnings = owners([*people[:3], lookalike])
         assert found == [*["Aces"] * 3, "entry-"]
-        assert f"count as others, so check their marks: {lookalike.split(',')[0]}." in warnings
+        assert (
+            f"are treated as different people, so check their marks: {lookalike.split(',')[0]}."
+            in warnings
+        )
     warnings = owners([f"{people[0]},Aces", f"{people[1]},Blue"], "name,id,login,team")[1]
     assert "last import or invitation, so check their marks: Bo Müster." in warnings
 

@@ -109,7 +109,7 @@ def test_a_closed_table_stays_and_the_grades_follow(cup):
     cup("close", "cup", "--seconds", 0)
     cup("report", "--out", "before", "--replays", 1)
     table, grades, export = table_of(cup), grades_of(cup), cup("export").stdout
-    assert "the old name stays in that of cup" in cup("rename", OLD, NEW).stdout
+    assert "the old name stays in those of cup" in cup("rename", OLD, NEW).stdout
     assert (table_of(cup), cup("export").stdout) == (table, export)
     assert grades_of(cup) == renamed(grades)
     cup("report", "--out", "after", "--replays", 1)

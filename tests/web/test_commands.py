@@ -54,7 +54,7 @@ def test_a_host_that_cannot_confine_takes_no_uploads(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         listening.serve(Contest(str(tmp_path)), "127.0.0.1", 0, 1, interrupt, warnings.append)
     assert list(map(with_hint, warnings)) == [
-        "taking no uploads: this host cannot confine bots: this kernel has no Landlock."
+        "taking no uploads: the sandbox does not work on this host: this kernel has no Landlock."
     ]
     assert not Home(tmp_path).uploads_lock.exists()
 

@@ -60,7 +60,7 @@ def test_an_upload_outlasts_the_registry_and_a_freeze_waits_for_it(registry, are
     server = serve(arena, arena.write("cup.toml", CUP))
     ana.upload(wanting_a_package())
     assert "503" in server.stderr.readline()
-    wait_until(lambda: "no fault of the bot's, and will try again" in ana.page())
+    wait_until(lambda: "will try again. The bot is not to blame" in ana.page())
     assert registry.address not in ana.page()
 
     impatient = "from arena.cli.contests import ending; ending._PATIENCE_WITH_THE_HOST_SECONDS = 0"

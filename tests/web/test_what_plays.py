@@ -93,7 +93,7 @@ def test_a_seed_that_has_been_played_takes_no_upload_from_another_contest(arena,
     ana.enter(coch_zip(PLAIN + "# It knows the deals."))
     arena.write("copy.toml", CUP + "seed = 7")
     for again in (["practice.toml"], ["practice.toml", "--restart"], ["copy.toml"]):
-        assert "a new upload could know its deals: ana" in arena.refusal("run", *again)
+        assert "a new upload could have learned its deals: ana" in arena.refusal("run", *again)
 
 
 @pytest.mark.parametrize("earlier", [("run", "contest.toml"), ("freeze", "final.toml")])

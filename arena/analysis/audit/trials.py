@@ -129,7 +129,9 @@ class _Examiner:
         core, pace_kept = run.share_of_core, run.seat.share_of_pace
         # One that is far quicker than the host's load explains has changed of its own accord.
         if thinks and core < _STARVED_SHARE and core / 2 < pace_kept < _STARVED_SHARE:
-            raise HostError("the host is too busy to let it think for as long as it did in play.")
+            raise HostError(
+                "the host is too busy to give it as much thinking time as it had in the tournament."
+            )
 
     def _evidence_in(self, run: LoneRun) -> Evidence:
         trial, pace = self._trial, self._trial.seats[run.seat.number]

@@ -165,7 +165,7 @@ def _too_little_time(findings: Findings, seconds: float, workers: int) -> TooLit
     for_deals = _SECONDS_TO_START + per_deal * math.ceil(2 * LEAST_DEALS / workers)
     needed = for_deals / (1 - _MOST_SHARE_TO_PRICE)
     error = TooLittleTimeError(
-        f"that is too little time. A review needs {LEAST_DEALS} different deals, and here one "
+        f"that is too little time. A review needs {LEAST_DEALS} different deals, and here each "
         f"takes {per_deal:.2f} s on one core.",
         hint=f"Give --seconds {(enough := math.ceil(max(needed, 2 * seconds)))}.",
     )

@@ -46,8 +46,8 @@ class Client:
         if time.monotonic() > self._deadline:
             raise RegistryError(
                 f"fetching its packages took more than the limit of {MAX_SECONDS:g} s. The "
-                "registry may be slow. If not, list only what the bot imports in play, with exact "
-                "versions."
+                "registry may be slow. If it is not, list only what the bot imports in play, with "
+                "exact versions."
             )
 
     def run(self, argv: Sequence[str], folder: Path) -> JobResult:
@@ -94,8 +94,8 @@ def unreachable(tool: str, its_words: str) -> RegistryError:
     """Return the error to raise, and log the client's words, which only the organiser may see."""
     logger.warning("%s said: %s", tool, printable(" ".join(its_words.split())[:_LOGGED_CHARACTERS]))
     return RegistryError(
-        f"the host's {tool} cannot reach its registry, or was refused. That is no fault of the "
-        "bot's. It can be checked once the registry answers."
+        f"the host's {tool} cannot reach its registry, or was refused. The bot is not to blame, "
+        "and can be checked once the registry answers."
     )
 
 

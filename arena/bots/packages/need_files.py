@@ -47,7 +47,10 @@ class Notes:
     def warnings(self) -> tuple[str, ...]:
         sentences = tuple(self._sentences)
         if (more := len(sentences) - MAX_WARNINGS) > 0:
-            return (*sentences[:MAX_WARNINGS], f"more about its packages is not shown ({more:,}).")
+            return (
+                *sentences[:MAX_WARNINGS],
+                f"further warnings about its packages are not shown ({more:,}).",
+            )
         return sentences
 
 

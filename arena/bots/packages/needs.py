@@ -33,7 +33,7 @@ _UNUSED_LISTS = {
     r"pipfile|(env.*|conda.*)\.ya?ml|setup\.(py|cfg)|.*requirements?.*\.(txt|in)": (
         "Python packages come from requirements.txt, pyproject.toml or environment.yml."
     ),
-    r"(poetry|uv|pdm)\.lock": "to fix versions, list them in requirements.txt.",
+    r"(poetry|uv|pdm)\.lock": "to pin versions, list them in requirements.txt.",
     r"yarn\.lock|pnpm-lock\.yaml|npm-shrinkwrap\.json": "to fix versions, use package.json.",
     r"\.npmrc|pip\.(conf|ini)": "packages come from the contest's registry.",
 }
@@ -188,7 +188,10 @@ def _requirements_in(files: NeedFiles, name: str, only_limits: bool = False) -> 
     with files.notes.leaving_out(name):
         text = files.text(name)
         if _HASH.search(text):
-            files.notes.add(f"the hashes in {quoted(name)} are not used: the lock has its own.")
+            files.notes.add(
+                f"the hashes in {quoted(name)} are ignored: Trick Arena records each package's "
+                "hash itself."
+            )
         lines = [line for line in _lines(text) if line != "@EXPLICIT"]
         is_conda = any(map(conda.written_by_conda, lines))
         yield from _in_lines(files, name, lines, only_limits, is_conda)
@@ -263,7 +266,7 @@ def _dependencies_in(files: NeedFiles, name: str) -> Iterator[PythonNeed]:
         top = files.toml(name)
         listed = table_at(top, "project").get("dependencies", [])
         if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
-            raise InputError('`dependencies` should be a list of texts, such as ["numpy>=2"].')
+            raise InputError('`dependencies` should be a list of strings, such as ["numpy>=2"].')
         given_sources = table_at(top, "tool", "uv", "sources").items()
         sources = {str(canonicalize_name(package)): given for package, given in given_sources}
         for text in listed:
@@ -302,7 +305,7 @@ def _poetry_need(package: str, given: object) -> PythonNeed | None:
     extras = table.get("extras", [])
     texts = [table.get(key, "") for key in ("version", "python", "platform", "markers")]
     if not isinstance(extras, list) or not all(isinstance(t, str) for t in (*texts, *extras)):
-        raise InputError('its version should be a text, such as "^1.2".')
+        raise InputError('its version should be a string, such as "^1.2".')
     version, python, platform, marker = map(str, texts)
     pythons = " or ".join(filter(None, map(_python_marker, re.split(r"\|\|?", python))))
     markers = [f"({pythons})"] * bool(pythons)

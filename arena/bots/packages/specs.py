@@ -79,7 +79,7 @@ def npm_need(name: str, versions: object, is_optional: bool = False) -> NpmNeed:
     if not _is_npm_name(name):
         raise InputError("that is not the name of an npm package.")
     if not isinstance(versions, str) or len(versions) > MAX_SPEC_LENGTH:
-        raise InputError('its version should be a short text, such as "^1.2.0".')
+        raise InputError('its version should be a short string, such as "^1.2.0".')
     versions = versions.strip()
     if not _NPM_RANGE.fullmatch(versions) or _NPM_FILE.search(versions):
         raise InputError(ONLY_NAMES)

@@ -27,16 +27,22 @@ from arena.store.tournaments import Tournaments
     type=click.Choice(["any", *get_args(FaultKind)], case_sensitive=False),
     is_flag=False,
     flag_value="any",
-    help="Only boards with a fault, or with one of this kind. With --bot, its own.",
+    help="Only boards with a fault, or with this kind of fault. With --bot, only its faults.",
 )
-@click.option("--worst", is_flag=True, help="Lowest score first: the bot's, or else any seat's.")
+@click.option(
+    "--worst",
+    is_flag=True,
+    help="List the lowest scores first: those of --bot, or otherwise of any seat.",
+)
 @click.option(
     "--limit",
     type=click.IntRange(0, 10**9),
     default=20,
     help="How many to list for each game; 0 for all. Default: 20.",
 )
-@click.option("--tournament", metavar="TOURNAMENT", help="Default: the one run last.")
+@click.option(
+    "--tournament", metavar="TOURNAMENT", help="Default: the most recently run tournament."
+)
 @click.pass_obj
 def boards(
     home: Home,

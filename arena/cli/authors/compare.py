@@ -12,6 +12,7 @@ from arena.analysis.comparison import comparing
 from arena.analysis.comparison.breakdown import Part
 from arena.analysis.comparison.comparing import Answer, Question
 from arena.analysis.comparison.duel import Measure
+from arena.cli import epilogs
 from arena.cli.common import (
     SEED,
     announced_conditions,
@@ -43,7 +44,7 @@ from arena.submission.lookup import MOST_DECISIONS_TO_SEARCH, house_bot_for
 from arena.text import one_of, printable
 
 
-@click.command()
+@click.command(epilog=epilogs.COMPARE)
 @click.argument("a")
 @click.argument("b")
 @required_game_option
@@ -51,19 +52,25 @@ from arena.text import one_of, printable
     "--by",
     type=click.Choice(["score", "points"], case_sensitive=False),
     default="score",
-    help="The boards' scores, or the deals' points, which show a difference sooner.",
+    help="Compare the boards' scores (the default), or the deals' points. Points show a "
+    "difference sooner.",
 )
 @click.option(
     "--max-boards",
     type=click.IntRange(1, comparing.MAX_BOARDS),
-    help="Default: 100 times the game's usual boards per match.",
+    help="Give up after this many boards. Default: 100 times the game's usual boards per match.",
 )
 @click.option(
     "--boards",
     type=click.IntRange(1, comparing.MAX_BOARDS),
-    help="Play exactly this many, in place of stopping at a verdict.",
+    help="Play exactly this many boards, instead of stopping at a verdict.",
 )
-@click.option("--margin", type=float, help="The difference per board within which they are even.")
+@click.option(
+    "--margin",
+    type=float,
+    help="Call the bots even if they differ by less than this per board. Default: 0.1 by score in "
+    "a team game, and otherwise as the game sets it.",
+)
 @click.option("--seed", type=SEED, help="The same seed gives the same deals and verdict.")
 @format_option("table", "json")
 @workers_option
@@ -87,8 +94,8 @@ def compare(
 ) -> None:
     """Play two bots on the same cards until it is clear which is stronger.
 
-    A and B are submitted names, bundled names, NAME@VERSION or paths. Arguments for a bot go in
-    the same quotes: "mine.py --depth 3".
+    A and B are paths, the names of submitted or bundled bots, or NAME@VERSION. To pass arguments to
+    a bot, put them in the same quotes: "mine.py --depth 3".
     """
     game = one_of(game, GAMES, "game")
     if margin is not None and not 0 <= margin <= 10**6:

@@ -48,10 +48,15 @@ _LAST_WORDS_BYTES = 2000
 @click.option(
     "--seat",
     type=click.IntRange(0, MAX_SEATS - 1),
-    help="Default: the seat that made --move, or else one that a bot of this name had.",
+    help="The seat to put BOT in. Default: the seat that made --move, or otherwise one in "
+    "which a bot of this name played.",
 )
-@click.option("--profile", is_flag=True, help="Say where a Python bot's time goes there.")
-@click.option("--tournament", metavar="TOURNAMENT", help="Default: the latest that has the board.")
+@click.option(
+    "--profile", is_flag=True, help="Profile a Python bot's main thread during those decisions."
+)
+@click.option(
+    "--tournament", metavar="TOURNAMENT", help="Default: the latest tournament that has the board."
+)
 @sandbox_option
 @click.pass_obj
 def debug(
@@ -65,11 +70,13 @@ def debug(
     tournament: str | None,
     sandbox: Sandbox,
 ) -> None:
-    """Bring a bot to a decision of a stored board, and ask it there with no clock.
+    """Ask a bot for one decision of a stored board again, with no time limit.
 
-    ID may also be the file that a site's replay page offers. BOT is a path, a name or NAME@VERSION,
-    and may have changed since. It is first sent all that the seat was sent before. At the decision,
-    its prints are shown, and in Python a `breakpoint()`, an exception or Ctrl-C opens pdb.
+    ID is a board's id, or a file that you downloaded from a site's replay page. BOT is a path, a
+    name or NAME@VERSION, and need not be the bot that played.
+
+    The bot is first sent everything that the seat was sent before that decision. You then see what
+    it prints and chooses. In Python, `breakpoint()`, an exception or Ctrl-C opens pdb.
     """
     with open_runtime(home, sandbox) as runtime:
         warn_if_unconfined(config := runtime.sandbox_config)
@@ -213,7 +220,10 @@ def _go_through(wanted: _Wanted, session: Session, terminal: _Terminal, profiles
             continue
         if not session.is_watched:
             if otherwise:
-                note(f"It chose otherwise at {otherwise:,} of those. The recorded moves stand.")
+                note(
+                    f"It chose differently at {otherwise:,} of those, and the recorded moves were "
+                    "played instead."
+                )
             terminal.is_live = True
             session.watch()
         click.echo("\n".join(wanted.heading(place)))
@@ -255,6 +265,7 @@ def _profile_text(functions: Sequence[Function], decisions: int, home: Home) -> 
         for each in functions
     )
     return (
-        f"\nCPU time in {counted(decisions, 'decision')}. Profiling slows calls down, so trust the "
-        f"shares and not the sums.\n{table(headings, rows, headings[:3])}"
+        f"\nCPU time in {counted(decisions, 'decision')}. Profiling slows calls down, so compare "
+        "the functions with each other, and ignore the absolute times.\n"
+        f"{table(headings, rows, headings[:3])}"
     )

@@ -31,7 +31,8 @@ from arena.text import fold, one_of, printable, quoted
     "games",
     multiple=True,
     metavar="GAME",
-    help="A game for it to play, of those in `arena games`. Default: Cöch, Coinche and Cego.",
+    help="A game for it to play, from `arena games`. May be repeated. Default: Cöch, Coinche "
+    "and Cego.",
 )
 @click.option(
     "--from",
@@ -41,7 +42,7 @@ from arena.text import fold, one_of, printable, quoted
 )
 @click.pass_obj
 def new(home: Home, folder: str, language: str, games: tuple[str, ...], origin: str | None) -> None:
-    """Write a starter bot.
+    """Write a starter: a small bot that already plays.
 
     DIR is a new or empty folder, and the bot is named after it.
     """

@@ -134,9 +134,12 @@ class _Person:
     "bots",
     multiple=True,
     metavar="BOT",
-    help="Once for all other seats, or once for each in order. Default: the game's house bot.",
+    help="An opponent. Give one for all the other seats, or one for each in order. Default: "
+    "the game's house bot.",
 )
-@click.option("--seat", type=click.IntRange(0, MAX_SEATS - 1), default=0, help="Yours. Default: 0.")
+@click.option(
+    "--seat", type=click.IntRange(0, MAX_SEATS - 1), default=0, help="Your seat. Default: 0."
+)
 @click.option("--seed", type=SEED, help="The same seed deals the same cards.")
 @click.option("--tournament", metavar="TOURNAMENT", help="Use this tournament's house rules.")
 @sandbox_option

@@ -48,7 +48,9 @@ from arena.submission.redaction import without_host_folders
 )
 @click.option("--logs", is_flag=True, help="Show what the bots printed beside each move.")
 @page_options("Write the board as one page that needs no server, with its other tables.")
-@click.option("--tournament", metavar="TOURNAMENT", help="Default: the latest that has the board.")
+@click.option(
+    "--tournament", metavar="TOURNAMENT", help="Default: the latest tournament that has the board."
+)
 @click.pass_obj
 def replay(
     home: Home,

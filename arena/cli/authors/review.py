@@ -17,6 +17,7 @@ from arena.analysis.review.reviewing import Costly, Findings, Loss, Review
 from arena.analysis.review.stretches import StoredBoards
 from arena.analysis.review.topics import Aspect, Topic
 from arena.bots.bot_ref import with_version
+from arena.cli import epilogs
 from arena.cli.authors.page_file import page_options, write_page
 from arena.cli.common import (
     format_option,
@@ -55,7 +56,7 @@ class _Subject(NamedTuple):
     reference: str
 
 
-@click.command()
+@click.command(epilog=epilogs.REVIEW)
 @click.argument("bot")
 @required_game_option
 @click.option(
@@ -68,13 +69,14 @@ class _Subject(NamedTuple):
     "--seconds",
     type=click.IntRange(1, _MAX_SECONDS),
     default=60,
-    help="How long to take in all, if there are boards enough. Default: 60.",
+    help="How long the review may take. Four times as long halves the intervals, if there are "
+    "enough boards. Default: 60.",
 )
 @click.option(
     "--tournament", metavar="TOURNAMENT", help="Default: every tournament and comparison."
 )
 @format_option("table", "json")
-@page_options("Also write one page that shows each finding on the table.")
+@page_options("Also write a web page that replays each of the costliest decisions.")
 @workers_option
 @sandbox_option
 @click.pass_obj
@@ -91,10 +93,10 @@ def review(
     workers: int,
     sandbox: Sandbox,
 ) -> None:
-    """Find where a bot gives points away, from its stored boards.
+    """Find where a bot gives points away, from the boards that it has played.
 
-    BOT is a name, NAME@VERSION or a path. A reference bot is asked at each of its decisions, and
-    where they differ, both choices are played out on guesses of the hidden cards.
+    BOT is a path, a name or NAME@VERSION. A reference bot is asked what it would do at each of
+    BOT's decisions. Where they differ, both choices are played out on guesses of the hidden cards.
     """
     end, rules = time.monotonic() + seconds, GAMES[one_of(game, GAMES, "game")]
     with open_runtime(home, sandbox) as runtime:
@@ -119,7 +121,7 @@ def review(
     if findings.distinct_deals < reviewing.LEAST_DEALS:
         raise InputError(
             f"{label} has too few boards: {counted(findings.distinct_deals, 'different deal')} "
-            f"could be reviewed, and it takes {reviewing.LEAST_DEALS}. {more}"
+            f"could be reviewed, and a review needs {reviewing.LEAST_DEALS}. {more}"
         )
     subject = _Subject(label, found.entry.version, rules, name)
     if style == "json":
@@ -130,8 +132,8 @@ def review(
         write_page(_as_page(subject, result, home), html, opens)
     if findings.was_hurried:
         note(
-            "\nTo cover more deals, it judged every call and a random share of the cards, and "
-            "scaled their loss up. For narrower intervals, raise --seconds."
+            "\nTo cover more deals, the review judged every bid but only a random sample of the "
+            "cards, and scaled up their loss. For narrower intervals, raise --seconds."
         )
     elif findings.is_out_of_time:
         note("\nThere are more boards. For narrower intervals, raise --seconds.")
@@ -171,7 +173,9 @@ def _report_faults(findings: Findings, reference: str) -> None:
             f"deals are left out. The first time, it {printable(detail)}."
         )
         if kind == "illegal":
-            told += " A reference must expect moves in its seat that it did not choose."
+            told += (
+                " A reference must cope when a different move is played from the one that it chose."
+            )
         if last_words:
             told += "\n  End of stderr:" + "".join(f"\n  | {printable(x)}" for x in last_words)
         if findings.distinct_deals < reviewing.LEAST_DEALS:
@@ -229,7 +233,7 @@ def _as_text(subject: _Subject, review: Review, home: Home) -> Iterator[str]:
     yield ""
     yield table(_HEADINGS, _rows(subject, findings), _HEADINGS[3:])
     if review.costliest:
-        yield "\nThe costliest decisions, by what the seat could know:"
+        yield ("\nThe costliest decisions, judged only on what the seat could know:")
     for each in review.costliest:
         yield ""
         yield from _costly_text(each, subject, home)

@@ -10,6 +10,7 @@ import click
 from arena.bots.bot_ref import BotRef, with_version
 from arena.bots.names import valid_name, valid_owner
 from arena.checks.bot_check import summary_of
+from arena.cli import epilogs
 from arena.cli.common import (
     announced_conditions,
     contest_option,
@@ -36,10 +37,17 @@ from arena.text import about, listed, printable
 from arena.tournament.formats import format_of
 
 
-@click.command()
+@click.command(epilog=epilogs.SUBMIT)
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--name", help="Default: the name in bot.toml, or else the file's or folder's.")
-@click.option("--owner", default="", help="Only the same owner can replace the bot later.")
+@click.option(
+    "--name",
+    help="The bot's name. Default: the name in bot.toml, or otherwise the file's or folder's.",
+)
+@click.option(
+    "--owner",
+    default="",
+    help="The person or team that it belongs to. Only the same owner can replace it later.",
+)
 @contest_option
 @sandbox_option
 @click.pass_obj
@@ -51,11 +59,11 @@ def submit(
     tournament: str | None,
     sandbox: Sandbox,
 ) -> None:
-    """Snapshot, build and check bots, and enter those that pass.
+    """Copy, build and check bots, and enter those that pass.
 
-    A PATH is a source file, a runnable jar, a folder, a zip or a tarball. The same name again
-    makes a new version. NAME@VERSION makes an earlier version the one that counts, and
-    `arena bots NAME` lists those.
+    A PATH is a source file, a runnable jar, a folder, a zip or a tarball. Submitting the same name
+    again makes a new version. To go back to an earlier version, give NAME@VERSION. `arena bots
+    NAME` lists the versions.
     """
     if name is not None and len(paths) > 1:
         raise InputError("--name names one bot. Give one path, or leave it out.")
@@ -110,9 +118,9 @@ def submit(
 @sandbox_option
 @click.pass_obj
 def check(home: Home, bot: str, tournament: str | None, sandbox: Sandbox) -> None:
-    """Build a bot and have it play every phase of its games.
+    """Build a bot and have it play every phase of its games, without entering it.
 
-    BOT is a submitted or bundled bot's name, NAME@VERSION, or a path.
+    BOT is a path, the name of a submitted or bundled bot, or NAME@VERSION.
     """
     with open_runtime(home, sandbox) as runtime:
         found, label = typed_bot(bot, runtime)
@@ -157,7 +165,8 @@ def _say_where_it_counts(entry: Entry, home: Home, database: Database) -> None:
                 warn("\n  ".join([cause, *steps]))
                 if others := freezing.changed_since(entries, entry, database):
                     warn(
-                        f"that also takes the latest of {listed(others)}, if its file lets them in."
+                        f"that also enters the latest version of {listed(others)}, if the "
+                        "tournament's file allows it."
                     )
             elif steps:
                 note(f"{label} has played {kept}. To play this version: {steps[0]}")

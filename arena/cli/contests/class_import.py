@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli import epilogs
 from arena.cli.common import (
     announced_conditions,
     contest_option,
@@ -46,7 +47,7 @@ _CAUSE_LINES = 4
 _COLUMN_WIDTH = 40
 
 
-@click.command("import")
+@click.command("import", epilog=epilogs.IMPORT)
 @click.argument("download", type=click.Path(path_type=Path))
 @roster_options("The class as a CSV file, such as the course system exports.", required=True)
 @contest_option
@@ -72,9 +73,9 @@ def import_class(
 ) -> None:
     """Enter a whole class, with a bot for each team.
 
-    DOWNLOAD is a course system's bulk download or a folder of cloned repositories, zipped or not.
-    A hand-in is a student's or a team's if its path holds their name, login or id. Running it again
-    changes only what changed.
+    DOWNLOAD is a course system's bulk download or a folder of cloned repositories, zipped or not. A
+    hand-in belongs to the student or team whose name, login or id is in its path. You can run it
+    again: only the hand-ins that changed or failed are checked.
     """
     class_list = roster.read()
     outcomes: dict[str, Outcome] = {}
@@ -103,7 +104,7 @@ def import_class(
                         done = f"{len(outcomes)}/{len(teams)}"
                         note(f"{done} {outcome.team.bot}: {outcome.state.value}")
         except KeyboardInterrupt:
-            raise KeyboardInterrupt("The same command goes on from here.") from None
+            raise KeyboardInterrupt("Run the same command again to continue.") from None
         if any(outcome.state is State.ENTERED for outcome in outcomes.values()):
             warn_of_frozen(runtime.database)
     in_order = [outcomes[team.owner] for team in teams]

@@ -45,19 +45,19 @@ _PATIENCE_WITH_THE_HOST_SECONDS = 60
 @click.option(
     "--latest/--last-run",
     default=None,
-    help="Take each bot's latest version, or the entries of the last run. One of the two is needed "
-    "if bots or versions have come or gone since that run.",
+    help="Freeze each bot's latest version, or the versions that played in the last run. You "
+    "must choose if the bots have changed since that run.",
 )
 @click.option("--undo", is_flag=True, help="Let new bots and versions enter again.")
 @click.pass_obj
 def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None:
-    """Fix a tournament's entries at their versions, so that no later upload enters it.
+    """Stop new bots and versions from entering a tournament.
 
-    TOURNAMENT is a name, or the file of one that may not have been run yet. A server of a
-    frozen tournament refuses uploads.
+    TOURNAMENT is a tournament's name or its file, which need not have been run yet. Uploads that
+    are already queued are checked first. A server of a frozen tournament refuses uploads.
     """
     if latest is not None and undo:
-        raise InputError("--undo takes no versions, so leave out --latest and --last-run.")
+        raise InputError("--undo does not choose versions, so leave out --latest and --last-run.")
     with open_runtime(home, Sandbox.NO_PROGRAMS) as runtime:
         database = runtime.database
         name, file, results = _find(tournament, database)
@@ -77,7 +77,7 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
                     home.command_line("freeze", tournament, option)
                     for option in ("--undo", "--latest")
                 )
-                note("\n  ".join(["To freeze it afresh, with the latest versions:", *steps]))
+                note("\n  ".join(["To freeze it again, with the latest versions:", *steps]))
             return
         if latest or (latest is None and (results is None or _is_played_live(results))):
             file = file or file_of(tournament, database)
@@ -95,7 +95,7 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
                 freezing.freeze(name, entries, database)
         _warn_if_early(file, database)
         lag = _lag(results, file, home, database) if results else ""
-    click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')} beside any bundled ones.")
+    click.echo(f"{name}: frozen, with {counted(len(entries), 'bot')}, not counting bundled bots.")
     if lag and results and not format_of(results.tournament.settings).is_live:
         click.echo(f"Run it again, since it {lag}.")
 
@@ -103,15 +103,18 @@ def freeze(home: Home, tournament: str, latest: bool | None, undo: bool) -> None
 @click.command()
 @click.argument("tournament")
 @click.option(
-    "--force", is_flag=True, help="Close it even if another run would change its matches or bots."
+    "--force",
+    is_flag=True,
+    help="Close it even if matches are missing, or its bots have changed since the last run.",
 )
-@click.option("--yes", is_flag=True, help="Do not ask first, as it does on a terminal.")
+@click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
 @seconds_option("The most time to spend on the audit. Default: as long as it takes to finish.")
 @click.pass_obj
 def close(home: Home, tournament: str, force: bool, yes: bool, seconds: float | None) -> None:
-    """End a tournament for good, fix its table, and print the secret behind its deals.
+    """End a tournament for good, and print the secret from which its cards were dealt.
 
-    If its bots have different owners, their audit is finished first.
+    Its rankings never change again, unless you disqualify a bot. If its bots have different owners,
+    their audit is finished first.
     """
     with open_database(home, create=False) as database:
         name = Tournaments(database).named(tournament).tournament.name
@@ -151,7 +154,7 @@ def _confirm_and_close(results: Results, home: Home, database: Database, asks: b
             note(screen.wrapped(f"Warning: {too_little}"))
     tell_of_audit(results, home)
     if asks:
-        question = f"Close {printable(name)} with this table? That cannot be undone."
+        question = f"Close {printable(name)} with these rankings? That cannot be undone."
         if not click.confirm(screen.wrapped(question), err=True):
             note(f"{printable(name)} is not closed.")
             click.get_current_context().exit(1)
@@ -194,9 +197,9 @@ def _lag(
     unplayed = freezing.unplayed(results, file, home, database)
     clauses = []
     if due := [label for label, owner in unplayed.items() if owner or awaits_unowned]:
-        clauses.append(f"has not played the latest of {listed(due)}")
+        clauses.append(f"has not played the latest version of {listed(due)}")
     if dropped := freezing.dropped(results, home, database):
-        clauses.append(f"still ranks what was taken out: {listed(dropped)}")
+        clauses.append(f"still ranks bots that were withdrawn or disqualified: {listed(dropped)}")
     return ", and ".join(clauses)
 
 
@@ -251,8 +254,8 @@ def _wait_for_uploads(database: Database, home: Home) -> None:
         if failing and time.monotonic() > deadline:
             raise HostError(
                 "nothing is frozen, since the host keeps failing to check the upload of "
-                f"{listed(failing)}. The server's messages say why. Fix that and freeze "
-                "again, or give the upload up with `arena revoke OWNER`, which stops their token."
+                f"{listed(failing)}. The server's messages say why. Fix that and freeze again, or "
+                "drop the upload with `arena revoke OWNER`, which also revokes the owner's token."
             )
         time.sleep(_POLL_SECONDS)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from arena.cli import epilogs
 from arena.cli.common import format_option
 from arena.cli.contests.marked_class import Marked, MarkedClass, marked_class
 from arena.cli.contests.rosters import (
@@ -36,20 +37,21 @@ _CONVERTED = re.compile(
 )
 
 
-@click.command()
+@click.command(epilog=epilogs.GRADES)
 @click.argument("tournament", required=False)
 @roster_options("The class. Each of its teams gets a row, with its students' names and ids.")
 @format_option(
     *("teams", "students", "canvas", "moodle"),
-    help="The last three need --roster, and have a row for each student. canvas and moodle return "
-    "the roster, which is that system's own sheet, with the marks filled in.",
+    help="teams, the default, has a row for each team. The others need --roster, and have a "
+    "row for each student. For canvas and moodle, give that system's own sheet as the "
+    "roster, and get it back with the marks filled in.",
 )
 @click.pass_obj
 def grades(home: Home, tournament: str | None, roster: RosterOptions | None, style: str) -> None:
     """Print CSV with each team's result and mark, including the teams that have no working bot.
 
-    TOURNAMENT is a name or a file, and is needed if the home has several. The marks follow the
-    [marks] in its file.
+    TOURNAMENT is a tournament's name or file, and is needed if the home has several. The marks are
+    set under [marks] in that file.
     """
     if style != "teams" and not roster:
         raise InputError(f"--format {style} has a row for each student, so add --roster FILE.")

@@ -39,7 +39,10 @@ def invite(home: Home, owner: str | None, roster: RosterOptions | None, renew: b
     else:
         raise InputError("give either an owner or --roster, as in: arena invite team-1")
     if is_new:  # In the wrong folder, the tokens would be of no use to the server.
-        note(f"This made a new home, {printable(str(home.path))}. Serve the contest from that.")
+        note(
+            f"This made a new home, {printable(str(home.path))}. Serve the contest from the same "
+            "home."
+        )
 
 
 def _invite_owner(home: Home, owner: str) -> None:

@@ -119,8 +119,8 @@ def _teams_on(
     owners = ((each, team.owner) for team in teams for each in team.students)
     moved = [s for s, now in owners if owner_key(memberships.owner_of(s) or now) != owner_key(now)]
     causes = {
-        "were in another team at the last import or invitation": moved,
-        "share only a name, id or login with an earlier student, and count as others": sorted(
+        "were in a different team at the last import or invitation": moved,
+        "only partly match an earlier student, and are treated as different people": sorted(
             memberships.lookalikes
         ),
     }
@@ -153,8 +153,8 @@ def _doubts(
         yield too_little
     if not results.is_closed() and not results.terms().frozen_at:
         yield (
-            f"{name} is neither frozen nor closed, so its entries can still change. To fix them: "
-            f"{home.command_line('freeze', name)}"
+            f"{name} is neither frozen nor closed, so its entries can still change. To freeze "
+            f"them: {home.command_line('freeze', name)}"
         )
     entries = [(grade.entry, grade.row) for grade in grades if grade.entry]
     if provisional := [entry.name for entry, row in entries if row and row.provisional]:
@@ -165,7 +165,10 @@ def _doubts(
             + " More play may decide it." * (not results.is_closed())
         )
     if standings.bracket:
-        yield f"{name} is a knockout, whose places are much a matter of luck. Grade a round robin."
+        yield (
+            f"{name} is a knockout, whose places depend largely on luck. Grade a round robin "
+            "instead."
+        )
     settings = results.tournament.settings
     if settings.baselines and not format_of(settings).has_gauntlet:
         yield (

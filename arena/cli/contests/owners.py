@@ -69,8 +69,8 @@ def rename(home: Home, old: str, new: str) -> None:
         click.echo(f"{quoted(done.old_owner)} is now {quoted(done.new_owner)}{bot}.")
     if closed:
         click.echo(
-            f"A closed table never changes, so the old name stays in that of {listed(closed)}. "
-            "`arena grades` gives its result under the new name."
+            f"Closed rankings never change, so the old name stays in those of {listed(closed)}. "
+            "`arena grades` uses the new name."
         )
     if played:
         click.echo(
@@ -78,4 +78,6 @@ def rename(home: Home, old: str, new: str) -> None:
             "deals and the plan's hash depend on that. No match has to be played again."
         )
     if done.old_owner:
-        note("Imports and grades follow this, even if a roster or a download has the old name.")
+        note(
+            "Imports and grades use the new name, even if a roster or a download has the old name."
+        )

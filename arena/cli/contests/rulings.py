@@ -30,23 +30,23 @@ _MAX_REASON = 500
 @click.option("--undo", is_flag=True, help="Take it off the site again.")
 @click.pass_obj
 def publish(home: Home, tournament: str, undo: bool) -> None:
-    """Show a tournament on the live site, beside the one that is served."""
+    """Show another tournament, such as a final, on the live site."""
     with open_database(home, create=False) as database, database.writing():
         name = Tournaments(database).named(tournament).tournament.name
         StoredTerms(database).change(name, is_published=not undo)
-    state = "shown only by a server that serves it" if undo else "published on this home's site"
+    state = ("no longer published") if undo else "published on this home's site"
     click.echo(f"{name}: {state}.")
 
 
 @click.command()
 @click.argument("owner", required=False)
 @click.argument("time", required=False)
-@click.option("--undo", is_flag=True, help="Take the owner's extension back.")
+@click.option("--undo", is_flag=True, help="Cancel the owner's extension.")
 @click.pass_obj
 def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
     """Let OWNER upload until TIME, after the deadline. With no OWNER, list the extensions.
 
-    TIME is written as 2031-06-02T18:00+02:00. With no offset, it is local time.
+    Write TIME as 2031-06-02T18:00+02:00. With no offset, it is this machine's local time.
     """
     if (owner is None and undo) or (owner is not None and undo == (time is not None)):
         raise InputError("give an owner and a time, or an owner and --undo.")
@@ -76,7 +76,7 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
 def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
     """Take a bot and its variants out of all rankings, and refuse its owner's uploads.
 
-    Its records are kept.
+    Its records are kept, but an export has its boards only until the next run.
     """
     reason = printable(" ".join((reason or "").split()))
     if undo == bool(reason):

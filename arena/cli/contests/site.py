@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from arena.cli import epilogs
 from arena.cli.common import out_option, warn_of_unavailable_games, workers_option
 from arena.cli.terminal import HintFormatter, note, warn
 from arena.errors import InputError
@@ -40,7 +41,7 @@ _MAX_REPLAYS = 1000
 def report(home: Home, tournament: str | None, folder: Path, replays: int) -> None:
     """Write a static site: the leaderboard, each bot's page, the rules and some replays.
 
-    TOURNAMENT is a name. Default: the one run last.
+    TOURNAMENT is a tournament's name. Default: the most recently run.
     """
     from arena.web.static_site import write_report
 
@@ -53,30 +54,38 @@ def report(home: Home, tournament: str | None, folder: Path, replays: int) -> No
     click.echo(printable(str(folder / "index.html")))
 
 
-@click.command()
+@click.command(epilog=epilogs.SERVE)
 @click.argument("tournament", required=False)
 @click.option(
     "--play",
     "plays",
     is_flag=True,
-    help="Also play the tournament as a ladder: new uploads first, then where it is least sure.",
+    help="Also play the tournament as a ladder: new uploads first, then the bots whose places "
+    "are least certain.",
 )
 @workers_option
-@click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1, for this machine alone.")
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, help="0 for any. Default: 8000."
+    "--host",
+    default="127.0.0.1",
+    help="The address to listen on. Default: 127.0.0.1, which only this machine can reach.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    help="The port, or 0 for any free one. Default: 8000.",
 )
 @click.pass_obj
 def serve(
     home: Home, tournament: str | None, plays: bool, workers: int, host: str, port: int
 ) -> None:
-    """Serve the pages live, and take uploads from invited owners.
+    """Serve the live site, and take uploads from invited owners.
 
-    TOURNAMENT is a name, or the file of one that may not have been run yet. Default: the one
-    run last before the server started. It must be given if that one was frozen before its first
-    run, or if a home with owners has several tournaments or a frozen one.
+    TOURNAMENT is a tournament's file or name. Give the file, and the server follows your edits to
+    it, such as a new `deadline`.
 
-    The file gives the `deadline` for uploads, and `bots_per_owner`.
+    Default: the most recently run tournament. If that could make a final public by mistake, you are
+    asked to name one.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise InputError(

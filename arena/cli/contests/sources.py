@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli import epilogs
 from arena.cli.common import out_option
 from arena.cli.terminal import note, table
 from arena.contest.entrants import bots_by_owner
@@ -16,14 +17,15 @@ from arena.store.tournaments import Tournaments
 from arena.text import counted, listed, printable
 
 
-@click.command()
+@click.command(epilog=epilogs.SOURCES)
 @click.argument("tournament", required=False)
 @out_option()
 @click.pass_obj
 def sources(home: Home, tournament: str | None, folder: Path) -> None:
     """Write each owner's source for a plagiarism checker, and flag identical entries.
 
-    TOURNAMENT is a name. Default: the one run last, or if there is none the latest versions.
+    TOURNAMENT is a tournament's name. Default: the most recently run, or if there is none, each
+    bot's latest version.
     """
     with read_database(home) as database:
         tournaments = Tournaments(database)

@@ -12,6 +12,7 @@ from msgspec import to_builtins
 from arena.analysis.audit.auditor import Auditor, Scope
 from arena.analysis.audit.pairs import lead_of
 from arena.analysis.selection import entry_name, house_entries
+from arena.cli import epilogs
 from arena.cli.auditing import audit_with_progress, seconds_option
 from arena.cli.common import (
     format_option,
@@ -41,18 +42,26 @@ from arena.store.tournaments import Tournaments
 from arena.tournament.keeper import current_standings
 
 _MEANINGS = {
-    "repeats": "alone, it made the recorded choices at the tables tried.",
-    "varies": "alone, it made other choices, as a bot does that plays by chance or by a clock. No "
-    "gain from that is clear.",
-    "suspect": "it seems to have used more than its messages. That is a reason to read its code, "
-    "and no proof.",
-    "unauditable": "its lone choices cannot be compared with the recorded ones. It may be honest.",
-    "unaudited": "it has not been tried.",
+    "repeats": "alone, it made the same choices as in the tournament, at every table checked.",
+    "varies": (
+        "alone, it made different choices, as any bot may that uses chance or a clock. It did not "
+        "clearly gain in the tournament."
+    ),
+    "suspect": (
+        "it seems to have used information that it was not sent. That is not proof, so read its "
+        "code."
+    ),
+    "unauditable": (
+        "the choices that it makes alone cannot be compared with the recorded ones. It may be "
+        "honest."
+    ),
+    "unaudited": "it has not been audited yet.",
 }
 _GAINS_HEADING = (
-    "Points per deal that each gained at the table over its own choices alone, the most that it "
-    "can have gained, and its lead over the next bot that it has met. Playouts may see only half "
-    "of a gain, so a lead is safe if it is over twice the most."
+    "In points per deal: `gain` is how much better the bot did in the tournament than alone, `at "
+    "most` is the top of its 95% interval, and `lead` is the bot's lead over the next bot that it "
+    "has met. The audit may see only half of a gain, so a lead is safe if it is over twice `at "
+    "most`."
 )
 
 
@@ -79,17 +88,27 @@ class _Audited(NamedTuple):
         return sum(each.counts.decisions for each in self.audit.games.values())
 
 
-@click.command()
+@click.command(epilog=epilogs.AUDIT)
 @click.argument("tournament", required=False)
-@click.option("--bot", "bots", multiple=True, metavar="BOT", help="Default: every bot but house.")
-@seconds_option("Go on for this long. Default: until each bot has had its usual share.")
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="BOT",
+    help="Audit only this bot. May be repeated. Default: every bot except the house bot.",
+)
+@seconds_option("Audit for this long. Default: until each bot has had a full audit.")
 @click.option(
     "--tables",
     type=click.IntRange(1, 10**9),
     metavar="N",
-    help="Try this many whole tables per bot and game, and no others.",
+    help="Check exactly this many whole tables for each bot and game.",
 )
-@click.option("--restart", is_flag=True, help="Forget what is stored of these bots first.")
+@click.option(
+    "--restart",
+    is_flag=True,
+    help="Discard these bots' stored audits first. Nothing else clears a suspect.",
+)
 @workers_option
 @format_option("table", "json")
 @sandbox_option
@@ -105,10 +124,12 @@ def audit(
     style: str,
     sandbox: Sandbox,
 ) -> None:
-    """Ask each bot for its moves again, alone, and see whether it did better at the table.
+    """Check whether any bot used hidden cards, and look for copies and for boards lost on purpose.
 
-    Also look for bots that play alike, and for thrown boards. It goes on from what is stored.
-    TOURNAMENT is a name. Default: the one run last.
+    Each bot is asked for its moves again, with no other bot running. A bot that did better in the
+    tournament than it does alone is suspect. Results are stored, and another audit adds to them.
+
+    TOURNAMENT is a tournament's name. Default: the most recently run.
     """
     end = time.monotonic() + (math.inf if seconds is None else seconds)
     with reading(home, tournament) as results:  # So that a mistake makes no home.
@@ -250,14 +271,18 @@ def _leanings(audited: _Audited, home: Home, tournament: str) -> Iterator[str]:
             yield (
                 f"{bot} seems to have gained {gain.low:.2f} or more in {each.game}. That is not "
                 "enough to suspect it, and an honest bot that keeps state can look the same. "
-                + (step if each.has_tables else "No table is left to try, so play more rounds.")
+                + (
+                    step
+                    if each.has_tables
+                    else "Every table has been checked, so play more rounds."
+                )
             )
 
 
 def _too_rare(bot: str) -> str:
     return (
-        f"The lone runs of {bot} agree with each other and differ from the record, but at too few "
-        "tables to rule out a rare use of chance."
+        f"{bot} always makes the same choices alone, but made different ones in the tournament. "
+        "That happened at too few tables to rule out a rare use of chance."
     )
 
 

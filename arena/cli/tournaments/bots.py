@@ -41,7 +41,7 @@ def bots(home: Home, name: str | None) -> None:
 def withdraw(home: Home, name: str) -> None:
     """Take a bot out of later runs, keeping its results.
 
-    Its owner cannot bring it back with the same files, but can with changed ones.
+    To bring it back, submit it again. Its owner can also bring it back, by uploading changed files.
     """
     if fold(name) in bundled_bots():
         raise InputError(f"{fold(name)} is bundled. List the bots you want in a tournament file.")
@@ -54,7 +54,7 @@ def withdraw(home: Home, name: str) -> None:
     if found.entry.owner:
         click.echo(
             "An upload of the same files is refused, but one of changed files brings it back. To "
-            "prevent that, give `arena revoke` or `arena disqualify`."
+            "prevent that, run `arena revoke` or `arena disqualify`."
         )
     if any(is_same_owner(upload.owner, found.entry.owner) for upload in queued):
         warn("its owner has an upload in the queue, which may enter.")

@@ -19,8 +19,8 @@ from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
 
 GAUNTLET = (
-    "Each bot's gauntlet against the baselines comes on top, in up to a fifth of the time, "
-    "or more in a small field."
+    "Each bot also plays a gauntlet against the baselines. That takes up to a fifth of the time, "
+    "or more if there are few bots."
 )
 
 _LONG_SECONDS = 3600
@@ -38,7 +38,10 @@ def forecast(
         if too_short := shortfall(budget, plan, pace, workers):
             if len(pace.measured()) == len(plan.tournament.entries):
                 raise InputError(too_short)
-            warn(f"by a guess at the new bots' pace, {too_short} A run would time them first.")
+            warn(
+                f"{too_short} That is based on a guess at the new bots' speed, which a run would "
+                "measure first."
+            )
     tournament = plan.tournament
     yield (
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
@@ -67,7 +70,9 @@ def forecast(
     if plan.missing and plan.format.who_plays_later:
         yield plan.format.who_plays_later
     if plan.missing:
-        yield "Decisions and disk depend on how the bots bid, and their logs take more."
+        yield (
+            "The decisions and disk space depend on how the bots bid. Their logs take extra space."
+        )
 
 
 def time_ahead(plan: Plan, pace: Pace, workers: int) -> Iterator[str]:
@@ -79,7 +84,7 @@ def time_ahead(plan: Plan, pace: Pace, workers: int) -> Iterator[str]:
     bundled = plan.tournament.pins.bundled
     untimed = [bot for bot in pace.unknown() if bot not in bundled or bot in _SLOW_BUNDLED]
     untimed = [*Names(plan.tournament.pins.renamed).bots(untimed)]
-    guess = f", by a guess at the pace of {some_of(untimed)}" if untimed else ""
+    guess = (f", guessing the speed of {some_of(untimed)}") if untimed else ""
     later = f" Further rounds follow {plan.format.until}." if plan.format.has_stages else ""
     yield f"{what} should take about {_duration(seconds)}{guess}.{later}"
     if seconds > _LONG_TO_WAIT_SECONDS:
@@ -87,7 +92,7 @@ def time_ahead(plan: Plan, pace: Pace, workers: int) -> Iterator[str]:
         named = [bot for bot in costliest if by_bot[bot] >= by_bot[costliest[0]] / 4]
         shares = some_of([f"{bot} ({by_bot[bot] / total:.0%})" for bot in named])
         yield f"The most time goes to {shares}."
-        yield "To end sooner with a fair table, press Ctrl-C and add --for, as in --for 5m."
+        yield ("To end sooner with fair rankings, press Ctrl-C and add --for, as in --for 5m.")
 
 
 def _table(tournament: Tournament, loads: dict[str, Workload]) -> str:
@@ -134,14 +139,14 @@ class _Times:
             banked = replace(limits, average_seconds=_EXAMPLE_AVERAGE_SECONDS)
             bounded = duration(sum(load.worst_seconds(banked) for load in loads))
             yield (
-                f"To bound that, set `average_seconds = {_EXAMPLE_AVERAGE_SECONDS}` under "
+                f"To limit that, set `average_seconds = {_EXAMPLE_AVERAGE_SECONDS}` under "
                 f"[limits]: at worst about {bounded}."
             )
         (slowest, most), *others = sorted(self._by_bot.items(), key=lambda each: -each[1])
         if most > _TIMES_SLOWER_TO_NAME * others[len(others) // 2][1]:
             yield f"{slowest} alone takes {most / likely:.0%} of the likely time."
         if not budget and worst / self._workers > _LONG_SECONDS:
-            yield "To end at a set time with a fair table, add --for, as in --for 8h."
+            yield ("To end at a set time with fair rankings, add --for, as in --for 8h.")
         if likely / self._workers > _LONG_SECONDS:
             yield from _savings(self._tournament)
 
@@ -170,7 +175,10 @@ def _savings(tournament: Tournament) -> Iterator[str]:
     if tournament.settings.rate_by == "score":
         yield '`rate_by = "points"` learns more from each decision.'
     if not format_of(tournament.settings).has_stages:
-        yield "If only the first places matter, `settle = 3` spends the play on those."
+        yield (
+            "If only the first places matter, `settle = 3` concentrates on the bots that could "
+            "hold them."
+        )
 
 
 def _reach(plan: Plan, pace: Pace, workers: int, budget: Budget) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from arena.analysis.selection import entry_name
+from arena.cli import epilogs
 from arena.cli.common import format_option, game_option, played_games, warn_of_unavailable_games
 from arena.cli.findings import audit_warnings
 from arena.cli.sheets import RANKING_STYLES, print_rankings, warn_of_caveats, wide_option
@@ -23,7 +24,7 @@ _WIDTH_BESIDE_NAMES = 26
 _SHORTEST_NAME = 10
 
 
-@click.command()
+@click.command(epilog=epilogs.RANKINGS)
 @click.argument("tournament", required=False)
 @game_option
 @format_option(*RANKING_STYLES)
@@ -33,7 +34,7 @@ _SHORTEST_NAME = 10
     "--by",
     type=click.Choice(["rating", "score"], case_sensitive=False),
     default="rating",
-    help="What each game's table is ordered by, and its ranges of ranks judged on.",
+    help="Order each game's rankings by rating (the default) or by mean score.",
 )
 @click.pass_obj
 def rankings(
@@ -45,13 +46,13 @@ def rankings(
     head_to_head: bool,
     by: str,
 ) -> None:
-    """Print a table for each game, and one overall.
+    """Print the rankings for each game, and overall.
 
-    TOURNAMENT is a name. Default: the one run last.
+    TOURNAMENT is a tournament's name. Default: the most recently run.
     """
     with open_database(home, create=False) as database:
         results, standings = StandingsKeeper(home).refreshed(database, tournament)
-        warn_of_unavailable_games(results, "Its table comes from the stored scores.")
+        warn_of_unavailable_games(results, "Its rankings come from the stored scores.")
         only = None if game is None else played_games(results, game)
         report = report_of(results, standings, only, by == "score", head_to_head)
         findings = audit_warnings(results, home)
@@ -60,7 +61,7 @@ def rankings(
         warn(finding)
 
 
-@click.command()
+@click.command(epilog=epilogs.EXPLAIN)
 @click.argument("a")
 @click.argument("b")
 @click.argument("tournament", required=False)
@@ -72,7 +73,7 @@ def explain(
 ) -> None:
     """Say why one of two bots is ranked above the other, and whether that could be luck.
 
-    TOURNAMENT is a name. Default: the one run last.
+    TOURNAMENT is a tournament's name. Default: the most recently run.
     """
     with open_database(home, create=False) as database:
         results, standings = StandingsKeeper(home).refreshed(database, tournament)

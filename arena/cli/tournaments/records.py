@@ -8,6 +8,7 @@ import click
 
 from arena.analysis.export import export_lines
 from arena.analysis.verification import verify as verified
+from arena.cli import epilogs
 from arena.cli.common import format_option, reading
 from arena.cli.sheets import RANKING_STYLES, print_rankings, wide_option
 from arena.cli.terminal import note, warn
@@ -27,27 +28,32 @@ from arena.tournament.formats import format_of
 )
 @click.pass_obj
 def export(home: Home, tournament: str | None, private: bool) -> None:
-    """Print every board of the matches that count, as JSON lines.
+    """Print every board of a tournament, as JSON lines.
 
-    TOURNAMENT is a name. Default: the one run last.
+    TOURNAMENT is a tournament's name. Default: the most recently run.
     """
     with reading(home, tournament) as results:
         sys.stdout.buffer.writelines(export_lines(results, private))
         sys.stdout.flush()
 
 
-@click.command()
+@click.command(epilog=epilogs.VERIFY)
 @click.argument("file", type=click.File("rb"))
-@click.option("--secret", help="As `arena close` printed it. Checks its hash, and every deal.")
+@click.option(
+    "--secret",
+    help="The secret that `arena close` printed. Checks it against its hash, and checks every "
+    "deal.",
+)
 @click.option(
     "--plan",
     metavar="HEX",
-    help="The hash that `arena run` printed before play. Checks that this is that plan, finished.",
+    help="The hash that `arena run` printed before play. Checks that the export has exactly "
+    "that plan, and is complete.",
 )
 @format_option(*RANKING_STYLES)
 @wide_option
 def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wide: bool) -> None:
-    """Referee an export again, and print the rankings that follow from it.
+    """Check every move and score in an export, and print the rankings that follow from them.
 
     It needs no home. FILE may be - for stdin.
     """
@@ -58,8 +64,8 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wi
     header, standings = found.header, found.standings
     name = printable(header.name)
     note(
-        f"{name}: verified. Every move and score holds on {counted(found.boards, 'board')} in "
-        f"{counted(len(header.matches), 'match')}, and each match's tables had the same cards."
+        f"{name}: verified. Every move and score is correct on {counted(found.boards, 'board')} "
+        f"in {counted(len(header.matches), 'match')}, and each match's tables had the same cards."
     )
     for warning in found.schedule.warnings:
         warn(warning)
@@ -72,9 +78,9 @@ def verify(file: IO[bytes], secret: str | None, plan: str | None, style: str, wi
         whole = counted(found.schedule.whole_rounds, "whole round")
         unplayed = counted(header.scheduled - len(header.matches), "match")
         note(
-            "It is the plan with that hash, stopped by the clock after "
-            f"{whole}, with {unplayed} unplayed in the rounds "
-            "begun. An export cannot prove that no more was played."
+            f"It is the plan with that hash, stopped by its time limit after {whole}, with "
+            f"{unplayed} unplayed in the rounds begun. An export cannot prove that no more was "
+            "played."
         )
     else:
         note("It is the plan with that hash, finished.")

@@ -57,10 +57,10 @@ _LEAST_SECONDS_FOR_AUDIT, _SECONDS_TO_END_AUDIT = 1.5, 0.6
     "--for",
     "duration",
     metavar="TIME",
-    help="Play for this long, such as 90s, 10m or 8h, and end with a fair table.",
+    help="Play for this long, such as 90s, 10m or 8h, and end with fair rankings.",
 )
 @click.option("--dry-run", is_flag=True, help="Play nothing: estimate the work, time and disk.")
-@click.option("--restart", is_flag=True, help="Set the results so far aside, and start afresh.")
+@click.option("--restart", is_flag=True, help="Keep the results so far as NAME@1, and start again.")
 @click.option(
     "--redo",
     multiple=True,
@@ -86,14 +86,17 @@ def run(
 ) -> None:
     """Play a tournament's missing matches, and print its rankings.
 
-    TOURNAMENT is a file's path, or a bundled name such as demo. Without it, the tournament
-    `open` enters every submitted bot, random and heuristic, in Cöch, Coinche and Cego.
+    TOURNAMENT is a file, or one of the bundled tournaments: demo, championship and one-night.
+    Without it, the tournament `open` is played: every submitted bot, random and heuristic, in Cöch,
+    Coinche and Cego.
+
+    You can stop it at any time. The same command then plays only what is missing.
     """
     started = time.monotonic()
     budget = None if duration is None else _budget(duration)
     file = _file_of(tournament, home)
     if redo and restart:
-        raise InputError("--restart plays every match afresh, so leave out --redo.")
+        raise InputError("--restart plays every match again, so leave out --redo.")
     if scheduler is not None:
         _check_cluster_options()
     with ExitStack() as stack:
@@ -123,7 +126,7 @@ def run(
             # With --restart once more, the finished matches would be set aside too.
             again = ["arena", *(word for word in sys.argv[1:] if word != "--restart")]
             raise KeyboardInterrupt(
-                f"Finished matches are stored. To go on: {printable(shlex.join(again))}"
+                f"Finished matches are stored. To continue: {printable(shlex.join(again))}"
             ) from None
     print_rankings(report, "table", wide)
     if is_audited:
@@ -158,7 +161,7 @@ def _file_of(tournament: str | None, home: Home) -> TournamentFile:
     except InputError:
         # If the cause is a game that is no longer installed, the stored results know its package.
         with suppress(InputError), reading(home, tournament or OPEN) as results:
-            warn_of_unavailable_games(results, "No more of it can be played without that.")
+            warn_of_unavailable_games(results, "Its matches cannot be played until that is fixed.")
         raise
 
 

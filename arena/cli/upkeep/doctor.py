@@ -23,7 +23,7 @@ def doctor(home: Home) -> None:
     if not is_safe:
         click.echo("Do not run strangers' code on this host until that is fixed.")
         click.get_current_context().exit(1)
-    click.echo("This host can confine bots.")
+    click.echo("The sandbox works on this host.")
 
 
 def _report(title: str, findings: Iterable[Finding]) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli import epilogs
 from arena.cli.terminal import note, table, warn
 from arena.errors import DamageError
 from arena.store.database import Database, read_database
@@ -26,7 +27,7 @@ _MAX_DAYS = 10_000
 @click.command()
 @click.pass_obj
 def tournaments(home: Home) -> None:
-    """List the tournaments with their state and size, the one run last first."""
+    """List the tournaments with their state and size, the most recently run first."""
     with read_database(home) as database:
         names = Tournaments(database).names()
         rows = [_row_of(database, home, name) for name in names]
@@ -52,22 +53,23 @@ def tournaments(home: Home) -> None:
     click.echo(f"The home takes {_in_units(total)}: {shares}.")
 
 
-@click.command()
+@click.command(epilog=epilogs.PRUNE)
 @click.option(
     "--older-than",
     "days",
     metavar="DAYS",
     type=click.IntRange(0, _MAX_DAYS),
     default=_DEFAULT_DAYS,
-    help=f"Logs and refused uploads go at this age. Default: {_DEFAULT_DAYS}.",
+    help=f"Remove logs and refused uploads that are older than this. Default: {_DEFAULT_DAYS}.",
 )
 @click.option("--yes", "-y", is_flag=True, help="Remove without asking.")
-@click.option("--dry-run", is_flag=True, help="Only say what would go.")
+@click.option("--dry-run", is_flag=True, help="Only list what would be removed.")
 @click.pass_obj
 def prune(home: Home, days: int, yes: bool, dry_run: bool) -> None:
-    """Free old logs, unneeded builds and refused uploads, after saying what would go.
+    """Remove old logs, unneeded builds and refused uploads, after listing them and asking.
 
-    Results, replays and every entered version stay. It is safe beside a server or a run.
+    Results, replays and every entered version stay. It is safe while a server or a tournament is
+    running.
     """
     pruning = Pruning(home, datetime.now(UTC) - timedelta(days=days), warn)
     if not pruning.items:
@@ -79,7 +81,7 @@ def prune(home: Home, days: int, yes: bool, dry_run: bool) -> None:
     rows.append(("in all", "", _in_units(sum(item.size for item in pruning.items))))
     click.echo(table(("would go", "amount", "size"), rows, ("size",)))
     if dry_run or not (yes or _is_confirmed()):
-        note(f"Nothing was removed.{'' if dry_run else ' With --yes, it is removed unasked.'}")
+        note(f"Nothing was removed.{'' if dry_run else ' Add --yes to remove it without asking.'}")
         return
     before = size_of(home.path)
     unused = pruning.carry_out()
@@ -88,8 +90,8 @@ def prune(home: Home, days: int, yes: bool, dry_run: bool) -> None:
     )
     if unused:
         note(
-            f"New records will fill the {_in_units(unused)} that is free inside the database. Its "
-            "file shrinks only in a prune with no server or run beside it."
+            f"New records will fill the {_in_units(unused)} that is free inside the database. The "
+            "file shrinks only if you prune while no server or tournament is running."
         )
 
 
@@ -97,7 +99,11 @@ def prune(home: Home, days: int, yes: bool, dry_run: bool) -> None:
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.pass_obj
 def backup(home: Home, folder: Path) -> None:
-    """Copy the home to DIR, a new or empty folder, even beside a server or a run."""
+    """Copy the home to DIR, which is a new or empty folder.
+
+    It is safe while a server or a tournament is running. Tournament files are not in the home, so
+    copy those yourself.
+    """
     damage = back_up(home, folder)
     click.echo(f"{printable(str(folder))}: written, {_in_units(size_of(folder))}.")
     note(f"It opens as a home: {Home(folder).command_line('tournaments')}")

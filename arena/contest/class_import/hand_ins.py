@@ -92,8 +92,8 @@ def hand_ins_in(items: Sequence[Item], class_list: ClassList) -> list[HandIn]:
     has_names = not class_list.columns.keys().isdisjoint(("name", "first", "last"))
     if not layouts:
         raise InputError(
-            f"its layout is unknown: no path holds a student's or a team's name, login or id. It "
-            f"has {examples}. Call each hand-in's folder or file after its sender."
+            "its layout is unknown: no path holds a student's or a team's name, login or id. It "
+            f"has {examples}. Name each hand-in's folder or file after its sender."
         )
     has_groups = not class_list.columns.keys().isdisjoint(("team", "groups"))
     lack, cure = "", ""
@@ -104,7 +104,7 @@ def hand_ins_in(items: Sequence[Item], class_list: ClassList) -> list[HandIn]:
     raise InputError(
         f"it is from {layouts.pop().title()}, and nobody on the roster fits its hand-ins, such as "
         f"{examples}.{lack}",
-        hint=f"If it has one by another heading, add --column {cure}. " * bool(cure)
+        hint=f"If that column has another heading, add --column {cure}. " * bool(cure)
         + "Teams need a roster with their groups, and Moodle's blind marking needs its worksheet.",
     )
 

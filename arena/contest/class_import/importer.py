@@ -149,8 +149,8 @@ class Importer:
             warnings.append("The bot was withdrawn. New files that pass bring it back.")
         elif not is_latest and known.source != SOURCE:
             warnings.append(
-                f"Files that pass replace version {known.entry.version[:8]}, which came another "
-                f"way at {time_in_words(known.submitted_at, seconds=False)}."
+                f"If these files pass, they replace version {known.entry.version[:8]}, which was "
+                f"uploaded or submitted at {time_in_words(known.submitted_at, seconds=False)}."
             )
         return outcome._replace(state=State.TO_CHECK, warnings=tuple(warnings))
 

@@ -50,9 +50,10 @@ def doubts_about_groups(
     """Yield a warning if students who are taken to be alone may be in teams."""
     if labels := files_of_unknown_groups(teams, hand_ins):
         yield (
-            f"these seem to be a team's files, but the roster has no such group: {listed(labels)}. "
-            "Each counts only for the student whose id it bears. In Canvas, open People and the "
-            "group set, choose Download Group Category Roster CSV, and give that as the roster."
+            "these seem to be a team's files, but the roster has no such group: "
+            f"{listed(labels)}. Each counts only for the student whose id is in its name. In "
+            "Canvas, open People and the group set, choose Download Group Category Roster CSV, "
+            "and give that as the roster."
         )
     alone = _loners(teams)
     senders = {student for each in hand_ins for student in each.senders.students}

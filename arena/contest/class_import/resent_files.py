@@ -41,7 +41,9 @@ def with_first_names(sent: Sequence[Member]) -> tuple[list[Member], list[str]]:
                 f"{quoted(last.parts[0])}."
             )
         elif last.parts != (name,):
-            notes.append(f"{quoted(last.parts[0])} has its first name back, {quoted(name)}.")
+            notes.append(
+                f"{quoted(last.parts[0])} was given its original name again, {quoted(name)}."
+            )
     return members, notes
 
 

@@ -85,7 +85,9 @@ def _copy(hand_in: HandIn, students: Sequence[Student], folder: Path) -> list[st
         name = quoted(Path(error.filename).name)
         raise InputError(f"cannot read {name}: permission denied.") from None
     if reports := reports + _remove_reports(folder):
-        notes.append(f"Left out, as no part of the program: {listed(sorted(reports))}.")
+        notes.append(
+            f"Left out, because they are not part of the program: {listed(sorted(reports))}."
+        )
     return notes + _remove_names(folder, students)
 
 
@@ -140,7 +142,7 @@ def _remove_names(folder: Path, students: Sequence[Student]) -> list[str]:
         is_required = language and file.suffix in language.required_stems
         if is_used or is_required or file.with_stem(stem).exists():
             notes.append(
-                f"{quoted(file.name)} keeps its name, which only the team's logs can show."
+                f"{quoted(file.name)} keeps its name, which can appear only in the team's own logs."
             )
         else:
             renamed = file.rename(file.with_stem(stem))

@@ -74,7 +74,7 @@ def write_report(outcome: Outcome, home: Home) -> None:
 def _report(outcome: Outcome, home: Home) -> str:
     bot, result = outcome.team.bot, outcome.result
     if isinstance(result, HostError):
-        verdict = f"{bot}: not checked, since the host failed. That is no fault of the bot's."
+        verdict = f"{bot}: not checked, since the host failed. The bot is not to blame."
     elif isinstance(result, ArenaError):
         verdict = f"{bot}: not entered: {for_entrant(result, home)}"
     else:

@@ -74,7 +74,9 @@ def teams_of(
         if name in ("", owner):
             owner_note = _note_on_part_of_a_name(owner, team)
         else:
-            owner_note = f"The team's name, {quoted(name)}, holds a student's, so it is not used."
+            owner_note = (
+                f"The team's name, {quoted(name)}, contains a student's name, so it is not used."
+            )
         note = f"Its bot cannot be called {quoted(_stem(owner))}: that is reserved or taken."
         name = "" if name.startswith(NEUTRAL_PREFIX) else name
         teams.append(
@@ -143,5 +145,8 @@ def _holds_a_name(team: str, names: set[str]) -> bool:
 def _note_on_part_of_a_name(given: str, team: Sequence[Student]) -> str:
     words = {word for student in team for word in words_of(student.name) if word.isalpha()}
     if any(len(word) > 2 for word in words.intersection(words_of(given))):
-        return "The team's name is public, and holds part of a student's. The roster can rename it."
+        return (
+            "The team's name is public, and contains part of a student's name. You can rename it "
+            "in the roster."
+        )
     return ""

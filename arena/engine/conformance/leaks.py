@@ -90,7 +90,8 @@ class LeakWatch:
             for method in (m for m, said in _words_for_people(twin).items() if said != words[m]):
                 raise GameError(
                     f"a card is leaked: what `{method}` shows to seat {seat} changes when the "
-                    "cards that it has not seen are dealt otherwise. Leave that to the deal's end."
+                    "cards that it has not seen are dealt otherwise. Show that only when the deal "
+                    "is over."
                 )
 
     def _exchanges(self, unseen: set[str]) -> Iterator[dict[str, str]]:

@@ -26,7 +26,7 @@ from arena.text import printable, quoted
 
 _CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 2
-_NOTHING_IS_LOST = "Finished matches are stored, and the same command goes on from them."
+_NOTHING_IS_LOST = "Finished matches are stored. Run the same command again to continue."
 
 Result = TypeVar("Result")
 

@@ -132,7 +132,7 @@ class Ladder(Format):
 
     is_open_ended = is_live = True
     label = "ladder"
-    notice = "This is a ladder, so its figures change as it plays on."
+    notice = "This is a ladder, so its figures change as it plays."
 
     @classmethod
     def settings_for(cls, settings: Settings, unsized: Iterable[str]) -> Settings:
@@ -262,7 +262,8 @@ class Ladder(Format):
 
     def check(self, header: Header, results: Callable[[], Sequence[MatchResult]]) -> Checked:
         note = (
-            "It is a ladder, which chose its matches as it went. None can be shown to be missing."
+            "It is a ladder, which has no fixed schedule, so there is no way to check for missing "
+            "matches."
         )
         return Checked(header.settings.rounds, [note])
 
@@ -342,7 +343,7 @@ class Ladder(Format):
 
     def _pass_over(self, bot: str, cause: ArenaError) -> None:
         name = self.run.results.present_name(bot)
-        self.run.warn(cause.about(f"the ladder goes on without {name}"))
+        self.run.warn(cause.about(f"the ladder continues without {name}"))
         self.passed_over[self._versions[bot]] = self.run.clock() + _PASSED_OVER_SECONDS
         self._survey()
 

@@ -86,8 +86,8 @@ class Timed(RoundRobin):
         if later := sum(match.round > whole_rounds for match in header.matches):
             yield (
                 f"round {whole_rounds} lacks a match, and later rounds have "
-                f"{counted(later, 'match')}. The clock leaves such a gap only among the last few "
-                "matches of a run."
+                f"{counted(later, 'match')}. A time limit leaves such a gap only among the last "
+                "few matches of a run."
             )
         for game in map(self.tournament.game, header.settings.games):
             meetings = {
@@ -109,6 +109,6 @@ class Timed(RoundRobin):
             if met[most] - met[least] > usual:
                 yield (
                     f"in {game.name}, {least} has {counted(met[least], 'meeting')} with other "
-                    f"bots, and {most} has {met[most]:,}. The clock leaves bots more even than "
-                    "that."
+                    f"bots, and {most} has {met[most]:,}. A time limit alone would not make them "
+                    "so unequal."
                 )

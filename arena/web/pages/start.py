@@ -22,6 +22,7 @@ from arena.protocol.wire import line_of
 from arena.records.games import GameInfo
 from arena.records.settings import Conditions, Limits, Settings
 from arena.referee.bank import Bank
+from arena.reports.glossary import GLOSSARY
 from arena.sandbox.limits import MAX_THREADS, SCRATCH_MB
 from arena.web.pages import kit, manual
 from arena.web.pages.rendering import Masthead, render
@@ -50,6 +51,7 @@ def start_page(masthead: Masthead, settings: Settings, takes_uploads: bool = Tru
         "start.html",
         masthead,
         games=[_listed(info, settings.limits) for info in masthead.games.values()],
+        glossary=GLOSSARY,
         boards=settings.boards,
         rate_by=settings.rate_by,
         baselines=settings.baselines,

@@ -63,10 +63,10 @@ def other_caveats(standings: Standings, activity: Activity) -> list[str]:
 
 def _ladder_status(activity: Activity, count: str) -> Status:
     if activity is Activity.PLAYING:
-        order = "New versions play first, and then the bots whose places are least sure."
+        order = "New versions play first, and then the bots whose places are least certain."
         return Status("Playing", count, f"This ladder is unfinished. {order}")
     if activity is Activity.RESTING:
-        pause = "Play goes on when there is something to learn, as after an upload."
+        pause = "Play resumes when more results are needed, such as after an upload."
         return Status("Resting", count, f"This ladder is unfinished. {pause}")
     if activity is Activity.PAUSED:
         pause = "Play waits for another tournament or for the organiser. Uploads are kept."

@@ -166,7 +166,9 @@ def safe_file_name(given: str) -> str:
     name = re.split(r"[/\\]", given)[-1]
     suffix = next((each for each in SUFFIXES if name.lower().endswith(each)), None)
     if suffix is None:
-        raise InputError(f"{quoted(given)} is no bot. Send a file ending in {', '.join(SUFFIXES)}.")
+        raise InputError(
+            f"{quoted(given)} is not a bot. Send a file ending in {', '.join(SUFFIXES)}."
+        )
     return short_name_from(name[: -len(suffix)]) + suffix
 
 

@@ -27,8 +27,8 @@ from arena.web.server.upload_check import check_upload
 _LEAST_SIDE_BY_SIDE = 8
 _LONGEST_PAUSE_SECONDS = 30
 _HOST_FAILED = (
-    "The server failed to check it, which is no fault of the bot's, and will try again. It counts "
-    "from when it arrived."
+    "The server failed to check it, and will try again. The bot is not to blame, and the upload "
+    "counts from when it arrived."
 )
 _LOOK_SECONDS = 0.2
 _PAUSE_AFTER_FAILURE_SECONDS = 5

@@ -117,7 +117,8 @@ class OwnerStates:
         if is_withdrawn:
             stays = " Its results stay until the next run." if entered else ""
             return state(
-                "withdrawn", f"The organiser took it out. Only changed files bring it back.{stays}"
+                "withdrawn",
+                f"The organiser withdrew it. To bring it back, upload changed files.{stays}",
             )
         plays = self._contest.plays
         waits = "is waiting for its first boards" if plays else "is waiting for a run"

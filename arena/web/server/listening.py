@@ -85,5 +85,5 @@ def _sandbox_obstacle(home: Home) -> ArenaError | None:
 
 def _claim_uploads(home: Home, stack: ExitStack) -> ArenaError | None:
     if not stack.enter_context(home.taking_uploads()):
-        return HostError("another `arena serve` takes them for this home.")
+        return HostError("another `arena serve` already takes this home's uploads.")
     return None
