@@ -1,4 +1,4 @@
-"""The rules for the source and the docs that no linter can express. `make lint` runs them.
+"""The rules for the source that no linter can express. `make lint` runs them.
 
 An exception to a rule quotes the text that it allows, so it still holds when its file moves.
 """
@@ -124,17 +124,6 @@ def docstrings_that_open_with_filler() -> Iterator[str]:
                         yield f"{_place(file, docstring)}: opens with {filler[0]!r}"
 
 
-def broken_links() -> Iterator[str]:
-    for pattern in ("*.md", "docs/*.md", "arena/games/*/*.md"):
-        for page in sorted(ROOT.glob(pattern)):
-            for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-                target = page.parent / path if path else page
-                if not target.exists():
-                    yield f"{_place(page)}: links to {path}, which does not exist"
-                elif anchor and anchor not in _anchors(target):
-                    yield f"{_place(page)}: links to {path}#{anchor}, which is no heading"
-
-
 @cache
 def _package_files() -> list[Path]:
     suffixes = (".py", ".html", ".js", ".css", ".md", ".txt")
@@ -201,11 +190,6 @@ def _options() -> set[str]:
     return options
 
 
-def _anchors(page: Path) -> set[str]:
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
 def _place(file: Path, node: ast.expr | None = None) -> str:
     return f"{file.relative_to(ROOT)}:{node.lineno}" if node else str(file.relative_to(ROOT))
 
@@ -219,7 +203,6 @@ def main() -> None:
         *options_named_outside_the_command_line(),
         *hints_that_name_unknown_options(),
         *docstrings_that_open_with_filler(),
-        *broken_links(),
     ]
     sys.exit("\n".join(problems) or None)
 

@@ -46,8 +46,12 @@ JSON keys:
   verdict                  a, b, even or undecided
   difference, interval     per board, with its 95% interval
   faults, ms_per_move, slowest_ms    for each bot
-  costliest                the boards that cost the trailing bot most
-  per_deal, by_role, by_contract     the difference per deal
+  per_deal, by_role, by_contract     the difference per deal, with its
+                           interval and each bot's count of deals
+  costliest                the boards that cost the trailing bot most. Each
+                           has bot, id, seat, cost, deal, deal_cost, fault
+                           and parting, where the bots first differed: its
+                           move, phase, hand, trick, choices and tables
 """
 
 REVIEW = """Each phase is split in several ways, and each split adds up to the phase. `declaring`
@@ -111,7 +115,8 @@ JSON keys:
   common_opponents    each bot and rank, and the two shares of wins
   faults              by bot: boards with a fault, its share of wins, and
                       its share_without those boards
-  sentences           the lines that are printed, by subject
+  sentences           the lines that are printed, by subject, such as lead,
+                      opponents and luck
 """
 
 AUDIT = """A full audit of a bot checks 4 tables in each game. If its choices vary, it also covers

@@ -75,7 +75,7 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     yield Column(
         "bot",
         "bot",
-        "Its name. A baseline is entered for the others to be measured against, and wins no medal."
+        "Its name. A baseline is entered for the others to be measured against, and cannot win."
         + f" {PROVISIONAL}" * standings.has_newcomers,
         lambda row: row.bot,
         Need.ALWAYS,

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -12,49 +11,7 @@ from arena.games import GAMES
 from tests.support.command import Arena
 from tests.support.sources import LAST_LEGAL, PLAIN, at_request, bot
 
-README = Path(__file__).parents[2] / "README.md"
 SMALL = "boards = { coch = 6, coinche = 1, cego = 2 }\n"
-
-
-@pytest.mark.new_python
-def test_the_readme_bot_in_an_empty_folder(arena):
-    arena.write("mybot.py", re.search(r"```python\n(.*?)```", README.read_text(), re.DOTALL)[1])
-    assert "mybot: submitted" in arena("submit", "mybot.py").stdout
-    done = arena("run")
-    printed = done.stdout
-    assert printed == arena("rankings").stdout
-    assert printed.splitlines()[1].split()[:4] == ["rank", "bot", "rating", "range"]
-    assert max(map(len, printed.splitlines())) <= 80
-    assert "Hash" not in done.stderr + printed
-
-    rankings = arena.rankings()
-    assert rankings["tournament"] == "open"
-    boards = {game: {row["boards"] for row in rows} for game, rows in rankings["games"].items()}
-    assert boards == {"coch": {200}, "coinche": {20}, "cego": {20}}
-    assert {row["bot"]: row["faults"] for row in rankings["overall"]} == dict.fromkeys(
-        ("mybot", "random", "heuristic"), 0
-    )
-    assert "match" in (arena.home / "arena.log").read_text()
-    assert list((arena.home / "scratch").iterdir()) == []
-    assert arena.home.stat().st_mode & 0o777 == 0o700
-
-
-def without_times(table):
-    return re.sub(r" +[\d.]+ / [\d.]+", "", table)
-
-
-@pytest.mark.slow
-def test_the_demo_puts_heuristic_first_as_the_readme_shows(arena):
-    done = arena("run", "demo")
-    printed = done.stdout
-    assert "Hash" not in done.stderr + printed
-    for rows in arena.rankings()["games"].values():
-        first, (random,) = rows[0], [row for row in rows if row["bot"] == "random"]
-        assert first["bot"] == "heuristic"
-        assert first["mu"] - 3 * first["sigma"] > random["mu"] + 3 * random["sigma"]
-        assert [row["faults"] for row in rows] == [0] * 4
-    shown = re.search(r"```text\n(.*?)```", README.read_text(), re.DOTALL)[1]
-    assert without_times(shown.strip()) in without_times(printed)
 
 
 @pytest.mark.slow

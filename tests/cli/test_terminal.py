@@ -49,7 +49,7 @@ def test_the_count_of_faults_is_that_of_the_boards_in_the_export(played):
 def test_close_shows_the_groups_and_asks(cup):
     status, shown = on_a_terminal(cup, "close", "cup", typed="n\n")
     assert (status, cup.rankings()["secret"]) == (1, None)
-    assert re.search(r"rank +bot.*too little.*That cannot be undone", unstyle(shown), re.DOTALL)
+    assert re.search(r"rank +bot.*too few boards.*That cannot be undone", unstyle(shown), re.DOTALL)
     status, shown = on_a_terminal(cup, "close", "cup", typed="y\n")
     assert (status, cup.rankings()["secret"]) == (0, shown.split()[-1])
 

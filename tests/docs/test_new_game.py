@@ -8,16 +8,14 @@ import sys
 import pytest
 
 import arena.engine as api
-from tests.support.plug_ins import ROOT, blocks_of_the_page, climb_source, packages_of
+from tests.support.manual import ROOT, blocks
+from tests.support.plug_ins import climb_source, packages_of
 
-FILES = (
-    *("climb/arena_climb.py", "climb/pyproject.toml"),
-    *("careful/bot.toml", "careful/bot.py", "cup.toml"),
-)
+PAGE, EXAMPLE = "docs/games.md", "Writing a game"
 
 
 def test_the_game_is_short_and_passes_the_conformance_suite():
-    game, package, *_ = (text for _, text in blocks_of_the_page())
+    game, package = climb_source(), blocks(PAGE, "toml", EXAMPLE)[0]
     assert len((game + package).splitlines()) < 100
     module = {}
     exec(climb_source(), module)
@@ -25,7 +23,7 @@ def test_the_game_is_short_and_passes_the_conformance_suite():
 
 
 def test_the_reference_names_all_that_is_public():
-    reference = (ROOT / "docs/games.md").read_text()
+    reference = (ROOT / PAGE).read_text()
     assert [getattr(api, name).__name__ for name in api.__all__] == api.__all__
     internal = {"has_blind", "house_rules"}
     for name in (*api.__all__, *(set(api.Game._fields) - internal)):
@@ -33,7 +31,7 @@ def test_the_reference_names_all_that_is_public():
 
 
 def test_the_references_examples_work():
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/games.md").read_text(), re.S | re.M)
+    examples = blocks(PAGE, "python")[2:]
     strength = {"JD": 1, "JH": 1, "AC": 8, "0E": 0}
     names = {
         "CardOrder": api.CardOrder,
@@ -41,7 +39,7 @@ def test_the_references_examples_work():
         "NULL_STRENGTH": strength,
         "VALUE": {},
     }
-    exec("\n".join(blocks), names)
+    exec("\n".join(examples), names)
     assert [names["card_order"](mode).beats("JD", "AC") for mode in ("grand", "null")] == [
         True,
         False,
@@ -52,17 +50,18 @@ def test_the_references_examples_work():
 
 @pytest.mark.slow
 def test_from_nothing_to_a_tournament(arena):
-    files, printed = iter(FILES), []
-    for language, text in blocks_of_the_page():
-        if language != "sh":
-            arena.write(next(files), text)
-            continue
+    files = ("climb/arena_climb.py", "careful.py", "climb/pyproject.toml", "cup.toml")
+    texts = (*blocks(PAGE, "python", EXAMPLE), *blocks(PAGE, "toml", EXAMPLE))
+    for file, text in zip(files, texts, strict=True):
+        arena.write(file, text)
+    printed = []
+    for text in blocks(PAGE, "sh", EXAMPLE):
         for program, *words in map(shlex.split, text.splitlines()):
             if program == "arena":
                 printed.append(arena(*words).stdout)
             else:  # Into a folder of its own, so that no other test meets the game.
                 pip = [sys.executable, "-m", "pip", "install", "--target", packages_of(arena)]
                 subprocess.run([*pip, words[-1]], cwd=arena.folder, check=True)
-    checked, _, table, _ = printed
+    checked, _, table = printed
     assert checked == "climb: passed.\n"
     assert re.match(r" +1  careful +[\d.]+ ± [\d.]+ +1 ", table.splitlines()[3])

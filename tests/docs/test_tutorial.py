@@ -1,14 +1,11 @@
 """Follows the tutorial word for word, and checks what it says will happen."""
 
 import re
-import subprocess
-import sys
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).parents[2] / "docs"
+from tests.support.manual import ROOT, shell
 
 
 def patch(file, diff):
@@ -23,10 +20,8 @@ def patch(file, diff):
 
 @pytest.mark.slow
 def test_from_arena_new_through_the_debugger_and_a_review_to_a_tuned_bot(arena):
-    environment = {**arena.environment}
-    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
     board, printed = "", []
-    blocks = re.findall(r"(.*?)```(\w+)\n(.*?)```", (DOCS / "tutorial.md").read_text(), re.S)
+    blocks = re.findall(r"(.*?)```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)
     for (prose, language, text), (*_, following) in pairwise([*blocks, ("",)]):
         if language == "text":
             assert text in printed[-1]
@@ -40,22 +35,13 @@ def test_from_arena_new_through_the_debugger_and_a_review_to_a_tuned_bot(arena):
                 patch(arena.folder / name, text)
             else:
                 arena.write(name, text)
-        for command in text.replace("ID", "$BOARD").splitlines() if language == "sh" else ():
+        for command in text.splitlines() if language == "sh" else ():
             # With time for every board, a busy host gives the same review.
             command += " --seconds 3600" * command.startswith("arena review")
-            done = subprocess.run(
-                command,
-                shell=True,
-                cwd=arena.folder,
-                env={**environment, "BOARD": board},
-                input="".join(re.findall(r"^\(Pdb\) (.*\n)", following, re.M)),
-                capture_output=True,
-                text=True,
-            )
-            assert done.returncode == 0, command + done.stderr
-            printed.append(done.stdout)
+            typed = "".join(re.findall(r"^\(Pdb\) (.*\n)", following, re.M))
+            printed.append(shell(arena, command.replace("ID", board), input=typed))
             if command.startswith(("arena boards", "arena compare mybot heuristic")):
-                board = re.search(r"\w{16}-\d-\d+", done.stdout)[0]
+                board = re.search(r"\w{16}-\d-\d+", printed[-1])[0]
 
     _, _, first_run, _, replay, old, _, _, _, stopped, asked_again, fixed, _, *later = printed
     second_run, _, review, confirmed, tuned, two_values = later

@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.support.command import wait_until
 
 DASK = str(Path(sys.executable).with_name("dask"))
-DOCS = Path(__file__).parents[2] / "docs" / "speed.md"
+DOCS = Path(__file__).parents[2] / "docs" / "tournaments.md"
 NETWORK = "127.0.0.2"
 
 

@@ -84,7 +84,7 @@ def test_recorded_lines_become_views():
 
 
 def test_the_manuals_bot_passes_the_manuals_test(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs/search.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/improving.md").read_text()
     bot, *tests = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     (tmp_path / "sampler.py").write_text(bot)
     (tmp_path / "test.py").write_text("\n".join(tests))

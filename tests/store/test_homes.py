@@ -155,7 +155,9 @@ def test_a_stored_variant_stays_disqualified_and_a_stored_upload_stays_queued(ar
 def test_an_earlier_releases_log_is_whole_though_it_has_no_moves(arena):
     shutil.copytree(HOMES / "9/home", arena.home)
     board = arena("boards", "--bot", "north").stdout.splitlines()[2].split()[0]
-    assert "The log of north is from an earlier release" in arena("replay", board, "--logs").stderr
+    assert (
+        "The log of north (1) is from an earlier release" in arena("replay", board, "--logs").stderr
+    )
 
 
 def test_stored_prints_notes_and_trials_are_still_there(arena):

@@ -1,23 +1,17 @@
 """Installs games as pip would, in a folder that only one test's commands import from."""
 
-import re
 import shutil
 import tomllib
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.support.manual import ROOT, blocks
+
 SCHNAPSEN_BOT = ROOT / "examples" / "schnapsen-bot"
 CLASSICS = ROOT / "examples" / "classics"
-PAGE = ROOT / "docs" / "new-game.md"
-
-
-def blocks_of_the_page():
-    return re.findall(r"^```(\w+)\n(.*?)^```", PAGE.read_text(), re.S | re.M)
 
 
 def climb_source():
     """The game that the docs build."""
-    return blocks_of_the_page()[0][1]
+    return blocks("docs/games.md", "python", "Writing a game")[0]
 
 
 def ladder_source():

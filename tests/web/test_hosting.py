@@ -1,4 +1,4 @@
-"""Follows the recipes in docs/hosting.md."""
+"""Follows the recipes for hosting in docs/course.md."""
 
 import os
 import re
@@ -14,13 +14,12 @@ from playwright.sync_api import expect
 
 from arena.contest.terms import MAX_UPLOAD_MB
 from tests.support.command import ARENA, Arena, descendants, is_alive, wait_until
+from tests.support.manual import blocks
 from tests.support.sources import PLAIN
 from tests.web.homes import coch_zip, curl, send, serving, sign_in
 
 TESTS = Path(__file__).parents[1]
-RECIPES = dict(
-    re.findall(r"```(\w+)\n(.*?)```", (TESTS.parent / "docs/hosting.md").read_text(), re.S)
-)
+RECIPES = {kind: blocks("docs/course.md", kind, "Hosting")[0] for kind in ("ini", "nginx")}
 LADDER = 'games = ["coch"]\nboards = 2\nbaselines = ["random", "passive"]'
 AROUND_THE_RECIPE = """
 daemon off; master_process off; pid nginx.pid; events {}

@@ -66,7 +66,7 @@ def test_it_shows_each_setting(contest):
         "Coinche (coinche): 4 seats in 2 sides. A match has 11 boards. House rules: target = 1000:",
         "Cöch (coch): 4 seats in 2 sides. A match has 37 boards. No house rules.",
         "rated by the points of each deal",
-        "win nothing: random, greedy.",
+        "The baselines are: random, greedy.",
         *("Time per move 0.75 s", "Average per move 0.025 s", "Time to start 3.5 s"),
         *("Memory 384 MB", "Bots per owner 3"),
         *(

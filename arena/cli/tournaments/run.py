@@ -87,8 +87,9 @@ def run(
     """Play a tournament's missing matches, and print its rankings.
 
     TOURNAMENT is a file, or one of the bundled tournaments: demo, championship and one-night.
-    Without it, the tournament `open` is played: every submitted bot, random and heuristic, in Cöch,
-    Coinche and Cego.
+
+    Without it, every submitted bot plays, with random and heuristic, in Cöch, Coinche and Cego.
+    That tournament is called `open`.
 
     You can stop it at any time. The same command then plays only what is missing.
     """

@@ -22,7 +22,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 # The manual is no part of the site, so a link leads to the page's own section on that subject.
 _SECTIONS = {
-    "limits.md": "#limits",
+    "#time-and-memory": "#limits",
+    "bots.md#time-and-memory": "#limits",
     "games.md": "#games",
     "tournaments.md#house-rules": "#games",
     "protocol.md#other-games": "#other-games",
