@@ -30,25 +30,30 @@ class Layout(NamedTuple):
 
 
 class Pack:
-    """A game's cards, in the order in which messages list them."""
+    """A game's `cards`, in the order in which messages list them. A card may be there twice."""
 
     def __init__(self, cards: Iterable[str]) -> None:
         self.cards = tuple(cards)
         self.positions = {card: position for position, card in enumerate(self.cards)}
 
     def sort(self, cards: Iterable[str]) -> list[str]:
+        """Return these cards in the pack's order."""
         return sorted(cards, key=self.positions.__getitem__)
 
 
 class CardOrder(NamedTuple):
-    """How cards compare in a trick, and what they count. A game may override `beats`."""
+    """How cards compare in a trick, and what they count. A game may override `beats`.
+
+    strength: each card's place in its suit, where the higher wins.
+    value: each card's points.
+    suits: the suit of each card that does not count as its printed one, such as a jack that
+        joins the trumps. Give that card a strength that fits its new suit.
+    """
 
     trump: str | None
     strength: Mapping[str, int]
-    """Each card's place in its suit, where the higher wins."""
     value: Mapping[str, float]
     suits: Mapping[str, str] = {}
-    """The suit in play of each card that leaves its printed one, as a jack joins the trumps."""
 
     def suit(self, card: str) -> str:
         return self.suits.get(card) or card[-1]

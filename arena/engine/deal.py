@@ -20,16 +20,20 @@ class IllegalActionError(ValueError):
 
 
 class Declaration(NamedTuple):
-    """A deal's contract, in terms that fit every game."""
+    """A deal's contract, in terms that fit every game.
+
+    kind: the heading under which a bot's page counts the contract.
+    words: what a replay shows. Any part after a comma follows the declarer's name, as in
+        "80 H by North, doubled".
+    is_made: whether the contract was made, once the deal is over.
+    has_declarer: False if all play for themselves, and `seat` only chose the contract.
+    """
 
     seat: int
     kind: str
-    """The heading under which a bot's page counts the contract."""
     words: str
-    """Any part after a comma follows the declarer's name, as in "80 H by North, doubled"."""
     is_made: bool = False
     has_declarer: bool = True
-    """False if all play for themselves, and `seat` only chose the contract."""
 
     def role_of(self, side: Collection[int]) -> str:
         if not self.has_declarer:
@@ -107,7 +111,10 @@ class Deal(ABC):
         return action
 
     def after_card(self) -> None:  # noqa: B027
-        """Do whatever follows a card, before a trick is awarded. `turn` is the seat that played."""
+        """Do whatever follows the card `trick[-1]`, before a trick is awarded.
+
+        `turn` is still the seat that played it.
+        """
 
     def after_trick(self) -> None:  # noqa: B027
         """Do whatever follows a trick, such as drawing. `turn` is the seat that won it."""
@@ -125,11 +132,17 @@ class Deal(ABC):
         return None if lines is None else points_of(lines, len(totals))
 
     def face_up(self) -> Mapping[str, object]:
-        """Return further facts that every seat knows, as keys for each request."""
+        """Return further facts that every seat knows, as JSON values under new keys of a request.
+
+        The protocol's own keys are taken, except that `contract` may be a dict with a `seat`.
+        """
         return {}
 
     def declaration(self) -> Declaration | None:
-        """Return the standing contract, if the game has contracts."""
+        """Return the standing contract, if the game has contracts.
+
+        Return it from the first bid on, so that a review can tell bids from other calls.
+        """
         return None
 
     def phase_title(self) -> str:
@@ -137,7 +150,10 @@ class Deal(ABC):
         return self.phase
 
     def move_notes(self, seat: int, action: str) -> Iterable[str]:
-        """Return sentences for every seat about the move just made, with `{0}` for seat 0."""
+        """Return sentences about the move just made, with no full stop, and `{0}` for seat 0.
+
+        Every seat may see them.
+        """
         return ()
 
     def running_count(self) -> Points:
@@ -148,7 +164,8 @@ class Deal(ABC):
     def playout_call(self) -> str:
         """Return what a playout should do for `turn` where it has no card to play.
 
-        That is the most passive action. If it must name a suit, it names the hand's longest.
+        By default that is the first action. If it must name a suit, it names the hand's longest.
+        Override this if a bid is followed by a choice of game, so that bids are judged fairly.
         """
         first, hand = self.legal[0], self.hands[self.turn]
         verb, _, suit = first.rpartition(" ")
@@ -176,6 +193,7 @@ class Deal(ABC):
     # A game calls these.
 
     def set_trump(self, suit: str | None) -> None:
+        """Order the cards by this trump suit, for the referee and for every bot."""
         self.order, self._mode = self.game.card_order(suit), None
 
     def set_mode(self, mode: str) -> None:

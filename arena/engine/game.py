@@ -22,14 +22,18 @@ Sides = tuple[tuple[int, ...], ...]
 
 
 class Option(NamedTuple):
-    """A house rule that a tournament may set."""
+    """A house rule that a tournament may set.
+
+    meaning: what it sets, as in "the number of deals per board".
+    values: the allowed values: a `range`, a tuple of words, or `(False, True)`.
+    default: its value if a tournament leaves it out. None means that it is unset.
+    replaces: another option that has no effect, and may not be given, once this one is set.
+    """
 
     meaning: str
     values: Sequence[int] | Sequence[str] | Sequence[bool]
-    """The allowed values, which give the type: a `range`, some words, or `(False, True)`."""
     default: int | str | bool | None = None
     replaces: str | None = None
-    """Another option that has no effect, and may not be given, once this one is set."""
 
 
 class Game(NamedTuple):

@@ -19,7 +19,11 @@ class NoSampleError(GameError, ValueError):
 
 
 class History(NamedTuple):
-    """All that one seat has seen of one deal. Its fields up to `trump` are those of a view."""
+    """All that one seat has seen of one deal.
+
+    `game` is the `Game`. `options` and the fields from `seat` to `trump` are those of a view, and
+    the rest are internal.
+    """
 
     game: Game
     seat: int
@@ -81,13 +85,18 @@ class Origin(NamedTuple):
 
 
 class Sampler:
-    """A source of guessed deals. It is made once per decision, and then draws any number."""
+    """A source of guessed deals. It is made once per decision, with that seat's `history`."""
 
     def __init__(self, history: History) -> None:
         self.history = history
 
     def guess(self, random: Random) -> tuple[Sequence[str], Sequence[Play]]:
-        """Return the whole pack in an order in which it may have been dealt, and all the moves."""
+        """Return the whole pack in an order in which it may have been dealt, and all the moves.
+
+        The pack has seat 0's hand, then the other hands, and then the stock, with any card that
+        was drawn at its place there. Fill in the moves that were hidden. `random()` gives a
+        number from 0 up to 1.
+        """
         raise NotImplementedError
 
     def draw(self, random: Random) -> tuple[Deal, Origin]:

@@ -9,12 +9,15 @@ from arena.engine.game import Game, Sides
 
 
 class ScoreLine(NamedTuple):
-    """One reason for a deal's points or a board's scores, which are the sum of their lines."""
+    """One reason for a deal's points or a board's scores, which are the sum of their lines.
+
+    text: the reason. `{0}` stands for the name of seat 0, and so on.
+    points: a number for each seat, the same for partners. Higher is better. Leave it out if the
+        line only explains.
+    """
 
     text: str
-    """The reason, in which `{0}` stands for the name of seat 0, and so on."""
     points: Sequence[float] = ()
-    """One number per seat, or none if the line only explains."""
 
 
 def points_of(lines: Iterable[ScoreLine], seats: int) -> Points:

@@ -137,7 +137,12 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo publishes no type
         return self._observer.observe(self._seat_of(agent))
 
     def state(self) -> Numbers:
-        """Return the whole table as numbers. They show hidden cards, so no bot can have them."""
+        """Return the whole table as one array in `state_space`. It shows hidden cards.
+
+        It has each agent's observation, from `seat_0` on, and then three blocks. `turn` marks the
+        seat that is to move. `undealt` marks the cards of the cego as dealt, or of the stock.
+        `next` has 1 for the stock's top card, 1/2 for the second, and so on.
+        """
         seen = [self.observe(agent)["observation"] for agent in self._agents]
         return _state_of(self._board, self._encoder, seen)
 

@@ -36,8 +36,21 @@ def make_view(
 ) -> View:
     """Return the view of the seat that is to move once these moves are made with these cards.
 
-    `hands` are as dealt, and `moves` include the forced ones. Cards that are left out are filled
-    in, from `seed`, so that the moves are legal. An impossible position raises ValueError.
+    hands: each seat's cards as they were dealt, as a dict by seat or as a list. A hand is a string
+        or a list, in which `...` stands for the cards that you leave out.
+    moves: every move so far, including forced ones, as a list or as a string with commas. Cards
+        need only a space between them. You can also pass `view.moves`.
+    dealer: by default the last seat, so that seat 0 moves first.
+    blind: the cards that were dealt to nobody: the cego, or the stock from its top.
+    totals: each seat's points before this deal.
+    deal_number: the deal's place in its board, from 0.
+    options: house rules, as in `{"deals": 8}`.
+    seed: `view.seed`. It also chooses the cards that are filled in.
+    move_seconds, average_seconds, allowed_seconds: the times that the view shows.
+
+    Cards that you leave out are filled in so that the moves are legal. They can show in the view,
+    for example as a belote, so give every card that your test depends on. An impossible position
+    raises ValueError.
     """
     start = _Start(rules_of(game, options), dealer, totals, deal_number)
     attempt = start.played(hands, blind, moves, seed, may_end=False)

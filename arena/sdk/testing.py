@@ -30,8 +30,11 @@ def play_table(
 ) -> list[Points]:
     """Give each seat an `act` function, and return each board's scores by seat.
 
-    The same seed gives the same boards, whoever sits where. The views show any `average_seconds`,
-    with a bank that stays full, since no clock runs here.
+    The same seed gives the same boards, whoever sits where. `options` are house rules, as in
+    `{"deals": 8}`. The views show any `average_seconds`, but no clock runs. There are no faults:
+    a bot's exception reaches you, and an illegal action raises ValueError.
+
+    Each seat has its own state of `random`. The seats share `numpy.random` and global variables.
     """
     rules = rules_of(game, options)
     if len(bots) != len(rules.seats):
@@ -47,7 +50,7 @@ def play_table(
 
 
 def read_views(lines: Iterable[str | bytes]) -> Iterator[View]:
-    """Yield a view per `act` among the lines that one seat was sent, from `hello` on."""
+    """Yield a view for each decision in the lines that one seat was sent, from `hello` on."""
     views = None
     for message in (json.loads(line) for line in lines if line.strip()):
         if message["type"] == "hello":
