@@ -236,8 +236,10 @@ The mark is empty while a hand-in is unclear or unchecked. A bot that passed its
 play gets `entered`. One that plays only some games gets the mark for the baselines that it beats in
 all of those, and no bonus.
 
-The sheets are comma-separated UTF-8. If Excel expects semicolons, use Data > From Text/CSV. Import
-the canvas and moodle sheets as they are, without saving them from a spreadsheet.
+The sheets are comma-separated UTF-8, and all but Canvas's start with a byte-order mark. A cell that
+a spreadsheet would take for a formula starts with an apostrophe. If Excel expects semicolons, use
+Data > From Text/CSV. Import the canvas and moodle sheets as they are, without saving them from a
+spreadsheet.
 """
 
 SOURCES = """\b
@@ -258,9 +260,10 @@ Public routes, which `arena report` also writes as files:
   explain/A/B.html            why one bot is above another
   bracket.html                a knockout, one tie at a time
   boards.html                 a search by game, bot, against, fault or id
-  boards/ID.html              a replay. Add #deal=2&move=5, or #fault=SEAT,
-                              and then &seat=1 or &play
-A published tournament has the same routes below t/NAME/.
+  boards/ID.html              a replay. Add #deal=2&move=5, #fault=SEAT, or
+                              #move=57 for a step of the whole board. After
+                              that you can add &seat=1 or &play
+A published tournament has the same routes, and its logs, below t/NAME/.
 
 \b
 Routes that need a token:

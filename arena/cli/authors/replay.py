@@ -47,7 +47,9 @@ from arena.submission.redaction import without_host_folders
     "a bot.",
 )
 @click.option("--logs", is_flag=True, help="Show what the bots printed beside each move.")
-@page_options("Write the board as one page that needs no server, with its other tables.")
+@page_options(
+    "Write the board and its other tables as a web page. It holds every hand, even with --seat."
+)
 @click.option(
     "--tournament", metavar="TOURNAMENT", help="Default: the latest tournament that has the board."
 )

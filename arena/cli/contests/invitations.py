@@ -30,7 +30,11 @@ _COLUMNS = ("team", "owner", "token", "names", "emails", "logins", "ids", "ident
 @click.option("--renew", is_flag=True, help="With --roster, also replace the teams' tokens.")
 @click.pass_obj
 def invite(home: Home, owner: str | None, roster: RosterOptions | None, renew: bool) -> None:
-    """Print a token with which OWNER can upload. It revokes any earlier one of theirs."""
+    """Print a token with which OWNER can upload. It revokes any earlier one of theirs.
+
+    With --roster, it prints CSV with the columns team, owner, token, names, emails, logins, ids
+    and identifiers. The sheet starts with a byte-order mark, for Excel.
+    """
     is_new = not home.database.exists()
     if owner is not None and roster is None:
         _invite_owner(home, owner)
