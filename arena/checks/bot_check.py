@@ -251,13 +251,12 @@ def _mean(charges: Sequence[float]) -> float:
 
 
 def summary_of(checks: Sequence[Passed]) -> str:
-    """Return what a bot that passed plays, and how."""
+    """Return what the check of a bot that passed has found."""
     decisions = counted(sum(each.decisions for each in checks), "decision")
     slowest = max(each.slowest_seconds for each in checks)
     games = ", ".join(each.game for each in checks)
-    verdict = "repeats" if all(each.repeats for each in checks) else "varies"
-    checked = f"{decisions} checked, the slowest in {slowest:.3f} s"
-    return f"plays {games} ({checked}), and {verdict} its choices"
+    verdict = "is repeatable" if all(each.repeats for each in checks) else "is not repeatable"
+    return f"checked in {games} ({decisions}, the slowest in {slowest:.3f} s), and {verdict}"
 
 
 def gaps_in(checks: Sequence[Passed], name: str, conditions: Conditions) -> Iterator[str]:

@@ -85,7 +85,8 @@ _BY_LAST_WORDS = (
 )
 _BY_FLAW: dict[Flaw, str] = {
     "not_ready": 'the reply to hello must be {"type":"ready"}.',
-    "wrong_id": "it leaves out the request's `id`, or answered an earlier request twice.",
+    "wrong_id": "its `id` is missing, is not a number, or belongs to an earlier request. Copy the "
+    "request's `id`, and reply only once.",
     "no_action": "it found no action, as when a function ends without `return`. Send one of "
     "`legal`.",
 }

@@ -39,7 +39,7 @@ _COMMANDS = {
         ("withdraw", "tournaments.bots", "Take a bot out of later runs."),
         ("audit", "tournaments.audit", "Look for bots that use hidden cards, or collude."),
         ("report", "contests.site", "Write the results as a static site."),
-        ("close", "contests.ending", "End a tournament for good, and print its secret."),
+        ("close", "contests.ending", "End a tournament for good, so that others can check it."),
         ("export", "tournaments.records", "Print every board as JSON lines."),
         ("verify", "tournaments.records", "Check every move and score in an export."),
     ],

@@ -22,7 +22,7 @@ from arena.store.home import Home
 from arena.store.results import Results
 from arena.store.rulings import StoredTerms
 from arena.store.tournaments import Tournaments, is_comparison
-from arena.text import listed, one_of, printable
+from arena.text import listed, one_of, quoted
 from arena.tournament.finding import contest_conditions
 
 SEED = click.IntRange(-(2**63), 2**63 - 1)
@@ -97,7 +97,10 @@ def warn_of_unavailable_games(results: Results, consequence: str) -> None:
 
 def warn_of_frozen(database: Database) -> None:
     if frozen := StoredTerms(database).frozen():
-        warn(f"no new bot or version can enter a frozen tournament: {listed(list(frozen))}.")
+        warn(
+            f"no new bot or version can enter a frozen tournament: {listed(list(frozen))}. To let "
+            "them in, run `arena freeze` on it with --undo, and then with --latest."
+        )
 
 
 def announced_conditions(tournament: str | None, runtime: Runtime, *games: str) -> Conditions:
@@ -113,8 +116,8 @@ def announced_conditions(tournament: str | None, runtime: Runtime, *games: str) 
         if conditions.rules.get(game)
     ]
     lines = [
-        f"Under the rules and limits of {printable(source)}"
-        + (":" if tournament else ", the latest run (for the defaults, add --tournament open):"),
+        f"Using the rules and limits of the tournament {quoted(source)}"
+        + (":" if tournament else ", which ran last (--tournament open has the defaults):"),
         f"  {limits.move_seconds:g} s per move, {average}{limits.start_seconds:g} s to start, "
         f"{limits.memory_mb} MB.",
         f"  House rules: {'; '.join(rules) or 'none'}."

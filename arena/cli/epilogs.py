@@ -6,9 +6,10 @@ Click leaves a paragraph's lines as they are if it starts with a backspace, so t
 SUBMIT = """\b
 Which file runs:
   The one that has a main program and answers `hello`. Tests, examples and
-  training scripts come last. Among equals, a file in the top folder wins,
-  and then the names bot or main, index or __main__, MyBot, and agent or
-  player. If it is still unclear, set `run` in bot.toml.
+  training scripts come last. If several are left, one in the top folder
+  is preferred. Then their names decide, in this order:
+    1. bot, main   2. index, __main__   3. MyBot   4. agent, player
+  If it is still unclear, set `run` in bot.toml.
 
 \b
 Start scripts:
@@ -20,23 +21,24 @@ Start scripts:
 \b
 Left out of the copy:
   Names that start with a dot, __MACOSX, __pycache__, Thumbs.db,
-  desktop.ini, virtual environments, build caches, homes, and a
-  node_modules that has links or is too large. Wrapper folders are removed.
-  Other links are refused.
+  desktop.ini, virtual environments, build caches, Trick Arena's homes,
+  and a node_modules that has links or is too large. Other links are
+  refused. If everything is inside one folder, that folder is the bot.
 
 If the build or the packages fail, the bot is tried without them, and enters with a warning if it
 can play. A version is always built and started in the way that first passed its check.
 """
 
-COMPARE = """The difference is A's mean minus B's, for one board over both tables. By score it runs
-from -2 to +2 in a team game. By points, it counts only the deals that both tables played, and a
-fault counts as a heavy loss.
+COMPARE = """Each board is played twice, with A and B swapped. The difference is A's result minus
+B's, averaged over the boards. By score it runs from -2 to +2 in a team game, although the interval
+can be wider after very few boards. By points, it counts only the deals that both tables played, and
+a fault counts as a heavy loss.
 
 The rows by role and by contract each add up to `all`. A bot that declares more often gains under
 `declaring` and loses under `defending`, so read each row with its counts of deals. Those intervals
-do not allow for stopping early, so trust the verdict over them.
+count deals instead of boards, and do not allow for stopping early, so trust the verdict over them.
 
-The first 100 matches are stored, and so are those of the listed boards. The exit status is 0
+You can replay the first 100 matches, and every board that is listed. The exit status is 0
 whatever the verdict.
 
 \b
@@ -55,8 +57,10 @@ JSON keys:
 """
 
 REVIEW = """Each phase is split in several ways, and each split adds up to the phase. `declaring`
-includes the declarer's partner. Cards that a seat gives or keeps in a row count as one decision. A
-review needs 10 different deals, and reads a board only up to its first fault.
+includes the declarer's partner. `place` is the seat's place in the trick, and `disagreed` counts
+the decisions at which the reference chose otherwise. Choosing several cards at once, as in an
+exchange, is one decision. A review needs 10 different deals, and reads a board only up to its first
+fault.
 
 \b
 JSON keys:
@@ -119,23 +123,26 @@ JSON keys:
                       opponents and luck
 """
 
-AUDIT = """A full audit of a bot checks 4 tables in each game. If its choices vary, it also covers
+AUDIT = """Here, alone means that the bot is asked for its moves again, with no other bot running.
+If it chooses a different move, the audit overrules it and plays the recorded one.
+
+A full audit of a bot checks 4 tables in each game. If its choices vary, it also covers
 about 400 deals or 30 s of the bot's thinking, and more if the bot begins to look suspect. The exit
 status is 0 whatever the verdicts.
 
 \b
 Reasons for `suspect`:
-  gains         it chose clearly better in the tournament than alone
-  differs       it repeats alone, but chose differently in the tournament
-                in five or more seats
-  faults        it keeps having faults alone
+  gains         It chose clearly better in the tournament than alone.
+  differs       Alone, it always makes the same choices. Yet in five or
+                more seats, it made other choices in the tournament.
+  faults        It keeps having faults alone.
 
 \b
 Reasons for `unauditable`:
-  fails         it does not start, or has faults after the audit replaces
-                its choice with the recorded move
-  upset         it plays worse after that
-  better alone  it plays clearly better alone, which can hide a gain
+  fails         It does not start, or has faults after it is overruled.
+  upset         It plays worse after it is overruled, so a fair comparison
+                is not possible.
+  better alone  It plays clearly better alone, which can hide a gain.
 
 \b
 Findings between two bots:
@@ -168,7 +175,9 @@ It names the first line that is wrong, and exits with 1. Each game must be insta
 version of its rules that was played.
 """
 
-IMPORT = """\b
+IMPORT = """A hand-in is what one student or team submitted to the course system.
+
+\b
 The roster's columns, and other headings that are read as them:
   name        Student, Full name; or first and last, from First name and
               Surname or Last name
@@ -200,7 +209,7 @@ Outcomes:
   withdrawn   these files were withdrawn, and the bot stays withdrawn
   failed      any earlier version stays, and the next import tries again
   unclear     a hand-in may be the team's, but that is not certain
-  nothing handed in
+  nothing handed in    the download has nothing; an upload still counts
 
 It exits with 1 if any hand-in failed or matched nobody.
 """

@@ -20,11 +20,13 @@ _SHORTEST_BAR, _LONGEST_BAR = 10, 30
 _SMALL_SAMPLE = (
     "* This interval is unreliable: there are too few boards, or a few extreme scores dominate."
 )
-_MATRIX = "Head to head: how often the row outscored the column, in percent, with ties as half."
+_MATRIX = (
+    "Head to head: the row's share of wins against the column, in percent. A draw is half a win."
+)
 _KEY = (
-    "± is the 95% interval. Range gives the ranks that a bot could hold, allowing for luck. Lines "
-    "separate the groups. `arena explain A B` says why A is above B, and `arena rankings --wide` "
-    "has more columns."
+    "± is the 95% interval. Range gives the ranks that a bot could hold, allowing for luck. Bots "
+    "between two lines are a group, and are not yet separated: their order may be luck. `arena "
+    "explain A B` says why A is above B, and `arena rankings --wide` has more columns."
 )
 
 

@@ -64,7 +64,9 @@ def for_canvas(
         elif letters_of(cells[0]) == CANVAS_MAXIMUM_ROW and column is not None:
             rows.append(["    Points Possible", *who[1:], most := _cell(cells, column)])
             if excess := _excess(marks, most):
-                warnings.append(f"{excess} Canvas takes the rest for extra credit.")
+                warnings.append(
+                    f"{excess} Marks are not scaled, so change that maximum or [marks]."
+                )
     name = (heading or title) if column is None else header[column]
     whose = "a new assignment" if column is None else "the assignment"
     how = f"The marks are for {whose} {quoted(name)}. In Canvas, open Grades and choose Import."

@@ -1,11 +1,13 @@
 """Each owner's mark under the tournament's `[marks]`, with the reason for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from arena.contest.grades import Grade, Status
 from arena.errors import InputError
 from arena.records.settings import Tournament
+from arena.records.standings import Ranking
 from arena.text import counted, fold, listed, quoted
 from arena.tournament.marks import Marks
 
@@ -38,7 +40,7 @@ class Mark(NamedTuple):
 
 class Marker:
     def __init__(
-        self, marks: Marks | None, tournament: Tournament, grades: Sequence[Grade]
+        self, marks: Marks | None, tournament: Tournament, overall: Ranking, grades: Sequence[Grade]
     ) -> None:
         self._marks, self._tournament = marks, tournament
         played = {fold(name): name for name in tournament.settings.baselines}
@@ -50,8 +52,8 @@ class Marker:
                     f"{tournament.name} was run. It had {listed([*played.values()]) or 'none'}."
                 )
             self._beats[played[fold(baseline)]] = points
-        # A group of baselines alone is no step, so the last team's bonus is always none.
-        self._groups = sorted({g.row.group for g in grades if g.row and not g.disqualification})
+        teams = {grade.row.bot for grade in grades if grade.row and not grade.disqualification}
+        self._bands = _bands_by_group(overall, teams)
 
     def mark(self, grade: Grade) -> Mark:
         why_zero = _WHY_ZERO.get(grade.status)
@@ -72,16 +74,33 @@ class Marker:
         if unproven := [each for each in grade.undecided if self._beats.get(each, 0) > points]:
             sentences.append(f"The play did not show whether it beats {' or '.join(unproven)}.")
         if self._marks.bonus and grade.row:
-            place, steps = self._groups.index(grade.row.group), len(self._groups) - 1
+            place, steps = self._bands[grade.row.group], max(self._bands.values())
             bonus = round(self._marks.bonus * (1 - place / max(steps, 1)), 2)
             points += bonus
             sentences.append(
-                f"A bonus of {bonus:g}: the ranking has {counted(steps + 1, 'group')} of teams, "
-                f"and this team is in number {place + 1}."
+                f"A bonus of {bonus:g}: the class falls into {counted(steps + 1, 'band')} by "
+                f"strength, and this team is in band {place + 1}, counting from the top."
             )
         elif grade.games and not grade.row:
             titles = ", ".join(self._tournament.game(game).title for game in grade.games)
-            sentences.append(f"It played only {titles}, so it has no overall group or bonus.")
+            sentences.append(f"It played only {titles}, so it has no overall rank or bonus.")
         if grade.status in _WHY_NO_MORE:
             sentences.append(_WHY_NO_MORE[grade.status])
         return Mark(points, " ".join(sentences))
+
+
+def _bands_by_group(overall: Ranking, teams: Collection[str]) -> dict[int, int]:
+    """Return the step of the bonus, from 0 at the top, for each group that has a team's bot.
+
+    A baseline can divide two groups, so a new band begins only where one team is clearly behind
+    another.
+    """
+    bands, band, above = {}, 0, list[int]()
+    of_teams = (place for place, row in enumerate(overall.rows) if row.bot in teams)
+    for group, members in groupby(of_teams, key=lambda place: overall.rows[place].group):
+        places = list(members)
+        if any(overall.is_clearly_ahead(upper, lower) for upper in above for lower in places):
+            band, above = band + 1, []
+        above += places
+        bands[group] = band
+    return bands

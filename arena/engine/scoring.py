@@ -30,7 +30,7 @@ def points_of(lines: Iterable[ScoreLine], seats: int) -> Points:
 def ends_after(deals: int) -> ScoreLine:
     """Return the line which says that a board has had its fixed number of deals."""
     length = "one deal" if deals == 1 else f"{deals} deals"
-    return ScoreLine(f"The board ends because it is set to last {length}")
+    return ScoreLine(f"The board ends because it lasts only {length}")
 
 
 def win_or_lose(sides: Sides, winning_side: int | None) -> Points:

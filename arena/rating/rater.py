@@ -143,7 +143,7 @@ class _Tables:
 
     def _unranked(self, rows: Collection[str], game: str | None) -> Iterator[Unranked]:
         tournament = self._tournament
-        no_board = _WAITING if self.has_newcomers else "it has no board that counts"
+        no_board = _WAITING if self.has_newcomers else "it has no results yet"
         games = [game] if game else tournament.settings.games
         for entry in tournament.entries:
             missed = [tournament.game(each).title for each in games if each not in entry.games]

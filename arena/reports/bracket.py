@@ -9,7 +9,7 @@ SHOW = "Luck plays a large part in a knockout. A round robin gives more reliable
 
 _DECIDED_BY = {
     "further boards": "after further boards",
-    "seed": "level, so the better seed wins",
+    "seed": "level, so the higher seed wins",
     "bye": "bye",
 }
 

@@ -103,8 +103,8 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     yield Column(
         "score",
         "mean score",
-        "Its average score per board, in the game's own units. The rating says how often it does "
-        "better, and this says by how much.",
+        "Its average score per board. In Cöch and Coinche a board scores +1, 0 or -1, and in Cego "
+        "the sum of its points.",
         lambda row: "" if row.mean_score is None else f"{row.mean_score:+z.2f}",
         for_scores,
     )
@@ -141,7 +141,7 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     yield Column(
         "beats",
         "clearly beats",
-        "The baselines that it clearly beats. A question mark means that this is undecided.",
+        "The baselines that it clearly beats. A ? means that it is not yet known either way.",
         lambda row: (
             ", ".join([*row.beats, *(f"{each}?" for each in undecided.get(row.bot, ()))])
             or "-" * has_baselines
@@ -152,8 +152,8 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     yield Column(
         "boards",
         "boards",
-        "A board is one whole game. It is played again with the bots in other seats, and counted "
-        "once.",
+        "The boards that it played. Each is played again with the bots in other seats, and is "
+        "counted once.",
         lambda row: str(row.boards),
         Need.WIDE_ONLY,
     )

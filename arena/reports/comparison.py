@@ -84,7 +84,8 @@ def cause_of(costly: Costly, answer: Answer, game: Game) -> Iterator[str]:
     choices = zip(answer.names, divergence.choices, strict=True)
     chose = ", and ".join(f"{name} chose {cards.readable(action)}" for name, action in choices)
     trick = f", after {' '.join(map(cards.readable, divergence.trick))}" if divergence.trick else ""
-    yield f"{lost}. At move {divergence.move} ({divergence.phase}){trick}, {chose}."
+    where = f"move {divergence.move} ({divergence.phase}){trick}"
+    yield f"{lost}. The bots first differed at {where}: {chose}."
     yield f"Hand: {cards.hand(divergence.hand)}"
 
 

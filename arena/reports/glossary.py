@@ -1,15 +1,20 @@
 """The words that a newcomer needs, as the README, the help and the start page define them."""
 
 GLOSSARY = {
-    "deal": "One hand of cards, from dealing to counting the points.",
-    "board": "One whole game, which may take several deals. Its cards are fixed in advance, so it "
-    "can be played again.",
+    "seat": "One player's place, numbered from 0. Each seat runs its own copy of a bot.",
     "side": "The seats that score together. One bot plays all the seats of a side.",
-    "table": "One seating of the bots. Each seat at a table gets a new process.",
+    "deal": "One hand of cards, from dealing to counting. It earns each side points.",
+    "board": "One game from start to finish, such as Coinche to 2,000 points. Its cards are fixed"
+    " in advance, so it can be played again.",
+    "score": "The result of a board. It is +1, 0 or -1 in Cöch and Coinche, and the sum of the "
+    "points in Cego.",
+    "table": "One way of placing the bots in the seats.",
     "match": "The same boards played at several tables, so that each bot gets each side's cards.",
     "round": "Enough matches for every bot to meet every other.",
     "fault": "A crash, a timeout, a bad reply or a broken limit. The bot loses that board.",
     "baseline": "A bot that is entered for the others to be measured against.",
+    "house rules": "A tournament's changes to a game's options, such as the number of deals.",
+    "owner": "The person or team that a bot belongs to.",
     "home": "The folder that stores the bots, results and logs. By default it is .arena, in the "
     "current folder.",
 }

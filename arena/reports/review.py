@@ -21,14 +21,11 @@ def verdict_on(game: Game, findings: Findings) -> str:
     losses = {phase: findings.loss([Topic(phase)]).lost for phase in game.phases}
     if not (clear := [phase for phase, lost in losses.items() if lost.interval[0] > 0]):
         if total.lost.interval[0] > 0:
-            return (
-                f"It loses {_points(total.lost.mean)} points per deal, but no one phase is clear."
-            )
-        return "No phase shows a clear loss."
+            points = _points(total.lost.mean)
+            return f"It loses {points} points per deal, but it is not clear in which phase."
+        return "In no phase does it lose more than luck could explain."
     worst = max(clear, key=lambda phase: losses[phase].mean)
-    return (
-        f"Its largest clear loss is in the {worst}: {_points(losses[worst].mean)} points per deal."
-    )
+    return f"It loses most in the {worst}: {_points(losses[worst].mean)} points per deal."
 
 
 def lines_on(costly: Costly, game: Game) -> Iterator[str]:

@@ -42,7 +42,7 @@ def progress_caveat(standings: Standings) -> str | None:
     when = time_in_words(standings.computed_at, seconds=False)
     if standings.timed_rounds is not None:
         part = rounds_in_words(standings.timed_rounds)
-        return f"Played within a time limit: {counted(played, 'match')}, or {part}."
+        return f"Played until the time ran out: {counted(played, 'match')}, or {part}."
     if played < scheduled and (standings.settlement or standings.bracket):
         return f"Unfinished: {counted(played, 'match')} at {when}, partway into a round."
     if played < scheduled:
@@ -83,7 +83,11 @@ def notes_on(report: Report, table: str) -> Iterator[str]:
     if any(row.provisional for row in report.ranking(table).rows):
         yield PROVISIONAL
     if report.ranking(table).undecided and table == [*report.titles][-1]:
-        yield "A ? after a baseline means that the bot has played it too little to tell."
+        yield (
+            "Under `clearly beats`, a ? means that it is not yet known either way. That column "
+            "counts only a bot's own matches against the baseline, so it can disagree with the "
+            "ratings."
+        )
     if table == "overall" and report.by_score and not report.bracket:
         yield (
             "The overall rankings are ordered by rating, since the scores of different games do "
@@ -160,7 +164,7 @@ def who_is_level(ranking: Ranking) -> Iterator[str]:
         pairs = [f"{upper} and {lower}" for upper, lower in needed]
         if len(pairs) > _MOST_NAMED:
             pairs[_MOST_NAMED - 1 :] = [f"{len(pairs) - _MOST_NAMED + 1} more such pairs"]
-        yield f"In different groups, but too close to be sure of their order: {'; '.join(pairs)}."
+        yield f"A line divides these, but their order could still be luck: {'; '.join(pairs)}."
 
 
 def unranked_bots(unranked: Sequence[Unranked]) -> Iterator[UnrankedSentence]:
@@ -170,7 +174,7 @@ def unranked_bots(unranked: Sequence[Unranked]) -> Iterator[UnrankedSentence]:
         if len(bots) == 1:
             opening, endings = "Unranked: ", [f", since {printable(reason)}."]
         else:
-            opening = f"Unranked, each since {printable(reason)}: "
+            opening = f"Each of these is unranked, since {printable(reason)}: "
             endings = [", "] * (len(bots) - 1) + ["."]
         owners = (f" ({printable(each.owner)})" if each.owner else "" for each in bots)
         words = (owner + ending for owner, ending in zip(owners, endings, strict=True))
@@ -184,7 +188,9 @@ def verdict(standings: Standings) -> list[str]:
     places = settlement.places
     asked = "The first place" if len(places) == 1 else f"The first {len(places)} places"
     asked += " overall" if len(standings.games) > 1 else ""
-    asked += ", baselines aside," if any(row.baseline for row in standings.overall.rows) else ""
+    asked += (
+        ", not counting baselines," if any(row.baseline for row in standings.overall.rows) else ""
+    )
     state = "settled" if settlement.settled else "not settled"
     lines = [f"{asked} {'is' if len(places) == 1 else 'are'} {state}:"]
     for number, place in enumerate(places, start=1):
@@ -215,7 +221,7 @@ def _group(rows: Sequence[Row], more_rounds: int | None, in_table: int) -> str:
         names = f"ranks {first} to {first + len(rows) - 1}"
     if more_rounds is None:
         return names
-    return f"{names} (about {counted(more_rounds, 'more round')} would do it)"
+    return f"{names} (about {counted(more_rounds, 'more round')} should decide)"
 
 
 def _rounded_up(number: float) -> float:

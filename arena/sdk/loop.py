@@ -12,7 +12,7 @@ from arena.sdk.view import View, ViewBuilder
 
 
 def run(act: Callable[[View], str]) -> None:
-    """Play until the referee says goodbye, calling `act` for each decision."""
+    """Play until the referee says goodbye, calling your function for each decision."""
     replies = _claim_stdout()
     requests = sys.stdin.buffer
     hello = requests.readline()

@@ -173,7 +173,7 @@ def _in_dealing_order(
         if missing < 0 or (missing and OTHERS not in cards):
             hint = f" Give them as dealt, or add `{OTHERS}` for the others." if missing > 0 else ""
             raise ValueError(
-                f"{owner} is dealt {counted(len(pile), 'card')}, but is given {len(named)}: "
+                f"{owner} needs {counted(len(pile), 'card')}, but you gave {len(named)}: "
                 f"{' '.join(named) or 'none'}.{hint}"
             )
         gap = cards.index(OTHERS) if missing else 0
@@ -227,7 +227,7 @@ def _reason(attempt: Attempt, move: TypedMove, given: Mapping[str, Sequence[str]
                 f"{seat} is to move, and does not hold {card}{_whereabouts(attempt, card, given)}."
             )
     if OTHERS in [*given.values()][deal.turn]:
-        choices += " Its hand was filled in, and no other was found that allows the move."
+        choices += " No hand was found for it that allows the move."
     if move.text in hand:
         after = f"after {' '.join(card for _, card in deal.trick)}" if deal.trick else "as a lead"
         return f"{seat} holds it, but may not play it {after}. {choices}"

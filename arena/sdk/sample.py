@@ -127,7 +127,7 @@ class Sample:
         deal.force(action)
 
     def playout_call(self) -> str:
-        """Return a plain choice among the legal calls, such as a pass, for a playout."""
+        """Return a simple auction action, such as a pass, for a playout. It is not applied."""
         return self._deal.playout_call()
 
     def playout(self, rng: Random | None = None) -> Points:

@@ -66,7 +66,8 @@ def change_of_plan(before: Tournament, now: Tournament) -> str:
     """Return a sentence that says how a plan differs from the last run's."""
     grown, shrunk = list(_additions(before, now)), list(_losses(before, now))
     how = f" ({'; '.join(grown + shrunk)})" if grown or shrunk else ""
-    return f"The plan has {'grown' if grown and not shrunk else 'changed'} since the last run{how}."
+    verb = "grown" if grown and not shrunk else "changed"
+    return f"The tournament's plan has {verb} since the last run{how}."
 
 
 def _additions(before: Tournament, now: Tournament) -> Iterator[str]:

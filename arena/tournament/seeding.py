@@ -36,7 +36,10 @@ def seeded_entries(
         if others := [
             key for key in ("games", "limits") if getattr(ours, key) != getattr(theirs, key)
         ]:
-            warn(f"{file.label} has other {' and '.join(others)} than {source.name} had.")
+            warn(
+                f"{file.label} sets different {' and '.join(others)} from {source.name}, so the "
+                "seeding may not suit it."
+            )
     entries = {
         entry.name: entry for entry in (*source.entries, *(earlier.entries if earlier else ()))
     }
@@ -55,7 +58,7 @@ def best_of(entries: Sequence[Entry], seeded: Iterable[Entry], top: int, warn: W
     places = {entry.name: place for place, entry in enumerate(seeded)}
     best = sorted(entries, key=lambda each: (places.get(each.name, len(places)), each.name))
     if len(best) < top:
-        warn(f"`top` is {top:,}, and only {len(best):,} bots can enter.")
+        warn(f"`top` is {top:,}, and only {len(best):,} bots can enter. Baselines do not.")
     best = best[: top or None]
     if unranked := [entry.name for entry in best if entry.name not in places]:
         warn(f"the seeding has no rank for these, so they are seeded last: {listed(unranked)}.")

@@ -14,7 +14,7 @@ from arena.rl import action_names, make_env
 GAME = "coch"
 TABLES_PER_BOARD = 4
 LEARNING_RATE = 0.3
-# The blocks `trick`, `leader` and `winning`. With all of them, a minute is too short to learn in.
+# Only the blocks `trick`, `leader` and `winning`: the whole observation takes longer to learn.
 INPUTS = np.r_[40:120, 288:296]
 
 Array = NDArray[Any]
@@ -51,7 +51,7 @@ def train(boards: int) -> Array:
     for seed in range(boards):
         tables = [play(env, seed, weights, chance) for _ in range(TABLES_PER_BOARD)]
         gradients, points = map(np.array, zip(*tables, strict=True))
-        # Set against the other tables with the same cards, a result owes nothing to the deal.
+        # Subtract the mean of all the tables that had these cards, to cancel luck.
         gradient = np.tensordot(points - points.mean(axis=0), gradients)
         squares += gradient**2
         weights[:, INPUTS] += LEARNING_RATE * (gradient / np.sqrt(squares))[:, INPUTS]

@@ -131,11 +131,11 @@ def test_check_says_that_a_bot_varies(arena, name):
     arena.write("x/bot.toml", 'games = "coch"')
     arena.write("x/bot.py", BOTS[name])
     done = arena("check", "x")
-    assert done.stdout.splitlines()[0].endswith("and varies its choices")
+    assert done.stdout.splitlines()[0].endswith("and is not repeatable")
     assert "x does not repeat in coch" in done.stderr
 
 
 def test_check_says_that_a_bot_repeats(arena):
     done = arena("check", "random")
-    assert done.stdout.splitlines()[0].endswith("and repeats its choices")
+    assert done.stdout.splitlines()[0].endswith("and is repeatable")
     assert "does not repeat" not in done.stderr

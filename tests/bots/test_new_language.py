@@ -76,7 +76,7 @@ def test_its_starter_is_recognised_built_and_checked(arena, with_shout):
     (arena.folder / "loud/bot.shout").rename(arena.folder / "loud/ace.shout")
     arena.write("loud/cards.shout", "SUITS=4")
     report = with_shout("check", "./loud").stdout
-    assert "loud: passed, plays coch" in report
+    assert "loud: passed, checked in coch" in report
     assert "Recognised: Shout, starting in ace.shout." in report
     assert "Built with: shoutc ./ace.shout out" in report
 

@@ -328,7 +328,7 @@ def test_the_outside_entries_pass_as_they_are(arena):
         pytest.skip("the outside entries are not here")
     arena.write("cup.toml", 'games = "coch"')
     whose_rules = [
-        "Under the rules and limits of cup:",
+        "Using the rules and limits of the tournament 'cup':",
         "  1 s per move, 10 s to start, 512 MB.",
         "  House rules: none. Games: coch.",
     ]

@@ -34,7 +34,7 @@ def check(referee, source, games=DEFAULT_GAMES, name="bot.py"):
         (PLAIN.replace(", flush=True", ", end='', flush=True"), "no newline"),
         (bot(act="print('my hand', flush=True)"), "a debug print on stdout"),
         (PLAIN.replace("json.dumps", "str"), "Use json.dumps"),
-        (bot(act="reply(message)"), "answered an earlier request twice"),
+        (bot(act="reply(message)"), "belongs to an earlier request"),
         (bot(start="import no_such_module"), "a missing import"),
         (bot(start="say('cannot read /proc/cpuinfo'); from . import cards"), "run as a script"),
         (bot(start="from json import no_such_name"), "Check the version of its package"),
@@ -120,7 +120,7 @@ def test_the_check_uses_the_contests_limits(arena):
     arena("run", "t.toml")
     for command in ("check", "submit"):
         first, second, *_ = arena(command, "slow", status=1).stderr.splitlines()
-        assert first.startswith("Under the rules and limits of t, the latest run")
+        assert first.startswith("Using the rules and limits of the tournament 't', which ran last")
         assert second.startswith("  0.05 s per move")
     arena("check", "slow", "--tournament", "open")
 

@@ -9,7 +9,7 @@ from arena.contest.grades import Grade, Status
 from arena.contest.marking import Mark, Marker
 from arena.errors import InputError
 from arena.records.settings import Pins, Tournament
-from arena.records.standings import Row
+from arena.records.standings import Ranking, Row
 from arena.tournament.file import read_tournament
 from tests.support.classes import class_list_of
 
@@ -27,10 +27,23 @@ def file_of(tmp_path, text):
     return read_tournament(tmp_path / "cup.toml")
 
 
-def marks_for(tmp_path, grades, played=("random", "heuristic")):
+def marks_for(tmp_path, grades, played=("random", "heuristic"), level=()):
+    """Each bot is clearly ahead of all in later groups, but for the `level` pairs of groups."""
+    rows = sorted((grade.row for grade in grades if grade.row), key=lambda row: row.group)
+    ahead = [
+        bytes(
+            [
+                sum(
+                    (a.group < b.group and (a.group, b.group) not in level) << at
+                    for at, b in enumerate(rows)
+                )
+            ]
+        )
+        for a in rows
+    ]
     file = file_of(tmp_path, FILE)
     tournament = Tournament("cup", b"", replace(file.settings, baselines=played), (), Pins())
-    marker = Marker(file.marks, tournament, grades)
+    marker = Marker(file.marks, tournament, Ranking(rows, [], ahead=ahead), grades)
     return [marker.mark(grade) for grade in grades]
 
 
@@ -51,6 +64,13 @@ def test_the_highest_mark_applies_and_the_bonus_falls_by_the_groups_that_have_te
     assert [mark.text for mark in marks] == ["95", "76.67", "46.67", "43.33", "40"]
     assert marks[1].reason.startswith("70 for beating random. A bonus of 6.67")
     assert [mark.text for mark in marks_for(tmp_path, [ranked(2), ranked(2)])] == ["50", "50"]
+
+
+def test_teams_that_only_a_baseline_divides_get_the_same_bonus(tmp_path):
+    grades = [ranked(1), ranked(2), ranked(3), ranked(4)]
+    marks = marks_for(tmp_path, grades, level={(2, 3), (3, 4)})
+    assert [mark.text for mark in marks] == ["50", "45", "45", "40"]
+    assert "3 bands by strength, and this team is in band 2," in marks[2].reason
 
 
 def test_each_owner_with_no_rank_has_a_mark_or_a_reason_for_none(tmp_path):

@@ -102,7 +102,7 @@ def test_check_gives_the_pace_and_repeats_the_same_allowances(arena):
     source = ECHO.replace('["id"] == 12', '["id"] == 0').replace("0.4", "0.1")
     done = arena("check", in_coch(arena, "echo", source), "--tournament", "t.toml")
     assert "1 s per move, 0.02 s on average, 10 s to start" in done.stderr
-    assert "and repeats its choices" in done.stdout
+    assert "and is repeatable" in done.stdout
     pace = r"per move: 0\.0\d+ s in coch, of the 0\.02 s allowed\. Slowest start: 0\.\d+ s, of 10 s"
     assert re.search(pace, done.stdout)
     assert "too slow" not in done.stderr

@@ -29,7 +29,7 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     before, _ = arena.export()
     assert before["settings"]["boards"] == {"coch": chosen}
     assert chosen < 100
-    assert "Played within a time limit" in first.stdout
+    assert "Played until the time ran out" in first.stdout
 
     # On a slow host, a short run ends before its first match does.
     budgets = (f"{4 * 2**attempt}s" for attempt in itertools.count())
@@ -37,7 +37,7 @@ def test_a_budget_plays_further_rounds_and_each_run_adds_more(arena):
     def has_more():
         again = arena("run", "t.toml", "--for", next(budgets))
         assert plan_hash(again) == plan_hash(first)
-        assert "The plan has" not in again.stderr
+        assert "The tournament's plan has" not in again.stderr
         return arena.stored_matches() > len(before["matches"]) + 1
 
     wait_until(has_more)

@@ -104,7 +104,7 @@ def test_it_says_first_whose_rules_and_limits_it_has_taken(arena):
     other = 'games = "coinche"\nboards = 1\nbots = ["random", "passive"]\nrules.coinche.deals = 2'
     arena("run", arena.write("other.toml", other))
     whose, limits, rules = arena(*question).stderr.splitlines()
-    assert whose.startswith("Under the rules and limits of other, the latest run")
+    assert whose.startswith("Using the rules and limits of the tournament 'other', which ran")
     assert limits == "  1 s per move, 10 s to start, 512 MB."
     assert rules == "  House rules: coinche has deals = 2."
     assert "House rules: none." in arena(*question, "--tournament", "open").stderr

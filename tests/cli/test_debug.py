@@ -63,14 +63,14 @@ def test_it_stops_once_with_the_state_that_the_bot_had(arena):
     assert re.findall(r"\| decision (\d+)", told) == [arena.count]
     assert (f"{arena.count}000\n" in told, told.count("(Pdb)")) == (True, 3)
     assert re.search(r"> (\./)?mine.py\(\d+\)act\(\)", told)
-    assert told.endswith(f"It now chose {arena.recorded}, as recorded.\n")
+    assert told.endswith(f"It now chooses {arena.recorded}, as before.\n")
 
 
 def test_it_works_at_a_terminal_and_for_a_bot_that_reads_stdin_itself(arena):
     arena.write("raw.py", bot(act="breakpoint()"))
     command = ("debug", arena.board["id"], "raw.py", *arena.place)
     status, told = on_a_terminal(arena, *command, typed="p message['id'] * 1000\nc\n")
-    assert (status, f"{arena.count}000\n" in told, "as recorded" in told) == (0, True, True)
+    assert (status, f"{arena.count}000\n" in told, "as before" in told) == (0, True, True)
 
 
 def test_the_bot_is_confined_and_has_no_clock(arena, tmp_path):
@@ -80,12 +80,12 @@ def test_the_bot_is_confined_and_has_no_clock(arena, tmp_path):
     )
     told = debug(arena, "slow.py", input=f"p open({str(canary)!r}).read()\nc\n").stdout
     assert ("PermissionError" in told, "private words" in told) == (True, False)
-    assert "as recorded" in told
+    assert "as before" in told
 
 
 def test_a_changed_bot_shows_its_choice_beside_the_recorded_one(arena):
     done = debug(arena, arena.write("changed.py", LAST_LEGAL))
-    assert re.search(rf"It now chose \w+, where the record has {arena.recorded}\.", done.stdout)
+    assert re.search(rf"It now chooses \w+, instead of {arena.recorded}\.", done.stdout)
     assert "It chose differently at" in done.stderr
 
 
@@ -93,8 +93,8 @@ def test_without_a_move_it_goes_through_the_seats_decisions(arena):
     told = debug(arena, "mine.py", "--deal", 0, input="c\n" * 10).stdout
     own = [move for seat, move, _ in arena.decisions if seat == "0"]
     assert re.findall(r"^Deal 0, move (\d+)", told, re.M) == own
-    assert told.count("as recorded") == told.count("(Pdb)") == len(own)
-    assert "as recorded" not in debug(arena, "mine.py", "--deal", 0, input="quit\n").stdout
+    assert told.count("as before") == told.count("(Pdb)") == len(own)
+    assert "as before" not in debug(arena, "mine.py", "--deal", 0, input="quit\n").stdout
 
 
 def test_an_exception_opens_the_debugger_there_and_is_reported_on_the_way(arena):
@@ -125,7 +125,7 @@ def test_a_profile_covers_that_decision_alone(arena):
 @pytest.mark.needs("cc")
 def test_a_bot_in_another_language_is_asked_but_not_profiled(arena):
     arena("new", "in-c", "--language", "c")
-    assert "It now chose" in debug(arena, "./in-c").stdout
+    assert "It now chooses" in debug(arena, "./in-c").stdout
     told = debug(arena, "./in-c", *arena.place, "--profile", status=2).stderr
     assert "only for a bot in Python" in told
 
@@ -159,4 +159,4 @@ def test_set_trace_is_a_breakpoint_and_interact_is_refused(arena):
     arena.write("old/code.py", "ANSWER = 4711")
     arena.write("old/bot.py", bot(act="import code, pdb; pdb.set_trace(); after = 1"))
     told = debug(arena, "./old", input="interact\np code.ANSWER\nc\n").stdout
-    assert re.search(r"interact needs the bot's stdin.*4711.*as recorded", told, re.S)
+    assert re.search(r"interact needs the bot's stdin.*4711.*as before", told, re.S)

@@ -112,7 +112,7 @@ def test_a_knockout_takes_the_versions_that_were_ranked_and_prints_its_bracket(a
 def test_a_tie_between_copies_goes_to_further_boards_and_then_to_the_better_seed(arena):
     bots = 'bots = [{ bot = "passive", name = "copy", grid = { "--n" = [1, 2] } }]'
     done = arena("run", arena.write("t.toml", f'{KNOCKOUT}games = "coch"\nboards = 1\n{bots}'))
-    assert re.search(r"\(1\) beat copy-n-\d \(2\), 50% to 50%, level, so the better", done.stdout)
+    assert re.search(r"\(1\) beat copy-n-\d \(2\), 50% to 50%, level, so the higher", done.stdout)
     header, *boards = verified(arena, "t")
     assert len(header["matches"]) == 3
     header["settings"]["seeds"].reverse()

@@ -61,7 +61,7 @@ def test_a_starter_passes_the_check_and_takes_its_luck_from_the_board(arena, lan
     assert "arena/games/cego/rules.md" in (arena.folder / main_file).read_text()
 
     checked = arena("check", "./mine")
-    assert "mine: passed, plays coch, coinche, cego" in checked.stdout
+    assert "mine: passed, checked in coch, coinche, cego" in checked.stdout
     assert "its bids never took it there" not in checked.stderr
 
     largest = 2**31 - (2 if language == "go" else 1)  # Go's generator takes 2**31 - 1 for 0.

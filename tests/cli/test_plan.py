@@ -101,7 +101,7 @@ def test_a_plan_that_grows_or_changes_is_announced_with_its_new_hash(arena):
         arena.write("t.toml", f'games = "coch"\nboards = 1\nbots = [{bots}]\nrounds = {rounds}')
         done = arena("run", "t.toml")
         hashes.append(printed_hash(done))
-        return "".join(re.findall(r"The plan has (.*)\. Publish", done.stderr))
+        return "".join(re.findall(r"The tournament's plan has (.*)\. Publish", done.stderr))
 
     arena.write("x.py", PLAIN)
     assert (run(), run()) == ("", "")

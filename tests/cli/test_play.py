@@ -95,7 +95,7 @@ def test_a_board_is_played_from_any_seat_and_stored(arena):
     scores = [[row.split() for row in re.findall(r"  score .*", text)] for text in (replayed, told)]
     assert scores[0] == scores[1] != []
     assert ("you (3)" in replayed, "talks (0) printed" in replayed) == (True, True)
-    assert "It now chose" in arena("debug", board, "greedy", "--seat", 3).stdout
+    assert "It now chooses" in arena("debug", board, "greedy", "--seat", 3).stdout
     arena("replay", board, "--html", "mine.html")
     arena("backup", "copy")
     assert "no tournament yet" in arena.refusal("rankings")

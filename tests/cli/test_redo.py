@@ -34,7 +34,7 @@ def test_a_bots_faulted_matches_are_played_again_and_that_is_told(arena):
 
     assert "2 of 3 matches" in arena("run", "cup.toml", "--redo", "unlucky", "--dry-run").stdout
     done = arena("run", "cup.toml", "--redo", "Unlucky")
-    assert "The plan has" not in done.stderr
+    assert "The tournament's plan has" not in done.stderr
     assert {bot for bot, _ in faults_in(arena)} == {"broken"}
     header, boards = arena.export()
     assert header["matches"] == before["matches"]

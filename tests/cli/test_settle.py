@@ -30,7 +30,7 @@ def whole(tmp_path_factory, sandbox):
 
 def test_it_stops_when_the_place_is_settled_and_verify_agrees(whole):
     arena, done = whole
-    assert "The first place, baselines aside, is settled:\n1. heuristic\n" in done.stdout
+    assert "The first place, not counting baselines, is settled:\n1. heuristic\n" in done.stdout
     rankings = arena.rankings()
     assert rankings["settle"]["settled"]
     assert rankings["games"]["coch"][0]["rank_range"] == [1, 1]

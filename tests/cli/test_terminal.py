@@ -30,7 +30,7 @@ def test_a_run_on_a_terminal_shows_the_leaders_and_a_table_that_fits(played):
     progress, _, table = played[1].partition("Played in")
     assert "It should take about " in progress
     assert re.search(r"Leading so far: \w+ \d\d\.\d, ", progress)
-    assert "explains the 4 faults" in table
+    assert "4 boards had a fault" in table
     assert ("\x1b[1m" in table, table.count("●")) == (True, 3)
     assert max(map(len, unstyle(table).splitlines())) <= 80
     narrow = unstyle(on_a_terminal(played[0], "rankings", columns=66)[1])

@@ -48,16 +48,16 @@ def test_from_arena_new_through_the_debugger_and_a_review_to_a_tuned_bot(arena):
     assert re.match(r" +1  greedy +[\d.]+ ± [\d.]+ +1 ", first_run.splitlines()[3])
     assert "trick 10" in replay
     assert old.startswith("./mybot is stronger than mybot")
-    assert (stopped.count("(Pdb)"), stopped.endswith("It now chose 4J, as recorded.\n")) == (
+    assert (stopped.count("(Pdb)"), stopped.endswith("It now chooses 4J, as before.\n")) == (
         2,
         True,
     )
-    assert "It now chose 9J, where the record has 4J" in asked_again
+    assert "It now chooses 9J, instead of 4J" in asked_again
     assert fixed.startswith("./mybot is stronger than mybot")
     assert re.match(r" +1  mybot +[\d.]+ ± [\d.]+ +1 ", second_run.splitlines()[3])
-    assert "Its largest clear loss is in the auction" in review
+    assert "It loses most in the auction" in review
     auction = float(re.search(r"^auction +(\S+)", review, re.M)[1])
     assert float(re.search(r"passed a hand worth a bid +(\S+)", review)[1]) > 0.8 * auction
     assert confirmed.startswith("./mybot is stronger than mybot")
-    assert "The first place, baselines aside, is settled:\n1. mybot-need-50\n" in tuned
+    assert "The first place, not counting baselines, is settled:\n1. mybot-need-50\n" in tuned
     assert two_values.startswith("./mybot --need 50 is stronger than ./mybot --need 80, after 20")

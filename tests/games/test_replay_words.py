@@ -49,7 +49,7 @@ def test_coinche_tells_its_three_endings_apart():
         "Both have 70, which is a draw: no points.",
     ]
     assert words_of(last_deal_of_coinche(THROWN_IN, 2, (0, 2100), deals=3), (-1, 1) * 2) == [
-        "The board ends because it is set to last 3 deals.",
+        "The board ends because it lasts only 3 deals.",
         "The higher total wins, 2100 against 0: -1 to N and S; 1 to E and W.",
     ]
     ours, theirs = last_deal_of_coinche("slam C", 0, (0, 0)).points[:2]
@@ -122,4 +122,4 @@ def test_a_game_that_gives_no_reasons_is_given_none_that_are_false():
     ]
     board = played_board(SCHNAPSEN._replace(new_deal=SaysNothing), 0)
     assert board.scores == board.deal.points
-    assert words_of(board.deal, board.scores)[0].endswith("it is set to last one deal.")
+    assert words_of(board.deal, board.scores)[0].endswith("it lasts only one deal.")

@@ -127,7 +127,7 @@ def test_dummys_card_is_the_declarers_decision_everywhere(played):
     assert f"# Seat {declarer} chose" in played("replay", *place, "--python").stdout
     debugged = played("debug", place[0], "./mine", *place[1:]).stdout
     assert f"for {dummy}" in debugged
-    assert "as recorded" in debugged
+    assert "as before" in debugged
 
 
 def test_a_declarers_fault_leaves_dummys_cards_to_the_referee(classics):

@@ -122,7 +122,7 @@ def test_search_is_the_house_bot_only_where_the_job_can_afford_it(cup):
 
 def test_a_starter_plays_a_plug_ins_game(cup):
     assert "compare ./mine random --game ladder" in cup("new", "mine", "--game", "Ladder").stdout
-    assert "plays ladder (" in cup("check", "./mine").stdout
+    assert "checked in ladder (" in cup("check", "./mine").stdout
 
 
 def test_a_bot_for_none_of_the_contests_games_is_told_what_to_write(cup):

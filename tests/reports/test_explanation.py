@@ -81,5 +81,5 @@ def test_it_still_answers_while_the_table_lags_behind_a_new_version(table):
 
 
 def test_a_bot_with_no_rank_is_refused_with_the_reason():
-    with pytest.raises(InputError, match="us has no rank in Cöch, since it has no board"):
+    with pytest.raises(InputError, match="us has no rank in Cöch, since it has no results"):
         explained([match("them", "x", 1, 0, 0)], idle=["us"])

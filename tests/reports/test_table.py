@@ -88,7 +88,7 @@ def test_an_unfinished_table_says_so_first_and_ranks_no_bot_without_a_board():
     report, _ = report_on([match("a", "b", 3, 0, 1)], idle=["c", "d"], unplayed=5)
     text = as_text(report, Screen())
     assert text.startswith("Unfinished: 1 of 6 matches at ")
-    assert "Unranked, each since it has no board that counts: c, d." in text
+    assert "Each of these is unranked, since it has no results yet: c, d." in text
     assert [row.bot for row in report.overall.rows] == ["a", "b"]
 
 
@@ -97,8 +97,8 @@ def test_a_cut_between_two_close_bots_is_named():
         [match("a", "b", 54, 0, 46), match("b", "c", 55, 0, 45), match("a", "c", 62, 0, 38)]
     )
     assert [*who_is_level(report.overall)] == [
-        "Not yet separated: a and b (about 2 more rounds would do it).",
-        "In different groups, but too close to be sure of their order: b and c.",
+        "Not yet separated: a and b (about 2 more rounds should decide).",
+        "A line divides these, but their order could still be luck: b and c.",
     ]
 
 

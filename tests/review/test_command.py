@@ -88,7 +88,7 @@ def test_the_costliest_decisions_are_those_that_their_commands_replay(arena):
 def test_too_few_boards_are_refused_with_a_command_that_gives_enough(arena):
     question = ("mine.py", "--game", "coch", "--reference", "passive")
     arena.write("mine.py", PLAIN)
-    assert "has no stored board of Cöch" in arena.refusal("review", *question)
+    assert "has played no board of Cöch" in arena.refusal("review", *question)
     play(arena, "coch", ["mine.py", "passive"], 3)
     told = arena.refusal("review", *question)
     assert "3 different deals" in told

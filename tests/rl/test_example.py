@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 def test_a_briefly_trained_policy_enters_as_a_bot_and_beats_random(arena):
     train = [sys.executable, ROOT / "examples/learning/train.py", "learner", "--boards", "300"]
     subprocess.run(train, cwd=arena.folder, check=True)
-    assert "learner: passed, plays coch (" in arena("check", "./learner").stdout
+    assert "learner: passed, checked in coch (" in arena("check", "./learner").stdout
 
     arena.write("trial.toml", 'games = ["coch"]\nbots = ["./learner", "random"]\nseed = 1')
     arena("run", "trial.toml", "--workers", 1)

@@ -113,7 +113,10 @@ def test_what_the_first_rule_of_settle_began_goes_on_under_its_hash(arena):
     arena("verify", "-", "--plan", plan, input=arena("export").stdout)
 
     wider = (stored / "settling.toml").read_text().replace("0.05", "0.2")
-    assert "The plan has changed" in arena("run", arena.write("settling.toml", wider)).stderr
+    assert (
+        "The tournament's plan has changed"
+        in arena("run", arena.write("settling.toml", wider)).stderr
+    )
     checked = arena("verify", "-", input=arena("export").stdout).stderr
     assert "Each round has the matches that the results before it call for" in checked
 

@@ -42,7 +42,7 @@ def test_an_unfinished_tournament_ends_as_it_would_have_in_its_own_release(old):
     done = old("run", "league.toml")
     assert "5 matches to play (3 already stored)" in done.stderr
     assert "heuristic has changed since this tournament began" in done.stderr
-    assert "The plan has" not in done.stderr
+    assert "The tournament's plan has" not in done.stderr
     export = old("export").stdout
     assert export == gzip.decompress((UNFINISHED / "finished.jsonl.gz").read_bytes()).decode()
     # A hash that has been published must hold in every later release.

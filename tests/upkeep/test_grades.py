@@ -155,7 +155,7 @@ def test_the_sheet_warns_until_the_tournament_is_finished_and_fixed(term):
     assert (zoe["status"], zoe["rank"], zoe["note"]) == (
         "unranked",
         "",
-        "it has no board that counts; audit: ben and zoe play alike in coch",
+        "it has no results yet; audit: ben and zoe play alike in coch",
     )
 
 

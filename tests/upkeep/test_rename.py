@@ -64,14 +64,14 @@ def test_a_finished_tournament_shows_the_new_name_and_keeps_its_records(cup):
     grades, export, plan = grades_of(cup), cup("export").stdout, plan_hash_of(cup, "cup")
     said = cup("rename", OLD.lower(), NEW).stdout
     assert said.startswith(f"'{OLD}' is now '{NEW}', and its bot {OLD_BOT} is now {NEW_BOT}.\n")
-    assert "Exports of cup keep the name" in said
+    assert "Exports of cup still use the bot's old name" in said
     assert cup.rankings("--head-to-head") == renamed(rankings)
     assert grades_of(cup) == renamed(grades)
 
     again = run(cup)
     assert NOTHING_TO_PLAY in again.stderr
     assert plan in again.stderr
-    assert "The plan has" not in again.stderr
+    assert "The tournament's plan has" not in again.stderr
     assert NEW_BOT in again.stdout
     assert OLD_BOT not in again.stdout + again.stderr
     assert cup("export").stdout == export
@@ -212,7 +212,7 @@ def test_no_format_plays_again(cup, keys):
     rankings, export = cup.rankings(), cup("export").stdout
     cup("rename", OLD, NEW)
     assert cup.rankings() == renamed(rankings)
-    assert "The plan has" not in run(cup, "t.toml").stderr
+    assert "The tournament's plan has" not in run(cup, "t.toml").stderr
     assert cup("export").stdout == export
 
 
@@ -221,7 +221,7 @@ def test_another_team_can_take_the_old_name_and_gets_nothing_with_it(cup):
     cup("submit", write_bot(cup, OLD_BOT, bot(start="say('N-log')")), "--owner", OLD)
     assert grades_of(cup)[OLD]["status"] == "not in this tournament"
     played = run(cup).stderr
-    assert f"The plan has grown since the last run (added: {OLD_BOT})." in played
+    assert f"The tournament's plan has grown since the last run (added: {OLD_BOT})." in played
     assert "3 matches to play" in played
     rows = {(row["bot"], row["owner"]) for row in cup.rankings()["overall"]}
     assert rows == {(OLD_BOT, OLD), (NEW_BOT, NEW), ("Mid", "Mid"), ("random", "")}

@@ -54,7 +54,10 @@ def test_a_bot_that_plays_is_replaced_and_then_withdrawn(site, ben, entry, arena
     assert f"from version {old}, which is your latest." in site.get("/logs/ben", ben).text
 
     uploaded(site, ben, replace(entry, version=NEWER))
-    assert f"{old} plays now. The newer version ffffffff is waiting for a run" in site.reports(ben)
+    assert (
+        f"{old} plays now. The newer version ffffffff is waiting for the next run"
+        in site.reports(ben)
+    )
     assert states_of_uploads(site, ben) == ["accepted", "accepted, but replaced"]
     assert f"from version {old}. Your latest is ffffffff" in site.get("/logs/ben", ben).text
 
@@ -70,7 +73,7 @@ def test_why_a_bot_is_left_out(site, arena):
         package = Package("python", "compass", "1.0", "0" * 64)
         Setups(database).put(NEWER, Setup(Recipe(None, ("python", "bot.py"), (package,))))
     for text, words in {
-        "": "(entered). Version ffffffff is waiting for a run.",
+        "": "(entered). Version ffffffff is waiting for the next run.",
         'bots = ["ana", "CY"]': "(entered).",
         'bots = ["ana", "ben"]': "(left out). Version ffffffff is not on the organiser's list",
         'bots = ["cy@1234"]': "(left out). Version ffffffff is not on the organiser's list of bots "

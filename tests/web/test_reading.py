@@ -81,9 +81,9 @@ def test_a_bots_opponents_come_worst_first_and_can_be_sorted(page, classes):
 
     worst_first = points()
     assert worst_first == sorted(worst_first) != worst_first[::-1]
-    page.get_by_role("button", name="Outscored").click()
+    page.get_by_role("button", name="Share of wins").click()
     assert points() == worst_first[::-1]
-    expect(page.locator("[aria-sort=descending]")).to_have_text(re.compile("Outscored"))
+    expect(page.locator("[aria-sort=descending]")).to_have_text(re.compile("Share of wins"))
     page.get_by_role("button", name="Bot").press("Enter")
     expect(names).to_have_text(others)
     page.get_by_role("button", name="Rank").click()

@@ -154,9 +154,9 @@ def test_a_link_to_a_fault_keeps_the_view(page, static):
 @pytest.mark.parametrize(
     ("game", "why", "how"),
     [
-        ("coch", "because it is set to last one deal", "The higher first count wins"),
+        ("coch", "because it lasts only one deal", "The higher first count wins"),
         ("coinche", "because a team has reached the target of 300", "The higher total wins"),
-        ("cego", "because it is set to last 5 deals", "A seat's score is the sum of its payments"),
+        ("cego", "because it lasts only 5 deals", "A seat's score is the sum of its payments"),
         ("schnapsen", "because a seat has reached the target of 3", "The score is the difference"),
         # This game gives only its scores, as plug-ins that were written before the reasons do.
         ("ladder", "after 2 deals, by the rules", "The score is the total of the points"),

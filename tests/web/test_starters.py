@@ -71,7 +71,7 @@ def test_a_starter_is_ranked_whether_it_is_uploaded_as_a_zip_or_alone(arena, lan
         assert call_in_process(partial(check_upload, site.contest, number)) is None
         report = site.get("/upload", token).text
         assert ": entered, version" in report
-        assert "and repeats its choices" in report
+        assert "and is repeatable" in report
 
     with site.database() as database:
         assert all(Roster(database).bots_of(owner) == [owner] for owner in tokens)
@@ -96,7 +96,7 @@ def test_a_starters_one_file_enters_the_games_of_plug_ins(arena, language):
     while "entered" not in (report := subprocess.check_output(curl, text=True)):
         assert "refused" not in report
         time.sleep(0.2)
-    assert "plays coch, bridge, oh-hell (" in report
+    assert "checked in coch, bridge, oh-hell (" in report
 
 
 @pytest.mark.slow
@@ -114,7 +114,7 @@ def test_the_page_of_a_plug_ins_game_says_what_else_it_takes(arena):
     assert '"game":"schnapsen"' in html.unescape(page)
     assert str(arena.folder) not in page
     printed = typed(arena, page, "commands")
-    assert "mybot: passed, plays schnapsen (" in printed
+    assert "mybot: passed, checked in schnapsen (" in printed
     assert "random" in printed
 
     unnamed = arena("check", arena.write("own.py", PLAIN), "--tournament", "contest.toml")
@@ -126,7 +126,7 @@ def test_the_commands_for_home_install_and_test_a_starter(arena):
     page = downloaded(arena, COCH + "start_seconds = 12.5\n")
     arena.environment["PIP_CONSTRAINT"] = str(ROOT / "constraints.txt")
     printed = typed(arena, page, "install", "commands")
-    assert "mybot: passed, plays coch (" in printed
+    assert "mybot: passed, checked in coch (" in printed
     assert "of 12.5 s." in printed
     assert "greedy" in printed
 

@@ -176,7 +176,7 @@ def test_a_board_of_the_site_is_debugged_in_another_home(arena, ana, ben, tmp_pa
     saved, laptop = ana.get(address).text, ("--home", tmp_path / "laptop", "debug")
     arena.write("mine.py", SECOND)
     here = arena("debug", board["id"], "mine.py").stdout
-    assert here.count("as recorded") == here.count("It now chose") > 0
+    assert here.count("as before") == here.count("It now chooses") > 0
     as_a_browser_saves = "\ufeff" + json.dumps(json.loads(saved), indent=2, ensure_ascii=False)
     for text in (saved, as_a_browser_saves.replace("\n", "\r\n")):
         assert arena(*laptop, arena.write("seat.json", text), "mine.py").stdout == here

@@ -1,4 +1,4 @@
-"""A bot for the games named above or in its bot.toml, or else for Cöch, Coinche and Cego.
+"""A bot for Cöch, Coinche and Cego, unless a line above or a bot.toml names other games.
 To make it stronger, improve `choose`. Whatever you print goes to the bot's log.
 
 The rules, and all that a view holds, are on the contest's site, at start.html. In Trick Arena's

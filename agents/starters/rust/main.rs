@@ -1,4 +1,4 @@
-//! This bot plays the games named above or in its bot.toml, or else Cöch, Coinche and Cego.
+//! A bot for Cöch, Coinche and Cego, unless a line above or a bot.toml names other games.
 //! To make it stronger, improve `choose`. stdout is for replies: log with `eprintln!`.
 //!
 //! The rules and the messages are on the contest's site, at start.html. In Trick Arena's

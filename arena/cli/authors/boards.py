@@ -54,7 +54,11 @@ def boards(
     limit: int,
     tournament: str | None,
 ) -> None:
-    """Find boards, and their ids for `arena replay`."""
+    """Find boards, and their ids for `arena replay`.
+
+    An id names one board at one table. With --bot or --worst, a row has one seat's score, and then
+    the mean score of whoever held the same cards at the other tables.
+    """
     found: list[Listed] = []
     with read_database(home) as database:
         named = against if bot is None else bot
@@ -80,7 +84,7 @@ def boards(
     if not found:
         note("No board matches.")
         return
-    of_one_seat = ("seat", "score", "at other tables")
+    of_one_seat = ("seat", "score", "same cards at other tables")
     headers = ("id", "game", "seats", *(of_one_seat if bot or worst else ("scores",)), "faults")
     click.echo(table(headers, (_row(each, bool(bot or worst)) for each in found), of_one_seat))
 
@@ -88,7 +92,7 @@ def boards(
 def _row(listed: Listed, of_one_seat: bool) -> list[str]:
     board, seat, faults = listed
     if of_one_seat:
-        scores = [str(seat), f"{board.scores[seat]:g}", f"{board.score_elsewhere(seat):z.1f}"]
+        scores = [str(seat), f"{board.scores[seat]:g}", f"{board.score_elsewhere(seat):z.3g}"]
     else:
         scores = [" ".join(f"{score:g}" for score in board.scores)]
     kinds = ", ".join(f"seat {fault.seat} {fault.kind}" for fault in faults)

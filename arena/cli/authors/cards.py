@@ -40,8 +40,8 @@ class TerminalCards(CardText):
             for letter, suit in self.faces.suits.items()
         )
         return (
-            f"Type an action in any case, with a suit as its letter or name ({suits}). The start "
-            "of a word will do."
+            f"Type an action in any case, with a suit as its letter or name ({suits}). You can "
+            "shorten words."
         )
 
     def meant(self, typed: str, legal: Sequence[str]) -> list[str]:

@@ -68,8 +68,8 @@ from arena.text import one_of, printable
 @click.option(
     "--margin",
     type=float,
-    help="Call the bots even if they differ by less than this per board. Default: 0.1 by score in "
-    "a team game, and otherwise as the game sets it.",
+    help="Call the bots even if they differ by less than this per board. Default: about a tenth "
+    "of the difference on a typical board, such as 0.1 by score in a team game.",
 )
 @click.option("--seed", type=SEED, help="The same seed gives the same deals and verdict.")
 @format_option("table", "json")
@@ -210,8 +210,13 @@ def _as_text(question: Question, answer: Answer, home: Home) -> Iterator[str]:
     headings, rows = breakdown_of(answer)
     if rows:
         yield f"\n{table(headings, rows, headings[2:])}"
+        yield (
+            f"Each row is {answer.names[0]}'s points in such deals minus {answer.names[1]}'s, "
+            "divided by the number of all deals."
+        )
     if answer.costliest:
-        yield f"\nThe boards that cost {answer.names[answer.trailing]} most:"
+        trailing = answer.names[answer.trailing]
+        yield f"\nThe boards that cost {trailing} most, each with its difference in {question.by}:"
     for each in answer.costliest:
         first, *others = cause_of(each, answer, question.game)
         replay = ("replay", each.id, "--seat", str(each.seat), "--deal", str(each.deal))

@@ -99,7 +99,10 @@ def debug(
             raise InputError(f"--seat: that file is seat {source.seat}'s.")
         wanted = _Wanted(source, deal, move)
         earlier, asked = wanted.count()
-        way = f", and first goes through {counted(earlier, 'earlier decision')}" * bool(earlier)
+        way = (
+            f". It first replays that seat's {counted(earlier, 'earlier decision')} at this table"
+            * bool(earlier)
+        )
         note(f"{entry.name} takes the place of {wanted.labels[source.seat]}{way}.")
         session = Session(terminal := _Terminal(home))
         with suppress(LeftError):
@@ -231,12 +234,8 @@ def _go_through(wanted: _Wanted, session: Session, terminal: _Terminal, profiles
         if (history.seat, *place[1:]) in ((f.seat, f.deal, f.move) for f in history.record.faults):
             beside = "where it had a fault"
         else:
-            beside = (
-                "as recorded"
-                if chosen == recorded
-                else f"where the record has {cards.readable(recorded)}"
-            )
-        click.echo(f"  It now chose {cards.readable(chosen)}, {beside}.")
+            beside = "as before" if chosen == recorded else f"instead of {cards.readable(recorded)}"
+        click.echo(f"  It now chooses {cards.readable(chosen)}, {beside}.")
 
 
 def _failure(

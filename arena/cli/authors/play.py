@@ -135,7 +135,7 @@ class _Person:
     multiple=True,
     metavar="BOT",
     help="An opponent. Give one for all the other seats, or one for each in order. Default: "
-    "the game's house bot.",
+    "a bundled bot that plays the game well.",
 )
 @click.option(
     "--seat", type=click.IntRange(0, MAX_SEATS - 1), default=0, help="Your seat. Default: 0."

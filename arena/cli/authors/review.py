@@ -46,7 +46,7 @@ _AMPLE_DEALS = 200
 _MATCHES_TO_SUGGEST = 10
 _SECONDS_PER_LINE = 15
 _PARTS_SHOWN = 4
-_HEADINGS = ("phase", "by", "", "lost per deal", "95% interval", "decisions", "differing")
+_HEADINGS = ("phase", "by", "", "lost per deal", "95% interval", "decisions", "disagreed")
 
 
 class _Subject(NamedTuple):
@@ -106,7 +106,7 @@ def review(
         if not len(boards):
             other = _other_version(found.entry, rules, tournament, runtime)
             raise InputError(
-                f"version {found.entry.version[:8]} of {label} has no stored board of "
+                f"version {found.entry.version[:8]} of {label} has played no board of "
                 f"{rules.title}.{other} {more}"
             )
         name, second_opinion = reference_for(reference, rules, runtime)
@@ -132,8 +132,8 @@ def review(
         write_page(_as_page(subject, result, home), html, opens)
     if findings.was_hurried:
         note(
-            "\nTo cover more deals, the review judged every bid but only a random sample of the "
-            "cards, and scaled up their loss. For narrower intervals, raise --seconds."
+            "\nTo cover more deals, the review judged only a random sample of the cards that were "
+            "played, and scaled up their loss. For narrower intervals, raise --seconds."
         )
     elif findings.is_out_of_time:
         note("\nThere are more boards. For narrower intervals, raise --seconds.")

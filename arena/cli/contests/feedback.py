@@ -56,7 +56,7 @@ def feedback(
 ) -> None:
     """Write a page for each team, and print CSV that lists the pages for a mail merge.
 
-    A page has the team's place and mark, its results, its faults and a review of its play.
+    A page has the team's rank and mark, its results, its faults and a review of its play.
     TOURNAMENT is a name or a file, and is needed if the home has several.
     """
     with read_database(home) as database:

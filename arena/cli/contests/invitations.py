@@ -60,8 +60,8 @@ def _invite_owner(home: Home, owner: str) -> None:
             if alike := [each for each in invitations.owners() if _bare(each) == _bare(owner)]:
                 warn(f"{quoted(owner)} is a new owner, and not {quoted(alike[0])}.")
         token = invitations.issue(owner)
-    revoked = " The earlier one no longer works." if was_invited else ""
-    note(f"The token for {quoted(owner)} is shown only this once.{revoked}")
+    earlier = "The earlier one no longer works." if was_invited else "It is that owner's first."
+    note(f"The token for {quoted(owner)} is shown only this once. {earlier}")
     click.echo(token)
 
 

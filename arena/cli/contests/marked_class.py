@@ -61,7 +61,8 @@ def marked_class(
     standings = current_standings(results)
     grades = grades_of(database, home, results, standings, [team.owner for team in teams])
     marks, why_no_marks = _marks_of(results, given)
-    marker, noted = Marker(marks, results.tournament, grades), audit_notes(results)
+    marker = Marker(marks, results.tournament, standings.overall, grades)
+    noted = audit_notes(results)
     by_owner = {owner_key(team.owner): team for team in teams}
     owners = []
     for grade in grades:
@@ -73,7 +74,8 @@ def marked_class(
     if count := unmatched_count(home):
         doubts.append(
             f"at the last import, {counted(count, 'hand-in')} matched nobody or only one member of "
-            "a team, so a student may have a 0 by mistake. Fix that, and import again."
+            "a team, so a student may have a 0 by mistake. `arena import --dry-run` names the "
+            "files. Add the student to the roster, or rename or remove the file, and import again."
         )
     strays = [e.grade.owner for e in owners if e.grade.games and e.grade.owner and not e.team]
     if roster and strays:
@@ -172,8 +174,8 @@ def _doubts(
     settings = results.tournament.settings
     if settings.baselines and not format_of(settings).has_gauntlet:
         yield (
-            f"{name} has no gauntlet, so `baselines_beaten` comes from the ratings, which depend "
-            "on the other bots."
+            f"{name} has no separate matches against the baselines, so `baselines_beaten` comes "
+            "from the ratings, which depend on the other bots. For marks, play a new tournament."
         )
     if ownerless := [entry.name for entry, _ in entries if not entry.owner]:
         yield f"these bots have no owner, so each has a row of its own: {listed(ownerless)}."

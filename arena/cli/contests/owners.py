@@ -74,7 +74,7 @@ def rename(home: Home, old: str, new: str) -> None:
         )
     if played:
         click.echo(
-            f"Exports of {listed(played)} keep the name that it first played under, since the "
+            f"Exports of {listed(played)} still use the bot's old name, because the "
             "deals and the plan's hash depend on that. No match has to be played again."
         )
     if done.old_owner:

@@ -76,7 +76,7 @@ def extend(home: Home, owner: str | None, time: str | None, undo: bool) -> None:
 def disqualify(home: Home, name: str, reason: str | None, undo: bool) -> None:
     """Take a bot and its variants out of all rankings, and refuse its owner's uploads.
 
-    Its records are kept, but an export has its boards only until the next run.
+    Its records are kept. After the next run, exports leave its boards out.
     """
     reason = printable(" ".join((reason or "").split()))
     if undo == bool(reason):

@@ -84,8 +84,8 @@ def serve(
     TOURNAMENT is a tournament's file or name. Give the file, and the server follows your edits to
     it, such as a new `deadline`.
 
-    Default: the most recently run tournament. If that could make a final public by mistake, you are
-    asked to name one.
+    Default: the most recently run tournament. If that could make a final public by mistake, you
+    must name the tournament to serve.
     """
     if not all(map(find_spec, ("flask", "waitress"))):
         raise InputError(

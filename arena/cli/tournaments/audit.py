@@ -107,7 +107,7 @@ class _Audited(NamedTuple):
 @click.option(
     "--restart",
     is_flag=True,
-    help="Discard these bots' stored audits first. Nothing else clears a suspect.",
+    help="Discard these bots' stored audits first. Otherwise a suspect bot stays suspect.",
 )
 @workers_option
 @format_option("table", "json")

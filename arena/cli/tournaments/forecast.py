@@ -19,8 +19,8 @@ from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
 
 GAUNTLET = (
-    "Each bot also plays a gauntlet against the baselines. That takes up to a fifth of the time, "
-    "or more if there are few bots."
+    "Each bot also plays extra matches against the baselines, for the column `clearly beats`. They "
+    "are not in the count above."
 )
 
 _LONG_SECONDS = 3600
@@ -47,7 +47,7 @@ def forecast(
         f"{tournament.name}: {counted(len(tournament.entries), 'bot')}, and "
         f"{len(plan.missing):,} of {counted(len(plan.schedule), 'match')} to play"
         + (
-            " before any further round. The figures below are for those."
+            " at first. The figures below leave out any later rounds."
             if plan.goes_beyond_schedule
             else "."
         )
@@ -57,7 +57,7 @@ def forecast(
         yield plan.change + " A run would print its new hash." * is_published
     if plan.to_size:
         chosen = boards_in_words(tournament.settings.boards, plan.to_size)
-        yield f"Boards per match: about {chosen}. The run times new bots first, and then chooses."
+        yield f"Boards per match: about {chosen}. The run decides once it knows the bots' speed."
     if plan.missing:
         counts = Counter(fixture.game for fixture in plan.missing)
         loads = {game: workload_of(game, count, tournament) for game, count in counts.items()}

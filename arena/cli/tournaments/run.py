@@ -65,7 +65,7 @@ _LEAST_SECONDS_FOR_AUDIT, _SECONDS_TO_END_AUDIT = 1.5, 0.6
     "--redo",
     multiple=True,
     metavar="BOT",
-    help="Play the matches in which this bot had a fault again, on the same deals. The old "
+    help="Replay, on the same deals, each match in which this bot had a fault. The old "
     "records are kept, and the rankings say so.",
 )
 @sandbox_option
@@ -204,7 +204,7 @@ def _play_with_progress(plan: Plan, run: Run) -> None:
             if not leaders.disable and run.latest_standings and run.latest_standings is not shown:
                 shown = run.latest_standings
                 leaders.set_description_str(_leaders(shown, run, Screen.of(sys.stderr).width))
-    explained = f" `arena logs BOT` explains the {counted(faults, 'fault')}." if faults else ""
+    explained = f" {counted(faults, 'board')} had a fault: see `arena logs BOT`." if faults else ""
     matches = f" {counted(played, 'match')}" if plan.goes_beyond_schedule else ""
     _say(f"Played{matches} in {time.monotonic() - started:.1f} s.{explained}")
     for bot, sentence in slow_bots(run).items():

@@ -102,7 +102,7 @@ def _text_of(path: Path) -> str:
     if len(content) > MAX_MB * MEGABYTE:
         raise InputError(f"it is larger than the limit of {MAX_MB} MB.")
     if content.startswith(_WORKBOOK_STARTS):
-        raise InputError('it is a workbook. In the spreadsheet, save it as "CSV UTF-8".')
+        raise InputError('it is a workbook or a zip, and not CSV. Save a workbook as "CSV UTF-8".')
     readings = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100
     )

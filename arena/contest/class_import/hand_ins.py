@@ -103,7 +103,7 @@ def hand_ins_in(items: Sequence[Item], class_list: ClassList) -> list[HandIn]:
         cure = f"{missing}=HEADING"
     raise InputError(
         f"it is from {layouts.pop().title()}, and nobody on the roster fits its hand-ins, such as "
-        f"{examples}.{lack}",
+        f"{examples}. Is it the right class's roster?{lack}",
         hint=f"If that column has another heading, add --column {cure}. " * bool(cure)
         + "Teams need a roster with their groups, and Moodle's blind marking needs its worksheet.",
     )

@@ -66,8 +66,8 @@ def _ladder_status(activity: Activity, count: str) -> Status:
         order = "New versions play first, and then the bots whose places are least certain."
         return Status("Playing", count, f"This ladder is unfinished. {order}")
     if activity is Activity.RESTING:
-        pause = "Play resumes when more results are needed, such as after an upload."
-        return Status("Resting", count, f"This ladder is unfinished. {pause}")
+        pause = "No more results are needed for now. Play resumes after the next upload."
+        return Status("Resting", count, pause)
     if activity is Activity.PAUSED:
         pause = "Play waits for another tournament or for the organiser. Uploads are kept."
         return Status("Paused", count, f"This ladder is unfinished. {pause}")

@@ -240,7 +240,7 @@ def choose_name(
     if own:
         return _new_version_of(max(present or own, key=lambda bot: bot.submitted_at))
     name = _free_name(name_from_file(owner), is_taken)
-    cause = "could be anybody's" if is_general(suggested) else "is taken"
+    cause = "is too common" if is_general(suggested) else "is taken"
     note = f"It is named after its owner, since the name {quoted(suggested)} {cause}."
     return Choice(name, None if name == suggested else note)
 

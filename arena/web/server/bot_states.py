@@ -121,7 +121,7 @@ class OwnerStates:
                 f"The organiser withdrew it. To bring it back, upload changed files.{stays}",
             )
         plays = self._contest.plays
-        waits = "is waiting for its first boards" if plays else "is waiting for a run"
+        waits = "is waiting for its first boards" if plays else "is waiting for the next run"
         if cause := self._why_left_out(latest):
             return state("left out", f"{_version(latest)} {cause}.")
         if entered is None:

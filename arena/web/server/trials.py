@@ -116,6 +116,9 @@ class _Player:
                 stored_as=trial_name(self._upload.id, name),
             )
             answer = comparing.compare(question, (self._own, opponent), self._runtime, 1, _ignore)
+            if answer:
+                tried = f"{self._upload.file_name} {TRIED_BOT}"
+                answer = answer._replace(names=(tried, answer.names[1]))
             yield _result_of(question, answer, is_only_game=len(games) == 1)
 
     def _opponent(self, game: str) -> Seated | None:
