@@ -19,8 +19,8 @@ from arena.tournament.pace import Pace, Workload, workload_of
 from arena.tournament.plan import Plan
 
 GAUNTLET = (
-    "Each bot also plays extra matches against the baselines, for the column `clearly beats`. They "
-    "are not in the count above."
+    "Each bot also plays extra matches against the baselines, which are added during the run. They "
+    "decide the column `clearly beats`."
 )
 
 _LONG_SECONDS = 3600
