@@ -49,12 +49,13 @@ def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         site = build_site(Path(folder))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 740})
+        page = browser.new_page(viewport={"width": 1200, "height": 728})
         page.goto((site / "index.html").as_uri())
         page.screenshot(path=here / "leaderboard.png")
+        page.set_viewport_size({"width": 1320, "height": 745})
         boards = sorted((site / "boards").glob("*.html"))
-        board = [each for each in boards if "<title>Coinche" in each.read_text()][1]
-        page.goto(f"{board.as_uri()}#deal=0&move=18")
+        board = next(each for each in boards if "<title>Coinche" in each.read_text())
+        page.goto(f"{board.as_uri()}#deal=1&move=18")
         page.screenshot(path=here / "replay.png")
 
 

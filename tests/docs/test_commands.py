@@ -31,7 +31,7 @@ def test_each_command_and_option_exists(page):
 
 def test_the_readme_and_the_help_have_the_same_glossary():
     section = (ROOT / "README.md").read_text().split("## Glossary")[1].split("\n## ")[0]
-    assert dict(re.findall(r"^\| (\w+) \| (.*) \|$", section, re.M)[1:]) == GLOSSARY
+    assert dict(re.findall(r"^\| ([\w ]+) \| (.*) \|$", section, re.M)[1:]) == GLOSSARY
     printed = " ".join(help_of().split())
     assert all(f"{word} {meaning}" in printed for word, meaning in GLOSSARY.items())
 

@@ -84,7 +84,7 @@ def test_the_sentences_are_the_terminals_and_the_caveats_come_first(site):
 def test_a_table_may_have_no_ranked_row(site):
     page = show(site, standings_with(ranking_of([], ["ana", "ben"]))).page("/")
     assert "<table" not in page
-    assert "No bot has been rated here yet. Unranked" in text_of(section_of(page, "overall"))
+    assert "No bot has been rated here yet. Each of these" in text_of(section_of(page, "overall"))
 
 
 def test_a_rule_sets_the_groups_apart(site):

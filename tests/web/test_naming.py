@@ -82,7 +82,7 @@ def test_two_teams_each_upload_a_bot_of_one_name_and_then_a_second_file(site):
     for token in (first, second):
         assert site.upload(token, coch_zip(), "bot.zip").status_code == 202
     assert "team-1: entered" in site.reports(first)
-    assert "named after its owner, since the name 'bot' could be" in site.reports(second)
+    assert "named after its owner, since the name 'bot' is too common" in site.reports(second)
     site.upload(first, coch_zip(LAST_LEGAL, 'name = "renamed"'), "v2.zip")
     reports = site.reports(first)
     assert reports.count("team-1: entered") == 2

@@ -133,7 +133,7 @@ def test_a_trial_plays_the_entered_version_and_enters_nothing(arena, ana, ben):
     before, rankings = ana.latest(), arena.rankings()
     address = ana.tried(bot(act="say('trial-private')"), note="an idea")
     told = ana.get(address).text
-    assert re.search(rf"Points per board, \(trial\) minus mine@{before}: \S+ \(95%", told)
+    assert re.search(rf"Points per board, mine.zip \(trial\) minus mine@{before}: \S+ \(95%", told)
     assert "after 7 boards of Cöch" in told
     assert (ana.latest(), arena.rankings(), ana.site.queue()) == (before, rankings, [])
     assert f"{address[1:]}: mine.zip against mine, tried." in ana.get("/upload").text
