@@ -33,7 +33,7 @@ def test_a_damaged_snapshot_stops_the_run_until_it_is_submitted_again(arena, dam
     damage(*arena.home.glob("bots/*/helper.py"))
     refusal = arena.refusal("run", cup)
     assert "mine: its snapshot" in refusal
-    assert "Submit the same files again" in refusal
+    assert "submit the same files again" in refusal
     assert "is now repaired" in arena("submit", "mine").stderr
     arena("run", cup)
     assert faults_in(arena) == []

@@ -62,7 +62,7 @@ def test_an_earlier_version_is_named_in_each_command(arena, mine):
     assert (answer["a"], answer["b"]) == (f"mine@{mine[0]}", "mine")
     assert "| first" in arena("logs", answer["a"]).stdout
     assert f"Choose from: mine@{mine[1]}." in arena.refusal("audit", "--bot", old)
-    assert "an earlier version" in arena.refusal("withdraw", old)
+    assert "that names one version" in arena.refusal("withdraw", old)
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_an_audit_finds_that_an_sdk_bot_repeats(played_cup):
 
 
 def test_check_compare_and_play(cup):
-    assert "plays ladder, schnapsen (" in cup("check", "passive").stdout
+    assert "checked in ladder, schnapsen (" in cup("check", "passive").stdout
     assert "target = 2" in cup("check", "sampler").stderr
     arguments = ("--seed", 1, "--format", "json", "--by", "points")
     compared = cup("compare", "sampler", "passive", "--game", "Schnapsen", *arguments).stdout

@@ -55,7 +55,9 @@ def test_with_the_site_and_a_token_a_change_is_tried_entered_and_taken_back(aren
 
     choose(page, "mine.zip", coch_zip(WORSE))
     page.get_by_role("button", name="Try it").click()
-    expect(page.locator("#coch h2")).to_contain_text(f"mine@{good} is stronger than (trial)")
+    expect(page.locator("#coch h2")).to_contain_text(
+        re.compile(rf"mine@{good} is stronger than \S+ \(trial\)")
+    )
     page.locator(".costliest a").first.click()
     expect(page.locator("#prints")).to_contain_text("an idea")
     page.go_back()
