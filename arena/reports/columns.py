@@ -103,8 +103,8 @@ def _columns(report: Report, table: str) -> Iterator[Column]:
     yield Column(
         "score",
         "mean score",
-        "Its average score per board. In Cöch and Coinche a board scores +1, 0 or -1, and in Cego "
-        "the sum of its points.",
+        "Its average score per board. A board scores +1 for a win, 0 for a draw and -1 for a "
+        "loss. Some games use the sum of the points instead.",
         lambda row: "" if row.mean_score is None else f"{row.mean_score:+z.2f}",
         for_scores,
     )

@@ -4,10 +4,10 @@ GLOSSARY = {
     "seat": "One player's place, numbered from 0. Each seat runs its own copy of a bot.",
     "side": "The seats that score together. One bot plays all the seats of a side.",
     "deal": "One hand of cards, from dealing to counting. It earns each side points.",
-    "board": "One game from start to finish, such as Coinche to 2,000 points. Its cards are fixed"
-    " in advance, so it can be played again.",
-    "score": "The result of a board. It is +1, 0 or -1 in Cöch and Coinche, and the sum of the "
-    "points in Cego.",
+    "board": "One game from start to finish, usually of several deals. Its cards are fixed in "
+    "advance, so it can be played again.",
+    "score": "The result of a board: +1 for a win, 0 for a draw and -1 for a loss. Some games "
+    "use the sum of the points instead.",
     "table": "One way of placing the bots in the seats.",
     "match": "The same boards played at several tables, so that each bot gets each side's cards.",
     "round": "Enough matches for every bot to meet every other.",
