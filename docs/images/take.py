@@ -52,10 +52,10 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1200, "height": 728})
         page.goto((site / "index.html").as_uri())
         page.screenshot(path=here / "leaderboard.png")
-        page.set_viewport_size({"width": 1320, "height": 745})
+        page.set_viewport_size({"width": 1200, "height": 745})
         boards = sorted((site / "boards").glob("*.html"))
         board = next(each for each in boards if "<title>Coinche" in each.read_text())
-        page.goto(f"{board.as_uri()}#deal=1&move=18")
+        page.goto(f"{board.as_uri()}#deal=2&move=18")
         page.screenshot(path=here / "replay.png")
 
 

@@ -79,7 +79,7 @@ function drawMiddle(dealSoFar, viewer) {
 }
 
 function drawCorners({ contract, facts, aside, shown }, viewer) {
-  const declarer = ({ seat, remark }) => [element("span", "", seat === null ? "no declarer" : `by ${NAMES[seat]}`), remark && `,${remark}`];
+  const declarer = ({ seat, remark }) => [element("span", "", seat === null ? "no declarer" : `by ${NAMES[seat]}`, remark && ","), remark];
   const told = contract ? [element("strong", "", ...inColour(contract.words)), " ", element("span", "declarer", ...declarer(contract))] : [];
   byId("contract").replaceChildren(...told, ...facts.map(([label, text]) => element("span", "fact", ...inColour(`${label}: ${text}`))));
   byId("aside").hidden = !aside;
