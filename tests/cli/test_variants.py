@@ -50,7 +50,7 @@ def test_variants_are_audited_verified_frozen_and_named_in_commands(arena):
     assert header["settings"]["baselines"] == ["yardstick"]
     arena("verify", arena.write("cup.jsonl", arena("export").stdout))
     assert re.search(r"mine-depth-3 +repeats", arena("audit").stdout)
-    assert "no entry" not in arena("freeze", "cup.toml").stderr + arena("run", "cup.toml").stderr
+    assert "left out" not in arena("freeze", "cup.toml").stderr + arena("run", "cup.toml").stderr
     assert arena.stored_matches() == 1
     arena("compare", "mine-depth-3", "passive", "--game", "coch", "--boards", 1)
     assert arguments_of(arena, "mine-depth-3") == ["--depth", "3"]

@@ -93,7 +93,7 @@ def test_a_tournament_tells_versions_and_a_path_apart(arena, mine):
     arena("verify", arena.write("all.jsonl", arena("export").stdout))
     arena("report", "--out", "site")
     assert (arena.folder / "site/bots/mine@local.html").exists()
-    assert "no entry" not in arena("freeze", "all.toml").stderr + arena("run", "all.toml").stderr
+    assert "left out" not in arena("freeze", "all.toml").stderr + arena("run", "all.toml").stderr
 
 
 def test_a_lone_version_keeps_the_name_and_its_matches(arena, mine):

@@ -22,7 +22,8 @@ def test_the_pages_work_and_no_entrants_code_is_taken_or_run(arena, simulate):
 
     simulate("macos")
     server, address = serving(arena, "cup.toml", "--play")
-    assert "taking no uploads and playing no match: this host cannot" in server.stderr.readline()
+    warning = server.stderr.readline()
+    assert "taking no uploads and playing no match: the sandbox does not work" in warning
     for path in ("", "start.html", "bots/cy.html", "head-to-head/coch.html", "boards.html"):
         assert curl(token, "-o", os.devnull, "-w", "%{http_code}", address + path) == "200", path
     assert "its log" in curl(token, f"{address}logs/cy")

@@ -243,7 +243,7 @@ def test_a_trial_counts_as_its_owners_time_on_the_ladder(ben):
 def test_only_the_last_trials_keep_their_boards_and_they_go_with_their_owner(arena, ben):
     first, second, *_ = (ben.tried(f"{SECOND}# {n}") for n in range(TRIALS_WITH_BOARDS + 1))
     assert ["/boards/" in ben.get(each).text for each in (first, second)] == [False, True]
-    assert "less keeper" in ben.get(first).text
+    assert "minus keeper" in ben.get(first).text
     arena("backup", "copy")
     arena("revoke", "Ben", "--forget")
     with ben.site.database() as database:
